@@ -1,0 +1,52 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strictSettings: [SwiftSetting] = [
+    .enableUpcomingFeature("InternalImportsByDefault"),
+    .enableUpcomingFeature("MemberImportVisibility"),
+    .enableUpcomingFeature("ExistentialAny"),
+]
+
+/// A target whose imports are checked on every build. The rules are in Plugins/LayerCheck.
+func checked(_ name: String, at path: String, _ dependencies: [Target.Dependency] = []) -> Target {
+    .target(name: name, dependencies: dependencies, path: path, swiftSettings: strictSettings, plugins: ["LayerCheck"])
+}
+
+func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+    .testTarget(name: name, dependencies: dependencies, swiftSettings: strictSettings, plugins: ["LayerCheck"])
+}
+
+func system(_ name: String, debian package: String) -> Target {
+    .systemLibrary(name: name, path: "Support/SystemLibraries/\(name)", providers: [.apt([package])])
+}
+
+/// An Apple app takes the layers without these libraries, and sends through `URLSessionTransport`.
+func onLinux(_ names: String...) -> [Target.Dependency] {
+    names.map { .target(name: $0, condition: .when(platforms: [.linux])) }
+}
+
+let package = Package(
+    name: "Strata",
+    platforms: [.macOS(.v15), .iOS(.v18)],
+    products: [
+        .library(name: "Domain", targets: ["Domain"])
+    ],
+    targets: [
+        checked("Domain", at: "Sources/Domain"),
+        checked(
+            "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"] + onLinux("CCurl", "CWslay", "COpenSSL", "CCSV")
+        ),
+
+        checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
+        checked("Composition", at: "Sources/App/Composition", ["Domain", "Infrastructure", "DataLayer"]),
+
+        .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
+        system("CCivetweb", debian: "libcivetweb-dev"),
+        system("CCSV", debian: "libcsv-dev"),
+        system("CCurl", debian: "libcurl4-openssl-dev"),
+        system("CEdit", debian: "libedit-dev"),
+        system("COpenSSL", debian: "libssl-dev"),
+        system("CSQLite", debian: "libsqlite3-dev"),
+        system("CWslay", debian: "libwslay-dev"),
+    ]
+)

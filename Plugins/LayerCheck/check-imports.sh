@@ -1,0 +1,85 @@
+#!/bin/sh
+# Usage: check-imports.sh TARGET STAMP FILE...
+# Fails, in the compiler's format, when a file imports a module that its target may not.
+set -eu
+target=$1 stamp=$2
+shift 2
+
+case $target in
+Domain) allowed="" ;;
+Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CryptoKit" ;;
+DataLayer) allowed="Domain Infrastructure" ;;
+Presentation) allowed="Domain CEdit Observation" ;;
+Composition) allowed="Domain Infrastructure DataLayer" ;;
+App) allowed="Domain Infrastructure DataLayer Presentation Composition DemoServer" ;;
+DemoServer) allowed="Infrastructure CCivetweb" ;;
+URLSessionTransport) allowed="Infrastructure FoundationNetworking" ;;
+TestSupport) allowed="Testing" ;;
+DomainFakes) allowed="Testing TestSupport Domain" ;;
+DomainTests) allowed="Testing TestSupport Domain DomainFakes" ;;
+InfrastructureTests) allowed="Testing TestSupport Infrastructure URLSessionTransport FoundationNetworking" ;;
+DataTests) allowed="Testing TestSupport Domain DomainFakes Infrastructure DataLayer" ;;
+PresentationTests) allowed="Testing TestSupport Domain DomainFakes Presentation Observation" ;;
+DemoServerTests) allowed="Testing TestSupport Infrastructure DemoServer" ;;
+EndToEndTests) allowed="Testing TestSupport Domain Infrastructure DataLayer Presentation Composition DemoServer" ;;
+*) echo "$0:1: error: the target $target has no import rule; add one here" >&2 && exit 1 ;;
+esac
+
+# Reads tokens, not lines, so attributes, access levels, comments and line breaks cannot hide an import.
+LC_ALL=C awk -v target="$target" -v allowed="Foundation${allowed:+ $allowed}" '
+function refuse(rule) {
+    printf "%s:%d: error: layer rule: %s\n", FILENAME, importLine, rule
+    failed = 1
+}
+function check(module) {
+    if (!index(" " allowed " ", " " module " "))
+        refuse(target " may not import " module "; it may import only: " allowed)
+    else if (target == "DataLayer" && module == "Infrastructure" && exposed)
+        refuse("DataLayer may not import Infrastructure publicly, or its types could leak to the layers above")
+}
+function word(token) {
+    if (inImport) {
+        if (token ~ /^(typealias|struct|class|enum|protocol|let|var|func)$/) return
+        gsub(/`/, "", token)
+        check(token)
+        inImport = exposed = 0
+    } else if (token == "import" && previous != ".") {
+        inImport = 1
+        importLine = FNR
+    } else if (token ~ /^(public|open|@_exported|@usableFromInline)$/) exposed = 1
+    else if (token !~ /^(@|internal$|package$)/ && !parentheses) exposed = 0
+}
+FNR == 1 { comments = inImport = exposed = parentheses = 0; closing = previous = "" }
+{
+    rest = $0
+    while (rest != "") {
+        size = 1
+        if (closing != "") {
+            if (index(rest, closing) == 1) { size = length(closing); closing = "" }
+            else if (rest ~ /^\\/ && closing !~ /#/) size = 2
+        } else if (rest ~ /^\/\*/) { comments++; size = 2 }
+        else if (comments) { if (rest ~ /^\*\//) { comments--; size = 2 } }
+        else if (rest ~ /^\/\//) break
+        else if (match(rest, /^#*("""|")/)) {
+            size = RLENGTH
+            quote = index(rest, "\"")
+            closing = substr(rest, quote, size - quote + 1) substr(rest, 1, quote - 1)
+        } else if (match(rest, /^[@`]?[A-Za-z0-9_]+`?/)) {
+            size = RLENGTH
+            word(substr(rest, 1, size))
+            previous = ""
+        } else if (match(rest, /^[ \t\r]+/)) size = RLENGTH
+        else {
+            previous = substr(rest, 1, 1)
+            if (previous == "(") parentheses++
+            if (previous == ")" && parentheses) parentheses--
+            if (previous == ":") inImport = 0
+        }
+        rest = substr(rest, size + 1)
+    }
+    if (closing !~ /"""/) closing = ""
+}
+END { exit failed }
+' "$@" </dev/null >&2
+
+touch "$stamp"

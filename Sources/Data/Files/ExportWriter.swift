@@ -1,0 +1,69 @@
+#if os(Linux)
+    import Domain
+    import Infrastructure
+
+    /// Turns items into the bytes of a file. Its owner empties `bytes` as it goes.
+    struct ExportWriter {
+        var bytes: [UInt8] = []
+        private let format: FileFormat
+        private let origin: String
+        private var isEmpty = true
+
+        init(format: FileFormat, origin: String) {
+            self.format = format
+            self.origin = origin
+            if format == .csv { CSVWriter.append(Column.allCases.map(\.rawValue), to: &bytes) }
+            if format == .json { bytes += "[".utf8 }
+        }
+
+        mutating func append(_ item: Item) {
+            switch format {
+            case .csv: CSVWriter.append(Column.allCases.map { cell($0, of: item) }, to: &bytes)
+            case .json: bytes += ((isEmpty ? "\n" : ",\n") + object(item)).utf8
+            case .jsonl: bytes += (object(item) + "\n").utf8
+            }
+            isEmpty = false
+        }
+
+        mutating func finish() {
+            if format == .json { bytes += "\n]\n".utf8 }
+        }
+
+        private func cell(_ column: Column, of item: Item) -> String {
+            let text = text(column, of: item) ?? ""
+            switch column {
+            case .price, .origin, .createdAt, .updatedAt: return text
+            default: return SpreadsheetCell.guarding(text)
+            }
+        }
+
+        private func object(_ item: Item) -> String {
+            let members = Column.allCases.map { column in
+                let value: JSONValue =
+                    switch column {
+                    case .tags: .strings(item.fields.tags)
+                    case .version: .integer(item.version)
+                    default: .string(text(column, of: item))
+                    }
+                return "\"\(column.rawValue)\":\(value.text)"
+            }
+            return "{" + members.joined(separator: ",") + "}"
+        }
+
+        private func text(_ column: Column, of item: Item) -> String? {
+            switch column {
+            case .id: item.id.description
+            case .name: item.fields.name
+            case .price: item.fields[.price]
+            case .category: item.fields.category
+            case .description: item.fields.description.isEmpty ? nil : item.fields.description
+            case .tags: item.fields[.tags]
+            case .version: String(item.version)
+            case .origin: origin
+            case .imageURL: item.imageURL
+            case .createdAt: item.createdAt.rfc3339
+            case .updatedAt: item.updatedAt.rfc3339
+            }
+        }
+    }
+#endif

@@ -1,0 +1,73 @@
+import Domain
+import Foundation
+import Infrastructure
+
+#if os(Linux)
+    /// Catalogues in the user's files, or on the standard streams.
+    struct UserFiles: CatalogueFiles {
+        func read(_ path: String?, format: FileFormat?, encoding: String?) throws(AppError) -> any ImportFile {
+            let text = try utf8(of: path, encoding: encoding ?? "UTF-8")
+            let digest = Digest.sha256(text).hex
+            let body = text.dropFirst(text.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+            switch format ?? .csv {
+            case .csv: return CSVImportFile(text: body, digest: digest)
+            case .json: return JSONImportFile(text: body, isArray: true, digest: digest)
+            case .jsonl: return JSONImportFile(text: body, isArray: false, digest: digest)
+            }
+        }
+
+        func write(
+            to path: String?, format: FileFormat, origin: String,
+            fill: ((Item) throws(AppError) -> Void) throws(AppError) -> Void
+        ) throws(AppError) {
+            let file = try storing { () throws(StorageError) in
+                if let path { try ReplacingFile(at: path) } else { ReplacingFile(standardOutput: "standard output") }
+            }
+            let isTerminal = path == nil && isatty(STDOUT_FILENO) == 1
+            var writer = ExportWriter(format: format, origin: origin)
+            func flush() throws(StorageError) {
+                try file.write(isTerminal ? Self.withoutControls(writer.bytes) : writer.bytes)
+                writer.bytes.removeAll(keepingCapacity: true)
+            }
+            try fill { item throws(AppError) in
+                writer.append(item)
+                if writer.bytes.count > 1 << 16 { try storing(flush) }
+            }
+            writer.finish()
+            try storing(flush)
+            try storing(file.commit)
+        }
+
+        private func utf8(of path: String?, encoding: String) throws(AppError) -> [UInt8] {
+            let bytes = try storing { () throws(StorageError) in
+                if let path { return try OpenFile(reading: path).readAll() }
+                return try OpenFile(duplicating: STDIN_FILENO, named: "standard input").readAll()
+            }
+            do { return try TextEncoding.utf8(from: bytes, encodedAs: encoding) } catch {
+                switch error {
+                case .unknownEncoding: throw .invalid(Field("encoding"), .unknownEncoding(encoding))
+                case .badBytes(let line):
+                    throw .invalidInput([FieldError(.file, .notText(encoding: encoding), row: line)])
+                }
+            }
+        }
+
+        /// CSV has no way to escape a control character, and a terminal would obey it.
+        private static func withoutControls(_ bytes: [UInt8]) -> [UInt8] {
+            String(decoding: bytes, as: UTF8.self).unicodeScalars.flatMap { scalar in
+                (scalar != "\n" && scalar.properties.generalCategory == .control ? "\u{FFFD}" : scalar).utf8
+            }
+        }
+    }
+#else
+    struct UserFiles: CatalogueFiles {
+        func read(_ path: String?, format: FileFormat?, encoding: String?) throws(AppError) -> any ImportFile {
+            throw .unsupported(.files)
+        }
+
+        func write(
+            to path: String?, format: FileFormat, origin: String,
+            fill: ((Item) throws(AppError) -> Void) throws(AppError) -> Void
+        ) throws(AppError) { throw .unsupported(.files) }
+    }
+#endif

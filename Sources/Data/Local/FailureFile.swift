@@ -1,0 +1,38 @@
+package import Domain
+
+/// The last failure, kept so that a one-shot `why` or `retry` finds it.
+package struct FailureFile: FailureLog {
+    private struct Record: Codable {
+        struct Step: Codable {
+            let layer, saw, made, file: String
+            let line: Int
+        }
+
+        let command: [String]
+        let retry: [String]?
+        let account: String?
+        let steps: [Step]
+    }
+
+    private let path: String
+
+    package init(folders: Folders) { path = folders.state + "/last-failure.json" }
+
+    package func last() -> RecordedFailure? {
+        guard let record: Record = try? StoredJSON.read(path) else { return nil }
+        let steps = record.steps.compactMap { step in
+            Trail.Layer(rawValue: step.layer).map {
+                Trail.Step($0, saw: step.saw, made: step.made, file: step.file, line: step.line)
+            }
+        }
+        return RecordedFailure(command: record.command, retry: record.retry, account: record.account, steps: steps)
+    }
+
+    package func record(_ failure: RecordedFailure) {
+        let steps = failure.steps.map {
+            Record.Step(layer: $0.layer.rawValue, saw: $0.saw, made: $0.made, file: $0.file, line: $0.line)
+        }
+        try? StoredJSON.write(
+            Record(command: failure.command, retry: failure.retry, account: failure.account, steps: steps), to: path)
+    }
+}

@@ -1,0 +1,110 @@
+import Domain
+import Foundation
+import Infrastructure
+
+/// The sign-in to one server, which every process shares. The account is kept apart from the tokens, so that working
+/// offline never needs the keyring.
+struct SessionFiles: Sendable {
+    private struct AccountRecord: Codable {
+        let login, id, name: String
+        let email, bio, avatar: String?
+        let premium: Bool
+        let registered, stored: Int
+    }
+
+    fileprivate struct TokenRecord: Codable {
+        let account, access, refresh: String
+
+        var tokens: Tokens { Tokens(access: Secret(access), refresh: Secret(refresh)) }
+    }
+
+    let folder: String
+    let secrets: SecretStore
+    private var accountPath: String { folder + "/account.json" }
+    private var tokenPath: String { folder + "/tokens" }
+
+    func account() throws(StorageError) -> Account? {
+        guard let record: AccountRecord = try StoredJSON.read(accountPath) else { return nil }
+        let user = User(
+            id: record.id, name: record.name, email: record.email, bio: record.bio, avatarURL: record.avatar,
+            isPremium: record.premium, registeredAt: Timestamp(microseconds: record.registered))
+        return Account(loginName: record.login, user: user, storedAt: Timestamp(microseconds: record.stored))
+    }
+
+    func tokens() throws(StorageError) -> Tokens? { try tokenRecord()?.tokens }
+    func tokenPlace() throws(StorageError) -> SecretStore.Place? { try secrets.place(of: tokenPath) }
+
+    func begin(_ account: Account, tokens: Tokens) throws(StorageError) {
+        try locked { () throws(StorageError) in
+            try write(tokens, of: account.user.id)
+            try write(account)
+        }
+    }
+
+    /// Notes a newer profile. An unchanged one is noted once a minute at most, since that costs a flush to disk.
+    func update(_ user: User) throws(StorageError) {
+        try locked { () throws(StorageError) in
+            guard let account = try account(), account.user.id == user.id,
+                account.user != user || .now - account.storedAt > .seconds(60)
+            else { return }
+            try write(Account(loginName: account.loginName, user: user, storedAt: .now))
+        }
+    }
+
+    func end() throws(StorageError) {
+        try locked { () throws(StorageError) in
+            try secrets.remove(tokenPath)
+            try Files.remove(accountPath)
+        }
+    }
+
+    fileprivate func tokenRecord() throws(StorageError) -> TokenRecord? {
+        guard let secret = try secrets.read(tokenPath) else { return nil }
+        return try StoredJSON.decode(Data(secret.revealed.utf8), at: tokenPath) as TokenRecord
+    }
+
+    fileprivate func write(_ tokens: Tokens?, of accountID: String) throws(StorageError) {
+        guard let tokens else { return try secrets.remove(tokenPath) }
+        let record = TokenRecord(account: accountID, access: tokens.access.revealed, refresh: tokens.refresh.revealed)
+        try secrets.write(
+            Secret(String(decoding: try StoredJSON.encode(record, for: tokenPath), as: UTF8.self)), to: tokenPath)
+    }
+
+    fileprivate func locked<Value>(_ work: () throws(StorageError) -> Value) throws(StorageError) -> Value {
+        let lock = try FileLock.acquireBriefly(folder + "/session.lock")
+        defer { lock.release() }
+        return try work()
+    }
+
+    private func write(_ account: Account) throws(StorageError) {
+        let user = account.user
+        let record = AccountRecord(
+            login: account.loginName, id: user.id, name: user.name, email: user.email, bio: user.bio,
+            avatar: user.avatarURL, premium: user.isPremium, registered: user.registeredAt.microseconds,
+            stored: account.storedAt.microseconds)
+        try StoredJSON.write(record, to: accountPath)
+    }
+}
+
+/// One account's tokens. Another account's count as none, so one user's writes can never be sent as another's.
+struct AccountTokens: TokenStore {
+    let session: SessionFiles
+    let accountID: String?
+
+    func tokens() throws(StorageError) -> Tokens? {
+        try session.tokenRecord().flatMap { $0.account == accountID ? $0.tokens : nil }
+    }
+
+    func replace(_ old: Tokens, with new: Tokens?) throws(StorageError) -> Tokens? {
+        try session.locked { () throws(StorageError) in
+            let stored = try tokens()
+            guard let accountID, stored == old else { return stored }
+            try session.write(new, of: accountID)
+            return new
+        }
+    }
+
+    func lockForRefresh() async throws(StorageError) -> FileLock {
+        try await FileLock.acquire(session.folder + "/refresh.lock")
+    }
+}

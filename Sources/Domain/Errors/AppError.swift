@@ -1,0 +1,103 @@
+/// Everything that can go wrong, as data. It holds no English: Presentation words each case.
+public enum AppError: Error, Equatable, Sendable {
+    case networkUnavailable(Unreachable)
+    case timedOut
+    case insecureConnection(SecurityCheck)
+    case invalidCredentials
+    case unauthorized(SignInProblem)
+    case forbidden
+    case notFound(Resource)
+    case invalidInput([FieldError])
+    case conflict(Conflict)
+    case rateLimited(retryAfter: Duration?)
+    case server(ServerFault)
+    case decoding(ReplyFault)
+    /// A write left, and may have been saved. `entry` is its number if it waits in the outbox.
+    indirect case outcomeUnknown(cause: AppError, entry: Int? = nil)
+    case unsupported(Feature)
+    case storage(StorageFault, path: String)
+    case cancelled
+    case unknown(status: Int)
+
+    public enum Unreachable: Equatable, Sendable {
+        case nameNotFound, refused, connectionLost, workingOffline
+        /// The stored copy was asked for something that it has never held.
+        case notStored
+    }
+
+    public enum SecurityCheck: Equatable, Sendable {
+        case certificate, hostName, pin, handshake, unreadableAuthority, plainHTTP, downgrade
+    }
+
+    public enum SignInProblem: Equatable, Sendable {
+        case notSignedIn
+        /// The server rejected the refresh token. Only this ends a sign-in.
+        case ended
+        /// A 401 that a fresh token did not cure. The sign-in is kept.
+        case refused
+    }
+
+    public enum Resource: Equatable, Sendable {
+        case item(ItemID)
+        case user(String)
+        case picture(ItemID)
+        case outboxEntry(Int)
+        case server(String)
+        case file(String)
+        case route
+    }
+
+    public enum Conflict: Equatable, Sendable {
+        /// The server answered that the write does not fit its current state.
+        case refused
+        /// Someone else changed the item first or, when `theirs` is nil, deleted it.
+        case overtaken(Write, theirs: Item?)
+        case heldUp(byEntry: Int)
+        case importedRows([FieldError])
+        case unsentWrites(Int)
+    }
+
+    public enum ServerFault: Equatable, Sendable {
+        case maintenance(retryAfter: Duration?)
+        case failed(status: Int)
+        case redirectNotFollowed
+        case tooManyRedirects(limit: Int)
+    }
+
+    public enum ReplyFault: Equatable, Sendable {
+        case empty
+        case webPage
+        case malformed
+        case field(String)
+        case notHTTP
+        case tooLarge(limit: Int)
+        case pagingStuck
+        case listKeptChanging
+    }
+
+    public enum StorageFault: Equatable, Sendable {
+        case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, other
+        case misconfigured(place: String)
+    }
+}
+
+extension AppError {
+    /// Whether the server is out of reach for now, so that the stored copy may stand in for it.
+    public var isOutage: Bool {
+        switch self {
+        case .networkUnavailable, .timedOut, .server, .rateLimited: true
+        default: false
+        }
+    }
+
+    public static func invalid(_ field: Field, _ reason: ValidationError) -> AppError {
+        .invalidInput([FieldError(field, reason)])
+    }
+}
+
+/// Carries a typed failure across a task, a group or a stream, each of which would erase its type.
+public func capture<Value>(
+    isolation: isolated (any Actor)? = #isolation, _ work: () async throws(AppError) -> Value
+) async -> Result<Value, AppError> {
+    do { return .success(try await work()) } catch { return .failure(error) }
+}

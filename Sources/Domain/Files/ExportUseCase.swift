@@ -1,0 +1,57 @@
+/// What an export wrote.
+public struct ExportReport: Equatable, Sendable {
+    public var count = 0
+    /// Writes that are in the outbox, and so not in the file.
+    public var unsent = 0
+    public var source: Source = .server
+}
+
+/// Writes the whole catalogue to a file.
+public protocol ExportUseCase: Sendable {
+    func export(to path: String?, format: FileFormat?, _ policy: OfflinePolicy) async throws(AppError) -> ExportReport
+}
+
+/// Exports from the freshly synced copy, because a server's numbered pages shift under a concurrent write.
+public struct StoredCopyExport: ExportUseCase {
+    private let catalogue: Catalogue
+    private let files: any CatalogueFiles
+    private let origin: String
+
+    /// `origin` marks the server and account, so that an import can tell its own ids from another system's.
+    public init(catalogue: Catalogue, files: any CatalogueFiles, origin: String) {
+        self.catalogue = catalogue
+        self.files = files
+        self.origin = origin
+    }
+
+    public func export(to path: String?, format: FileFormat?, _ policy: OfflinePolicy) async throws(AppError)
+        -> ExportReport
+    {
+        do throws(AppError) {
+            var report = ExportReport()
+            if policy == .always {
+                report.source = try catalogue.completeCopy().source
+            } else {
+                try await catalogue.refreshCopy()
+            }
+            report.unsent = try catalogue.store.unsentCount()
+            try files.write(to: path, format: format ?? FileFormat(path: path) ?? .csv, origin: origin) {
+                write throws(AppError) in
+                try catalogue.store.forEachConfirmedItem { item throws(AppError) in
+                    if Task.isCancelled { throw .cancelled }
+                    try write(item)
+                    report.count += 1
+                }
+            }
+            return report
+        } catch { throw error.noted() }
+    }
+}
+
+extension Catalogue {
+    func completeCopy() throws(AppError) -> CopyState {
+        let state = try store.copyState()
+        guard state.isComplete else { throw .networkUnavailable(.notStored) }
+        return state
+    }
+}

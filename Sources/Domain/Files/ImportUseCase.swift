@@ -1,0 +1,109 @@
+/// A file that has been checked, and what importing it would do.
+public struct ImportPlan: Sendable {
+    public enum History: Equatable, Sendable {
+        case new
+        /// Its rows are in the outbox already, and only need sending.
+        case interrupted
+        case finished
+    }
+
+    public var added = 0
+    public var changed = 0
+    public var unchanged = 0
+    /// The first of the writes, by row, for a dry run to show.
+    public var sample: [(row: Int, write: Write)] = []
+    public var ignoredColumns: [String] = []
+    public var history: History = .new
+    let file: any ImportFile
+    let bareIDs: BareIDs?
+    let earlierEntries: ClosedRange<Int>?
+
+    public var wouldAddAgain: Bool { history == .finished && added > 0 }
+}
+
+/// Reads a catalogue from a file. Checking is a step of its own, so that a front end can show the plan or ask.
+public protocol ImportUseCase: Sendable {
+    /// Syncs and checks the whole file. It writes nothing.
+    func plan(_ path: String?, format: FileFormat?, encoding: String?, bareIDs: BareIDs?, _ policy: OfflinePolicy)
+        async throws(AppError) -> ImportPlan
+    /// Returns the number of rows that were sent or, offline, queued.
+    func run(_ plan: ImportPlan, _ policy: OfflinePolicy) async throws(AppError) -> Int
+}
+
+/// Commits all of a file's rows to the outbox together with its digest, so an interrupted import is just an outbox
+/// that has not been sent yet.
+public struct OutboxedImport: ImportUseCase {
+    private static let sampleSize = 1_000
+    private let catalogue: Catalogue
+    private let files: any CatalogueFiles
+    private let origin: String
+    private var store: any ItemStore { catalogue.store }
+
+    public init(catalogue: Catalogue, files: any CatalogueFiles, origin: String) {
+        self.catalogue = catalogue
+        self.files = files
+        self.origin = origin
+    }
+
+    public func plan(
+        _ path: String?, format: FileFormat?, encoding: String?, bareIDs: BareIDs?, _ policy: OfflinePolicy
+    ) async throws(AppError) -> ImportPlan {
+        do throws(AppError) {
+            let file = try files.read(path, format: format ?? FileFormat(path: path), encoding: encoding)
+            let earlier = try store.importedEntries(digest: file.digest)
+            var plan = ImportPlan(file: file, bareIDs: bareIDs, earlierEntries: earlier)
+            if let earlier {
+                let next = try store.entries(from: earlier.lowerBound, limit: 1).first
+                plan.history = next.map { earlier.contains($0.number) } == true ? .interrupted : .finished
+            }
+            guard plan.history != .interrupted else { return plan }
+
+            if policy == .always { _ = try catalogue.completeCopy() } else { try await catalogue.refreshCopy() }
+            plan.ignoredColumns = try forEachWrite(of: plan) { row, write in
+                guard let write else { return plan.unchanged += 1 }
+                if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
+                if plan.sample.count < Self.sampleSize { plan.sample.append((row, write)) }
+            }
+            return plan
+        } catch { throw error.noted() }
+    }
+
+    public func run(_ plan: ImportPlan, _ policy: OfflinePolicy) async throws(AppError) -> Int {
+        do throws(AppError) {
+            let turn = try await store.takeSendingTurn()
+            defer { turn.end() }
+            guard let entries = try enqueue(plan) else { return 0 }
+            guard policy != .always else { return plan.added + plan.changed }
+            let (sent, stoppedBy) = try await OutboxSender(catalogue).sendAll(width: 8)
+            if let problem = try store.gravestProblem(among: entries, stoppedBy: stoppedBy) { throw problem }
+            return sent
+        } catch { throw error.noted() }
+    }
+
+    private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {
+        try store.atomically { () throws(AppError) in
+            // Another process may have imported the same file since this one planned to.
+            let recorded = try store.importedEntries(digest: plan.file.digest)
+            guard plan.history != .interrupted, recorded == plan.earlierEntries else { return recorded }
+            var entries: ClosedRange<Int>?
+            _ = try forEachWrite(of: plan) { _, write throws(AppError) in
+                guard let write else { return }
+                let number = try store.enqueue(write, key: OutboxEntry.newKey()).number
+                entries = (entries?.lowerBound ?? number)...number
+            }
+            if let entries { try store.recordImport(digest: plan.file.digest, entries: entries) }
+            return entries
+        }
+    }
+
+    private func forEachWrite(of plan: ImportPlan, _ body: (Int, Write?) throws(AppError) -> Void) throws(AppError)
+        -> [String]
+    {
+        var planner = ImportPlanner(store: store, origin: origin, bareIDs: plan.bareIDs)
+        let ignored = try plan.file.forEachRow { row throws(AppError) in
+            try body(row.number, try planner.write(for: row))
+        }
+        try planner.finish()
+        return ignored
+    }
+}

@@ -1,0 +1,116 @@
+/// How a write ended, when it did not end in an error.
+public enum WriteResult: Equatable, Sendable {
+    /// The server has it. The item is nil after a delete.
+    case saved(Item?)
+    /// It is on disk and has not left. `reason` is what kept it, unless the user chose to work offline.
+    case queued(Item?, entry: Int, reason: AppError?)
+    case unchanged(Item)
+
+    public var item: Item? {
+        switch self {
+        case .saved(let item), .queued(let item, _, _): item
+        case .unchanged(let item): item
+        }
+    }
+}
+
+/// Adds, edits and deletes items.
+public protocol EditItemsUseCase: Sendable {
+    func add(_ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult
+    /// `shown` is the item as the user last saw it, if they have.
+    func edit(_ id: ItemID, shown: Item?, _ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError)
+        -> WriteResult
+    /// The item that a write would be based on, for a front end that asks before it deletes.
+    func base(for id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item
+    func delete(_ base: Item, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult
+}
+
+/// Puts every write in the outbox before anything is sent.
+public struct OutboxedItemEdits: EditItemsUseCase {
+    private let catalogue: Catalogue
+    private var store: any ItemStore { catalogue.store }
+
+    public init(catalogue: Catalogue) { self.catalogue = catalogue }
+
+    public func add(_ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+        try await submit(.creating(try validated(input, over: nil)), policy)
+    }
+
+    public func edit(_ id: ItemID, shown: Item?, _ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError)
+        -> WriteResult
+    {
+        _ = try validated(input, over: shown?.fields ?? .unlikeAnyInput)
+        let base = try await base(for: id, shown: shown, policy)
+        let mine = try validated(input, over: base.fields)
+        guard mine == base.fields else { return try await submit(.edit(base, to: mine), policy) }
+        // The input matches what the user saw. That is "no change" only if the item still looks like that.
+        let current = shown == nil ? base : try await self.base(for: id, shown: nil, policy)
+        if try validated(input, over: current.fields) == current.fields { return .unchanged(current) }
+        throw AppError.conflict(.overtaken(.edit(base, to: mine), theirs: current)).noted()
+    }
+
+    public func base(for id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item {
+        try validate { $0.id(id.description) }
+        if let shown { return shown }
+        do {
+            return policy == .always ? try catalogue.storedItem(id) : try await catalogue.freshItem(id).value
+        } catch {
+            if policy == .whenUnreachable, error.isOutage, let item = try? catalogue.storedItem(id) { return item }
+            throw error.noted()
+        }
+    }
+
+    public func delete(_ base: Item, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+        try await submit(.delete(base), policy)
+    }
+
+    private func validated(_ input: ItemInput, over current: ItemFields?) throws(AppError) -> ItemFields {
+        var fields = ItemFields.unlikeAnyInput
+        try validate { fields = $0.item(input, over: current) }
+        return fields
+    }
+
+    private func submit(_ write: Write, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+        do throws(AppError) {
+            if policy == .always { return try queued(try enqueue(write), reason: nil) }
+            // Taken before the entry exists, so that no other sender can settle it without this user hearing how.
+            let turn: any SendingTurn
+            do { turn = try await store.takeSendingTurn() } catch {
+                guard policy == .whenUnreachable, case .storage(.busy, _) = error else { throw error }
+                return try queued(try enqueue(write), reason: error)
+            }
+            defer { turn.end() }
+            return try await send(try enqueue(write), policy)
+        } catch { throw error.noted() }
+    }
+
+    private func send(_ entry: OutboxEntry, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+        let delivery: OutboxSender.Delivery
+        do { delivery = try await OutboxSender(catalogue).send(through: entry) } catch {
+            // The store failed with the entry in it, so a later sync may still send it.
+            if case .outcomeUnknown = error { throw error }
+            throw .outcomeUnknown(cause: error, entry: entry.number)
+        }
+        guard case .left(let left, let error) = delivery else { return .saved(delivery.savedItem) }
+        if left.state == .unknown { throw error }
+        if left.state == .queued, policy == .whenUnreachable { return try queued(left, reason: error) }
+        // The user is here to learn that nothing was saved, so nothing is kept.
+        try store.removeEntry(left.number)
+        throw error
+    }
+
+    private func enqueue(_ write: Write) throws(AppError) -> OutboxEntry {
+        try store.atomically { () throws(AppError) in
+            try store.enqueue(write.readdressed(to: try store.currentID(for: write.itemID)), key: OutboxEntry.newKey())
+        }
+    }
+
+    private func queued(_ entry: OutboxEntry, reason: AppError?) throws(AppError) -> WriteResult {
+        .queued(try store.item(withID: entry.write.itemID), entry: entry.number, reason: reason?.noted())
+    }
+}
+
+extension ItemFields {
+    /// Stands in for an item that has not been fetched yet, so that input is checked before any request.
+    fileprivate static let unlikeAnyInput = ItemFields(name: "\0", price: .zero)
+}

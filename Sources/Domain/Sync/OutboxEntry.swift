@@ -1,0 +1,106 @@
+import Foundation
+
+/// A write that the server has not confirmed yet. docs/offline.md draws its states.
+public struct OutboxEntry: Equatable, Sendable {
+    public enum State: Equatable, Sendable {
+        /// No attempt so far can have been saved.
+        case queued
+        /// An attempt may have been saved. An entry is committed in this state before it is sent.
+        case unknown
+        case rejected(AppError)
+        /// `theirs` is nil when the item was deleted.
+        case conflict(theirs: Item?)
+    }
+
+    public let number: Int
+    public var write: Write
+    /// The idempotency key. It changes only together with the write.
+    public var key: String
+    public var state: State
+
+    public init(number: Int, write: Write, key: String, state: State) {
+        self.number = number
+        self.write = write
+        self.key = key
+        self.state = state
+    }
+
+    static func newKey() -> String { UUID().uuidString.lowercased() }
+
+    /// Whether it waits for the user. Without idempotency keys, resending an unknown create could double it.
+    public func isParked(on capabilities: Capabilities) -> Bool {
+        switch state {
+        case .queued: false
+        case .unknown: write.isCreate && !capabilities.has(.idempotencyKeys)
+        case .rejected, .conflict: true
+        }
+    }
+
+    /// Why the entry is still here, if its state says so.
+    public var problem: AppError? {
+        switch state {
+        case .queued: nil
+        case .unknown: .outcomeUnknown(cause: .networkUnavailable(.connectionLost), entry: number)
+        case .rejected(let error): error
+        case .conflict(let theirs): .conflict(.overtaken(write, theirs: theirs))
+        }
+    }
+
+    /// The state machine: the entry after an attempt to send it, or nil when it is done with.
+    public func after(_ attempt: Attempt) -> OutboxEntry? {
+        switch attempt {
+        case .saved: nil
+        case .notSent: self
+        case .unknown: with(.unknown)
+        case .rejected(let error): with(.rejected(error))
+        case .overtaken(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
+        }
+    }
+
+    func after(_ merge: Merge, theirs: Item?) -> OutboxEntry? {
+        switch merge {
+        case .nothingLeft: nil
+        case .rebased(let write): OutboxEntry(number: number, write: write, key: Self.newKey(), state: .queued)
+        case .conflict: with(.conflict(theirs: theirs))
+        }
+    }
+
+    func with(_ state: State) -> OutboxEntry { OutboxEntry(number: number, write: write, key: key, state: state) }
+
+    /// What the user sees of an item: the server's version, if any, with their unsent writes on top.
+    public static func overlay(_ entries: [OutboxEntry], on confirmed: Item?) -> Item? {
+        entries.reduce(confirmed) { shown, entry in
+            var item = shown ?? entry.write.base
+            item.isPending = true
+            if let mine = entry.write.mine {
+                item.fields = item.fields.taking(entry.write.writtenFields, from: mine)
+                return item
+            }
+            // A delete that was turned down leaves the item in view.
+            return entry.state == .queued || entry.state == .unknown ? nil : item
+        }
+    }
+}
+
+/// How one try at sending a write ended.
+public enum Attempt: Equatable, Sendable {
+    /// The item is nil after a delete.
+    case saved(Item?)
+    case notSent(AppError)
+    case unknown(AppError)
+    case rejected(AppError)
+    /// Someone else changed the item first or, with nil, deleted it.
+    case overtaken(by: Item?)
+
+    public init(failure: AppError) {
+        switch failure {
+        case .outcomeUnknown(let cause, _):
+            self = .unknown(cause)
+        case .invalidInput, .forbidden, .notFound, .conflict, .unknown, .unsupported:
+            self = .rejected(failure)
+        case .networkUnavailable, .timedOut, .insecureConnection, .invalidCredentials, .unauthorized, .rateLimited,
+            .server, .decoding, .storage, .cancelled:
+            self = .notSent(failure)
+        }
+    }
+}

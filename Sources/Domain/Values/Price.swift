@@ -1,0 +1,68 @@
+import Foundation
+
+/// An exact amount from 0 to 999,999,999.99.
+public struct Price: Hashable, Sendable, CustomStringConvertible {
+    public static let zero = Price(checked: 0)
+    public let cents: Int
+
+    public init?(cents: Int) {
+        guard (0...99_999_999_999).contains(cents) else { return nil }
+        self.cents = cents
+    }
+
+    private init(checked cents: Int) { self.cents = cents }
+
+    /// Reads the plain form that programs write, such as `19.9`. Zeros may follow the second decimal.
+    public init(decimal text: String) throws(ValidationError) {
+        let bytes = text.utf8
+        let point = bytes.firstIndex(of: UInt8(ascii: ".")) ?? bytes.endIndex
+        let whole = bytes[..<point]
+        let fraction = bytes[point...].dropFirst()
+        guard !(whole.isEmpty && fraction.isEmpty), whole.allSatisfy(\.isDigit), fraction.allSatisfy(\.isDigit)
+        else { throw .notAPrice }
+        guard fraction.dropFirst(2).allSatisfy({ $0 == UInt8(ascii: "0") }) else { throw .tooManyDecimals }
+        guard whole.drop(while: { $0 == UInt8(ascii: "0") }).count <= 9 else { throw .priceOutOfRange }
+        cents = whole.digitValue * 100 + fraction.prefix(2).digitValue * (fraction.count == 1 ? 10 : 1)
+    }
+
+    /// Reads a price as people type it: `0,07`, `1.234,50`, `$1,234.50` or `1 234,50 €`.
+    public init(typed text: String) throws(ValidationError) {
+        let isDecoration = { (character: Character) in character.isCurrencySymbol || character.isWhitespace }
+        var number = text.drop(while: isDecoration)
+        while number.last.map(isDecoration) == true { number.removeLast() }
+        guard !number.isEmpty else { throw text.trimmed.isEmpty ? .required : .notAPrice }
+        if number.first == "-" || number.first == "−" {
+            throw number.contains(where: \.isNumber) ? .priceOutOfRange : .notAPrice
+        }
+
+        let marks = number.filter { !$0.isNumber }
+        let groups = number.split(omittingEmptySubsequences: false) { !$0.isNumber }
+        guard let last = marks.last, let tail = groups.last else {
+            try self.init(decimal: String(number))
+            return
+        }
+        let endsInDecimals = ".,".contains(last) && !marks.dropLast().contains(last)
+        if endsInDecimals, marks.count == 1, Self.areThousands(groups) { throw .ambiguousPrice(String(number)) }
+
+        let whole = endsInDecimals ? Array(groups.dropLast()) : groups
+        let separators = Set(marks.dropLast(endsInDecimals ? 1 : 0))
+        let isGrouped = separators.count == 1 && separators.allSatisfy { ".,'’".contains($0) || $0.isWhitespace }
+        guard separators.isEmpty || isGrouped && Self.areThousands(whole) else { throw .notAPrice }
+        try self.init(decimal: whole.joined() + (endsInDecimals ? "." + tail : ""))
+    }
+
+    private static func areThousands(_ groups: [Substring]) -> Bool {
+        (1...3).contains(groups[0].count) && groups[0].first != "0" && groups.dropFirst().allSatisfy { $0.count == 3 }
+    }
+
+    public var description: String { "\(cents / 100).\(cents % 100 < 10 ? "0" : "")\(cents % 100)" }
+}
+
+extension UInt8 {
+    var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
+}
+
+extension Sequence<UInt8> {
+    /// The number that these ASCII digits spell.
+    var digitValue: Int { reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) } }
+}

@@ -1,0 +1,103 @@
+#if canImport(CCSV)
+    import CCSV
+
+    /// Reads CSV one record at a time, with libcsv.
+    public final class CSVReader {
+        public enum Failure: Error, Equatable {
+            case brokenQuotes
+            case fieldTooLarge
+        }
+
+        private let fieldLimit: Int
+        private var parser = csv_parser()
+        private var unread: ArraySlice<UInt8>
+        private var isFinished = false
+        private var failure: Failure?
+        private var record: [String] = []
+        private var ready: ArraySlice<[String]> = []
+        private var followsReturn = false
+
+        public init(_ utf8: ArraySlice<UInt8>, delimiter: UInt8, fieldLimit: Int) {
+            unread = utf8
+            self.fieldLimit = fieldLimit
+            csv_init(&parser, 0)
+            csv_set_delim(&parser, delimiter)
+            csv_set_blk_size(&parser, 1 << 16)
+            csv_set_space_func(&parser) { $0 == UInt8(ascii: " ") ? 1 : 0 }
+        }
+
+        deinit { csv_free(&parser) }
+
+        /// The next record, or nil at the end. A failure is thrown at the record that has it.
+        public func next() throws(Failure) -> [String]? {
+            while ready.isEmpty, !isFinished, failure == nil { parseMore() }
+            if let record = ready.popFirst() { return record }
+            if let failure { throw failure }
+            return nil
+        }
+
+        private func parseMore() {
+            let onField: @convention(c) (UnsafeMutableRawPointer?, Int, UnsafeMutableRawPointer?) -> Void = {
+                CSVReader.from($2)?.addField(UnsafeRawBufferPointer(start: $0, count: $1))
+            }
+            let onRecord: @convention(c) (Int32, UnsafeMutableRawPointer?) -> Void = {
+                CSVReader.from($1)?.endRecord(terminator: $0)
+            }
+            let context = Unmanaged.passUnretained(self).toOpaque()
+            func parse(_ count: Int, options: Int32) -> Bool {
+                // Reporting every line end makes an empty line a record, so records count as a spreadsheet's rows do.
+                csv_set_opts(&parser, UInt8(options | CSV_REPALL_NL))
+                let chunk = unread.prefix(count)
+                let taken = chunk.withUnsafeBytes {
+                    csv_parse(&parser, $0.baseAddress, $0.count, onField, onRecord, context)
+                }
+                unread = unread.dropFirst(taken)
+                return taken == chunk.count
+            }
+            // Strict, or an unclosed quote would swallow rows silently. A quote inside an unquoted field, as in
+            // 27" monitor, can only be text, so that one byte is let through.
+            var isWellFormed = parse(1 << 14, options: CSV_STRICT) || parser.quoted == 0 && parse(1, options: 0)
+            if parser.entry_pos > fieldLimit + 1 { failure = failure ?? .fieldTooLarge }
+            if isWellFormed, unread.isEmpty {
+                csv_set_opts(&parser, UInt8(CSV_STRICT | CSV_STRICT_FINI))
+                isWellFormed = csv_fini(&parser, onField, onRecord, context) == 0
+                isFinished = true
+            }
+            if !isWellFormed { failure = failure ?? .brokenQuotes }
+        }
+
+        private static func from(_ context: UnsafeMutableRawPointer?) -> CSVReader? {
+            context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
+        }
+
+        private func addField(_ bytes: UnsafeRawBufferPointer) {
+            if bytes.count > fieldLimit { failure = .fieldTooLarge }
+            record.append(String(decoding: bytes, as: UTF8.self))
+        }
+
+        private func endRecord(terminator: Int32) {
+            let completesCRLF = followsReturn && terminator == CSV_LF && record.isEmpty
+            followsReturn = terminator == CSV_CR
+            if !completesCRLF, failure == nil { ready.append(record) }
+            record = []
+        }
+    }
+
+    /// Writes CSV, with libcsv.
+    public enum CSVWriter {
+        /// Appends one record, with every field quoted.
+        public static func append(_ record: [String], to output: inout [UInt8]) {
+            var end = output.count
+            output.append(contentsOf: repeatElement(0, count: record.reduce(0) { $0 + $1.utf8.count * 2 + 3 }))
+            output.withUnsafeMutableBytes { buffer in
+                for field in record {
+                    end += csv_write(buffer.baseAddress?.advanced(by: end), buffer.count - end, field, field.utf8.count)
+                    buffer[end] = UInt8(ascii: ",")
+                    end += 1
+                }
+                buffer[end - 1] = UInt8(ascii: "\n")
+            }
+            output.removeLast(output.count - end)
+        }
+    }
+#endif

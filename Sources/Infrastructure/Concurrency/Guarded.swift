@@ -1,0 +1,18 @@
+import Foundation
+
+/// A value that any thread may use. `Mutex` would do, but the thread sanitizer falsely reports a contended one.
+/// Domain has a twin, `Locked`, since the two layers may share nothing.
+package final class Guarded<Value>: @unchecked Sendable {
+    private let lock = NSLock()
+    private var stored: Value
+
+    package init(_ value: Value) { stored = value }
+
+    package var value: Value { update { $0 } }
+
+    package func update<Result, Failure>(_ body: (inout Value) throws(Failure) -> Result) throws(Failure) -> Result {
+        lock.lock()
+        defer { lock.unlock() }
+        return try body(&stored)
+    }
+}

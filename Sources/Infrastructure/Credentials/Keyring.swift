@@ -1,0 +1,60 @@
+import Foundation
+
+/// The desktop's Secret Service, through libsecret's `secret-tool`. Linking libsecret would load GLib at every start,
+/// and a separate process can be ended when a locked keyring keeps it waiting.
+public struct Keyring: Sendable {
+    private let tool: String
+    private let environment: [String: String]
+    private let patience: Duration
+
+    /// Nil when there is no session bus or no `secret-tool`. `patience` is how long an unlock dialog may take.
+    public init?(environment: [String: String], patience: Duration) {
+        let hasBus =
+            environment["DBUS_SESSION_BUS_ADDRESS"] != nil
+            || environment["XDG_RUNTIME_DIR"].map { Files.exists($0 + "/bus") } == true
+        guard hasBus else { return nil }
+        let candidates = (environment["PATH"] ?? "").split(separator: ":").map { $0 + "/secret-tool" }
+        guard let tool = candidates.first(where: { access(String($0), X_OK) == 0 }) else { return nil }
+        self.tool = String(tool)
+        self.environment = environment
+        self.patience = patience
+    }
+
+    func lookUp(_ name: String) -> Secret? {
+        run(["lookup"], name).flatMap { Data(base64Encoded: $0) }.map { Secret(String(decoding: $0, as: UTF8.self)) }
+    }
+
+    /// The secret travels on standard input, never as an argument, and in base64, which no locale can alter.
+    func store(_ secret: Secret, as name: String) -> Bool {
+        run(["store", "--label=Strata"], name, input: Data(secret.revealed.utf8).base64EncodedData()) != nil
+    }
+
+    func remove(_ name: String) { _ = run(["clear"], name) }
+
+    private func run(_ arguments: [String], _ name: String, input: Data = Data()) -> Data? {
+        #if os(Linux)
+            let process = Process()
+            let (inPipe, outPipe) = (Pipe(), Pipe())
+            process.executableURL = URL(filePath: tool)
+            process.arguments = arguments + ["application", "strata", "name", name]
+            process.environment = environment
+            process.standardInput = inPipe
+            process.standardOutput = outPipe
+            process.standardError = FileHandle.nullDevice
+            let ended = DispatchSemaphore(value: 0)
+            process.terminationHandler = { _ in ended.signal() }
+            do {
+                try inPipe.fileHandleForWriting.write(contentsOf: input)
+                try inPipe.fileHandleForWriting.close()
+                try process.run()
+                guard ended.wait(timeout: .now() + .milliseconds(patience.milliseconds)) == .success else {
+                    kill(process.processIdentifier, SIGKILL)
+                    return nil
+                }
+                return process.terminationStatus == 0 ? try outPipe.fileHandleForReading.readToEnd() ?? Data() : nil
+            } catch { return nil }
+        #else
+            return nil
+        #endif
+    }
+}

@@ -1,0 +1,41 @@
+import Foundation
+
+/// Keeps each secret in the system keyring if there is one that takes it, and otherwise in a 0600 file.
+///
+/// A secret is named by that file's path. When the keyring has it the file only says so, which spares every other
+/// run from asking the keyring.
+public struct SecretStore: Sendable {
+    public enum Place: Sendable {
+        case keyring, file
+    }
+
+    private static let inKeyring = Data("keyring\n".utf8)
+    private static let inFile = Data("file\n".utf8)
+    private let keyring: Keyring?
+
+    public init(keyring: Keyring?) { self.keyring = keyring }
+
+    public func place(of path: String) throws(StorageError) -> Place? {
+        try Files.readIfPresent(path).map { $0 == Self.inKeyring ? .keyring : .file }
+    }
+
+    public func read(_ path: String) throws(StorageError) -> Secret? {
+        guard let contents = try Files.readIfPresent(path) else { return nil }
+        if contents.starts(with: Self.inFile) {
+            return Secret(String(decoding: contents.dropFirst(Self.inFile.count), as: UTF8.self))
+        }
+        guard contents == Self.inKeyring else { throw StorageError(.damaged, path: path) }
+        guard let secret = keyring?.lookUp(path) else { throw StorageError(.keyringLocked, path: path) }
+        return secret
+    }
+
+    public func write(_ secret: Secret, to path: String) throws(StorageError) {
+        let isInKeyring = keyring?.store(secret, as: path) == true
+        try Files.writePrivately(isInKeyring ? Self.inKeyring : Self.inFile + Data(secret.revealed.utf8), to: path)
+    }
+
+    public func remove(_ path: String) throws(StorageError) {
+        if try place(of: path) == .keyring { keyring?.remove(path) }
+        try Files.remove(path)
+    }
+}

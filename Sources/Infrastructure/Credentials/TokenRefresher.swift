@@ -1,0 +1,79 @@
+/// A short-lived token for requests, and one that buys the next pair.
+public struct Tokens: Equatable, Sendable {
+    public let access: Secret
+    public let refresh: Secret
+
+    public init(access: Secret, refresh: Secret) {
+        self.access = access
+        self.refresh = refresh
+    }
+}
+
+/// Where the tokens of one sign-in rest. Other processes use the same place.
+public protocol TokenStore: Sendable {
+    func tokens() throws(StorageError) -> Tokens?
+    /// Stores `new` only if `old` is still there, and returns what is stored afterwards.
+    func replace(_ old: Tokens, with new: Tokens?) throws(StorageError) -> Tokens?
+    /// Waits until no other process is refreshing.
+    func lockForRefresh() async throws(StorageError) -> FileLock
+}
+
+/// Makes one refresh for any number of 401s, across tasks and processes, since a refresh token may work only once.
+public final class TokenRefresher: Sendable {
+    public typealias Refresh = @Sendable (Tokens) async throws(NetworkError) -> Tokens
+
+    private let store: any TokenStore
+    private let refresh: Refresh
+    private let known = Guarded<Tokens?>(nil)
+    private let refreshes = SharedWork<Secret, Result<Secret, NetworkError>>()
+
+    public init(store: any TokenStore, refresh: @escaping Refresh) {
+        self.store = store
+        self.refresh = refresh
+    }
+
+    /// Drops the tokens held in memory, after a login or logout has replaced the stored ones.
+    public func forget() { known.update { $0 = nil } }
+
+    func accessToken() throws(NetworkError) -> Secret {
+        try known.update { known throws(NetworkError) in
+            do throws(StorageError) { if known == nil { known = try store.tokens() } } catch {
+                throw NetworkError(.storage(error))
+            }
+            guard let known else { throw NetworkError(.signedOut) }
+            return known.access
+        }
+    }
+
+    func token(replacing stale: Secret) async throws(NetworkError) -> Secret {
+        let result = await refreshes.value(for: stale) { [self] in
+            do throws(StorageError) { return try await renew(stale) } catch {
+                return .failure(NetworkError(.storage(error)))
+            }
+        }
+        guard let result else { throw NetworkError(.transport(.cancelled)) }
+        return try result.get()
+    }
+
+    private func renew(_ stale: Secret) async throws(StorageError) -> Result<Secret, NetworkError> {
+        let lock = try await store.lockForRefresh()
+        defer { lock.release() }
+        var current = try store.tokens()
+        var rejection: String?
+        // If the stored token is another one, someone has refreshed already and this 401 is just late.
+        if let old = current, old.access == stale {
+            var new: Tokens?
+            do { new = try await refresh(old) } catch {
+                guard error.response?.status == 401 else {
+                    var error = error
+                    (error.isFromRefresh, error.mayHaveLanded) = (true, false)
+                    return .failure(error)
+                }
+                rejection = "the server rejected the refresh token"
+            }
+            current = try store.replace(old, with: new)
+        }
+        known.update { [current] in $0 = current }
+        return current.map { .success($0.access) } ?? .failure(NetworkError(.signedOut, cause: rejection))
+    }
+}

@@ -1,0 +1,130 @@
+#if canImport(CCurl)
+    import CCurl
+    import Foundation
+
+    /// One request on its way through libcurl. It is set up by its caller, and from then on only the loop's thread,
+    /// which also runs the C callbacks, touches it.
+    final class CurlTransfer: @unchecked Sendable {
+        private static let headLimit = 1 << 20
+        let handle: CurlHandle
+        var continuation: CheckedContinuation<Result<HTTPResponse, NetworkError>, Never>?
+        /// For a timeout without progress: when it runs out, unless bytes move first.
+        private(set) var deadline: ContinuousClock.Instant?
+
+        private let request: HTTPRequest
+        private var response = HTTPResponse(0)
+        private var reply: ReplyBuffer
+        private var body: HTTPBody.Reader?
+        private var sentBytes = 0
+        private var headBytes = 0
+        private var failure: NetworkError?
+
+        init(_ request: HTTPRequest) throws(NetworkError) {
+            self.request = request
+            handle = CurlHandle(for: request)
+            reply = ReplyBuffer(for: request)
+            body = request.body.map(HTTPBody.Reader.init)
+            // An empty Expect stops libcurl from waiting for a 100 Continue that many servers never send.
+            handle.setHeaders(try request.wireHeaders().map { "\($0.name): \($0.value)" } + ["Expect:"])
+            setMethod()
+            setCallbacks()
+            curl_set_text(handle.easy, CURLOPT_ACCEPT_ENCODING, "")
+            noteProgress()
+        }
+
+        func finish(_ code: CURLcode) {
+            let isRefusal = response.status.category != .success && response.status.code >= 300
+            if case .tooLarge = failure?.reason, isRefusal { return end(with: .success(response)) }
+            guard code == CURLE_OK else { return end(with: .failure(failure ?? handle.error(for: code))) }
+            do {
+                response.body = try reply.finish(status: response.status)
+                end(with: .success(response))
+            } catch { end(with: .failure(error)) }
+        }
+
+        func abandon(_ why: NetworkError.TransportFailure) {
+            end(with: .failure(NetworkError(.transport(why), mayHaveLanded: handle.hasSent)))
+        }
+
+        private func end(with result: Result<HTTPResponse, NetworkError>) {
+            reply = ReplyBuffer(for: request)
+            continuation?.resume(returning: result)
+            continuation = nil
+        }
+
+        /// When a reused connection has died, libcurl silently sends the request again. It cannot if the body comes
+        /// from a read callback with no seek callback; a write without a body takes a fresh connection instead.
+        private func setMethod() {
+            let size = request.body?.size ?? 0
+            if request.body != nil || !request.method.isIdempotent {
+                curl_set_number(handle.easy, CURLOPT_POST, 1)
+                curl_set_number(handle.easy, CURLOPT_POSTFIELDSIZE, size)
+            }
+            if !request.method.isRead, size == 0 { curl_set_number(handle.easy, CURLOPT_FRESH_CONNECT, 1) }
+            if request.method == .head { curl_set_number(handle.easy, CURLOPT_NOBODY, 1) }
+            curl_set_text(handle.easy, CURLOPT_CUSTOMREQUEST, request.method.rawValue)
+        }
+
+        private func setCallbacks() {
+            let context = Unmanaged.passUnretained(self).toOpaque()
+            for option in [CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_READDATA] {
+                curl_set_pointer(handle.easy, option, context)
+            }
+            curl_set_callback(handle.easy, CURLOPT_HEADERFUNCTION) { bytes, _, count, context in
+                CurlTransfer.from(context)?.receiveHead(UnsafeRawBufferPointer(start: bytes, count: count)) ?? 0
+            }
+            curl_set_callback(handle.easy, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
+                CurlTransfer.from(context)?.receiveBody(UnsafeRawBufferPointer(start: bytes, count: count)) ?? 0
+            }
+            curl_set_callback(handle.easy, CURLOPT_READFUNCTION) { bytes, _, count, context in
+                CurlTransfer.from(context)?.sendBody(UnsafeMutableRawBufferPointer(start: bytes, count: count)) ?? 0
+            }
+        }
+
+        private static func from(_ context: UnsafeMutableRawPointer?) -> CurlTransfer? {
+            context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
+        }
+
+        private func receiveHead(_ line: UnsafeRawBufferPointer) -> Int {
+            headBytes += line.count
+            guard headBytes <= Self.headLimit else {
+                failure = NetworkError(.invalidResponse, mayHaveLanded: true, cause: "the headers do not end")
+                return 0
+            }
+            response.addHeadLine(String(decoding: line, as: UTF8.self))
+            noteProgress()
+            return line.count
+        }
+
+        private func receiveBody(_ bytes: UnsafeRawBufferPointer) -> Int {
+            let announced = response.headers["content-length"].flatMap { Int($0) }
+            do {
+                try reply.expect(announced ?? 0)
+                try reply.append(bytes, status: response.status)
+            } catch {
+                failure = error
+                return 0
+            }
+            if request.body == nil { request.onProgress?(reply.count, announced) }
+            noteProgress()
+            return bytes.count
+        }
+
+        private func sendBody(_ buffer: UnsafeMutableRawBufferPointer) -> Int {
+            do {
+                let count = try body?.read(into: buffer) ?? 0
+                sentBytes += count
+                request.onProgress?(sentBytes, request.body?.size)
+                noteProgress()
+                return count
+            } catch {
+                failure = NetworkError(.storage(error))
+                return Int(CURL_READFUNC_ABORT)
+            }
+        }
+
+        private func noteProgress() {
+            if case .withoutProgress(let limit) = request.timeout { deadline = .now + limit }
+        }
+    }
+#endif

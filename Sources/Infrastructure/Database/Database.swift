@@ -1,0 +1,143 @@
+import CSQLite
+import Foundation
+
+/// One connection to a SQLite database that other processes may use too. It is not thread-safe: its owner locks.
+public final class Database {
+    /// One step of a schema. The schema's version is the number of steps applied, so a released step never changes.
+    public struct Migration: Sendable {
+        public let name: String
+        let sql: String
+
+        public init(_ name: String, _ sql: String) {
+            self.name = name
+            self.sql = sql
+        }
+    }
+
+    private static let patience: Duration = .seconds(30)
+    public let path: String
+    private var handle: OpaquePointer?
+    private var idleStatements: [String: OpaquePointer] = [:]
+    private var depth = 0
+
+    /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.
+    public init(path: String, migrations: [Migration]) throws(StorageError) {
+        self.path = path
+        // SQLite would create the file 0644, and gives its side files the same mode.
+        if !Files.exists(path) { _ = try OpenFile(private: path, flags: O_WRONLY) }
+        try check(sqlite3_open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
+        sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
+        let found = try version(atMost: migrations.count)
+        try execute("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304")
+        guard found < migrations.count else { return }
+
+        try useWriteAheadLog()
+        try transaction { () throws(StorageError) in
+            for migration in migrations.dropFirst(try version(atMost: migrations.count)) { try execute(migration.sql) }
+            try execute("PRAGMA user_version = \(migrations.count)")
+        }
+    }
+
+    deinit {
+        for statement in idleStatements.values { sqlite3_finalize(statement) }
+        sqlite3_close(handle)
+    }
+
+    /// Whether the file has been removed or replaced since it was opened, so that a write to it would be lost.
+    public var hasMoved: Bool {
+        var moved: Int32 = 0
+        return depth == 0 && sqlite3_file_control(handle, "main", SQLITE_FCNTL_HAS_MOVED, &moved) == SQLITE_OK
+            && moved != 0
+    }
+
+    /// Runs statements that take no arguments.
+    public func execute(_ sql: String) throws(StorageError) { try check(sqlite3_exec(handle, sql, nil, nil, nil)) }
+
+    /// Runs one statement, and returns how many rows it changed.
+    @discardableResult
+    public func run(_ sql: String, _ arguments: [SQLValue] = []) throws(StorageError) -> Int {
+        let rows = try query(sql, arguments)
+        while try rows.next() {}
+        return Int(sqlite3_changes(handle))
+    }
+
+    public var lastRowID: Int { Int(sqlite3_last_insert_rowid(handle)) }
+
+    public func query(_ sql: String, _ arguments: [SQLValue] = []) throws(StorageError) -> Rows {
+        var statement = idleStatements.removeValue(forKey: sql)
+        if statement == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &statement, nil)) }
+        let rows = Rows(statement: statement, sql: sql, database: self)
+        for (index, argument) in arguments.enumerated() {
+            try check(argument.bind(to: statement, at: Int32(index + 1)))
+        }
+        return rows
+    }
+
+    /// The first row, positioned for reading, or nil if there is none.
+    public func row(_ sql: String, _ arguments: [SQLValue] = []) throws(StorageError) -> Rows? {
+        let rows = try query(sql, arguments)
+        return try rows.next() ? rows : nil
+    }
+
+    public func transaction<Value>(_ work: () throws(StorageError) -> Value) throws(StorageError) -> Value {
+        try transaction(work, storageFailure: { $0 })
+    }
+
+    /// Commits `work` whole or not at all. A transaction inside another is part of it.
+    public func transaction<Value, Failure>(
+        _ work: () throws(Failure) -> Value, storageFailure: (StorageError) -> Failure
+    ) throws(Failure) -> Value {
+        guard depth == 0 else { return try work() }
+        do { try run("BEGIN IMMEDIATE") } catch { throw storageFailure(error) }
+        depth = 1
+        defer {
+            depth = 0
+            if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
+        }
+        let value = try work()
+        do { try run("COMMIT") } catch { throw storageFailure(error) }
+        return value
+    }
+
+    func recycle(_ statement: OpaquePointer?, sql: String) {
+        sqlite3_reset(statement)
+        if let statement { sqlite3_finalize(idleStatements.updateValue(statement, forKey: sql)) }
+    }
+
+    func check(_ code: Int32, file: String = #fileID, line: Int = #line) throws(StorageError) {
+        let reason: StorageError.Reason
+        switch code & 0xFF {
+        case SQLITE_OK, SQLITE_ROW, SQLITE_DONE: return
+        case SQLITE_FULL: reason = .full
+        case SQLITE_READONLY, SQLITE_PERM: reason = .readOnly
+        case SQLITE_CORRUPT, SQLITE_NOTADB: reason = .damaged
+        case SQLITE_BUSY, SQLITE_LOCKED: reason = .busy
+        case SQLITE_CANTOPEN where access(Files.folder(of: path), W_OK) != 0: reason = .readOnly
+        case SQLITE_CANTOPEN, SQLITE_IOERR:
+            let cause = StorageError.Reason(errno: sqlite3_system_errno(handle))
+            reason = cause == .missing ? .other : cause
+        default: reason = .other
+        }
+        throw StorageError(reason, path: path, cause: String(cString: sqlite3_errmsg(handle)), file: file, line: line)
+    }
+
+    private func version(atMost newest: Int) throws(StorageError) -> Int {
+        let version = try row("PRAGMA user_version")?.integer(0) ?? 0
+        guard version >= 0 else { throw StorageError(.damaged, path: path, cause: "schema version \(version)") }
+        guard version <= newest else {
+            throw StorageError(.newerVersion, path: path, cause: "schema version \(version)")
+        }
+        return version
+    }
+
+    /// When two processes create a database at once, this switch fails without waiting for the busy timeout.
+    private func useWriteAheadLog() throws(StorageError) {
+        let deadline = ContinuousClock.now + Self.patience
+        while true {
+            do { return try execute("PRAGMA journal_mode = WAL") } catch {
+                guard error.reason == .busy, ContinuousClock.now < deadline else { throw error }
+                sqlite3_sleep(5)
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+public import Foundation
+
+/// The app's own files: folders are 0700, files are 0600, and a file is replaced whole or not at all.
+public enum Files {
+    public static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+
+    public static func folder(of path: String) -> String {
+        path.utf8.lastIndex(of: UInt8(ascii: "/")).map { $0 == path.startIndex ? "/" : String(path[..<$0]) } ?? "."
+    }
+
+    public static func makeFolder(_ path: String) throws(StorageError) {
+        if exists(path) { return }
+        try makeFolder(folder(of: path))
+        guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw StorageError(errno: errno, path: path) }
+    }
+
+    public static func readIfPresent(_ path: String) throws(StorageError) -> Data? {
+        do { return Data(try OpenFile(reading: path).readAll()) } catch {
+            guard error.reason == .missing else { throw error }
+            return nil
+        }
+    }
+
+    public static func writePrivately(_ contents: Data, to path: String) throws(StorageError) {
+        try makeFolder(folder(of: path))
+        let file = try ReplacingFile(at: path)
+        try file.write(contents)
+        try file.commit()
+    }
+
+    /// The names in a folder; none if it is not there.
+    public static func names(in folder: String) -> [String] {
+        (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+    }
+
+    /// Removes a file, or a folder with all in it. One that is not there is no failure.
+    public static func remove(_ path: String) throws(StorageError) {
+        if unlink(path) == 0 || errno == ENOENT { return }
+        guard errno == EISDIR || errno == EPERM else { throw StorageError(errno: errno, path: path) }
+        for name in names(in: path) { try remove(path + "/" + name) }
+        guard rmdir(path) == 0 else { throw StorageError(errno: errno, path: path) }
+    }
+}

@@ -1,0 +1,39 @@
+import Foundation
+
+/// Why a file or a database could not be used.
+public struct StorageError: Error, Sendable {
+    public enum Reason: Sendable {
+        case missing, full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, cancelled, other
+    }
+
+    public let reason: Reason
+    public let path: String
+    /// The system's own words, for `why`.
+    public let cause: String?
+    public let file: String
+    public let line: Int
+
+    public init(_ reason: Reason, path: String, cause: String? = nil, file: String = #fileID, line: Int = #line) {
+        self.reason = reason
+        self.path = path
+        self.cause = cause
+        self.file = file
+        self.line = line
+    }
+
+    init(errno code: Int32, path: String, file: String = #fileID, line: Int = #line) {
+        self.init(Reason(errno: code), path: path, cause: String(cString: strerror(code)), file: file, line: line)
+    }
+}
+
+extension StorageError.Reason {
+    init(errno code: Int32) {
+        switch code {
+        case ENOENT: self = .missing
+        case ENOSPC, EDQUOT, EFBIG: self = .full
+        case EACCES, EPERM, EROFS: self = .readOnly
+        case EPIPE: self = .closedPipe
+        default: self = .other
+        }
+    }
+}

@@ -1,0 +1,61 @@
+import Foundation
+
+/// A scheme, host and port: the unit that credentials and trust belong to.
+public struct Origin: Hashable, Sendable, CustomStringConvertible {
+    public let isSecure: Bool
+    /// In lower case, and with brackets around an IPv6 address.
+    public let host: String
+    public let port: Int
+    public let isLoopback: Bool
+
+    public init(isSecure: Bool, host: String, port: Int? = nil) {
+        self.isSecure = isSecure
+        self.host = host.lowercased()
+        self.port = port ?? (isSecure ? 443 : 80)
+        let octets = host.split(separator: ".", omittingEmptySubsequences: false).map { UInt8($0) }
+        isLoopback =
+            ["localhost", "[::1]"].contains(self.host)
+            || octets.count == 4 && host.hasPrefix("127.") && !octets.contains(nil)
+    }
+
+    public var authority: String { port == (isSecure ? 443 : 80) ? host : "\(host):\(port)" }
+    public var description: String { (isSecure ? "https://" : "http://") + authority }
+}
+
+/// An http or https URL. It is rebuilt from its parts, so the origin that is checked is the one that is contacted.
+public struct Address: Hashable, Sendable, CustomStringConvertible {
+    public let origin: Origin
+    /// The path and the query, escaped.
+    public let target: String
+
+    init(origin: Origin, target: String) {
+        self.origin = origin
+        self.target = target
+    }
+
+    public init?(_ text: String, relativeTo base: Address? = nil) {
+        guard let url = URL(string: text, relativeTo: base.flatMap { URL(string: $0.description) }),
+            let parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
+            let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
+            let host = parts.encodedHost, !host.isEmpty
+        else { return nil }
+        origin = Origin(isSecure: scheme == "https", host: host, port: parts.port)
+        let path = parts.percentEncodedPath
+        target = (path.isEmpty ? "/" : path) + (parts.percentEncodedQuery.map { "?" + $0 } ?? "")
+    }
+
+    public var description: String { origin.description + target }
+
+    /// Escapes all but RFC 3986's unreserved characters. `URLComponents` leaves `+` bare, which servers read as a space.
+    static func escape(_ text: String) -> String {
+        var escaped = ""
+        for byte in text.utf8 {
+            switch Unicode.Scalar(byte) {
+            case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~":
+                escaped.unicodeScalars.append(Unicode.Scalar(byte))
+            default: escaped += (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
+            }
+        }
+        return escaped
+    }
+}

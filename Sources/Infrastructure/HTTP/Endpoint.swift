@@ -1,0 +1,112 @@
+import Foundation
+
+/// Where an endpoint is.
+public enum Location: Sendable, ExpressibleByArrayLiteral {
+    /// Segments below the server's base path. Each is escaped, so no text can leave its segment.
+    case path([String])
+    /// A URL that the server gave, which may be relative to its origin or lead elsewhere.
+    case link(String)
+
+    public init(arrayLiteral segments: String...) { self = .path(segments) }
+}
+
+/// One thing to ask of a server, and how to read its answer. It is a plain value that sends nothing.
+public struct Endpoint<Response>: Sendable {
+    public var method: HTTPRequest.Method
+    public var location: Location
+    /// A parameter with a nil value is left out.
+    public var query: KeyValuePairs<String, String?>
+    public var headers: [String: String]
+    public var body: HTTPBody?
+    public var needsToken: Bool
+    public var timeout = HTTPRequest.Timeout.whole(HTTPRequest.defaultTimeout)
+    public var replyLimit = HTTPRequest.defaultReplyLimit
+    public var expectedStatus: HTTPStatus?
+    /// Set when this endpoint's version differs from the server's.
+    public var apiVersion: String?
+    /// Called only with a 2xx or the expected status.
+    public let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
+
+    public init(
+        _ method: HTTPRequest.Method, _ location: Location, query: KeyValuePairs<String, String?> = [:],
+        headers: [String: String] = [:], body: HTTPBody? = nil, needsToken: Bool = true,
+        read: @escaping @Sendable (HTTPResponse) throws(NetworkError) -> Response
+    ) {
+        self.method = method
+        self.location = location
+        self.query = query
+        self.headers = headers
+        self.body = body
+        self.needsToken = needsToken
+        self.read = read
+    }
+
+    /// The same endpoint, with its answer turned into something else.
+    public func map<Other>(_ transform: @escaping @Sendable (Response) -> Other) -> Endpoint<Other> {
+        var other = Endpoint<Other>(
+            method, location, query: query, headers: headers, body: body, needsToken: needsToken
+        ) {
+            [read] response throws(NetworkError) in transform(try read(response))
+        }
+        (other.timeout, other.replyLimit) = (timeout, replyLimit)
+        (other.expectedStatus, other.apiVersion) = (expectedStatus, apiVersion)
+        return other
+    }
+}
+
+extension Endpoint where Response: Decodable & SendableMetatype {
+    /// An endpoint that answers with JSON.
+    public init(
+        _ method: HTTPRequest.Method, _ location: Location, query: KeyValuePairs<String, String?> = [:],
+        headers: [String: String] = [:], body: HTTPBody? = nil, needsToken: Bool = true
+    ) {
+        self.init(method, location, query: query, headers: headers, body: body, needsToken: needsToken) {
+            response throws(NetworkError) in try response.decoded()
+        }
+    }
+}
+
+extension Endpoint where Response == Void {
+    /// An endpoint that answers with no content. A web page in its place means that something else answered.
+    public init(
+        _ method: HTTPRequest.Method, _ location: Location, headers: [String: String] = [:], body: HTTPBody? = nil,
+        needsToken: Bool = true
+    ) {
+        self.init(method, location, headers: headers, body: body, needsToken: needsToken) {
+            response throws(NetworkError) in
+            if response.status != 204, !response.body.isEmpty { let _: AnyJSON = try response.decoded() }
+        }
+    }
+}
+
+private struct AnyJSON: Decodable {
+    init(from decoder: any Decoder) {}
+}
+
+extension HTTPResponse {
+    /// The body as JSON. An empty body and an unreadable one are different failures.
+    public func decoded<Value: Decodable>() throws(NetworkError) -> Value {
+        guard status != 204, !body.isEmpty else { throw NetworkError(.emptyBody, mayHaveLanded: true) }
+        do { return try JSONDecoder().decode(Value.self, from: body) } catch {
+            let isMarkup = body.first { $0 > 0x20 } == UInt8(ascii: "<")
+            let failure: NetworkError.DecodingFailure =
+                error.fieldPath.map { .field($0) } ?? (isMarkup ? .html : .notJSON)
+            throw NetworkError(.decoding(failure), mayHaveLanded: true)
+        }
+    }
+}
+
+extension Error {
+    /// The field that a decoding error is about, as in `data[3].price`. Nil when the whole text is at fault.
+    public var fieldPath: String? {
+        let keys: [any CodingKey] =
+            switch self as? DecodingError {
+            case .keyNotFound(let key, let context): context.codingPath + [key]
+            case .typeMismatch(_, let context), .valueNotFound(_, let context), .dataCorrupted(let context):
+                context.codingPath
+            default: []
+            }
+        let path = keys.map { key in key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)" }.joined()
+        return path.isEmpty ? nil : String(path.trimmingPrefix("."))
+    }
+}

@@ -1,0 +1,84 @@
+public import Foundation
+
+/// What a request sends. A file is named and not loaded, so a body of any size streams, and can be sent again.
+/// It may hold a password, so printing or dumping it shows only its type.
+public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
+    public enum Segment: Sendable {
+        case bytes(Data)
+        case file(path: String, size: Int)
+    }
+
+    public let contentType: String
+    public let segments: [Segment]
+
+    public init(contentType: String, segments: [Segment]) {
+        self.contentType = contentType
+        self.segments = segments
+    }
+
+    public static func json(_ object: [String: JSONValue]) -> HTTPBody {
+        HTTPBody(contentType: "application/json", segments: [.bytes(Data(JSONValue.object(object).text.utf8))])
+    }
+
+    /// An RFC 7578 form with text fields and one file.
+    public static func multipart(
+        _ fields: [String: String], fileField: String, fileName: String, mediaType: String, path: String, size: Int
+    ) -> HTTPBody {
+        let boundary = "strata-" + UUID().uuidString
+        func heading(_ name: String) -> String {
+            "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(Address.escape(name))\""
+        }
+        let head =
+            fields.sorted { $0.key < $1.key }.map { "\(heading($0))\r\n\r\n\($1)\r\n" }.joined()
+            + "\(heading(fileField)); filename=\"\(Address.escape(fileName))\"\r\nContent-Type: \(mediaType)\r\n\r\n"
+        return HTTPBody(
+            contentType: "multipart/form-data; boundary=\(boundary)",
+            segments: [
+                .bytes(Data(head.utf8)), .file(path: path, size: size), .bytes(Data("\r\n--\(boundary)--\r\n".utf8)),
+            ])
+    }
+
+    public var size: Int { segments.reduce(0) { $0 + $1.size } }
+    public var description: String { "<\(contentType)>" }
+    public var customMirror: Mirror { Mirror(self, children: []) }
+
+    /// Reads a body from start to end, a piece at a time.
+    public struct Reader {
+        private var segments: ArraySlice<Segment>
+        private var offset = 0
+        private var file: OpenFile?
+
+        public init(_ body: HTTPBody) { segments = body.segments[...] }
+
+        /// Fills as much of `buffer` as the next piece does. Zero means the end.
+        public mutating func read(into buffer: UnsafeMutableRawBufferPointer) throws(StorageError) -> Int {
+            while let segment = segments.first, offset == segment.size {
+                segments.removeFirst()
+                (offset, file) = (0, nil)
+            }
+            guard let segment = segments.first else { return 0 }
+            var count = min(buffer.count, segment.size - offset)
+            switch segment {
+            case .bytes(let data):
+                data.dropFirst(offset).copyBytes(to: buffer, count: count)
+            case .file(let path, _):
+                if file == nil { file = try OpenFile(reading: path) }
+                count = try file?.read(into: UnsafeMutableRawBufferPointer(rebasing: buffer[..<count])) ?? 0
+                guard count > 0 else {
+                    throw StorageError(.other, path: path, cause: "the file shrank while it was sent")
+                }
+            }
+            offset += count
+            return count
+        }
+    }
+}
+
+extension HTTPBody.Segment {
+    var size: Int {
+        switch self {
+        case .bytes(let data): data.count
+        case .file(_, let size): size
+        }
+    }
+}

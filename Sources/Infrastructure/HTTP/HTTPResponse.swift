@@ -1,0 +1,43 @@
+public import Foundation
+
+/// A reply. Its body may hold tokens, so printing or dumping it shows only the status.
+public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable {
+    public var status: HTTPStatus
+    /// By lower-case name.
+    public var headers: [String: String]
+    public var body: Data
+    /// Where it came from, after any redirects.
+    public var address: Address?
+
+    public init(_ status: HTTPStatus, headers: [String: String] = [:], body: Data = Data()) {
+        self.status = status
+        self.headers = headers
+        self.body = body
+    }
+
+    public var description: String { status.description }
+    public var customMirror: Mirror { Mirror(self, children: ["status": status]) }
+
+    /// How long the server asks the client to wait, from seconds or from a date.
+    public func retryAfter(now: Date = Date()) -> Duration? {
+        guard let text = headers["retry-after"] else { return nil }
+        if !text.isEmpty, text.utf8.allSatisfy({ (0x30...0x39).contains($0) }) {
+            return .seconds(Int32(text) ?? .max)
+        }
+        // Measured on the server's own clock where it sent one, since the two clocks may disagree.
+        let start = headers["date"].flatMap(Date.init(httpDate:)) ?? now
+        return Date(httpDate: text).map { .seconds(max(0, $0.timeIntervalSince(start))) }
+    }
+
+    /// Takes one line of a reply's head. A status line begins a new head, as it does after a 100 Continue.
+    mutating func addHeadLine(_ line: String) {
+        if line.utf8.starts(with: "HTTP/".utf8) {
+            let code = line.utf8.drop { $0 != 0x20 }.dropFirst().prefix(3)
+            self = HTTPResponse(HTTPStatus(String(code).flatMap { Int($0) } ?? 0))
+        } else if let colon = line.utf8.firstIndex(of: UInt8(ascii: ":")) {
+            var value = line.utf8[colon...].dropFirst().drop { $0 <= 0x20 }
+            while value.last.map({ $0 <= 0x20 }) == true { value = value.dropLast() }
+            headers[line[..<colon].lowercased()] = String(value)
+        }
+    }
+}

@@ -1,0 +1,40 @@
+/// Follows redirects. libcurl would carry secret headers other than `Authorization` to another origin.
+struct Redirects: HTTPMiddleware {
+    static let limit = 5
+
+    func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
+        var request = request
+        for _ in 0...Self.limit {
+            var response = try await next.send(request)
+            response.address = request.address
+            guard [301, 302, 303, 307, 308].contains(response.status.code), let location = response.headers["location"]
+            else { return response }
+            request = try follow(request, to: location, after: response.status)
+        }
+        throw NetworkError(.redirect(.tooMany(limit: Self.limit)), mayHaveLanded: true)
+    }
+
+    private func follow(_ request: HTTPRequest, to location: String, after status: HTTPStatus) throws(NetworkError)
+        -> HTTPRequest
+    {
+        guard let address = Address(location, relativeTo: request.address) else {
+            throw NetworkError(.redirect(.notFollowed), mayHaveLanded: true, cause: "\(status) to no http URL")
+        }
+        let cause = "\(status) to \(address.origin)"
+        if request.address.origin.isSecure, !address.origin.isSecure {
+            throw NetworkError(.redirect(.toPlainHTTP), mayHaveLanded: true, cause: cause)
+        }
+        // A write's body may hold a password, and the 200 of a GET in its place would have saved nothing.
+        let staysHome = address.origin == request.address.origin
+        guard request.method.isRead || staysHome && (status == 307 || status == 308) else {
+            throw NetworkError(.redirect(.notFollowed), mayHaveLanded: true, cause: cause)
+        }
+        var followed = request
+        followed.address = address
+        if !staysHome {
+            followed.secretHeaders = [:]
+            followed.trust = Trust(authorityFile: request.trust.authorityFile)
+        }
+        return followed
+    }
+}

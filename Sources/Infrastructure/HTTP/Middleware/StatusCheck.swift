@@ -1,0 +1,9 @@
+/// Turns a reply that is not a success into an error, so that no failure's body is ever decoded as a result.
+struct StatusCheck: HTTPMiddleware {
+    func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
+        let response = try await next.send(request)
+        if response.status.category == .success || response.status == request.expectedStatus { return response }
+        // Only a 4xx promises that the server did nothing.
+        throw NetworkError(.status(response), mayHaveLanded: response.status.category != .clientError)
+    }
+}

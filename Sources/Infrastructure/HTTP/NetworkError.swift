@@ -1,0 +1,79 @@
+/// Why a request failed, in the network's own terms.
+public struct NetworkError: Error, Sendable, CustomStringConvertible {
+    public enum Reason: Sendable {
+        case transport(TransportFailure)
+        case status(HTTPResponse)
+        /// The reply was not HTTP, or broke the WebSocket protocol.
+        case invalidResponse
+        case emptyBody
+        case tooLarge(limit: Int)
+        case decoding(DecodingFailure)
+        case redirect(RedirectFailure)
+        /// There is no token to send, or the server rejected the refresh token.
+        case signedOut
+        /// The tokens, or a file to send or receive, could not be read or written.
+        case storage(StorageError)
+    }
+
+    public enum TransportFailure: CaseIterable, Sendable {
+        case badRequest, nameNotFound, refused, timedOut, connectionLost, cancelled, plainHTTP
+        case tlsCertificate, tlsHostName, tlsPin, tlsHandshake, tlsAuthorityFile
+    }
+
+    public enum DecodingFailure: Equatable, Sendable {
+        case html, notJSON
+        /// The path of a field that is missing or has the wrong shape.
+        case field(String)
+    }
+
+    public enum RedirectFailure: Equatable, Sendable {
+        case tooMany(limit: Int)
+        case toPlainHTTP
+        /// Following it would have turned a write into a read, or sent its body elsewhere.
+        case notFollowed
+    }
+
+    public let reason: Reason
+    /// Whether this attempt, or an earlier one, may have reached the server and been acted on.
+    public var mayHaveLanded: Bool
+    /// The library's own words, for the log and for `why`.
+    public let cause: String?
+    /// The method and address.
+    public var request: String?
+    public var attempts = 1
+    /// Set when it was the token refresh that failed, and not the request that was asked for.
+    public var isFromRefresh = false
+    public let file: String
+    public let line: Int
+
+    public init(
+        _ reason: Reason, mayHaveLanded: Bool = false, cause: String? = nil, file: String = #fileID, line: Int = #line
+    ) {
+        self.reason = reason
+        self.mayHaveLanded = mayHaveLanded
+        self.cause = cause
+        self.file = file
+        self.line = line
+    }
+
+    public var response: HTTPResponse? { if case .status(let response) = reason { response } else { nil } }
+    public var transportFailure: TransportFailure? { if case .transport(let failure) = reason { failure } else { nil } }
+
+    /// The reason as it is spelled in code.
+    public var description: String {
+        switch reason {
+        case .transport(let failure): "transport(.\(failure))"
+        case .status(let response): "status(\(response.status.code))"
+        case .invalidResponse: "invalidResponse"
+        case .emptyBody: "emptyBody"
+        case .tooLarge(let limit): "tooLarge(limit: \(limit))"
+        case .decoding(let failure): "decoding(.\(failure))"
+        case .redirect(let failure): "redirect(.\(failure))"
+        case .signedOut: "signedOut"
+        case .storage(let error): "storage(.\(error.reason))"
+        }
+    }
+
+    /// What happened, with the underlying cause.
+    public var detail: String { response?.description ?? description + (cause.map { ": \($0)" } ?? "") }
+}

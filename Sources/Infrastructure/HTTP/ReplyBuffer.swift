@@ -1,0 +1,36 @@
+public import Foundation
+
+/// Collects a reply's body for a transport: in memory or in the request's file, and never past the limit.
+public struct ReplyBuffer {
+    private let limit: Int
+    private let destination: String?
+    private var file: ReplacingFile?
+    private var memory = Data()
+    public private(set) var count = 0
+
+    public init(for request: HTTPRequest) {
+        limit = request.replyLimit
+        destination = request.destination
+    }
+
+    public mutating func append(_ bytes: UnsafeRawBufferPointer, status: HTTPStatus) throws(NetworkError) {
+        count += bytes.count
+        try expect(count)
+        guard let destination, status.category == .success else { return memory.append(contentsOf: bytes) }
+        do {
+            if file == nil { file = try ReplacingFile(at: destination) }
+            try file?.write(bytes)
+        } catch { throw NetworkError(.storage(error), mayHaveLanded: true) }
+    }
+
+    /// Refuses a body that is announced, or found, to be this large.
+    public func expect(_ size: Int) throws(NetworkError) {
+        if size > limit { throw NetworkError(.tooLarge(limit: limit), mayHaveLanded: true) }
+    }
+
+    public mutating func finish(status: HTTPStatus) throws(NetworkError) -> Data {
+        if count == 0 { try append(UnsafeRawBufferPointer(start: nil, count: 0), status: status) }
+        do { try file?.commit() } catch { throw NetworkError(.storage(error), mayHaveLanded: true) }
+        return memory
+    }
+}

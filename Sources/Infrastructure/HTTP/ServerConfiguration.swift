@@ -1,0 +1,65 @@
+/// Where a server is, and what every request to it carries. What to ask of it is an `Endpoint`.
+public struct ServerConfiguration: Sendable {
+    public let origin: Origin
+    /// Escaped, with no slash at its end.
+    public let basePath: String
+    public let apiVersion: String?
+    public var headers: [String: String] = [:]
+    public var trust = Trust()
+
+    public init(origin: Origin, basePath: String = "", apiVersion: String? = nil) {
+        self.origin = origin
+        self.basePath = basePath
+        self.apiVersion = apiVersion
+    }
+
+    /// Reads a URL such as `https://example.com/api/v1`, whose last segment may be the API version.
+    public init?(url: String) {
+        guard let address = Address(url) else { return nil }
+        var segments = address.target.split(separator: "/")
+        let hasVersion = segments.last.map { $0.first == "v" && Int($0.dropFirst()) != nil } == true
+        let version = hasVersion ? String(segments.removeLast()) : nil
+        self.init(origin: address.origin, basePath: segments.map { "/" + $0 }.joined(), apiVersion: version)
+    }
+
+    public var url: String { origin.description + basePath + (apiVersion.map { "/" + $0 } ?? "") }
+
+    /// Headers, trust and the token go only to this server's origin, also when it links to another.
+    public func request<Response>(for endpoint: Endpoint<Response>) throws(NetworkError) -> HTTPRequest {
+        var request = HTTPRequest(endpoint.method, try address(of: endpoint))
+        request.headers = endpoint.headers
+        request.body = endpoint.body
+        request.timeout = endpoint.timeout
+        request.replyLimit = endpoint.replyLimit
+        request.expectedStatus = endpoint.expectedStatus
+        guard request.address.origin == origin else { return request }
+        request.headers.merge(headers) { own, _ in own }
+        request.trust = trust
+        request.needsToken = endpoint.needsToken
+        return request
+    }
+
+    private func address<Response>(of endpoint: Endpoint<Response>) throws(NetworkError) -> Address {
+        switch endpoint.location {
+        case .link(let link):
+            guard let address = Address(link, relativeTo: Address(origin: origin, target: "/")) else {
+                throw NetworkError(.transport(.badRequest), cause: "the server sent a link that is no http URL")
+            }
+            if origin.isSecure, !address.origin.isSecure { throw NetworkError(.redirect(.toPlainHTTP)) }
+            return address
+        case .path(let segments):
+            guard !segments.contains("."), !segments.contains("..") else {
+                throw NetworkError(.transport(.badRequest), cause: "a dot segment in the path")
+            }
+            var target = basePath
+            if let version = endpoint.apiVersion ?? apiVersion { target += "/" + version }
+            for segment in segments { target += "/" + Address.escape(segment) }
+            var separator = "?"
+            for case (let name, let value?) in endpoint.query {
+                target += separator + Address.escape(name) + "=" + Address.escape(value)
+                separator = "&"
+            }
+            return Address(origin: origin, target: target)
+        }
+    }
+}

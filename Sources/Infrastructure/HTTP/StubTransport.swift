@@ -1,0 +1,30 @@
+import Foundation
+
+/// A transport for tests and previews, which replies from a table and remembers what it was asked.
+public actor StubTransport: HTTPTransport {
+    public typealias Reply = Result<HTTPResponse, NetworkError>
+
+    private var table: [String: [Reply]]
+    public private(set) var requests: [HTTPRequest] = []
+
+    /// A key is a method and a path, as in `GET /users/me`. Its replies are given in turn, and the last one repeats.
+    public init(_ table: [String: [Reply]]) { self.table = table }
+
+    public func send(_ request: HTTPRequest) throws(NetworkError) -> HTTPResponse {
+        requests.append(request)
+        let key = "\(request.method.rawValue) \(request.address.target.prefix { $0 != "?" })"
+        guard let replies = table[key], let reply = replies.first else { return HTTPResponse(404) }
+        if replies.count > 1 { table[key]?.removeFirst() }
+        return try reply.get()
+    }
+}
+
+extension StubTransport.Reply {
+    public static func status(_ code: Int, _ body: String = "", headers: [String: String] = [:]) -> Self {
+        .success(HTTPResponse(HTTPStatus(code), headers: headers, body: Data(body.utf8)))
+    }
+
+    public static func failing(_ failure: NetworkError.TransportFailure, afterLeaving: Bool = false) -> Self {
+        .failure(NetworkError(.transport(failure), mayHaveLanded: afterLeaving))
+    }
+}

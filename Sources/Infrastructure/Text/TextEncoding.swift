@@ -1,0 +1,35 @@
+import Foundation
+
+/// Turns bytes into UTF-8 with the C library's iconv, which knows every encoding by its usual name.
+public enum TextEncoding {
+    public enum Failure: Error, Equatable {
+        case unknownEncoding
+        case badBytes(line: Int)
+    }
+
+    public static func utf8(from bytes: [UInt8], encodedAs name: String) throws(Failure) -> [UInt8] {
+        // A suffix such as //IGNORE would drop bytes silently.
+        let converter = name.isEmpty || name.contains("/") ? nil : iconv_open("UTF-8", name)
+        guard let converter, Int(bitPattern: converter) != -1 else { throw .unknownEncoding }
+        defer { iconv_close(converter) }
+
+        var text: [UInt8] = []
+        text.reserveCapacity(bytes.count)
+        let buffer = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 16, alignment: 1)
+        defer { buffer.deallocate() }
+        let fits = bytes.withUnsafeBytes { bytes in
+            var input = UnsafeMutablePointer(mutating: bytes.baseAddress?.assumingMemoryBound(to: CChar.self))
+            var unread = bytes.count
+            while unread > 0 {
+                var output = buffer.baseAddress?.assumingMemoryBound(to: CChar.self)
+                var room = buffer.count
+                let isStuck = iconv(converter, &input, &unread, &output, &room) == -1 && errno != E2BIG
+                text.append(contentsOf: buffer.dropLast(room))
+                if isStuck { return false }
+            }
+            return true
+        }
+        guard fits else { throw .badBytes(line: text.count { $0 == 0x0A } + 1) }
+        return text
+    }
+}
