@@ -29,7 +29,12 @@ let package = Package(
     name: "Strata",
     platforms: [.macOS(.v15), .iOS(.v18)],
     products: [
-        .library(name: "Domain", targets: ["Domain"])
+        .executable(name: "strata", targets: ["App"]),
+        .library(name: "Domain", targets: ["Domain"]),
+        .library(name: "Infrastructure", targets: ["Infrastructure"]),
+        .library(name: "DataLayer", targets: ["DataLayer"]),
+        .library(name: "Presentation", targets: ["Presentation"]),
+        .library(name: "Composition", targets: ["Composition"]),
     ],
     targets: [
         checked("Domain", at: "Sources/Domain"),
@@ -38,7 +43,14 @@ let package = Package(
         ),
 
         checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
+        checked("Presentation", at: "Sources/Presentation", ["Domain", "CEdit"]),
         checked("Composition", at: "Sources/App/Composition", ["Domain", "Infrastructure", "DataLayer"]),
+
+        .executableTarget(
+            name: "App",
+            dependencies: ["Domain", "Infrastructure", "DataLayer", "Presentation", "Composition", "DemoServer"],
+            path: "Sources/App/Executable", swiftSettings: strictSettings, plugins: ["LayerCheck"]),
+        checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb"]),
 
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
         system("CCivetweb", debian: "libcivetweb-dev"),

@@ -16,7 +16,7 @@ public final class Strata: UseCaseProvider {
 
     public let servers: any ServersUseCase
     public let failures: any FailureLog
-    public var dataFolder: String { folders.data }
+    public var demoServerFolder: String { folders.data + "/demo-server" }
     public var stateFolder: String { folders.state }
 
     /// Hears of the user's requests and of long jobs. Set these before the first call of `useCases(for:)`.
@@ -30,7 +30,7 @@ public final class Strata: UseCaseProvider {
     private let transport: any HTTPTransport
     private let logFile: LogFile
     private var links: [ServerProfile: ServerLink] = [:]
-    private var opened: [ServerProfile: (useCases: UseCases, close: @Sendable () -> Void)] = [:]
+    private var opened: [ServerProfile: (useCases: UseCases, close: @Sendable () async -> Void)] = [:]
 
     /// `keyringPatience` is how long a locked keyring may take to be unlocked.
     public init(
@@ -59,9 +59,9 @@ public final class Strata: UseCaseProvider {
         return made.useCases
     }
 
-    /// Closes the databases, which folds their write-ahead logs back into them.
-    public func close() {
-        for each in opened.values { each.close() }
+    /// Call it before the process ends. It gives a refresh that is under way a moment to store its tokens.
+    public func close() async {
+        for each in opened.values { await each.close() }
     }
 
     private func link(to server: ServerProfile) throws(AppError) -> ServerLink {
@@ -70,7 +70,7 @@ public final class Strata: UseCaseProvider {
         guard faults.isEmpty, let dialect = Self.dialects.first(where: { $0.name == server.dialect }) else {
             throw .invalidInput(faults)
         }
-        let builtIn = server.url == nil ? try builtInServer?(folders.data + "/demo-server") : nil
+        let builtIn = server.url == nil ? try builtInServer?(demoServerFolder) : nil
         guard var configuration = (server.url ?? builtIn?.url).flatMap(ServerConfiguration.init(url:)) else {
             throw .notFound(.server(server.name))
         }

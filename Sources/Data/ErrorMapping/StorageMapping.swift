@@ -1,5 +1,5 @@
-import Domain
-import Infrastructure
+package import Domain
+package import Infrastructure
 
 extension StorageError {
     var meaning: AppError {
@@ -18,7 +18,7 @@ extension StorageError {
     }
 
     /// The error's meaning, noted on the trail.
-    var mapped: AppError {
+    package var mapped: AppError {
         Trail.note(.infrastructure, saw: path, made: cause ?? "\(reason)", file: file, line: line)
         Trail.note(.data, saw: "StorageError(.\(reason))", made: meaning.summary)
         return meaning

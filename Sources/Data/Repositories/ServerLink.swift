@@ -36,7 +36,7 @@ package struct ServerLink: Sendable {
     package func useCases(
         accountID: String?, transport: any HTTPTransport, retry: Retry, log: RequestLog,
         activity: (any ActivityObserver)?
-    ) -> (useCases: UseCases, close: @Sendable () -> Void) {
+    ) -> (useCases: UseCases, close: @Sendable () async -> Void) {
         let observers: [any HTTPObserver] = [monitor] + (activity.map { [ActivityRelay(observer: $0)] } ?? [])
         func api(tokens: TokenRefresher?) -> API {
             let middleware = [any HTTPMiddleware].standard(
@@ -65,6 +65,10 @@ package struct ServerLink: Sendable {
                 pictures: CachedPictures(api: api, cache: ByteCache(folder: pictures)), files: UserFiles(),
                 storage: AccountFolders(store: store, pictures: pictures), health: ServerHealth(api: api),
                 monitor: monitor, faults: DemoFaults(api: api)))
-        return (useCases, store.close)
+        @Sendable func close() async {
+            await refresher.finish(within: .seconds(3))
+            store.close()
+        }
+        return (useCases, close)
     }
 }

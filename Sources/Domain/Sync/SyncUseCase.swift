@@ -6,7 +6,7 @@ public struct SyncReport: Equatable, Sendable {
     /// The gravest thing that is still wrong: an unknown write, a conflict, a rejection, or what stopped the sync.
     public var problem: AppError?
 
-    public init() {}
+    public init(problem: AppError? = nil) { self.problem = problem }
 }
 
 /// Keeps the stored copy and the server equal.

@@ -7,6 +7,8 @@ public final class SharedWork<Key: Hashable & Sendable, Value: Sendable>: Sendab
 
     public init() {}
 
+    var isIdle: Bool { waiting.value.isEmpty }
+
     /// Returns nil if the asker was cancelled first.
     public func value(for key: Key, work: @escaping @Sendable () async -> Value) async -> Value? {
         let (answer, asker) = AsyncStream.makeStream(of: Value.self)

@@ -35,6 +35,12 @@ public final class TokenRefresher: Sendable {
     /// Drops the tokens held in memory, after a login or logout has replaced the stored ones.
     public func forget() { known.update { $0 = nil } }
 
+    /// Waits for a refresh that is under way. Ending the process during one could lose the only good refresh token.
+    public func finish(within limit: Duration) async {
+        let deadline = ContinuousClock.now + limit
+        while !refreshes.isIdle, .now < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil {}
+    }
+
     func accessToken() throws(NetworkError) -> Secret {
         try known.update { known throws(NetworkError) in
             do throws(StorageError) { if known == nil { known = try store.tokens() } } catch {

@@ -1,0 +1,122 @@
+import Domain
+
+@MainActor
+enum ItemCommands {
+    static func show(_ context: Context) async throws(UserMessage) { try await show(try context.itemID(), context) }
+
+    static func show(_ id: ItemID, _ context: Context) async throws(UserMessage) {
+        let model = ItemViewModel(try context.app().browse)
+        try await context.read(model, same: ==) {
+            await model.show(id, context.policy)
+        } display: {
+            context.show(ItemView(item: $0.value))
+            (context.memory.shown[id], context.memory.shown[$0.value.id]) = ($0.value, $0.value)
+        }
+        if let snapshot = model.state.content { try await drawPicture(of: snapshot, context) }
+    }
+
+    static func add(_ context: Context) async throws(UserMessage) {
+        let model = ItemFormViewModel(try context.app().edit, context.policy)
+        if context.opened?.accountID != nil {
+            _ = try await context.argument("name", orAsk: "Name")
+            _ = try await context.argument("price", orAsk: "Price")
+        }
+        repeat { await model.add(context.itemInput) } while try await corrects(model, context)
+        try await report(model, "Added", context)
+    }
+
+    static func edit(_ context: Context) async throws(UserMessage) {
+        let id = try context.itemID()
+        guard !context.itemInput.isEmpty else {
+            throw context.invocation.misuse("Name a field to change, as in price=19.90.")
+        }
+        let model = ItemFormViewModel(try context.app().edit, context.policy)
+        repeat {
+            await model.edit(id, shown: context.memory.shown[id], context.itemInput)
+        } while try await corrects(model, context)
+        try await report(model, "Saved", of: id, context)
+    }
+
+    static func delete(_ context: Context) async throws(UserMessage) {
+        let id = try context.itemID()
+        guard context.canAsk || context.has("--yes") else {
+            throw context.invocation.misuse("There is no terminal to ask on, so this needs --yes.")
+        }
+        let model = ItemFormViewModel(try context.app().edit, context.policy)
+        var doomed: Item?
+        await model.delete(id, shown: context.memory.shown[id]) { item in
+            doomed = item
+            return await context.confirm("Delete “\(Text(item.fields.name).truncated(to: 50).plain)”?")
+        }
+        if Task.isCancelled, case .loaded(.unchanged) = model.state { throw UserMessage(.cancelled) }
+        try await report(model, "Deleted", of: id, deleted: doomed, context)
+    }
+
+    /// After a rejection, asks a person for the bad fields again and keeps the rest. Returns whether it has.
+    private static func corrects(_ model: ItemFormViewModel, _ context: Context) async throws(UserMessage) -> Bool {
+        guard context.canAsk, !context.has("--json"), let failure = model.state.failure,
+            case .invalidInput(let errors) = failure.error
+        else { return false }
+        let fields = ItemField.allCases.filter { errors.map(\.field).contains($0.field) }
+        guard !fields.isEmpty else { return false }
+        context.show(failure: failure)
+        do {
+            for field in fields {
+                try await context.ask(
+                    field.rawValue.prefix(1).uppercased() + field.rawValue.dropFirst(), for: field.rawValue)
+            }
+        } catch {
+            context.shell.record(failure, of: context)
+            throw error
+        }
+        return true
+    }
+
+    private static func report(
+        _ model: ItemFormViewModel, _ verb: String, of id: ItemID? = nil, deleted: Item? = nil, _ context: Context
+    )
+        async throws(UserMessage)
+    {
+        // The conflict's message shows their version, so the next edit is based on it.
+        if let id, case .conflict(.overtaken(_, let theirs)) = model.state.failure?.error {
+            context.memory.shown[id] = theirs
+        }
+        if let id, model.state.failure?.outboxEntry != nil { context.memory.shown[id] = nil }
+        var result = try model.result()
+        if case .queued(_, let entry, let reason?) = result {
+            context.sideFailure = UserMessage(noting: reason)
+            context.sideFailure?.queuedEntry = entry
+            if let saved = await send(entry, afterSigningInFor: reason, context) {
+                (result, context.sideFailure) = (saved, nil)
+            }
+        }
+        for case let id? in [id, result.item?.id] { context.memory.shown[id] = result.item }
+        context.show(WriteView(result: result, verb: verb, deleted: deleted))
+    }
+
+    /// Whatever goes wrong here, the write is still in the outbox, and the user is told so.
+    private static func send(_ entry: Int, afterSigningInFor reason: AppError, _ context: Context) async -> WriteResult?
+    {
+        do throws(UserMessage) {
+            guard try await context.signInAgain(after: reason) else { return nil }
+            let model = OutboxViewModel(try context.app().outbox)
+            await model.retry(entry)
+            if case .written(let result) = try model.result() { return result }
+        } catch { context.show(failure: error) }
+        return nil
+    }
+
+    private static func drawPicture(of item: Snapshot<Item>, _ context: Context) async throws(UserMessage) {
+        guard item.value.imageURL != nil, !context.has("--json"), let columns = context.terminal.pictureWidth,
+            let chafa = Chafa(environment: context.shell.host.environment)
+        else { return }
+        let model = PictureViewModel(try context.app().pictures)
+        await model.show(item.value, item.isStale ? .always : context.policy)
+        if case .picture(let bytes) = model.state.content, let drawing = await chafa.draw(bytes, columns: columns) {
+            context.terminal.output(drawing: drawing)
+        } else if let failure = model.state.failure, !item.isStale {
+            context.terminal.notice("The picture cannot be shown. " + failure.text)
+            context.sideFailure = failure
+        }
+    }
+}

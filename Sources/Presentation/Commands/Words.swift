@@ -1,0 +1,62 @@
+/// Command lines as a POSIX shell splits and quotes them. Nothing is expanded.
+enum Words {
+    /// One list of words for each command. A line break outside quotes ends a command, and `#` begins a comment.
+    static func commands(in text: String) throws(UserMessage) -> [[String]] {
+        var commands: [[String]] = [[]]
+        var word: String?
+        var quote: Unicode.Scalar?
+        var rest = text.unicodeScalars[...]
+        func endWord() {
+            if let word { commands[commands.count - 1].append(word) }
+            word = nil
+        }
+        func append(_ scalar: Unicode.Scalar?) {
+            if word == nil { word = "" }
+            if let scalar { word?.unicodeScalars.append(scalar) }
+        }
+        while let scalar = rest.popFirst() {
+            switch (scalar, quote) {
+            case _ where scalar == quote: quote = nil
+            case ("\\", nil), ("\\", "\""):
+                guard let next = rest.popFirst() else { throw unfinished }
+                if quote != nil, !"$`\"\\\n".unicodeScalars.contains(next) { append("\\") }
+                if next != "\n" { append(next) }
+            case ("'", nil), ("\"", nil):
+                quote = scalar
+                append(nil)
+            case (" ", nil), ("\t", nil), ("\r", nil): endWord()
+            case ("\n", nil):
+                endWord()
+                commands.append([])
+            case ("#", nil) where word == nil: rest = rest.drop { $0 != "\n" }
+            default: append(scalar)
+            }
+        }
+        guard quote == nil else { throw unfinished }
+        endWord()
+        return commands.filter { !$0.isEmpty }
+    }
+
+    private static var unfinished: UserMessage {
+        UserMessage(
+            "A quote is not closed, or the line ends in a backslash.",
+            "Write an apostrophe inside double quotes, as in name=\"Chef's knife\".")
+    }
+}
+
+extension [String] {
+    /// The line that splits into these words.
+    var quoted: String {
+        map { word in
+            let scalars = word.unicodeScalars
+            if !word.isEmpty, scalars.first != "#", Set(" \t\r\n'\"\\".unicodeScalars).isDisjoint(with: scalars) {
+                return word
+            }
+            // The quote opens after a field's name, as people type it.
+            let name = scalars.prefix { $0 >= "a" && $0 <= "z" }
+            let head = scalars.dropFirst(name.count).first == "=" ? String(name) + "=" : ""
+            return head + "'" + scalars.dropFirst(head.utf8.count).map { $0 == "'" ? "'\\''" : String($0) }.joined()
+                + "'"
+        }.joined(separator: " ")
+    }
+}

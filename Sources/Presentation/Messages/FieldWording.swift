@@ -1,0 +1,55 @@
+import Domain
+
+extension FieldError {
+    var detail: UserMessage.Detail { UserMessage.Detail(field: field.name, row: row, text: reason.wording) }
+}
+
+extension ValidationError {
+    fileprivate var wording: String {
+        switch self {
+        case .required: "A value is required."
+        case .tooShort(let minimum): "Use at least \(minimum) characters."
+        case .tooLong(let maximum): "Use at most \(maximum.grouped) characters."
+        case .tooMany(let maximum): "Use at most \(maximum)."
+        case .tooLarge(let bytes): "It is over the limit of \(bytes.asBytes)."
+        case .notAWholeNumber(let range):
+            "Use a whole number from \(range.lowerBound.grouped) to \(range.upperBound.grouped)."
+        case .notOneOf(let choices): "Use one of: \(choices.joined(separator: ", "))."
+        case .notAnEmail: "That is not an email address."
+        case .doesNotMatch: "The two passwords differ."
+        case .notAnID: "That is not an id."
+        case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
+        case .notAURL: "Use an http or https URL with no user, password or query, such as https://host/api/v1."
+        case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
+        case .notAPin: "Use the SHA-256 digest of the public key, in hex or base64."
+        case .notAHeader: "Give the header's name alone, and a value with no control characters."
+        case .taken: "That is in use already."
+        case .notAPrice: "That is not a price. Write it as 19.90."
+        case .priceOutOfRange: "Use a price from 0 to 999,999,999.99."
+        case .tooManyDecimals: "Use at most two decimals."
+        case .ambiguousPrice(let text):
+            "\(text) is ambiguous: its mark could set off thousands or decimals. Write \(text.filter(\.isNumber)), or two decimals."
+        case .notInConflict: "It is not in conflict. Use outbox retry or outbox discard."
+        case .builtIn: "The built-in server cannot be removed."
+        case .notSendable: "It holds something that cannot be sent in a URL or a header."
+        case .notText(let encoding):
+            "This line is not \(encoding) text. Name the file's encoding, as in --encoding windows-1252 or --encoding utf-16."
+        case .unknownEncoding(let name): "No encoding is named \(name). Try windows-1252, latin1 or utf-16."
+        case .noHeader: "No header was found. One of the first 50 rows must name two columns, such as name and price."
+        case .repeatedColumn: "The column appears twice."
+        case .strayCells: "The row has more cells than the header. Put quotes around a value that holds the separator."
+        case .brokenQuotes: "A quoted cell is not closed properly. Write a quote inside one as two."
+        case .notJSON: "That is not a JSON object."
+        case .notAJSONArray: "That is not a JSON array. For one object a line, give --format jsonl."
+        case .notPlainValue: "Use text or a number."
+        case .tooManyRows(let maximum): "It is over the limit of \(maximum.grouped) rows."
+        case .cellTooLarge(let bytes): "A cell is over the limit of \(bytes.asBytes)."
+        case .repeatedID(let firstRow): "Row \(firstRow) has the same id."
+        case .idWithoutOrigin:
+            "The ids have no origin, so they may be another system's. Give --ids match to edit those items, or --ids ignore to add the rows."
+        case .itemGone: "That item is no longer in the catalogue."
+        case .staleVersion: "The item has changed since this version, and the row differs from it."
+        case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
+        }
+    }
+}

@@ -1,0 +1,45 @@
+import Domain
+
+// Foundation's formatters would add ICU's 40 MB to the binary.
+
+extension Int {
+    /// "12,345"
+    var grouped: String {
+        self < 1_000 ? String(self) : (self / 1_000).grouped + "," + String(1_000 + self % 1_000).dropFirst()
+    }
+
+    /// "1 item", "2 items"
+    func counting(_ noun: String) -> String { "\(grouped) \(noun)\(self == 1 ? "" : "s")" }
+
+    var asBytes: String {
+        guard self >= 1 << 10 else { return counting("byte") }
+        return self < 1 << 20 ? "\(self >> 10) KB" : "\((Double(self) / 1_048_576).toTenths) MB"
+    }
+}
+
+extension Double {
+    /// "0.4", "3"
+    fileprivate var toTenths: String {
+        let tenths = Int((self * 10).rounded())
+        return tenths % 10 == 0 ? "\(tenths / 10)" : "\(tenths / 10).\(tenths % 10)"
+    }
+}
+
+extension Duration {
+    /// "0.4 s", "12 min", "3 days"
+    var spelled: String {
+        switch Swift.max(0, self / .seconds(1)) {
+        case let seconds where seconds < 10: "\(seconds.toTenths) s"
+        case let seconds where seconds < 180: "\(Int(seconds.rounded())) s"
+        case let seconds where seconds < 7_200: "\(Int((seconds / 60).rounded())) min"
+        case let seconds where seconds < 172_800: "\(Int((seconds / 3_600).rounded())) h"
+        case let seconds: Int(seconds / 86_400).counting("day")
+        }
+    }
+}
+
+extension Timestamp {
+    /// "2026-03-01 14:05 UTC"
+    var spelled: String { rfc3339.prefix(16).replacing("T", with: " ") + " UTC" }
+    var age: String { .now - self < .seconds(1) ? "just now" : (.now - self).spelled + " ago" }
+}

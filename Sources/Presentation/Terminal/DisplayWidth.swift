@@ -1,0 +1,32 @@
+import CEdit
+import Foundation
+
+enum TerminalLocale {
+    /// Without a UTF-8 locale, libedit silently drops Korean and `wcwidth` knows no wide character.
+    static let prepared: Void = {
+        let name = setlocale(LC_CTYPE, "").map { String(cString: $0).lowercased() } ?? ""
+        if !name.contains("utf") { setlocale(LC_CTYPE, "C.UTF-8") }
+    }()
+}
+
+extension Unicode.Scalar {
+    var displayWidth: Int {
+        _ = TerminalLocale.prepared
+        let width = Int(wcwidth(wchar_t(value)))
+        return width < 0 ? 1 : width
+    }
+}
+
+extension Character {
+    /// Emoji that are joined into one are drawn as one.
+    var displayWidth: Int {
+        if isASCII { return 1 }
+        let sum = unicodeScalars.reduce(0) { $0 + $1.displayWidth }
+        return unicodeScalars.first?.properties.isEmoji == true ? min(sum, 2) : sum
+    }
+}
+
+extension String {
+    /// How many columns a terminal gives it.
+    var displayWidth: Int { utf8.allSatisfy { $0 < 0x80 } ? utf8.count : reduce(0) { $0 + $1.displayWidth } }
+}

@@ -1,0 +1,66 @@
+import Domain
+import Foundation
+
+/// Standard input, read with no buffer, so that what follows a line is left for whoever reads next.
+/// Another thread can wake the reader.
+final class Keyboard: Sendable {
+    enum Event {
+        case byte(UInt8)
+        case woken, interrupted, ended
+    }
+
+    /// How a request for a line ended.
+    enum Input: Equatable {
+        case line(String)
+        case interrupted, ended
+    }
+
+    private let bell = Pipe()
+    private let isInterrupted = Locked(false)
+
+    func wake() { _ = write(bell.fileHandleForWriting.fileDescriptor, [0], 1) }
+
+    func next() -> Event {
+        var watched = [STDIN_FILENO, bell.fileHandleForReading.fileDescriptor].map {
+            pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
+        }
+        var bytes = [UInt8](repeating: 0, count: 256)
+        while !isInterrupted.value {
+            guard poll(&watched, 2, -1) > 0 else { continue }
+            if watched[1].revents != 0 {
+                return read(watched[1].fd, &bytes, bytes.count) > 0 && isInterrupted.value ? .interrupted : .woken
+            }
+            let count = read(STDIN_FILENO, &bytes, 1)
+            if count >= 0 || errno != EINTR && errno != EAGAIN { return count == 1 ? .byte(bytes[0]) : .ended }
+        }
+        return .interrupted
+    }
+
+    /// Reads up to a line feed, with no editing but the terminal driver's.
+    func readLine() -> Input {
+        var bytes: [UInt8] = []
+        while true {
+            switch next() {
+            case .woken: continue
+            case .interrupted: return .interrupted
+            case .ended where bytes.isEmpty: return .ended
+            case .ended, .byte(0x0A):
+                return .line(String(decoding: bytes.dropLast(bytes.last == 0x0D ? 1 : 0), as: UTF8.self))
+            case .byte(let byte): bytes.append(byte)
+            }
+        }
+    }
+
+    /// Runs a blocking read on another thread, so that the main actor goes on. Cancelling the task interrupts it.
+    func run(_ read: @escaping @Sendable () -> Input) async -> Input {
+        isInterrupted.update { $0 = false }
+        return await withTaskCancellationHandler {
+            await withCheckedContinuation { reading in
+                DispatchQueue.global().async { reading.resume(returning: read()) }
+            }
+        } onCancel: {
+            isInterrupted.update { $0 = true }
+            wake()
+        }
+    }
+}

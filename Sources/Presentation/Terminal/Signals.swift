@@ -1,0 +1,42 @@
+import Foundation
+
+/// A signal handler may do next to nothing and can capture nothing, so it only writes its number here.
+private let signalPipe: (reading: Int32, writing: Int32) = {
+    var ends: [Int32] = [-1, -1]
+    pipe(&ends)
+    for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
+    return (ends[0], ends[1])
+}()
+
+enum Signals {
+    /// Calls `handle` for each of these signals, on a thread of its own where anything may be done.
+    static func watch(_ numbers: [Int32], handle: @escaping @Sendable (Int32) -> Void) {
+        let reading = signalPipe.reading
+        numbers.forEach(forward)
+        Thread.detachNewThread {
+            var number: UInt8 = 0
+            while read(reading, &number, 1) == 1 { handle(Int32(number)) }
+        }
+    }
+
+    /// Lets a signal do what it would have done. After a stop, this returns when the process is continued.
+    static func obey(_ number: Int32) {
+        signal(number, SIG_DFL)
+        var only = sigset_t()
+        sigemptyset(&only)
+        sigaddset(&only, number)
+        pthread_sigmask(SIG_UNBLOCK, &only, nil)
+        raise(number)
+        forward(number)
+    }
+
+    private static func forward(_ number: Int32) {
+        let previous = signal(number) { number in
+            var (byte, interruptedErrno) = (UInt8(number), errno)
+            _ = write(signalPipe.writing, &byte, 1)
+            swap(&errno, &interruptedErrno)
+        }
+        // As under nohup.
+        if number == SIGHUP, unsafeBitCast(previous, to: Int.self) == 1 { signal(number, SIG_IGN) }
+    }
+}

@@ -1,0 +1,90 @@
+import Domain
+import Foundation
+
+// Reading, and putting the terminal's modes back on every way out of it.
+extension Terminal {
+    private static let bracketedPaste = (on: "\u{1B}[?2004h", off: "\u{1B}[?2004l")
+
+    func editLine(
+        prompt: Text, startingWith text: String = "", below: [Text] = [], history: CommandHistory? = nil,
+        hooks: LineEditor.Hooks = .init()
+    ) async -> Keyboard.Input {
+        saveModes()
+        let editor = LineEditor(
+            prompt: prompt, keyboard: keyboard, history: history, hooks: hooks, inColour: hasColour(STDERR_FILENO))
+        if !below.isEmpty { editor.post { $0.below = below } }
+        state.update { $0.editor = editor }
+        Self.send(Self.bracketedPaste.on, to: STDERR_FILENO)
+        let input = await keyboard.run { editor.read(startingWith: text) }
+        restoreModes()
+        state.update { ($0.editor, $0.savedModes) = (nil, nil) }
+        write(raw: editor.unprinted, to: STDERR_FILENO)
+        return input
+    }
+
+    /// Changes what surrounds the line that is being typed, if one is.
+    func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
+
+    /// Only the shell's own prompt is replaced, never a question.
+    func setPrompt(_ prompt: Text) {
+        guard let editor = state.value.editor, editor.isCommandLine, editor.currentPrompt != prompt else { return }
+        editor.post { $0.prompt = prompt }
+    }
+
+    /// Bypasses libedit, so that the text is neither shown nor kept.
+    func readHidden(prompt: String) async -> Keyboard.Input {
+        var modes = saveModes()
+        modes.c_lflag &= ~tcflag_t(ECHO)
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes)
+        Self.send(Text(prompt).plain, to: STDERR_FILENO)
+        let input = await readLine()
+        restoreModes()
+        state.update { $0.savedModes = nil }
+        Self.send("\n", to: STDERR_FILENO)
+        return input
+    }
+
+    func readLine() async -> Keyboard.Input { await keyboard.run(keyboard.readLine) }
+
+    /// `interrupt` is called for Ctrl-C. The other signals do what they always do, with the terminal put right.
+    func handleSignals(interrupt: @escaping @Sendable () -> Void) {
+        signal(SIGPIPE, SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN)
+        Signals.watch([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH]) { [self] number in
+            switch number {
+            case SIGWINCH: redraw { $0.wasResized = true }
+            case SIGINT:
+                // The terminal has echoed ^C, which the next line is to replace.
+                state.update { $0.isActivityDrawn = $0.savedModes == nil && canAsk }
+                interrupt()
+            default: leave(for: number)
+            }
+        }
+    }
+
+    func restoreModes() {
+        guard var modes = state.value.savedModes else { return }
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes)
+        if state.value.editor != nil { Self.send(Self.bracketedPaste.off, to: STDERR_FILENO) }
+    }
+
+    private func leave(for signal: Int32) {
+        var current = termios()
+        tcgetattr(STDIN_FILENO, &current)
+        restoreModes()
+        Signals.obey(signal)
+        guard state.value.savedModes != nil else { return }
+        tcsetattr(STDIN_FILENO, TCSANOW, &current)
+        if state.value.editor != nil { Self.send(Self.bracketedPaste.on, to: STDERR_FILENO) }
+        redraw { ($0.wasSuspended, $0.wasResized) = (true, true) }
+    }
+
+    @discardableResult
+    private func saveModes() -> termios {
+        write(raw: "", to: STDERR_FILENO)
+        var modes = termios()
+        tcgetattr(STDIN_FILENO, &modes)
+        state.update { [modes] in ($0.savedModes, $0.activity) = (modes, ActivityLine()) }
+        return modes
+    }
+}

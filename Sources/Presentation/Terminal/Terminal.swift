@@ -1,0 +1,127 @@
+import CEdit
+package import Domain
+import Foundation
+
+/// The three standard streams. Any thread may write: a line goes above the prompt or the progress bar, whole.
+package final class Terminal: ActivityObserver {
+    struct State {
+        var wantsColour = true
+        var isVerbose = false
+        var editor: LineEditor?
+        var activity = ActivityLine()
+        var isActivityDrawn = false
+        /// The modes to go back to, while they are changed.
+        var savedModes: termios?
+    }
+
+    /// Whether there is a person to put questions to.
+    package let canAsk = isatty(STDIN_FILENO) == 1 && isatty(STDERR_FILENO) == 1
+    let state = Locked(State())
+    let keyboard = Keyboard()
+    private let allowsColour: Bool
+    private let drawsActivity: Bool
+
+    package init(environment: [String: String]) {
+        let isDumb = environment["TERM"] == "dumb"
+        allowsColour = !isDumb && environment["NO_COLOR", default: ""].isEmpty
+        drawsActivity = !isDumb && isatty(STDERR_FILENO) == 1
+    }
+
+    static func columns(of descriptor: Int32) -> Int? {
+        guard isatty(descriptor) == 1 else { return nil }
+        let columns = Int(terminal_size(descriptor).ws_col)
+        return columns > 0 ? columns : 80
+    }
+
+    /// Nil when results do not go to a terminal.
+    var width: Int? { Self.columns(of: STDOUT_FILENO) }
+    /// Nil where a picture cannot be drawn.
+    var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
+    var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
+
+    func hasColour(_ descriptor: Int32) -> Bool { allowsColour && state.value.wantsColour && isatty(descriptor) == 1 }
+
+    func output(_ lines: [Text]) { write(lines, to: STDOUT_FILENO) }
+    func output(json: JSON) { write(raw: json.text + "\n", to: STDOUT_FILENO) }
+    func output(drawing: String) { write(raw: drawing, to: STDOUT_FILENO) }
+    func notice(_ lines: [Text]) { write(lines, to: STDERR_FILENO) }
+    func notice(_ sentence: String) { notice([Text(sentence, .yellow)]) }
+
+    package func log(_ line: String) {
+        if state.value.isVerbose { notice([Text(line, .dim)]) }
+    }
+
+    package func observe(_ activity: Activity) {
+        state.update { $0.activity.note(activity) }
+        guard case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
+        notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled) (\(attempt) of \(attempts))", .dim)])
+    }
+
+    /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.
+    @MainActor func showingActivity<Value>(_ work: () async -> Value) async -> Value {
+        guard drawsActivity else { return await work() }
+        state.update { $0.activity = ActivityLine() }
+        let drawing = Task.detached { [self] in
+            var pause = 250
+            while (try? await Task.sleep(for: .milliseconds(pause))) != nil {
+                drawActivity()
+                pause = 100
+            }
+        }
+        let value = await work()
+        drawing.cancel()
+        await drawing.value
+        write(raw: "", to: STDERR_FILENO)
+        return value
+    }
+
+    /// For bytes that Strata, or a program that it trusts, has made itself.
+    func write(raw text: String, to descriptor: Int32) {
+        let failure: Int32? = state.update { state in
+            if let editor = state.editor, isatty(descriptor) == 1 {
+                editor.post { $0.above += text }
+                return nil
+            }
+            if state.isActivityDrawn { Self.send("\r\u{1B}[K", to: STDERR_FILENO) }
+            state.isActivityDrawn = false
+            return Self.send(text, to: descriptor)
+        }
+        guard let failure, descriptor == STDOUT_FILENO else { return }
+        if failure == EPIPE { exit(128 + SIGPIPE) }
+        notice(UserMessage(.storage(failure == ENOSPC ? .full : .other, path: "standard output")).lines(width: nil))
+        exit(1)
+    }
+
+    /// Skips the C library's exit handlers, which would pull OpenSSL from under threads that are still running.
+    package func exit(_ status: Int32) -> Never {
+        restoreModes()
+        _exit(status)
+    }
+
+    /// Returns the error number if the write failed.
+    @discardableResult
+    static func send(_ text: String, to descriptor: Int32) -> Int32? {
+        var rest = Array(text.utf8)[...]
+        while !rest.isEmpty {
+            let count = rest.withUnsafeBytes { Foundation.write(descriptor, $0.baseAddress, $0.count) }
+            if count < 0, errno != EINTR, errno != EAGAIN { return errno }
+            rest = rest.dropFirst(max(0, count))
+        }
+        return nil
+    }
+
+    private func write(_ lines: [Text], to descriptor: Int32) {
+        let inColour = hasColour(descriptor)
+        write(raw: lines.map { $0.rendered(inColour: inColour) + "\n" }.joined(), to: descriptor)
+    }
+
+    private func drawActivity() {
+        let inColour = hasColour(STDERR_FILENO)
+        state.update { state in
+            guard state.savedModes == nil, let line = state.activity.nextFrame() else { return }
+            let fitted = line.truncated(to: Self.columns(of: STDERR_FILENO).map { $0 - 1 })
+            Self.send("\r" + fitted.rendered(inColour: inColour) + "\u{1B}[K", to: STDERR_FILENO)
+            state.isActivityDrawn = true
+        }
+    }
+}

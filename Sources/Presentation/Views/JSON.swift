@@ -1,0 +1,30 @@
+/// One JSON value as text, on one line, with its keys in the order that they were written.
+struct JSON: Equatable, ExpressibleByDictionaryLiteral {
+    let text: String
+
+    init(_ string: String?) {
+        guard let string else {
+            text = "null"
+            return
+        }
+        var text = "\""
+        for scalar in string.unicodeScalars {
+            switch scalar {
+            case "\"", "\\": text += "\\\(scalar)"
+            case "\n": text += "\\n"
+            case _ where scalar.isDangerous: text += "\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst()
+            default: text.unicodeScalars.append(scalar)
+            }
+        }
+        self.text = text + "\""
+    }
+
+    init(_ number: Int?) { text = number.map(String.init) ?? "null" }
+    init(_ number: Double?) { text = number.map { String($0) } ?? "null" }
+    init(_ flag: Bool) { text = String(flag) }
+    init(_ values: [JSON]) { text = "[" + values.map(\.text).joined(separator: ",") + "]" }
+    init(members: [(String, JSON)]) { text = "{" + members.map { "\"\($0)\":\($1.text)" }.joined(separator: ",") + "}" }
+    init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
+
+    static let null = JSON(String?.none)
+}

@@ -1,0 +1,45 @@
+/// Rows in columns that align by display width and fit the terminal.
+struct Table {
+    struct Column {
+        let heading: String
+        /// How narrow it may be made. Nil keeps it whole, as an id or a price must be.
+        var narrowest: Int?
+        var isRightAligned = false
+    }
+
+    private static let gap = 2
+    let columns: [Column]
+    let rows: [[Text]]
+
+    func lines(width limit: Int?) -> [Text] {
+        let all = [columns.map { Text($0.heading, .dim) }] + rows
+        let natural = columns.indices.map { index in all.lazy.map { $0[index].width }.max() ?? 0 }
+        let widths = limit.map { fit(natural, into: $0) } ?? natural
+        return all.map { row in
+            var (line, owed) = (Text(""), 0)
+            for (index, width) in widths.enumerated() {
+                let cell = row[index].truncated(to: width)
+                let spare = width - cell.width
+                let before = columns[index].isRightAligned ? spare : 0
+                // Spaces are written only when something follows them.
+                if cell.width > 0 { (line, owed) = (line + .spaces(owed + before) + cell, -before) }
+                owed += spare + Self.gap
+            }
+            return line.truncated(to: limit)
+        }
+    }
+
+    /// Drops columns from the right until the rest can fit, then narrows the widest until they do.
+    private func fit(_ natural: [Int], into limit: Int) -> [Int] {
+        func total(_ widths: [Int]) -> Int { widths.reduce(-Self.gap) { $0 + $1 + Self.gap } }
+        var least = zip(natural, columns).map { min($0, $1.narrowest ?? $0) }
+        while least.count > 2, total(least) > limit { least.removeLast() }
+        var widths = natural.prefix(least.count).map { min($0, limit) }
+        while total(widths) > limit,
+            let widest = widths.indices.filter({ widths[$0] > least[$0] }).max(by: {
+                widths[$0] - least[$0] < widths[$1] - least[$1]
+            })
+        { widths[widest] -= 1 }
+        return widths
+    }
+}

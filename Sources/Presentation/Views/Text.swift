@@ -1,0 +1,99 @@
+/// One line for the screen. Nothing reaches the terminal but through this type, and its only initializer disarms
+/// control characters, so text from a server or a file can never control the terminal.
+struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
+    /// By its SGR code.
+    enum Tint: Int {
+        case plain = 0
+        case bold = 1
+        case dim = 2
+        case selected = 7
+        case red = 31
+        case green = 32
+        case yellow = 33
+        case cyan = 36
+    }
+
+    private struct Span: Equatable {
+        var string: String
+        let tint: Tint
+    }
+
+    private var spans: [Span]
+
+    init(_ string: some StringProtocol, _ tint: Tint = .plain) {
+        let isPlain = string.utf8.allSatisfy { (0x20..<0x7F).contains($0) }
+        let safe = isPlain ? String(string) : String(String.UnicodeScalarView(string.unicodeScalars.map(\.disarmed)))
+        spans = safe.isEmpty ? [] : [Span(string: safe, tint: tint)]
+    }
+
+    init(stringLiteral string: String) { self.init(string) }
+
+    static func + (left: Text, right: Text) -> Text {
+        var sum = left
+        sum.spans += right.spans
+        return sum
+    }
+
+    static func spaces(_ count: Int) -> Text { Text(String(repeating: " ", count: max(0, count))) }
+
+    var plain: String { spans.map(\.string).joined() }
+    var width: Int { spans.reduce(0) { $0 + $1.string.displayWidth } }
+
+    /// `fence` stands on both sides of each escape sequence, which is how libedit knows to give it no width.
+    func rendered(inColour: Bool, fence: String = "") -> String {
+        spans.map { span in
+            guard inColour, span.tint != .plain else { return span.string }
+            return "\(fence)\u{1B}[\(span.tint.rawValue)m\(fence)\(span.string)\(fence)\u{1B}[0m\(fence)"
+        }.joined()
+    }
+
+    func truncated(to limit: Int?) -> Text {
+        guard let limit, width > limit else { return self }
+        var (room, result) = (limit - 1, self)
+        for index in spans.indices {
+            result.spans[index].string = String(
+                spans[index].string.prefix {
+                    room -= $0.displayWidth
+                    return room >= 0
+                })
+        }
+        return result + "…"
+    }
+
+    /// A paragraph as lines of at most `limit` columns, broken at spaces where it has any.
+    static func wrapping(_ paragraph: String, to limit: Int?, _ tint: Tint = .plain) -> [Text] {
+        paragraph.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).flatMap { line -> [Text] in
+            var (rest, lines) = (Text(line).plain[...], [Text]())
+            while let limit {
+                var room = max(limit, 2)
+                var head = rest.prefix {
+                    room -= $0.displayWidth
+                    return room >= 0
+                }
+                if head.endIndex == rest.endIndex { break }
+                if let space = rest[...head.endIndex].lastIndex(of: " "), space > rest.startIndex {
+                    head = rest[..<space]
+                }
+                lines.append(Text(head, tint))
+                rest = rest[head.endIndex...].drop { $0 == " " }
+            }
+            return lines + [Text(rest, tint)]
+        }
+    }
+}
+
+extension Unicode.Scalar {
+    /// Whether a terminal would act on it: the controls, and the marks that reorder what follows them.
+    var isDangerous: Bool {
+        switch value {
+        case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
+        default: false
+        }
+    }
+
+    fileprivate var disarmed: Unicode.Scalar {
+        guard isDangerous else { return self }
+        if self == "\n" || self == "\r" || self == "\t" { return " " }
+        return value < 0x20 ? Unicode.Scalar(0x2400 + value) ?? "\u{FFFD}" : "\u{FFFD}"
+    }
+}

@@ -1,0 +1,52 @@
+public import Infrastructure
+
+/// A small, real server for the API in docs/openapi.yaml. It listens on loopback only, and shares no type with the
+/// client's layers, so that the two can only agree over the wire.
+public final class DemoServer: Sendable {
+    public enum Mode: Sendable {
+        /// Inside the shell. It answers only requests that carry `key`, since other users can reach loopback too.
+        /// Its faults are stored, so that one command can set a fault for the next.
+        case builtIn(key: Secret)
+        /// On its own. Its faults end with it.
+        case standalone(allowsFaults: Bool)
+    }
+
+    public enum Failure: Error {
+        case storage(StorageError)
+        case portUnavailable
+    }
+
+    public static let keyHeader = "X-Demo-Key"
+    public let url: String
+    private let web: WebServer
+    private let events: Events
+
+    /// Port 0 takes a free one. Several processes may use one folder at once.
+    public init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
+        let store: Store
+        let faults: Faults
+        do {
+            store = try Store(folder: folder)
+            faults = try Faults(store: store, areStored: mode.key != nil)
+        } catch { throw .storage(error) }
+        events = Events(store: store, faults: faults)
+        let router = Router(store: store, faults: faults, events: events, mode: mode)
+        // Each open connection holds a thread.
+        guard let web = WebServer(port: port, threads: mode.key == nil ? 160 : 32, router: router) else {
+            throw .portUnavailable
+        }
+        self.web = web
+        url = "http://127.0.0.1:\(web.port)/" + Router.base.joined(separator: "/")
+    }
+
+    /// Takes up to two seconds. A process that is about to exit need not call it: every write is on disk already.
+    public func stop() {
+        events.stop()
+        web.stop()
+    }
+}
+
+extension DemoServer.Mode {
+    var key: Secret? { if case .builtIn(let key) = self { key } else { nil } }
+    var allowsFaults: Bool { if case .standalone(let allowsFaults) = self { allowsFaults } else { true } }
+}

@@ -1,0 +1,66 @@
+import Foundation
+import Infrastructure
+
+/// One way to misbehave, as real behaviour on the wire.
+struct Fault {
+    enum Kind: String, CaseIterable {
+        case status, slow, stall
+        case dropBefore = "drop-before"
+        case dropAfter = "drop-after"
+        case truncated, html, malformed, empty, expired, revoked, offline, flaky
+
+        var needsToken: Bool { self == .expired || self == .revoked }
+    }
+
+    var kind: Kind
+    /// The status, the seconds or the rate.
+    var value: Double?
+    var retryAfter: Int?
+
+    /// Does what comes before the route, and tells whether the route is to run.
+    func letsThrough(_ exchange: Exchange, accounts: Accounts) throws(Problem) -> Bool {
+        switch kind {
+        case .status:
+            var problem = Problem(HTTPStatus(Int(value ?? 500)), "A fault was set.")
+            problem.headers["Retry-After"] = retryAfter.map(String.init)
+            throw problem
+        case .slow: exchange.waitForClientToLeave(seconds: value ?? 0)
+        case .expired: try accounts.expireToken(of: exchange)
+        case .revoked: try accounts.revokeSession(of: exchange)
+        case .stall, .dropBefore, .offline:
+            if kind == .stall { exchange.waitForClientToLeave(seconds: 3_600) }
+            exchange.hangUp()
+            return false
+        case .dropAfter, .truncated, .html, .malformed, .empty, .flaky: break
+        }
+        return true
+    }
+
+    var spoilsReply: Bool { [.dropAfter, .truncated, .html, .malformed, .empty].contains(kind) }
+
+    /// Sends the route's reply, or what the fault leaves of it. Whatever the route wrote stays written.
+    func send(_ reply: Reply, on exchange: Exchange) {
+        let status = reply.status == 204 || reply.status == 304 ? 200 : reply.status
+        switch kind {
+        case .dropAfter: exchange.hangUp()
+        case .truncated: exchange.send(reply, cutShort: true)
+        case .html:
+            let page = "<!doctype html><title>Guest network</title><p>Accept the terms to go on."
+            exchange.send(Reply(status: 200, headers: ["Content-Type": "text/html"], body: Array(page.utf8)))
+        case .malformed: exchange.send(.json(#"{"data": [{"id": "#, status: status))
+        case .empty: exchange.send(.json("", status: status))
+        default: exchange.send(reply)
+        }
+    }
+
+    /// What a flaky server does to its request number `turn`. The same seed gives the same run.
+    static func flaky(rate: Double, seed: Int, turn: Int) -> Fault? {
+        let dice = Digest.sha256(Array("\(seed) \(turn)".utf8)).map(Int.init)
+        guard Double(dice[0] << 8 | dice[1]) < rate * 65_536 else { return nil }
+        let mix = [
+            Fault(kind: .status, value: 500), Fault(kind: .status, value: 503), Fault(kind: .status, value: 429),
+            Fault(kind: .dropBefore), Fault(kind: .dropAfter), Fault(kind: .truncated),
+        ]
+        return mix[dice[2] % mix.count]
+    }
+}

@@ -1,0 +1,91 @@
+import Infrastructure
+
+/// Sends each request through the key check and the faults to its route.
+struct Router: Sendable {
+    enum Outcome {
+        case handled
+        /// civetweb is to make the connection a WebSocket.
+        case upgrade
+    }
+
+    static let base = ["api", "v1"]
+    let store: Store
+    let faults: Faults
+    let events: Events
+    let mode: DemoServer.Mode
+
+    func handle(_ exchange: Exchange) -> Outcome {
+        do throws(Problem) {
+            if let key = mode.key, exchange.header(DemoServer.keyHeader) != key.revealed {
+                throw Problem(403, "This server belongs to one run of the shell.")
+            }
+            guard exchange.path.starts(with: Self.base) else { throw Problem(404) }
+            let route = Array(exchange.path.dropFirst(Self.base.count))
+            let fault = mode.allowsFaults && route != ["faults"] ? try faults.take(for: exchange) : nil
+            if try fault?.letsThrough(exchange, accounts: Accounts(store: store)) == false { return .handled }
+            if route == ["events"], exchange.method == "GET" { return try upgrade(exchange, under: fault) }
+            let reply = answer(exchange, at: route)
+            if exchange.method != "GET" { events.noteChange() }
+            if let fault { fault.send(reply, on: exchange) } else { exchange.send(reply) }
+        } catch { exchange.send(error.reply) }
+        return .handled
+    }
+
+    private func upgrade(_ exchange: Exchange, under fault: Fault?) throws(Problem) -> Outcome {
+        let session = try Accounts(store: store).session(of: exchange)
+        guard exchange.header("Upgrade")?.lowercased() == "websocket" else { throw Problem(426) }
+        if let fault, fault.spoilsReply {
+            fault.send(.noContent, on: exchange)
+            return .handled
+        }
+        try events.expect(exchange.socket, of: session)
+        return .upgrade
+    }
+
+    private func answer(_ exchange: Exchange, at route: [String]) -> Reply {
+        do throws(Problem) {
+            let methods = methods(at: route, for: exchange)
+            guard !methods.isEmpty else { throw Problem(404) }
+            if let handler = methods[exchange.method] { return try handler() }
+            var refusal = Problem(405)
+            refusal.headers["Allow"] = methods.keys.sorted().joined(separator: ", ")
+            throw refusal
+        } catch { return error.reply }
+    }
+
+    private typealias Handler = () throws(Problem) -> Reply
+
+    private func methods(at route: [String], for exchange: Exchange) -> [String: Handler] {
+        let (accounts, lists) = (Accounts(store: store), ItemLists(store: store))
+        let id = route.count > 1 ? route[1] : ""
+        let items = ItemRoutes(store: store, id: id)
+        func open(_ handler: @escaping (Exchange) throws(Problem) -> Reply) -> Handler {
+            { () throws(Problem) in try handler(exchange) }
+        }
+        func signedIn(_ handler: @escaping (Exchange, Session) throws(Problem) -> Reply) -> Handler {
+            { () throws(Problem) in try handler(exchange, try accounts.session(of: exchange)) }
+        }
+
+        switch route {
+        case ["health"]: return ["GET": { .json(["status": .string("ok")]) }]
+        case ["auth", "register"]: return ["POST": open(accounts.register)]
+        case ["auth", "login"]: return ["POST": open(accounts.login)]
+        case ["auth", "refresh"]: return ["POST": open(accounts.refresh)]
+        case ["auth", "logout"]: return ["POST": open(accounts.logout)]
+        case ["users", "me", "password"]: return ["POST": signedIn(accounts.changePassword)]
+        case ["users", "me"]:
+            return ["GET": signedIn(Profiles(store: store).own), "PATCH": signedIn(Profiles(store: store).update)]
+        case ["users", id]: return ["GET": signedIn { _, _ throws(Problem) in try Profiles(store: store).show(id) }]
+        case ["items"]: return ["GET": signedIn(lists.list), "POST": signedIn(items.create)]
+        case ["items", id]:
+            return ["GET": signedIn(items.show), "PATCH": signedIn(items.update), "DELETE": signedIn(items.delete)]
+        case ["items", id, "image"]: return ["GET": signedIn(items.picture), "POST": signedIn(items.upload)]
+        case ["search"]: return ["GET": signedIn(lists.search)]
+        case ["feed"]: return ["GET": signedIn(lists.feed)]
+        case ["events"]: return ["GET": { Problem(426).reply }]
+        case ["faults"] where mode.allowsFaults:
+            return ["GET": faults.list, "POST": open(faults.add), "DELETE": faults.clear]
+        default: return [:]
+        }
+    }
+}

@@ -1,0 +1,118 @@
+import CCivetweb
+import Foundation
+import Infrastructure
+
+/// One request and the connection that it came on. It lives on that connection's thread.
+struct Exchange {
+    let method: String
+    /// The path's segments, each unescaped by itself, so that an escaped slash stays inside its segment.
+    let path: [String]
+    let query: [String: String]
+    private let connection: OpaquePointer?
+    private let info: UnsafePointer<mg_request_info>
+
+    init(_ connection: OpaquePointer?) {
+        func unescaped(_ text: Substring) -> String { text.removingPercentEncoding ?? String(text) }
+        self.connection = connection
+        info = mg_get_request_info(connection)
+        method = String(cString: info.pointee.request_method)
+        let target = info.pointee.local_uri_raw.map { String(cString: $0) } ?? ""
+        path = target.dropFirst().split(separator: "/", omittingEmptySubsequences: false).map(unescaped)
+        let parameters = info.pointee.query_string.map { String(cString: $0) }?.replacing("+", with: " ") ?? ""
+        query = parameters.split(separator: "&").reduce(into: [:]) { query, parameter in
+            let name = parameter.prefix { $0 != "=" }
+            query[unescaped(name)] = unescaped(parameter.dropFirst(name.count + 1))
+        }
+    }
+
+    var socket: Socket { Socket(connection) }
+    var announcedSize: Int { Int(info.pointee.content_length) }
+
+    func header(_ name: String) -> String? { mg_get_header(connection, name).map { String(cString: $0) } }
+
+    func body(limit: Int) throws(Problem) -> [UInt8] {
+        inviteBody()
+        var body: [UInt8] = []
+        var piece = [UInt8](repeating: 0, count: 8_192)
+        while case let count = mg_read(connection, &piece, piece.count), count > 0 {
+            body += piece[..<Int(count)]
+            guard body.count <= limit else { throw Problem(413) }
+        }
+        return body
+    }
+
+    /// The parts of a multipart form, by name.
+    func parts(limit: Int) throws(Problem) -> [String: [UInt8]] {
+        guard announcedSize <= limit else { throw Problem(413) }
+        guard header("Content-Type")?.lowercased().hasPrefix("multipart/form-data") == true else { throw Problem(415) }
+        inviteBody()
+        let form = Parts(room: limit)
+        var handler = mg_form_data_handler()
+        handler.user_data = Unmanaged.passUnretained(form).toOpaque()
+        handler.field_found = { name, _, _, _, context in
+            if let name { Parts.from(context)?.begin(String(cString: name)) }
+            return Int32(MG_FORM_FIELD_STORAGE_GET)
+        }
+        handler.field_get = { _, bytes, count, context in
+            let fits = Parts.from(context)?.append(UnsafeRawBufferPointer(start: bytes, count: count)) == true
+            return Int32(fits ? MG_FORM_FIELD_HANDLE_GET : MG_FORM_FIELD_HANDLE_ABORT)
+        }
+        let count = mg_handle_form_request(connection, &handler)
+        guard form.room >= 0 else { throw Problem(413) }
+        guard count >= 0 else { throw Problem(400, "The form cannot be read.") }
+        return form.values
+    }
+
+    /// Sends a reply in one write. With `cutShort`, half of the body goes missing and the connection closes.
+    func send(_ reply: Reply, cutShort: Bool = false) {
+        var head = "HTTP/1.1 \(reply.status.code) \(reply.status.name ?? "Unregistered")\r\n"
+        for (name, value) in reply.headers { head += "\(name): \(value)\r\n" }
+        let hasBody = reply.status != 204 && reply.status != 304 && reply.status.category != .informational
+        if hasBody { head += "Content-Length: \(reply.body.count)\r\n" }
+        var bytes = Array((head + "\r\n").utf8)
+        if hasBody, method != "HEAD" { bytes += reply.body }
+        if cutShort { bytes.removeLast(max(4, reply.body.count / 2)) }
+        mg_write(connection, bytes, bytes.count)
+        if cutShort || reply.status.category == .informational { hangUp() }
+    }
+
+    func hangUp() { mg_disable_connection_keep_alive(connection) }
+
+    /// Waits until the client has gone, or for `seconds`. civetweb keeps its socket to itself, so that is found by port.
+    func waitForClientToLeave(seconds: Double) {
+        let descriptor = (0..<Int32(4_096)).first { descriptor in
+            var peer = sockaddr()
+            var size = socklen_t(MemoryLayout<sockaddr>.size)
+            return getpeername(descriptor, &peer, &size) == 0 && peer.sa_family == AF_INET
+                && unsafeBitCast(peer, to: sockaddr_in.self).sin_port == UInt16(info.pointee.remote_port).bigEndian
+        }
+        var watched = pollfd(fd: descriptor ?? -1, events: 0x2000, revents: 0)  // POLLRDHUP
+        poll(&watched, 1, Int32(seconds * 1_000))
+    }
+
+    /// civetweb leaves `Expect: 100-continue` unanswered.
+    private func inviteBody() {
+        let line = "HTTP/1.1 100 Continue\r\n\r\n"
+        if header("Expect")?.lowercased() == "100-continue" { mg_write(connection, line, line.utf8.count) }
+    }
+}
+
+private final class Parts {
+    private(set) var values: [String: [UInt8]] = [:]
+    private(set) var room: Int
+    private var current = ""
+
+    init(room: Int) { self.room = room }
+
+    static func from(_ context: UnsafeMutableRawPointer?) -> Parts? {
+        context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    func begin(_ name: String) { (current, values[name]) = (name, []) }
+
+    func append(_ bytes: UnsafeRawBufferPointer) -> Bool {
+        room -= bytes.count
+        values[current]?.append(contentsOf: bytes)
+        return room >= 0
+    }
+}

@@ -1,0 +1,83 @@
+import Foundation
+import Infrastructure
+
+/// A request's fields, and everything that has been found wrong with them.
+struct Form {
+    enum Value: Decodable, Equatable {
+        case null, other
+        case text(String)
+        case number(Decimal)
+        case texts([String])
+
+        init(from decoder: any Decoder) throws {
+            let value = try decoder.singleValueContainer()
+            self =
+                value.decodeNil()
+                ? .null
+                : (try? .text(value.decode(String.self))) ?? (try? .number(value.decode(Decimal.self)))
+                    ?? (try? .texts(value.decode([String].self))) ?? .other
+        }
+    }
+
+    let values: [String: Value]
+    private var errors: [Problem.Detail] = []
+
+    init(_ values: [String: Value]) { self.values = values }
+
+    init(query: [String: String]) { values = query.mapValues(Value.text) }
+
+    init(json exchange: Exchange) throws(Problem) {
+        let body = try exchange.body(limit: 1 << 20)
+        guard let values = try? JSONDecoder().decode([String: Value].self, from: Data(body)) else {
+            throw Problem(400, "The body must be a JSON object.")
+        }
+        self.values = values
+    }
+
+    mutating func refuse(_ field: String, _ code: String, _ text: String) {
+        errors.append(Problem.Detail(field: field, code: code, text: text))
+    }
+
+    mutating func require(_ fields: String...) {
+        for field in fields where values[field] == nil { refuse(field, "required", "This field is required.") }
+    }
+
+    /// Nil when the field is absent or at fault, or is null and `nullable`.
+    mutating func text(_ field: String, length: ClosedRange<Int>, nullable: Bool = false) -> String? {
+        switch values[field] {
+        case nil: return nil
+        case .null where nullable: return nil
+        case .text(let text) where length.contains(text.unicodeScalars.count): return text
+        case .text: refuse(field, "length", "Use \(length.lowerBound) to \(length.upperBound) characters.")
+        default: refuse(field, "type", "This must be text.")
+        }
+        return nil
+    }
+
+    mutating func choice(_ field: String, of choices: [String], nullable: Bool = false) -> String? {
+        guard let value = values[field], value != .null || !nullable else { return nil }
+        if case .text(let text) = value, choices.contains(text) { return text }
+        refuse(field, "choice", "Use one of: \(choices.joined(separator: ", ")).")
+        return nil
+    }
+
+    /// A number, which may be written as text.
+    func numeral(_ field: String) -> String? {
+        switch values[field] {
+        case .text(let text): text
+        case .number(let number): number.description
+        default: nil
+        }
+    }
+
+    mutating func integer(_ field: String, in range: ClosedRange<Int>) -> Int? {
+        guard let value = values[field], value != .null else { return nil }
+        if let number = numeral(field).flatMap({ Int($0) }), range.contains(number) { return number }
+        refuse(field, "range", "Use a whole number from \(range.lowerBound) to \(range.upperBound).")
+        return nil
+    }
+
+    func finish() throws(Problem) {
+        if !errors.isEmpty { throw Problem(errors: errors) }
+    }
+}
