@@ -35,11 +35,13 @@ let package = Package(
         .library(name: "DataLayer", targets: ["DataLayer"]),
         .library(name: "Presentation", targets: ["Presentation"]),
         .library(name: "Composition", targets: ["Composition"]),
+        .library(name: "URLSessionTransport", targets: ["URLSessionTransport"]),
     ],
     targets: [
         checked("Domain", at: "Sources/Domain"),
         checked(
-            "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"] + onLinux("CCurl", "CWslay", "COpenSSL", "CCSV")
+            "Infrastructure", at: "Sources/Infrastructure",
+            ["CSQLite"] + onLinux("CCurl", "CWslay", "COpenSSL", "CCSV", "CUnistring")
         ),
 
         checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
@@ -52,6 +54,19 @@ let package = Package(
             path: "Sources/App/Executable", swiftSettings: strictSettings, plugins: ["LayerCheck"]),
         checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb"]),
 
+        checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
+
+        tests("TestSupport", []),
+        tests("DomainFakes", ["TestSupport", "Domain"]),
+        tests("DomainTests", ["TestSupport", "DomainFakes", "Domain"]),
+        tests("InfrastructureTests", ["TestSupport", "Infrastructure", "URLSessionTransport"]),
+        tests("DataTests", ["TestSupport", "DomainFakes", "Domain", "Infrastructure", "DataLayer"]),
+        tests("PresentationTests", ["TestSupport", "DomainFakes", "Domain", "Presentation"]),
+        tests("DemoServerTests", ["TestSupport", "Infrastructure", "DemoServer"]),
+        tests(
+            "EndToEndTests",
+            ["TestSupport", "Domain", "Infrastructure", "DataLayer", "Presentation", "Composition", "DemoServer"]),
+
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
         system("CCivetweb", debian: "libcivetweb-dev"),
         system("CCSV", debian: "libcsv-dev"),
@@ -59,6 +74,7 @@ let package = Package(
         system("CEdit", debian: "libedit-dev"),
         system("COpenSSL", debian: "libssl-dev"),
         system("CSQLite", debian: "libsqlite3-dev"),
+        system("CUnistring", debian: "libunistring-dev"),
         system("CWslay", debian: "libwslay-dev"),
     ]
 )

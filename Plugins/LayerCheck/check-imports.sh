@@ -7,7 +7,7 @@ shift 2
 
 case $target in
 Domain) allowed="" ;;
-Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CryptoKit" ;;
+Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CUnistring CryptoKit" ;;
 DataLayer) allowed="Domain Infrastructure" ;;
 Presentation) allowed="Domain CEdit Observation" ;;
 Composition) allowed="Domain Infrastructure DataLayer" ;;

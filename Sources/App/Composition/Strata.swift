@@ -38,7 +38,7 @@ public final class Strata: UseCaseProvider {
         keyringPatience: Duration = .seconds(3)
     ) {
         self.transport = transport
-        folders = Folders(environment: environment, home: NSHomeDirectory())
+        folders = Folders(environment: environment, home: URL.homeDirectory.path)
         secrets = SecretStore(
             keyring: folders.isSelfContained ? nil : Keyring(environment: environment, patience: keyringPatience))
         logFile = LogFile(path: folders.state + "/strata.log")

@@ -55,7 +55,7 @@ enum Main {
             strata,
             {
                 await strata.close()
-                if let server { Thread.detachNewThread(server.stop) }
+                if let server { onOwnThread(server.stop) }
                 try? Files.remove(home)
             }
         )

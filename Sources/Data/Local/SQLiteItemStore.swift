@@ -8,12 +8,12 @@ import Infrastructure
 final class SQLiteItemStore: ItemStore, @unchecked Sendable {
     /// Nil when no one is signed in.
     let folder: String?
-    private let lock = NSRecursiveLock()
+    private let lock = RecursiveLock()
     private var connection: Database?
 
     init(folder: String?) { self.folder = folder }
 
-    func close() { lock.withLock { connection = nil } }
+    func close() { lock.holding { connection = nil } }
 
     func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
         try withDatabase { database throws(AppError) in try database.transaction(work, storageFailure: \.mapped) }
@@ -41,15 +41,17 @@ final class SQLiteItemStore: ItemStore, @unchecked Sendable {
 
     func withDatabase<Value>(_ work: (Database) throws(AppError) -> Value) throws(AppError) -> Value {
         guard let folder else { throw .unauthorized(.notSignedIn) }
-        lock.lock()
-        defer { lock.unlock() }
+        return try lock.holding { () throws(AppError) in try work(try database(in: folder)) }
+    }
+
+    private func database(in folder: String) throws(AppError) -> Database {
         // A logout in another process removes the file, and a write to a removed file would be lost.
-        if let connection, !connection.hasMoved { return try work(connection) }
+        if let connection, !connection.hasMoved { return connection }
         connection = nil
         let database = try storing { () throws(StorageError) in
             try Database(path: folder + "/items.sqlite", migrations: StoreSchema.migrations)
         }
         connection = database
-        return try work(database)
+        return database
     }
 }

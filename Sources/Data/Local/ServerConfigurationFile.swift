@@ -137,7 +137,7 @@ extension Error {
     /// "line 3, column 7", out of Foundation's description of a syntax error.
     fileprivate var syntaxPlace: String {
         guard case .dataCorrupted(let context) = self as? DecodingError,
-            let text = (context.underlyingError as NSError?)?.userInfo[NSDebugDescriptionErrorKey] as? String,
+            let text = (context.underlyingError as? CocoaError)?.userInfo["NSDebugDescription"] as? String,
             let start = text.firstRange(of: "line ")
         else { return "its end" }
         return String(text[start.lowerBound...].prefix { $0 != "." })

@@ -6,7 +6,7 @@ import Infrastructure
 struct CachedPictures: PictureRepository {
     let api: API
     let cache: ByteCache
-    private let downloads = SharedWork<String, Result<Data, AppError>>()
+    let downloads = SharedWork<String, Result<Data, AppError>>()
 
     init(api: API, cache: ByteCache) {
         self.api = api

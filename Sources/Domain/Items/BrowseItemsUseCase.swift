@@ -8,7 +8,7 @@ public protocol BrowseItemsUseCase: Sendable {
 
 /// Answers from the stored copy first, then from the server, and stores what the server said.
 public struct StoredThenFreshItems: BrowseItemsUseCase {
-    private let catalogue: Catalogue
+    let catalogue: Catalogue
     private var store: any ItemStore { catalogue.store }
 
     public init(catalogue: Catalogue) { self.catalogue = catalogue }

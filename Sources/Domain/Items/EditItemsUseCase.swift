@@ -72,12 +72,12 @@ public struct OutboxedItemEdits: EditItemsUseCase {
 
     private func submit(_ write: Write, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
         do throws(AppError) {
-            if policy == .always { return try queued(try enqueue(write), reason: nil) }
+            if policy == .always { return queued(try enqueue(write), reason: nil) }
             // Taken before the entry exists, so that no other sender can settle it without this user hearing how.
             let turn: any SendingTurn
             do { turn = try await store.takeSendingTurn() } catch {
                 guard policy == .whenUnreachable, case .storage(.busy, _) = error else { throw error }
-                return try queued(try enqueue(write), reason: error)
+                return queued(try enqueue(write), reason: error)
             }
             defer { turn.end() }
             return try await send(try enqueue(write), policy)
@@ -93,9 +93,10 @@ public struct OutboxedItemEdits: EditItemsUseCase {
         }
         guard case .left(let left, let error) = delivery else { return .saved(delivery.savedItem) }
         if left.state == .unknown { throw error }
-        if left.state == .queued, policy == .whenUnreachable { return try queued(left, reason: error) }
+        if left.state == .queued, policy == .whenUnreachable { return queued(left, reason: error) }
         // The user is here to learn that nothing was saved, so nothing is kept.
-        try store.removeEntry(left.number)
+        // If it cannot be taken out, a later sync may still send it.
+        do { try store.removeEntry(left.number) } catch { throw .outcomeUnknown(cause: error, entry: left.number) }
         throw error
     }
 
@@ -105,8 +106,9 @@ public struct OutboxedItemEdits: EditItemsUseCase {
         }
     }
 
-    private func queued(_ entry: OutboxEntry, reason: AppError?) throws(AppError) -> WriteResult {
-        .queued(try store.item(withID: entry.write.itemID), entry: entry.number, reason: reason?.noted())
+    /// The entry is on disk by now, so a failure to read its item back must not say otherwise.
+    private func queued(_ entry: OutboxEntry, reason: AppError?) -> WriteResult {
+        .queued(try? store.item(withID: entry.write.itemID), entry: entry.number, reason: reason?.noted())
     }
 }
 

@@ -121,7 +121,7 @@ struct OutboxSender: Sendable {
     /// Tries `width` entries at a time. Once the server is out of reach, the rest are not tried.
     private func attempt(_ entries: [OutboxEntry], width: Int) async -> [Attempt] {
         await withTaskGroup(of: (Int, Attempt).self) { group in
-            var attempts = [Attempt?](repeating: nil, count: entries.count)
+            var attempts: [Int: Attempt] = [:]
             var outage: AppError?
             var unstarted = entries.enumerated().makeIterator()
             func startNext() {
@@ -136,7 +136,8 @@ struct OutboxSender: Sendable {
                 case .saved, .rejected, .overtaken: startNext()
                 }
             }
-            return attempts.map { $0 ?? .notSent(outage ?? .cancelled) }
+            let untried = Attempt.notSent(outage ?? .cancelled)
+            return entries.indices.map { attempts[$0, default: untried] }
         }
     }
 

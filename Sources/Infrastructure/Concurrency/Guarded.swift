@@ -1,9 +1,32 @@
 import Foundation
 
-/// A value that any thread may use. `Mutex` would do, but the thread sanitizer falsely reports a contended one.
-/// Domain has a twin, `Locked`, since the two layers may share nothing.
+/// A lock that its holder may take again. The thread sanitizer falsely reports a contended `Mutex`, and Foundation's
+/// locks would add ICU's 44 MB to the binary. It is `@unchecked Sendable` because it wraps a C mutex.
+package final class RecursiveLock: @unchecked Sendable {
+    private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+
+    package init() {
+        var attributes = pthread_mutexattr_t()
+        pthread_mutexattr_init(&attributes)
+        pthread_mutexattr_settype(&attributes, Int32(PTHREAD_MUTEX_RECURSIVE))
+        pthread_mutex_init(mutex, &attributes)
+    }
+
+    deinit {
+        pthread_mutex_destroy(mutex)
+        mutex.deallocate()
+    }
+
+    package func holding<Result, Failure>(_ body: () throws(Failure) -> Result) throws(Failure) -> Result {
+        pthread_mutex_lock(mutex)
+        defer { pthread_mutex_unlock(mutex) }
+        return try body()
+    }
+}
+
+/// A value that any thread may use. Domain has a twin, `Locked`, since the two layers may share nothing.
 package final class Guarded<Value>: @unchecked Sendable {
-    private let lock = NSLock()
+    private let lock = RecursiveLock()
     private var stored: Value
 
     package init(_ value: Value) { stored = value }
@@ -11,8 +34,11 @@ package final class Guarded<Value>: @unchecked Sendable {
     package var value: Value { update { $0 } }
 
     package func update<Result, Failure>(_ body: (inout Value) throws(Failure) -> Result) throws(Failure) -> Result {
-        lock.lock()
-        defer { lock.unlock() }
-        return try body(&stored)
+        try lock.holding { () throws(Failure) in try body(&stored) }
     }
+}
+
+/// Runs work that blocks. A serial queue gets a thread of its own, however many others are blocked.
+package func onOwnThread(_ work: @escaping @Sendable () -> Void) {
+    DispatchQueue(label: "blocking").async(execute: work)
 }

@@ -7,7 +7,8 @@ public final class SharedWork<Key: Hashable & Sendable, Value: Sendable>: Sendab
 
     public init() {}
 
-    var isIdle: Bool { waiting.value.isEmpty }
+    /// How many have asked for work that is still under way.
+    var askers: Int { waiting.value.values.joined().count }
 
     /// Returns nil if the asker was cancelled first.
     public func value(for key: Key, work: @escaping @Sendable () async -> Value) async -> Value? {

@@ -31,30 +31,9 @@ public struct Keyring: Sendable {
 
     func remove(_ name: String) { _ = run(["clear"], name) }
 
+    /// Returns what the tool printed, or nil if it failed or took too long.
     private func run(_ arguments: [String], _ name: String, input: Data = Data()) -> Data? {
-        #if os(Linux)
-            let process = Process()
-            let (inPipe, outPipe) = (Pipe(), Pipe())
-            process.executableURL = URL(filePath: tool)
-            process.arguments = arguments + ["application", "strata", "name", name]
-            process.environment = environment
-            process.standardInput = inPipe
-            process.standardOutput = outPipe
-            process.standardError = FileHandle.nullDevice
-            let ended = DispatchSemaphore(value: 0)
-            process.terminationHandler = { _ in ended.signal() }
-            do {
-                try inPipe.fileHandleForWriting.write(contentsOf: input)
-                try inPipe.fileHandleForWriting.close()
-                try process.run()
-                guard ended.wait(timeout: .now() + .milliseconds(patience.milliseconds)) == .success else {
-                    kill(process.processIdentifier, SIGKILL)
-                    return nil
-                }
-                return process.terminationStatus == 0 ? try outPipe.fileHandleForReading.readToEnd() ?? Data() : nil
-            } catch { return nil }
-        #else
-            return nil
-        #endif
+        let command = [tool] + arguments + ["application", "strata", "name", name]
+        return Subprocess.output(of: command, input: input, environment: environment, within: patience)
     }
 }

@@ -38,7 +38,7 @@ public final class TokenRefresher: Sendable {
     /// Waits for a refresh that is under way. Ending the process during one could lose the only good refresh token.
     public func finish(within limit: Duration) async {
         let deadline = ContinuousClock.now + limit
-        while !refreshes.isIdle, .now < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil {}
+        while refreshes.askers > 0, .now < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil {}
     }
 
     func accessToken() throws(NetworkError) -> Secret {

@@ -56,7 +56,8 @@ import Foundation
             case CURLE_PEER_FAILED_VERIFICATION:
                 // One code covers both checks. A result above 1 is OpenSSL's verdict on the chain.
                 let isChainAtFault = curl_get_number(easy, CURLINFO_SSL_VERIFYRESULT) > 1
-                return beforeSending(isChainAtFault || !text.contains("name") ? .tlsCertificate : .tlsHostName)
+                return beforeSending(
+                    isChainAtFault || text.firstRange(of: "name") == nil ? .tlsCertificate : .tlsHostName)
             case CURLE_OPERATION_TIMEDOUT:
                 return NetworkError(.transport(.timedOut), mayHaveLanded: hasSent, cause: text)
             case CURLE_UNSUPPORTED_PROTOCOL, CURLE_WEIRD_SERVER_REPLY, CURLE_BAD_CONTENT_ENCODING, CURLE_OUT_OF_MEMORY:

@@ -56,7 +56,7 @@
                 inbox.orders.append(order)
                 return (inbox.isRunning, inbox.orders.count == 1)
             }
-            if !wasRunning { Thread.detachNewThread { self.run() } }
+            if !wasRunning { onOwnThread { self.run() } }
             if wasRunning, wasEmpty { curl_multi_wakeup(multi) }
         }
 

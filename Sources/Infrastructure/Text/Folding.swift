@@ -1,13 +1,23 @@
 import Foundation
 
+#if canImport(CUnistring)
+    import CUnistring
+#endif
+
 extension String {
     /// The text after NFC and case folding: the form in which searches match and names sort.
+    ///
+    /// libcurl loads libunistring already, where Foundation would add ICU's 44 MB to the binary.
     public var folded: String {
-        guard utf8.contains(where: { $0 >= 0x80 }) else {
-            return String(decoding: utf8.map { (0x41...0x5A).contains($0) ? $0 + 0x20 : $0 }, as: UTF8.self)
-        }
-        return precomposedStringWithCanonicalMapping.folding(options: .caseInsensitive, locale: nil)
-            .precomposedStringWithCanonicalMapping
+        guard utf8.contains(where: { $0 >= 0x80 }) else { return lowercased() }
+        #if canImport(CUnistring)
+            var length = 0
+            let bytes = u8_casefold_to_nfc(self, utf8.count, &length)
+            defer { free(bytes) }
+            return String(decoding: UnsafeBufferPointer(start: bytes, count: length), as: UTF8.self)
+        #else
+            return folding(options: .caseInsensitive, locale: nil).precomposedStringWithCanonicalMapping
+        #endif
     }
 
     /// Several texts as one, to search in. They are joined by a capital letter, which no folded query can hold, so a

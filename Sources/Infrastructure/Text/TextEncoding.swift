@@ -9,7 +9,7 @@ public enum TextEncoding {
 
     public static func utf8(from bytes: [UInt8], encodedAs name: String) throws(Failure) -> [UInt8] {
         // A suffix such as //IGNORE would drop bytes silently.
-        let converter = name.isEmpty || name.contains("/") ? nil : iconv_open("UTF-8", name)
+        let converter = name.isEmpty || name.utf8.contains(UInt8(ascii: "/")) ? nil : iconv_open("UTF-8", name)
         guard let converter, Int(bitPattern: converter) != -1 else { throw .unknownEncoding }
         defer { iconv_close(converter) }
 

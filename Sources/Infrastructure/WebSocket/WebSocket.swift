@@ -51,7 +51,7 @@
             socket.update { $0 = WebSocket(connection) }
             let result = await withTaskCancellationHandler {
                 await withCheckedContinuation { opened in
-                    Thread.detachNewThread { connection.run { opened.resume(returning: $0) } }
+                    onOwnThread { connection.run { opened.resume(returning: $0) } }
                 }
             } onCancel: {
                 connection.post { $0.isClosing = true }

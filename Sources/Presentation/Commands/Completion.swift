@@ -50,7 +50,9 @@ struct Completer: Sendable {
         guard let command else { return nextWords(after: name) }
 
         let takesValue = { (word: String) in flags.contains { $0.name == word && $0.placeholder != nil } }
-        let bare = zip([""] + words, words).count { !takesValue($0) && !$1.hasPrefix("--") && !$1.contains("=") }
+        let bare = zip([""] + words, words).count {
+            !takesValue($0) && !$1.hasPrefix("--") && !$1.utf8.contains(UInt8(ascii: "="))
+        }
         let subcommands = bare == name.count ? nextWords(after: name) : []
         if let next = command.usage.parameters(.positional).dropFirst(max(0, bare - command.usage.name.count)).first {
             return subcommands + values(of: next, partial)
@@ -83,7 +85,7 @@ struct Completer: Sendable {
 
     private func paths(like partial: String) -> [String] {
         let typed = partial.lastIndex(of: "/").map { String(partial[...$0]) } ?? ""
-        let folder = typed.hasPrefix("~/") ? NSHomeDirectory() + typed.dropFirst() : typed.isEmpty ? "./" : typed
+        let folder = typed.hasPrefix("~/") ? URL.homeDirectory.path + typed.dropFirst() : typed.isEmpty ? "./" : typed
         let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
         return names.filter { !$0.hasPrefix(".") || partial != typed }.map {
             typed + $0 + (access(folder + $0 + "/", F_OK) == 0 ? "/" : "")

@@ -35,7 +35,7 @@ struct Invocation {
             case .flag: named += parameter.placeholder == nil ? [parameter.name] : [parameter.name, value]
             }
         }
-        let needsFence = positionals.contains { $0.hasPrefix("-") && $0 != "-" || $0.contains("=") }
+        let needsFence = positionals.contains { $0.hasPrefix("-") && $0 != "-" || $0.utf8.contains(UInt8(ascii: "=")) }
         return (command?.usage.name ?? []) + (needsFence ? named + ["--"] + positionals : positionals + named)
     }
 
@@ -47,7 +47,7 @@ struct Invocation {
         while name.count < 2, let word = rest.first {
             if let option = Command.options.first(where: { $0.parameter.name == word.prefix { $0 != "=" } })?.parameter
             {
-                let count = option.placeholder == nil || word.contains("=") ? 1 : 2
+                let count = option.placeholder == nil || word.utf8.contains(UInt8(ascii: "=")) ? 1 : 2
                 options += rest.prefix(count)
                 rest = rest.dropFirst(count)
             } else if word.hasPrefix("-") {
@@ -104,7 +104,8 @@ struct Invocation {
         arguments.append(
             (
                 parameter,
-                parameter.placeholder == "FILE" && value.hasPrefix("~/") ? NSHomeDirectory() + value.dropFirst() : value
+                parameter.placeholder == "FILE" && value.hasPrefix("~/")
+                    ? URL.homeDirectory.path + value.dropFirst() : value
             ))
     }
 

@@ -45,7 +45,7 @@ struct Usage: Sendable, ExpressibleByStringLiteral {
             } else {
                 name.append(word)
             }
-            if token.contains("...") { parameters[parameters.count - 1].isRepeatable = true }
+            if token.contains(".") { parameters[parameters.count - 1].isRepeatable = true }
             isInFlag = word.hasPrefix("--") && token.last != "]"
         }
     }

@@ -5,7 +5,7 @@ enum TerminalLocale {
     /// Without a UTF-8 locale, libedit silently drops Korean and `wcwidth` knows no wide character.
     static let prepared: Void = {
         let name = setlocale(LC_CTYPE, "").map { String(cString: $0).lowercased() } ?? ""
-        if !name.contains("utf") { setlocale(LC_CTYPE, "C.UTF-8") }
+        if name.firstRange(of: "utf") == nil { setlocale(LC_CTYPE, "C.UTF-8") }
     }()
 }
 

@@ -1,6 +1,14 @@
 import Domain
 import Foundation
 
+/// A pipe that lasts as long as the process, and that no other program inherits.
+func makePipe() -> (reading: Int32, writing: Int32) {
+    var ends: [Int32] = [-1, -1]
+    pipe(&ends)
+    for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
+    return (ends[0], ends[1])
+}
+
 /// Standard input, read with no buffer, so that what follows a line is left for whoever reads next.
 /// Another thread can wake the reader.
 final class Keyboard: Sendable {
@@ -15,13 +23,13 @@ final class Keyboard: Sendable {
         case interrupted, ended
     }
 
-    private let bell = Pipe()
+    private let bell = makePipe()
     private let isInterrupted = Locked(false)
 
-    func wake() { _ = write(bell.fileHandleForWriting.fileDescriptor, [0], 1) }
+    func wake() { _ = write(bell.writing, [0], 1) }
 
     func next() -> Event {
-        var watched = [STDIN_FILENO, bell.fileHandleForReading.fileDescriptor].map {
+        var watched = [STDIN_FILENO, bell.reading].map {
             pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
         }
         var bytes = [UInt8](repeating: 0, count: 256)
@@ -56,7 +64,7 @@ final class Keyboard: Sendable {
         isInterrupted.update { $0 = false }
         return await withTaskCancellationHandler {
             await withCheckedContinuation { reading in
-                DispatchQueue.global().async { reading.resume(returning: read()) }
+                DispatchQueue(label: "keyboard").async { reading.resume(returning: read()) }
             }
         } onCancel: {
             isInterrupted.update { $0 = true }

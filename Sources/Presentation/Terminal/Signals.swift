@@ -1,19 +1,14 @@
 import Foundation
 
 /// A signal handler may do next to nothing and can capture nothing, so it only writes its number here.
-private let signalPipe: (reading: Int32, writing: Int32) = {
-    var ends: [Int32] = [-1, -1]
-    pipe(&ends)
-    for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
-    return (ends[0], ends[1])
-}()
+private let signalPipe = makePipe()
 
 enum Signals {
     /// Calls `handle` for each of these signals, on a thread of its own where anything may be done.
     static func watch(_ numbers: [Int32], handle: @escaping @Sendable (Int32) -> Void) {
         let reading = signalPipe.reading
         numbers.forEach(forward)
-        Thread.detachNewThread {
+        DispatchQueue(label: "signals").async {
             var number: UInt8 = 0
             while read(reading, &number, 1) == 1 { handle(Int32(number)) }
         }

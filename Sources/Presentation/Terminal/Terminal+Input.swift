@@ -81,10 +81,10 @@ extension Terminal {
 
     @discardableResult
     private func saveModes() -> termios {
-        write(raw: "", to: STDERR_FILENO)
+        clearActivity()
         var modes = termios()
         tcgetattr(STDIN_FILENO, &modes)
-        state.update { [modes] in ($0.savedModes, $0.activity) = (modes, ActivityLine()) }
+        state.update { [modes] in $0.savedModes = modes }
         return modes
     }
 }

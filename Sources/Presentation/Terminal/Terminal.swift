@@ -43,7 +43,7 @@ package final class Terminal: ActivityObserver {
 
     func output(_ lines: [Text]) { write(lines, to: STDOUT_FILENO) }
     func output(json: JSON) { write(raw: json.text + "\n", to: STDOUT_FILENO) }
-    func output(drawing: String) { write(raw: drawing, to: STDOUT_FILENO) }
+
     func notice(_ lines: [Text]) { write(lines, to: STDERR_FILENO) }
     func notice(_ sentence: String) { notice([Text(sentence, .yellow)]) }
 
@@ -71,11 +71,17 @@ package final class Terminal: ActivityObserver {
         let value = await work()
         drawing.cancel()
         await drawing.value
-        write(raw: "", to: STDERR_FILENO)
+        clearActivity()
         return value
     }
 
-    /// For bytes that Strata, or a program that it trusts, has made itself.
+    /// Clears the way for something else that writes to the terminal.
+    func clearActivity() {
+        state.update { $0.activity = ActivityLine() }
+        write(raw: "", to: STDERR_FILENO)
+    }
+
+    /// For text that has been made safe already.
     func write(raw text: String, to descriptor: Int32) {
         let failure: Int32? = state.update { state in
             if let editor = state.editor, isatty(descriptor) == 1 {

@@ -6,7 +6,7 @@ public final class SearchViewModel: ViewModel<Snapshot<Listing>> {
     private let useCase: any BrowseItemsUseCase
     private let policy: OfflinePolicy
     private let clock: any Clock<Duration>
-    private var search: Task<Void, Never>?
+    private(set) var search: Task<Void, Never>?
 
     public init(
         _ useCase: any BrowseItemsUseCase, _ policy: OfflinePolicy, clock: any Clock<Duration> = ContinuousClock()

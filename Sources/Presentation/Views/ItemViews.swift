@@ -39,7 +39,7 @@ struct ListView: View {
     func lines(width: Int?) -> [Text] {
         guard !page.elements.isEmpty else { return [Text(footer, .dim)] }
         // People at the prompt point at a row. A program needs its id.
-        let shown = [mode != .oneShot, mode != .interactive, true, true, true, true]
+        let shown = [mode != .oneShot, !mode.servesPerson, true, true, true, true]
         func visible<Cell>(_ cells: [Cell]) -> [Cell] { zip(cells, shown).filter(\.1).map(\.0) }
         let columns: [Table.Column] = [
             .init(heading: ""), .init(heading: "ID"), .init(heading: "NAME", narrowest: 20),

@@ -58,7 +58,7 @@ struct Faults: Sendable {
     /// The fault that this request meets, if any. A counted one is for the user's requests, not background ones.
     func take(for exchange: Exchange) throws(Problem) -> Fault? {
         guard try store.read({ try $0.row("SELECT 1 FROM faults") != nil }) else { return nil }
-        let isBackground = exchange.header("Priority")?.contains("u=7") == true
+        let isBackground = exchange.header("Priority")?.firstRange(of: "u=7") != nil
         return try store.write { database in
             let sql = """
                 SELECT number, kind, value, retry_after, seed, turns FROM faults

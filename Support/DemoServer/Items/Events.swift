@@ -30,7 +30,7 @@ final class Events: Sendable {
     func open(_ socket: Socket) {
         state.update { state in
             state.listeners[socket]?.isOpen = true
-            if !state.isRunning { Thread.detachNewThread(run) }
+            if !state.isRunning { onOwnThread(run) }
             state.isRunning = true
             hasListeners.update { $0 = true }
         }

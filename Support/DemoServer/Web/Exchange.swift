@@ -12,7 +12,11 @@ struct Exchange {
     private let info: UnsafePointer<mg_request_info>
 
     init(_ connection: OpaquePointer?) {
-        func unescaped(_ text: Substring) -> String { text.removingPercentEncoding ?? String(text) }
+        func unescaped(_ text: Substring) -> String {
+            var bytes = [UInt8](repeating: 0, count: text.utf8.count + 1)
+            let length = mg_url_decode(String(text), Int32(text.utf8.count), &bytes, Int32(bytes.count), 0)
+            return String(decoding: bytes.prefix(max(0, Int(length))), as: UTF8.self)
+        }
         self.connection = connection
         info = mg_get_request_info(connection)
         method = String(cString: info.pointee.request_method)

@@ -28,10 +28,22 @@ struct Form {
 
     init(json exchange: Exchange) throws(Problem) {
         let body = try exchange.body(limit: 1 << 20)
-        guard let values = try? JSONDecoder().decode([String: Value].self, from: Data(body)) else {
+        guard Self.isShallow(body), let values = try? JSONDecoder().decode([String: Value].self, from: Data(body))
+        else {
             throw Problem(400, "The body must be a JSON object.")
         }
         self.values = values
+    }
+
+    /// The decoder recurses, and civetweb's threads have too small a stack for much of that.
+    private static func isShallow(_ json: [UInt8]) -> Bool {
+        var (depth, isInString, isEscaped) = (0, false, false)
+        return json.allSatisfy { byte in
+            if byte == UInt8(ascii: "\""), !isEscaped { isInString.toggle() }
+            isEscaped = byte == UInt8(ascii: "\\") && !isEscaped
+            if !isInString { depth += "[{".utf8.contains(byte) ? 1 : "]}".utf8.contains(byte) ? -1 : 0 }
+            return depth <= 16 && byte != 0
+        }
     }
 
     mutating func refuse(_ field: String, _ code: String, _ text: String) {

@@ -108,12 +108,15 @@ enum ItemCommands {
 
     private static func drawPicture(of item: Snapshot<Item>, _ context: Context) async throws(UserMessage) {
         guard item.value.imageURL != nil, !context.has("--json"), let columns = context.terminal.pictureWidth,
-            let chafa = Chafa(environment: context.shell.host.environment)
+            Chafa.isInstalled(environment: context.shell.host.environment)
         else { return }
         let model = PictureViewModel(try context.app().pictures)
         await model.show(item.value, item.isStale ? .always : context.policy)
-        if case .picture(let bytes) = model.state.content, let drawing = await chafa.draw(bytes, columns: columns) {
-            context.terminal.output(drawing: drawing)
+        if case .picture(let bytes) = model.state.content {
+            context.terminal.clearActivity()
+            if await !Chafa.draw(bytes, columns: columns) {
+                context.terminal.notice("The picture cannot be drawn; image save keeps it.")
+            }
         } else if let failure = model.state.failure, !item.isStale {
             context.terminal.notice("The picture cannot be shown. " + failure.text)
             context.sideFailure = failure

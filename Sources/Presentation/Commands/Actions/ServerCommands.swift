@@ -58,7 +58,7 @@ enum ServerCommands {
         await model.check()
         context.show(RouteChecksView(checks: model.state.content ?? []))
         guard var failure = model.state.failure else { return }
-        if failure.advice.contains("server check") {
+        if case .decoding = failure.error {
             failure.advice = "Compare the server with docs/openapi.yaml, or choose another --api."
         }
         throw failure

@@ -1,0 +1,1 @@
+"""A stock Django REST Framework site that was not designed for Strata."""

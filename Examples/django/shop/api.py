@@ -1,0 +1,52 @@
+"""Serializers and views, as Django REST Framework's generic classes give them."""
+
+from typing import cast
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django_filters.rest_framework import DjangoFilterBackend
+from rest_framework import filters, generics, serializers, viewsets
+
+from shop.models import Item
+
+
+class UserSerializer(serializers.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ("id", "username", "email", "first_name", "last_name", "date_joined")
+        read_only_fields = ("username", "date_joined")
+
+
+class ItemSerializer(serializers.ModelSerializer[Item]):
+    tags = serializers.ListField(
+        child=serializers.CharField(max_length=50), max_length=20, required=False
+    )
+
+    class Meta:
+        model = Item
+        exclude = ("owner",)
+
+
+class Me(generics.RetrieveUpdateAPIView[User]):
+    serializer_class = UserSerializer
+
+    def get_object(self) -> User:
+        return cast(User, self.request.user)
+
+
+class Items(viewsets.ModelViewSet[Item]):
+    serializer_class = ItemSerializer
+    filter_backends = (
+        DjangoFilterBackend,
+        filters.SearchFilter,
+        filters.OrderingFilter,
+    )
+    filterset_fields = ("category",)
+    search_fields = ("name", "description")
+    ordering = ("id",)
+
+    def get_queryset(self) -> QuerySet[Item]:
+        return Item.objects.filter(owner=cast(User, self.request.user))
+
+    def perform_create(self, serializer: serializers.BaseSerializer[Item]) -> None:
+        serializer.save(owner=self.request.user)

@@ -1,0 +1,30 @@
+"""The one model of the site."""
+
+from django.conf import settings
+from django.core.validators import MinValueValidator
+from django.db import models
+
+
+class Category(models.TextChoices):
+    ELECTRONICS = "electronics"
+    CLOTHING = "clothing"
+    BOOKS = "books"
+    FOOD = "food"
+    OTHER = "other"
+
+
+class Item(models.Model):
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE)
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    price = models.DecimalField(
+        max_digits=11, decimal_places=2, validators=[MinValueValidator(0)]
+    )
+    category = models.CharField(max_length=20, choices=Category, default=Category.OTHER)
+    tags = models.JSONField(default=list, blank=True)
+    image = models.ImageField(upload_to="items", blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,20 @@
+"""The site's routes."""
+
+from django.conf import settings
+from django.urls import include, path
+from django.views.static import serve
+from rest_framework.routers import SimpleRouter
+from rest_framework_simplejwt.views import TokenObtainPairView, TokenRefreshView
+
+from shop.api import Items, Me
+
+router = SimpleRouter()
+router.register("items", Items, basename="item")
+
+urlpatterns = [
+    path("api/token/", TokenObtainPairView.as_view()),
+    path("api/token/refresh/", TokenRefreshView.as_view()),
+    path("api/me/", Me.as_view()),
+    path("api/", include(router.urls)),
+    path("media/<path:path>", serve, {"document_root": settings.MEDIA_ROOT}),
+]

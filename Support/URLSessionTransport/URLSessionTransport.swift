@@ -1,0 +1,71 @@
+import Foundation
+public import Infrastructure
+
+#if canImport(FoundationNetworking)
+    public import FoundationNetworking
+#endif
+
+/// A transport for Apple platforms, where there is no libcurl. docs/adapting.md lists what it cannot do on Linux.
+public final class URLSessionTransport: HTTPTransport {
+    private let session: URLSession
+    private let delegate = SessionDelegate()
+
+    public init(configuration: URLSessionConfiguration = .ephemeral) {
+        // Caching, cookies and credentials belong to the layers above. A cache also makes cancellation hang on Linux.
+        configuration.urlCache = nil
+        configuration.httpCookieStorage = nil
+        configuration.urlCredentialStorage = nil
+        session = URLSession(configuration: configuration, delegate: delegate, delegateQueue: nil)
+    }
+
+    deinit { session.finishTasksAndInvalidate() }
+
+    public func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
+        if Task.isCancelled { throw NetworkError(.transport(.cancelled)) }
+        let task = session.dataTask(with: try URLRequest(request))
+        // URLSession's own timeout counts idle time only, in whole seconds.
+        let timer = Task { [delegate] in
+            guard case .whole(let limit) = request.timeout, (try? await Task.sleep(for: limit)) != nil else { return }
+            delegate.abandon(task, because: .timedOut)
+        }
+        defer { timer.cancel() }
+        let result = await withTaskCancellationHandler {
+            await withCheckedContinuation { continuation in
+                delegate.start(task, for: request, continuation)
+                if Task.isCancelled { delegate.abandon(task, because: .cancelled) }
+            }
+        } onCancel: {
+            delegate.abandon(task, because: .cancelled)
+        }
+        return try result.get()
+    }
+}
+
+extension URLRequest {
+    fileprivate init(_ request: HTTPRequest) throws(NetworkError) {
+        // A check that cannot be made must fail, never be skipped.
+        if request.trust.pin != nil {
+            throw NetworkError(.transport(.tlsPin), cause: "URLSessionTransport cannot pin a key")
+        }
+        if request.trust.authorityFile != nil {
+            throw NetworkError(
+                .transport(.tlsAuthorityFile), cause: "URLSessionTransport trusts only the system's authorities")
+        }
+        guard let url = URL(string: request.address.description) else { throw NetworkError(.transport(.badRequest)) }
+        self.init(url: url)
+        timeoutInterval = (request.timeout.duration / .seconds(1)).rounded(.up)
+        httpMethod = request.method.rawValue
+        for (name, value) in try request.wireHeaders() { setValue(value, forHTTPHeaderField: name) }
+        do { httpBody = try request.body?.loaded() } catch { throw NetworkError(.storage(error)) }
+    }
+}
+
+extension HTTPBody {
+    fileprivate func loaded() throws(StorageError) -> Data {
+        var (reader, data) = (Reader(self), Data())
+        let buffer = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 16, alignment: 1)
+        defer { buffer.deallocate() }
+        while case let count = try reader.read(into: buffer), count > 0 { data.append(contentsOf: buffer[..<count]) }
+        return data
+    }
+}

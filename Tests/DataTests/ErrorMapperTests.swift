@@ -1,0 +1,93 @@
+import Foundation
+import Testing
+
+@testable import DataLayer
+@testable import Domain
+@testable import Infrastructure
+
+struct ErrorMapperTests {
+    let item = AppError.Resource.item(ItemID("7"))
+
+    private func map(
+        _ error: NetworkError, _ operation: DataLayer.Operation = .read(), backend: any Backend = ReferenceBackend()
+    ) -> AppError {
+        ErrorMapper(operation: operation, hasAccount: true, fieldErrors: backend.fieldErrors).map(error)
+    }
+
+    private func status(_ code: Int, _ body: String = "", landed: Bool = false) -> NetworkError {
+        NetworkError(.status(HTTPResponse(HTTPStatus(code), body: Data(body.utf8))), mayHaveLanded: landed)
+    }
+
+    @Test func everyStatusThatIsNoSuccessHasItsError() {
+        let invalid = AppError.invalid(.request, .refusedByServer(nil))
+        let special: [Int: AppError] = [
+            400: invalid, 401: .unauthorized(.refused), 403: .forbidden, 404: .notFound(item), 408: .timedOut,
+            409: .conflict(.refused),
+            410: .notFound(item), 412: .conflict(.refused), 413: invalid, 415: invalid, 422: invalid,
+            429: .rateLimited(retryAfter: nil),
+            503: .server(.maintenance(retryAfter: nil)),
+        ]
+        for code in 100...599 {
+            let usual: [Int: AppError] = [
+                1: .decoding(.notHTTP), 3: .server(.redirectNotFollowed), 4: .unknown(status: code),
+                5: .server(.failed(status: code)),
+            ]
+            guard let expected = special[code] ?? usual[code / 100] else { continue }
+            #expect(map(status(code), .read(item)) == expected)
+        }
+    }
+
+    @Test func theOperationDecidesWhatAStatusMeans() {
+        #expect(map(status(401), .login) == .invalidCredentials)
+        #expect(map(status(404), .login) == .notFound(.route))
+        #expect(map(status(404), .read(.user("42"))) == .notFound(.user("42")))
+    }
+
+    @Test(arguments: [
+        (500, true), (503, true), (302, true), (401, true), (408, true), (429, true), (422, false), (412, false),
+        (404, false),
+    ])
+    func aWriteThatMayHaveLandedIsUnknownUnlessItWasRejected(code: Int, isUnknown: Bool) {
+        let plain = map(status(code), .write())
+        #expect(map(status(code, landed: true), .write()) == (isUnknown ? .outcomeUnknown(cause: plain) : plain))
+        #expect(map(status(code, landed: true), .read()) == plain)
+    }
+
+    @Test(arguments: [400, 403, 404])
+    func aFailedRefreshIsNoVerdictOnTheUsersRequest(code: Int) {
+        var error = status(code)
+        error.isFromRefresh = true
+        #expect(map(error, .write(item)) == .server(.failed(status: code)))
+    }
+
+    @Test func aServersReasonsLandOnTheirFields() {
+        let problem = #"{"errors":[{"field":"full_name","detail":"Too plain."},7,{"field":"price"}]}"#
+        #expect(
+            map(status(422, problem))
+                == .invalidInput([
+                    FieldError(.name, .refusedByServer("Too plain.")),
+                    FieldError(Field("price"), .refusedByServer(nil)),
+                ]))
+        let django = #"{"tags":{"0":["Too long."]},"non_field_errors":["No."]}"#
+        #expect(
+            map(status(400, django), backend: DjangoBackend())
+                == .invalidInput([
+                    FieldError(.request, .refusedByServer("No.")),
+                    FieldError(Field("tags"), .refusedByServer("Too long.")),
+                ]))
+    }
+
+    @Test(arguments: ["<html>Traceback</html>", "[1]", #"{"errors":"x"}"#])
+    func anErrorBodyOfAnyOtherShapeGivesTheStatusesOwnError(body: String) {
+        #expect(map(status(422, body)) == .invalid(.request, .refusedByServer(nil)))
+    }
+
+    @Test func bothLayersStepsAreNotedAsTheyHappen() {
+        let trail = Trail()
+        _ = Trail.$current.withValue(trail) { map(status(404), .read(item)) }
+        #expect(
+            trail.steps.map { "\($0.layer): \($0.made)" } == [
+                "infrastructure: 404 Not Found", #"data: notFound(.item("7"))"#,
+            ])
+    }
+}

@@ -1,0 +1,127 @@
+import Foundation
+import Testing
+
+@testable import DataLayer
+@testable import Domain
+@testable import DomainFakes
+@testable import TestSupport
+
+/// Import and export, with real files and a fake server.
+struct FileTests {
+    let folder = TemporaryFolder()
+
+    private func importer(_ client: Client) -> OutboxedImport {
+        OutboxedImport(catalogue: client.catalogue, files: UserFiles(), origin: "here")
+    }
+
+    @discardableResult
+    private func run(
+        _ bytes: some Sequence<UInt8>, as name: String = "in.csv", into client: Client, encoding: String? = nil,
+        ids: BareIDs? = nil
+    )
+        async throws -> ImportPlan
+    {
+        let plan = try await importer(client).plan(
+            try folder.write(name, bytes), format: nil, encoding: encoding, bareIDs: ids, .never)
+        _ = try await importer(client).run(plan, .never)
+        return plan
+    }
+
+    private func faults(_ text: String, as name: String = "in.csv") async -> [String] {
+        let client = Client(server: FakeServer([.sample(version: 2)]))
+        let error = await #expect(throws: AppError.self) { try await run(text.utf8, as: name, into: client) }
+        #expect(await client.server.applied.isEmpty && client.store.outbox.isEmpty)
+        switch error {
+        case .invalidInput(let errors), .conflict(.importedRows(let errors)):
+            return errors.map { "\($0.row ?? 0) \($0.field.name) \("\($0.reason)".prefix { $0 != "(" })" }
+        default: return []
+        }
+    }
+
+    @Test(arguments: FileFormat.allCases)
+    func awkwardTextComesBackUnchanged(format: FileFormat) async throws {
+        var random = SeededRandom(seed: 7)
+        let items = (1...150).map { number in
+            let edge = random.pick(["=1+1", "'=x", "007", "@a", "-", "true", "1/2", "x"])
+            return Item.sample(
+                "i\(number)", name: (edge + random.text()).trimmed, cents: random.number(0...99_999_999_999),
+                description: random.text(),
+                tags: (0..<random.number(0...2)).map { edge + random.text() + "\($0)" }, at: number)
+        }
+        let (home, away) = (Client(server: FakeServer(items)), Client(server: FakeServer()))
+        let path = folder.path + "/out." + format.rawValue
+        _ = try await StoredCopyExport(catalogue: home.catalogue, files: UserFiles(), origin: "here").export(
+            to: path, format: nil, .never)
+
+        #expect(
+            try await importer(home).plan(path, format: nil, encoding: nil, bareIDs: nil, .never).unchanged
+                == items.count)
+        let moving = OutboxedImport(catalogue: away.catalogue, files: UserFiles(), origin: "there")
+        _ = try await moving.run(try await moving.plan(path, format: nil, encoding: nil, bareIDs: nil, .never), .never)
+        let arrived = await away.server.items.map(\.fields)
+        #expect(arrived.count == items.count && items.map(\.fields).filter { !arrived.contains($0) } == [])
+    }
+
+    @Test(arguments: ["=SUM(A1)", "+1", "-1", "@x", "\t=1", " =1"])
+    func aFormulaIsWrittenAsText(text: String) { #expect(SpreadsheetCell.guarding(text) == "'" + text) }
+
+    @Test(arguments: [
+        "name,price\nTé,1234.50", "\u{FEFF}name,price\r\nTé,1234.50\r\n", "name;price\nTé;1.234,50",
+        " Price \tNAME\n$1,234.50\tTé",
+        "Stock list, May\n\nname,price,shelf\n,,\nTé,\"1,234.50\",B\n\n", "sep=;\nname;price\rTé;1234,5\r",
+    ])
+    func aFileAsPeopleSaveItGivesTheCleanResult(text: String) async throws {
+        let client = Client(server: FakeServer())
+        try await run(text.utf8, into: client)
+        #expect(await client.server.items.map(\.fields) == [Item.sample(name: "Té", cents: 123_450).fields])
+    }
+
+    @Test func bytesThatAreNotUTF8NeedTheirEncodingNamed() async throws {
+        let (client, bytes) = (Client(server: FakeServer()), Array("name,price\nT".utf8) + [0xE9] + ",1".utf8)
+        await #expect(throws: AppError.invalidInput([FieldError(.file, .notText(encoding: "UTF-8"), row: 2)])) {
+            try await run(bytes, into: client)
+        }
+        try await run(bytes, into: client, encoding: "windows-1252")
+        #expect(await client.server.items.map(\.fields.name) == ["Té"])
+    }
+
+    @Test(arguments: [
+        ("name,price\nGood,1\n,1.234\nA,B,2", ["3 name required", "3 price ambiguousPrice", "4 file strayCells"]),
+        ("name,price\n\"Open,1\nNext,2", ["2 file brokenQuotes"]), ("Lamp,1", ["0 file noHeader"]),
+        ("id,price\n1,2", ["2 id idWithoutOrigin"]),
+        ("id,origin,price\n1,here,2\n1,here,3", ["3 id repeatedID"]),
+        ("id,origin,version,price\n1,here,1,2\n9,here,1,2", ["2 version staleVersion", "3 id itemGone"]),
+    ])
+    func aBadFileWritesNothingAndNamesEachFault(text: String, expected: [String]) async {
+        #expect(await faults(text) == expected)
+    }
+
+    @Test func deeplyNestedJSONIsRefused() async {
+        #expect(
+            await faults(String(repeating: "[", count: 100_000) + String(repeating: "]", count: 100_000), as: "in.json")
+                == ["1 file notJSON"])
+    }
+
+    @Test func aFieldsLimitHoldsFromBothSides() async throws {
+        let row = { (size: Int) in "name,price,note\nLamp,1," + String(repeating: "x", count: size) }
+        #expect(try await run(row(1 << 20).utf8, into: Client(server: FakeServer())).ignoredColumns == ["note"])
+        #expect(await faults(row(1 << 20 + 1)) == ["2 file cellTooLarge"])
+    }
+
+    @Test func anAbsentColumnKeepsItsValueAndAnEmptyCellClearsIt() async throws {
+        let client = Client(server: FakeServer([.sample(description: "Brass", tags: ["kept"])]))
+        try await run("id,description\n1,".utf8, into: client, ids: .match)
+        #expect(await client.server.items.map(\.fields) == [Item.sample(tags: ["kept"]).fields])
+    }
+
+    @Test func anInterruptedImportIsFinishedAndAFinishedOneIsKnown() async throws {
+        let (client, file) = (Client(server: FakeServer()), "name,price\n" + (1...30).map { "Row \($0),1\n" }.joined())
+        await client.server.plan(.none, .none, .loseReply, .refuse(FakeServer.outage))
+        await #expect(throws: AppError.self) { try await run(file.utf8, into: client) }
+        #expect(try await run(file.utf8, into: client).history == .interrupted)
+        #expect(await client.server.items.count == 30)
+        #expect(
+            try await importer(client).plan(folder.path + "/in.csv", format: nil, encoding: nil, bareIDs: nil, .never)
+                .wouldAddAgain)
+    }
+}

@@ -1,0 +1,107 @@
+import Foundation
+import Testing
+
+@testable import Domain
+@testable import DomainFakes
+@testable import TestSupport
+
+/// Two clients make random writes over a bad network, and crash. Every value written is unique, so each can be traced.
+struct ModelTests {
+    static let steps = ProcessInfo.processInfo.environment["STRATA_MODEL_STEPS"].flatMap { Int($0) } ?? 200
+
+    @Test(arguments: 1...25)
+    func twoClientsEndEqualToTheServerWithNothingLostOrDoubled(seed: Int) async throws {
+        var model = Model(random: SeededRandom(seed: seed))
+        for step in 1...Self.steps { try await model.step(value: "v\(step)") }
+        try await model.settle()
+
+        let (items, applied) = await (model.server.items, model.server.applied)
+        for client in model.clients { #expect(client.store.visible == items) }
+        var arrivals: [String: Int] = [:]
+        for case (let before, let after?) in applied {
+            for field in [ItemField.name, .description] where after.fields[field] != before?.fields[field] ?? "" {
+                arrivals[after.fields[field], default: 0] += 1
+                // A value that this write's author had not seen may be replaced only after a conflict was shown.
+                if let before, !model.surfaced.contains(after.fields[field]) {
+                    #expect(
+                        model.replaced[after.fields[field]] == before.fields[field]
+                            || model.surfaced.contains(model.replaced[after.fields[field]] ?? ""))
+                }
+            }
+        }
+        #expect(arrivals.filter { $1 > 1 }.isEmpty, "doubled")
+        #expect(model.accepted.filter { arrivals[$0] == nil && !model.surfaced.contains($0) }.isEmpty, "lost")
+        #expect(model.refused.filter { arrivals[$0] != nil }.isEmpty, "saved although the user was told otherwise")
+        #expect(arrivals.count > Self.steps / 10)
+    }
+}
+
+private struct Model {
+    var random: SeededRandom
+    let server = FakeServer()
+    lazy var clients = [Client(server: server), Client(server: server)]
+    var accepted: Set<String> = []
+    var refused: Set<String> = []
+    /// The values of writes that a user was shown as being in conflict, or as going with one.
+    var surfaced: Set<String> = []
+    /// For each edit's value, the one that its author saw in that field.
+    var replaced: [String: String] = [:]
+
+    init(random: SeededRandom) { self.random = random }
+
+    mutating func step(value: String) async throws {
+        let client = random.pick(clients)
+        let mishaps: [FakeServer.Mishap] = [.none, .none, .none, .refuse(FakeServer.outage), .loseReply, .loseRequest]
+        await server.plan(random.pick(mishaps), random.pick(mishaps), random.pick(mishaps))
+        // A store that stops committing, under use cases that keep nothing, is a crash and a restart.
+        client.store.commitsLeft = random.number(1...10) == 1 ? random.number(0...3) : .max
+        defer { client.store.commitsLeft = .max }
+        let policy = random.pick([OfflinePolicy.always, .whenUnreachable, .never])
+        let item = client.store.visible.isEmpty ? nil : random.pick(client.store.visible)
+        switch (random.number(1...10), item) {
+        case (1...5, let item?):
+            let field = random.pick([ItemField.name, .description])
+            replaced[value] = item.fields[field]
+            await note(value) { () async throws(AppError) in
+                try await client.edit.edit(item.id, shown: item, [field: value], policy)
+            }
+        case (6, let item?): _ = try? await client.edit.delete(item, policy)
+        case (7, _), (_, nil):
+            await note(value) { () async throws(AppError) in
+                try await client.edit.add([.name: value, .price: "1"], policy)
+            }
+        case (8, _): await resolveConflicts(of: client)
+        default: _ = try? await client.sync()
+        }
+    }
+
+    mutating func settle() async throws {
+        await server.plan()
+        for _ in 1...ModelTests.steps where clients.contains(where: { $0.store.unsentCount() > 0 }) {
+            for client in clients {
+                try await client.sync()
+                await resolveConflicts(of: client)
+            }
+        }
+        for client in clients { #expect(try await client.sync().left == 0) }
+    }
+
+    private mutating func note(_ value: String, _ write: () async throws(AppError) -> WriteResult) async {
+        do {
+            _ = try await write()
+            accepted.insert(value)
+        } catch {
+            if case .outcomeUnknown = error { accepted.insert(value) } else { refused.insert(value) }
+        }
+    }
+
+    private mutating func resolveConflicts(of client: Client) async {
+        for entry in client.store.outbox {
+            guard case .conflict(let theirs) = entry.state else { continue }
+            surfaced.formUnion(entry.write.writtenFields.compactMap { entry.write.mine?[$0] })
+            // Keeping an edit of a deleted item would copy its old values into a new one, and they would count twice.
+            _ = try? await client.outbox.resolve(
+                entry.number, for: theirs == nil ? .theirs : random.pick([.mine, .theirs]), .whenUnreachable)
+        }
+    }
+}

@@ -1,0 +1,61 @@
+import Foundation
+import Testing
+
+@testable import TestSupport
+
+struct LayerCheckTests {
+    let folder = TemporaryFolder()
+
+    private func check(_ target: String, _ source: String) async throws -> Child.Result {
+        try await Child([
+            "/bin/sh", Project.root + "/Plugins/LayerCheck/check-imports.sh", target, folder.path + "/stamp",
+            try folder.write("File.swift", source),
+        ]).end()
+    }
+
+    @Test(arguments: [
+        "import Infrastructure", "import struct Infrastructure.HTTPStatus",
+        "@preconcurrency private import Infrastructure",
+        "@_spi(X) @_implementationOnly import Infrastructure", "import Domain; import /* x */ `Infrastructure`",
+        "import\n  Infrastructure",
+    ])
+    func everySpellingOfAForbiddenImportIsRefused(line: String) async throws {
+        let result = try await check("Presentation", "import Foundation\n" + line)
+        #expect(
+            result.status == 1
+                && result.errors.contains("File.swift:2: error: layer rule: Presentation may not import Infrastructure")
+        )
+    }
+
+    @Test func dataMayUseInfrastructureAndMayNotExposeIt() async throws {
+        #expect(
+            try await check(
+                "DataLayer", "import Infrastructure\n// import Presentation\nlet a = \"import Presentation\""
+            ).status == 0)
+        for line in ["public import Infrastructure", "@_exported import Infrastructure"] {
+            #expect(try await check("DataLayer", line).status == 1)
+        }
+    }
+
+    /// A package with Strata's plugin, and two layers of one line each.
+    @Test func aForbiddenImportBreaksAPlainBuild() async throws {
+        try FileManager.default.copyItem(atPath: Project.root + "/Plugins", toPath: folder.path + "/Plugins")
+        try folder.write(
+            "Package.swift",
+            """
+            // swift-tools-version: 6.2
+            import PackageDescription
+            let package = Package(name: "P", targets: [
+                .target(name: "Infrastructure"), .target(name: "Presentation", dependencies: ["Infrastructure"], plugins: ["LayerCheck"]),
+                .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"])])
+            """)
+        try folder.write("Sources/Infrastructure/A.swift", "")
+        for (source, status) in [("", Int32(0)), ("import Infrastructure", 1)] {
+            try folder.write("Sources/Presentation/B.swift", source)
+            let result = try await Child(["swift", "build", "--package-path", folder.path]).end()
+            #expect(
+                result.status == status
+                    && (result.output + result.errors).contains("B.swift:1: error: layer rule") == (status == 1))
+        }
+    }
+}

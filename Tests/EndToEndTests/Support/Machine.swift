@@ -1,0 +1,97 @@
+import Foundation
+import Testing
+
+@testable import TestSupport
+
+/// One user's machine: a home of its own, on which the built binary runs.
+final class Machine: Sendable {
+    static let binary = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent().path + "/strata"
+    let home = TemporaryFolder()
+    private let variables: Shared<[String: String]>
+
+    init(server: String? = nil) {
+        variables = Shared(["STRATA_HOME": home.path, "PATH": "/usr/bin:/bin", "TERM": "xterm"])
+        self["STRATA_SERVER"] = server
+    }
+
+    /// Signed in to a new account, which has no items.
+    static func registered(on server: String? = nil, as email: String = "me@x.test") async throws -> Machine {
+        let machine = Machine(server: server)
+        try await machine.succeed("register \(email) name=Me --password-stdin", input: "marker-password\n")
+        return machine
+    }
+
+    subscript(variable: String) -> String? {
+        get { variables.value[variable] }
+        set { variables.update { $0[variable] = newValue } }
+    }
+
+    /// `arguments` are split by /bin/sh, so they may hold quotes, and $STRATA_HOME.
+    func start(_ arguments: String, input: String = "", terminal: String? = nil) throws -> Child {
+        try Child(
+            ["/bin/sh", "-c", "exec \"$0\" \(arguments)", Self.binary], environment: variables.value, input: input,
+            terminal: terminal)
+    }
+
+    func shell(_ script: String) async throws -> Child.Result {
+        try await Child(
+            ["/bin/sh", "-c", "strata() { \"$0\" \"$@\"; }; " + script, Self.binary], environment: variables.value
+        ).end()
+    }
+
+    @discardableResult
+    func run(_ arguments: String, input: String = "") async throws -> Child.Result {
+        try await start(arguments, input: input).end()
+    }
+
+    @discardableResult
+    func succeed(_ arguments: String, input: String = "", sourceLocation: SourceLocation = #_sourceLocation)
+        async throws -> String
+    {
+        let result = try await run(arguments, input: input)
+        try #require(result.status == 0, "\(arguments): \(result.errors)", sourceLocation: sourceLocation)
+        return result.output
+    }
+
+    func json(_ arguments: String) async throws -> [String: Any] { try await succeed("--json " + arguments).asJSON() }
+
+    func names(_ command: String = "items list --all") async throws -> [String] {
+        try await (json(command)["items"] as? [[String: Any]] ?? []).compactMap { $0["name"] as? String }
+    }
+
+    func add(_ fields: String) async throws -> String {
+        try #require(try await json("items add " + fields)["id"] as? String)
+    }
+}
+
+/// `strata serve` in a process of its own. It can be stopped, and started again with the same data and port.
+final class Served {
+    private let machine = Machine()
+    private var process: Child?
+    private(set) var url = ""
+
+    init() async throws { try await start() }
+
+    func start() async throws {
+        let process = try machine.start("serve --faults --port \(URLComponents(string: url)?.port ?? 0)")
+        self.process = process
+        url = try await process.firstLine()
+    }
+
+    func stop() { process = nil }
+}
+
+extension String {
+    /// The last line, as a JSON object.
+    func asJSON() throws -> [String: Any] {
+        try #require(
+            try JSONSerialization.jsonObject(with: Data((split(separator: "\n").last ?? "").utf8)) as? [String: Any])
+    }
+}
+
+extension Child.Result {
+    /// The exit status and the code of a `--json` failure.
+    var failure: String {
+        "\(status) \(((try? errors.asJSON())?["error"] as? [String: Any])?["code"] as? String ?? errors)"
+    }
+}

@@ -1,0 +1,89 @@
+import Foundation
+import Testing
+
+@testable import Infrastructure
+@testable import TestSupport
+
+struct StorageTests {
+    let folder = TemporaryFolder()
+    let steps = [
+        Database.Migration("one", "CREATE TABLE t (a); INSERT INTO t VALUES (1)"),
+        Database.Migration("two", "ALTER TABLE t ADD b DEFAULT 2"),
+    ]
+    var path: String { folder.path + "/db" }
+
+    @Test func migrationsRunOnceAndKeepTheData() throws {
+        _ = try Database(path: path, migrations: [steps[0]])
+        for _ in 1...2 {
+            #expect(try Database(path: path, migrations: steps).row("SELECT sum(a + b) FROM t")?.integer(0) == 3)
+        }
+    }
+
+    @Test(arguments: [StorageError.Reason.newerVersion, .damaged])
+    func aDatabaseThatCannotBeUsedIsLeftUntouched(reason: StorageError.Reason) throws {
+        if reason == .damaged {
+            try folder.write("db", String(repeating: "junk", count: 2_000))
+        } else {
+            _ = try Database(path: path, migrations: steps)
+        }
+        let before = try Data(contentsOf: URL(filePath: path))
+        #expect(
+            #expect(throws: StorageError.self) { try Database(path: path, migrations: [steps[0]]) }?.reason == reason)
+        #expect(try Data(contentsOf: URL(filePath: path)) == before)
+    }
+
+    @Test(arguments: [("PRAGMA max_page_count = 3", StorageError.Reason.full), ("PRAGMA query_only = 1", .readOnly)])
+    func aWriteThatCannotBeMadeNamesTheCause(setting: String, reason: StorageError.Reason) throws {
+        let database = try Database(path: path, migrations: steps)
+        try database.execute(setting)
+        #expect(
+            #expect(throws: StorageError.self) { try database.run("INSERT INTO t VALUES (zeroblob(99999), 0)") }?.reason
+                == reason)
+    }
+
+    @Test func aFileIsReplacedOnlyWhenTheNewOneIsComplete() throws {
+        let path = try folder.write("file", "old")
+        try ReplacingFile(at: path).write(Data("half".utf8))
+        #expect(try (folder.read("file"), folder.entries) == ("old", ["file"]))
+    }
+
+    @Test func theLogStaysWithinTwoFilesAndOneLineAnEntry() throws {
+        let log = LogFile(path: folder.path + "/log", limit: 1_000)
+        for number in 1...200 { log.append("entry\n\(number)") }
+        #expect(folder.entries == ["log", "log.1"])
+        #expect(try folder.read("log.1").utf8.count < 1_100)
+        #expect(try folder.read("log").hasSuffix("Z entry 200\n"))
+    }
+
+    @Test func theCacheDropsWhatWasUsedLeastRecently() async {
+        let cache = ByteCache(folder: folder.path, memoryLimit: 150, diskLimit: 250)
+        let entry = ByteCache.Entry(bytes: Data(count: 100), etag: "\"e\"")
+        for key in ["a", "../b"] { await cache.store(entry, for: key) }
+        _ = await cache.entry(for: "a")
+        await cache.store(entry, for: "c")
+        #expect(folder.entries == ["a", "c"].map(Digest.name).sorted())
+        #expect(await ByteCache(folder: folder.path).entry(for: "a") == entry)
+        // Only the last one fits in memory.
+        for name in folder.entries { unlink(folder.path + "/" + name) }
+        #expect(await [cache.entry(for: "a"), cache.entry(for: "c")] == [nil, entry])
+    }
+
+    @Test(arguments: [
+        ("DEVTYPE=wlan", "up", NetworkInterfaces.Kind?.some(.wifi)), ("DEVTYPE=wwan", "unknown", .cellular),
+        ("", "up", .wired), ("", "down", nil),
+    ])
+    func theKindOfNetworkIsReadFromTheSystem(event: String, state: String, kind: NetworkInterfaces.Kind?) throws {
+        for (file, text) in ["uevent": event, "operstate": state, "type": "1", "device": ""] {
+            try folder.write("net0/" + file, text + "\n")
+        }
+        try folder.write("lo/operstate", "unknown\n")
+        #expect(NetworkInterfaces(folder: folder.path).active == kind)
+    }
+
+    @Test(arguments: [
+        ("STRASSE", "Straße"), ("CAFE\u{301}", "café"), ("ΟΔΟΣ", "οδος"), ("\u{1112}\u{1161}\u{11AB}", "한"),
+    ])
+    func foldingMakesEqualWhatASearchShouldFind(left: String, right: String) {
+        #expect(Array(left.folded.utf8) == Array(right.folded.utf8))
+    }
+}

@@ -1,0 +1,51 @@
+# shellcheck shell=sh
+# What the scripts share. Each sets `root` to the checkout before it reads this file.
+: "${root:?}"
+
+build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libcivetweb-dev libwslay-dev libcsv-dev libunistring-dev"
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*" >&2
+        return
+    fi
+    missing=""
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "Installing:$missing" >&2
+    sudo=""
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    # Standard input is kept from apt, since it may hold commands for the shell.
+    $sudo apt-get update -qq </dev/null >&2
+    # shellcheck disable=SC2086 # One word a package.
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing </dev/null >/dev/null
+}
+
+# Installs what a build needs, and the packages that are named.
+prepare() {
+    command -v swift >/dev/null || { echo "Strata needs Swift 6.3 or later on the PATH." >&2 && exit 1; }
+    # shellcheck disable=SC2086 # One word a package.
+    need_packages $build_packages "$@"
+}
+
+# Builds a binary that needs no Swift toolchain, and sets `strata` to it. The compiler speaks only if it fails.
+build_release() {
+    strata=$root/.build/release/strata
+    stamp=$root/.build/release/strata.built
+    if [ -x "$strata" ] && [ -f "$stamp" ] &&
+        [ -z "$(cd "$root" && find Package.swift Sources Support Plugins -newer "$stamp" | head -n 1)" ]; then
+        return
+    fi
+    echo "Building Strata. The first time takes a minute or two." >&2
+    mkdir -p "$root/.build"
+    touch "$root/.build/build.started"
+    if ! swift build --package-path "$root" -c release --static-swift-stdlib --product strata \
+        </dev/null >"$root/.build/build.log" 2>&1; then
+        cat "$root/.build/build.log" >&2
+        exit 1
+    fi
+    mv "$root/.build/build.started" "$stamp"
+}
