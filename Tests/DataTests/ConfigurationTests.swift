@@ -9,7 +9,9 @@ struct ConfigurationTests {
     let home = TemporaryFolder()
 
     @Test(arguments: [
-        ("{\n  \"servers\": {\n    oops\n}}", "line 3"), (#"{"servers":{"a":{"url":"ftp://x"}}}"#, "servers.a.url"),
+        ("{\n  \"servers\": {\n    oops\n}}", "line 3"),
+        ("{\"servers\": {\n\"a\": {\n\"url\": \"https://x\",\n\"api\": \"reference\"\n\"pin\": \"y\"\n}}}", "line 5"),
+        (#"{"servers":{"a":{"url":"ftp://x"}}}"#, "servers.a.url"),
         (#"{"servers":{"a":{"url":"https://x","pinn":"y"}}}"#, "servers.a.pinn"),
         (#"{"servers":{},"current":"gone"}"#, "current"),
     ])

@@ -16,7 +16,7 @@ struct FaultTests {
         "malformed": "9 decoding",
         "empty": "9 decoding", "expired --times 2": "4 unauthorized", "revoked": "4 unauthorized",
         "offline": "8 network_unavailable",
-        "flaky 1 --seed 3": "8 network_unavailable",
+        "flaky 1 --seed 3": "9 rate_limited",
     ]
 
     @Test func everyKindIsTriedAndOffered() {

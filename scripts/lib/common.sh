@@ -49,3 +49,26 @@ build_release() {
     fi
     mv "$root/.build/build.started" "$stamp"
 }
+
+# Prints the path of a Python environment with the linters, the type checker and schemathesis.
+python_tools() {
+    "$root/scripts/lib/venv" tools "$root/scripts/lib/requirements.txt" "$root/Examples/django/requirements.txt" \
+        "$root/Tests/Peers/requirements.txt"
+}
+
+# Sets `scratch` to a folder that goes when the script ends, together with the server if one was started.
+make_scratch() {
+    scratch=$(mktemp -d)
+    server=""
+    trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
+    trap 'exit 130' INT TERM
+}
+
+# Starts `strata serve` with its data in `scratch`, and sets `url`.
+start_server() {
+    mkfifo "$scratch/url"
+    STRATA_HOME=$scratch/server "$strata" serve --port 0 >"$scratch/url" 2>/dev/null &
+    server=$!
+    # shellcheck disable=SC2034 # For the caller.
+    read -r url <"$scratch/url"
+}

@@ -18,9 +18,7 @@ class UserSerializer(serializers.ModelSerializer[User]):
 
 
 class ItemSerializer(serializers.ModelSerializer[Item]):
-    tags = serializers.ListField(
-        child=serializers.CharField(max_length=50), max_length=20, required=False
-    )
+    tags = serializers.ListField(child=serializers.CharField(max_length=50), max_length=20, required=False)
 
     class Meta:
         model = Item

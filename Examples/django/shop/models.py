@@ -17,9 +17,7 @@ class Item(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE)
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
-    price = models.DecimalField(
-        max_digits=11, decimal_places=2, validators=[MinValueValidator(0)]
-    )
+    price = models.DecimalField(max_digits=11, decimal_places=2, validators=[MinValueValidator(0)])
     category = models.CharField(max_length=20, choices=Category, default=Category.OTHER)
     tags = models.JSONField(default=list, blank=True)
     image = models.ImageField(upload_to="items", blank=True)

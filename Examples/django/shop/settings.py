@@ -44,9 +44,7 @@ PAGING = {
     "none": None,
 }
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "rest_framework_simplejwt.authentication.JWTAuthentication"
-    ],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework_simplejwt.authentication.JWTAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": PAGING[os.environ.get("SHOP_PAGING", "page")],
@@ -54,9 +52,7 @@ REST_FRAMEWORK = {
 }
 ROTATES = os.environ.get("SHOP_ROTATE", "yes") == "yes"
 SIMPLE_JWT = {
-    "ACCESS_TOKEN_LIFETIME": timedelta(
-        seconds=int(os.environ.get("SHOP_TOKEN_SECONDS", "300"))
-    ),
+    "ACCESS_TOKEN_LIFETIME": timedelta(seconds=int(os.environ.get("SHOP_TOKEN_SECONDS", "300"))),
     "ROTATE_REFRESH_TOKENS": ROTATES,
     "BLACKLIST_AFTER_ROTATION": ROTATES,
 }

@@ -21,7 +21,7 @@ package struct ServerConfigurationFile: ServerRepository {
         }
         let record: ConfigurationRecord
         do { record = try JSONDecoder().decode(ConfigurationRecord.self, from: data) } catch {
-            throw mistake(at: error.fieldPath ?? error.syntaxPlace)
+            throw mistake(at: error.fieldPath ?? data.placeOfSyntaxError)
         }
         let list = record.list(defaultDialect: dialects[0])
         for server in list.servers {
@@ -133,13 +133,15 @@ extension Decoder {
     }
 }
 
-extension Error {
-    /// "line 3, column 7", out of Foundation's description of a syntax error.
-    fileprivate var syntaxPlace: String {
-        guard case .dataCorrupted(let context) = self as? DecodingError,
-            let text = (context.underlyingError as? CocoaError)?.userInfo["NSDebugDescription"] as? String,
-            let start = text.firstRange(of: "line ")
-        else { return "its end" }
-        return String(text[start.lowerBound...].prefix { $0 != "." })
+extension Data {
+    /// The first line after which no ending could make this JSON. The decoder does not say where it stopped.
+    fileprivate var placeOfSyntaxError: String {
+        struct Anything: Decodable {}
+        let endings = ["", "}", "}}", "}}}", "]}}}"].flatMap { [$0, "0" + $0, "{}" + $0] }
+        let ends = (indices.filter { self[$0] == 0x0A } + [endIndex]).prefix(2_000)
+        let broken = ends.firstIndex { end in
+            endings.allSatisfy { (try? JSONDecoder().decode(Anything.self, from: self[..<end] + $0.utf8)) == nil }
+        }
+        return broken.map { "line \($0 + 1)" } ?? "its end"
     }
 }

@@ -40,11 +40,15 @@ struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     var width: Int { spans.reduce(0) { $0 + $1.string.displayWidth } }
 
     /// `fence` stands on both sides of each escape sequence, which is how libedit knows to give it no width.
+    /// There is one sequence between two spans, since libedit cannot take two in a row.
     func rendered(inColour: Bool, fence: String = "") -> String {
-        spans.map { span in
-            guard inColour, span.tint != .plain else { return span.string }
-            return "\(fence)\u{1B}[\(span.tint.rawValue)m\(fence)\(span.string)\(fence)\u{1B}[0m\(fence)"
-        }.joined()
+        guard inColour else { return plain }
+        var (output, current) = ("", Tint.plain)
+        for span in spans.filter({ !$0.string.isEmpty }) + [Span(string: "", tint: .plain)] {
+            if span.tint != current { output += "\(fence)\u{1B}[0;\(span.tint.rawValue)m\(fence)" }
+            (output, current) = (output + span.string, span.tint)
+        }
+        return output
     }
 
     func truncated(to limit: Int?) -> Text {

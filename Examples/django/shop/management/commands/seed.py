@@ -16,9 +16,7 @@ class Command(BaseCommand):
     def handle(self, *args: object, **options: object) -> None:
         if User.objects.filter(username="demo").exists():
             return
-        owner = User.objects.create_user(
-            "demo", password="demo-password", first_name="Demo", last_name="User"
-        )
+        owner = User.objects.create_user("demo", password="demo-password", first_name="Demo", last_name="User")
         Item.objects.bulk_create(
             Item(
                 owner=owner,

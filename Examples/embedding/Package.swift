@@ -1,0 +1,14 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let package = Package(
+    name: "shelf",
+    dependencies: [.package(name: "strata", path: "../..")],
+    targets: [
+        .executableTarget(
+            name: "shelf",
+            dependencies: ["Domain", "Infrastructure", "Presentation", "Composition"].map {
+                .product(name: $0, package: "strata")
+            })
+    ]
+)
