@@ -16,7 +16,9 @@ Samples = list[float]
 def seconds(command: Sequence[str], stdin: bytes = b"") -> float:
     """The time of the whole process. One that fails stops the benchmark."""
     start = time.perf_counter()
-    subprocess.run(command, input=stdin, stdout=subprocess.DEVNULL, check=True)
+    result = subprocess.run(command, input=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    if result.returncode != 0:
+        raise RuntimeError(f"{command} failed: {result.stderr.decode()}")
     return time.perf_counter() - start
 
 

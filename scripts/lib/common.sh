@@ -42,7 +42,8 @@ build_release() {
     echo "Building Strata. The first time takes a minute or two." >&2
     mkdir -p "$root/.build"
     touch "$root/.build/build.started"
-    if ! swift build --package-path "$root" -c release --static-swift-stdlib --product strata \
+    # Without --disable-local-rpath, the binary would look for each system library in its own folder first.
+    if ! swift build --package-path "$root" -c release --static-swift-stdlib --disable-local-rpath --product strata \
         </dev/null >"$root/.build/build.log" 2>&1; then
         cat "$root/.build/build.log" >&2
         exit 1

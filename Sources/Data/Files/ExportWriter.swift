@@ -7,18 +7,19 @@
         var bytes: [UInt8] = []
         private let format: FileFormat
         private let origin: String
+        private let columns = Column.allCases
         private var isEmpty = true
 
         init(format: FileFormat, origin: String) {
             self.format = format
             self.origin = origin
-            if format == .csv { CSVWriter.append(Column.allCases.map(\.rawValue), to: &bytes) }
+            if format == .csv { CSVWriter.append(columns.map(\.rawValue), to: &bytes) }
             if format == .json { bytes += "[".utf8 }
         }
 
         mutating func append(_ item: Item) {
             switch format {
-            case .csv: CSVWriter.append(Column.allCases.map { cell($0, of: item) }, to: &bytes)
+            case .csv: CSVWriter.append(columns.map { cell($0, of: item) }, to: &bytes)
             case .json: bytes += ((isEmpty ? "\n" : ",\n") + object(item)).utf8
             case .jsonl: bytes += (object(item) + "\n").utf8
             }
@@ -38,7 +39,7 @@
         }
 
         private func object(_ item: Item) -> String {
-            let members = Column.allCases.map { column in
+            let members = columns.map { column in
                 let value: JSONValue =
                     switch column {
                     case .tags: .strings(item.fields.tags)

@@ -13,6 +13,7 @@ enum SpreadsheetCell {
         switch text.first.map({ Unicode.Scalar($0) }) {
         case "=", "+", "-", "@", "\t", "\r", "\n": return true
         case nil: return false
+        case let first? where first > "9" && !"eEtTfF".unicodeScalars.contains(first): return false
         default: return wouldBeRewritten(text)
         }
     }

@@ -16,12 +16,18 @@ extension SQLiteItemStore {
 
     func update(_ entry: OutboxEntry) throws(AppError) {
         try write { database throws(StorageError) in
+            // Between these two states an entry shows the same, so nothing needs redrawing.
+            let stored = try OutboxRow.value(of: entry.write, in: database)
+            let state = try OutboxRow.values(of: entry.state, in: database)
+            if entry.state == .queued || entry.state == .unknown {
+                let sql = "UPDATE outbox SET state = ? WHERE number = ? AND key = ? AND write = ? AND detail IS NULL"
+                if try database.run(sql, [state[0], .integer(entry.number), .text(entry.key), stored]) == 1 { return }
+            }
             guard let before = try database.itemID(ofEntry: entry.number) else { return }
             let id = entry.write.itemID
             try database.run(
                 "UPDATE outbox SET item_id = ?, key = ?, write = ?, state = ?, detail = ? WHERE number = ?",
-                [.text(id.description), .text(entry.key), try OutboxRow.value(of: entry.write, in: database)]
-                    + (try OutboxRow.values(of: entry.state, in: database)) + [.integer(entry.number)])
+                [.text(id.description), .text(entry.key), stored] + state + [.integer(entry.number)])
             if before != id { try database.redraw(before) }
             try database.redraw(id)
         }

@@ -12,7 +12,7 @@ enum StoredJSON {
     static func encode(_ record: some Encodable, for path: String, pretty: Bool = false) throws(StorageError) -> Data {
         let encoder = JSONEncoder()
         encoder.outputFormatting =
-            pretty ? [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes] : .withoutEscapingSlashes
+            [pretty ? .prettyPrinted : [], .sortedKeys, .withoutEscapingSlashes]
         do { return try encoder.encode(record) } catch { throw StorageError(.other, path: path, cause: "\(error)") }
     }
 

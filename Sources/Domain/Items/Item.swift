@@ -1,12 +1,10 @@
-import Foundation
-
 /// An item's id: opaque text from the server or, for an item that has not been sent yet, from Strata.
 public struct ItemID: Hashable, Sendable, CustomStringConvertible, CustomDebugStringConvertible {
     public let description: String
 
     public init(_ text: String) { description = text }
 
-    static func local() -> ItemID { ItemID("local-" + UUID().uuidString.lowercased()) }
+    static func local() -> ItemID { ItemID("local-" + uniqueID()) }
 
     public var debugDescription: String { description.debugDescription }
 }

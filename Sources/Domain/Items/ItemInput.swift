@@ -36,7 +36,7 @@ extension Validation {
 public enum TagList {
     public static func text(of tags: [String]) -> String {
         tags.map { tag in
-            guard tag.unicodeScalars.contains(where: isSpecial) else { return tag }
+            guard tag.utf8.contains(where: { isSpecial(Unicode.Scalar($0)) }) else { return tag }
             return tag.unicodeScalars.map { isSpecial($0) ? "\\\($0)" : "\($0)" }.joined()
         }.joined(separator: ", ")
     }

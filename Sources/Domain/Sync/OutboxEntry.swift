@@ -1,5 +1,3 @@
-import Foundation
-
 /// A write that the server has not confirmed yet. docs/offline.md draws its states.
 public struct OutboxEntry: Equatable, Sendable {
     public enum State: Equatable, Sendable {
@@ -25,7 +23,7 @@ public struct OutboxEntry: Equatable, Sendable {
         self.state = state
     }
 
-    static func newKey() -> String { UUID().uuidString.lowercased() }
+    static func newKey() -> String { uniqueID() }
 
     /// Whether it waits for the user. Without idempotency keys, resending an unknown create could double it.
     public func isParked(on capabilities: Capabilities) -> Bool {

@@ -90,8 +90,9 @@
             var end = output.count
             output.append(contentsOf: repeatElement(0, count: record.reduce(0) { $0 + $1.utf8.count * 2 + 3 }))
             output.withUnsafeMutableBytes { buffer in
-                for field in record {
-                    end += csv_write(buffer.baseAddress?.advanced(by: end), buffer.count - end, field, field.utf8.count)
+                for var field in record {
+                    let (room, size) = (buffer.baseAddress?.advanced(by: end), buffer.count - end)
+                    end += field.withUTF8 { csv_write(room, size, $0.baseAddress, $0.count) }
                     buffer[end] = UInt8(ascii: ",")
                     end += 1
                 }

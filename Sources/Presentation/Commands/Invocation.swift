@@ -4,12 +4,14 @@ import Foundation
 struct Invocation {
     /// Nil when the line has only options.
     let command: Command?
+    private let parameters: [Parameter]
     /// By the parameter's name, in the order given. A flag with no value has an empty one.
     var arguments: [(parameter: Parameter, value: String)] = []
 
     init(_ words: [String]) throws(UserMessage) {
         let (name, rest) = Self.splitName(from: words)
         command = try name.isEmpty ? nil : Command.named(name, wantsHelp: words.contains("--help"))
+        parameters = (command?.usage.parameters ?? []) + Command.options.map(\.parameter)
         try read(rest.before + name.dropFirst(command?.usage.name.count ?? 0) + rest.after)
     }
 
@@ -39,8 +41,6 @@ struct Invocation {
         return (command?.usage.name ?? []) + (needsFence ? named + ["--"] + positionals : positionals + named)
     }
 
-    private var parameters: [Parameter] { (command?.usage.parameters ?? []) + Command.options.map(\.parameter) }
-
     /// The command's name is among the first two words that are not options.
     static func splitName(from words: [String]) -> (name: [String], rest: (before: [String], after: [String])) {
         var (name, options, rest) = ([String](), [String](), words[...])
@@ -62,7 +62,7 @@ struct Invocation {
 
     private mutating func read(_ words: [String]) throws(UserMessage) {
         var rest = words[...]
-        var positionals = (command?.usage.parameters(.positional) ?? [])[...]
+        var positionals = parameters.filter { $0.kind == .positional }[...]
         var takesOptions = true
         while var word = rest.popFirst() {
             if word == "-h", takesOptions { word = "--help" }

@@ -24,13 +24,19 @@ struct Parameter: Equatable, Sendable {
 /// optional, and three dots let it repeat. A field is always optional here: Domain says which ones are missing.
 struct Usage: Sendable, ExpressibleByStringLiteral {
     let text: String
-    private(set) var name: [String] = []
-    private(set) var parameters: [Parameter] = []
+    let name: [String]
 
     init(stringLiteral text: String) {
         self.text = text
-        var isInFlag = false
-        for token in text.split(separator: " ") {
+        name = text.utf8.split(separator: 0x20).prefix { $0.allSatisfy { $0 >= 0x61 && $0 <= 0x7A } }.map {
+            String(Substring($0))
+        }
+    }
+
+    /// Read when they are needed, so that a start pays for one command's and not for the whole table's.
+    var parameters: [Parameter] {
+        var (parameters, isInFlag) = ([Parameter](), false)
+        for token in text.split(separator: " ").dropFirst(name.count) {
             let word = String(token.filter { !"[].".contains($0) })
             if isInFlag {
                 parameters[parameters.count - 1].placeholder = word
@@ -39,15 +45,14 @@ struct Usage: Sendable, ExpressibleByStringLiteral {
             } else if let equals = word.firstIndex(of: "=") {
                 parameters.append(
                     Parameter(kind: .field, name: String(word[..<equals]), placeholder: word[..<equals].uppercased()))
-            } else if word.contains("|") || word.contains(where: \.isUppercase) {
+            } else {
                 parameters.append(
                     Parameter(kind: .positional, name: word, placeholder: word, isRequired: token.first != "["))
-            } else {
-                name.append(word)
             }
             if token.contains(".") { parameters[parameters.count - 1].isRepeatable = true }
             isInFlag = word.hasPrefix("--") && token.last != "]"
         }
+        return parameters
     }
 
     func parameters(_ kind: Parameter.Kind) -> [Parameter] { parameters.filter { $0.kind == kind } }

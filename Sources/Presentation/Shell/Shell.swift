@@ -59,7 +59,8 @@ package final class Shell {
     package func run(_ arguments: [String]) async -> Int32 {
         terminal.handleSignals { Task { @MainActor in self.interrupt() } }
         options["--server"] = host.environment["STRATA_SERVER"].flatMap { $0.isEmpty ? nil : $0 }
-        guard let start = try? Invocation(arguments), start.command == nil, !start.has("--help"),
+        guard Invocation.splitName(from: arguments).name.isEmpty, let start = try? Invocation(arguments),
+            !start.has("--help"),
             !start.has("--version")
         else {
             return await interruptibly { await self.execute(arguments) }

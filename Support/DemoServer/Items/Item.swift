@@ -6,7 +6,8 @@ import Infrastructure
 struct Item: Decodable {
     static let categories = ["electronics", "clothing", "books", "food", "other"]
 
-    var id = UUID().uuidString.lowercased()
+    /// The time comes first, so that the indexes grow at their ends. It is short, so that a table has room for it.
+    var id = String(Int(Date().timeIntervalSince1970 * 1_000), radix: 36) + Digest.randomBytes(5).hex
     var name = ""
     var description: String?
     var price = "0.00"

@@ -71,7 +71,7 @@ extension Database {
             "SELECT change, id, json FROM items WHERE user = ? AND change > ? ORDER BY change LIMIT ?",
             [.integer(user), .integer(number), .integer(limit)]
         ).map { row in
-            // Ids are UUIDs, which need no escaping.
+            // Ids are letters and digits, which need no escaping.
             let rest = row.isNull(2) ? #""type":"delete""# : #""type":"upsert","item":"# + row.text(2)
             return (row.integer(0), #"{"id":"\#(row.text(1))",\#(rest)}"#)
         }
