@@ -62,8 +62,12 @@ struct FileTests {
         #expect(arrived.count == items.count && items.map(\.fields).filter { !arrived.contains($0) } == [])
     }
 
-    @Test(arguments: ["=SUM(A1)", "+1", "-1", "@x", "\t=1", " =1"])
-    func aFormulaIsWrittenAsText(text: String) { #expect(SpreadsheetCell.guarding(text) == "'" + text) }
+    @Test(arguments: [
+        "=SUM(A1)", "+1", "-1", "@x", "\t=1", " =1", "007", "1e5", "Jan 5", "March 2020", "12:30 PM", "€5", "TRUE",
+    ])
+    func whatASpreadsheetWouldRunOrRewriteIsWrittenAsText(text: String) {
+        #expect(SpreadsheetCell.guarding(text) == "'" + text)
+    }
 
     @Test(arguments: [
         "name,price\nTé,1234.50", "\u{FEFF}name,price\r\nTé,1234.50\r\n", "name;price\nTé;1.234,50",
@@ -88,6 +92,7 @@ struct FileTests {
     @Test(arguments: [
         ("name,price\nGood,1\n,1.234\nA,B,2", ["3 name required", "3 price ambiguousPrice", "4 file strayCells"]),
         ("name,price\n\"Open,1\nNext,2", ["2 file brokenQuotes"]), ("Lamp,1", ["0 file noHeader"]),
+        ("name,price\nA,1\nB,2\nTotal:,3", ["4 name looksLikeTotal"]),
         ("id,price\n1,2", ["2 id idWithoutOrigin"]),
         ("id,origin,price\n1,here,2\n1,here,3", ["3 id repeatedID"]),
         ("id,origin,version,price\n1,here,1,2\n9,here,1,2", ["2 version staleVersion", "3 id itemGone"]),

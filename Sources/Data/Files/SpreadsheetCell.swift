@@ -1,5 +1,10 @@
 /// Keeps a cell text in a spreadsheet, by the apostrophe that spreadsheets use for that themselves.
 enum SpreadsheetCell {
+    private static let months = [
+        "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+        "december",
+    ]
+
     static func guarding(_ text: String) -> String { needsGuard(text.utf8[...]) ? "'" + text : text }
 
     static func unguarding(_ cell: String) -> String {
@@ -13,18 +18,28 @@ enum SpreadsheetCell {
         switch text.first.map({ Unicode.Scalar($0) }) {
         case "=", "+", "-", "@", "\t", "\r", "\n": return true
         case nil: return false
-        case let first? where first > "9" && !"eEtTfF".unicodeScalars.contains(first): return false
         default: return wouldBeRewritten(text)
         }
     }
 
-    /// A spreadsheet saves `007` as 7, `1/2` as a date and `true` as TRUE. A plain whole number survives.
+    /// A spreadsheet saves `007` as 7, `1/2` and `Jan 5` as dates, and `true` as TRUE. A plain whole number survives.
     private static func wouldBeRewritten(_ text: Substring.UTF8View) -> Bool {
-        let isDigit = { (byte: UInt8) in (0x30...0x39).contains(byte) }
-        if text.allSatisfy(isDigit) { return text.count > 16 || text.count > 1 && text.first == 0x30 }
-        if text.allSatisfy({ isDigit($0) || ".,:/-+%$() eE".utf8.contains($0) }) {
-            return text.contains(where: isDigit)
+        let isDigit = { (byte: UInt8) in byte &- 0x30 < 10 }
+        let isLetter = { (byte: UInt8) in (byte | 0x20) &- 0x61 < 26 }
+        if text.allSatisfy(isDigit) { return text.count > 15 || text.count > 1 && text.first == 0x30 }
+        guard text.contains(where: isDigit) else {
+            return text.count <= 5 && ["true", "false"].contains(Substring(text).lowercased())
         }
-        return text.count <= 5 && ["true", "false"].contains(String(decoding: text, as: UTF8.self).lowercased())
+        var rest = text
+        while let start = rest.firstIndex(where: isLetter) {
+            let letters = rest[start...].prefix(while: isLetter)
+            let word = Substring(letters).lowercased()
+            guard
+                ["e", "t", "am", "pm"].contains(word)
+                    || word.utf8.count >= 3 && months.contains(where: { $0.utf8.starts(with: word.utf8) })
+            else { return false }
+            rest = rest[letters.endIndex...]
+        }
+        return Substring(text).allSatisfy { $0.isASCII || !$0.isLetter }
     }
 }

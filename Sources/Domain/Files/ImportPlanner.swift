@@ -15,6 +15,7 @@ struct ImportPlanner {
     private var faults: [FieldError] = []
     private var conflicts: [FieldError] = []
     private var sawBareID = false
+    private var addedCents = 0
 
     init(store: any ItemStore, origin: String, bareIDs: BareIDs?) {
         self.store = store
@@ -50,7 +51,15 @@ struct ImportPlanner {
     }
 
     private mutating func add(_ row: ImportRow) -> Write? {
-        validated(row, over: nil).map(Write.creating)
+        guard let fields = validated(row, over: nil) else { return nil }
+        defer { addedCents += fields.price.cents }
+        // A spreadsheet's line of totals reads just like an item.
+        if row.id == nil, addedCents > 0, fields.price.cents == addedCents,
+            ["total", "totals", "subtotal", "grandtotal", "sum"].contains(fields.name.lowercased().filter(\.isLetter))
+        {
+            faults.append(FieldError(.name, .looksLikeTotal, row: row.number))
+        }
+        return .creating(fields)
     }
 
     private mutating func edit(_ id: ItemID, _ row: ImportRow) throws(AppError) -> Write? {
