@@ -119,6 +119,14 @@ struct FileTests {
         #expect(await client.server.items.map(\.fields) == [Item.sample(tags: ["kept"]).fields])
     }
 
+    @Test func aRowWhoseItemHasAnUnsentWriteIsAConflict() async throws {
+        let client = Client(server: FakeServer([.sample()]))
+        _ = try await client.edit.edit(ItemID("1"), shown: .sample(), [.price: "20"], .always)
+        await #expect(throws: AppError.conflict(.importedRows([FieldError(.id, .hasUnsentWrites, row: 2)]))) {
+            try await run("id,price\n1,10".utf8, into: client, ids: .match)
+        }
+    }
+
     @Test func anInterruptedImportIsFinishedAndAFinishedOneIsKnown() async throws {
         let (client, file) = (Client(server: FakeServer()), "name,price\n" + (1...30).map { "Row \($0),1\n" }.joined())
         await client.server.plan(.none, .none, .loseReply, .refuse(FakeServer.outage))

@@ -62,6 +62,7 @@ final class FakeStore: ItemStore, @unchecked Sendable {
         }
     }
 
+    func forgetDeletion(of id: ItemID) throws(AppError) { _ = try write { $0.deleted.remove(id) } }
     func confirmedItem(withID id: ItemID) -> Item? { read { $0.items[id] } }
 
     func forEachConfirmedItem(_ body: (Item) throws(AppError) -> Void) throws(AppError) {

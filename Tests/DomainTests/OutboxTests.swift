@@ -94,6 +94,29 @@ struct OutboxTests {
         #expect(error?.summary == "conflict(.overtaken(edited))")
     }
 
+    @Test func repeatingAWriteThatIsStillInTheOutboxSendsItOnce() async throws {
+        await server.plan(.none, .loseRequest)
+        _ = try? await client.edit.edit(lamp.id, shown: nil, [.name: "Mine"], .never)
+        #expect(
+            try await client.edit.edit(lamp.id, shown: nil, [.name: "Mine"], .never)
+                == .saved(lamp.changed { $0.name = "Mine" }))
+        await server.plan(.none, .loseRequest)
+        for _ in 1...2 {
+            _ = try? await client.edit.delete(try await client.edit.itemToDelete(lamp.id, shown: nil, .never), .never)
+        }
+        #expect(await server.applied.map(\.after?.fields.name) == ["Mine", nil])
+        #expect(client.store.outbox.isEmpty)
+    }
+
+    @Test func aChangeThatAPendingWriteHidIsNeverOverwrittenSilently() async throws {
+        _ = try await client.edit.edit(lamp.id, shown: lamp, [.name: "First"], .always)
+        await server.put(.upsert(lamp.changed { $0.name = "Theirs" }))
+        try await client.catalogue.refreshCopy()
+        _ = try await client.edit.edit(lamp.id, shown: nil, [.name: "Second"], .always)
+        _ = try await client.outbox.discard(1)
+        #expect(try await client.sync().problem?.summary == "conflict(.overtaken(edited))")
+    }
+
     @Test func nothingIsSentOrCalledQueuedUnlessItIsOnDisk() async {
         client.store.commitsLeft = 0
         await #expect(throws: AppError.storage(.full, path: "fake")) {

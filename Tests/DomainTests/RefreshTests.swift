@@ -49,6 +49,9 @@ struct RefreshTests {
         #expect(client.store.visible.count == 2)
         try await client.sync()
         #expect(client.store.visible == [.sample("1")])
+        await client.server.put(.upsert(.sample("2")))
+        try await client.sync()
+        #expect(client.store.visible.count == 2, "An item that was only hidden comes back")
     }
 
     @Test(arguments: [Capabilities.all, Capabilities([])])

@@ -45,6 +45,15 @@ struct FaultTests {
         #expect(try await machine.names() == ["Once"])
     }
 
+    @Test func retryNeverRunsAnImportASecondTime() async throws {
+        let machine = try await Machine.registered()
+        try machine.home.write("in.csv", "name,price\nOnce,1\n")
+        for fault in ["slow 0 --times 1", "malformed --times 1"] { try await machine.succeed("fault " + fault) }
+        #expect(try await machine.run("import $STRATA_HOME/in.csv --yes").status == 10)
+        for command in ["sync", "retry"] { try await machine.succeed(command) }
+        #expect(try await machine.names() == ["Once"])
+    }
+
     @Test func eightProcessesShareOneRefresh() async throws {
         let server = try await Served()
         let machine = try await Machine.registered(on: server.url)

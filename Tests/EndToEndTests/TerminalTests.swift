@@ -66,7 +66,7 @@ struct TerminalTests {
     @Test func anEndedSignInCostsAPasswordAndNotTheCommand() async throws {
         let machine = try await Machine.registered()
         let screen = try await Screen(machine)
-        for (command, result) in [("whoami", "joined"), ("items add name=Once price=1", "Added “Once”")] {
+        for (command, result) in [("whoami", "joined"), ("items add name=Once price=1", "Saved “Once”")] {
             try await screen.enter("fault revoked")
             try await screen.enter(command)
             try await screen.enter("marker-password", at: "Password for me@x.test:")

@@ -96,4 +96,12 @@ struct CommandLineTests {
     func aFailedLineIsKeptWithoutWhatMayBeASecret(line: String, kept: String?) throws {
         #expect(try Words.commands(in: line)[0].fitToKeep(afterSuccess: false)?.quoted == kept)
     }
+
+    @Test(arguments: [
+        "server list --server me:marker@x.test/api", "status --server=https://x.test?key=marker", "login marker --help",
+        "help login a@b marker",
+    ])
+    func aLineThatSucceedsWithoutUsingASecretDoesNotKeepIt(line: String) throws {
+        #expect(try Words.commands(in: line)[0].fitToKeep(afterSuccess: true)?.quoted.contains("marker") == false)
+    }
 }

@@ -27,6 +27,12 @@ extension SQLiteItemStore {
         }
     }
 
+    func forgetDeletion(of id: ItemID) throws(AppError) {
+        _ = try write { database throws(StorageError) in
+            try database.run("DELETE FROM deletions WHERE id = ?", [.text(id.description)])
+        }
+    }
+
     func confirmedItem(withID id: ItemID) throws(AppError) -> Item? {
         try read { database throws(StorageError) in try database.confirmedItem(id) }
     }

@@ -22,7 +22,9 @@ struct TokenAuth: AuthRepository {
         guard let endpoint = api.backend.register(email: email, name: name, password: password) else {
             throw .unsupported(.registration)
         }
-        return try await begin(as: email, with: try await api.send(endpoint, to: .write()))
+        let tokens = try await api.send(endpoint, to: .write())
+        // The account exists by now, so this must not read as "nothing happened".
+        do { return try await begin(as: email, with: tokens) } catch { throw .outcomeUnknown(cause: error) }
     }
 
     func changePassword(from current: Password, to new: Password) async throws(AppError) {

@@ -39,7 +39,7 @@ public enum ValidationError: Error, Equatable, Sendable {
     case tooManyRows(maximum: Int)
     case cellTooLarge(bytes: Int)
     case repeatedID(firstRow: Int)
-    case idWithoutOrigin, itemGone, staleVersion, looksLikeTotal
+    case idWithoutOrigin, itemGone, staleVersion, hasUnsentWrites, looksLikeTotal
 
     /// The server refused the value, in its own words if it gave any.
     case refusedByServer(String?)

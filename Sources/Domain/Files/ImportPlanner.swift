@@ -66,6 +66,9 @@ struct ImportPlanner {
         guard let item = try store.confirmedItem(withID: try store.currentID(for: id)) else {
             return conflict(FieldError(.id, .itemGone, row: row.number))
         }
+        guard try store.entries(for: item.id).isEmpty else {
+            return conflict(FieldError(.id, .hasUnsentWrites, row: row.number))
+        }
         guard let fields = validated(row, over: item.fields), fields != item.fields else { return nil }
         guard row.version == nil || row.version == String(item.version) else {
             return conflict(FieldError(Field("version"), .staleVersion, row: row.number))

@@ -28,6 +28,8 @@ public protocol ImportUseCase: Sendable {
         async throws(AppError) -> ImportPlan
     /// Returns the number of rows that were sent or, offline, queued.
     func run(_ plan: ImportPlan, _ policy: OfflinePolicy) async throws(AppError) -> Int
+    /// Whether any of the file's rows wait in the outbox.
+    func isUnfinished(_ plan: ImportPlan) throws(AppError) -> Bool
 }
 
 /// Commits all of a file's rows to the outbox together with its digest, so an interrupted import is just an outbox
@@ -52,15 +54,13 @@ public struct OutboxedImport: ImportUseCase {
             let file = try files.read(path, format: format ?? FileFormat(path: path), encoding: encoding)
             let earlier = try store.importedEntries(digest: file.digest)
             var plan = ImportPlan(file: file, bareIDs: bareIDs, earlierEntries: earlier)
-            if let earlier {
-                let next = try store.entries(from: earlier.lowerBound, limit: 1).first
-                plan.history = next.map { earlier.contains($0.number) } == true ? .interrupted : .finished
-            }
+            if earlier != nil { plan.history = try isUnfinished(plan) ? .interrupted : .finished }
             guard plan.history != .interrupted else { return plan }
 
             if policy == .always { _ = try catalogue.completeCopy() } else { try await catalogue.refreshCopy() }
             plan.ignoredColumns = try forEachWrite(of: plan) { row, write in
-                guard let write else { return plan.unchanged += 1 }
+                if write == nil { plan.unchanged += 1 }
+                guard let write else { return }
                 if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
                 if plan.sample.count < Self.sampleSize { plan.sample.append((row, write)) }
             }
@@ -76,8 +76,21 @@ public struct OutboxedImport: ImportUseCase {
             guard policy != .always else { return plan.added + plan.changed }
             let (sent, stoppedBy) = try await OutboxSender(catalogue).sendAll(width: 8)
             if let problem = try store.gravestProblem(among: entries, stoppedBy: stoppedBy) { throw problem }
+            if let left = try firstEntry(among: entries) {
+                throw .conflict(
+                    .heldUp(byEntry: try store.entries(for: left.write.itemID).first?.number ?? left.number))
+            }
             return sent
         } catch { throw error.noted() }
+    }
+
+    public func isUnfinished(_ plan: ImportPlan) throws(AppError) -> Bool {
+        try firstEntry(among: try store.importedEntries(digest: plan.file.digest)) != nil
+    }
+
+    private func firstEntry(among numbers: ClosedRange<Int>?) throws(AppError) -> OutboxEntry? {
+        guard let numbers else { return nil }
+        return try store.entries(from: numbers.lowerBound, limit: 1).first { numbers.contains($0.number) }
     }
 
     private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {

@@ -20,8 +20,8 @@ public protocol EditItemsUseCase: Sendable {
     /// `shown` is the item as the user last saw it, if they have.
     func edit(_ id: ItemID, shown: Item?, _ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError)
         -> WriteResult
-    /// The item that a write would be based on, for a front end that asks before it deletes.
-    func base(for id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item
+    /// The item that a delete would be based on, so that a front end can ask first.
+    func itemToDelete(_ id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item
     func delete(_ base: Item, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult
 }
 
@@ -45,11 +45,19 @@ public struct OutboxedItemEdits: EditItemsUseCase {
         guard mine == base.fields else { return try await submit(.edit(base, to: mine), policy) }
         // The input matches what the user saw. That is "no change" only if the item still looks like that.
         let current = shown == nil ? base : try await self.base(for: id, shown: nil, policy)
-        if try validated(input, over: current.fields) == current.fields { return .unchanged(current) }
+        if try validated(input, over: current.fields) == current.fields {
+            guard let waiting = lastUnsentWrite(to: id) else { return .unchanged(current) }
+            return try await finish(waiting, policy)
+        }
         throw AppError.conflict(.overtaken(.edit(base, to: mine), theirs: current)).noted()
     }
 
-    public func base(for id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item {
+    public func itemToDelete(_ id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item {
+        if case .delete(let item) = lastUnsentWrite(to: id)?.write { return item }
+        return try await base(for: id, shown: shown, policy)
+    }
+
+    func base(for id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item {
         try validate { $0.id(id.description) }
         if let shown { return shown }
         do {
@@ -61,7 +69,24 @@ public struct OutboxedItemEdits: EditItemsUseCase {
     }
 
     public func delete(_ base: Item, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
-        try await submit(.delete(base), policy)
+        guard let waiting = lastUnsentWrite(to: base.id), waiting.write.mine == nil else {
+            return try await submit(.delete(base), policy)
+        }
+        return try await finish(waiting, policy)
+    }
+
+    /// If the store cannot be read, the write that follows reports it.
+    private func lastUnsentWrite(to id: ItemID) -> OutboxEntry? {
+        try? store.entries(for: store.currentID(for: id)).last
+    }
+
+    /// The user has repeated a write that is still in the outbox. It is neither made twice nor called done.
+    private func finish(_ entry: OutboxEntry, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+        if entry.isParked(on: catalogue.capabilities) {
+            throw AppError.conflict(.heldUp(byEntry: entry.number)).noted()
+        }
+        if policy == .always { return queued(entry, reason: nil) }
+        return try await SettlingOutbox(catalogue: catalogue).retry(entry.number)
     }
 
     private func validated(_ input: ItemInput, over current: ItemFields?) throws(AppError) -> ItemFields {
@@ -102,7 +127,9 @@ public struct OutboxedItemEdits: EditItemsUseCase {
 
     private func enqueue(_ write: Write) throws(AppError) -> OutboxEntry {
         try store.atomically { () throws(AppError) in
-            try store.enqueue(write.readdressed(to: try store.currentID(for: write.itemID)), key: OutboxEntry.newKey())
+            try store.noteBegun()
+            return try store.enqueue(
+                write.readdressed(to: try store.currentID(for: write.itemID)), key: OutboxEntry.newKey())
         }
     }
 

@@ -55,10 +55,12 @@ extension Catalogue {
             guard totals == [nil] || totals == [seen.count] else { continue }
 
             var count = seen.count { before[$0.key] != $0.value }
-            for id in try store.confirmedVersions().keys where seen[id] == nil {
+            // Stored and not listed, or listed and recorded as deleted: the server is asked which is true.
+            for id in Set(try store.confirmedVersions().keys).symmetricDifference(seen.keys) {
                 let item = try await itemUnlessGone(id)
+                if item != nil { try store.forgetDeletion(of: id) }
                 try store.apply([item.map(Change.upsert) ?? .delete(id)])
-                if item?.version != before[id] { count += 1 }
+                if seen[id] == nil, item?.version != before[id] { count += 1 }
             }
             try store.setCopyState(CopyState(isComplete: true, asOf: .now))
             return count

@@ -40,7 +40,7 @@ public struct Catalogue: Sendable {
         do {
             try store.atomically { () throws(AppError) in
                 try store.apply(items.map(Change.upsert))
-                if try store.copyState().asOf == nil { try store.setCopyState(CopyState(asOf: .now)) }
+                try store.noteBegun()
             }
             return nil
         } catch { return error }

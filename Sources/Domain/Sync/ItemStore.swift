@@ -32,6 +32,8 @@ public protocol ItemStore: Sendable {
     func setCopyState(_ state: CopyState) throws(AppError)
     /// A reply may be an old one replayed, so an upsert never replaces a higher version or a recorded deletion.
     func apply(_ changes: [Change]) throws(AppError)
+    /// For an item that the server has shown to be back.
+    func forgetDeletion(of id: ItemID) throws(AppError)
     func confirmedItem(withID id: ItemID) throws(AppError) -> Item?
     /// Visits the server's items once each, oldest first, in constant memory.
     func forEachConfirmedItem(_ body: (Item) throws(AppError) -> Void) throws(AppError)
@@ -69,6 +71,11 @@ extension ItemStore {
         try entries(from: number, limit: 1).first { $0.number == number }
     }
 
+    /// Gives a copy that has held nothing so far its age.
+    func noteBegun() throws(AppError) {
+        if try copyState().asOf == nil { try setCopyState(CopyState(asOf: .now)) }
+    }
+
     /// The version of each of the server's items.
     func confirmedVersions() throws(AppError) -> [ItemID: Int] {
         var versions: [ItemID: Int] = [:]
@@ -81,7 +88,9 @@ extension ItemStore {
         try apply([.upsert(saved)])
         if saved.id != write.itemID { try recordID(saved.id, for: write.itemID) }
         for var later in try entries(for: write.itemID) {
-            later.write = later.write.following(write, savedAs: saved)
+            let following = later.write.following(write, savedAs: saved)
+            guard following != later.write else { continue }
+            later.write = following
             try update(later)
         }
     }

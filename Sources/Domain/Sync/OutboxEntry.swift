@@ -70,6 +70,8 @@ public struct OutboxEntry: Equatable, Sendable {
         entries.reduce(confirmed) { shown, entry in
             var item = shown ?? entry.write.base
             item.isPending = true
+            // A write may hide what a later version changed, so whatever is based on this view must be merged too.
+            item.version = min(item.version, entry.write.base.version)
             if let mine = entry.write.mine {
                 item.fields = item.fields.taking(entry.write.writtenFields, from: mine)
                 return item

@@ -37,12 +37,16 @@ struct OutboxSender: Sendable {
 
     /// Sends every entry that is not parked or behind a parked one, until the server cannot be reached.
     /// With a `width` of 1 they arrive in order; with more, only the writes to one item do.
-    func sendAll(width: Int) async throws(AppError) -> (sent: Int, stoppedBy: AppError?) {
+    /// `nowAndThen` is called between two batches, when no entry is on the wire.
+    func sendAll(width: Int, nowAndThen: () async throws(AppError) -> Void = {}) async throws(AppError) -> (
+        sent: Int, stoppedBy: AppError?
+    ) {
         let total = try store.unsentCount()
         // A crash leaves a whole batch unknown, which costs nothing only if it can be resent.
         let batchSize = width > 1 && catalogue.capabilities.has(.idempotencyKeys) ? 256 : width
         var sent = 0
         var next = 0
+        var lastPause = ContinuousClock.now
         while case let candidates = try store.entries(from: next, limit: batchSize), !candidates.isEmpty {
             var items: Set<ItemID> = []
             let distinct = candidates.prefix { items.insert($0.write.itemID).inserted }
@@ -58,6 +62,9 @@ struct OutboxSender: Sendable {
             }
             if let stoppedBy { return (sent, stoppedBy) }
             catalogue.activity?.report(.sendingWrites, done: sent, of: total)
+            guard .now - lastPause > .milliseconds(500) else { continue }
+            try await nowAndThen()
+            lastPause = .now
         }
         return (sent, nil)
     }

@@ -27,9 +27,15 @@ public struct SendThenRefresh: SyncUseCase {
             var report = SyncReport()
             var stoppedBy: AppError?
             if try catalogue.store.unsentCount() > 0 {
-                let turn = try await catalogue.store.takeSendingTurn()
+                var turn = try await catalogue.store.takeSendingTurn()
                 defer { turn.end() }
-                (report.sent, stoppedBy) = try await OutboxSender(catalogue).sendAll(width: 1)
+                (report.sent, stoppedBy) = try await OutboxSender(catalogue).sendAll(width: 1) {
+                    () async throws(AppError) in
+                    // A long outbox must not keep the user's own write waiting.
+                    turn.end()
+                    try? await Task.sleep(for: .milliseconds(25))
+                    turn = try await catalogue.store.takeSendingTurn()
+                }
             }
             if stoppedBy == nil {
                 do {

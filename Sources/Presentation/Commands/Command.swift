@@ -20,9 +20,6 @@ struct Command: Sendable {
 
     var name: String { usage.name.joined(separator: " ") }
 
-    /// Running such a command a second time would be a second write, where `sync` and `import` only go on.
-    var writesOneItem: Bool { usage.name.first == "items" }
-
     static let all = topics.flatMap(\.commands)
 
     /// The command with the longest name that `words` begin with.

@@ -15,6 +15,8 @@ extension Command {
         ("--version", nil, "Show the version."),
     ].map { (Parameter(kind: .flag, name: $0, placeholder: $1), $2) }
 
+    static let serverOptions = ["--server", "--ca", "--pin", "--allow-http"]
+
     /// To add a command, add an entry here and a view.
     static let topics: [(name: String, commands: [Command])] = [
         ("Account", account), ("Items", items), ("Files", files), ("Offline and live", offline), ("Servers", servers),

@@ -41,6 +41,13 @@ struct Invocation {
         return (command?.usage.name ?? []) + (needsFence ? named + ["--"] + positionals : positionals + named)
     }
 
+    /// The line's options that say which server it is for.
+    var serverWords: [String] {
+        var only = self
+        only.arguments.removeAll { !Command.serverOptions.contains($0.parameter.name) }
+        return Array(only.words.dropFirst(command?.usage.name.count ?? 0))
+    }
+
     /// The command's name is among the first two words that are not options.
     static func splitName(from words: [String]) -> (name: [String], rest: (before: [String], after: [String])) {
         var (name, options, rest) = ([String](), [String](), words[...])

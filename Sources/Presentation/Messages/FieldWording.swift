@@ -49,6 +49,7 @@ extension ValidationError {
             "The ids have no origin, so they may be another system's. Give --ids match to edit those items, or --ids ignore to add the rows."
         case .looksLikeTotal:
             "This looks like the total of the rows above. Delete the row or, if it is an item, rename it."
+        case .hasUnsentWrites: "That item has a write in the outbox. Send or discard it first."
         case .itemGone: "That item is no longer in the catalogue."
         case .staleVersion: "The item has changed since this version, and the row differs from it."
         case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."

@@ -14,8 +14,8 @@ public struct UserMessage: Error, Equatable, Sendable {
     public var details: [Detail] = []
     /// Nil for wrong usage, which no layer below has seen.
     public internal(set) var error: AppError?
-    /// Set when it only says why a write waits in the outbox.
-    var queuedEntry: Int?
+    /// The command that goes on from here, where running the failed one again would write twice.
+    var resumption: [String]?
     private let file: String
     private let line: Int
 

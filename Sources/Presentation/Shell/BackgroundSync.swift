@@ -55,7 +55,7 @@ final class BackgroundSync {
             shell.terminal.notice([Text("Sent \(report.sent.counting("waiting write")).", .green)])
         }
         switch failure?.error {
-        case nil, .outcomeUnknown?: return true
+        case nil, .outcomeUnknown?, .storage(.busy, _)?: return true
         case .conflict?, .invalidInput?:
             if before == true { shell.terminal.notice("A waiting write needs you; see outbox.") }
             return true

@@ -4,9 +4,9 @@ extension Context {
     /// How long the server has before the stored copy is shown, and before the prompt comes back.
     private static let patience: (copy: Duration, prompt: Duration) = (.milliseconds(400), .milliseconds(2_100))
 
-    /// Stored first, then fresh. `same` tells whether the refresh has left what was shown as it was.
-    func read<Value>(
-        _ model: ViewModel<Snapshot<Value>>, same: @escaping (Value, Value) -> Bool,
+    /// Stored first, then fresh.
+    func read<Value: Equatable>(
+        _ model: ViewModel<Snapshot<Value>>,
         load: @escaping @MainActor () async -> Void,
         display: (Snapshot<Value>) -> Void
     ) async throws(UserMessage) {
@@ -27,10 +27,10 @@ extension Context {
         {
             show(copy)
             let hasEnded = await refresh.ends(within: Self.patience.prompt)
-            guard hasEnded || Task.isCancelled else { return leave(refresh, of: model) { !same($0, copy.value) } }
+            guard hasEnded || Task.isCancelled else { return leave(refresh, of: model) { $0 != copy.value } }
             await refresh.wait()
             let fresh = try model.result()
-            guard !same(fresh.value, copy.value) else {
+            guard fresh.value != copy.value else {
                 return terminal.notice([Text("The server says the same.", .dim)])
             }
             terminal.notice("The server's answer differs:")

@@ -15,7 +15,7 @@ final class Context {
         self.shell = shell
         self.invocation = invocation
         // Trust that was given for one server is not given to another.
-        var options = shell.options.filter { !invocation.has("--server") || !Shell.serverOptions.contains($0.key) }
+        var options = shell.options.filter { !invocation.has("--server") || !Command.serverOptions.contains($0.key) }
         for (option, _) in Command.options { options[option.name] = invocation[option.name] ?? options[option.name] }
         self.options = options
     }
@@ -86,6 +86,9 @@ final class Context {
         }
         view.notices.forEach(terminal.notice)
     }
+
+    /// Has the shell go on from a failure as soon as this command has returned.
+    func resume(after failure: UserMessage) { shell.followUp = failure.resumption.map { $0 + invocation.serverWords } }
 
     func show(failure: UserMessage) {
         terminal.notice(has("--json") ? [Text(failure.json.text)] : failure.lines(width: nil))

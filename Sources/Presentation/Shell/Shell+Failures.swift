@@ -9,13 +9,8 @@ extension Shell {
     func record(_ message: UserMessage, of context: Context) {
         guard message.error != nil, let steps = Trail.current?.steps, !steps.isEmpty else { return }
         let words = context.invocation.words
-        // A write that is in the outbox is tried again from there, with its key.
-        let ownOptions = context.invocation.arguments.filter { Shell.serverOptions.contains($0.parameter.name) }
-        var resend = context.invocation
-        resend.arguments = ownOptions
-        let serverWords = Array(resend.words.dropFirst(resend.command?.usage.name.count ?? 0))
-        let retry = message.outboxEntry.flatMap { context.invocation.command?.writesOneItem == true ? $0 : nil }
-            .map { ["outbox", "retry", String($0)] + serverWords }
+
+        let retry = message.resumption.map { $0 + context.invocation.serverWords }
         keep(RecordedFailure(command: words, retry: retry ?? words, account: context.opened?.owner, steps: steps))
     }
 
@@ -30,20 +25,19 @@ extension Shell {
     }
 }
 
-extension UserMessage {
-    /// The entry that the failed write waits in.
-    var outboxEntry: Int? {
-        if case .outcomeUnknown(_, let entry) = error { entry } else { queuedEntry }
-    }
-}
-
 extension [String] {
     /// As much of a line as may be written to disk. Nil if it is no command.
     func fitToKeep(afterSuccess: Bool) -> [String]? {
         guard let command = Command.matching(Invocation.splitName(from: self).name) else { return nil }
-        let hasPasswordInURL = contains { word in
-            word.firstRange(of: "://").map { word[$0.upperBound...].prefix { $0 != " " }.contains("@") } == true
+        let urls = zip([""] + self, self).filter { $0 == "--server" || $1.hasPrefix("--server=") }.map(\.1)
+        if urls.contains(where: { $0.contains { $0 == "@" || $0 == "?" } }) { return command.usage.name }
+        // Asking for help succeeds whatever else is on the line, so it proves nothing about the rest.
+        if command.name == "help", let topic = Command.matching(Array(drop { $0 != "help" }.dropFirst())),
+            topic.mayHoldSecret
+        {
+            return command.usage.name + topic.usage.name
         }
-        return !afterSuccess && (command.mayHoldSecret || hasPasswordInURL) ? command.usage.name : self
+        let hasRun = afterSuccess && !contains { ["--help", "-h", "--version"].contains($0) }
+        return command.mayHoldSecret && !hasRun ? command.usage.name : self
     }
 }

@@ -29,7 +29,6 @@ package final class Shell {
         }
     }
 
-    static let serverOptions = ["--server", "--ca", "--pin", "--allow-http"]
     let provider: any UseCaseProvider
     let terminal: Terminal
     let host: Host
@@ -158,10 +157,7 @@ package final class Shell {
         do { try await command.run(context) } catch {
             guard try await context.signInAgain(after: error.error) else { throw error }
             // A write that is in the outbox is sent on, and never made a second time.
-            if let number = error.outboxEntry, command.writesOneItem {
-                return try await SyncCommands.retry(number, context)
-            }
-            try await command.run(context)
+            if error.resumption != nil { context.resume(after: error) } else { try await command.run(context) }
         }
     }
 

@@ -6,6 +6,8 @@ public final class ImportViewModel: ViewModel<ImportViewModel.Progress> {
         public let plan: ImportPlan
         /// The rows that were sent or queued. Nil until the plan has been run.
         public var written: Int?
+        /// Set when a run has failed with rows still in the outbox.
+        public var isUnfinished = false
     }
 
     private let useCase: any ImportUseCase
@@ -23,7 +25,12 @@ public final class ImportViewModel: ViewModel<ImportViewModel.Progress> {
     }
 
     public func run(_ plan: ImportPlan) async {
-        await load { _ async throws(AppError) in Progress(plan: plan, written: try await useCase.run(plan, policy)) }
+        await load { preview async throws(AppError) in
+            do throws(AppError) { return Progress(plan: plan, written: try await useCase.run(plan, policy)) } catch {
+                await preview(Progress(plan: plan, isUnfinished: (try? useCase.isUnfinished(plan)) == true))
+                throw error
+            }
+        }
     }
 }
 

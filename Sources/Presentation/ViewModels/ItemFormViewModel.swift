@@ -21,7 +21,7 @@ public final class ItemFormViewModel: ViewModel<WriteResult> {
     /// `confirm` is asked with the very item that would be deleted.
     public func delete(_ id: ItemID, shown: Item?, confirm: (Item) async -> Bool) async {
         await load { _ async throws(AppError) in
-            let item = try await useCase.base(for: id, shown: shown, policy)
+            let item = try await useCase.itemToDelete(id, shown: shown, policy)
             return await confirm(item) ? try await useCase.delete(item, policy) : .unchanged(item)
         }
     }

@@ -1,7 +1,7 @@
 public import Domain
 
 /// One page of items, and the way to its neighbours.
-public struct Listing: Sendable {
+public struct Listing: Equatable, Sendable {
     /// Which list, and how far into it.
     public struct Place: Sendable {
         let query: ItemQuery
@@ -10,6 +10,11 @@ public struct Listing: Sendable {
 
     public let place: Place
     public let page: Page<Item>
+
+    /// Whether two listings show the same.
+    public static func == (left: Listing, right: Listing) -> Bool {
+        left.page.elements == right.page.elements && left.page.totalCount == right.page.totalCount
+    }
 
     public var number: Int { place.pager.position.number ?? 1 }
     public var next: Place? { place.pager.next(after: page).map { Place(query: place.query, pager: $0) } }

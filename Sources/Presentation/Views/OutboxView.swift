@@ -5,7 +5,7 @@ extension OutboxViewModel.Outcome: View {
         switch self {
         case .entries(let lines) where lines.isEmpty: ["The outbox is empty."]
         case .entries(let lines): lines.flatMap { $0.lines(width: width) }
-        case .written(let result): WriteView(result: result, verb: "Settled").lines(width: width)
+        case .written(let result): WriteView(result: result, verb: "Saved").lines(width: width)
         case .discarded(let entries):
             entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.fields.name)”." }
         }
@@ -14,7 +14,7 @@ extension OutboxViewModel.Outcome: View {
     var json: JSON {
         switch self {
         case .entries(let lines): ["entries": JSON(lines.map(\.json))]
-        case .written(let result): WriteView(result: result, verb: "Settled").json
+        case .written(let result): WriteView(result: result, verb: "Saved").json
         case .discarded(let entries): ["discarded": JSON(entries.map { JSON($0.number) })]
         }
     }

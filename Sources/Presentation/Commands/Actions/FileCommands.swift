@@ -39,7 +39,9 @@ enum FileCommands {
             await model.run(plan)
             context.memory.shown = [:]
         }
-        if var failure = model.state.failure, (try? context.app().status.status().unsent) ?? 0 > 0 {
+        if var failure = model.state.failure, model.state.content?.isUnfinished == true {
+            // By the time of a retry the rows may all have been sent, and the same line would add them again.
+            failure.resumption = ["sync"]
             failure.text = "The import is not finished. " + failure.text
             failure.advice = "The rows that are left wait in the outbox; run the same import again, or sync, to go on."
             throw failure

@@ -6,7 +6,7 @@ enum ItemCommands {
 
     static func show(_ id: ItemID, _ context: Context) async throws(UserMessage) {
         let model = ItemViewModel(try context.app().browse)
-        try await context.read(model, same: ==) {
+        try await context.read(model) {
             await model.show(id, context.policy)
         } display: {
             context.show(ItemView(item: $0.value))
@@ -81,29 +81,23 @@ enum ItemCommands {
         if let id, case .conflict(.overtaken(_, let theirs)) = model.state.failure?.error {
             context.memory.shown[id] = theirs
         }
-        if let id, model.state.failure?.outboxEntry != nil { context.memory.shown[id] = nil }
-        var result = try model.result()
-        if case .queued(_, let entry, let reason?) = result {
-            context.sideFailure = UserMessage(noting: reason)
-            context.sideFailure?.queuedEntry = entry
-            if let saved = await send(entry, afterSigningInFor: reason, context) {
-                (result, context.sideFailure) = (saved, nil)
-            }
+        if var failure = model.state.failure, case .outcomeUnknown(_, let entry?) = failure.error {
+            if let id { context.memory.shown[id] = nil }
+            failure.resumption = ["outbox", "retry", String(entry)]
+            throw failure
         }
+        let result = try model.result()
         for case let id? in [id, result.item?.id] { context.memory.shown[id] = result.item }
+        if case .queued(_, let entry, let reason?) = result {
+            var failure = UserMessage(noting: reason)
+            failure.resumption = ["outbox", "retry", String(entry)]
+            // If the sign-in fails, the write is still queued, and the user is told so below.
+            do { if try await context.signInAgain(after: reason) { return context.resume(after: failure) } } catch {
+                context.show(failure: error)
+            }
+            context.sideFailure = failure
+        }
         context.show(WriteView(result: result, verb: verb, deleted: deleted))
-    }
-
-    /// Whatever goes wrong here, the write is still in the outbox, and the user is told so.
-    private static func send(_ entry: Int, afterSigningInFor reason: AppError, _ context: Context) async -> WriteResult?
-    {
-        do throws(UserMessage) {
-            guard try await context.signInAgain(after: reason) else { return nil }
-            let model = OutboxViewModel(try context.app().outbox)
-            await model.retry(entry)
-            if case .written(let result) = try model.result() { return result }
-        } catch { context.show(failure: error) }
-        return nil
     }
 
     private static func drawPicture(of item: Snapshot<Item>, _ context: Context) async throws(UserMessage) {

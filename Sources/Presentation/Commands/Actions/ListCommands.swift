@@ -50,7 +50,7 @@ enum ListCommands {
         }
         let model = ItemListViewModel(try context.app().browse, context.policy)
         try await context.read(
-            model, same: { $0.page.elements == $1.page.elements && $0.page.totalCount == $1.page.totalCount }
+            model
         ) {
             await load(model)
         } display: { snapshot in

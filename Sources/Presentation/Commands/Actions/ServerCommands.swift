@@ -91,7 +91,7 @@ enum ServerCommands {
 
     private static func choose(_ name: String?, in shell: Shell) async {
         await shell.stopBackgroundWork()
-        shell.options = shell.options.filter { !Shell.serverOptions.contains($0.key) }
+        shell.options = shell.options.filter { !Command.serverOptions.contains($0.key) }
         shell.options["--server"] = name
     }
 }

@@ -21,10 +21,7 @@ enum SyncCommands {
     }
 
     static func retry(_ context: Context) async throws(UserMessage) {
-        try await retry(try context.number("N") ?? 0, context)
-    }
-
-    static func retry(_ number: Int, _ context: Context) async throws(UserMessage) {
+        let number = try context.number("N") ?? 0
         try await settle(context) { await $0.retry(number) }
     }
 

@@ -10,7 +10,7 @@ enum UserCommands {
 
     static func whoami(_ context: Context) async throws(UserMessage) {
         let model = UserViewModel(try context.app().users)
-        try await context.read(model, same: ==) {
+        try await context.read(model) {
             await model.showProfile(context.policy)
         } display: {
             context.show(UserView(user: $0.value))
