@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from html import escape
 
 CELL, LINE, MARGIN, COLUMNS = 8.4, 19, 16, 104
-COLOURS = {"0": "#d8dee9", "39": "#d8dee9", "1": "#ffffff", "2": "#8892a4", "31": "#ef7b85", "32": "#a3d48c", "33": "#ebcb8b", "36": "#7fd1e0"}
+COLOURS = {
+    "0": "#d8dee9",
+    "39": "#d8dee9",
+    "1": "#ffffff",
+    "2": "#8892a4",
+    "31": "#ef7b85",
+    "32": "#a3d48c",
+    "33": "#ebcb8b",
+    "36": "#7fd1e0",
+}
 
 
 def width(text: str) -> int:
@@ -34,7 +43,9 @@ def words(screen: str) -> Iterator[str]:
 def main() -> None:
     screen = sys.stdin.read().rstrip()
     size = f'width="{COLUMNS * CELL + 2 * MARGIN:.0f}" height="{(screen.count(chr(10)) + 1) * LINE + 2 * MARGIN}"'
-    print(f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="DejaVu Sans Mono, Menlo, monospace" font-size="14">')
+    print(
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="DejaVu Sans Mono, Menlo, monospace" font-size="14">'
+    )
     print(f'<rect {size} rx="8" fill="#1f2430"/>', *words(screen), "</svg>", sep="\n")
 
 
