@@ -92,6 +92,14 @@ struct StoreContract {
         }
     }
 
+    @Test(arguments: Kind.allCases)
+    func aLocalIDLeadsToTheServersOne(kind: Kind) throws {
+        let (store, local) = (store(kind), ItemID.local())
+        try store.recordID(lamp.id, for: local)
+        #expect(try [store.currentID(for: local), store.currentID(for: lamp.id)] == [lamp.id, lamp.id])
+        #expect(try [store.wasCreatedHere(lamp.id), store.wasCreatedHere(ItemID("other"))] == [true, false])
+    }
+
     @Test func bothGiveTheSameAnswersToRandomQueries() throws {
         let stores = Kind.allCases.map(store)
         var random = SeededRandom(seed: 1)

@@ -88,6 +88,7 @@ final class FakeStore: ItemStore, @unchecked Sendable {
     }
 
     func currentID(for id: ItemID) -> ItemID { read { $0.ids[id] ?? id } }
+    func wasCreatedHere(_ id: ItemID) -> Bool { read { $0.ids.values.contains(id) } }
     func recordID(_ id: ItemID, for localID: ItemID) throws(AppError) { try write { $0.ids[localID] = id } }
 
     func enqueue(_ new: Write, key: String) throws(AppError) -> OutboxEntry {

@@ -137,12 +137,13 @@ struct OutboxTests {
 
     @Test func withoutKeysAnUnknownCreateIsParkedWithItsLikelyMatch() async throws {
         let client = Client(server: FakeServer(honoursKeys: false), capabilities: Capabilities([]))
-        await client.server.plan(.loseReply)
-        _ = try? await client.edit.add(new, .never)
+        await client.server.plan(.none, .loseReply)
+        for _ in 1...2 { _ = try? await client.edit.add(new, .never) }
         #expect(try await client.sync().sent == 0)
-        #expect(try await client.outbox.lines(.never).map { $0.likelyMatches.map(\.id) } == [[ItemID("s1")]])
-        _ = try await client.outbox.resolve(1, for: .theirs, .never)
+        await #expect(throws: AppError.outcomeUnknown(cause: nil, entry: 2)) { try await client.outbox.retry(2) }
+        #expect(try await client.outbox.lines(.never).map { $0.likelyMatches.map(\.id) } == [[ItemID("s2")]])
+        _ = try await client.outbox.resolve(2, for: .theirs, .never)
         #expect(await client.store.visible == client.server.items)
-        #expect(client.store.visible.count == 1)
+        #expect(client.store.visible.count == 2)
     }
 }

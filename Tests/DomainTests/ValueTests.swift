@@ -15,7 +15,8 @@ struct PriceTests {
     func isReadAsPeopleTypeIt(text: String, cents: Int) throws { #expect(try Price(typed: text).cents == cents) }
 
     @Test(arguments: [
-        ("", ValidationError.required), ("free", .notAPrice), ("1e3", .notAPrice), ("1,2,3", .notAPrice),
+        ("", ValidationError.required), ("free", .notAPrice), ("1e3", .notAPrice), ("50¢", .notAPrice),
+        ("$5€", .notAPrice), ("1,2,3", .notAPrice),
         ("-1", .priceOutOfRange),
         ("1000000000", .priceOutOfRange), ("0.001", .tooManyDecimals), ("1.234", .ambiguousPrice("1.234")),
         ("1,234", .ambiguousPrice("1,234")),

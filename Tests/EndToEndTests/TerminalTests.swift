@@ -69,7 +69,9 @@ struct TerminalTests {
         for (command, result) in [("whoami", "joined"), ("items add name=Once price=1", "Saved “Once”")] {
             try await screen.enter("fault revoked")
             try await screen.enter(command)
-            try await screen.enter("marker-password", at: "Password for me@x.test:")
+            for password in ["mistyped", "marker-password"] {
+                try await screen.enter(password, at: "Password for me@x.test:")
+            }
             try await screen.wait(for: result)
         }
         #expect(try await machine.names() == ["Once"])

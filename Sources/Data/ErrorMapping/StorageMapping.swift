@@ -12,6 +12,7 @@ extension StorageError {
         case .busy: .storage(.busy, path: path)
         case .keyringLocked: .storage(.keyringLocked, path: path)
         case .closedPipe: .storage(.closedPipe, path: path)
+        case .isFolder: .storage(.isFolder, path: path)
         case .cancelled: .cancelled
         case .other: .storage(.other, path: path)
         }

@@ -49,6 +49,12 @@ extension SQLiteItemStore {
         }
     }
 
+    func wasCreatedHere(_ id: ItemID) throws(AppError) -> Bool {
+        try read { database throws(StorageError) in
+            try database.row("SELECT 1 FROM local_ids WHERE id = ?", [.text(id.description)]) != nil
+        }
+    }
+
     func recordID(_ id: ItemID, for localID: ItemID) throws(AppError) {
         _ = try write { database throws(StorageError) in
             try database.run(

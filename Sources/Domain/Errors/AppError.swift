@@ -13,7 +13,8 @@ public enum AppError: Error, Equatable, Sendable {
     case server(ServerFault)
     case decoding(ReplyFault)
     /// A write left, and may have been saved. `entry` is its number if it waits in the outbox.
-    indirect case outcomeUnknown(cause: AppError, entry: Int? = nil)
+    /// `cause` is nil when it was an earlier command that sent it.
+    indirect case outcomeUnknown(cause: AppError?, entry: Int? = nil)
     case unsupported(Feature)
     case storage(StorageFault, path: String)
     case cancelled
@@ -76,7 +77,7 @@ public enum AppError: Error, Equatable, Sendable {
     }
 
     public enum StorageFault: Equatable, Sendable {
-        case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, other
+        case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
         case misconfigured(place: String)
     }
 }

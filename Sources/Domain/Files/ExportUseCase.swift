@@ -1,5 +1,6 @@
 /// What an export wrote.
 public struct ExportReport: Equatable, Sendable {
+    public let format: FileFormat
     public var count = 0
     /// Writes that are in the outbox, and so not in the file.
     public var unsent = 0
@@ -28,14 +29,14 @@ public struct StoredCopyExport: ExportUseCase {
         -> ExportReport
     {
         do throws(AppError) {
-            var report = ExportReport()
+            var report = ExportReport(format: format ?? FileFormat(path: path) ?? .csv)
             if policy == .always {
                 report.source = try catalogue.completeCopy().source
             } else {
                 try await catalogue.refreshCopy()
             }
             report.unsent = try catalogue.store.unsentCount()
-            try files.write(to: path, format: format ?? FileFormat(path: path) ?? .csv, origin: origin) {
+            try files.write(to: path, format: report.format, origin: origin) {
                 write throws(AppError) in
                 try catalogue.store.forEachConfirmedItem { item throws(AppError) in
                     if Task.isCancelled { throw .cancelled }

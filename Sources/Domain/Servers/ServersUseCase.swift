@@ -79,9 +79,10 @@ public struct NamedServers: ServersUseCase {
                     throw name == demo.name ? .invalid(.name, .builtIn) : .notFound(.server(name))
                 }
                 let server = list.servers.remove(at: index)
-                let unsent = discardingUnsent ? 0 : try repository.unsentCount(for: server)
+                let isShared = list.servers.contains { $0.identity == server.identity }
+                let unsent = discardingUnsent || isShared ? 0 : try repository.unsentCount(for: server)
                 guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
-                try repository.erase(server, isShared: list.servers.contains { $0.identity == server.identity })
+                try repository.erase(server, isShared: isShared)
                 if list.current == name { list.current = nil }
             }
         } catch { throw error.noted() }

@@ -48,6 +48,7 @@ public protocol ItemStore: Sendable {
     func items(matching query: ItemQuery, page: Int) throws(AppError) -> Page<Item>
     /// The server's id for an item that was made under a local one; any other id is returned as it is.
     func currentID(for id: ItemID) throws(AppError) -> ItemID
+    func wasCreatedHere(_ id: ItemID) throws(AppError) -> Bool
     func recordID(_ id: ItemID, for localID: ItemID) throws(AppError)
 
     // MARK: The outbox

@@ -38,7 +38,7 @@ public struct OutboxEntry: Equatable, Sendable {
     public var problem: AppError? {
         switch state {
         case .queued: nil
-        case .unknown: .outcomeUnknown(cause: .networkUnavailable(.connectionLost), entry: number)
+        case .unknown: .outcomeUnknown(cause: nil, entry: number)
         case .rejected(let error): error
         case .conflict(let theirs): .conflict(.overtaken(write, theirs: theirs))
         }
@@ -95,7 +95,7 @@ public enum Attempt: Equatable, Sendable {
     public init(failure: AppError) {
         switch failure {
         case .outcomeUnknown(let cause, _):
-            self = .unknown(cause)
+            self = .unknown(cause ?? failure)
         case .invalidInput, .forbidden, .notFound, .conflict, .unknown, .unsupported:
             self = .rejected(failure)
         case .networkUnavailable, .timedOut, .insecureConnection, .invalidCredentials, .unauthorized, .rateLimited,

@@ -28,7 +28,7 @@ struct OutboxSender: Sendable {
                 if first.number == entry.number { return delivery }
                 guard case .left(let earlier, let error) = delivery, !earlier.isParked(on: catalogue.capabilities)
                 else { continue }
-                if case .outcomeUnknown(let cause, _) = error { return .left(current, cause) }
+                if case .outcomeUnknown(let cause?, _) = error { return .left(current, cause) }
                 return .left(current, error)
             }
         }

@@ -15,7 +15,7 @@ public struct OutboxLine: Equatable, Sendable {
 /// Shows the unsent writes, and lets the user settle them.
 public protocol OutboxUseCase: Sendable {
     func lines(_ policy: OfflinePolicy) async throws(AppError) -> [OutboxLine]
-    /// Sends an entry again, with its key unchanged.
+    /// Sends an entry again, with its key unchanged. One that could be doubled by that needs `resolve`.
     func retry(_ number: Int) async throws(AppError) -> WriteResult
     /// Returns what went: discarding a create takes the later writes to its item with it.
     func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
@@ -43,7 +43,10 @@ public struct SettlingOutbox: OutboxUseCase {
     }
 
     public func retry(_ number: Int) async throws(AppError) -> WriteResult {
-        try await withEntry(number) { entry async throws(AppError) in try await send(entry) }
+        try await withEntry(number) { entry async throws(AppError) in
+            if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
+            return try await send(entry)
+        }
     }
 
     public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] {
@@ -117,14 +120,16 @@ public struct SettlingOutbox: OutboxUseCase {
         entry.state == .unknown && entry.isParked(on: catalogue.capabilities)
     }
 
-    /// Items with the same name: exact twins first, and then the newest.
+    /// Items with the same name and price that no other write from here has made: exact twins first, then the newest.
     private func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [Item] {
         guard isDoubtfulCreate(entry) else { return [] }
         let mine = entry.write.base.fields
         var query = ItemQuery(text: mine.name, pageSize: nil)
         query.isDescending = true
-        let named = try store.items(matching: query, page: 1).elements.filter {
-            $0.version > 0 && $0.fields.name == mine.name
+        var named: [Item] = []
+        for item in try store.items(matching: query, page: 1).elements
+        where item.version > 0 && item.fields.name == mine.name && item.fields.price == mine.price {
+            if try !store.wasCreatedHere(item.id) { named.append(item) }
         }
         return Array((named.filter { $0.fields == mine } + named.filter { $0.fields != mine }).prefix(5))
     }

@@ -28,6 +28,9 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
     /// Reads a price as people type it: `0,07`, `1.234,50`, `$1,234.50` or `1 234,50 €`.
     public init(typed text: String) throws(ValidationError) {
         let isDecoration = { (character: Character) in character.isCurrencySymbol || character.isWhitespace }
+        // 50¢ is not 50.
+        let symbols = text.filter(\.isCurrencySymbol)
+        guard symbols.count <= 1, !symbols.contains(where: { "¢￠₥₰".contains($0) }) else { throw .notAPrice }
         var number = text.drop(while: isDecoration)
         while number.last.map(isDecoration) == true { number.removeLast() }
         guard !number.isEmpty else { throw text.trimmed.isEmpty ? .required : .notAPrice }

@@ -3,7 +3,7 @@ import Foundation
 /// Why a file or a database could not be used.
 public struct StorageError: Error, Sendable {
     public enum Reason: Sendable {
-        case missing, full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, cancelled, other
+        case missing, full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, cancelled, other
     }
 
     public let reason: Reason
@@ -32,6 +32,7 @@ extension StorageError.Reason {
         case ENOENT: self = .missing
         case ENOSPC, EDQUOT, EFBIG: self = .full
         case EACCES, EPERM, EROFS: self = .readOnly
+        case EISDIR: self = .isFolder
         case EPIPE: self = .closedPipe
         default: self = .other
         }

@@ -110,7 +110,8 @@ extension AppError {
 
         case .outcomeUnknown(let cause, let entry):
             UserMessage(
-                "\(cause.wording.text) The change may or may not have been saved.",
+                (cause.map { $0.wording.text + " The change" } ?? "An earlier attempt")
+                    + " may or may not have been saved.",
                 entry.map { "It waits in the outbox as entry \($0); outbox shows how to settle it." }
                     ?? "Check before you repeat it.")
         case .unsupported(let feature):
@@ -135,6 +136,7 @@ extension AppError {
             UserMessage("Nothing is reading \(path) any more.", "Check the program that was.")
         case .storage(.misconfigured(let place), let path):
             UserMessage("\(path) has a mistake at \(place).", "Correct it in an editor; it was left as it is.")
+        case .storage(.isFolder, let path): UserMessage("\(path) is a folder.", "Name a file.")
         case .storage(.other, let path): UserMessage("\(path) cannot be used.", "Run why to see the system's reason.")
 
         case .cancelled: UserMessage("Cancelled.", "Run retry to start it again.")

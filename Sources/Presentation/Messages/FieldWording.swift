@@ -35,7 +35,8 @@ extension ValidationError {
         case .notText(let encoding):
             "This line is not \(encoding) text. Name the file's encoding, as in --encoding windows-1252 or --encoding utf-16."
         case .unknownEncoding(let name): "No encoding is named \(name). Try windows-1252, latin1 or utf-16."
-        case .noHeader: "No header was found. One of the first 50 rows must name two columns, such as name and price."
+        case .noHeader:
+            "No header was found. One of the first 50 rows must name two columns, such as name and price. For JSON, give --format."
         case .repeatedColumn: "The column appears twice."
         case .strayCells: "The row has more cells than the header. Put quotes around a value that holds the separator."
         case .brokenQuotes: "A quoted cell is not closed properly. Write a quote inside one as two."

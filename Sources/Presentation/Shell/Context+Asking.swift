@@ -54,7 +54,12 @@ extension Context {
         else { return false }
         terminal.notice("Your sign-in has ended.")
         let model = LoginViewModel(try app().login)
-        await model.login(name: name, password: try await password("Password for \(name)"))
+        // Someone who has mistyped a password types it again at once, which must not land on the open prompt.
+        for _ in 1...3 {
+            if let failure = model.state.failure { terminal.notice(failure.text) }
+            await model.login(name: name, password: try await password("Password for \(name)"))
+            guard model.state.failure?.error == .invalidCredentials else { break }
+        }
         _ = try model.result()
         return true
     }

@@ -54,13 +54,14 @@ extension Shell {
             _ = refuse(error, line: [])
             return
         }
-        for words in commands where !isLeaving {
+        for (index, words) in commands.enumerated() where !isLeaving {
             let status = await interruptibly { await self.execute(words) }
             // A word that is no command may be a password that was typed too early or too late, so it does not last.
             let kept = words.fitToKeep(afterSuccess: status == 0)
             let isWhole = kept ?? words == words && commands.count == 1 && !line.contains("#")
             history.add(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
-            if status != 0 { break }
+            guard status != 0, case let rest = commands.count - index - 1, rest > 0 else { continue }
+            return terminal.notice("That stopped the paste: \(rest.counting("more line")) did not run.")
         }
     }
 

@@ -52,7 +52,9 @@ struct ExportView: View {
     let report: ExportReport
     let path: String
 
-    func lines(width: Int?) -> [Text] { ["Exported \(report.count.counting("item")) to \(path)."] }
+    func lines(width: Int?) -> [Text] {
+        ["Exported \(report.count.counting("item")) to \(path), as \(report.format.rawValue.uppercased())."]
+    }
 
     var json: JSON { ["exported": JSON(report.count), "file": JSON(path), "stale": JSON(report.source != .server)] }
 

@@ -79,7 +79,12 @@ struct ListView: View {
         ]
     }
 
-    var notices: [String] { page.unreadableNotice }
+    var notices: [String] {
+        let isUnknown =
+            page.totalCount == 0 && listing.place.query.category.map(ItemFields.categories.contains) == false
+        return page.unreadableNotice
+            + (isUnknown ? ["The usual categories are \(ItemFields.categories.joined(separator: ", "))."] : [])
+    }
 }
 
 /// How a write ended. The user always learns whether it was saved or queued.

@@ -5,7 +5,8 @@ extension OutboxViewModel.Outcome: View {
         switch self {
         case .entries(let lines) where lines.isEmpty: ["The outbox is empty."]
         case .entries(let lines): lines.flatMap { $0.lines(width: width) }
-        case .written(let result): WriteView(result: result, verb: "Saved").lines(width: width)
+        case .written(let result):
+            WriteView(result: result, verb: result.item == nil ? "The item is deleted" : "Saved").lines(width: width)
         case .discarded(let entries):
             entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.fields.name)”." }
         }
@@ -68,7 +69,11 @@ extension OutboxLine {
         case .rejected(let error):
             return [UserMessage(error).text] + details + ["Use outbox retry \(number) or outbox discard \(number)."]
         case .conflict(let theirs):
-            return [theirs == nil ? "The item was deleted elsewhere." : "The item was changed elsewhere."] + details
+            return [
+                theirs == nil
+                    ? "The item was deleted elsewhere. Keeping yours adds it again, under a new id."
+                    : "The item was changed elsewhere."
+            ] + details
                 + ["Use outbox resolve \(number) mine or outbox resolve \(number) theirs."]
         }
     }

@@ -82,8 +82,7 @@ struct ItemRoutes {
     {
         try store.write { database in
             guard let key = exchange.header("Idempotency-Key") else { return try write(database) }
-            // The same key on another route is no repeat.
-            let owner: [SQLValue] = [.integer(session.user), .text("\(key) \(exchange.method) \(id)")]
+            let owner: [SQLValue] = [.integer(session.user), .text(key)]
             if let first = try database.row("SELECT status, body FROM replies WHERE user = ? AND key = ?", owner) {
                 return first.integer(0) == 204 ? .noContent : .json(first.text(1), status: HTTPStatus(first.integer(0)))
             }

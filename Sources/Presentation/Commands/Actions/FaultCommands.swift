@@ -40,6 +40,12 @@ enum FaultCommands {
             throw UserMessage(
                 "That command failed on another server or account.", "Go back to that one, or type the command itself.")
         }
+        if invocation.command?.name == "outbox retry", let lines = try? await again.app().outbox.lines(.always),
+            !lines.contains(where: { String($0.entry.number) == invocation["N"] })
+        {
+            let text = "That write has left the outbox since: it has been saved, unless you gave it up."
+            return context.show(Sentence(text: text, json: ["pending": JSON(false)]))
+        }
         context.terminal.notice([Text((words.fitToKeep(afterSuccess: false) ?? []).quoted, .dim)])
         shell.followUp = invocation.words
         // Once it has succeeded, running it again could double a write. If it fails, it is recorded anew.

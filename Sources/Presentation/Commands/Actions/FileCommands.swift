@@ -43,7 +43,7 @@ enum FileCommands {
             // By the time of a retry the rows may all have been sent, and the same line would add them again.
             failure.resumption = ["sync"]
             failure.text = "The import is not finished. " + failure.text
-            failure.advice = "The rows that are left wait in the outbox; run the same import again, or sync, to go on."
+            failure.advice = "The rest waits in the outbox. Run sync to go on; outbox shows any row that needs you."
             throw failure
         }
         context.show(ImportView(progress: try model.result(), isOffline: context.policy == .always))
@@ -51,7 +51,8 @@ enum FileCommands {
 
     static func exportItems(_ context: Context) async throws(UserMessage) {
         let model = ExportViewModel(try context.app().exporting)
-        await model.export(to: path(context), format: format(context), context.policy)
+        let chosen = format(context) ?? (path(context) == nil && context.has("--json") ? .json : nil)
+        await model.export(to: path(context), format: chosen, context.policy)
         let view = ExportView(report: try model.result(), path: path(context) ?? "")
         if path(context) == nil { view.notices.forEach(context.terminal.notice) } else { context.show(view) }
     }

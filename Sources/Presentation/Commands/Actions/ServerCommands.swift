@@ -58,8 +58,8 @@ enum ServerCommands {
         await model.check()
         context.show(RouteChecksView(checks: model.state.content ?? []))
         guard var failure = model.state.failure else { return }
-        if case .decoding = failure.error {
-            failure.advice = "Compare the server with docs/openapi.yaml, or choose another --api."
+        if failure.advice.firstRange(of: "server check") != nil {
+            failure.advice = "Check the base path in the server's URL, and its --api."
         }
         throw failure
     }
