@@ -58,6 +58,20 @@ struct ErrorMapperTests {
         var error = status(code)
         error.isFromRefresh = true
         #expect(map(error, .write(item)) == .server(.failed(status: code)))
+        error.mayHaveLanded = true
+        #expect(map(error, .write(item)) == .outcomeUnknown(cause: .server(.failed(status: code))))
+    }
+
+    @Test(arguments: [(true, AppError.SignInProblem.ended), (false, .notSignedIn)])
+    func onlyASignInThatBeganCanHaveEnded(hasAccount: Bool, problem: AppError.SignInProblem) {
+        #expect(
+            ErrorMapper(operation: .read(), hasAccount: hasAccount, fieldErrors: { _ in [] }).map(
+                NetworkError(.signedOut)) == .unauthorized(problem))
+    }
+
+    @Test func theWaitThatAServerAsksForReachesTheUser() {
+        let errors = [429, 503].map { map(NetworkError(.status(HTTPResponse($0, headers: ["retry-after": "90"])))) }
+        #expect(errors == [.rateLimited(retryAfter: .seconds(90)), .server(.maintenance(retryAfter: .seconds(90)))])
     }
 
     @Test func aServersReasonsLandOnTheirFields() {

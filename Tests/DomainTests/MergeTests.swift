@@ -39,6 +39,12 @@ struct MergeTests {
                 == .rebased(.edit(theirs, to: theirs.changed { ($0.name, $0.tags) = (name, ["mine"]) }.fields)))
     }
 
+    @Test func aDeleteInConflictIsCarriedOutOrGivenUp() {
+        let theirs = base.changed { $0.name = "Theirs" }
+        #expect(Merge(resolving: .delete(base), theirs: theirs, for: .mine) == .rebased(.delete(theirs)))
+        #expect(Merge(resolving: .delete(base), theirs: theirs, for: .theirs) == .nothingLeft)
+    }
+
     @Test func anEntryThatMayHaveBeenSavedNeverBecomesQueuedAgain() {
         let entry = OutboxEntry(number: 1, write: renaming, key: "k", state: .queued)
         #expect(entry.after(.notSent(.timedOut))?.state == .queued)

@@ -71,7 +71,8 @@ struct RetryTests {
         let sending = Task { try await stack.send(request()) }
         try await eventually { !clock.sleeps.isEmpty }
         sending.cancel()
-        #expect(await #expect(throws: NetworkError.self) { try await sending.value }?.transportFailure == .cancelled)
+        let failure = await #expect(throws: NetworkError.self) { try await sending.value }
+        #expect(failure?.transportFailure == .cancelled && failure?.mayHaveLanded == true)
     }
 
     @Test func observersHearOfEachStep() async throws {

@@ -77,6 +77,18 @@ struct RefreshTests {
         #expect(store.tokens() == nil)
     }
 
+    @Test(arguments: [false, true])
+    func aFailedRefreshKeepsWhatIsKnownOfTheUsersOwnRequest(mayHaveLanded: Bool) async {
+        let stub = StubTransport(["GET /x": [.failing(.timedOut, afterLeaving: mayHaveLanded), .status(401)]])
+        let refresher = TokenRefresher(store: store) { _ throws(NetworkError) in
+            throw NetworkError(.transport(.timedOut), mayHaveLanded: true)
+        }
+        var request = HTTPRequest(.get, Address("https://a.test/x")!)
+        request.needsToken = true
+        let failure = await stub.behind(.standard(tokens: refresher, retry: Retry(clock: TestClock()))).failure(request)
+        #expect(failure?.isFromRefresh == true && failure?.mayHaveLanded == mayHaveLanded)
+    }
+
     @Test func a401ForAFreshTokenIsNotRefreshedAgain() async {
         #expect(await outcome(process { _ in Self.tokens(3) }) == "status(401)")
         #expect(refreshes.value == 1)
