@@ -113,6 +113,18 @@ struct FileTests {
         #expect(await faults(row(1 << 20 + 1)) == ["2 file cellTooLarge"])
     }
 
+    @Test func tooManyRowsOrBytesAreRefusedBeforeAnyRowIsChecked() async throws {
+        #expect(await faults("name,price\n" + String(repeating: "a,\n", count: 1_000_001)) == ["0 file tooManyRows"])
+        #expect(
+            await faults("name,price\n" + String(repeating: "a,\n", count: 1_000_000) + "\n\n").first
+                == "2 price required")
+        let path = try folder.write("huge.csv", "")
+        truncate(path, 1 << 30 + 1)
+        #expect(throws: AppError.invalid(.file, .tooLarge(bytes: 1 << 30))) {
+            try UserFiles().read(path, format: nil, encoding: nil)
+        }
+    }
+
     @Test func anAbsentColumnKeepsItsValueAndAnEmptyCellClearsIt() async throws {
         let client = Client(server: FakeServer([.sample(description: "Brass", tags: ["kept"])]))
         try await run("id,description\n1,".utf8, into: client, ids: .match)

@@ -13,6 +13,18 @@ struct CurlTests {
         #expect(server.requests.map(\.connection) == [1, 1, 1])
     }
 
+    @Test func aWriteToAServerThatThenDiesIsNotTakenForOneThatNeverLeft() async throws {
+        let dying = Shared<ScriptedServer?>(nil)
+        let server = ScriptedServer { request in
+            guard request.path == "/write" else { return .http(200) }
+            dying.update { $0.take() }?.stopListening()
+            return .close
+        }
+        dying.update { $0 = server }
+        _ = try await transport.send(server.request())
+        #expect(await transport.failure(server.request(.post, "/write", body: "x"))?.mayHaveLanded == true)
+    }
+
     @Test func readsAChunkedReplyWithATrailer() async throws {
         let server = ScriptedServer { _ in
             .bytes(Data("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\nX-Sum: 1\r\n\r\n".utf8))

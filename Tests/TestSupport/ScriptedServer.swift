@@ -40,6 +40,7 @@ final class ScriptedServer: Sendable {
     private let listener: Int32
     private let log = Shared<[Request]>([])
     private let open = Shared(0)
+    private let isListening = Shared<Void?>(())
 
     var url: String { "http://127.0.0.1:\(port)" }
     var requests: [Request] { log.value }
@@ -65,7 +66,11 @@ final class ScriptedServer: Sendable {
         }
     }
 
-    deinit { shutdown(listener, Int32(SHUT_RDWR)) }
+    deinit { stopListening() }
+
+    func stopListening() {
+        if isListening.update({ $0.take() }) != nil { shutdown(listener, Int32(SHUT_RDWR)) }
+    }
 
     /// A loopback port that was just free.
     static func freePort() -> Int {

@@ -20,14 +20,13 @@
 
         func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> [String] {
             let header = try findHeader()
+            try refuseTooManyRows(below: header)
             let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: Limits.importedFieldBytes)
             let hasCRLF = text.firstIndex(of: 0x0A).map { text[..<$0].last == 0x0D } == true
-            var (number, count) = (0, 0)
+            var number = 0
             while let cells = try next(from: reader, row: number + 1) {
                 number += 1
-                guard number > header.row, cells.contains(where: { !$0.trimmed.isEmpty }) else { continue }
-                count += 1
-                guard count <= Limits.importedRows else { throw .tooManyRows }
+                guard number > header.row, !cells.areBlank else { continue }
                 var row = ImportRow(number: number)
                 for (index, cell) in cells.enumerated() {
                     if index < header.columns.count, let column = header.columns[index] {
@@ -42,6 +41,18 @@
             }
             return header.headings.enumerated().filter { header.columns[$0.offset] == nil }
                 .map { $1.trimmed.isEmpty ? "column \($0 + 1)" : $1.trimmed }
+        }
+
+        /// Counting comes first, since it is ten times quicker than checking. With few line breaks there is no need.
+        private func refuseTooManyRows(below header: Header) throws(AppError) {
+            guard text.count(where: { $0 == 0x0A || $0 == 0x0D }) > Limits.importedRows else { return }
+            let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: Limits.importedFieldBytes)
+            var (number, count) = (0, 0)
+            while let cells = try next(from: reader, row: number + 1) {
+                number += 1
+                if number > header.row, !cells.areBlank { count += 1 }
+                guard count <= Limits.importedRows else { throw .tooManyRows }
+            }
         }
 
         private func findHeader() throws(AppError) -> Header {
@@ -73,5 +84,8 @@
                     error == .brokenQuotes ? .brokenQuotes : .cellTooLarge(bytes: Limits.importedFieldBytes), row: row)
             }
         }
+    }
+    extension [String] {
+        fileprivate var areBlank: Bool { allSatisfy { $0.allSatisfy(\.isWhitespace) } }
     }
 #endif

@@ -39,9 +39,19 @@ import Infrastructure
         }
 
         private func utf8(of path: String?, encoding: String) throws(AppError) -> [UInt8] {
-            let bytes = try storing { () throws(StorageError) in
-                if let path { return try OpenFile(reading: path).readAll() }
-                return try OpenFile(duplicating: STDIN_FILENO, named: "standard input").readAll()
+            let limit = Limits.importedFileBytes
+            let file = try storing { () throws(StorageError) in
+                if let path {
+                    try OpenFile(reading: path)
+                } else {
+                    OpenFile(duplicating: STDIN_FILENO, named: "standard input")
+                }
+            }
+            guard file.size ?? 0 <= limit else { throw .badFile(.tooLarge(bytes: limit)) }
+            // A pipe has no size, and may have no end.
+            let bytes = try storing { () throws(StorageError) in try file.readAll(upTo: limit) }
+            guard try storing({ () throws(StorageError) in try file.readAll(upTo: 1) }).isEmpty else {
+                throw .badFile(.tooLarge(bytes: limit))
             }
             do { return try TextEncoding.utf8(from: bytes, encodedAs: encoding) } catch {
                 switch error {

@@ -1,24 +1,3 @@
-/// What is known about the way to the server. It is a hint for the prompt and for when to sync, never a gate.
-public struct Connectivity: Equatable, Sendable {
-    public enum Link: String, Sendable {
-        case wifi, wired, cellular, other, loopback
-    }
-
-    public let isOnline: Bool
-    /// Nil when the machine has no network.
-    public let link: Link?
-
-    public init(isOnline: Bool, link: Link?) {
-        self.isOnline = isOnline
-        self.link = link
-    }
-}
-
-/// Follows the system's interfaces and how requests end.
-public protocol ConnectivityMonitor: Sendable {
-    var connectivity: Connectivity { get }
-}
-
 /// Everything that `status` shows.
 public struct Status: Sendable {
     public var connectivity: Connectivity
@@ -82,21 +61,4 @@ public struct GatheredStatus: StatusUseCase {
     }
 
     public func checkRoutes() async -> [RouteCheck] { await health.checkRoutes() }
-}
-
-/// One read that the app needs, and what is wrong with the server's answer to it.
-public struct RouteCheck: Equatable, Sendable {
-    public let route: String
-    public let problem: AppError?
-
-    public init(route: String, problem: AppError?) {
-        self.route = route
-        self.problem = problem
-    }
-}
-
-/// Asks a server whether it is there, and whether it fits.
-public protocol HealthRepository: Sendable {
-    func ping() async throws(AppError)
-    func checkRoutes() async -> [RouteCheck]
 }

@@ -41,22 +41,25 @@ import Foundation
         /// Whether any of the request has been written to a connection.
         var hasSent: Bool { curl_get_number(easy, CURLINFO_REQUEST_SIZE) > 0 }
 
-        func error(for code: CURLcode) -> NetworkError {
+        func error(for code: CURLcode, hasReadBody: Bool = false) -> NetworkError {
             let text = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
-            func beforeSending(_ failure: NetworkError.TransportFailure) -> NetworkError {
-                NetworkError(.transport(failure), cause: text)
+            // When a reused connection dies after the request has gone, libcurl connects again, and reports only how
+            // that failed. A proxy's CONNECT counts as sent too, so it is ruled out.
+            func connecting(_ failure: NetworkError.TransportFailure) -> NetworkError {
+                let wasOnlyTunnelling = curl_get_number(easy, CURLINFO_HTTP_CONNECTCODE) != 0 && !hasReadBody
+                return NetworkError(.transport(failure), mayHaveLanded: hasSent && !wasOnlyTunnelling, cause: text)
             }
             switch code {
-            case CURLE_URL_MALFORMAT: return beforeSending(.badRequest)
-            case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY: return beforeSending(.nameNotFound)
-            case CURLE_COULDNT_CONNECT, CURLE_PROXY: return beforeSending(.refused)
-            case CURLE_SSL_PINNEDPUBKEYNOTMATCH: return beforeSending(.tlsPin)
-            case CURLE_SSL_CACERT_BADFILE: return beforeSending(.tlsAuthorityFile)
-            case CURLE_SSL_CONNECT_ERROR, CURLE_SSL_CIPHER: return beforeSending(.tlsHandshake)
+            case CURLE_URL_MALFORMAT: return connecting(.badRequest)
+            case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY: return connecting(.nameNotFound)
+            case CURLE_COULDNT_CONNECT, CURLE_PROXY: return connecting(.refused)
+            case CURLE_SSL_PINNEDPUBKEYNOTMATCH: return connecting(.tlsPin)
+            case CURLE_SSL_CACERT_BADFILE: return connecting(.tlsAuthorityFile)
+            case CURLE_SSL_CONNECT_ERROR, CURLE_SSL_CIPHER: return connecting(.tlsHandshake)
             case CURLE_PEER_FAILED_VERIFICATION:
                 // One code covers both checks. A result above 1 is OpenSSL's verdict on the chain.
                 let isChainAtFault = curl_get_number(easy, CURLINFO_SSL_VERIFYRESULT) > 1
-                return beforeSending(
+                return connecting(
                     isChainAtFault || text.firstRange(of: "name") == nil ? .tlsCertificate : .tlsHostName)
             case CURLE_OPERATION_TIMEDOUT:
                 return NetworkError(.transport(.timedOut), mayHaveLanded: hasSent, cause: text)

@@ -35,7 +35,9 @@
         func finish(_ code: CURLcode) {
             let isRefusal = response.status.category != .success && response.status.code >= 300
             if case .tooLarge = failure?.reason, isRefusal { return end(with: .success(response)) }
-            guard code == CURLE_OK else { return end(with: .failure(failure ?? handle.error(for: code))) }
+            guard code == CURLE_OK else {
+                return end(with: .failure(failure ?? handle.error(for: code, hasReadBody: sentBytes > 0)))
+            }
             do {
                 response.body = try reply.finish(status: response.status)
                 end(with: .success(response))

@@ -1,0 +1,25 @@
+import Domain
+import Infrastructure
+
+/// Passes the network's events up as `Activity`, in Domain's terms.
+struct ActivityRelay: HTTPObserver {
+    let observer: any ActivityObserver
+
+    func observe(_ event: HTTPEvent, of request: HTTPRequest) {
+        guard !request.isBackground else { return }
+        switch event {
+        case .started: observer.observe(.requestStarted)
+        case .answered, .failed: observer.observe(.requestEnded)
+        case .progressed(let bytes, let total):
+            if case .withoutProgress = request.timeout {
+                observer.observe(.progress(.transferringBytes, done: bytes, total: total))
+            }
+        case .willRetry(let error, let delay, let attempt):
+            // It is not the command's failure yet, so it leaves no note.
+            let cause = Trail.$current.withValue(nil) {
+                ErrorMapper(operation: .read(), hasAccount: true, fieldErrors: { _ in [] }).map(error)
+            }
+            observer.observe(.waitingToRetry(after: cause, delay: delay, attempt: attempt, of: Retry.attempts))
+        }
+    }
+}

@@ -1,0 +1,22 @@
+/// A failed command, kept for `why` and `retry`.
+public struct RecordedFailure: Equatable, Sendable {
+    public let command: [String]
+    /// The command that tries again, or nil once it has succeeded.
+    public var retry: [String]?
+    /// The server and account that it ran as. It is never tried again as another.
+    public let account: String?
+    public let steps: [Trail.Step]
+
+    public init(command: [String], retry: [String]?, account: String?, steps: [Trail.Step]) {
+        self.command = command
+        self.retry = retry
+        self.account = account
+        self.steps = steps
+    }
+}
+
+/// Keeps the last failure between runs. It is a convenience, so a failure to keep one is not reported.
+public protocol FailureLog: Sendable {
+    func last() -> RecordedFailure?
+    func record(_ failure: RecordedFailure)
+}

@@ -1,0 +1,16 @@
+/// How the requests of the current task are to be made.
+public struct RequestOptions: Sendable {
+    @TaskLocal public static var current = RequestOptions()
+
+    public var timeout: Duration?
+    /// Work that the user did not ask for. It shows no progress, and is marked as low priority on the wire.
+    public var isBackground: Bool
+    /// When set, no request leaves.
+    public var isOffline: Bool
+
+    public init(timeout: Duration? = nil, isBackground: Bool = false, isOffline: Bool = false) {
+        self.timeout = timeout
+        self.isBackground = isBackground
+        self.isOffline = isOffline
+    }
+}

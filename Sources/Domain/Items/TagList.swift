@@ -1,0 +1,26 @@
+/// Tags as one line of text: `nature, paperback`. A backslash keeps a comma or a backslash inside a tag.
+public enum TagList {
+    public static func text(of tags: [String]) -> String {
+        tags.map { tag in
+            guard tag.utf8.contains(where: { isSpecial(Unicode.Scalar($0)) }) else { return tag }
+            return tag.unicodeScalars.map { isSpecial($0) ? "\\\($0)" : "\($0)" }.joined()
+        }.joined(separator: ", ")
+    }
+
+    public static func tags(in text: String) -> [String] {
+        var parts = [""]
+        var rest = text.unicodeScalars[...]
+        while var scalar = rest.popFirst() {
+            if scalar == "," {
+                parts.append("")
+                continue
+            }
+            if scalar == "\\", rest.first.map(isSpecial) == true { scalar = rest.removeFirst() }
+            parts[parts.count - 1].unicodeScalars.append(scalar)
+        }
+        var seen: Set = [""]
+        return parts.map(\.trimmed).filter { seen.insert($0).inserted }
+    }
+
+    private static func isSpecial(_ scalar: Unicode.Scalar) -> Bool { scalar == "," || scalar == "\\" }
+}
