@@ -15,10 +15,11 @@ public final class LogFile: Sendable {
     public func append(_ line: String) {
         var now = time(nil)
         var parts = tm()
-        var stamp = [UInt8](repeating: 0, count: 32)
-        let length = strftime(&stamp, stamp.count, "%Y-%m-%dT%H:%M:%SZ ", gmtime_r(&now, &parts))
-        var bytes = Array(stamp[..<length])
-        bytes.append(contentsOf: line.utf8.lazy.map { $0 < 0x20 ? 0x20 : $0 })
+        var bytes = [UInt8](repeating: 0, count: 32 + line.utf8.count)
+        let length = strftime(&bytes, 32, "%Y-%m-%dT%H:%M:%SZ ", gmtime_r(&now, &parts))
+        bytes.removeSubrange(length...)
+        bytes.append(contentsOf: line.utf8)
+        for index in bytes.indices where bytes[index] < 0x20 { bytes[index] = 0x20 }
         bytes.append(0x0A)
 
         file.update { file in
