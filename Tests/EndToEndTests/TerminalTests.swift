@@ -32,6 +32,15 @@ struct TerminalTests {
         #expect(try await screen.text.ranges(of: "Password:\n").count == 1)
     }
 
+    @Test func aPasswordIsNeverEchoed() async throws {
+        let screen = try await Screen(Machine())
+        for _ in 1...15 {
+            try await screen.enter("login a@b")
+            try await screen.enter("marker", at: "Password:")
+        }
+        #expect(try await !screen.text.contains("marker"))
+    }
+
     @Test func pastedLinesWaitForEnterAndControlCClearsOrCancels() async throws {
         let machine = try await Machine.registered()
         let screen = try await Screen(machine)

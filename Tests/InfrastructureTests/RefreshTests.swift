@@ -89,6 +89,14 @@ struct RefreshTests {
         #expect(failure?.isFromRefresh == true && failure?.mayHaveLanded == mayHaveLanded)
     }
 
+    @Test func aTokenThatAnotherProcessStoredMayHaveExpiredToo() async {
+        let transport = process()
+        _ = await outcome(transport, path: "/away")
+        store.stored.update { $0 = Self.tokens(7) }
+        #expect(await outcome(transport) == "200 OK")
+        #expect(refreshes.value == 1)
+    }
+
     @Test func a401ForAFreshTokenIsNotRefreshedAgain() async {
         #expect(await outcome(process { _ in Self.tokens(3) }) == "status(401)")
         #expect(refreshes.value == 1)

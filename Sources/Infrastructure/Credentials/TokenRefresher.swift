@@ -22,10 +22,16 @@ public protocol TokenStore: Sendable {
 public final class TokenRefresher: Sendable {
     public typealias Refresh = @Sendable (Tokens) async throws(NetworkError) -> Tokens
 
+    struct Access {
+        let secret: Secret
+        /// Whether the server has just issued it, in answer to this 401.
+        let isFresh: Bool
+    }
+
     private let store: any TokenStore
     private let refresh: Refresh
     private let known = Guarded<Tokens?>(nil)
-    private let refreshes = SharedWork<Secret, Result<Secret, NetworkError>>()
+    private let refreshes = SharedWork<Secret, Result<Access, NetworkError>>()
 
     public init(store: any TokenStore, refresh: @escaping Refresh) {
         self.store = store
@@ -51,7 +57,7 @@ public final class TokenRefresher: Sendable {
         }
     }
 
-    func token(replacing stale: Secret) async throws(NetworkError) -> Secret {
+    func token(replacing stale: Secret) async throws(NetworkError) -> Access {
         let result = await refreshes.value(for: stale) { [self] in
             do throws(StorageError) { return try await renew(stale) } catch {
                 return .failure(NetworkError(.storage(error)))
@@ -61,13 +67,14 @@ public final class TokenRefresher: Sendable {
         return try result.get()
     }
 
-    private func renew(_ stale: Secret) async throws(StorageError) -> Result<Secret, NetworkError> {
+    private func renew(_ stale: Secret) async throws(StorageError) -> Result<Access, NetworkError> {
         let lock = try await store.lockForRefresh()
         defer { lock.release() }
         var current = try store.tokens()
         var rejection: String?
+        let isFresh = current?.access == stale
         // If the stored token is another one, someone has refreshed already and this 401 is just late.
-        if let old = current, old.access == stale {
+        if let old = current, isFresh {
             var new: Tokens?
             do { new = try await refresh(old) } catch {
                 guard error.response?.status == 401 else {
@@ -80,6 +87,7 @@ public final class TokenRefresher: Sendable {
             current = try store.replace(old, with: new)
         }
         known.update { [current] in $0 = current }
-        return current.map { .success($0.access) } ?? .failure(NetworkError(.signedOut, cause: rejection))
+        return current.map { .success(Access(secret: $0.access, isFresh: isFresh)) }
+            ?? .failure(NetworkError(.signedOut, cause: rejection))
     }
 }

@@ -49,7 +49,6 @@ final class LineEditor: @unchecked Sendable {
     }
 
     deinit {
-        el_end(editor)
         free(prompt.drawn)
         for case let stream? in [streams.input, streams.output] { fclose(stream) }
     }
@@ -68,8 +67,10 @@ final class LineEditor: @unchecked Sendable {
     /// Lines that came too late to be printed above the prompt.
     var unprinted: String { pending.value.surroundings.above }
 
-    /// Blocks until a line is entered. `text` is there to be edited.
+    /// Blocks until a line is entered. `text` is there to be edited. An editor reads one line only.
     func read(startingWith text: String) -> Keyboard.Input {
+        // Ending libedit resets the terminal's modes. Left to `deinit`, that could turn echo back on under a password.
+        defer { el_end(editor) }
         if !text.isEmpty { el_push(editor, Text(text).plain) }
         var count: Int32 = 0
         if let line = el_gets(editor, &count), !wasInterrupted {
