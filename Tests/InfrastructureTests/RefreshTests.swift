@@ -97,6 +97,11 @@ struct RefreshTests {
         #expect(refreshes.value == 1)
     }
 
+    @Test func aRequestThatNeedsNoTokenGetsNone() async {
+        store.stored.update { $0 = Self.tokens(2) }
+        #expect(await process().failure(HTTPRequest(.get, Address("https://a.test/x")!))?.description == "status(401)")
+    }
+
     @Test func a401ForAFreshTokenIsNotRefreshedAgain() async {
         #expect(await outcome(process { _ in Self.tokens(3) }) == "status(401)")
         #expect(refreshes.value == 1)

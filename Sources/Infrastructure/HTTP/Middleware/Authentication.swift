@@ -3,6 +3,7 @@ struct Authentication: HTTPMiddleware {
     let tokens: TokenRefresher
 
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
+        guard request.needsToken else { return try await next.send(request) }
         var token = TokenRefresher.Access(secret: try tokens.accessToken(), isFresh: false)
         var mayHaveLanded = false
         do throws(NetworkError) {
