@@ -37,7 +37,7 @@ paths:
                 full_name: { $ref: "#/components/schemas/Name" }
       responses:
         "201": { $ref: "#/components/responses/Tokens" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "422": { $ref: "#/components/responses/Problem" }
   /auth/login:
     post:
@@ -52,7 +52,7 @@ paths:
               properties: { email: { type: string }, password: { type: string } }
       responses:
         "200": { $ref: "#/components/responses/Tokens" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
   /auth/refresh:
     post:
@@ -63,7 +63,7 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/RefreshToken" }
       responses:
         "200": { $ref: "#/components/responses/Tokens" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
   /auth/logout:
@@ -72,7 +72,7 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/RefreshToken" }
       responses:
         "204": { description: The sign-in has ended. }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "422": { $ref: "#/components/responses/Problem" }
   /users/me:
     get:
@@ -91,7 +91,7 @@ paths:
                 bio: { $ref: "#/components/schemas/Prose" }
       responses:
         "200": { $ref: "#/components/responses/User" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
   /users/me/password:
@@ -109,7 +109,7 @@ paths:
                 new_password: { $ref: "#/components/schemas/NewPassword" }
       responses:
         "204": { description: The password has changed. }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
   /users/{id}:
@@ -152,7 +152,7 @@ paths:
                 - required: [name, price]
       responses:
         "201": { $ref: "#/components/responses/Item" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
   /items/{id}:
@@ -175,7 +175,7 @@ paths:
             schema: { $ref: "#/components/schemas/ItemFields" }
       responses:
         "200": { $ref: "#/components/responses/Item" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "404": { $ref: "#/components/responses/Problem" }
         "412": { $ref: "#/components/responses/Problem" }
@@ -186,6 +186,7 @@ paths:
         - $ref: "#/components/parameters/IdempotencyKey"
       responses:
         "204": { description: The item is gone. }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "404": { $ref: "#/components/responses/Problem" }
         "412": { $ref: "#/components/responses/Problem" }
@@ -207,7 +208,7 @@ paths:
                 description: { type: string, maxLength: 10000 }
       responses:
         "200": { $ref: "#/components/responses/Item" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "404": { $ref: "#/components/responses/Problem" }
         "413": { $ref: "#/components/responses/Problem" }
@@ -278,7 +279,7 @@ paths:
             schema: { $ref: "#/components/schemas/Fault" }
       responses:
         "200": { $ref: "#/components/responses/Faults" }
-        "400": { $ref: "#/components/responses/Problem" }
+        "400": { $ref: "#/components/responses/Unreadable" }
         "422": { $ref: "#/components/responses/Problem" }
     delete:
       security: []
@@ -355,25 +356,32 @@ components:
             type: object
             required: [data]
             properties: { data: { type: array, items: { $ref: "#/components/schemas/Fault" } } }
+    Unreadable:
+      description: A body that cannot be read gets problem details. A request that is not valid HTTP gets plain text.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+        text/plain: {}
     Problem:
       description: RFC 9457 problem details. A proxy in between may answer with anything.
       content:
         application/problem+json:
-          schema:
-            type: object
-            required: [type, title, status, detail]
-            properties:
-              type: { type: string }
-              title: { type: string }
-              status: { type: integer }
-              detail: { type: string }
-              errors:
-                type: array
-                items:
-                  type: object
-                  required: [field, code, detail]
-                  additionalProperties: { type: string }
+          schema: { $ref: "#/components/schemas/Problem" }
   schemas:
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: { type: string }
+        title: { type: string }
+        status: { type: integer }
+        detail: { type: string }
+        errors:
+          type: array
+          items:
+            type: object
+            required: [field, code, detail]
+            additionalProperties: { type: string }
     Name: { type: string, minLength: 1, maxLength: 200 }
     Prose: { type: [string, "null"], maxLength: 10000 }
     NewPassword: { type: string, minLength: 8, maxLength: 1024 }
