@@ -87,8 +87,11 @@ final class Context {
         view.notices.forEach(terminal.notice)
     }
 
+    /// The line that goes on from a failure, on this command's server.
+    func resumption(after failure: UserMessage) -> [String]? { failure.resumption.map { $0 + invocation.serverWords } }
+
     /// Has the shell go on from a failure as soon as this command has returned.
-    func resume(after failure: UserMessage) { shell.followUp = failure.resumption.map { $0 + invocation.serverWords } }
+    func resume(after failure: UserMessage) { shell.followUp = resumption(after: failure) }
 
     func show(failure: UserMessage) {
         terminal.notice(has("--json") ? [Text(failure.json.text)] : failure.lines(width: nil))

@@ -10,7 +10,7 @@ extension Shell {
         guard message.error != nil, let steps = Trail.current?.steps, !steps.isEmpty else { return }
         let words = context.invocation.words
 
-        let retry = message.resumption.map { $0 + context.invocation.serverWords }
+        let retry = context.resumption(after: message)
         keep(RecordedFailure(command: words, retry: retry ?? words, account: context.opened?.owner, steps: steps))
     }
 

@@ -39,7 +39,6 @@ package final class Shell {
     var lastFailure: RecordedFailure?
     /// A command that the running one has asked to have run in its place.
     var followUp: [String]?
-    var dialects: [String] { provider.servers.dialects }
     /// A read whose stored copy has been shown, and whose answer is still awaited.
     var lateRefresh: Task<Void, Never>?
     var watcher: Task<Void, Never>?

@@ -1,3 +1,5 @@
+import Domain
+
 @MainActor
 enum ShellCommands {
     /// Also answers `--help` on any command.
@@ -7,7 +9,7 @@ enum ShellCommands {
         guard !words.isEmpty else { return context.show(HelpView()) }
         let family = Command.all.filter { $0.usage.name.starts(with: words) }
         let commands = family.isEmpty ? [try Command.named(words)] : family
-        context.show(CommandHelpView(commands: commands, dialects: context.shell.dialects))
+        context.show(CommandHelpView(commands: commands, dialects: context.shell.provider.servers.dialects))
     }
 
     static func manual(_ context: Context) { context.show(ManualView(version: context.shell.host.version)) }
