@@ -7,18 +7,25 @@ import Foundation
     final class CurlHandle {
         let easy: UnsafeMutableRawPointer?
         private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
+        private let sendingFlag = UnsafeMutablePointer<Int32>.allocate(capacity: 1)
         private var headerList: UnsafeMutablePointer<curl_slist>?
+        private let mayUseProxy: Bool
+
+        private static let hasProxySetting = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"]
+            .contains { (name: String) in getenv(name) != nil }
 
         init(for request: HTTPRequest) {
             easy = curl_easy_init()
             errorText.initialize(to: 0)
+            sendingFlag.initialize(to: 0)
+            mayUseProxy = Self.hasProxySetting && !request.address.origin.isLoopback
             curl_set_pointer(easy, CURLOPT_ERRORBUFFER, errorText)
             curl_set_text(easy, CURLOPT_URL, request.address.description)
             curl_set_number(easy, CURLOPT_NOSIGNAL, 1)
             curl_set_number(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1)
-            if case .whole(let limit) = request.timeout {
-                curl_set_number(easy, CURLOPT_TIMEOUT_MS, limit.milliseconds)
-            }
+            curl_flag_when_sending(easy, sendingFlag)
+            curl_keep_send_queue_short(easy)
+            curl_abandon_lookups(easy)
             // libcurl obeys http_proxy for loopback too, which would hand the proxy tokens in the clear.
             if request.address.origin.isLoopback { curl_set_text(easy, CURLOPT_PROXY, "") }
             if let file = request.trust.authorityFile { curl_set_text(easy, CURLOPT_CAINFO, file) }
@@ -31,6 +38,7 @@ import Foundation
             curl_easy_cleanup(easy)
             curl_slist_free_all(headerList)
             errorText.deallocate()
+            sendingFlag.deallocate()
         }
 
         func setHeaders(_ lines: [String]) {
@@ -38,39 +46,43 @@ import Foundation
             curl_set_pointer(easy, CURLOPT_HTTPHEADER, headerList)
         }
 
-        /// Whether any of the request has been written to a connection.
-        var hasSent: Bool { curl_get_number(easy, CURLINFO_REQUEST_SIZE) > 0 }
+        /// Whether a connection to the server was ready for the request. A proxy's CONNECT comes before that.
+        var hasConnected: Bool { sendingFlag.pointee != 0 }
 
-        func error(for code: CURLcode, hasReadBody: Bool = false) -> NetworkError {
-            let text = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
-            // When a reused connection dies after the request has gone, libcurl connects again, and reports only how
-            // that failed. A proxy's CONNECT counts as sent too, so it is ruled out.
-            func connecting(_ failure: NetworkError.TransportFailure) -> NetworkError {
-                let wasOnlyTunnelling = curl_get_number(easy, CURLINFO_HTTP_CONNECTCODE) != 0 && !hasReadBody
-                return NetworkError(.transport(failure), mayHaveLanded: hasSent && !wasOnlyTunnelling, cause: text)
-            }
+        func error(for code: CURLcode, mayHaveLanded: Bool) -> NetworkError {
+            let general = String(cString: curl_easy_strerror(code))
+            let detail = errorText.pointee == 0 ? general : String(cString: errorText)
+            // libcurl quotes a proxy setting that it cannot use, or pieces of it, and one may hold a password.
+            let cause = mayUseProxy && !hasConnected ? general : detail
+            return NetworkError(reason(for: code, detail: detail), mayHaveLanded: mayHaveLanded, cause: cause)
+        }
+
+        private func reason(for code: CURLcode, detail: String) -> NetworkError.Reason {
             switch code {
-            case CURLE_URL_MALFORMAT: return connecting(.badRequest)
-            case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY: return connecting(.nameNotFound)
-            case CURLE_COULDNT_CONNECT, CURLE_PROXY: return connecting(.refused)
-            case CURLE_SSL_PINNEDPUBKEYNOTMATCH: return connecting(.tlsPin)
-            case CURLE_SSL_CACERT_BADFILE: return connecting(.tlsAuthorityFile)
-            case CURLE_SSL_CONNECT_ERROR, CURLE_SSL_CIPHER: return connecting(.tlsHandshake)
+            case CURLE_URL_MALFORMAT: return .transport(.badRequest)
+            case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY: return .transport(.nameNotFound)
+            case CURLE_COULDNT_CONNECT, CURLE_PROXY: return .transport(.refused)
+            case CURLE_SSL_PINNEDPUBKEYNOTMATCH: return .transport(.tlsPin)
+            case CURLE_SSL_CACERT_BADFILE: return .transport(.tlsAuthorityFile)
+            case CURLE_SSL_CONNECT_ERROR, CURLE_SSL_CIPHER: return .transport(.tlsHandshake)
             case CURLE_PEER_FAILED_VERIFICATION:
                 // One code covers both checks. A result above 1 is OpenSSL's verdict on the chain.
                 let isChainAtFault = curl_get_number(easy, CURLINFO_SSL_VERIFYRESULT) > 1
-                return connecting(
-                    isChainAtFault || text.firstRange(of: "name") == nil ? .tlsCertificate : .tlsHostName)
-            case CURLE_OPERATION_TIMEDOUT:
-                return NetworkError(.transport(.timedOut), mayHaveLanded: hasSent, cause: text)
+                return .transport(
+                    isChainAtFault || detail.firstRange(of: "name") == nil ? .tlsCertificate : .tlsHostName)
+            case CURLE_OPERATION_TIMEDOUT: return .transport(.timedOut)
             case CURLE_UNSUPPORTED_PROTOCOL, CURLE_WEIRD_SERVER_REPLY, CURLE_BAD_CONTENT_ENCODING, CURLE_OUT_OF_MEMORY:
-                return NetworkError(.invalidResponse, mayHaveLanded: hasSent, cause: text)
-            case CURLE_SEND_FAIL_REWIND:
-                return NetworkError(.transport(.connectionLost), mayHaveLanded: true, cause: "closed with no reply")
-            default:
-                return NetworkError(.transport(.connectionLost), mayHaveLanded: hasSent, cause: text)
+                return .invalidResponse
+            default: return .transport(hasConnected ? .connectionLost : .refused)
             }
         }
+    }
+
+    /// A percent-encoded host name as the name system spells it. Foundation does this only when ICU is linked.
+    func asciiHost(_ host: String) -> String? {
+        guard let text = curl_ascii_host("http://" + host) else { return nil }
+        defer { curl_free(text) }
+        return String(cString: text)
     }
 
     extension Date {
@@ -81,6 +93,8 @@ import Foundation
         }
     }
 #else
+    func asciiHost(_ host: String) -> String? { host }
+
     extension Date {
         init?(httpDate text: String) {
             var parts = tm()

@@ -10,6 +10,7 @@
         init(for request: HTTPRequest) {
             handle = CurlHandle(for: request)
             curl_set_number(handle.easy, CURLOPT_CONNECT_ONLY, 1)
+            curl_set_number(handle.easy, CURLOPT_TIMEOUT_MS, request.timeout.duration.milliseconds)
             curl_set_number(handle.easy, CURLOPT_HTTPPROXYTUNNEL, 1)
             // With ALPN the server could choose HTTP/2, which has no Upgrade.
             curl_set_number(handle.easy, CURLOPT_SSL_ENABLE_ALPN, 0)
@@ -26,7 +27,7 @@
                 var count: Int32 = 0
                 curl_multi_perform(multi, &count)
                 if let code = curl_multi_info_read(multi, &count)?.pointee.data.result {
-                    guard code == CURLE_OK else { throw handle.error(for: code) }
+                    guard code == CURLE_OK else { throw handle.error(for: code, mayHaveLanded: false) }
                     return
                 }
                 curl_multi_poll(multi, nil, 0, 1_000, nil)

@@ -6,10 +6,11 @@
     /// which also runs the C callbacks, touches it.
     final class CurlTransfer: @unchecked Sendable {
         private static let headLimit = 1 << 20
+        private static let largeBody = 1 << 20
         let handle: CurlHandle
         var continuation: CheckedContinuation<Result<HTTPResponse, NetworkError>, Never>?
-        /// For a timeout without progress: when it runs out, unless bytes move first.
-        private(set) var deadline: ContinuousClock.Instant?
+        /// When the time runs out. Under a timeout without progress, it moves on whenever bytes do.
+        private(set) var deadline: ContinuousClock.Instant
 
         private let request: HTTPRequest
         private var response = HTTPResponse(0)
@@ -24,19 +25,20 @@
             handle = CurlHandle(for: request)
             reply = ReplyBuffer(for: request)
             body = request.body.map(HTTPBody.Reader.init)
-            // An empty Expect stops libcurl from waiting for a 100 Continue that many servers never send.
-            handle.setHeaders(try request.wireHeaders().map { "\($0.name): \($0.value)" } + ["Expect:"])
+            deadline = .now + request.timeout.duration
+            // Asking first lets a server refuse a large body unread. An empty Expect spares a small one the wait.
+            let expect = (request.body?.size ?? 0) > Self.largeBody ? "Expect: 100-continue" : "Expect:"
+            handle.setHeaders(try request.wireHeaders().map { "\($0.name): \($0.value)" } + [expect])
             setMethod()
             setCallbacks()
             curl_set_text(handle.easy, CURLOPT_ACCEPT_ENCODING, "")
-            noteProgress()
         }
 
         func finish(_ code: CURLcode) {
-            let isRefusal = response.status.category != .success && response.status.code >= 300
-            if case .tooLarge = failure?.reason, isRefusal { return end(with: .success(response)) }
-            guard code == CURLE_OK else {
-                return end(with: .failure(failure ?? handle.error(for: code, hasReadBody: sentBytes > 0)))
+            if code != CURLE_OK {
+                // A server that refuses a request may hang up without reading the rest. Its status still stands.
+                if response.status.code >= 300 { return end(with: .success(response)) }
+                return end(with: .failure(failure ?? handle.error(for: code, mayHaveLanded: mayHaveLanded)))
             }
             do {
                 response.body = try reply.finish(status: response.status)
@@ -45,8 +47,11 @@
         }
 
         func abandon(_ why: NetworkError.TransportFailure) {
-            end(with: .failure(NetworkError(.transport(why), mayHaveLanded: handle.hasSent)))
+            end(with: .failure(NetworkError(.transport(why), mayHaveLanded: mayHaveLanded)))
         }
+
+        /// A server cannot act on a request whose body it has not been given.
+        private var mayHaveLanded: Bool { handle.hasConnected && (sentBytes > 0 || (request.body?.size ?? 0) == 0) }
 
         private func end(with result: Result<HTTPResponse, NetworkError>) {
             reply = ReplyBuffer(for: request)

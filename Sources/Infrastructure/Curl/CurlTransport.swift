@@ -67,7 +67,7 @@
                 while let message = curl_multi_info_read(multi, &count)?.pointee {
                     remove(message.easy_handle)?.finish(message.data.result)
                 }
-                curl_multi_poll(multi, nil, 0, Int32(endStalledTransfers().milliseconds), nil)
+                curl_multi_poll(multi, nil, 0, Int32(endLateTransfers().milliseconds), nil)
             }
         }
 
@@ -88,13 +88,18 @@
             return true
         }
 
-        /// Returns the time until the next one would stall.
-        private func endStalledTransfers() -> Duration {
+        /// Returns the time until the next deadline. libcurl's own timeout would leave a dead HTTP/2 connection in the
+        /// pool, for the next attempt to wait on.
+        private func endLateTransfers() -> Duration {
             var wait: Duration = .seconds(3_600)
+            let now = ContinuousClock.now
             for (easy, transfer) in transfers {
-                guard let deadline = transfer.deadline else { continue }
-                let left = deadline - .now
-                if left > .zero { wait = min(wait, left) } else { remove(easy)?.abandon(.timedOut) }
+                if transfer.deadline > now {
+                    wait = min(wait, transfer.deadline - now)
+                } else {
+                    curl_set_number(easy, CURLOPT_FORBID_REUSE, 1)
+                    remove(easy)?.abandon(.timedOut)
+                }
             }
             return wait
         }

@@ -34,10 +34,13 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
     }
 
     public init?(_ text: String, relativeTo base: Address? = nil) {
-        guard let url = URL(string: text, relativeTo: base.flatMap { URL(string: $0.description) }),
+        guard
+            let url = URL(
+                string: Self.escapingTheRest(of: text), relativeTo: base.flatMap { URL(string: $0.description) }),
             let parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
             let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
-            let host = parts.encodedHost, !host.isEmpty
+            let spelled = parts.encodedHost, !spelled.isEmpty,
+            let host = spelled.contains("%") && !spelled.hasPrefix("[") ? asciiHost(spelled) : spelled
         else { return nil }
         origin = Origin(isSecure: scheme == "https", host: host, port: parts.port)
         let path = parts.percentEncodedPath
@@ -45,6 +48,14 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
     }
 
     public var description: String { origin.description + target }
+
+    /// Escapes what a URL may not hold, and leaves escapes alone. Foundation would escape those a second time.
+    private static func escapingTheRest(of text: String) -> String {
+        text.unicodeScalars.map { scalar in
+            let isAllowed = scalar > " " && scalar < "\u{7F}" && !"\"<>\\^`{|}".unicodeScalars.contains(scalar)
+            return isAllowed ? String(scalar) : escape(String(scalar))
+        }.joined()
+    }
 
     /// Escapes all but RFC 3986's unreserved characters. `URLComponents` leaves `+` bare, which servers read as a space.
     static func escape(_ text: String) -> String {

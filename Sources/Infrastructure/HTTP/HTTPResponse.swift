@@ -37,7 +37,10 @@ public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable
         } else if let colon = line.utf8.firstIndex(of: UInt8(ascii: ":")) {
             var value = line.utf8[colon...].dropFirst().drop { $0 <= 0x20 }
             while value.last.map({ $0 <= 0x20 }) == true { value = value.dropLast() }
-            headers[line[..<colon].lowercased()] = String(value)
+            let name = line[..<colon].lowercased()
+            // These two are lists, which a server may spread over several lines.
+            let earlier = name == "connection" || name == "upgrade" ? headers[name].map { $0 + ", " } : nil
+            headers[name] = (earlier ?? "") + String(decoding: value, as: UTF8.self)
         }
     }
 }

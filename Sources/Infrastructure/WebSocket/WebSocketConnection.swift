@@ -16,6 +16,14 @@
         private let socket: CurlSocket
         private var lastHeard = ContinuousClock.now
         private var failure: NetworkError?
+        /// The payload of the server's close frame, once that has begun.
+        private var closePayload: [UInt8]?
+
+        /// The codes 1012 to 1014, for a restart or an overload, are newer than wslay, which takes them for a fault.
+        private var wasClosedWithNewerCode: Bool {
+            guard let code = closePayload?.prefix(2).reduce(0, { $0 << 8 | Int($1) }) else { return false }
+            return (1012...1014).contains(code)
+        }
 
         init(_ request: HTTPRequest, quiet: Duration) {
             self.request = request
@@ -101,6 +109,7 @@
         }
 
         private func judgeEnding(of frames: wslay_event_context_ptr?) throws(NetworkError) {
+            if wasClosedWithNewerCode { return }
             switch wslay_status_code(UInt32(wslay_event_get_status_code_sent(frames))) {
             case WSLAY_CODE_MESSAGE_TOO_BIG where wslay_event_get_close_received(frames) == 0:
                 throw NetworkError(.tooLarge(limit: WebSocket.messageLimit))
@@ -158,6 +167,18 @@
             callbacks.genmask_callback = { _, mask, count, _ in
                 mask?.update(from: Digest.randomBytes(count), count: count)
                 return 0
+            }
+            callbacks.on_frame_recv_start_callback = { _, frame, context in
+                if frame?.pointee.opcode == UInt8(WSLAY_CONNECTION_CLOSE.rawValue) {
+                    WebSocketConnection.from(context)?.closePayload = []
+                }
+            }
+            callbacks.on_frame_recv_chunk_callback = { frames, chunk, context in
+                guard let chunk = chunk?.pointee, let connection = WebSocketConnection.from(context) else { return }
+                connection.closePayload? += UnsafeBufferPointer(start: chunk.data, count: chunk.data_length)
+                if connection.wasClosedWithNewerCode {
+                    wslay_event_queue_close(frames, UInt16(WSLAY_CODE_NORMAL_CLOSURE.rawValue), nil, 0)
+                }
             }
             callbacks.on_msg_recv_callback = { _, message, context in
                 guard let message = message?.pointee, let deliver = WebSocketConnection.from(context)?.deliver else {

@@ -29,11 +29,17 @@
             var response = HTTPResponse(0)
             for line in head.split(separator: 0x0A) { response.addHeadLine(String(decoding: line, as: UTF8.self)) }
             if response.status.code >= 300 { return response }
+            if response.status.category == .informational, response.status != 101 {
+                // Such as 103 Early Hints. The real reply follows.
+                head = []
+                return nil
+            }
 
             let digest = Digest.sha1(Array((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").utf8))
-            let connection = response.headers["connection"]?.lowercased().split { $0 == "," || $0 == " " }
-            guard response.status == 101, response.headers["upgrade"]?.lowercased() == "websocket",
-                connection?.contains("upgrade") == true,
+            func header(_ name: String, lists word: Substring) -> Bool {
+                response.headers[name, default: ""].lowercased().split { $0 == "," || $0 == " " }.contains(word)
+            }
+            guard response.status == 101, header("upgrade", lists: "websocket"), header("connection", lists: "upgrade"),
                 response.headers["sec-websocket-accept"] == Data(digest).base64EncodedString(),
                 response.headers["sec-websocket-extensions"] == nil, response.headers["sec-websocket-protocol"] == nil
             else { throw NetworkError(.invalidResponse, cause: "the server did not accept the WebSocket") }
