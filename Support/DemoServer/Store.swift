@@ -8,7 +8,13 @@ final class Store: Sendable {
     private let database: Guarded<Database>
 
     init(folder: String) throws(StorageError) {
-        let database = try Database(path: folder + "/server.sqlite", migrations: Self.migrations)
+        let path = folder + "/server.sqlite"
+        let database: Database
+        do { database = try Database(path: path, migrations: Self.migrations) } catch {
+            // The built-in server starts with every command, and offline reads must work on such a disk.
+            guard error.reason == .full || error.reason == .readOnly, Files.exists(path) else { throw error }
+            database = try Database.readOnly(path: path, migrations: Self.migrations)
+        }
         func storedEpoch() throws(StorageError) -> String? { try database.row("SELECT epoch FROM instance")?.text(0) }
         if try storedEpoch() == nil {
             try database.transaction { () throws(StorageError) in

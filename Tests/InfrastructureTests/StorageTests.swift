@@ -56,12 +56,12 @@ struct StorageTests {
     }
 
     @Test func theCacheDropsWhatWasUsedLeastRecently() async {
-        let cache = ByteCache(folder: folder.path, memoryLimit: 150, diskLimit: 250)
+        let cache = ByteCache(folder: folder.path, memoryLimit: 150, diskLimit: 10_000)
         let entry = ByteCache.Entry(bytes: Data(count: 100), etag: "\"e\"")
         for key in ["a", "../b"] { await cache.store(entry, for: key) }
         _ = await cache.entry(for: "a")
         await cache.store(entry, for: "c")
-        #expect(folder.entries == ["a", "c"].map(Digest.name).sorted())
+        #expect(folder.entries == [".total"] + ["a", "c"].map(Digest.name).sorted())
         #expect(await ByteCache(folder: folder.path).entry(for: "a") == entry)
         // Only the last one fits in memory.
         for name in folder.entries { unlink(folder.path + "/" + name) }

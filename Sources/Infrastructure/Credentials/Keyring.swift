@@ -3,6 +3,8 @@ import Foundation
 /// The desktop's Secret Service, through libsecret's `secret-tool`. Linking libsecret would load GLib at every start,
 /// and a separate process can be ended when a locked keyring keeps it waiting.
 public struct Keyring: Sendable {
+    /// `secret-tool` reads this many bytes at most, and stores the cut secret without a word.
+    private static let inputLimit = 8_192
     private let tool: String
     private let environment: [String: String]
     private let patience: Duration
@@ -26,7 +28,8 @@ public struct Keyring: Sendable {
 
     /// The secret travels on standard input, never as an argument, and in base64, which no locale can alter.
     func store(_ secret: Secret, as name: String) -> Bool {
-        run(["store", "--label=Strata"], name, input: Data(secret.revealed.utf8).base64EncodedData()) != nil
+        let input = Data(secret.revealed.utf8).base64EncodedData()
+        return input.count < Self.inputLimit && run(["store", "--label=Strata"], name, input: input) != nil
     }
 
     func remove(_ name: String) { _ = run(["clear"], name) }

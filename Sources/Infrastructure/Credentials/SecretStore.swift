@@ -30,12 +30,18 @@ public struct SecretStore: Sendable {
     }
 
     public func write(_ secret: Secret, to path: String) throws(StorageError) {
-        let isInKeyring = keyring?.store(secret, as: path) == true
-        try Files.writePrivately(isInKeyring ? Self.inKeyring : Self.inFile + Data(secret.revealed.utf8), to: path)
+        let wasInKeyring = try place(of: path) == .keyring
+        if keyring?.store(secret, as: path) == true {
+            if !wasInKeyring { try Files.writeEvenWhenFull(Self.inKeyring, to: path) }
+        } else {
+            try Files.writeEvenWhenFull(Self.inFile + Data(secret.revealed.utf8), to: path)
+            if wasInKeyring { keyring?.remove(path) }
+        }
     }
 
     public func remove(_ path: String) throws(StorageError) {
-        if try place(of: path) == .keyring { keyring?.remove(path) }
+        // Also when the file has the secret: a keyring that was locked at the fall-back still has an older one.
+        if Files.exists(path) { keyring?.remove(path) }
         try Files.remove(path)
     }
 }

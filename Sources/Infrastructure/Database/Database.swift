@@ -20,22 +20,40 @@ public final class Database {
     private var idleStatements: [String: OpaquePointer] = [:]
     private var depth = 0
 
-    /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.
-    public init(path: String, migrations: [Migration]) throws(StorageError) {
+    private init(at path: String, as location: String, flags: Int32, vfs: String? = nil) throws(StorageError) {
         self.path = path
-        // SQLite would create the file 0644, and gives its side files the same mode.
-        if !Files.exists(path) { _ = try OpenFile(private: path, flags: O_WRONLY) }
-        try check(sqlite3_open_v2(path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil))
+        try check(sqlite3_open_v2(location, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs))
         sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
-        let found = try version(atMost: migrations.count)
-        try execute("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304")
-        guard found < migrations.count else { return }
+    }
 
-        try useWriteAheadLog()
-        try transaction { () throws(StorageError) in
-            for migration in migrations.dropFirst(try version(atMost: migrations.count)) { try execute(migration.sql) }
-            try execute("PRAGMA user_version = \(migrations.count)")
+    /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.
+    public convenience init(path: String, migrations: [Migration]) throws(StorageError) {
+        if !Files.exists(path) { try Self.create(path, migrations: migrations) }
+        try Self.refuseIfCutShort(path)
+        try self.init(at: path, as: path, flags: SQLITE_OPEN_READWRITE)
+        try migrate(migrations)
+    }
+
+    /// For a disk that is full or read-only, where SQLite cannot make the side files that readers usually need.
+    /// It takes no lock, so keep it for one read only.
+    public static func readOnly(path: String, migrations: [Migration]) throws(StorageError) -> Database {
+        let copy = try Database(at: path, as: ":memory:", flags: SQLITE_OPEN_READWRITE)
+        if Files.exists(path) {
+            try refuseIfCutShort(path)
+            let hasLog = Files.size(of: path + "-wal") ?? 0 > 0
+            let location = "file:" + Address.escape(path) + (hasLog ? "" : "?immutable=1")
+            let file = try Database(
+                at: path, as: location, flags: SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, vfs: "unix-none")
+            // In this mode the log's index is kept in memory.
+            try file.execute("PRAGMA locking_mode = EXCLUSIVE")
+            if try file.version(atMost: migrations.count) == migrations.count { return file }
+            let backup = sqlite3_backup_init(copy.handle, "main", file.handle, "main")
+            sqlite3_backup_step(backup, -1)
+            try copy.check(sqlite3_backup_finish(backup))
         }
+        try copy.migrate(migrations)
+        try copy.execute("PRAGMA query_only = 1")
+        return copy
     }
 
     deinit {
@@ -130,14 +148,35 @@ public final class Database {
         return version
     }
 
-    /// When two processes create a database at once, this switch fails without waiting for the busy timeout.
-    private func useWriteAheadLog() throws(StorageError) {
-        let deadline = ContinuousClock.now + Self.patience
-        while true {
-            do { return try execute("PRAGMA journal_mode = WAL") } catch {
-                guard error.reason == .busy, ContinuousClock.now < deadline else { throw error }
-                sqlite3_sleep(5)
-            }
+    private func migrate(_ migrations: [Migration]) throws(StorageError) {
+        let found = try version(atMost: migrations.count)
+        try execute("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304")
+        guard found < migrations.count else { return }
+        try transaction { () throws(StorageError) in
+            for migration in migrations.dropFirst(try version(atMost: migrations.count)) { try execute(migration.sql) }
+            try execute("PRAGMA user_version = \(migrations.count)")
         }
+        try execute("PRAGMA journal_mode = WAL")
+    }
+
+    /// A database gets its name only when it is whole, so an empty one is never a new one.
+    private static func create(_ path: String, migrations: [Migration]) throws(StorageError) {
+        let lock = try FileLock.acquireBriefly(path + ".lock")
+        defer { lock.release() }
+        guard !Files.exists(path) else { return }
+        let draft = path + ".new"
+        for suffix in ["", "-journal", "-wal", "-shm"] { try Files.remove(draft + suffix) }
+        // SQLite would create the file 0644, and gives its side files the same mode.
+        _ = try OpenFile(private: draft, flags: O_WRONLY)
+        try Database(at: path, as: draft, flags: SQLITE_OPEN_READWRITE).migrate(migrations)
+        // The log of a database that was moved aside must not be replayed into this one.
+        rename(path + "-wal", path + "-wal.old")
+        guard rename(draft, path) == 0 else { throw StorageError(errno: errno, path: path) }
+    }
+
+    /// SQLite would take a file that is shorter than its smallest page for a new database, and delete its log.
+    private static func refuseIfCutShort(_ path: String) throws(StorageError) {
+        guard let size = Files.size(of: path), size < 512 else { return }
+        throw StorageError(.damaged, path: path, cause: "it has \(size) bytes")
     }
 }

@@ -17,10 +17,10 @@ public struct FileLock: Sendable {
         return FileLock(file: file)
     }
 
-    /// Blocks, so it suits a lock that is held for a moment only.
-    public static func acquireBriefly(_ path: String) throws(StorageError) -> FileLock {
+    /// Blocks, so it suits a lock that is held for a moment only. Any number may hold a shared one at once.
+    public static func acquireBriefly(_ path: String, shared: Bool = false) throws(StorageError) -> FileLock {
         let file = try OpenFile(private: path, flags: O_RDWR)
-        while flock(file.descriptor, LOCK_EX) != 0 {
+        while flock(file.descriptor, shared ? LOCK_SH : LOCK_EX) != 0 {
             guard errno == EINTR else { throw StorageError(errno: errno, path: path) }
         }
         return FileLock(file: file)

@@ -28,6 +28,23 @@ public enum Files {
         try file.commit()
     }
 
+    /// For a small file that must not be lost. On a full disk it is overwritten in the block that it has already.
+    static func writeEvenWhenFull(_ contents: Data, to path: String) throws(StorageError) {
+        do { try writePrivately(contents, to: path) } catch {
+            guard error.reason == .full, exists(path) else { throw error }
+            let file = try OpenFile(path, flags: O_WRONLY)
+            try file.write(contents)
+            ftruncate(file.descriptor, off_t(contents.count))
+            try file.synchronize()
+        }
+    }
+
+    /// The size of a regular file. Nil for anything else, or if nothing is there.
+    public static func size(of path: String) -> Int? {
+        var status = stat()
+        return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? Int(status.st_size) : nil
+    }
+
     /// The names in a folder; none if it is not there.
     public static func names(in folder: String) -> [String] {
         (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []

@@ -1,4 +1,4 @@
-import Foundation
+public import Foundation
 
 /// A file descriptor that closes itself, and whose failures say which file and why.
 public final class OpenFile: Sendable {
@@ -50,6 +50,10 @@ public final class OpenFile: Sendable {
                 Foundation.write(descriptor, bytes.baseAddress?.advanced(by: done), bytes.count - done)
             }
         }
+    }
+
+    public func write(_ bytes: some ContiguousBytes) throws(StorageError) {
+        try bytes.withUnsafeBytes { buffer in Result { () throws(StorageError) in try write(buffer) } }.get()
     }
 
     /// Reads to the end, or until it has `limit` bytes.

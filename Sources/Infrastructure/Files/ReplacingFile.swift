@@ -2,27 +2,34 @@ public import Foundation
 
 /// A file that takes the place of the old one only when it is complete. Dropped before that, it leaves no trace.
 public final class ReplacingFile {
+    private static let partPrefix = ".strata-"
     private let file: OpenFile
     private let path: String
-    private var temporary: String?
+    /// The name that the file has just before it is renamed. Nil when there is nothing to rename.
+    private var part: String?
 
     public init(at path: String) throws(StorageError) {
         var old = stat()
         let exists = stat(path, &old) == 0
         if exists, old.st_mode & S_IFMT != S_IFREG {
             // A device or a pipe is written to, never replaced.
-            (file, self.path) = (try OpenFile(path, flags: O_WRONLY), path)
+            file = try OpenFile(path, flags: O_WRONLY)
+            self.path = path
             return
         }
         // A link stays a link: the file that it leads to is replaced.
-        let resolved = exists ? URL(filePath: path).resolvingSymlinksInPath().path : path
-        let temporary = Files.folder(of: resolved) + "/.strata-\(UUID().uuidString).tmp"
-        do { file = try OpenFile(temporary, flags: O_WRONLY | O_CREAT | O_EXCL) } catch {
-            throw StorageError(error.reason, path: path, cause: error.cause)
+        self.path = exists ? URL(filePath: path).resolvingSymlinksInPath().path : path
+        let folder = Files.folder(of: self.path)
+        let part = "\(folder)/\(Self.partPrefix)\(UUID().uuidString).tmp"
+        if let unnamed = OpenFile.unnamed(in: folder) {
+            file = unnamed
+        } else {
+            do { file = try OpenFile(part, flags: O_WRONLY | O_CREAT | O_EXCL) } catch {
+                throw StorageError(error.reason, path: path, cause: error.cause)
+            }
         }
         if exists { fchmod(file.descriptor, old.st_mode & 0o777) }
-        self.path = resolved
-        self.temporary = temporary
+        self.part = part
     }
 
     /// Standard output, which has nothing to replace.
@@ -31,22 +38,41 @@ public final class ReplacingFile {
         path = name
     }
 
-    deinit { if let temporary { unlink(temporary) } }
+    deinit { if let part { unlink(part) } }
 
-    public func write(_ bytes: UnsafeRawBufferPointer) throws(StorageError) {
-        do { try file.write(bytes) } catch { throw StorageError(error.reason, path: path, cause: error.cause) }
+    /// Removes what killed processes left in a folder. No other process may be writing there.
+    public static func removeLeftovers(in folder: String) throws(StorageError) {
+        for name in Files.names(in: folder) where name.hasPrefix(partPrefix) { try Files.remove(folder + "/" + name) }
     }
 
     public func write(_ bytes: some ContiguousBytes) throws(StorageError) {
-        try bytes.withUnsafeBytes { buffer in Result { () throws(StorageError) in try write(buffer) } }.get()
+        do { try file.write(bytes) } catch { throw StorageError(error.reason, path: path, cause: error.cause) }
     }
 
     public func commit() throws(StorageError) {
-        guard let temporary else { return }
+        guard let part else { return }
         try file.synchronize()
-        guard rename(temporary, path) == 0 else { throw StorageError(errno: errno, path: path) }
-        self.temporary = nil
+        guard Files.exists(part) || file.giveName(part), rename(part, path) == 0 else {
+            throw StorageError(errno: errno, path: path)
+        }
+        self.part = nil
         // Makes the rename itself durable. Some file systems cannot, and the file is in place all the same.
         try? OpenFile(reading: Files.folder(of: path)).synchronize()
+    }
+}
+
+extension OpenFile {
+    /// A file with no name, which goes with the process however that ends. Nil where the system has no such files.
+    fileprivate static func unnamed(in folder: String) -> OpenFile? {
+        #if os(Linux)
+            let temporaryFile = 0o20000000 | O_DIRECTORY  // O_TMPFILE, which Swift does not import
+            return Files.exists("/proc/self/fd") ? try? OpenFile(folder, flags: O_WRONLY | temporaryFile) : nil
+        #else
+            return nil
+        #endif
+    }
+
+    fileprivate func giveName(_ path: String) -> Bool {
+        linkat(AT_FDCWD, "/proc/self/fd/\(descriptor)", AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0
     }
 }

@@ -20,14 +20,18 @@ public enum TextEncoding {
         let fits = bytes.withUnsafeBytes { bytes in
             var input = UnsafeMutablePointer(mutating: bytes.baseAddress?.assumingMemoryBound(to: CChar.self))
             var unread = bytes.count
-            while unread > 0 {
+            while true {
                 var output = buffer.baseAddress?.assumingMemoryBound(to: CChar.self)
                 var room = buffer.count
-                let isStuck = iconv(converter, &input, &unread, &output, &room) == -1 && errno != E2BIG
+                // A converter may hold a letter back for an accent to follow. A last call with no input releases it.
+                let isLast = unread == 0
+                let result =
+                    isLast
+                    ? iconv(converter, nil, nil, &output, &room) : iconv(converter, &input, &unread, &output, &room)
+                let isStuck = result == -1 && errno != E2BIG
                 text.append(contentsOf: buffer.dropLast(room))
-                if isStuck { return false }
+                if isStuck || isLast { return !isStuck }
             }
-            return true
         }
         guard fits else { throw .badBytes(line: text.count { $0 == 0x0A } + 1) }
         return text
