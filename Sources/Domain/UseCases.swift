@@ -5,6 +5,7 @@ public struct UseCases: Sendable {
     public let address: String
     public let accountID: String?
     public let capabilities: Capabilities
+    public let marks: ExportMarks
     public let login: any LoginUseCase
     public let account: any AccountUseCase
     public let users: any UserUseCase
@@ -47,12 +48,13 @@ public struct UseCases: Sendable {
     }
 
     public init(
-        server: ServerProfile, address: String, accountID: String?, origin: String, catalogue: Catalogue,
+        server: ServerProfile, address: String, accountID: String?, marks: ExportMarks, catalogue: Catalogue,
         repositories data: Repositories
     ) {
         self.server = server
         self.address = address
         self.accountID = accountID
+        self.marks = marks
         capabilities = catalogue.capabilities
         login = ValidatingLogin(auth: data.auth, capabilities: capabilities)
         account = GuardedAccount(auth: data.auth, storage: data.storage)
@@ -63,8 +65,8 @@ public struct UseCases: Sendable {
         sync = SendThenRefresh(catalogue: catalogue)
         outbox = SettlingOutbox(catalogue: catalogue)
         watch = FeedWatcher(catalogue: catalogue)
-        importing = OutboxedImport(catalogue: catalogue, files: data.files, origin: origin)
-        exporting = StoredCopyExport(catalogue: catalogue, files: data.files, origin: origin)
+        importing = OutboxedImport(catalogue: catalogue, files: data.files, origin: marks.origin)
+        exporting = StoredCopyExport(catalogue: catalogue, files: data.files, marks: marks)
         status = GatheredStatus(auth: data.auth, catalogue: catalogue, monitor: data.monitor, health: data.health)
         faults = data.faults
     }

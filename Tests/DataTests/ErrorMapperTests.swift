@@ -24,7 +24,8 @@ struct ErrorMapperTests {
             400: invalid, 401: .unauthorized(.refused), 403: .forbidden, 404: .notFound(item), 408: .timedOut,
             409: .conflict(.refused),
             410: .notFound(item), 412: .conflict(.refused), 413: invalid, 415: invalid, 422: invalid,
-            429: .rateLimited(retryAfter: nil),
+            429: .rateLimited(retryAfter: nil), 407: .server(.intercepted), 421: .server(.intercepted),
+            425: .server(.intercepted),
             503: .server(.maintenance(retryAfter: nil)),
         ]
         for code in 100...599 {
@@ -43,13 +44,10 @@ struct ErrorMapperTests {
         #expect(map(status(404), .read(.user("42"))) == .notFound(.user("42")))
     }
 
-    @Test(arguments: [
-        (500, true), (503, true), (302, true), (401, true), (408, true), (429, true), (422, false), (412, false),
-        (404, false),
-    ])
-    func aWriteThatMayHaveLandedIsUnknownUnlessItWasRejected(code: Int, isUnknown: Bool) {
+    @Test(arguments: [500, 503, 302, 401, 408, 429, 422, 412, 404])
+    func aWriteThatMayHaveLandedIsUnknown(code: Int) {
         let plain = map(status(code), .write())
-        #expect(map(status(code, landed: true), .write()) == (isUnknown ? .outcomeUnknown(cause: plain) : plain))
+        #expect(map(status(code, landed: true), .write()) == .outcomeUnknown(cause: plain))
         #expect(map(status(code, landed: true), .read()) == plain)
     }
 

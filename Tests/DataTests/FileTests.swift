@@ -22,7 +22,7 @@ struct FileTests {
         async throws -> ImportPlan
     {
         let plan = try await importer(client).plan(
-            try folder.write(name, bytes), format: nil, encoding: encoding, bareIDs: ids, .never)
+            try folder.write(name, bytes), ImportOptions(encoding: encoding, bareIDs: ids), .never)
         _ = try await importer(client).run(plan, .never)
         return plan
     }
@@ -50,14 +50,16 @@ struct FileTests {
         }
         let (home, away) = (Client(server: FakeServer(items)), Client(server: FakeServer()))
         let path = folder.path + "/out." + format.rawValue
-        _ = try await StoredCopyExport(catalogue: home.catalogue, files: UserFiles(), origin: "here").export(
+        _ = try await StoredCopyExport(
+            catalogue: home.catalogue, files: UserFiles(), marks: ExportMarks(origin: "here", capabilities: .all)
+        ).export(
             to: path, format: nil, .never)
 
         #expect(
-            try await importer(home).plan(path, format: nil, encoding: nil, bareIDs: nil, .never).unchanged
+            try await importer(home).plan(path, ImportOptions(), .never).unchanged
                 == items.count)
         let moving = OutboxedImport(catalogue: away.catalogue, files: UserFiles(), origin: "there")
-        _ = try await moving.run(try await moving.plan(path, format: nil, encoding: nil, bareIDs: nil, .never), .never)
+        _ = try await moving.run(try await moving.plan(path, ImportOptions(), .never), .never)
         let arrived = await away.server.items.map(\.fields)
         #expect(arrived.count == items.count && items.map(\.fields).filter { !arrived.contains($0) } == [])
     }
@@ -109,7 +111,7 @@ struct FileTests {
 
     @Test func aFieldsLimitHoldsFromBothSides() async throws {
         let row = { (size: Int) in "name,price,note\nLamp,1," + String(repeating: "x", count: size) }
-        #expect(try await run(row(1 << 20).utf8, into: Client(server: FakeServer())).ignoredColumns == ["note"])
+        #expect(try await run(row(1 << 20).utf8, into: Client(server: FakeServer())).columns.ignored == ["note"])
         #expect(await faults(row(1 << 20 + 1)) == ["2 file cellTooLarge"])
     }
 
@@ -121,7 +123,7 @@ struct FileTests {
         let path = try folder.write("huge.csv", "")
         truncate(path, 1 << 30 + 1)
         #expect(throws: AppError.invalid(.file, .tooLarge(bytes: 1 << 30))) {
-            try UserFiles().read(path, format: nil, encoding: nil)
+            try UserFiles().read(path, format: .csv, encoding: nil)
         }
     }
 
@@ -146,7 +148,7 @@ struct FileTests {
         #expect(try await run(file.utf8, into: client).history == .interrupted)
         #expect(await client.server.items.count == 30)
         #expect(
-            try await importer(client).plan(folder.path + "/in.csv", format: nil, encoding: nil, bareIDs: nil, .never)
+            try await importer(client).plan(folder.path + "/in.csv", ImportOptions(), .never)
                 .wouldAddAgain)
     }
 }

@@ -13,7 +13,7 @@ struct StoreContract {
     let lamp = Item.sample(version: 2)
 
     private func store(_ kind: Kind) -> any ItemStore {
-        kind == .fake ? FakeStore() : SQLiteItemStore(folder: folder.path)
+        kind == .fake ? FakeStore() : SQLiteItemStore(folder: folder.path, writersLock: folder.path + "/lock") { true }
     }
 
     @Test(arguments: Kind.allCases)
@@ -23,6 +23,13 @@ struct StoreContract {
             .upsert(lamp), .upsert(.sample(name: "Old", version: 1)), .delete(ItemID("2")), .upsert(.sample("2")),
         ])
         #expect(try store.items(matching: ItemQuery(), page: 1).elements == [lamp])
+        #expect(try store.rechecks().map(\.id.description) == ["1", "2"])
+
+        try store.overwrite(.upsert(.sample("2")))
+        try store.add([
+            Recheck(id: ItemID("3"), unreadableField: "price"), Recheck(id: lamp.id, unreadableField: "price"),
+        ])
+        #expect(try (store.confirmedCount(), store.rechecks().count) == (3, 2))
     }
 
     @Test(arguments: Kind.allCases)

@@ -33,7 +33,7 @@ struct WireTests {
         let page = try await ReferenceItems(api: api(StubTransport(["GET /items": [.status(200, body)]]))).items(
             matching: ItemQuery(), at: .number(1))
         #expect(page.elements.map(\.id) == [ItemID("1"), ItemID("3")])
-        #expect(page.unreadable == ["data[1].price"])
+        #expect(page.unreadable == [UnreadableRow(id: "2", field: "data[1].price")])
     }
 
     @Test func anEditSendsOnlyWhatChangedWithItsVersionAndKey() async throws {

@@ -10,6 +10,8 @@ actor FakeServer: ItemRepository {
         case loseReply
         /// The request is lost after it has left, so the client cannot tell this from a lost reply.
         case loseRequest
+        /// A gateway refuses this request and all later ones, until the next plan.
+        case gateway(AppError)
     }
 
     static let outage = AppError.networkUnavailable(.refused)
@@ -22,9 +24,15 @@ actor FakeServer: ItemRepository {
     private var mishaps: [Mishap] = []
     private var listeners: [AsyncStream<Void>.Continuation] = []
     private var isDown = false
+    private var keepsSockets = true
+    private var lastNumber = 0
+    private var backup: (changes: [(number: Int, change: Change)], replies: [String: Item?]) = ([], [:])
+    /// A write that holds this text always fails, as if it met a 500.
+    private var poison: String?
 
     init(_ items: [Item] = [], honoursKeys: Bool = true) {
         changes = items.enumerated().map { ($0 + 1, .upsert($1)) }
+        lastNumber = items.count
         self.honoursKeys = honoursKeys
     }
 
@@ -42,9 +50,16 @@ actor FakeServer: ItemRepository {
         if isDown { for listener in listeners { listener.finish() } }
     }
 
+    func closeSocketsAtOnce() { keepsSockets = false }
+    func failWrites(holding text: String?) { poison = text }
+    func makeBackup() { backup = (changes, replies) }
+    /// The feed goes on accepting later cursors, and has no news for them.
+    func restoreBackup() { (changes, replies) = backup }
+
     /// A change by someone else.
     func put(_ change: Change) {
-        let number = (changes.last?.number ?? 0) + 1
+        lastNumber += 1
+        let number = lastNumber
         changes.removeAll { $0.change.id == change.id }
         changes.append((number, change))
         for listener in listeners { listener.yield() }
@@ -93,6 +108,7 @@ actor FakeServer: ItemRepository {
         let (signals, listener) = AsyncStream.makeStream(of: Void.self)
         listeners.append(listener)
         onSignal()
+        guard keepsSockets else { return }
         for await _ in signals { onSignal() }
     }
 
@@ -104,7 +120,11 @@ actor FakeServer: ItemRepository {
             var before: Item?
             if let base { before = try current(base.id) }
             guard before?.version == base?.version else { throw .conflict(.refused) }
-            let after = change(before)
+            var after = change(before)
+            after?.updatedAt = Timestamp(microseconds: 1_000_000 + lastNumber)
+            if let poison, [after?.fields.name, after?.fields.description].contains(poison) {
+                throw .outcomeUnknown(cause: .server(.failed(status: 500)))
+            }
             put(after.map(Change.upsert) ?? .delete(base!.id))
             applied.append((before, after))
             replies[key] = .some(after)
@@ -119,6 +139,10 @@ actor FakeServer: ItemRepository {
         if isDown { throw Self.outage }
         let mishap = mishaps.isEmpty ? .none : mishaps.removeFirst()
         if case .refuse(let error) = mishap { throw error }
+        if case .gateway(let error) = mishap {
+            mishaps = [mishap]
+            throw error
+        }
         guard isWrite || mishap == .none else { throw .networkUnavailable(.connectionLost) }
         return mishap
     }

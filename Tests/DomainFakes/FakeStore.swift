@@ -8,6 +8,7 @@ final class FakeStore: ItemStore, @unchecked Sendable {
         var copy = CopyState()
         var items: [ItemID: Item] = [:]
         var deleted: Set<ItemID> = []
+        var rechecks: [ItemID: Recheck] = [:]
         var ids: [ItemID: ItemID] = [:]
         var outbox: [OutboxEntry] = []
         var lastNumber = 0
@@ -53,23 +54,51 @@ final class FakeStore: ItemStore, @unchecked Sendable {
 
     func apply(_ changes: [Change]) throws(AppError) {
         try write { state in
-            for change in changes where !state.deleted.contains(change.id) {
-                if change.item == nil { state.deleted.insert(change.id) }
-                if change.item?.version ?? .max >= state.items[change.id]?.version ?? 0 {
-                    state.items[change.id] = change.item
+            for change in changes {
+                if let item = change.item,
+                    state.deleted.contains(item.id) || state.items[item.id].map(item.contradicts) == true
+                {
+                    state.rechecks[item.id] = state.rechecks[item.id] ?? Recheck(id: item.id)
+                    continue
                 }
+                if change.item == nil { state.deleted.insert(change.id) }
+                state.items[change.id] = change.item
             }
         }
     }
 
-    func forgetDeletion(of id: ItemID) throws(AppError) { _ = try write { $0.deleted.remove(id) } }
+    func overwrite(_ change: Change) throws(AppError) {
+        try write { state in
+            if change.item == nil { state.deleted.insert(change.id) } else { state.deleted.remove(change.id) }
+            state.rechecks[change.id] = nil
+            state.items[change.id] = change.item
+        }
+    }
+
+    func rechecks() -> [Recheck] { read { $0.rechecks.values.sorted { $0.id.description < $1.id.description } } }
+
+    func add(_ rechecks: [Recheck]) throws(AppError) {
+        try write { state in
+            for recheck in rechecks where recheck.unreadableField != nil || state.rechecks[recheck.id] == nil {
+                state.rechecks[recheck.id] = recheck
+            }
+        }
+    }
+
+    func confirmedCount() -> Int {
+        read { Set($0.items.keys).union($0.rechecks.values.filter { $0.unreadableField != nil }.map(\.id)).count }
+    }
+
+    func newestConfirmedItem() -> Item? { read { $0.items.values.max { $0.updatedAt < $1.updatedAt } } }
     func confirmedItem(withID id: ItemID) -> Item? { read { $0.items[id] } }
 
     func forEachConfirmedItem(_ body: (Item) throws(AppError) -> Void) throws(AppError) {
         for item in sorted(read { Array($0.items.values) }, by: ItemQuery()) { try body(item) }
     }
 
-    func forgetCopy() throws(AppError) { try write { ($0.items, $0.deleted, $0.copy) = ([:], [], CopyState()) } }
+    func forgetCopy() throws(AppError) {
+        try write { ($0.items, $0.deleted, $0.rechecks, $0.copy) = ([:], [], [:], CopyState()) }
+    }
     func indexForSearch() {}
 
     func item(withID id: ItemID) -> Item? { OutboxEntry.overlay(entries(for: id), on: confirmedItem(withID: id)) }
@@ -138,13 +167,25 @@ final class FakeStore: ItemStore, @unchecked Sendable {
     }
 }
 
+final class FakeArchive: CopyArchive {
+    let saved = Locked<[[Item]]>([])
+
+    func save(_ store: any ItemStore) throws(AppError) -> String {
+        var items: [Item] = []
+        try store.forEachConfirmedItem { items.append($0) }
+        saved.update { [items] in $0.append(items) }
+        return "saved"
+    }
+}
+
 /// One user's machine: a store, and the item use cases over it and a server.
 struct Client {
     let store = FakeStore()
+    let archive = FakeArchive()
     let server: FakeServer
     var capabilities = Capabilities.all
 
-    var catalogue: Catalogue { Catalogue(server: server, store: store, capabilities: capabilities) }
+    var catalogue: Catalogue { Catalogue(server: server, store: store, archive: archive, capabilities: capabilities) }
     var edit: OutboxedItemEdits { OutboxedItemEdits(catalogue: catalogue) }
     var browse: StoredThenFreshItems { StoredThenFreshItems(catalogue: catalogue) }
     var outbox: SettlingOutbox { SettlingOutbox(catalogue: catalogue) }

@@ -51,9 +51,9 @@ final class FakeAuth: AuthRepository, UserRepository {
 
     func changePassword(from current: Password, to new: Password) { count() }
 
-    func logout() -> Bool {
+    func forgetSignIn() -> @Sendable () async -> Bool {
         count()
-        return true
+        return { true }
     }
 
     func user(withID id: String) throws(AppError) -> User {

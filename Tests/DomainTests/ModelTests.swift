@@ -16,7 +16,7 @@ struct ModelTests {
         try await model.settle()
 
         let (items, applied) = await (model.server.items, model.server.applied)
-        for client in model.clients { #expect(client.store.visible == items) }
+        for client in model.clients { #expect(client.store.visible == items && client.archive.saved.value.isEmpty) }
         var arrivals: [String: Int] = [:]
         for case (let before, let after?) in applied {
             for field in [ItemField.name, .description] where after.fields[field] != before?.fields[field] ?? "" {
@@ -33,6 +33,40 @@ struct ModelTests {
         #expect(model.accepted.filter { arrivals[$0] == nil && !model.surfaced.contains($0) }.isEmpty, "lost")
         #expect(model.refused.filter { arrivals[$0] != nil }.isEmpty, "saved although the user was told otherwise")
         #expect(arrivals.count > Self.steps / 10)
+    }
+
+    @Test(arguments: 1...25)
+    func aRestoreIsNoticedAndNoQueuedEditOverwritesWhatItHasNotSeen(seed: Int) async throws {
+        var model = Model(random: SeededRandom(seed: seed))
+        for step in 1...60 {
+            if step == 30 { await model.server.makeBackup() }
+            try await model.step(value: "v\(step)")
+        }
+        try await model.settle()
+        let (client, lost) = (model.clients[0], await model.server.items)
+        for item in lost { _ = try await client.edit.edit(item.id, shown: item, [.name: "mine"], .always) }
+        await model.server.restoreBackup()
+        // Someone else's edits bring the versions back to numbers that were used before.
+        for item in await model.server.items { await model.server.put(.upsert(item.changed { $0.name = "theirs" })) }
+
+        try await client.sync()
+        #expect(await model.server.items.allSatisfy { $0.fields.name == "theirs" })
+        #expect(client.store.outbox.count == lost.count && client.store.outbox.allSatisfy { $0.isParked(on: .all) })
+        var stored: [Item] = []
+        try client.store.forEachConfirmedItem { stored.append($0) }
+        #expect(await stored == model.server.items)
+    }
+
+    @Test(arguments: 1...10)
+    func aWriteThatAlwaysFailsHoldsUpOnlyItsOwnItem(seed: Int) async throws {
+        var model = Model(random: SeededRandom(seed: seed))
+        await model.server.failWrites(holding: "poison")
+        let client = model.clients[0]
+        let id = try await client.edit.add([.name: "poison", .price: "1"], .always).item?.id
+        for step in 1...60 { try await model.step(value: "v\(step)") }
+        try await model.settle(except: id)
+        #expect(client.store.outbox.first?.state == .unknown)
+        #expect(await client.store.visible.filter { $0.id != id } == model.server.items)
     }
 }
 
@@ -51,7 +85,9 @@ private struct Model {
 
     mutating func step(value: String) async throws {
         let client = random.pick(clients)
-        let mishaps: [FakeServer.Mishap] = [.none, .none, .none, .refuse(FakeServer.outage), .loseReply, .loseRequest]
+        let mishaps: [FakeServer.Mishap] =
+            [.none, .none, .none, .refuse(FakeServer.outage), .loseReply, .loseRequest]
+            + [.none, .none, .gateway(random.pick([.notFound(.route), .forbidden, .conflict(.refused)]))]
         await server.plan(random.pick(mishaps), random.pick(mishaps), random.pick(mishaps))
         // A store that stops committing, under use cases that keep nothing, is a crash and a restart.
         client.store.commitsLeft = random.number(1...10) == 1 ? random.number(0...3) : .max
@@ -75,15 +111,19 @@ private struct Model {
         }
     }
 
-    mutating func settle() async throws {
+    mutating func settle(except stuck: ItemID? = nil) async throws {
         await server.plan()
-        for _ in 1...ModelTests.steps where clients.contains(where: { $0.store.unsentCount() > 0 }) {
+        func left(_ client: Client) -> [OutboxEntry] { client.store.outbox.filter { $0.write.itemID != stuck } }
+        for _ in 1...ModelTests.steps where clients.contains(where: { !left($0).isEmpty }) {
             for client in clients {
                 try await client.sync()
                 await resolveConflicts(of: client)
             }
         }
-        for client in clients { #expect(try await client.sync().left == 0) }
+        for client in clients {
+            try await client.sync()
+            #expect(left(client) == [])
+        }
     }
 
     private mutating func note(_ value: String, _ write: () async throws(AppError) -> WriteResult) async {

@@ -79,7 +79,7 @@ struct OutboxTests {
     }
 
     @Test func aRejectionIsParkedOnlyWhenNoOneIsThereToHearIt() async throws {
-        await server.plan(.refuse(.forbidden), .refuse(.forbidden))
+        await server.plan(.refuse(.forbidden), .none, .refuse(.forbidden))
         await #expect(throws: AppError.forbidden) { try await client.edit.add(new, .whenUnreachable) }
         _ = try await client.edit.add(new, .always)
         try await client.sync()
@@ -98,8 +98,7 @@ struct OutboxTests {
         await server.plan(.none, .loseRequest)
         _ = try? await client.edit.edit(lamp.id, shown: nil, [.name: "Mine"], .never)
         #expect(
-            try await client.edit.edit(lamp.id, shown: nil, [.name: "Mine"], .never)
-                == .saved(lamp.changed { $0.name = "Mine" }))
+            try await client.edit.edit(lamp.id, shown: nil, [.name: "Mine"], .never) == .saved(server.items[0]))
         await server.plan(.none, .loseRequest)
         for _ in 1...2 {
             _ = try? await client.edit.delete(try await client.edit.itemToDelete(lamp.id, shown: nil, .never), .never)

@@ -44,14 +44,28 @@ struct RefreshTests {
         let client = Client(server: FakeServer([.sample("1"), .sample("2")]), capabilities: Capabilities([]))
         try await client.sync()
         await client.server.put(.delete(ItemID("2")))
-        await client.server.plan(.none, .refuse(.timedOut))
+        await client.server.plan(.none, .gateway(.notFound(.route)))
         try await client.sync()
         #expect(client.store.visible.count == 2)
+        await client.server.plan()
         try await client.sync()
         #expect(client.store.visible == [.sample("1")])
         await client.server.put(.upsert(.sample("2")))
         try await client.sync()
         #expect(client.store.visible.count == 2, "An item that was only hidden comes back")
+    }
+
+    @Test func aWatcherBacksOffFromASocketThatClosesAtOnceAndObeysRetryAfter() async throws {
+        let (client, clock) = (Client(server: FakeServer()), TestClock(isAutomatic: false))
+        await client.server.closeSocketsAtOnce()
+        await client.server.plan(.refuse(.rateLimited(retryAfter: .seconds(90))))
+        let watching = Task { try await FeedWatcher(catalogue: client.catalogue, clock: clock).watch { _ in } }
+        defer { watching.cancel() }
+        try await eventually {
+            clock.advance(by: .seconds(100))
+            return clock.sleeps.count > 5
+        }
+        #expect(clock.sleeps[0] == .seconds(90) && clock.sleeps[5] >= .seconds(4))
     }
 
     @Test(arguments: [Capabilities.all, Capabilities([])])

@@ -9,6 +9,9 @@ struct ServersTests {
 
         func list() -> ServerList { stored.value }
         func setHeader(_ name: String, to value: Password, for server: ServerProfile) {}
+        func withoutWriters(to server: ServerProfile, _ work: () throws(AppError) -> Void) throws(AppError) {
+            try work()
+        }
         func unsentCount(for server: ServerProfile) -> Int { 1 }
         func erase(_ server: ServerProfile, isShared: Bool) {}
 

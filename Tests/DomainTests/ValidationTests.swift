@@ -88,6 +88,7 @@ struct ValidationTests {
         private let unsent = Locked(2)
 
         func unsentCount() -> Int { unsent.value }
+        func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value { try work() }
         func erase() { unsent.update { $0 = 0 } }
     }
 }

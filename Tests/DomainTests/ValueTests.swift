@@ -50,6 +50,7 @@ struct PriceTests {
 struct TimestampTests {
     @Test(arguments: [
         ("1970-01-01T00:00:00Z", 0), ("1970-01-01t01:00:00.5+01:00", 500_000), ("1969-12-31T23:59:59.999999999z", -1),
+        ("1970-01-01T00:00:01", 1_000_000), ("1970-01-01T01:30:00+0130", 0), ("1970-01-01 01:00:00+01", 0),
         ("2024-02-29T00:00:00-00:30", 1_709_166_600_000_000),
     ])
     func readsRFC3339(text: String, microseconds: Int) {
@@ -57,7 +58,7 @@ struct TimestampTests {
     }
 
     @Test(arguments: [
-        "2023-02-30T00:00:00Z", "2100-02-29T00:00:00Z", "2023-01-01T00:00:00Zjunk", "2023-01-01T00:00:00",
+        "2023-02-30T00:00:00Z", "2100-02-29T00:00:00Z", "2023-01-01T00:00:00Zjunk", "2023-01-01T00:00:00+01:",
         "2023-01-01T24:00:00Z", "",
     ])
     func refusesWhatIsNoDate(text: String) { #expect(Timestamp(rfc3339: text) == nil) }
@@ -68,7 +69,7 @@ struct TimestampTests {
         for _ in 0..<3_000 {
             let moment = Timestamp(microseconds: random.number(-60_000_000_000_000_000...250_000_000_000_000_000))
             #expect(Timestamp(rfc3339: moment.rfc3339) == moment)
-            #expect(Timestamp(rfc3339: String(moment.rfc3339.dropLast(random.number(1...20)))) == nil)
+            #expect(Timestamp(rfc3339: String(moment.rfc3339.prefix(random.number(0...18)))) == nil)
         }
     }
 }
@@ -92,14 +93,6 @@ struct PagerTests {
         }
     }
 
-    @Test func anUnreadableRowFailsTheWalkBeforeItsPageIsUsed() async {
-        await #expect(throws: AppError.decoding(.field("data[0].price"))) {
-            try await forEachPage(
-                from: .cursor(nil),
-                fetch: { _ in Page<Item>([], next: .cursor("x"), hasMore: false, unreadable: ["data[0].price"]) },
-                body: { _ in Issue.record("The page was used") })
-        }
-    }
 }
 
 @Test func tagsSurviveBeingWrittenAsOneLine() {

@@ -72,7 +72,7 @@ struct RefreshTests {
             #expect(store.tokens() == Self.tokens(1))
         }
         #expect(
-            await outcome(process { _ throws(NetworkError) in throw NetworkError(.status(HTTPResponse(401))) })
+            await outcome(process { _ in nil })
                 == "signedOut")
         #expect(store.tokens() == nil)
     }

@@ -48,9 +48,10 @@ struct ViewTests {
 
     @Test func anItemsJSONHasTheDocumentedKeys() {
         #expect(
-            ItemView(item: .sample(cents: 1_990)).json.text
+            ItemView(item: .sample(cents: 1_990), marks: ExportMarks(origin: "s1", capabilities: .all)).json.text
                 == #"{"id":"1","name":"Lamp","description":null,"price":"19.90","category":"other","tags":[],"image_url":null,"#
-                + #""created_at":"1970-01-01T00:00:00Z","updated_at":"1970-01-01T00:00:00Z","pending":false}"#)
+                + #""created_at":"1970-01-01T00:00:00Z","updated_at":"1970-01-01T00:00:00Z","pending":false,"version":1,"origin":"s1"}"#
+        )
     }
 
     @Test func aConflictShowsBaseMineAndTheirs() {

@@ -30,7 +30,9 @@ public final class Strata: UseCaseProvider {
     private let transport: any HTTPTransport
     private let logFile: LogFile
     private var links: [ServerProfile: ServerLink] = [:]
-    private var opened: [ServerProfile: (useCases: UseCases, close: @Sendable () async -> Void)] = [:]
+    private var opened:
+        [ServerProfile: (useCases: UseCases, finishRefresh: @Sendable () async -> Void, close: @Sendable () -> Void)] =
+            [:]
 
     /// `keyringPatience` is how long a locked keyring may take to be unlocked.
     public init(
@@ -61,7 +63,13 @@ public final class Strata: UseCaseProvider {
 
     /// Call it before the process ends. It gives a refresh that is under way a moment to store its tokens.
     public func close() async {
-        for each in opened.values { await each.close() }
+        await finishRefreshes()
+        for each in opened.values { each.close() }
+    }
+
+    /// A refresh token may work only once, so a process that ends during a refresh could lose the sign-in.
+    public func finishRefreshes() async {
+        for each in opened.values { await each.finishRefresh() }
     }
 
     private func link(to server: ServerProfile) throws(AppError) -> ServerLink {

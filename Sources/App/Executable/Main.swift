@@ -21,7 +21,8 @@ enum Main {
             serve: { port, allowsFaults throws(AppError) in
                 try startServer(in: strata.demoServerFolder, port: port, mode: .standalone(allowsFaults: allowsFaults))
                     .url
-            }, makeSandbox: { sandbox(in: strata.stateFolder, terminal) })
+            }, makeSandbox: { sandbox(in: strata.stateFolder, terminal) },
+            prepareToEnd: { await strata.finishRefreshes() })
         let status = await Shell(provider: strata, terminal: terminal, host: host).run(
             Array(CommandLine.arguments.dropFirst()))
         await strata.close()

@@ -15,7 +15,7 @@ protocol Backend: Sendable {
     func updateProfile(name: String?, bio: String?) -> Endpoint<User>?
     func user(withID id: String) -> Endpoint<User>?
 
-    func uploadPicture(_ form: HTTPBody, to id: ItemID) -> Endpoint<Item>
+    func uploadPicture(_ form: HTTPBody, to id: ItemID, version: Int?) -> Endpoint<Item>
     func items(through api: API) -> any ItemRepository
 
     /// The cheapest request that shows whether the server is there.
@@ -23,6 +23,8 @@ protocol Backend: Sendable {
     /// The routes that `items(through:)` reads a list and one item from, for `server check` to name.
     var itemRoutes: (list: String, one: String) { get }
     func fieldErrors(in response: HTTPResponse) -> [FieldError]
+    /// Whether a refusal is about the token that was sent, so that a new one could help.
+    func meansBadToken(_ response: HTTPResponse) -> Bool
 }
 
 /// A backend under the name that users choose it by.

@@ -37,22 +37,30 @@ struct WireID: Decodable {
 /// The rows of a list. One that cannot be read is noted, and does not lose the others.
 struct WireRows<Row: Decodable>: Decodable {
     private(set) var readable: [Row] = []
-    private(set) var unreadable: [String] = []
+    private(set) var unreadable: [UnreadableRow] = []
 
     private enum Slot: Decodable {
         case row(Row)
-        case fault(String)
+        case fault(any Error, id: String?)
 
         init(from decoder: any Decoder) {
-            do { self = .row(try Row(from: decoder)) } catch { self = .fault(error.fieldPath ?? "row") }
+            do { self = .row(try Row(from: decoder)) } catch {
+                let id = try? decoder.container(keyedBy: AnyKey.self).decode(
+                    WireID.self, forKey: AnyKey(stringValue: "id"))
+                self = .fault(error, id: id?.value)
+            }
         }
     }
 
     init(from decoder: any Decoder) throws {
-        for slot in try [Slot](from: decoder) {
-            switch slot {
+        var rows = try decoder.unkeyedContainer()
+        while !rows.isAtEnd {
+            switch try rows.decode(Slot.self) {
             case .row(let row): readable.append(row)
-            case .fault(let path): unreadable.append(path)
+            case .fault(let error, let id):
+                // More than a whole page of them is not a list with a few bad rows.
+                guard unreadable.count < Limits.pageSize else { throw error }
+                unreadable.append(UnreadableRow(id: id, field: error.fieldPath ?? "row"))
             }
         }
     }

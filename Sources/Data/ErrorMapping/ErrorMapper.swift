@@ -22,16 +22,9 @@ struct ErrorMapper {
             .infrastructure, saw: error.request ?? "request", made: error.detail + attempts, file: error.file,
             line: error.line)
         var mapped = meaning(of: error)
-        if case .write = operation, error.mayHaveLanded, !isRejection(error) { mapped = .outcomeUnknown(cause: mapped) }
+        if case .write = operation, error.mayHaveLanded { mapped = .outcomeUnknown(cause: mapped) }
         Trail.note(.data, saw: error.description, made: mapped.summary)
         return mapped
-    }
-
-    /// A rejection settles the matter even after a lost attempt, since the server looks the key up first.
-    /// These three statuses are given before that, and so say nothing about the earlier attempt.
-    private func isRejection(_ error: NetworkError) -> Bool {
-        guard let status = error.response?.status, !error.isFromRefresh else { return false }
-        return status.category == .clientError && ![401, 408, 429].contains(status.code)
     }
 
     private func meaning(of error: NetworkError) -> AppError {
@@ -43,6 +36,7 @@ struct ErrorMapper {
         case .tooLarge(let limit): .decoding(.tooLarge(limit: limit))
         case .decoding(.html): .decoding(.webPage)
         case .decoding(.notJSON): .decoding(.malformed)
+        case .decoding(.tooManyValues(let limit)): .decoding(.tooManyValues(limit: limit))
         case .decoding(.field(let path)): .decoding(.field(path))
         case .redirect(.tooMany(let limit)): .server(.tooManyRedirects(limit: limit))
         case .redirect(.toPlainHTTP): .insecureConnection(.downgrade)
@@ -74,6 +68,9 @@ struct ErrorMapper {
         case (408, _): return .timedOut
         case (429, _): return .rateLimited(retryAfter: response.retryAfter())
         case (503, _): return .server(.maintenance(retryAfter: response.retryAfter()))
+        // These three come from something on the way, before the API has seen the request.
+        case (407, _), (421, _), (425, _): return .server(.intercepted)
+        case (401, _) where isFromRefresh: return .unauthorized(.refused)
         // The user's own request was never judged, so this must not read as a verdict on it.
         case _ where isFromRefresh: return .server(.failed(status: response.status.code))
         case (100...199, _): return .decoding(.notHTTP)

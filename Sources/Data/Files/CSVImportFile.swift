@@ -14,11 +14,13 @@
             let row: Int
             let headings: [String]
             let columns: [Column?]
+            /// With any empty cells at its end, which `headings` leaves out.
+            let width: Int
 
             var score: Int { columns.count { $0 != nil } }
         }
 
-        func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> [String] {
+        func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
             let header = try findHeader()
             try refuseTooManyRows(below: header)
             let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: Limits.importedFieldBytes)
@@ -33,14 +35,28 @@
                         // Whatever gave the file its CRLFs gave them to the line breaks inside cells too.
                         let text = hasCRLF && cell.utf8.contains(0x0D) ? cell.replacing("\r\n", with: "\n") : cell
                         row.set(column, to: SpreadsheetCell.unguarding(text))
-                    } else if index >= header.columns.count, !cell.trimmed.isEmpty, row.faults.isEmpty {
-                        row.faults.append(FieldError(.file, .strayCells, row: number))
                     }
+                }
+                if cells.count > header.width || !cells.dropFirst(header.columns.count).areBlank {
+                    row.faults.append(FieldError(.file, .strayCells, row: number))
+                } else if hasSplitPrice(cells, below: header) {
+                    row.faults.append(FieldError(Column.price.field, .splitPrice, row: number))
                 }
                 try body(row)
             }
-            return header.headings.enumerated().filter { header.columns[$0.offset] == nil }
+            let ignored = header.headings.enumerated().filter { header.columns[$0.offset] == nil }
                 .map { $1.trimmed.isEmpty ? "column \($0 + 1)" : $1.trimmed }
+            return ImportColumns(known: Set(header.columns.compactMap { $0?.rawValue }), ignored: ignored)
+        }
+
+        /// An unquoted `1,299.00` in a row that leaves its last cell out has as many cells as the header.
+        private func hasSplitPrice(_ cells: [String], below header: Header) -> Bool {
+            guard header.delimiter == UInt8(ascii: ","), let index = header.columns.firstIndex(of: .price),
+                index + 1 < min(cells.count, header.columns.count), header.columns[index + 1] != nil
+            else { return false }
+            func shape(_ cell: String) -> String { String(cell.trimmed.map { $0.isNumber ? "9" : $0 }) }
+            return cells[index + 1].utf8.count < 10 && shape(cells[index + 1]) == "999.99"
+                && ["9", "99", "999"].contains(shape(cells[index]).filter { !$0.isCurrencySymbol })
         }
 
         /// Counting comes first, since it is ten times quicker than checking. With few line breaks there is no need.
@@ -62,9 +78,11 @@
                 for row in 1...Self.rowsSearchedForHeader {
                     // Under the wrong delimiter, quotes look broken.
                     guard var cells = try? reader.next() else { break }
+                    let width = cells.count
                     while cells.last?.trimmed.isEmpty == true { cells.removeLast() }
                     let header = Header(
-                        delimiter: delimiter, row: row, headings: cells, columns: cells.map(Column.init(heading:)))
+                        delimiter: delimiter, row: row, headings: cells, columns: cells.map(Column.init(heading:)),
+                        width: width)
                     guard header.score >= 2 else { continue }
                     if header.score > best?.score ?? 0 { best = header }
                     break
@@ -80,12 +98,15 @@
 
         private func next(from reader: CSVReader, row: Int) throws(AppError) -> [String]? {
             do { return try reader.next() } catch {
-                throw .badFile(
-                    error == .brokenQuotes ? .brokenQuotes : .cellTooLarge(bytes: Limits.importedFieldBytes), row: row)
+                switch error {
+                case .brokenQuotes: throw .badFile(.brokenQuotes, row: row)
+                case .fieldTooLarge: throw .badFile(.cellTooLarge(bytes: Limits.importedFieldBytes), row: row)
+                case .tooManyFields: throw .badFile(.tooManyCells(maximum: CSVReader.fieldsInARecord), row: row)
+                }
             }
         }
     }
-    extension [String] {
+    extension Collection<String> {
         fileprivate var areBlank: Bool { allSatisfy { $0.allSatisfy(\.isWhitespace) } }
     }
 #endif

@@ -35,8 +35,9 @@ extension ImportRow {
         case .category: input[.category] = text
         case .description: input[.description] = text
         case .tags: input[.tags] = text
+        case .updatedAt: updatedAt = mark
         // The server sets these.
-        case .imageURL, .createdAt, .updatedAt: break
+        case .imageURL, .createdAt: break
         }
     }
 }

@@ -6,20 +6,24 @@
     struct ExportWriter {
         var bytes: [UInt8] = []
         private let format: FileFormat
-        private let origin: String
+        private let marks: ExportMarks
+        private let delimiter: UInt8
         private let columns = Column.allCases
         private var isEmpty = true
 
-        init(format: FileFormat, origin: String) {
+        init(format: FileFormat, marks: ExportMarks) {
             self.format = format
-            self.origin = origin
-            if format == .csv { CSVWriter.append(columns.map(\.rawValue), to: &bytes) }
+            self.marks = marks
+            delimiter = UInt8(ascii: format == .tsv ? "\t" : ",")
+            if format == .csv || format == .tsv {
+                CSVWriter.append(columns.map(\.rawValue), delimiter: delimiter, to: &bytes)
+            }
             if format == .json { bytes += "[".utf8 }
         }
 
         mutating func append(_ item: Item) {
             switch format {
-            case .csv: CSVWriter.append(columns.map { cell($0, of: item) }, to: &bytes)
+            case .csv, .tsv: CSVWriter.append(columns.map { cell($0, of: item) }, delimiter: delimiter, to: &bytes)
             case .json: bytes += ((isEmpty ? "\n" : ",\n") + object(item)).utf8
             case .jsonl: bytes += (object(item) + "\n").utf8
             }
@@ -43,7 +47,7 @@
                 let value: JSONValue =
                     switch column {
                     case .tags: .strings(item.fields.tags)
-                    case .version: .integer(item.version)
+                    case .version: .integer(marks.version(of: item))
                     default: .string(text(column, of: item))
                     }
                 return "\"\(column.rawValue)\":\(value.text)"
@@ -59,8 +63,8 @@
             case .category: item.fields.category
             case .description: item.fields.description.isEmpty ? nil : item.fields.description
             case .tags: item.fields[.tags]
-            case .version: String(item.version)
-            case .origin: origin
+            case .version: String(marks.version(of: item))
+            case .origin: marks.origin
             case .imageURL: item.imageURL
             case .createdAt: item.createdAt.rfc3339
             case .updatedAt: item.updatedAt.rfc3339

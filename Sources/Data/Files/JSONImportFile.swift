@@ -8,12 +8,14 @@ struct JSONImportFile: ImportFile {
     let isArray: Bool
     let digest: String
 
-    func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> [String] {
-        let objects = isArray ? try elements() : text.split(separator: 0x0A, omittingEmptySubsequences: false)
-        guard objects.count(where: { !$0.isBlank }) <= Limits.importedRows else { throw .tooManyRows }
+    func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
         var ignored: Set<String> = []
-        for (index, object) in objects.enumerated() where isArray || !object.isBlank {
-            var row = ImportRow(number: index + 1)
+        var known: Set<String> = []
+        for (number, object) in isArray ? try elements() : try lines() {
+            guard object.count <= Limits.importedObjectBytes else {
+                throw .badFile(.tooLarge(bytes: Limits.importedObjectBytes), row: number)
+            }
+            var row = ImportRow(number: number)
             let members = try? JSONDecoder().decode([String: Cell].self, from: Data(object))
             if members == nil { row.faults.append(FieldError(.file, .notJSON, row: row.number)) }
             var seen: Set<Column> = []
@@ -22,25 +24,43 @@ struct JSONImportFile: ImportFile {
                     ignored.insert(key)
                     continue
                 }
+                known.insert(column.rawValue)
                 if !seen.insert(column).inserted {
                     row.faults.append(FieldError(column.field, .repeatedColumn, row: row.number))
                 } else if let text = cell.text, column == .tags || !cell.isList {
-                    row.set(column, to: text)
+                    // A JSON number's point is never a mark of thousands. A fourth decimal makes that plain.
+                    row.set(column, to: column == .price && cell.isNumber && text.contains(".") ? text + "000" : text)
                 } else {
                     row.faults.append(FieldError(column.field, .notPlainValue, row: row.number))
                 }
             }
             try body(row)
         }
-        return ignored.sorted()
+        return ImportColumns(known: known, ignored: ignored.sorted())
+    }
+
+    private typealias Piece = (number: Int, text: ArraySlice<UInt8>)
+
+    private func lines() throws(AppError) -> [Piece] {
+        var pieces: [Piece] = []
+        var rest = text
+        var number = 0
+        while !rest.isEmpty {
+            let line = rest.prefix { $0 != 0x0A }
+            rest = rest.dropFirst(line.count + 1)
+            number += 1
+            if !line.isBlank { pieces.append((number, line)) }
+            guard pieces.count <= Limits.importedRows else { throw .tooManyRows }
+        }
+        return pieces
     }
 
     /// Cuts the array at its own commas. Whether each piece is JSON is for the decoder to say.
-    private func elements() throws(AppError) -> [ArraySlice<UInt8>] {
+    private func elements() throws(AppError) -> [Piece] {
         guard let open = text.firstIndex(where: { $0 > 0x20 }), text[open] == UInt8(ascii: "["),
             let close = text.lastIndex(where: { $0 > 0x20 }), text[close] == UInt8(ascii: "]")
         else { throw .badFile(.notAJSONArray) }
-        var pieces: [ArraySlice<UInt8>] = []
+        var pieces: [Piece] = []
         var (start, depth, isInString, isEscaped) = (open + 1, 0, false, false)
         for index in start..<close {
             switch (Unicode.Scalar(text[index]), isInString) {
@@ -50,26 +70,36 @@ struct JSONImportFile: ImportFile {
             case ("{", false), ("[", false): depth += 1
             case ("}", false), ("]", false): depth -= 1
             case (",", false) where depth == 0:
-                pieces.append(text[start..<index])
+                pieces.append((pieces.count + 1, text[start..<index]))
+                guard pieces.count <= Limits.importedRows else { throw .tooManyRows }
                 start = index + 1
             default: break
             }
         }
-        return text[start..<close].isBlank ? pieces : pieces + [text[start..<close]]
+        if !text[start..<close].isBlank { pieces.append((pieces.count + 1, text[start..<close])) }
+        guard pieces.count <= Limits.importedRows else { throw .tooManyRows }
+        return pieces
     }
 
     /// A value as the text that a spreadsheet's cell would hold; nil if it has no such text.
     private struct Cell: Decodable {
         var text: String?
         var isList = false
+        var isNumber = false
 
         init(from decoder: any Decoder) throws {
             let value = try decoder.singleValueContainer()
-            text =
-                value.decodeNil()
-                ? "" : (try? value.decode(String.self)) ?? (try? value.decode(Decimal.self))?.description
-            guard text == nil, let tags = try? value.decode([String].self) else { return }
-            (text, isList) = (TagList.text(of: tags), true)
+            if value.decodeNil() {
+                text = ""
+            } else if let string = try? value.decode(String.self) {
+                text = string
+            } else if let number = try? value.decode(Decimal.self) {
+                text = number.description
+                isNumber = true
+            } else if let tags = try? value.decode([String].self) {
+                text = TagList.text(of: tags)
+                isList = true
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
 package import Domain
+import Foundation
 
 /// The last failure, kept so that a one-shot `why` or `retry` finds it.
 package struct FailureFile: FailureLog {
@@ -12,6 +13,7 @@ package struct FailureFile: FailureLog {
         let retry: [String]?
         let account: String?
         let steps: [Step]
+        let time, itemChecksum: Int?
     }
 
     private let path: String
@@ -25,7 +27,15 @@ package struct FailureFile: FailureLog {
                 Trail.Step($0, saw: step.saw, made: step.made, file: step.file, line: step.line)
             }
         }
-        return RecordedFailure(command: record.command, retry: record.retry, account: record.account, steps: steps)
+        return RecordedFailure(
+            command: record.command, retry: record.retry, account: record.account, steps: steps,
+            time: record.time.map(Timestamp.init) ?? modificationTime, itemChecksum: record.itemChecksum)
+    }
+
+    /// For a file of format 1, which holds no time.
+    private var modificationTime: Timestamp {
+        let date = try? FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
+        return Timestamp(microseconds: Int((date?.timeIntervalSince1970 ?? 0) * 1e6))
     }
 
     package func record(_ failure: RecordedFailure) {
@@ -33,6 +43,8 @@ package struct FailureFile: FailureLog {
             Record.Step(layer: $0.layer.rawValue, saw: $0.saw, made: $0.made, file: $0.file, line: $0.line)
         }
         try? StoredJSON.write(
-            Record(command: failure.command, retry: failure.retry, account: failure.account, steps: steps), to: path)
+            Record(
+                command: failure.command, retry: failure.retry, account: failure.account, steps: steps,
+                time: failure.time.microseconds, itemChecksum: failure.itemChecksum), to: path)
     }
 }

@@ -30,11 +30,14 @@ package struct Folders: Sendable {
 struct ServerFolders: Sendable {
     let data: String
     let cache: String
+    /// Writers share this lock, and whoever erases takes it alone. It stands outside what is erased.
+    let writersLock: String
 
     init(_ server: ServerProfile, in folders: Folders) {
         let name = server.url == nil ? server.identity : Digest.name(for: server.identity)
         data = "\(folders.data)/servers/\(name)"
         cache = "\(folders.cache)/pictures/\(name)"
+        writersLock = "\(folders.data)/locks/\(name)"
     }
 
     var accounts: String { data + "/accounts" }
@@ -51,7 +54,11 @@ struct AccountFolders: AccountStorage {
     let store: SQLiteItemStore
     let pictures: String
 
-    func unsentCount() throws(AppError) -> Int { store.folder == nil ? 0 : try store.unsentCount() }
+    func unsentCount() throws(AppError) -> Int { store.exists ? try store.unsentCount() : 0 }
+
+    func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
+        try store.withoutWriters(work)
+    }
 
     func erase() throws(AppError) {
         store.close()

@@ -27,11 +27,47 @@ extension SQLiteItemStore {
         }
     }
 
-    func forgetDeletion(of id: ItemID) throws(AppError) {
-        _ = try write { database throws(StorageError) in
-            try database.run("DELETE FROM deletions WHERE id = ?", [.text(id.description)])
+    func overwrite(_ change: Change) throws(AppError) {
+        try write { database throws(StorageError) in
+            let id = [SQLValue.text(change.id.description)]
+            try database.run("DELETE FROM rechecks WHERE id = ?", id)
+            if change.item != nil { try database.run("DELETE FROM deletions WHERE id = ?", id) }
+            try database.apply(change, isLatest: true)
         }
     }
+
+    func rechecks() throws(AppError) -> [Recheck] {
+        try read { database throws(StorageError) in
+            try database.query("SELECT id, unreadable_field FROM rechecks ORDER BY id").map {
+                Recheck(id: ItemID($0.text(0)), unreadableField: $0.optionalText(1))
+            }
+        }
+    }
+
+    func add(_ rechecks: [Recheck]) throws(AppError) {
+        try write { database throws(StorageError) in
+            for recheck in rechecks { try database.add(recheck) }
+        }
+    }
+
+    func confirmedCount() throws(AppError) -> Int {
+        let sql = """
+            SELECT (SELECT count(*) FROM items WHERE NOT pending) + count(*) FROM rechecks WHERE unreadable_field NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM items WHERE items.id = rechecks.id AND pending = 0)
+            """
+        return try read { database throws(StorageError) in try database.row(sql)?.integer(0) ?? 0 }
+    }
+
+    func newestConfirmedItem() throws(AppError) -> Item? {
+        try read { database throws(StorageError) in
+            let sql = "SELECT \(ItemRow.columns) FROM items WHERE NOT pending ORDER BY updated_at DESC LIMIT 1"
+            guard let row = try database.row(sql) else { return nil }
+            return try ItemRow.item(from: row, in: database)
+        }
+    }
+
+    /// How rows that tie are ordered.
+    var orderOfIDs: String { hasNumberIDs ? "CAST(id AS INTEGER), id" : "id" }
 
     func confirmedItem(withID id: ItemID) throws(AppError) -> Item? {
         try read { database throws(StorageError) in try database.confirmedItem(id) }
@@ -40,7 +76,8 @@ extension SQLiteItemStore {
     func forEachConfirmedItem(_ body: (Item) throws(AppError) -> Void) throws(AppError) {
         try withDatabase { database throws(AppError) in
             let rows = try storing { () throws(StorageError) in
-                try database.query("SELECT \(ItemRow.columns) FROM items WHERE NOT pending ORDER BY created_at, id")
+                try database.query(
+                    "SELECT \(ItemRow.columns) FROM items WHERE NOT pending ORDER BY created_at, \(orderOfIDs)")
             }
             func next() throws(StorageError) -> Item? { try rows.next() ? ItemRow.item(from: rows, in: database) : nil }
             while let item = try storing(next) { try body(item) }
@@ -51,7 +88,7 @@ extension SQLiteItemStore {
         try write { database throws(StorageError) in
             try database.execute(
                 """
-                DELETE FROM items WHERE NOT pending; DELETE FROM deletions;
+                DELETE FROM items WHERE NOT pending; DELETE FROM deletions; DELETE FROM rechecks;
                 UPDATE copy SET cursor = NULL, complete = 0, as_of = NULL
                 """)
         }
@@ -66,12 +103,20 @@ extension Database {
         return try ItemRow.item(from: row, in: self)
     }
 
-    fileprivate func apply(_ change: Change) throws(StorageError) {
+    fileprivate func add(_ recheck: Recheck) throws(StorageError) {
+        try run(
+            "INSERT INTO rechecks VALUES (?1, ?2) ON CONFLICT DO UPDATE SET unreadable_field = coalesce(?2, unreadable_field)",
+            [.text(recheck.id.description), .text(recheck.unreadableField)])
+    }
+
+    fileprivate func apply(_ change: Change, isLatest: Bool = false) throws(StorageError) {
         let id = [SQLValue.text(change.id.description)]
         let known = try confirmedItem(change.id)
         if let item = change.item {
-            if let known, known.version > item.version || known == item { return }
-            if try row("SELECT 1 FROM deletions WHERE id = ?", id) != nil { return }
+            if known == item { return }
+            let isDeleted = try row("SELECT 1 FROM deletions WHERE id = ?", id) != nil
+            let contradicts = isDeleted || known.map(item.contradicts) == true
+            if contradicts, !isLatest { return try add(Recheck(id: item.id)) }
         } else {
             try run("INSERT OR IGNORE INTO deletions VALUES (?)", id)
         }

@@ -54,7 +54,7 @@ extension SQLiteItemStore {
     }
 
     func unsentCount() throws(AppError) -> Int {
-        try read { database throws(StorageError) in try database.row("SELECT count(*) FROM outbox")?.integer(0) ?? 0 }
+        try read { database throws(StorageError) in try database.unsentCount() }
     }
 
     func importedEntries(digest: String) throws(AppError) -> ClosedRange<Int>? {
@@ -74,6 +74,8 @@ extension SQLiteItemStore {
 }
 
 extension Database {
+    func unsentCount() throws(StorageError) -> Int { try row("SELECT count(*) FROM outbox")?.integer(0) ?? 0 }
+
     func entries(where condition: String, _ arguments: [SQLValue]) throws(StorageError) -> [OutboxEntry] {
         try query("SELECT \(OutboxRow.columns) FROM outbox WHERE \(condition)", arguments).map {
             row throws(StorageError) in

@@ -20,7 +20,8 @@ extension SQLiteItemStore {
         return try read { database throws(StorageError) in
             // While this row is open, the second query sees the same state of the database.
             let count = try database.row("SELECT count(*) FROM items WHERE \(filter)", arguments)
-            let sql = "SELECT \(ItemRow.columns) FROM items WHERE \(filter) ORDER BY \(order), id LIMIT ? OFFSET ?"
+            let sql =
+                "SELECT \(ItemRow.columns) FROM items WHERE \(filter) ORDER BY \(order), \(orderOfIDs) LIMIT ? OFFSET ?"
             let items = try database.query(sql, arguments + window).map { row throws(StorageError) in
                 try ItemRow.item(from: row, in: database)
             }
@@ -66,7 +67,7 @@ extension SQLiteItemStore {
         var conditions: [(sql: String, argument: SQLValue)] = []
         if let category = query.category { conditions.append(("category = ?", .text(category))) }
         if let tag = query.tag { conditions.append(("instr(tags, ?)", .blob(ItemRow.fenced([tag])))) }
-        if let text = query.text?.folded {
+        if let text = query.text.map({ String.searchable([$0]) }) {
             conditions.append(("instr(search_text, ?)", .text(text)))
             // The trigram index only narrows the rows that `instr` reads. It matches nothing under three characters.
             if text.unicodeScalars.count >= 3 {

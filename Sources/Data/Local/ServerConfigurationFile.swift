@@ -51,11 +51,20 @@ package struct ServerConfigurationFile: ServerRepository {
         }
     }
 
+    package func withoutWriters(to server: ServerProfile, _ work: () throws(AppError) -> Void) throws(AppError) {
+        let path = ServerFolders(server, in: folders).writersLock
+        let lock = try storing { () throws(StorageError) in try FileLock.acquireBriefly(path) }
+        defer { lock.release() }
+        try work()
+    }
+
     package func unsentCount(for server: ServerProfile) throws(AppError) -> Int {
         let accounts = ServerFolders(server, in: folders).accounts
         var count = 0
-        for name in Files.names(in: accounts) {
-            count += try SQLiteItemStore(folder: accounts + "/" + name).unsentCount()
+        for path in Files.names(in: accounts).map({ "\(accounts)/\($0)/items.sqlite" }) where Files.exists(path) {
+            count += try storing { () throws(StorageError) in
+                try Database(path: path, migrations: StoreSchema.migrations).unsentCount()
+            }
         }
         return count
     }

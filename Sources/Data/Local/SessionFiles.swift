@@ -55,6 +55,7 @@ struct SessionFiles: Sendable {
         try locked { () throws(StorageError) in
             try secrets.remove(tokenPath)
             try Files.remove(accountPath)
+            try ReplacingFile.removeLeftovers(in: folder)
         }
     }
 

@@ -31,7 +31,13 @@ enum StoreSchema {
                 item_id TEXT NOT NULL, key TEXT NOT NULL, write TEXT NOT NULL, state TEXT NOT NULL, detail TEXT);
             CREATE INDEX outbox_by_item ON outbox (item_id);
             CREATE TABLE imports (digest TEXT PRIMARY KEY, first_entry INTEGER NOT NULL, last_entry INTEGER NOT NULL);
-            """)
+            """),
+        Database.Migration(
+            "items to fetch again, and the newest change",
+            """
+            CREATE TABLE rechecks (id TEXT PRIMARY KEY, unreadable_field TEXT) WITHOUT ROWID;
+            CREATE INDEX items_by_change ON items (updated_at);
+            """),
     ]
 }
 

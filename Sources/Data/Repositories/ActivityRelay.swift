@@ -19,7 +19,8 @@ struct ActivityRelay: HTTPObserver {
             let cause = Trail.$current.withValue(nil) {
                 ErrorMapper(operation: .read(), hasAccount: true, fieldErrors: { _ in [] }).map(error)
             }
-            observer.observe(.waitingToRetry(after: cause, delay: delay, attempt: attempt, of: Retry.attempts))
+            let attempts = request.isPartOfLongJob && error.response?.status == 429 ? nil : Retry.attempts
+            observer.observe(.waitingToRetry(after: cause, delay: delay, attempt: attempt, of: attempts))
         }
     }
 }

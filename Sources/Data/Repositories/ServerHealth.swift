@@ -52,7 +52,7 @@ struct ServerHealth: HealthRepository {
     }
 
     private func whole<Element>(_ page: Page<Element>) throws(AppError) -> Page<Element> {
-        if let field = page.unreadable.first { throw .decoding(.field(field)) }
+        if let row = page.unreadable.first { throw .decoding(.field(row.field)) }
         return page
     }
 

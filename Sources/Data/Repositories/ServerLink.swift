@@ -10,12 +10,14 @@ package struct ServerLink: Sendable {
     private let session: SessionFiles
     private let secretHeaders: SecretHeaders
     private let monitor: RequestFedMonitor
+    private let savedCopies: String
 
     /// `headers` are secret headers besides those that the user stored for the server.
     package init(
         server: ServerProfile, configuration: ServerConfiguration, dialect: Dialect, folders: Folders,
         secrets: SecretStore, headers: [String: Secret]
     ) {
+        savedCopies = folders.data + "/saved-copies"
         let folders = ServerFolders(server, in: folders)
         self.server = server
         self.configuration = configuration
@@ -36,7 +38,7 @@ package struct ServerLink: Sendable {
     package func useCases(
         accountID: String?, transport: any HTTPTransport, retry: Retry, log: RequestLog,
         activity: (any ActivityObserver)?
-    ) -> (useCases: UseCases, close: @Sendable () async -> Void) {
+    ) -> (useCases: UseCases, finishRefresh: @Sendable () async -> Void, close: @Sendable () -> Void) {
         let observers: [any HTTPObserver] = [monitor] + (activity.map { [ActivityRelay(observer: $0)] } ?? [])
         func api(tokens: TokenRefresher?) -> API {
             let middleware = [any HTTPMiddleware].standard(
@@ -45,19 +47,25 @@ package struct ServerLink: Sendable {
             return API(client: client, backend: backend, hasAccount: accountID != nil)
         }
         let anonymous = api(tokens: nil)
-        let refresher = TokenRefresher(store: AccountTokens(session: session, accountID: accountID)) {
-            tokens async throws(NetworkError) in
-            try await anonymous.prepare(anonymous.backend.refresh(tokens)).fire()
-        }
+        let refresher = TokenRefresher(
+            store: AccountTokens(session: session, accountID: accountID), meansBadToken: backend.meansBadToken,
+            refresh: anonymous.refresh)
         let api = api(tokens: refresher)
 
-        let store = SQLiteItemStore(folder: accountID.map(folders.account))
+        let store = SQLiteItemStore(
+            folder: accountID.map(folders.account), writersLock: folders.writersLock,
+            hasNumberIDs: !backend.capabilities.has(.queries),
+            isSignedIn: { [self] in (try? self.accountID()) == accountID })
+        let marks = ExportMarks(
+            origin: "s" + Digest.name(for: "\(server.identity) \(accountID ?? "")").prefix(9),
+            capabilities: backend.capabilities)
         let pictures = folders.pictures(accountID ?? "")
         let useCases = UseCases(
             server: server, address: configuration.url, accountID: accountID,
-            origin: "s" + Digest.name(for: "\(server.identity) \(accountID ?? "")").prefix(9),
+            marks: marks,
             catalogue: Catalogue(
-                server: backend.items(through: api), store: store, capabilities: backend.capabilities,
+                server: backend.items(through: api), store: store,
+                archive: SavedCopies(folder: savedCopies, marks: marks), capabilities: backend.capabilities,
                 activity: activity),
             repositories: UseCases.Repositories(
                 auth: TokenAuth(api: api, session: session, refresher: refresher),
@@ -65,10 +73,6 @@ package struct ServerLink: Sendable {
                 pictures: CachedPictures(api: api, cache: ByteCache(folder: pictures)), files: UserFiles(),
                 storage: AccountFolders(store: store, pictures: pictures), health: ServerHealth(api: api),
                 monitor: monitor, faults: DemoFaults(api: api)))
-        @Sendable func close() async {
-            await refresher.finish(within: .seconds(3))
-            store.close()
-        }
-        return (useCases, close)
+        return (useCases, { await refresher.finish(within: .seconds(10)) }, store.close)
     }
 }

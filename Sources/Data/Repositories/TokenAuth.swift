@@ -31,16 +31,18 @@ struct TokenAuth: AuthRepository {
         guard let endpoint = api.backend.changePassword(from: current, to: new) else {
             throw .unsupported(.passwordChange)
         }
-        try await api.send(endpoint, to: .write())
+        try await api.sendExpectingNoContent(endpoint, to: .write())
     }
 
-    func logout() async throws(AppError) -> Bool {
+    func forgetSignIn() throws(AppError) -> @Sendable () async -> Bool {
         // A locked keyring must not keep anyone signed in. The result tells the user that the server was not told.
         let tokens = try? session.tokens()
         try storing(session.end)
         refresher.forget()
-        guard let endpoint = tokens.flatMap(api.backend.logout) else { return false }
-        return (try? await api.send(endpoint, to: .write())) != nil
+        return {
+            guard let endpoint = tokens.flatMap(api.backend.logout) else { return false }
+            return (try? await api.send(endpoint, to: .write())) != nil
+        }
     }
 
     /// The profile comes first, because the stored copy and the outbox belong to the account's id.

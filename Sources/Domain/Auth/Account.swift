@@ -37,6 +37,6 @@ public protocol AuthRepository: Sendable {
     func login(name: String, password: Password) async throws(AppError) -> Account
     func register(email: String, name: String, password: Password) async throws(AppError) -> Account
     func changePassword(from current: Password, to new: Password) async throws(AppError)
-    /// Forgets the sign-in here, whatever the server says. Returns whether the server ended it too.
-    func logout() async throws(AppError) -> Bool
+    /// Forgets the sign-in here. The function that it returns tells the server, and says whether that worked.
+    func forgetSignIn() throws(AppError) -> @Sendable () async -> Bool
 }

@@ -11,6 +11,8 @@ public protocol AccountStorage: Sendable {
     func unsentCount() throws(AppError) -> Int
     /// Removes the stored copy, the outbox and the pictures.
     func erase() throws(AppError)
+    /// Runs `work` while no task or process can add a write.
+    func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
 }
 
 /// Validates before any request, and never drops an unsent write unasked.
@@ -46,10 +48,13 @@ public struct GuardedAccount: AccountUseCase {
 
     public func logout(discardingUnsent: Bool) async throws(AppError) -> Bool {
         do throws(AppError) {
-            let unsent = discardingUnsent ? 0 : try storage.unsentCount()
-            guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
-            try storage.erase()
-            return try await auth.logout()
+            let tellServer = try storage.withoutWriters { () throws(AppError) in
+                let unsent = discardingUnsent ? 0 : try storage.unsentCount()
+                guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
+                try storage.erase()
+                return try auth.forgetSignIn()
+            }
+            return await tellServer()
         } catch { throw error.noted() }
     }
 }

@@ -2,7 +2,9 @@
 public enum Activity: Equatable, Sendable {
     case requestStarted
     case requestEnded
-    case waitingToRetry(after: AppError, delay: Duration, attempt: Int, of: Int)
+    case waitingToRetry(after: AppError, delay: Duration, attempt: Int, of: Int?)
+    /// The server has lost changes that the stored copy had. The copy was saved in this file, and is read afresh.
+    case serverWentBack(savedCopy: String)
     case progress(Job, done: Int, total: Int?)
 
     public enum Job: Sendable {
@@ -10,7 +12,7 @@ public enum Activity: Equatable, Sendable {
     }
 }
 
-/// Hears of the user's work as it happens, from any thread. Background work is not reported.
+/// Hears of the user's work as it happens, from any thread. Of background work it hears only `serverWentBack`.
 public protocol ActivityObserver: Sendable {
     func observe(_ activity: Activity)
 }

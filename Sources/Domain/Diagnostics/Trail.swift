@@ -54,6 +54,7 @@ extension AppError {
         case .invalidInput(let errors): "invalidInput(\(errors.prefix(5).map(\.field.name).joined(separator: ", ")))"
         case .conflict(.importedRows(let errors)): "conflict(.importedRows(\(errors.count)))"
         case .conflict(.overtaken(_, let theirs)): "conflict(.overtaken(\(theirs == nil ? "deleted" : "edited")))"
+        case .decoding(.unreadableItems(let rows)): "decoding(.unreadableItems(\(rows.count)))"
         case .outcomeUnknown(let cause, _): "outcomeUnknown(\(cause?.summary ?? "earlier"))"
         default:
             String(describing: self).split(separator: "Domain.", omittingEmptySubsequences: false).enumerated()

@@ -56,11 +56,15 @@ public enum AppError: Error, Equatable, Sendable {
         case heldUp(byEntry: Int)
         case importedRows([FieldError])
         case unsentWrites(Int)
+        /// The item changed after the write first failed, so repeating the write could undo that change.
+        case changedSinceFailure
     }
 
     public enum ServerFault: Equatable, Sendable {
         case maintenance(retryAfter: Duration?)
         case failed(status: Int)
+        /// Something between here and the server answered in its place, such as a gateway or a portal.
+        case intercepted
         case redirectNotFollowed
         case tooManyRedirects(limit: Int)
     }
@@ -72,6 +76,8 @@ public enum AppError: Error, Equatable, Sendable {
         case field(String)
         case notHTTP
         case tooLarge(limit: Int)
+        case tooManyValues(limit: Int)
+        case unreadableItems([UnreadableRow])
         case pagingStuck
         case listKeptChanging
     }
@@ -88,6 +94,23 @@ extension AppError {
         switch self {
         case .networkUnavailable, .timedOut, .server, .rateLimited: true
         default: false
+        }
+    }
+
+    /// Whether a request was answered with a no. Who said so is another question.
+    var isRefusal: Bool {
+        switch self {
+        case .invalidInput, .forbidden, .notFound, .conflict, .unknown: true
+        default: false
+        }
+    }
+
+    /// How long the server has asked to be left alone.
+    public var retryAfter: Duration? {
+        switch self {
+        case .rateLimited(let wait), .server(.maintenance(let wait)): wait
+        case .outcomeUnknown(let cause, _): cause?.retryAfter
+        default: nil
         }
     }
 

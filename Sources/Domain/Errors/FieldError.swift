@@ -36,6 +36,10 @@ public enum ValidationError: Error, Equatable, Sendable {
     case notText(encoding: String)
     case unknownEncoding(String)
     case noHeader, repeatedColumn, strayCells, brokenQuotes, notJSON, notAJSONArray, notPlainValue
+    case missingColumn, splitPrice, spreadsheetFormat
+    case tooManyCells(maximum: Int)
+    case repeatedName(firstRow: Int)
+    case sharedName(byItems: Int)
     case tooManyRows(maximum: Int)
     case cellTooLarge(bytes: Int)
     case repeatedID(firstRow: Int)

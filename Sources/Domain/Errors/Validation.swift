@@ -11,6 +11,7 @@ public enum Limits {
     public static let pictureBytes = 20 << 20
     public static let importedRows = 1_000_000
     public static let importedFieldBytes = 1 << 20
+    public static let importedObjectBytes = 4 << 20
     public static let importedFileBytes = 1 << 30
 }
 

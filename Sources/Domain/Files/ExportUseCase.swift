@@ -9,6 +9,8 @@ public struct ExportReport: Equatable, Sendable {
 
 /// Writes the whole catalogue to a file.
 public protocol ExportUseCase: Sendable {
+    /// What an export to `path` would replace, so that a front end can ask first.
+    func existingFile(at path: String) -> ExistingFile
     func export(to path: String?, format: FileFormat?, _ policy: OfflinePolicy) async throws(AppError) -> ExportReport
 }
 
@@ -16,27 +18,29 @@ public protocol ExportUseCase: Sendable {
 public struct StoredCopyExport: ExportUseCase {
     private let catalogue: Catalogue
     private let files: any CatalogueFiles
-    private let origin: String
+    private let marks: ExportMarks
 
-    /// `origin` marks the server and account, so that an import can tell its own ids from another system's.
-    public init(catalogue: Catalogue, files: any CatalogueFiles, origin: String) {
+    public init(catalogue: Catalogue, files: any CatalogueFiles, marks: ExportMarks) {
         self.catalogue = catalogue
         self.files = files
-        self.origin = origin
+        self.marks = marks
     }
+
+    public func existingFile(at path: String) -> ExistingFile { files.existingFile(at: path) }
 
     public func export(to path: String?, format: FileFormat?, _ policy: OfflinePolicy) async throws(AppError)
         -> ExportReport
     {
         do throws(AppError) {
-            var report = ExportReport(format: format ?? FileFormat(path: path) ?? .csv)
+            var report = ExportReport(format: try format.orNamed(by: path))
             if policy == .always {
                 report.source = try catalogue.completeCopy().source
             } else {
                 try await catalogue.refreshCopy()
             }
+            try catalogue.store.requireEveryItem()
             report.unsent = try catalogue.store.unsentCount()
-            try files.write(to: path, format: report.format, origin: origin) {
+            try files.write(to: path, format: report.format, marks: marks) {
                 write throws(AppError) in
                 try catalogue.store.forEachConfirmedItem { item throws(AppError) in
                     if Task.isCancelled { throw .cancelled }

@@ -20,7 +20,7 @@ public struct StoredThenFreshItems: BrowseItemsUseCase {
         do {
             return try await policy.read(
                 stored: { () throws(AppError) in
-                    let page = try store.items(matching: query, page: number)
+                    let page = try storedPage(number, of: query)
                     return Snapshot(pager.withoutRepeats(page), from: try store.copyState().source)
                 }, preview: preview,
                 fresh: { () async throws(AppError) in
@@ -43,12 +43,19 @@ public struct StoredThenFreshItems: BrowseItemsUseCase {
         } catch { throw error.noted() }
     }
 
+    private func storedPage(_ number: Int, of query: ItemQuery) throws(AppError) -> Page<Item> {
+        if query.pageSize == nil { try store.requireEveryItem() }
+        var page = try store.items(matching: query, page: number)
+        page.unreadable = try store.unreadableRows()
+        return page
+    }
+
     private func freshPage(_ number: Int, of query: ItemQuery) async throws(AppError) -> Snapshot<Page<Item>> {
         // Only the stored copy knows where an unsent write belongs in a list, and only it holds still for `--all`.
         let hasUnsent = (try? store.unsentCount()) ?? 0 > 0
         if hasUnsent || query.pageSize == nil || !catalogue.capabilities.has(.queries) {
             try await catalogue.refreshCopy()
-            return Snapshot(try store.items(matching: query, page: number))
+            return Snapshot(try storedPage(number, of: query))
         }
         let page = try await catalogue.server.items(matching: query, at: .number(number))
         return Snapshot(page, storageProblem: catalogue.remember(page.elements))

@@ -23,6 +23,10 @@ public protocol EditItemsUseCase: Sendable {
     /// The item that a delete would be based on, so that a front end can ask first.
     func itemToDelete(_ id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item
     func delete(_ base: Item, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult
+    /// The checksum of the item in the stored copy, for a later `requireUnchanged`.
+    func storedChecksum(of id: ItemID) -> Int?
+    /// Call it before a failed write is repeated. Throws `conflict` if the item has changed since that failure.
+    func requireUnchanged(_ id: ItemID, since failure: RecordedFailure, _ policy: OfflinePolicy) async throws(AppError)
 }
 
 /// Puts every write in the outbox before anything is sent.
@@ -33,16 +37,19 @@ public struct OutboxedItemEdits: EditItemsUseCase {
     public init(catalogue: Catalogue) { self.catalogue = catalogue }
 
     public func add(_ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
-        try await submit(.creating(try validated(input, over: nil)), policy)
+        try await submit(.creating(try validated(input, over: nil)), policy, isBaseFresh: true)
     }
 
     public func edit(_ id: ItemID, shown: Item?, _ input: ItemInput, _ policy: OfflinePolicy) async throws(AppError)
         -> WriteResult
     {
         _ = try validated(input, over: shown?.fields ?? .unlikeAnyInput)
+        if let corrected = try correctRejectedWrite(to: id, with: input) { return try await finish(corrected, policy) }
         let base = try await base(for: id, shown: shown, policy)
         let mine = try validated(input, over: base.fields)
-        guard mine == base.fields else { return try await submit(.edit(base, to: mine), policy) }
+        guard mine == base.fields else {
+            return try await submit(.edit(base, to: mine), policy, isBaseFresh: shown == nil && policy == .never)
+        }
         // The input matches what the user saw. That is "no change" only if the item still looks like that.
         let current = shown == nil ? base : try await self.base(for: id, shown: nil, policy)
         if try validated(input, over: current.fields) == current.fields {
@@ -60,8 +67,12 @@ public struct OutboxedItemEdits: EditItemsUseCase {
     func base(for id: ItemID, shown: Item?, _ policy: OfflinePolicy) async throws(AppError) -> Item {
         try validate { $0.id(id.description) }
         if let shown { return shown }
-        do {
-            return policy == .always ? try catalogue.storedItem(id) : try await catalogue.freshItem(id).value
+        do throws(AppError) {
+            if policy == .always { return try catalogue.storedItem(id) }
+            do { return try await catalogue.freshItem(id).value } catch {
+                if error.isRefusal { try await catalogue.confirmThatTheAPIAnswers() }
+                throw error
+            }
         } catch {
             if policy == .whenUnreachable, error.isOutage, let item = try? catalogue.storedItem(id) { return item }
             throw error.noted()
@@ -70,9 +81,40 @@ public struct OutboxedItemEdits: EditItemsUseCase {
 
     public func delete(_ base: Item, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
         guard let waiting = lastUnsentWrite(to: base.id), waiting.write.mine == nil else {
-            return try await submit(.delete(base), policy)
+            return try await submit(.delete(base), policy, isBaseFresh: false)
         }
         return try await finish(waiting, policy)
+    }
+
+    public func storedChecksum(of id: ItemID) -> Int? { try? catalogue.storedItem(id).checksum }
+
+    /// The checksum shows a change made from this machine whatever the clocks say. The time shows one made elsewhere.
+    public func requireUnchanged(_ id: ItemID, since failure: RecordedFailure, _ policy: OfflinePolicy)
+        async throws(AppError)
+    {
+        let stored = try? catalogue.storedItem(id)
+        let isChangedHere = failure.itemChecksum.map { $0 != stored?.checksum } ?? (stored?.isPending == true)
+        let current = try await base(for: id, shown: nil, policy)
+        if isChangedHere || current.updatedAt > failure.time { throw AppError.conflict(.changedSinceFailure).noted() }
+    }
+
+    /// A rejected write holds up every later one to its item. So an edit joins it, and it is queued again.
+    private func correctRejectedWrite(to id: ItemID, with input: ItemInput) throws(AppError) -> OutboxEntry? {
+        guard let entries = try? store.entries(for: store.currentID(for: id)), case .rejected = entries.first?.state
+        else { return nil }
+        return try store.atomically { () throws(AppError) in
+            let entries = try store.entries(for: store.currentID(for: id))
+            guard let first = entries.first, case .rejected = first.state, entries.allSatisfy({ $0.write.mine != nil }),
+                var item = OutboxEntry.overlay(entries, on: nil)
+            else { return nil }
+            item.fields = try validated(input, over: item.fields)
+            item.isPending = false
+            let write: Write = first.write.isCreate ? .create(item) : .edit(first.write.base, to: item.fields)
+            let corrected = OutboxEntry(number: first.number, write: write, key: OutboxEntry.newKey(), state: .queued)
+            for later in entries.dropFirst() { try store.removeEntry(later.number) }
+            try store.update(corrected)
+            return corrected
+        }
     }
 
     /// If the store cannot be read, the write that follows reports it.
@@ -95,7 +137,9 @@ public struct OutboxedItemEdits: EditItemsUseCase {
         return fields
     }
 
-    private func submit(_ write: Write, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+    private func submit(_ write: Write, _ policy: OfflinePolicy, isBaseFresh: Bool) async throws(AppError)
+        -> WriteResult
+    {
         do throws(AppError) {
             if policy == .always { return queued(try enqueue(write), reason: nil) }
             // Taken before the entry exists, so that no other sender can settle it without this user hearing how.
@@ -105,13 +149,15 @@ public struct OutboxedItemEdits: EditItemsUseCase {
                 return queued(try enqueue(write), reason: error)
             }
             defer { turn.end() }
-            return try await send(try enqueue(write), policy)
+            return try await send(try enqueue(write), with: OutboxSender(catalogue, trustsCopy: isBaseFresh), policy)
         } catch { throw error.noted() }
     }
 
-    private func send(_ entry: OutboxEntry, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult {
+    private func send(_ entry: OutboxEntry, with sender: OutboxSender, _ policy: OfflinePolicy) async throws(AppError)
+        -> WriteResult
+    {
         let delivery: OutboxSender.Delivery
-        do { delivery = try await OutboxSender(catalogue).send(through: entry) } catch {
+        do { delivery = try await sender.send(through: entry) } catch {
             // The store failed with the entry in it, so a later sync may still send it.
             if case .outcomeUnknown = error { throw error }
             throw .outcomeUnknown(cause: error, entry: entry.number)
@@ -121,7 +167,9 @@ public struct OutboxedItemEdits: EditItemsUseCase {
         if left.state == .queued, policy == .whenUnreachable { return queued(left, reason: error) }
         // The user is here to learn that nothing was saved, so nothing is kept.
         // If it cannot be taken out, a later sync may still send it.
-        do { try store.removeEntry(left.number) } catch { throw .outcomeUnknown(cause: error, entry: left.number) }
+        do { try store.atomically { () throws(AppError) in try store.discard(left) } } catch {
+            throw .outcomeUnknown(cause: error, entry: left.number)
+        }
         throw error
     }
 

@@ -35,6 +35,25 @@ public struct Item: Identifiable, Equatable, Sendable {
     }
 }
 
+extension Item {
+    /// The picture's address without its query, where a server puts a signature that differs on each read.
+    public var pictureLocation: String? { imageURL.map { String($0.prefix { $0 != "?" }) } }
+
+    /// Changes with the version and with any field. It is FNV-1a, cut to the 15 digits that a spreadsheet keeps.
+    public var checksum: Int {
+        let text = ([String(version)] + ItemField.allCases.map { fields[$0] }).joined(separator: "\0")
+        let hash = text.utf8.reduce(0xCBF2_9CE4_8422_2325 as UInt64) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+        return Int(hash % 1_000_000_000_000_000)
+    }
+
+    /// Whether this cannot be a later state of `stored`.
+    public func contradicts(_ stored: Item) -> Bool {
+        version < stored.version || version == stored.version && fields != stored.fields
+    }
+
+    func isSameVersion(as other: Item) -> Bool { version == other.version && fields == other.fields }
+}
+
 /// The name of a field that a user can edit.
 public enum ItemField: String, CaseIterable, Sendable {
     case name, price, category, description, tags

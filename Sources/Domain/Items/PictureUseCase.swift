@@ -28,15 +28,20 @@ public struct PictureFile: Equatable, Sendable {
 public protocol PictureRepository: Sendable {
     func inspect(fileAt path: String) throws(AppError) -> PictureFile
     /// `text` holds the name and the description, if they are to change with the picture.
-    func upload(_ file: PictureFile, to id: ItemID, text: ItemInput) async throws(AppError) -> Item
+    /// With a `version`, a server that can do so refuses the upload unless the item still has it.
+    func upload(_ file: PictureFile, to id: ItemID, version: Int?, text: ItemInput) async throws(AppError) -> Item
     func cachedPicture(of item: Item) async -> Data?
     func picture(of item: Item) async throws(AppError) -> Data
     func write(_ picture: Data, to path: String) throws(AppError)
+    func hasContent(at path: String) -> Bool
 }
 
 /// Uploads, shows and saves pictures.
 public protocol PictureUseCase: Sendable {
-    func upload(fileAt path: String, to id: ItemID, text: ItemInput) async throws(AppError) -> Item
+    /// `shown` is the item as the user last saw it, if they have.
+    func upload(fileAt path: String, to id: ItemID, shown: Item?, text: ItemInput) async throws(AppError) -> Item
+    /// Whether saving to `path` would replace something.
+    func wouldReplace(_ path: String) -> Bool
     func picture(of item: Item, _ policy: OfflinePolicy) async throws(AppError) -> Data
     /// Returns the number of bytes saved.
     func save(pictureOf id: ItemID, to path: String, _ policy: OfflinePolicy) async throws(AppError) -> Int
@@ -52,7 +57,10 @@ public struct CheckedPictures: PictureUseCase {
         self.catalogue = catalogue
     }
 
-    public func upload(fileAt path: String, to id: ItemID, text: ItemInput) async throws(AppError) -> Item {
+    public func wouldReplace(_ path: String) -> Bool { pictures.hasContent(at: path) }
+
+    public func upload(fileAt path: String, to id: ItemID, shown: Item?, text: ItemInput) async throws(AppError) -> Item
+    {
         do throws(AppError) {
             let file = try pictures.inspect(fileAt: path)
             try validate { form in
@@ -66,11 +74,23 @@ public struct CheckedPictures: PictureUseCase {
             if let unsent = try catalogue.store.entries(for: id).first {
                 throw .conflict(.heldUp(byEntry: unsent.number))
             }
-            let item = try await pictures.upload(file, to: id, text: text)
+            var version: Int?
+            if let shown, !text.isEmpty { version = try await versionThatAllows(text, over: shown, id: id) }
+            let item = try await pictures.upload(file, to: id, version: version, text: text)
             // The server has the picture. If the copy cannot take the item now, the next sync brings it.
             _ = catalogue.remember([item])
             return item
         } catch { throw error.noted() }
+    }
+
+    /// Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
+    private func versionThatAllows(_ text: ItemInput, over shown: Item, id: ItemID) async throws(AppError) -> Int {
+        let theirs = try await catalogue.freshItem(id).value
+        var form = Validation()
+        let mine = form.item(text, over: shown.fields)
+        let clashes = text.keys.contains { theirs.fields[$0] != shown.fields[$0] && theirs.fields[$0] != mine[$0] }
+        guard !clashes else { throw .conflict(.overtaken(.edit(shown, to: mine), theirs: theirs)) }
+        return theirs.version
     }
 
     public func picture(of item: Item, _ policy: OfflinePolicy) async throws(AppError) -> Data {

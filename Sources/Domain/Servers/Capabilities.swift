@@ -9,6 +9,8 @@ public enum Feature: CaseIterable, Sendable {
     case feed
     /// A write that is sent twice with one key is applied once.
     case idempotencyKeys
+    /// Every change to an item raises its version. A time of last change does not promise that.
+    case versions
     case faults
     /// Import and export, which need libcsv.
     case files

@@ -79,6 +79,8 @@ public protocol ServerRepository: Sendable {
     /// Changes the list under a lock. A configuration that cannot be read is never overwritten.
     func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError)
     func setHeader(_ name: String, to value: Password, for server: ServerProfile) throws(AppError)
+    /// Runs `work` while no process can add a write for any of the server's accounts.
+    func withoutWriters(to server: ServerProfile, _ work: () throws(AppError) -> Void) throws(AppError)
     /// Counts the unsent writes of all the server's accounts.
     func unsentCount(for server: ServerProfile) throws(AppError) -> Int
     /// Removes the server's secret headers and, unless another name shares its URL, its sign-in and stored copies.

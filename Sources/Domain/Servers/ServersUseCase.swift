@@ -80,9 +80,11 @@ public struct NamedServers: ServersUseCase {
                 }
                 let server = list.servers.remove(at: index)
                 let isShared = list.servers.contains { $0.identity == server.identity }
-                let unsent = discardingUnsent || isShared ? 0 : try repository.unsentCount(for: server)
-                guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
-                try repository.erase(server, isShared: isShared)
+                try repository.withoutWriters(to: server) { () throws(AppError) in
+                    let unsent = discardingUnsent || isShared ? 0 : try repository.unsentCount(for: server)
+                    guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
+                    try repository.erase(server, isShared: isShared)
+                }
                 if list.current == name { list.current = nil }
             }
         } catch { throw error.noted() }

@@ -19,7 +19,7 @@ public enum Merge: Equatable, Sendable {
         case (.delete, nil):
             self = .nothingLeft
         case (.delete(let base), let theirs?):
-            let isUntouched = theirs.fields == base.fields && theirs.imageURL == base.imageURL
+            let isUntouched = theirs.fields == base.fields && theirs.pictureLocation == base.pictureLocation
             self = isUntouched ? .rebased(.delete(theirs)) : .conflict
         }
     }

@@ -91,16 +91,4 @@ public enum Attempt: Equatable, Sendable {
     case rejected(AppError)
     /// Someone else changed the item first or, with nil, deleted it.
     case overtaken(by: Item?)
-
-    public init(failure: AppError) {
-        switch failure {
-        case .outcomeUnknown(let cause, _):
-            self = .unknown(cause ?? failure)
-        case .invalidInput, .forbidden, .notFound, .conflict, .unknown, .unsupported:
-            self = .rejected(failure)
-        case .networkUnavailable, .timedOut, .insecureConnection, .invalidCredentials, .unauthorized, .rateLimited,
-            .server, .decoding, .storage, .cancelled:
-            self = .notSent(failure)
-        }
-    }
 }

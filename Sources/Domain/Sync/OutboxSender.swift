@@ -1,4 +1,4 @@
-/// Carries outbox entries to the server and stores the answers. Its caller holds the sending turn.
+/// Carries outbox entries to the server and stores the answers.
 struct OutboxSender: Sendable {
     enum Delivery {
         case saved(Item?)
@@ -6,18 +6,38 @@ struct OutboxSender: Sendable {
         case left(OutboxEntry, AppError)
         /// It was merged with someone else's change, and is ready to be sent in its new form.
         case rebased(OutboxEntry)
+        /// Its batch ended before its turn came.
+        case untried(OutboxEntry)
 
         var savedItem: Item? { if case .saved(let item) = self { item } else { nil } }
     }
 
+    struct Report {
+        var sent = 0
+        var left = 0
+        /// Set when the server was out of reach, so that reading from it would fail too.
+        var wasCutOff = false
+        /// The gravest thing that is still wrong with the entries.
+        var problem: AppError?
+    }
+
     /// An item that changes again after each of this many merges is left for later.
     private static let mergeRounds = 8
+    /// After this many new failures in a row, the server is taken to fail every write.
+    private static let failuresInARow = 16
+    /// How long the sending turn is held while others may be waiting for it.
+    private static let turnLength: Duration = .seconds(1)
     private let catalogue: Catalogue
+    private let trustsCopy: Bool
     private var store: any ItemStore { catalogue.store }
 
-    init(_ catalogue: Catalogue) { self.catalogue = catalogue }
+    /// Unless it `trustsCopy`, it fetches each item before it edits or deletes it.
+    init(_ catalogue: Catalogue, trustsCopy: Bool) {
+        self.catalogue = catalogue
+        self.trustsCopy = trustsCopy
+    }
 
-    /// Sends one entry, even a parked one, after the earlier writes to its item.
+    /// Sends one entry, even a parked one, after the earlier writes to its item. The caller holds the sending turn.
     func send(through entry: OutboxEntry) async throws(AppError) -> Delivery {
         while let current = try store.entry(entry.number) {
             let first = try store.entries(for: current.write.itemID).first ?? current
@@ -36,37 +56,67 @@ struct OutboxSender: Sendable {
     }
 
     /// Sends every entry that is not parked or behind a parked one, until the server cannot be reached.
-    /// With a `width` of 1 they arrive in order; with more, only the writes to one item do.
-    /// `nowAndThen` is called between two batches, when no entry is on the wire.
-    func sendAll(width: Int, nowAndThen: () async throws(AppError) -> Void = {}) async throws(AppError) -> (
-        sent: Int, stoppedBy: AppError?
-    ) {
+    /// With a `width` of 1 they leave in order; with more, only the writes to one item do.
+    /// The report's problem is about the entries in `numbers`.
+    func sendAll(width: Int, reportingOn numbers: ClosedRange<Int> = 0...Int.max) async throws(AppError) -> Report {
+        var turn = try await store.takeSendingTurn()
+        defer { turn.end() }
+        var turnStart = ContinuousClock.now
         let total = try store.unsentCount()
         // A crash leaves a whole batch unknown, which costs nothing only if it can be resent.
         let batchSize = width > 1 && catalogue.capabilities.has(.idempotencyKeys) ? 256 : width
-        var sent = 0
+        var report = Report()
+        var firstFailure: AppError?
+        var failed: Set<Int> = []
+        var newFailures = 0
         var next = 0
-        var lastPause = ContinuousClock.now
         while case let candidates = try store.entries(from: next, limit: batchSize), !candidates.isEmpty {
             var items: Set<ItemID> = []
             let distinct = candidates.prefix { items.insert($0.write.itemID).inserted }
             next = distinct[distinct.count - 1].number + 1
-            var stoppedBy: AppError?
-            for delivery in try await deliver(try ready(among: distinct), width: width) {
+            let batch = try ready(among: distinct).filter { !failed.contains($0.number) }
+            var failure: AppError?
+            let deliveries = try await RequestOptions.asLongJob { () async throws(AppError) in
+                try await deliver(batch, width: width)
+            }
+            for delivery in deliveries {
                 switch delivery {
-                case .saved: sent += 1
+                case .saved:
+                    report.sent += 1
+                    newFailures = 0
                 case .left(let entry, let error) where entry.state == .queued || entry.state == .unknown:
-                    stoppedBy = stoppedBy ?? error
+                    failure = failure ?? error
+                    failed.insert(entry.number)
+                    // One that failed in an earlier run does not count, or a few such would block the rest for good.
+                    if batch.contains(entry.with(.queued)) { newFailures += 1 }
+                case .untried(let entry): next = min(next, entry.number)
                 case .left, .rebased: break
                 }
             }
-            if let stoppedBy { return (sent, stoppedBy) }
-            catalogue.activity?.report(.sendingWrites, done: sent, of: total)
-            guard .now - lastPause > .milliseconds(500) else { continue }
-            try await nowAndThen()
-            lastPause = .now
+            firstFailure = firstFailure ?? failure
+            if let failure { report.wasCutOff = await !serverWorks(despite: failure) }
+            if report.wasCutOff || newFailures >= Self.failuresInARow { break }
+            catalogue.activity?.report(.sendingWrites, done: report.sent, of: total)
+            guard .now - turnStart > Self.turnLength else { continue }
+            turn.end()
+            try? await Task.sleep(for: .milliseconds(25))
+            turn = try await store.takeSendingTurn()
+            turnStart = .now
         }
-        return (sent, nil)
+        // Judged during the turn, when no other process can have a write on the wire.
+        report.left = try store.unsentCount()
+        report.problem = try store.gravestProblem(among: numbers, failure: firstFailure)
+        return report
+    }
+
+    /// Whether the trouble lies with one write, so that the others can go on.
+    private func serverWorks(despite failure: AppError) async -> Bool {
+        switch failure {
+        case .outcomeUnknown(let cause?, _): return await serverWorks(despite: cause)
+        case .cancelled, .rateLimited, .unauthorized, .storage, .insecureConnection: return false
+        case .networkUnavailable(let reason) where reason != .connectionLost: return false
+        default: return await (try? catalogue.confirmThatTheAPIAnswers()) != nil
+        }
     }
 
     /// The entries that are not parked, and are the first for their item.
@@ -83,11 +133,11 @@ struct OutboxSender: Sendable {
     private func deliver(_ entries: [OutboxEntry], width: Int) async throws(AppError) -> [Delivery] {
         var deliveries: [Delivery] = []
         var waiting = entries
-        for _ in 1...Self.mergeRounds where !waiting.isEmpty {
+        for round in 1...Self.mergeRounds where !waiting.isEmpty {
             try store.atomically { () throws(AppError) in
                 for entry in waiting { try store.update(entry.with(.unknown)) }
             }
-            let attempts = await attempt(waiting, width: width)
+            let attempts = await attempt(waiting, width: width, trustsCopy: trustsCopy || round > 1)
             let settled = try settle(Array(zip(waiting, attempts)))
             waiting = []
             for delivery in settled {
@@ -97,7 +147,7 @@ struct OutboxSender: Sendable {
         return deliveries + waiting.map { .left($0, .conflict(.refused)) }
     }
 
-    private func settle(_ results: [(entry: OutboxEntry, attempt: Attempt)]) throws(AppError) -> [Delivery] {
+    private func settle(_ results: [(entry: OutboxEntry, attempt: Attempt?)]) throws(AppError) -> [Delivery] {
         do {
             return try store.atomically { () throws(AppError) in try results.map(settle) }
         } catch {
@@ -106,14 +156,19 @@ struct OutboxSender: Sendable {
         }
     }
 
-    private func settle(_ entry: OutboxEntry, after attempt: Attempt) throws(AppError) -> Delivery {
-        if case .overtaken(let theirs?) = attempt { try store.apply([.upsert(theirs)]) }
+    private func settle(_ entry: OutboxEntry, after attempt: Attempt?) throws(AppError) -> Delivery {
+        guard let attempt else {
+            try store.update(entry)
+            return .untried(entry)
+        }
         guard let remaining = entry.after(attempt) else {
             try store.removeEntry(entry.number)
-            if case .saved(let item?) = attempt { try store.confirm(entry.write, savedAs: item) }
-            if case .saved(nil) = attempt { try store.apply([.delete(entry.write.itemID)]) }
-            if case .saved(let item) = attempt { return .saved(item) }
-            return .saved(entry.write.mine == nil ? nil : try store.confirmedItem(withID: entry.write.itemID))
+            if case .saved(let item?) = attempt {
+                try store.confirm(entry.write, savedAs: item)
+                return .saved(item)
+            }
+            if entry.write.mine == nil { try store.apply([.delete(entry.write.itemID)]) }
+            return .saved(try store.confirmedItem(withID: entry.write.itemID))
         }
         try store.update(remaining)
         switch attempt {
@@ -125,59 +180,51 @@ struct OutboxSender: Sendable {
         }
     }
 
-    /// Tries `width` entries at a time. Once the server is out of reach, the rest are not tried.
-    private func attempt(_ entries: [OutboxEntry], width: Int) async -> [Attempt] {
+    /// Tries `width` entries at a time. After a failure, or when the turn is over, the rest are nil: not tried.
+    private func attempt(_ entries: [OutboxEntry], width: Int, trustsCopy: Bool) async -> [Attempt?] {
         await withTaskGroup(of: (Int, Attempt).self) { group in
-            var attempts: [Int: Attempt] = [:]
-            var outage: AppError?
+            var attempts = [Attempt?](repeating: nil, count: entries.count)
+            var hasFailed = false
+            let end = ContinuousClock.now + Self.turnLength
             var unstarted = entries.enumerated().makeIterator()
             func startNext() {
-                guard outage == nil, let (index, entry) = unstarted.next() else { return }
-                group.addTask { (index, await attempt(entry)) }
+                guard let (index, entry) = unstarted.next() else { return }
+                group.addTask { (index, await catalogue.attempt(entry, trustsCopy: trustsCopy)) }
             }
             for _ in 1...width { startNext() }
             while let (index, attempt) = await group.next() {
                 attempts[index] = attempt
                 switch attempt {
-                case .notSent(let error), .unknown(let error): outage = outage ?? error
-                case .saved, .rejected, .overtaken: startNext()
+                case .notSent, .unknown: hasFailed = true
+                case .saved, .rejected, .overtaken: if !hasFailed, .now < end { startNext() }
                 }
             }
-            let untried = Attempt.notSent(outage ?? .cancelled)
-            return entries.indices.map { attempts[$0, default: untried] }
+            return attempts
         }
     }
+}
 
-    private func attempt(_ entry: OutboxEntry) async -> Attempt {
-        let base = entry.write.base
-        // If the stored copy already shows a later version, the server would only answer with a conflict.
-        if entry.state == .queued, !entry.write.isCreate, let known = try? store.confirmedItem(withID: base.id),
-            known.version > base.version, Merge(entry.write, theirs: known) != .nothingLeft
-        {
-            return .overtaken(by: known)
-        }
-        do {
-            switch entry.write {
-            case .create: return .saved(try await catalogue.server.create(base.fields, key: entry.key))
-            case .edit(_, let mine): return .saved(try await catalogue.server.update(base, to: mine, key: entry.key))
-            case .delete: try await catalogue.server.delete(base, key: entry.key)
+extension ItemStore {
+    /// Among the entries with these numbers: an unknown one, else a conflict, else a rejection, else `failure`.
+    fileprivate func gravestProblem(among numbers: ClosedRange<Int>, failure: AppError?) throws(AppError) -> AppError? {
+        if case .outcomeUnknown(_, let entry?) = failure, numbers.contains(entry) { return failure }
+        var conflict: AppError?
+        var rejection: AppError?
+        var isAnyLeft = false
+        var next = numbers.lowerBound
+        while case let batch = try entries(from: next, limit: 1_000), let last = batch.last {
+            for entry in batch where numbers.contains(entry.number) {
+                isAnyLeft = true
+                switch entry.state {
+                case .unknown: return entry.problem
+                case .conflict: conflict = conflict ?? entry.problem
+                case .rejected(.invalidInput): rejection = rejection ?? entry.problem
+                case .rejected: rejection = rejection ?? .invalid(.request, .refusedByServer(nil))
+                case .queued: break
+                }
             }
-            return .saved(nil)
-        } catch {
-            switch error {
-            case .conflict, .notFound:
-                return entry.write.isCreate ? .rejected(error) : await compare(base, after: error)
-            default: return Attempt(failure: error)
-            }
+            next = last.number + 1
         }
-    }
-
-    /// Finds out what the server has in place of `base`.
-    private func compare(_ base: Item, after refusal: AppError) async -> Attempt {
-        do {
-            let theirs = try await catalogue.itemUnlessGone(base.id)
-            return theirs?.version == base.version && theirs?.fields == base.fields
-                ? .rejected(refusal) : .overtaken(by: theirs)
-        } catch { return Attempt(failure: error) }
+        return isAnyLeft ? conflict ?? rejection ?? failure : nil
     }
 }

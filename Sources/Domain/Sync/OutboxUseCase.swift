@@ -53,7 +53,7 @@ public struct SettlingOutbox: OutboxUseCase {
         try await withEntry(number) { entry throws(AppError) in
             try store.atomically { () throws(AppError) in
                 let going = entry.write.isCreate ? try store.entries(for: entry.write.itemID) : [entry]
-                for entry in going { try store.removeEntry(entry.number) }
+                for entry in going.reversed() { try store.discard(entry) }
                 return going
             }
         }
@@ -88,7 +88,7 @@ public struct SettlingOutbox: OutboxUseCase {
     }
 
     private func send(_ entry: OutboxEntry) async throws(AppError) -> WriteResult {
-        let delivery = try await OutboxSender(catalogue).send(through: entry)
+        let delivery = try await OutboxSender(catalogue, trustsCopy: false).send(through: entry)
         if case .left(_, let error) = delivery { throw error }
         return .saved(delivery.savedItem)
     }

@@ -3,6 +3,7 @@ public struct SyncReport: Equatable, Sendable {
     public var sent = 0
     public var received = 0
     public var left = 0
+    public var unreadable: [UnreadableRow] = []
     /// The gravest thing that is still wrong: an unknown write, a conflict, a rejection, or what stopped the sync.
     public var problem: AppError?
 
@@ -25,28 +26,33 @@ public struct SendThenRefresh: SyncUseCase {
     public func sync() async throws(AppError) -> SyncReport {
         do {
             var report = SyncReport()
-            var stoppedBy: AppError?
+            var wasCutOff = false
             if try catalogue.store.unsentCount() > 0 {
-                var turn = try await catalogue.store.takeSendingTurn()
-                defer { turn.end() }
-                (report.sent, stoppedBy) = try await OutboxSender(catalogue).sendAll(width: 1) {
-                    () async throws(AppError) in
-                    // A long outbox must not keep the user's own write waiting.
-                    turn.end()
-                    try? await Task.sleep(for: .milliseconds(25))
-                    turn = try await catalogue.store.takeSendingTurn()
-                }
+                // Reading first notices a restored server. If that fails, each item is fetched before its write.
+                let received = try hasWritesThatCouldOverwrite() ? try? await catalogue.refreshCopy() : nil
+                let sending = try await OutboxSender(catalogue, trustsCopy: received != nil).sendAll(width: 1)
+                report = SyncReport(problem: sending.problem)
+                report.received = received ?? 0
+                report.sent = sending.sent
+                report.left = sending.left
+                wasCutOff = sending.wasCutOff
             }
-            if stoppedBy == nil {
+            if !wasCutOff {
                 do {
-                    report.received = try await catalogue.refreshCopy()
+                    report.received += try await catalogue.refreshCopy()
                     try catalogue.store.indexForSearch()
-                } catch { stoppedBy = error }
+                } catch { report.problem = report.problem ?? error }
             }
-            report.left = try catalogue.store.unsentCount()
-            report.problem = try catalogue.store.gravestProblem(stoppedBy: stoppedBy)?.noted()
+            report.unreadable = try catalogue.store.unreadableRows()
+            report.problem = report.problem?.noted()
             return report
         } catch { throw error.noted() }
+    }
+
+    /// A copy that is not complete may take long to fill, and the writes should not wait for that.
+    private func hasWritesThatCouldOverwrite() throws(AppError) -> Bool {
+        guard try catalogue.store.copyState().isComplete else { return false }
+        return try catalogue.store.entries(from: 0, limit: 1_000).contains { !$0.write.isCreate }
     }
 
     public func feed(at position: PagePosition, limit: Int) async throws(AppError) -> Page<Change> {
@@ -54,30 +60,5 @@ public struct SendThenRefresh: SyncUseCase {
         do { return try await catalogue.server.changes(after: position.cursor, limit: limit) } catch {
             throw error.noted()
         }
-    }
-}
-
-extension ItemStore {
-    /// Among the entries with these numbers: an unknown one, else a conflict, else a rejection, else `stoppedBy`.
-    func gravestProblem(among numbers: ClosedRange<Int> = 0...Int.max, stoppedBy: AppError?) throws(AppError)
-        -> AppError?
-    {
-        if case .outcomeUnknown = stoppedBy { return stoppedBy }
-        var conflict: AppError?
-        var rejection: AppError?
-        var next = numbers.lowerBound
-        while case let batch = try entries(from: next, limit: 1_000), let last = batch.last {
-            for entry in batch where numbers.contains(entry.number) {
-                switch entry.state {
-                case .unknown: return entry.problem
-                case .conflict: conflict = conflict ?? entry.problem
-                case .rejected(.invalidInput): rejection = rejection ?? entry.problem
-                case .rejected: rejection = rejection ?? .invalid(.request, .refusedByServer(nil))
-                case .queued: break
-                }
-            }
-            next = last.number + 1
-        }
-        return conflict ?? rejection ?? stoppedBy
     }
 }

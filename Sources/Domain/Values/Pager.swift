@@ -7,6 +7,18 @@ public enum PagePosition: Hashable, Sendable {
     public var cursor: String? { if case .cursor(let cursor) = self { cursor } else { nil } }
 }
 
+/// A row of a list that the server sent in a form that cannot be used.
+public struct UnreadableRow: Equatable, Sendable {
+    /// Nil when not even the id can be read.
+    public let id: String?
+    public let field: String
+
+    public init(id: String?, field: String) {
+        self.id = id
+        self.field = field
+    }
+}
+
 /// One part of a list.
 public struct Page<Element: Sendable>: Sendable {
     public var elements: [Element]
@@ -15,12 +27,11 @@ public struct Page<Element: Sendable>: Sendable {
     public var hasMore: Bool
     public var totalPages: Int?
     public var totalCount: Int?
-    /// The faulty field of each row that could not be read.
-    public var unreadable: [String]
+    public var unreadable: [UnreadableRow]
 
     public init(
         _ elements: [Element], next: PagePosition, hasMore: Bool, totalPages: Int? = nil, totalCount: Int? = nil,
-        unreadable: [String] = []
+        unreadable: [UnreadableRow] = []
     ) {
         self.elements = elements
         self.next = next
@@ -77,7 +88,7 @@ public struct Pager<Element: Identifiable & Sendable>: Sendable where Element.ID
 
 /// Hands `body` every page from `start` on, fetching each while the one before it is handled.
 ///
-/// An unreadable row or a position that gets nowhere fails the walk before `body` sees that page.
+/// A position that gets nowhere fails the walk before `body` sees that page.
 func forEachPage<Element>(
     from start: PagePosition, fetch: @Sendable (PagePosition) async throws(AppError) -> Page<Element>,
     body: (Page<Element>) async throws(AppError) -> Void
@@ -86,9 +97,8 @@ func forEachPage<Element>(
     var emptyPages = 0
     var page = try await fetch(start)
     while true {
-        if let field = page.unreadable.first { throw .decoding(.field(field)) }
         guard page.hasMore else { return try await body(page) }
-        emptyPages = page.elements.isEmpty ? emptyPages + 1 : 0
+        emptyPages = page.elements.isEmpty && page.unreadable.isEmpty ? emptyPages + 1 : 0
         guard visited.insert(page.next).inserted, emptyPages < 100 else { throw .decoding(.pagingStuck) }
         let position = page.next
         async let following = capture { () async throws(AppError) in try await fetch(position) }

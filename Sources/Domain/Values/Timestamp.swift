@@ -16,6 +16,7 @@ public struct Timestamp: Hashable, Comparable, Sendable {
         .microseconds(left.microseconds - right.microseconds)
     }
 
+    /// As real servers write it, the zone may also be `+0000` or `+00`. With none, the time is UTC.
     public init?(rfc3339 text: String) {
         var rest = Array(text.utf8)[...]
         func skip(_ choices: String) -> Bool { rest.first.map(choices.utf8.contains) == true && rest.popFirst() != nil }
@@ -43,10 +44,11 @@ public struct Timestamp: Hashable, Comparable, Sendable {
             rest = rest.dropFirst(digits.count)
         }
         var offset = 0
-        if !skip("Zz") {
+        if !rest.isEmpty, !skip("Zz") {
             let sign = rest.first == UInt8(ascii: "-") ? -1 : 1
-            guard skip("+-"), let hours = number(2, in: 0...23), skip(":"), let minutes = number(2, in: 0...59)
-            else { return nil }
+            guard skip("+-"), let hours = number(2, in: 0...23) else { return nil }
+            let hasMinutes = skip(":") || !rest.isEmpty
+            guard let minutes = hasMinutes ? number(2, in: 0...59) : 0 else { return nil }
             offset = sign * (hours * 60 + minutes)
         }
         guard rest.isEmpty else { return nil }

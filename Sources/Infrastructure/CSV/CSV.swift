@@ -6,7 +6,11 @@
         public enum Failure: Error, Equatable {
             case brokenQuotes
             case fieldTooLarge
+            case tooManyFields
         }
+
+        /// As many as a spreadsheet has columns.
+        public static let fieldsInARecord = 16_384
 
         private let fieldLimit: Int
         private var parser = csv_parser()
@@ -72,6 +76,7 @@
 
         private func addField(_ bytes: UnsafeRawBufferPointer) {
             if bytes.count > fieldLimit { failure = .fieldTooLarge }
+            if record.count == Self.fieldsInARecord { failure = failure ?? .tooManyFields }
             record.append(String(decoding: bytes, as: UTF8.self))
         }
 
@@ -86,14 +91,14 @@
     /// Writes CSV, with libcsv.
     public enum CSVWriter {
         /// Appends one record, with every field quoted.
-        public static func append(_ record: [String], to output: inout [UInt8]) {
+        public static func append(_ record: [String], delimiter: UInt8, to output: inout [UInt8]) {
             var end = output.count
             output.append(contentsOf: repeatElement(0, count: record.reduce(0) { $0 + $1.utf8.count * 2 + 3 }))
             output.withUnsafeMutableBytes { buffer in
                 for var field in record {
                     let (room, size) = (buffer.baseAddress?.advanced(by: end), buffer.count - end)
                     end += field.withUTF8 { csv_write(room, size, $0.baseAddress, $0.count) }
-                    buffer[end] = UInt8(ascii: ",")
+                    buffer[end] = delimiter
                     end += 1
                 }
                 buffer[end - 1] = UInt8(ascii: "\n")

@@ -20,7 +20,8 @@ public protocol TokenStore: Sendable {
 
 /// Makes one refresh for any number of 401s, across tasks and processes, since a refresh token may work only once.
 public final class TokenRefresher: Sendable {
-    public typealias Refresh = @Sendable (Tokens) async throws(NetworkError) -> Tokens
+    /// Asks the server for new tokens. It returns nil when the server has rejected the old ones for good.
+    public typealias Refresh = @Sendable (Tokens) async throws(NetworkError) -> Tokens?
 
     struct Access {
         let secret: Secret
@@ -28,12 +29,17 @@ public final class TokenRefresher: Sendable {
         let isFresh: Bool
     }
 
+    let meansBadToken: @Sendable (HTTPResponse) -> Bool
     private let store: any TokenStore
     private let refresh: Refresh
     private let known = Guarded<Tokens?>(nil)
     private let refreshes = SharedWork<Secret, Result<Access, NetworkError>>()
 
-    public init(store: any TokenStore, refresh: @escaping Refresh) {
+    public init(
+        store: any TokenStore, meansBadToken: @escaping @Sendable (HTTPResponse) -> Bool = { $0.status == 401 },
+        refresh: @escaping Refresh
+    ) {
+        self.meansBadToken = meansBadToken
         self.store = store
         self.refresh = refresh
     }
@@ -75,15 +81,16 @@ public final class TokenRefresher: Sendable {
         let isFresh = current?.access == stale
         // If the stored token is another one, someone has refreshed already and this 401 is just late.
         if let old = current, isFresh {
-            var new: Tokens?
+            // The refresh may use the old token up, so first make sure that the new one can be stored.
+            _ = try store.replace(old, with: old)
+            let new: Tokens?
             do { new = try await refresh(old) } catch {
-                guard error.response?.status == 401 else {
-                    var error = error
-                    (error.isFromRefresh, error.mayHaveLanded) = (true, false)
-                    return .failure(error)
-                }
-                rejection = "the server rejected the refresh token"
+                var error = error
+                error.isFromRefresh = true
+                error.mayHaveLanded = false
+                return .failure(error)
             }
+            if new == nil { rejection = "the server rejected the refresh token" }
             current = try store.replace(old, with: new)
         }
         known.update { [current] in $0 = current }

@@ -1,14 +1,41 @@
 import Foundation
 
 extension HTTPResponse {
+    /// The decoder needs tens of bytes for each value, so a body of tiny ones would cost many times its size.
+    static let valueLimit = 2_000_000
+
     /// The body as JSON. An empty body and an unreadable one are different failures.
     public func decoded<Value: Decodable>() throws(NetworkError) -> Value {
         guard status != 204, !body.isEmpty else { throw NetworkError(.emptyBody, mayHaveLanded: true) }
+        guard body.count <= Self.valueLimit || body.jsonValueCount <= Self.valueLimit else {
+            throw NetworkError(.decoding(.tooManyValues(limit: Self.valueLimit)), mayHaveLanded: true)
+        }
         do { return try JSONDecoder().decode(Value.self, from: body) } catch {
             let isMarkup = body.first { $0 > 0x20 } == UInt8(ascii: "<")
             let failure: NetworkError.DecodingFailure =
                 error.fieldPath.map { .field($0) } ?? (isMarkup ? .html : .notJSON)
             throw NetworkError(.decoding(failure), mayHaveLanded: true)
+        }
+    }
+}
+
+extension Data {
+    /// About how many values this JSON holds: each is followed by a comma or a closing bracket.
+    fileprivate var jsonValueCount: Int {
+        withUnsafeBytes { bytes in
+            var count = 0
+            var isInString = false
+            var isEscaped = false
+            for byte in bytes {
+                switch Unicode.Scalar(byte) {
+                case _ where isEscaped: isEscaped = false
+                case "\\": isEscaped = true
+                case "\"": isInString.toggle()
+                case ",", "]", "}": count += isInString ? 0 : 1
+                default: break
+                }
+            }
+            return count
         }
     }
 }

@@ -21,7 +21,9 @@ public struct Endpoint<Response>: Sendable {
     public var needsToken: Bool
     public var timeout = HTTPRequest.Timeout.whole(HTTPRequest.defaultTimeout)
     public var replyLimit = HTTPRequest.defaultReplyLimit
-    public var expectedStatus: HTTPStatus?
+    public var expectedStatuses: Set<HTTPStatus> = []
+    /// A link from the server whose query is used in place of `query`.
+    public var queryOfLink: String?
     /// Set when this endpoint's version differs from the server's.
     public var apiVersion: String?
     /// Called only with a 2xx or the expected status.
@@ -43,13 +45,27 @@ public struct Endpoint<Response>: Sendable {
 
     /// The same endpoint, with its answer turned into something else.
     public func map<Other>(_ transform: @escaping @Sendable (Response) -> Other) -> Endpoint<Other> {
-        var other = Endpoint<Other>(
-            method, location, query: query, headers: headers, body: body, needsToken: needsToken
-        ) {
-            [read] response throws(NetworkError) in transform(try read(response))
+        reading { [read] response throws(NetworkError) in transform(try read(response)) }
+    }
+
+    /// The same endpoint, answering with the status of a readable reply.
+    public var status: Endpoint<HTTPStatus> {
+        reading { [read] response throws(NetworkError) in
+            _ = try read(response)
+            return response.status
         }
-        (other.timeout, other.replyLimit) = (timeout, replyLimit)
-        (other.expectedStatus, other.apiVersion) = (expectedStatus, apiVersion)
+    }
+
+    private func reading<Other>(_ read: @escaping @Sendable (HTTPResponse) throws(NetworkError) -> Other) -> Endpoint<
+        Other
+    > {
+        var other = Endpoint<Other>(
+            method, location, query: query, headers: headers, body: body, needsToken: needsToken, read: read)
+        other.timeout = timeout
+        other.replyLimit = replyLimit
+        other.expectedStatuses = expectedStatuses
+        other.queryOfLink = queryOfLink
+        other.apiVersion = apiVersion
         return other
     }
 }

@@ -40,8 +40,10 @@ public struct HTTPRequest: Sendable {
     /// A file that takes a successful reply's body, which then is not held in memory.
     public var destination: String?
     public var needsToken = false
-    /// A status other than 2xx that is an answer and not a failure, such as 304.
-    public var expectedStatus: HTTPStatus?
+    /// Statuses other than 2xx that are an answer and not a failure, such as 304.
+    public var expectedStatuses: Set<HTTPStatus> = []
+    /// Set for one of the many requests of a job such as an import, which waits out a rate limit.
+    public var isPartOfLongJob = false
     /// Called from any thread with the bytes moved so far, and the total if it is known.
     public var onProgress: (@Sendable (Int, Int?) -> Void)?
 

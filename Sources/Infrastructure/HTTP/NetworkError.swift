@@ -22,6 +22,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
 
     public enum DecodingFailure: Equatable, Sendable {
         case html, notJSON
+        case tooManyValues(limit: Int)
         /// The path of a field that is missing or has the wrong shape.
         case field(String)
     }

@@ -31,7 +31,7 @@ public struct ServerConfiguration: Sendable {
         request.body = endpoint.body
         request.timeout = endpoint.timeout
         request.replyLimit = endpoint.replyLimit
-        request.expectedStatus = endpoint.expectedStatus
+        request.expectedStatuses = endpoint.expectedStatuses
         guard request.address.origin == origin else { return request }
         request.headers.merge(headers) { own, _ in own }
         request.trust = trust
@@ -54,6 +54,10 @@ public struct ServerConfiguration: Sendable {
             var target = basePath
             if let version = endpoint.apiVersion ?? apiVersion { target += "/" + version }
             for segment in segments { target += "/" + Address.escape(segment) }
+            if let link = endpoint.queryOfLink {
+                let linked = Address(String(link.drop { $0 != "?" }), relativeTo: Address(origin: origin, target: "/"))
+                return Address(origin: origin, target: target + (linked?.target.dropFirst() ?? ""))
+            }
             var separator = "?"
             for case (let name, let value?) in endpoint.query {
                 target += separator + Address.escape(name) + "=" + Address.escape(value)

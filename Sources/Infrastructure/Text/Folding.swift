@@ -21,8 +21,9 @@ extension String {
     }
 
     /// Several texts as one, to search in. They are joined by a capital letter, which no folded query can hold, so a
-    /// match never spans two of them. It also stands in for NUL, at which SQLite's tokenizer would stop.
+    /// match never spans two of them. A query is made the same way, from its one text.
+    /// Another capital stands in for NUL, at which SQLite would stop reading.
     public static func searchable(_ texts: [String]) -> String {
-        String(decoding: texts.map(\.folded).joined(separator: "X").utf8.map { $0 == 0 ? 0x58 : $0 }, as: UTF8.self)
+        String(decoding: texts.map(\.folded).joined(separator: "X").utf8.map { $0 == 0 ? 0x59 : $0 }, as: UTF8.self)
     }
 }

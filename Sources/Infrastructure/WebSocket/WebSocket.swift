@@ -35,7 +35,7 @@
         {
             let opener = WebSocketOpener(quiet: quiet)
             var request = request
-            request.expectedStatus = 101
+            request.expectedStatuses = [101]
             try await Call(request: request, read: { _ in }, stack: opener.behind(middleware)).fire()
             guard let socket = opener.socket.value else { throw NetworkError(.invalidResponse) }
             return socket

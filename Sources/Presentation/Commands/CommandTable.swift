@@ -84,12 +84,13 @@ extension Command {
             "image save ITEM FILE", "Save an item's picture.", example: "image save @1 cover.png",
             run: FileCommands.save),
         Command(
-            "import [FILE] [--dry-run] [--format csv|json|jsonl] [--encoding NAME] [--ids match|ignore]",
+            "import [FILE] [--dry-run] [--format csv|tsv|json|jsonl] [--encoding NAME] [--ids match|ignore] [--match name|none]",
             "Add and edit items from a file.",
-            detail: "With - or no file it reads standard input. If any row is bad, nothing is written.",
+            detail: "With - or no file it reads standard input. If any row is bad, nothing is written. "
+                + "Where a row has an item's name, --match name updates that item, and --match none adds the row.",
             example: "import items.csv --dry-run", run: FileCommands.importItems),
         Command(
-            "export [FILE] [--format csv|json|jsonl]", "Write every item to a file.",
+            "export [FILE] [--format csv|tsv|json|jsonl]", "Write every item to a file.",
             detail: "With - or no file it writes to standard output. The format follows the file's ending, else csv.",
             example: "export items.csv", run: FileCommands.exportItems),
     ]
@@ -142,8 +143,9 @@ extension Command {
         Command(
             "fault KIND [VALUE] [--times N] [--retry-after SECONDS] [--seed N]", "Make the demo server misbehave.",
             detail:
-                "KIND is one of: \(FaultCommands.kinds.joined(separator: ", ")). VALUE is the code for status, the seconds "
-                + "for slow and the rate for flaky. A fault lasts until it is cleared, but expired and revoked happen once.",
+                "KIND is one of: \(FaultCommands.kinds.joined(separator: ", ")). VALUE is the code for status and "
+                + "gateway, the seconds for slow and the rate for flaky. A fault lasts until it is cleared, but expired and "
+                + "revoked happen once, and backup and restore happen at once.",
             example: "fault status 503 --times 5", run: FaultCommands.add),
         Command("fault list", "List the faults that are set.", example: "fault list", run: FaultCommands.list),
         Command("fault clear", "Clear every fault.", example: "fault clear", run: FaultCommands.clear),

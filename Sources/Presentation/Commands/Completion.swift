@@ -32,7 +32,7 @@ struct Completer: Sendable {
         let shared = choices.reduce(first) { String(zip($0, $1).prefix(while: ==).map(\.0)) }.dropFirst(partial.count)
         let escaped = shared.map { character in
             if quote == "'" { return character == "'" ? "'\\''" : String(character) }
-            return (quote.isEmpty ? " '\"\\#" : "\"\\").contains(character) ? "\\\(character)" : String(character)
+            return (quote.isEmpty ? " '\"\\#<>|&" : "\"\\").contains(character) ? "\\\(character)" : String(character)
         }
         let isWhole = choices.count == 1 && !first.hasSuffix("=") && !first.hasSuffix("/")
         return Completion(choices: choices, insertion: escaped.joined() + (isWhole ? quote + " " : ""))

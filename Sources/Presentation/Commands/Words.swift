@@ -29,12 +29,24 @@ enum Words {
                 endWord()
                 commands.append([])
             case ("#", nil) where word == nil: rest = rest.drop { $0 != "\n" }
+            // Inside a value, as in description=a|b, these can only be text.
+            case (">", nil), ("<", nil), ("|", nil):
+                guard word?.contains("=") == true else { throw noRedirection }
+                append(scalar)
+            case ("&", nil) where word == nil && rest.first == "&": throw noRedirection
             default: append(scalar)
             }
         }
         guard quote == nil else { throw unfinished }
         endWord()
         return commands.filter { !$0.isEmpty }
+    }
+
+    private static var noRedirection: UserMessage {
+        UserMessage(
+            "This shell has no redirection or pipes.",
+            "Use export FILE, or run the command from your own shell, as in strata search lamp > out.txt. For the sign itself, put it in quotes."
+        )
     }
 
     private static var unfinished: UserMessage {
@@ -49,7 +61,7 @@ extension [String] {
     var quoted: String {
         map { word in
             let scalars = word.unicodeScalars
-            if !word.isEmpty, scalars.first != "#", Set(" \t\r\n'\"\\".unicodeScalars).isDisjoint(with: scalars) {
+            if !word.isEmpty, scalars.first != "#", Set(" \t\r\n'\"\\<>|&".unicodeScalars).isDisjoint(with: scalars) {
                 return word
             }
             // The quote opens after a field's name, as people type it.

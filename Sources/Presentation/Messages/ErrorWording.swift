@@ -79,6 +79,10 @@ extension AppError {
             UserMessage(
                 "Some items have changed since the file was exported, so nothing was imported.",
                 "Export again, and repeat your edits there.", details: errors.map(\.detail))
+        case .conflict(.changedSinceFailure):
+            UserMessage(
+                "That item has changed since the command failed, so it was not run again.",
+                "Look at the item, and type the command again if you still want it.")
         case .conflict(.unsentWrites(let count)):
             UserMessage(
                 "That would lose \(count.counting("unsent write")).", "Run sync first, or give --discard-unsent.")
@@ -86,6 +90,10 @@ extension AppError {
         case .rateLimited(let wait): UserMessage("The server is getting too many requests.", wait.asAdvice)
         case .server(.maintenance(let wait)): UserMessage("The server is down for maintenance.", wait.asAdvice)
         case .server(.failed(let status)): UserMessage("The server failed, with status \(status).", "Try again later.")
+        case .server(.intercepted):
+            UserMessage(
+                "Something else answered in the server's place, such as a gateway or a proxy.",
+                "Try again later, or run server check.")
         case .server(.redirectNotFollowed):
             UserMessage("The server answered with a redirect that cannot be followed safely.", "Check its URL.")
         case .server(.tooManyRedirects(let limit)):
@@ -104,6 +112,10 @@ extension AppError {
             UserMessage("The server's reply does not follow the protocol.", "Check its URL and port.")
         case .decoding(.tooLarge(let limit)):
             UserMessage("The server's reply is over the limit of \(limit.asBytes).", "Ask for less at a time.")
+        case .decoding(.tooManyValues(let limit)):
+            UserMessage("The server's reply is over the limit of \(limit.grouped) values.", "Ask for less at a time.")
+        case .decoding(.unreadableItems(let rows)):
+            UserMessage(rows.sentence, "This needs every item, so have that corrected on the server.")
         case .decoding(.pagingStuck): UserMessage("The server's pages lead nowhere.", "Tell whoever runs it.")
         case .decoding(.listKeptChanging):
             UserMessage("The list kept changing while it was read.", "Try again when the server is less busy.")
@@ -145,6 +157,16 @@ extension AppError {
     }
 }
 
+extension [UnreadableRow] {
+    var sentence: String {
+        let named = prefix(10).map {
+            "\($0.id ?? "one with no id") has no usable \($0.field.split(separator: ".").last ?? "")"
+        }
+        return
+            "\(count.counting("item")) on the server cannot be read: \(named.joined(separator: "; "))\(count > 10 ? "; and more" : "")."
+    }
+}
+
 extension Duration? {
     fileprivate var asAdvice: String { map { "Try again in \($0.spelled)." } ?? "Try again later." }
 }
@@ -160,6 +182,7 @@ extension Feature {
         case .queries: "filters and sorting"
         case .feed: "a feed of changes"
         case .idempotencyKeys: "idempotency keys"
+        case .versions: "versions"
         case .faults: "faults, which need the built-in server or serve --faults"
         case .files: "import and export on this platform"
         }

@@ -43,6 +43,13 @@ extension ValidationError {
         case .notJSON: "That is not a JSON object."
         case .notAJSONArray: "That is not a JSON array. For one object a line, give --format jsonl."
         case .notPlainValue: "Use text or a number."
+        case .missingColumn: "The file has no such column, and a new item needs one."
+        case .splitPrice: "The price seems to go on in the next cell. Put quotes around a price that holds a comma."
+        case .spreadsheetFormat:
+            "A spreadsheet's own format is not supported. Use CSV, which every spreadsheet opens and saves."
+        case .tooManyCells(let maximum): "The row is over the limit of \(maximum.grouped) cells."
+        case .repeatedName(let firstRow): "Row \(firstRow) has the same name."
+        case .sharedName(let count): "\(count.grouped) items have that name, so the row could mean any of them."
         case .tooManyRows(let maximum): "It is over the limit of \(maximum.grouped) rows."
         case .cellTooLarge(let bytes): "A cell is over the limit of \(bytes.asBytes)."
         case .repeatedID(let firstRow): "Row \(firstRow) has the same id."

@@ -38,19 +38,23 @@ final class BackgroundSync {
             if memory.hasSynced, (try? await Task.sleep(for: pause)) == nil { return }
             pause = min(pause * 1.5, .seconds(15))
             memory.hasSynced = true
-            guard await syncIfReachable(app), !Task.isCancelled else { return }
+            guard await syncIfReachable(app, pause: &pause), !Task.isCancelled else { return }
         }
     }
 
     /// Returns whether another round could help.
-    private func syncIfReachable(_ app: UseCases) async -> Bool {
+    private func syncIfReachable(_ app: UseCases, pause: inout Duration) async -> Bool {
         defer { shell.updatePrompt() }
         // A write that meets a dead server becomes unknown, which a probe does not.
-        if await app.status.probe()?.isOutage == true { return true }
+        if let outage = await app.status.probe(), outage.isOutage {
+            pause = max(pause, outage.retryAfter ?? .zero)
+            return true
+        }
         let before = try? app.status.hasSendableWrites()
         let model = SyncViewModel(app.sync)
         await model.sync()
         let failure = model.state.failure
+        pause = max(pause, failure?.error?.retryAfter ?? .zero)
         if let report = model.state.content, report.sent > 0 {
             shell.terminal.notice([Text("Sent \(report.sent.counting("waiting write")).", .green)])
         }

@@ -25,6 +25,18 @@ extension Context {
         return ["y", "yes"].contains(answer.trimmed.lowercased())
     }
 
+    /// Goes on only if the user agrees. `refusal` says what was not done, and how a script can agree.
+    func require(_ question: String, else refusal: UserMessage) async throws(UserMessage) {
+        guard await confirm(question) else { throw refusal }
+    }
+
+    func requireLeaveToReplace(_ path: String) async throws(UserMessage) {
+        try await require(
+            "\(path) exists. Replace it?",
+            else: UserMessage(
+                "\(path) exists, and was left as it is.", "Name another file, or give --yes to replace it."))
+    }
+
     /// Hidden on a terminal. Elsewhere it is the next line of standard input, if `fromInput` allows that.
     func secret(_ question: String, fromInput: Bool) async throws(UserMessage) -> Password {
         if terminal.canAsk { return Password(try answer(await terminal.readHidden(prompt: question + ": "))) }
@@ -65,7 +77,11 @@ extension Context {
     }
 
     private func answer(_ input: Keyboard.Input) throws(UserMessage) -> String {
-        guard case .line(let text) = input else { throw UserMessage(.cancelled) }
+        guard case .line(let text) = input else { throw input == .tooLong ? .lineTooLong : UserMessage(.cancelled) }
         return text
     }
+}
+
+extension UserMessage {
+    static var lineTooLong: UserMessage { UserMessage(.invalid(Field("line"), .tooLarge(bytes: Keyboard.lineLimit))) }
 }

@@ -14,6 +14,7 @@ extension Shell {
             }) {
             case .interrupted: continue
             case .ended: isLeaving = true
+            case .tooLong: _ = refuse(.lineTooLong, line: [])
             case .line(let line): await run(line: line, notingIn: history)
             }
         }

@@ -18,12 +18,16 @@ package final class Shell {
         let serve: (_ port: Int, _ allowsFaults: Bool) throws(AppError) -> String
         /// A whole app with a demo server and files of its own, and the way to throw it away.
         let makeSandbox: () -> (provider: any UseCaseProvider, remove: () async -> Void)
+        /// Finishes what must not be cut off when a signal ends the process.
+        let prepareToEnd: @Sendable () async -> Void
 
         package init(
             version: String, environment: [String: String], historyPath: String,
             serve: @escaping (Int, Bool) throws(AppError) -> String,
-            makeSandbox: @escaping () -> (provider: any UseCaseProvider, remove: () async -> Void)
+            makeSandbox: @escaping () -> (provider: any UseCaseProvider, remove: () async -> Void),
+            prepareToEnd: @escaping @Sendable () async -> Void
         ) {
+            self.prepareToEnd = prepareToEnd
             (self.version, self.environment, self.historyPath) = (version, environment, historyPath)
             (self.serve, self.makeSandbox) = (serve, makeSandbox)
         }
@@ -55,7 +59,7 @@ package final class Shell {
 
     /// Returns the exit status.
     package func run(_ arguments: [String]) async -> Int32 {
-        terminal.handleSignals { Task { @MainActor in self.interrupt() } }
+        terminal.handleSignals(interrupt: { Task { @MainActor in self.interrupt() } }, prepareToEnd: host.prepareToEnd)
         options["--server"] = host.environment["STRATA_SERVER"].flatMap { $0.isEmpty ? nil : $0 }
         guard Invocation.splitName(from: arguments).name.isEmpty, let start = try? Invocation(arguments),
             !start.has("--help"),
@@ -164,6 +168,7 @@ package final class Shell {
         await interruptibly { [self] in
             while !isLeaving {
                 let input = await terminal.readLine()
+                if input == .tooLong { return refuse(.lineTooLong, line: []) }
                 guard case .line(let line) = input else { return input == .ended ? 0 : 130 }
                 do throws(UserMessage) {
                     // Some editors begin a file with a byte-order mark.

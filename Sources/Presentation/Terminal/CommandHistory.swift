@@ -22,11 +22,19 @@ final class CommandHistory: @unchecked Sendable {
     func add(_ line: String, lasting: Bool) {
         history_text(lines, H_ENTER, line)
         guard lasting else { return }
-        let stored = CommandHistory(path: path)
-        stored.add(line, lasting: false)
         // History is a convenience, so a folder that cannot be written only means that it does not last.
         try? FileManager.default.createDirectory(
             at: URL(filePath: path).deletingLastPathComponent(), withIntermediateDirectories: true)
-        history_text(stored.lines, H_SAVE, path)
+        let lock = open(path + ".lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
+        defer { close(lock) }
+        guard flock(lock, LOCK_EX) == 0 else { return }
+        let stored = CommandHistory(path: path)
+        stored.add(line, lasting: false)
+        // libedit empties a file before it writes it, and does not report a full disk. So it writes another file,
+        // which takes this one's place only if it reads back whole.
+        history_text(stored.lines, H_SAVE, path + ".new")
+        if CommandHistory(path: path + ".new").count == stored.count { rename(path + ".new", path) }
     }
+
+    private var count: Int32 { history_count(lines) }
 }

@@ -20,8 +20,11 @@ final class Keyboard: Sendable {
     /// How a request for a line ended.
     enum Input: Equatable {
         case line(String)
-        case interrupted, ended
+        case interrupted, ended, tooLong
     }
+
+    /// Room for the longest description, in any script.
+    static let lineLimit = 128 << 10
 
     private let bell = makePipe()
     private let isInterrupted = Locked(false)
@@ -54,6 +57,7 @@ final class Keyboard: Sendable {
             case .ended where bytes.isEmpty: return .ended
             case .ended, .byte(0x0A):
                 return .line(String(decoding: bytes.dropLast(bytes.last == 0x0D ? 1 : 0), as: UTF8.self))
+            case .byte where bytes.count == Self.lineLimit: return .tooLong
             case .byte(let byte): bytes.append(byte)
             }
         }

@@ -32,6 +32,7 @@ final class LineEditor: @unchecked Sendable {
     private var prompt = (drawn: strdup(""), width: 0)
     private var lastText = ""
     private var wasInterrupted = false
+    private var wasFlooded = false
 
     init(prompt: Text, keyboard: Keyboard, history: CommandHistory?, hooks: Hooks, inColour: Bool) {
         _ = TerminalLocale.prepared
@@ -43,7 +44,10 @@ final class LineEditor: @unchecked Sendable {
         el_set_text(editor, EL_EDITOR, "emacs")
         el_set_number(editor, EL_SIGNAL, 0)
         el_set_prompt(editor, { LineEditor.owner(of: $0)?.prompt.drawn }, 1)
-        bindKeys()
+        bindEditingKeys()
+        el_source(editor, nil)
+        // The user's ~/.editrc may have switched to vi's keys, which drops every binding.
+        bindOwnFunctions()
         el_set_reader(editor) { editor, character in LineEditor.owner(of: editor)?.nextKey(into: character) ?? 0 }
         setPrompt(prompt)
     }
@@ -73,11 +77,12 @@ final class LineEditor: @unchecked Sendable {
         defer { el_end(editor) }
         if !text.isEmpty { el_push(editor, Text(text).plain) }
         var count: Int32 = 0
-        if let line = el_gets(editor, &count), !wasInterrupted {
+        if let line = el_gets(editor, &count), !wasInterrupted, !wasFlooded {
             write("\u{1B}[J")
             return .line(String(String(cString: line).unicodeScalars.dropLast()))
         }
         write("\r\n\u{1B}[J")
+        if wasFlooded { return .tooLong }
         return wasInterrupted ? .interrupted : .ended
     }
 
@@ -85,18 +90,23 @@ final class LineEditor: @unchecked Sendable {
         el_get_owner(editor).map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
     }
 
-    private func bindKeys() {
+    private func bindEditingKeys() {
+        let keys = [
+            "^R": "em-inc-search-prev", "^W": "ed-delete-prev-word", "\\e[3~": "ed-delete-next-char",
+            "\\e[1~": "ed-move-to-beg", "\\e[4~": "ed-move-to-end", "\\e[1;5D": "ed-prev-word",
+            "\\e[1;5C": "em-next-word",
+        ]
+        for (key, function) in keys { el_bind_key(editor, key, function) }
+    }
+
+    private func bindOwnFunctions() {
         el_add_function(editor, "complete") { editor, _ in LineEditor.owner(of: editor)?.complete() ?? 0 }
         el_add_function(editor, "paste") { editor, _ in LineEditor.owner(of: editor)?.paste() ?? 0 }
         el_add_function(editor, "move") { editor, key in
             LineEditor.owner(of: editor)?.hooks.moved?(key == UInt8(ascii: "A") ? -1 : 1)
             return UInt8(CC_NORM)
         }
-        var keys = [
-            "^I": "complete", "\\e[200~": "paste", "^R": "em-inc-search-prev", "^W": "ed-delete-prev-word",
-            "\\e[3~": "ed-delete-next-char", "\\e[1~": "ed-move-to-beg", "\\e[4~": "ed-move-to-end",
-            "\\e[1;5D": "ed-prev-word", "\\e[1;5C": "em-next-word",
-        ]
+        var keys = ["^I": "complete", "\\e[200~": "paste"]
         for arrow in ["\\e[A", "\\e[B", "\\eOA", "\\eOB"] where hooks.moved != nil { keys[arrow] = "move" }
         for (key, function) in keys { el_bind_key(editor, key, function) }
     }
@@ -136,7 +146,13 @@ final class LineEditor: @unchecked Sendable {
             case .woken: continue
             case .interrupted, .ended: return UInt8(CC_REFRESH)
             }
+            // The rest of a paste that is too long is still read, or it would be taken for typing.
+            if bytes.count > Keyboard.lineLimit + end.count {
+                wasFlooded = true
+                bytes = bytes.suffix(end.count)
+            }
         }
+        if wasFlooded { return UInt8(CC_NEWLINE) }
         let lines = String(decoding: bytes.dropLast(end.count), as: UTF8.self).split(whereSeparator: \.isNewline)
         el_insertstr(editor, lines.map { Text($0).plain }.joined(separator: isCommandLine ? "\n" : " "))
         return UInt8(CC_REFRESH)

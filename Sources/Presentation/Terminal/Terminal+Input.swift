@@ -47,7 +47,8 @@ extension Terminal {
     func readLine() async -> Keyboard.Input { await keyboard.run(keyboard.readLine) }
 
     /// `interrupt` is called for Ctrl-C. The other signals do what they always do, with the terminal put right.
-    func handleSignals(interrupt: @escaping @Sendable () -> Void) {
+    /// One that ends the process gives `prepareToEnd` up to ten seconds first.
+    func handleSignals(interrupt: @escaping @Sendable () -> Void, prepareToEnd: @escaping @Sendable () async -> Void) {
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
         Signals.watch([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH]) { [self] number in
@@ -57,6 +58,14 @@ extension Terminal {
                 // The terminal has echoed ^C, which the next line is to replace.
                 state.update { $0.isActivityDrawn = $0.savedModes == nil && canAsk }
                 interrupt()
+            case SIGTERM, SIGHUP:
+                let prepared = DispatchSemaphore(value: 0)
+                Task {
+                    await prepareToEnd()
+                    prepared.signal()
+                }
+                _ = prepared.wait(timeout: .now() + 10)
+                leave(for: number)
             default: leave(for: number)
             }
         }

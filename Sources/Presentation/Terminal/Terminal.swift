@@ -53,8 +53,15 @@ package final class Terminal: ActivityObserver {
 
     package func observe(_ activity: Activity) {
         state.update { $0.activity.note(activity) }
-        guard case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
-        notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled) (\(attempt) of \(attempts))", .dim)])
+        switch activity {
+        case .waitingToRetry(let cause, let delay, let attempt, let attempts):
+            let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
+            notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
+        case .serverWentBack(let path):
+            notice("The server has gone back to an earlier state, as after a restore from a backup.")
+            notice("Its items are read afresh. What this machine had is saved as an export: \(path)")
+        case .requestStarted, .requestEnded, .progress: break
+        }
     }
 
     /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.

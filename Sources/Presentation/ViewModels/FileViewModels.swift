@@ -18,10 +18,12 @@ public final class ImportViewModel: ViewModel<ImportViewModel.Progress> {
         self.policy = policy
     }
 
-    public func check(_ path: String?, format: FileFormat?, encoding: String?, bareIDs: BareIDs?) async {
-        await load { _ async throws(AppError) in
-            Progress(plan: try await useCase.plan(path, format: format, encoding: encoding, bareIDs: bareIDs, policy))
-        }
+    public func check(_ path: String?, _ options: ImportOptions) async {
+        await load { _ async throws(AppError) in Progress(plan: try await useCase.plan(path, options, policy)) }
+    }
+
+    public func check(_ plan: ImportPlan, match: NameMatch?) async {
+        await load { _ throws(AppError) in Progress(plan: try useCase.plan(plan, match: match)) }
     }
 
     public func run(_ plan: ImportPlan) async {

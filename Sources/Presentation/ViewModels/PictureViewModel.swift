@@ -17,8 +17,10 @@ public final class PictureViewModel: ViewModel<PictureViewModel.Outcome> {
         await load { _ async throws(AppError) in .picture(try await useCase.picture(of: item, policy)) }
     }
 
-    public func upload(fileAt path: String, to id: ItemID, text: ItemInput) async {
-        await load { _ async throws(AppError) in .uploaded(try await useCase.upload(fileAt: path, to: id, text: text)) }
+    public func upload(fileAt path: String, to id: ItemID, shown: Item?, text: ItemInput) async {
+        await load { _ async throws(AppError) in
+            .uploaded(try await useCase.upload(fileAt: path, to: id, shown: shown, text: text))
+        }
     }
 
     public func save(pictureOf id: ItemID, to path: String, _ policy: OfflinePolicy) async {

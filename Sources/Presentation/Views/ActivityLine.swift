@@ -13,7 +13,7 @@ struct ActivityLine {
         case .requestStarted: requests += 1
         case .requestEnded: requests = max(0, requests - 1)
         case .progress(let job, let done, let total): progress = (job, done, total)
-        case .waitingToRetry: break
+        case .waitingToRetry, .serverWentBack: break
         }
     }
 

@@ -49,7 +49,14 @@ extension SyncReport: View {
         return ["Sent \(sent.counting("write")), received \(received.counting("change")).\(rest)"]
     }
 
-    var json: JSON { ["sent": JSON(sent), "received": JSON(received), "left": JSON(left)] }
+    var json: JSON {
+        [
+            "sent": JSON(sent), "received": JSON(received), "left": JSON(left),
+            "unreadable": JSON(unreadable.map { JSON($0.id) }),
+        ]
+    }
+
+    var notices: [String] { unreadable.isEmpty ? [] : [unreadable.sentence + " The next sync tries again."] }
 }
 
 extension Change {

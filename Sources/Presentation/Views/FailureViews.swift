@@ -28,7 +28,7 @@ struct WhyView: View {
 
     func lines(width: Int?) -> [Text] {
         guard let failure else { return ["Nothing has failed yet. Cause something with fault; see help fault."] }
-        return [Text(failure.command.quoted, .bold).truncated(to: width)]
+        return [(Text("Failed \(failure.time.age): ", .dim) + Text(failure.command.quoted, .bold)).truncated(to: width)]
             + failure.steps.flatMap { lines(for: $0, width: width) }
     }
 
@@ -54,6 +54,8 @@ struct WhyView: View {
                 "line": JSON($0.line),
             ]
         }
-        return ["command": JSON(failure?.command.quoted), "steps": JSON(steps)]
+        return [
+            "command": JSON(failure?.command.quoted), "failed_at": JSON(failure?.time.rfc3339), "steps": JSON(steps),
+        ]
     }
 }

@@ -38,13 +38,33 @@ struct ImportView: View {
             "added": JSON(plan.added), "changed": JSON(plan.changed), "unchanged": JSON(plan.unchanged),
             "written": JSON(progress.written ?? 0), "resumed": JSON(plan.history == .interrupted),
             "dry_run": JSON(progress.written == nil), "pending": JSON(isOffline && progress.written != nil),
-            "ignored_columns": JSON(plan.ignoredColumns.map { JSON($0) }),
+            "ignored_columns": JSON(plan.columns.ignored.map { JSON($0) }), "existing_names": JSON(plan.existingNames),
         ]
     }
 
     var notices: [String] {
-        (plan.ignoredColumns.isEmpty ? [] : ["Ignored these columns: \(plan.ignoredColumns.joined(separator: ", "))."])
-            + (plan.wouldAddAgain && progress.written == nil ? ["This file has been imported before."] : [])
+        let ignored = plan.columns.ignored
+        let warnings = [
+            plan.misspellingWarning,
+            plan.existingNamesWarning.map { $0 + " Choose with --match name or --match none." },
+            plan.wouldAddAgain ? "This file has been imported before." : nil,
+        ]
+        return (ignored.isEmpty ? [] : ["Ignored these columns: \(ignored.joined(separator: ", "))."])
+            + (progress.written == nil ? warnings.compactMap { $0 } : [])
+    }
+}
+
+extension ImportPlan {
+    var misspellingWarning: String? {
+        let pairs = columns.misspelt.map { "\($0.heading) (\($0.meant)?)" }
+        return pairs.isEmpty
+            ? nil : "These columns look misspelt, and would be ignored: \(pairs.joined(separator: ", "))."
+    }
+
+    var existingNamesWarning: String? {
+        guard existingNames > 0 else { return nil }
+        return
+            "\(existingNames.counting("name")) in the file \(existingNames == 1 ? "exists" : "exist") in the catalogue already."
     }
 }
 

@@ -2,6 +2,8 @@ import Domain
 
 struct ItemView: View {
     let item: Item
+    /// With these, the JSON can be edited and imported again as safely as an export.
+    var marks: ExportMarks?
 
     func lines(width: Int?) -> [Text] {
         let fields = item.fields
@@ -25,7 +27,7 @@ struct ItemView: View {
             "category": JSON(fields.category), "tags": JSON(fields.tags.map { JSON($0) }),
             "image_url": JSON(item.imageURL),
             "created_at": JSON(item.createdAt.rfc3339), "updated_at": JSON(item.updatedAt.rfc3339),
-            "pending": JSON(item.isPending),
+            "pending": JSON(item.isPending), "version": JSON(marks?.version(of: item)), "origin": JSON(marks?.origin),
         ]
     }
 }
@@ -34,6 +36,7 @@ struct ListView: View {
     let listing: Listing
     let isStale: Bool
     let mode: Shell.Mode
+    var marks: ExportMarks?
     private var page: Page<Item> { listing.page }
 
     func lines(width: Int?) -> [Text] {
@@ -73,7 +76,7 @@ struct ListView: View {
 
     var json: JSON {
         [
-            "items": JSON(page.elements.map { ItemView(item: $0).json }), "page": JSON(listing.number),
+            "items": JSON(page.elements.map { ItemView(item: $0, marks: marks).json }), "page": JSON(listing.number),
             "total_pages": JSON(page.totalPages), "total_count": JSON(page.totalCount), "stale": JSON(isStale),
             "unreadable": JSON(page.unreadable.count),
         ]
@@ -94,6 +97,7 @@ struct WriteView: View {
     let verb: String
     /// For a delete, which leaves no item to describe.
     var deleted: Item?
+    var marks: ExportMarks?
 
     func lines(width: Int?) -> [Text] {
         let item = result.item ?? deleted
@@ -108,7 +112,7 @@ struct WriteView: View {
     }
 
     var json: JSON {
-        if let item = result.item { return ItemView(item: item).json }
+        if let item = result.item { return ItemView(item: item, marks: marks).json }
         return ["id": JSON(deleted?.id.description), "deleted": JSON(true), "pending": JSON(result != .saved(nil))]
     }
 
@@ -119,11 +123,7 @@ struct WriteView: View {
 }
 
 extension Page {
-    var unreadableNotice: [String] {
-        unreadable.first.map {
-            ["\(unreadable.count.counting("row")) could not be read; the first has no usable \($0)."]
-        } ?? []
-    }
+    var unreadableNotice: [String] { unreadable.isEmpty ? [] : [unreadable.sentence] }
 }
 
 extension Source {

@@ -67,7 +67,10 @@ extension OutboxLine {
                 ]
         case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]
         case .rejected(let error):
-            return [UserMessage(error).text] + details + ["Use outbox retry \(number) or outbox discard \(number)."]
+            return [UserMessage(error).text] + details + [
+                (entry.write.mine == nil ? "Use " : "Correct it with items edit \(entry.write.itemID), or use ")
+                    + "outbox retry \(number) or outbox discard \(number)."
+            ]
         case .conflict(let theirs):
             return [
                 theirs == nil

@@ -7,7 +7,9 @@ struct Fault {
         case status, slow, stall
         case dropBefore = "drop-before"
         case dropAfter = "drop-after"
-        case truncated, html, malformed, empty, expired, revoked, offline, flaky
+        case truncated, html, malformed, empty, expired, revoked, offline, flaky, gateway
+        case badWrite = "bad-write"
+        case backup, restore
 
         var needsToken: Bool { self == .expired || self == .revoked }
     }
@@ -24,6 +26,12 @@ struct Fault {
             var problem = Problem(HTTPStatus(Int(value ?? 500)), "A fault was set.")
             problem.headers["Retry-After"] = retryAfter.map(String.init)
             throw problem
+        case .gateway:
+            let page = Array("<!doctype html><title>Gateway</title><p>No service is behind this address.".utf8)
+            exchange.send(
+                Reply(status: HTTPStatus(Int(value ?? 404)), headers: ["Content-Type": "text/html"], body: page))
+            return false
+        case .badWrite: throw Problem(500, "A fault was set.")
         case .slow: exchange.waitForClientToLeave(seconds: value ?? 0)
         case .expired: try accounts.expireToken(of: exchange)
         case .revoked: try accounts.revokeSession(of: exchange)
@@ -31,7 +39,7 @@ struct Fault {
             if kind == .stall { exchange.waitForClientToLeave(seconds: 3_600) }
             exchange.hangUp()
             return false
-        case .dropAfter, .truncated, .html, .malformed, .empty, .flaky: break
+        case .dropAfter, .truncated, .html, .malformed, .empty, .flaky, .backup, .restore: break
         }
         return true
     }

@@ -23,6 +23,10 @@ struct Faults: Sendable {
         let retryAfter = form.integer("retry_after", in: 0...86_400)
         let seed = form.integer("seed", in: 0...Int(Int32.max)) ?? (kind == .flaky ? 1 : nil)
         try form.finish()
+        if kind == .backup || kind == .restore {
+            try store.write { kind == .backup ? try $0.makeBackup() : try $0.restoreBackup() }
+            return try list()
+        }
         _ = try store.write {
             try $0.run(
                 "INSERT INTO faults (kind, value, times, retry_after, seed) VALUES (?, ?, ?, ?, ?)",
@@ -59,13 +63,23 @@ struct Faults: Sendable {
     func take(for exchange: Exchange) throws(Problem) -> Fault? {
         guard try store.read({ try $0.row("SELECT 1 FROM faults") != nil }) else { return nil }
         let isBackground = exchange.header("Priority")?.firstRange(of: "u=7") != nil
+        // A bad write is the first one that it meets, and every repeat of that. Its seed keeps the key's digest.
+        let key = exchange.header("Idempotency-Key").map {
+            Digest.sha256(Array($0.utf8)).prefix(3).reduce(0) { $0 << 8 | Int($1) }
+        }
         return try store.write { database in
+            try database.run(
+                """
+                UPDATE faults SET seed = ?1 WHERE number = (SELECT min(number) FROM faults WHERE kind = 'bad-write' AND seed IS NULL)
+                AND NOT EXISTS (SELECT 1 FROM faults WHERE kind = 'bad-write' AND seed = ?1)
+                """, [.integer(key)])
             let sql = """
                 SELECT number, kind, value, retry_after, seed, turns FROM faults
-                WHERE (times IS NULL OR NOT ?) AND (kind NOT IN ('expired', 'revoked') OR ?) ORDER BY number
+                WHERE (times IS NULL OR NOT ?) AND (kind NOT IN ('expired', 'revoked') OR ?)
+                AND (kind != 'bad-write' OR seed = ?) ORDER BY number
                 """
-            let found = try database.row(sql, [.flag(isBackground), .flag(exchange.header("Authorization") != nil)]).map
-            { row in
+            let hasToken = exchange.header("Authorization") != nil
+            let found = try database.row(sql, [.flag(isBackground), .flag(hasToken), .integer(key)]).map { row in
                 let fault = Fault(
                     kind: Fault.Kind(rawValue: row.text(1)) ?? .slow, value: Double(row.text(2)),
                     retryAfter: row.isNull(3) ? nil : row.integer(3))
@@ -84,6 +98,7 @@ struct Faults: Sendable {
         let (value, range, advice): (Double?, ClosedRange<Double>, String) =
             switch kind {
             case .status: (given == given?.rounded() ? given : nil, 100...599, "Give a status from 100 to 599.")
+            case .gateway: ((given ?? 404).rounded(), 200...599, "Give a status from 200 to 599.")
             case .slow: (given ?? 2, 0...3_600, "Give the seconds, from 0 to 3600.")
             case .flaky: (given ?? 0.3, 0...1, "Give a rate from 0 to 1.")
             default: (given == nil ? 0 : nil, 0...0, "This kind takes no value.")

@@ -40,7 +40,8 @@ struct ItemLists {
         let size = form.integer("per_page", in: 1...1_000) ?? 20
         let sort = form.choice("sort", of: Self.sorts) ?? "created_at"
         let optional: [(sql: String, value: String?)] = [
-            ("category = ?", form.text("category", length: 0...200)), ("instr(search_text, ?)", text?.folded),
+            ("category = ?", form.text("category", length: 0...200)),
+            ("instr(search_text, ?)", text.map { .searchable([$0]) }),
             ("? IN (SELECT value FROM json_each(items.json, '$.tags'))", form.text("tag", length: 0...200)),
         ]
         try form.finish()
@@ -64,7 +65,9 @@ struct ItemLists {
 }
 
 extension Database {
-    func lastChange() throws(StorageError) -> Int { try row("SELECT max(change) FROM items")?.integer(0) ?? 0 }
+    func lastChange() throws(StorageError) -> Int {
+        try row("SELECT seq FROM sqlite_sequence WHERE name = 'items'")?.integer(0) ?? 0
+    }
 
     func changes(of user: Int, after number: Int, limit: Int) throws(StorageError) -> [(number: Int, json: String)] {
         try query(

@@ -37,6 +37,12 @@ static inline void history_text(History *lines, int operation, const char *value
     history(lines, &event, operation, value);
 }
 
+static inline int history_count(History *lines) {
+    HistEvent event;
+    history(lines, &event, H_GETSIZE);
+    return event.num;
+}
+
 static inline struct winsize terminal_size(int descriptor) {
     struct winsize size = {0};
     ioctl(descriptor, TIOCGWINSZ, &size);

@@ -12,12 +12,17 @@ struct DjangoRefresh: Decodable {
     let refresh: Secret?
 }
 
+struct DjangoRefusal: Decodable {
+    let detail: String
+    let code: String?
+}
+
 struct DjangoUser: Decodable {
     let id: WireID
     let username: String
     let email: String?
-    let firstName: String
-    let lastName: String
+    let firstName: String?
+    let lastName: String?
     let joined: WireDate
 
     enum CodingKeys: String, CodingKey {
@@ -28,7 +33,7 @@ struct DjangoUser: Decodable {
     }
 
     var user: User {
-        let name = "\(firstName) \(lastName)".trimmed
+        let name = "\(firstName ?? "") \(lastName ?? "")".trimmed
         return User(
             id: id.value, name: name.isEmpty ? username : name, email: email == "" ? nil : email, bio: nil,
             avatarURL: nil, isPremium: false, registeredAt: joined.value)
@@ -41,7 +46,7 @@ struct DjangoItem: Decodable {
     let description: String?
     let price: WirePrice
     let category: String
-    let tags: [String]
+    let tags: [String]?
     let image: String?
     let createdAt: WireDate
     let updatedAt: WireDate
@@ -55,9 +60,10 @@ struct DjangoItem: Decodable {
     /// The time of the last change stands in for a version.
     var item: Item {
         let fields = ItemFields(
-            name: name, price: price.value, category: category, description: description ?? "", tags: tags)
+            name: name, price: price.value, category: category, description: description ?? "", tags: tags ?? [])
         return Item(
-            id: ItemID(id.value), fields: fields, imageURL: image, version: updatedAt.value.microseconds,
+            id: ItemID(id.value), fields: fields, imageURL: image == "" ? nil : image,
+            version: updatedAt.value.microseconds,
             createdAt: createdAt.value, updatedAt: updatedAt.value)
     }
 }
@@ -83,6 +89,8 @@ struct DjangoPage: Decodable {
 /// What is wrong with one field: a text, a list of them or, for a list field, lists by index.
 struct DjangoReasons: Decodable {
     let texts: [String]
+
+    init(texts: [String]) { self.texts = texts }
 
     init(from decoder: any Decoder) {
         let nested =

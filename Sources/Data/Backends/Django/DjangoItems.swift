@@ -8,8 +8,10 @@ struct DjangoItems: ItemRepository {
     func items(matching query: ItemQuery, at position: PagePosition) async throws(AppError) -> Page<Item> {
         // The size is a hint in each style's spelling. Whatever the site makes of it, `next` leads through the list.
         let size = query.pageSize.map(String.init)
-        let first = Endpoint<DjangoPage>(.get, ["items", ""], query: ["page_size": size, "limit": size])
-        return try await api.send(position.cursor.map { Endpoint(.get, .link($0)) } ?? first, to: .read()).page
+        var endpoint = Endpoint<DjangoPage>(.get, ["items", ""], query: ["page_size": size, "limit": size])
+        // Behind a proxy, the link names a host, scheme or path that only the site itself can reach.
+        endpoint.queryOfLink = position.cursor
+        return try await api.send(endpoint, to: .read()).page
     }
 
     func item(withID id: ItemID) async throws(AppError) -> Item {
@@ -30,7 +32,7 @@ struct DjangoItems: ItemRepository {
 
     func delete(_ base: Item, key: String) async throws(AppError) {
         try await ensureUnchanged(base)
-        try await api.send(Endpoint<Void>(.delete, path(base.id)), to: .write(.item(base.id)))
+        try await api.sendExpectingNoContent(Endpoint<Void>(.delete, path(base.id)), to: .write(.item(base.id)))
     }
 
     func changes(after cursor: String?, limit: Int) throws(AppError) -> Page<Change> { throw .unsupported(.feed) }

@@ -15,7 +15,9 @@ struct ReferenceBackend: Backend {
     }
 
     func refresh(_ old: Tokens) -> Endpoint<Tokens> {
-        tokens(from: "refresh", ["refresh_token": .string(old.refresh.revealed)])
+        let body = HTTPBody.json(["refresh_token": .string(old.refresh.revealed)])
+        return Endpoint<RefreshDTO>(.post, ["auth", "refresh"], body: body, needsToken: false)
+            .map { $0.tokens(after: old) }
     }
 
     func logout(_ tokens: Tokens) -> Endpoint<Void>? {
@@ -46,13 +48,18 @@ struct ReferenceBackend: Backend {
 
     func user(withID id: String) -> Endpoint<User>? { Endpoint<UserDTO>(.get, ["users", id]).map { $0.user } }
 
-    func uploadPicture(_ form: HTTPBody, to id: ItemID) -> Endpoint<Item> {
-        Endpoint<ItemDTO>(.post, ["items", id.description, "image"], body: form).map { $0.item }
+    func uploadPicture(_ form: HTTPBody, to id: ItemID, version: Int?) -> Endpoint<Item> {
+        let headers = version.map { ["If-Match": "\"\($0)\""] } ?? [:]
+        return Endpoint<ItemDTO>(.post, ["items", id.description, "image"], headers: headers, body: form).map {
+            $0.item
+        }
     }
 
     func items(through api: API) -> any ItemRepository { ReferenceItems(api: api) }
 
     var health: Endpoint<Void> { Endpoint(.get, ["health"], needsToken: false) }
+
+    func meansBadToken(_ response: HTTPResponse) -> Bool { response.status == 401 }
 
     func fieldErrors(in response: HTTPResponse) -> [FieldError] {
         let names = ["full_name": Field.name.name, "new_password": Field.password.name]

@@ -15,13 +15,25 @@ struct TokensDTO: Decodable {
     var tokens: Tokens { Tokens(access: access, refresh: refresh) }
 }
 
+struct RefreshDTO: Decodable {
+    let access: Secret
+    /// A server that does not rotate its refresh tokens sends none.
+    let refresh: Secret?
+
+    typealias CodingKeys = TokensDTO.CodingKeys
+
+    func tokens(after old: Tokens) -> Tokens {
+        Tokens(access: access, refresh: refresh.flatMap { $0.revealed.isEmpty ? nil : $0 } ?? old.refresh)
+    }
+}
+
 struct UserDTO: Decodable {
     let id: WireID
     let fullName: String
     let email: String?
     let bio: String?
     let avatar: String?
-    let isPro: Bool
+    let isPro: Bool?
     let registered: WireDate
 
     enum CodingKeys: String, CodingKey {
@@ -33,7 +45,7 @@ struct UserDTO: Decodable {
 
     var user: User {
         User(
-            id: id.value, name: fullName, email: email, bio: bio, avatarURL: avatar, isPremium: isPro,
+            id: id.value, name: fullName, email: email, bio: bio, avatarURL: avatar, isPremium: isPro ?? false,
             registeredAt: registered.value)
     }
 }
@@ -44,7 +56,7 @@ struct ItemDTO: Decodable {
     let description: String?
     let price: WirePrice
     let category: String
-    let tags: [String]
+    let tags: [String]?
     let imageURL: String?
     let version: Int
     let createdAt: WireDate
@@ -59,7 +71,7 @@ struct ItemDTO: Decodable {
 
     var item: Item {
         let fields = ItemFields(
-            name: name, price: price.value, category: category, description: description ?? "", tags: tags)
+            name: name, price: price.value, category: category, description: description ?? "", tags: tags ?? [])
         return Item(
             id: ItemID(id), fields: fields, imageURL: imageURL, version: version, createdAt: createdAt.value,
             updatedAt: updatedAt.value)

@@ -39,7 +39,7 @@ struct ReferenceItems: ItemRepository {
 
     func delete(_ base: Item, key: String) async throws(AppError) {
         let endpoint = Endpoint<Void>(.delete, ["items", base.id.description], headers: conditions(base, key))
-        try await api.send(endpoint, to: .write(.item(base.id)))
+        try await api.sendExpectingNoContent(endpoint, to: .write(.item(base.id)))
     }
 
     func changes(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {

@@ -11,7 +11,8 @@ struct Authentication: HTTPMiddleware {
             for _ in 1...3 where !token.isFresh {
                 do { return try await next.send(request.bearing(token.secret)) } catch {
                     // Another origin never saw the token, so its 401 says nothing about it.
-                    guard error.response?.status == 401, error.response?.address?.origin == request.address.origin
+                    guard let response = error.response, tokens.meansBadToken(response),
+                        response.address?.origin == request.address.origin
                     else { throw error }
                     mayHaveLanded = mayHaveLanded || error.mayHaveLanded
                 }

@@ -6,6 +6,9 @@ public struct Retry: HTTPMiddleware {
     /// Asked to wait longer than this, the caller would rather be told.
     private static let longestRetryAfter: Duration = .seconds(30)
 
+    /// A long job goes on meeting 429 until it has waited this long for one request, and obeys a wait of this length.
+    private static let longJobPatience: Duration = .seconds(60)
+
     private let clock: any Clock<Duration>
     private let jitter: @Sendable () -> Double
     var observers: [any HTTPObserver] = []
@@ -21,6 +24,7 @@ public struct Retry: HTTPMiddleware {
 
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         var attempt = 1
+        var waited = Duration.zero
         var mayHaveLanded = false
         while true {
             do { return try await next.send(request) } catch {
@@ -28,7 +32,8 @@ public struct Retry: HTTPMiddleware {
                 failure.attempts = attempt
                 mayHaveLanded = mayHaveLanded || error.mayHaveLanded
                 failure.mayHaveLanded = mayHaveLanded
-                guard let delay = delay(after: failure, of: request) else { throw failure }
+                guard let delay = delay(after: failure, of: request, waited: waited) else { throw failure }
+                waited += delay
                 attempt += 1
                 for observer in observers {
                     observer.observe(.willRetry(failure, after: delay, attempt: attempt), of: request)
@@ -40,13 +45,18 @@ public struct Retry: HTTPMiddleware {
         }
     }
 
-    private func delay(after failure: NetworkError, of request: HTTPRequest) -> Duration? {
+    private func delay(after failure: NetworkError, of request: HTTPRequest, waited: Duration) -> Duration? {
+        let backoff = min(Self.firstDelay * (1 << min(failure.attempts - 1, 5)), Self.longestDelay) * jitter()
+        if request.isPartOfLongJob, let response = failure.response, response.status == 429 {
+            let delay = response.retryAfter().map { max($0, Self.firstDelay) } ?? backoff
+            return waited + delay <= Self.longJobPatience ? delay : nil
+        }
         guard failure.attempts < Self.attempts, isPassing(failure) else { return nil }
         // A 408 says that the request was not read to its end, but a proxy may have passed it on all the same.
         let wasNotActedOn = !failure.mayHaveLanded && failure.response?.status != 408
         guard request.isSafeToRepeat || wasNotActedOn else { return nil }
         if let asked = failure.response?.retryAfter() { return asked <= Self.longestRetryAfter ? asked : nil }
-        return min(Self.firstDelay * (1 << (failure.attempts - 1)), Self.longestDelay) * jitter()
+        return backoff
     }
 
     private func isPassing(_ failure: NetworkError) -> Bool {

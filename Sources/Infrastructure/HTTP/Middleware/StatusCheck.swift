@@ -2,7 +2,9 @@
 struct StatusCheck: HTTPMiddleware {
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         let response = try await next.send(request)
-        if response.status.category == .success || response.status == request.expectedStatus { return response }
+        if response.status.category == .success || request.expectedStatuses.contains(response.status) {
+            return response
+        }
         // Only a 4xx promises that the server did nothing.
         throw NetworkError(.status(response), mayHaveLanded: response.status.category != .clientError)
     }

@@ -6,7 +6,7 @@ enum FaultCommands {
     nonisolated static let kinds = [
         "status", "slow", "stall", "drop-before", "drop-after", "truncated", "html", "malformed", "empty", "expired",
         "revoked",
-        "offline", "flaky",
+        "offline", "flaky", "gateway", "bad-write", "backup", "restore",
     ]
 
     static func add(_ context: Context) async throws(UserMessage) {
@@ -17,7 +17,14 @@ enum FaultCommands {
         let fault = Fault(
             kind: context["KIND"] ?? "", value: value, times: try context.number("--times"),
             retryAfter: try context.number("--retry-after"), seed: try context.number("--seed"))
-        try await show(context) { await $0.add(fault) }
+        guard
+            let done = [
+                "backup": "The demo server has made a backup.", "restore": "The demo server is back at its backup.",
+            ][fault.kind]
+        else { return try await show(context) { await $0.add(fault) } }
+        let model = FaultsViewModel(try context.app().faults)
+        await model.add(fault)
+        context.show(Sentence(text: done, json: FaultsView(faults: try model.result()).json))
     }
 
     static func list(_ context: Context) async throws(UserMessage) { try await show(context) { await $0.list() } }
@@ -45,6 +52,12 @@ enum FaultCommands {
         {
             let text = "That write has left the outbox since: it has been saved, unless you gave it up."
             return context.show(Sentence(text: text, json: ["pending": JSON(false)]))
+        }
+        if let id = invocation.itemToWrite {
+            let edits = try again.app().edit
+            do { try await edits.requireUnchanged(id, since: failure, again.policy) } catch {
+                throw UserMessage(noting: error)
+            }
         }
         context.terminal.notice([Text((words.fitToKeep(afterSuccess: false) ?? []).quoted, .dim)])
         shell.followUp = invocation.words

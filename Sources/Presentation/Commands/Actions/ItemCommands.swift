@@ -9,7 +9,7 @@ enum ItemCommands {
         try await context.read(model) {
             await model.show(id, context.policy)
         } display: {
-            context.show(ItemView(item: $0.value))
+            context.show(ItemView(item: $0.value, marks: context.opened?.marks))
             (context.memory.shown[id], context.memory.shown[$0.value.id]) = ($0.value, $0.value)
         }
         if let snapshot = model.state.content { try await drawPicture(of: snapshot, context) }
@@ -97,7 +97,7 @@ enum ItemCommands {
             }
             context.sideFailure = failure
         }
-        context.show(WriteView(result: result, verb: verb, deleted: deleted))
+        context.show(WriteView(result: result, verb: verb, deleted: deleted, marks: context.opened?.marks))
     }
 
     private static func drawPicture(of item: Snapshot<Item>, _ context: Context) async throws(UserMessage) {

@@ -54,7 +54,10 @@ enum ListCommands {
         ) {
             await load(model)
         } display: { snapshot in
-            context.show(ListView(listing: snapshot.value, isStale: snapshot.isStale, mode: context.shell.mode))
+            context.show(
+                ListView(
+                    listing: snapshot.value, isStale: snapshot.isStale, mode: context.shell.mode,
+                    marks: context.opened?.marks))
             context.memory.noteTable(of: snapshot.value.page.elements)
             context.memory.paging = (snapshot.value.next.map(turn), snapshot.value.previous.map(turn))
         }

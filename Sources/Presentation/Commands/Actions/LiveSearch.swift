@@ -32,14 +32,16 @@ final class LiveSearch {
         isOpen = false
         keyboard.finish()
         await following.value
+        // The results have left the screen, and a row number must never mean something that the user cannot see.
+        if model.state.content != nil { context.memory.noteTable(of: []) }
         guard case .line(let text) = input, !text.isEmpty else { return model.type("") }
 
         // Enter may come before the results do, and must not open one of an older search.
         await model.finish()
         context.invocation.set("TEXT", to: text)
         if let failure = model.state.failure, failure.error?.isOutage != true || results.isEmpty { throw failure }
+        context.memory.noteTable(of: results.dropFirst(selection).prefix(1).map { $0 })
         guard results.indices.contains(selection) else { return context.terminal.notice("No items.") }
-        context.memory.noteTable(of: results)
         try await ItemCommands.show(results[selection].id, context)
     }
 

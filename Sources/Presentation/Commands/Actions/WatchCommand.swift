@@ -18,6 +18,7 @@ enum WatchCommand {
             await RequestOptions.$current.withValue(options) {
                 await model.watch { event in
                     print(event, isFirst: !hasStarted.value, context)
+                    if case .interrupted = event { return }
                     hasStarted.update { $0 = true }
                     started.finish()
                 }
@@ -42,6 +43,7 @@ enum WatchCommand {
         case .live:
             let way = context.shell.mode == .interactive ? "watch off" : "Ctrl-C"
             context.terminal.notice([Text(isFirst ? "Watching for changes; \(way) stops." : "Watching again.", .dim)])
+        case .unreadable(let row): context.terminal.notice([row].sentence)
         case .interrupted(let error):
             context.terminal.notice(UserMessage(error).text + " Watching resumes when it is back.")
         case .change(let change):

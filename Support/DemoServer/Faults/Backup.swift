@@ -1,0 +1,22 @@
+import Infrastructure
+
+// `fault backup` and `fault restore`. Accounts and tokens are left alone, so a restore signs no one out.
+extension Database {
+    private static let backedUp = ["items", "pictures", "replies"]
+
+    func makeBackup() throws {
+        for table in Self.backedUp {
+            try execute("DROP TABLE IF EXISTS backup_\(table); CREATE TABLE backup_\(table) AS SELECT * FROM \(table)")
+        }
+    }
+
+    /// The count of changes is not put back, so the feed accepts an old cursor and has no news for it.
+    func restoreBackup() throws {
+        guard try row("SELECT 1 FROM sqlite_master WHERE name = 'backup_items'") != nil else {
+            throw Problem(field: "kind", code: "order", "There is no backup. Set the fault backup first.")
+        }
+        for table in Self.backedUp {
+            try execute("DELETE FROM \(table); INSERT INTO \(table) SELECT * FROM backup_\(table)")
+        }
+    }
+}
