@@ -16,11 +16,14 @@ struct FaultTests {
         "malformed": "9 decoding",
         "empty": "9 decoding", "expired --times 2": "4 unauthorized", "revoked": "4 unauthorized",
         "offline": "8 network_unavailable",
-        "flaky 1 --seed 3": "9 rate_limited",
+        "flaky 1 --seed 3": "9 rate_limited", "gateway": "6 not_found",
     ]
 
     @Test func everyKindIsTriedAndOffered() {
-        #expect(Set(Self.outcomes.keys.map { String($0.prefix { $0 != " " }) }) == Set(FaultCommands.kinds))
+        let triedElsewhere = ["bad-write", "backup", "restore"]
+        #expect(
+            Set(Self.outcomes.keys.map { String($0.prefix { $0 != " " }) } + triedElsewhere) == Set(FaultCommands.kinds)
+        )
         #expect(FaultCommands.kinds == DemoServerKinds.all)
     }
 
@@ -43,6 +46,23 @@ struct FaultTests {
         try await machine.succeed("retry")
         #expect(try await machine.run("retry").status == 2)
         #expect(try await machine.names() == ["Once"])
+    }
+
+    @Test(arguments: ["here", "here offline", "elsewhere", "nowhere"])
+    func retryDoesNotUndoALaterEdit(place: String) async throws {
+        let setup = try await Setup()
+        let machine = setup.machine
+        let id = try await machine.add("name=Lamp price=1")
+        try await setup.server.fault("html --times 1")
+        #expect(try await machine.run("items edit \(id) price=2").status == 9)
+        let editor = place == "elsewhere" ? try await setup.other() : machine
+        if place != "nowhere" {
+            try await editor.succeed("items edit \(id) price=3" + (place == "here offline" ? " --offline" : ""))
+        }
+
+        #expect(try await machine.succeed("why").firstMatch(of: /^Failed (just now|.* s ago): items edit/) != nil)
+        #expect(try await machine.run("retry").status == (place == "nowhere" ? 0 : 7))
+        #expect(try await machine.prices() == [place == "nowhere" ? "Lamp 2.00" : "Lamp 3.00"])
     }
 
     @Test func retryNeverRunsAnImportASecondTime() async throws {

@@ -13,22 +13,8 @@ final class OfflineTests {
         machine = try await Machine.registered(on: server.url)
     }
 
-    private func database() throws -> String {
-        try #require(machine.home.entries.first { $0.hasSuffix("items.sqlite") })
-    }
-
-    private func states() async throws -> [String] {
-        try await (machine.json("outbox --offline")["entries"] as? [[String: Any]] ?? []).compactMap {
-            $0["state"] as? String
-        }
-    }
-
     /// The server's items, as a machine with no stored copy sees them.
-    private func onServer() async throws -> [String] {
-        let other = Machine(server: server.url)
-        try await other.succeed("login me@x.test --password-stdin", input: "marker-password")
-        return try await other.names()
-    }
+    private func onServer() async throws -> [String] { try await Machine.signedIn(to: server.url).names() }
 
     @Test func twentyChangesMadeWithNoServerArriveOnceAndInOrder() async throws {
         server.stop()
@@ -57,7 +43,7 @@ final class OfflineTests {
         process.send(SIGKILL)
         try await process.end()
         try await machine.succeed("fault clear")
-        #expect(try await states() == ["unknown"])
+        #expect(try await machine.outboxStates() == ["unknown"])
         #expect(try await onServer() == (fault == "stall" ? [] : ["Once"]))
         try await machine.succeed("sync")
         #expect(try await onServer() == ["Once"])
@@ -70,7 +56,8 @@ final class OfflineTests {
         try await eventually { process.errors.contains("429") }
         process.send(SIGSTOP)
         let blocker = try Database(
-            path: machine.home.path + "/" + database(), migrations: [Database.Migration("present", "")])
+            path: machine.home.path + "/" + machine.database,
+            migrations: Array(repeating: Database.Migration("present", ""), count: 2))
         try blocker.execute("BEGIN IMMEDIATE")
         process.send(SIGCONT)
         try await eventually { process.errors.contains("201 Created") }
@@ -104,8 +91,7 @@ final class OfflineTests {
 
     @Test func aConflictIsParkedAndSettledByTheUser() async throws {
         let id = try await machine.add("name=Lamp price=1")
-        let other = Machine(server: server.url)
-        try await other.succeed("login me@x.test --password-stdin", input: "marker-password")
+        let other = try await Machine.signedIn(to: server.url)
         try await machine.succeed("items edit \(id) name=Mine --offline")
         try await other.succeed("items edit \(id) name=Theirs price=2")
         #expect(try await machine.run("--json sync").failure == "7 conflict")
@@ -120,14 +106,14 @@ final class OfflineTests {
         try await machine.succeed("sync")
         #expect(try await machine.names() == [])
         try await machine.succeed("login me@x.test --password-stdin", input: "marker-password")
-        #expect(try await states() == ["queued"])
+        #expect(try await machine.outboxStates() == ["queued"])
         try await machine.succeed("logout --discard-unsent")
         #expect(machine.home.entries.count { $0.hasSuffix("items.sqlite") } == 1)
     }
 
     @Test func aDamagedDatabaseIsNamedAndLeftAlone() async throws {
         _ = try await machine.add("name=Lamp price=1")
-        let (path, junk) = (try database(), String(repeating: "junk", count: 4_000))
+        let (path, junk) = (try machine.database, String(repeating: "junk", count: 4_000))
         try machine.home.write(path, junk)
         for command in ["items add name=A price=1 --offline", "sync", "logout"] {
             let result = try await machine.run(command)
@@ -142,7 +128,7 @@ final class OfflineTests {
         let result = try await machine.shell("ulimit -f 8; strata items add name=A price=1 --offline")
         #expect(
             result.status == 1 && result.output == "" && result.errors.contains("The disk is full"), "\(result.errors)")
-        #expect(try await states() == [])
+        #expect(try await machine.outboxStates() == [])
     }
 }
 

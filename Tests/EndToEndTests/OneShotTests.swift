@@ -37,6 +37,21 @@ struct OneShotTests {
         #expect(result.output.split(separator: "\n").count == 4)
     }
 
+    @Test(arguments: ["search lamp > out.txt", "search lamp | wc", "search lamp>out", "export 2>log", "sync && whoami"])
+    func theShellSaysThatItHasNoRedirection(line: String) async throws {
+        let result = try await Machine.registered().run("", input: line)
+        #expect(result.status == 2 && result.errors.contains("no redirection"))
+    }
+
+    @Test(arguments: ["", "--offline"])
+    func aSearchMayHoldANul(option: String) async throws {
+        let machine = try await Machine.registered()
+        try await machine.succeed(
+            "", input: "items add name=ab\0cd price=1\nitems add name=ab price=1 description=cd\nsync")
+        #expect(
+            try await machine.succeed("--json " + option, input: "search b\0cd").asJSON()["total_count"] as? Int == 1)
+    }
+
     @Test func listsAreTheSameOfflineAsOnline() async throws {
         let machine = Machine()
         try await machine.succeed("login demo@example.com --password-stdin", input: "demo-password")

@@ -51,6 +51,26 @@ struct ServerTests {
         #expect(server.requests.count == 1)
     }
 
+    @Test func aHostBeyondASCIIAndAnEscapedBasePathArriveAsTheyAre() async throws {
+        let server = ScriptedServer { _ in .http(200, "{}") }
+        try await Machine().succeed("status --server http://bücher.localhost:\(server.port)/my%20shop/é --allow-http")
+        #expect(
+            server.requests.map { [$0["Host"], $0.path] } == [
+                ["xn--bcher-kva.localhost:\(server.port)", "/my%20shop/%C3%A9/health"]
+            ])
+    }
+
+    /// The lookup is a stand-in that never returns, so no name leaves this machine.
+    @Test func aTimeoutDoesNotWaitForANameLookup() async throws {
+        let machine = Machine()
+        try machine.home.write("slow.c", "int pause(void); int getaddrinfo() { for (;;) pause(); }")
+        try #require(try await machine.shell("cd $STRATA_HOME; cc -shared -fPIC -o slow.so slow.c").status == 0)
+        machine["LD_PRELOAD"] = machine.home.path + "/slow.so"
+        let result = try await machine.run(
+            "--json --server https://shop.invalid --timeout 0.1 login a@b --password-stdin", input: "x")
+        #expect(result.failure == "8 timed_out")
+    }
+
     /// A real gnome-keyring, on a bus of its own that can start no other service.
     @Test(.enabled(if: Project.hasPeers))
     func tokensGoToTheKeyringAndALockedOneHangsNothing() async throws {
@@ -82,6 +102,18 @@ struct ServerTests {
         try await machine.succeed("whoami")
         #expect(try await machine.json("status")["tokens"] as? String == "keyring")
         #expect(try machine.home.read(".local/share/strata/servers/demo/tokens") == "keyring\n")
+
+        // The keyring would cut a token this long, so it goes to the file, and the keyring's older one goes.
+        let setup = try await Setup()
+        let login = "--server \(setup.gateway.url) login me@x.test --password-stdin"
+        let count = "secret-tool search --all application strata 2>&1 | grep -c ^label"
+        try await machine.succeed(login, input: "marker-password")
+        #expect(try await machine.shell(count).output == "2\n")
+        let long = #""refresh_token":""# + String(repeating: "x", count: 7_000)
+        setup.gateway.apply { _, forward in forward().replacing(#""refresh_token":""#, with: long) }
+        try await machine.succeed(login, input: "marker-password")
+        try await machine.succeed("--server \(setup.gateway.url) whoami")
+        #expect(try await machine.shell(count).output == "1\n")
 
         _ = try await machine.shell(
             service + " org.freedesktop.Secret.Service.Lock array:objpath:/org/freedesktop/secrets/collection/login")

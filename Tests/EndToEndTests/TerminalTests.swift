@@ -140,5 +140,38 @@ struct TerminalTests {
         try await screen.press("Down", "Enter")
         try await screen.wait(for: "About Green Tea")
         #expect(try await !screen.text.contains("Black Tea"))
+        try await screen.enter("items delete @1")
+        try await screen.wait(for: "Delete “Green Tea”?")
+    }
+
+    @Test func anImportAsksAboutMisspeltColumnsAndNamesThatExist() async throws {
+        let machine = try await Machine.registered()
+        _ = try await machine.add("name=Kettle price=1")
+        let screen = try await Screen(machine)
+        try await screen.enter("import " + machine.home.write("in.csv", "name,price,catagory\nKettle,2,food\n"))
+        try await screen.enter("y", at: "[y/N]")
+        try await screen.enter("u", at: "[u/a/C]")
+        try await screen.wait(for: "changed 1")
+        #expect(try await machine.prices() == ["Kettle 2.00"])
+    }
+
+    @Test func shellsThatEnterLinesAtOnceKeepTheWholeHistory() async throws {
+        let machine = Machine()
+        try machine.home.write("state/history", "_HiStOrY_V2_\n" + (1...700).map { "old\($0)\n" }.joined())
+        let screen = try await Screen(machine)
+        for _ in 1...3 { try await screen.tmux("split-window", Machine.binary) }
+        try await screen.tmux("set-option", "-w", "synchronize-panes", "on")
+        for number in 1...60 { try await screen.enter("user \(number)") }
+        try await screen.wait(forLastLine: "›")
+        let lines = try machine.home.read("state/history").split(separator: "\n")
+        #expect(lines.count { $0.hasPrefix("old") } == 700 && lines.count > 730)
+    }
+
+    @Test func theUsersEditrcIsRead() async throws {
+        let machine = Machine()
+        try machine.home.write(".editrc", "bind -s ^O who\n")
+        let screen = try await Screen(machine)
+        try await screen.enter("\u{F}\t")
+        try await screen.wait(for: "You are not signed in.")
     }
 }

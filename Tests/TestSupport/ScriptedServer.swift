@@ -8,6 +8,7 @@ final class ScriptedServer: Sendable {
         let connection: Int
 
         var line: String { String(head.prefix { !$0.isNewline }) }
+        var method: String { String(line.prefix { $0 != " " }) }
         var path: String { String(line.split(separator: " ")[1]) }
 
         subscript(header: String) -> String? {
@@ -82,12 +83,23 @@ final class ScriptedServer: Sendable {
     /// A port that this process holds and does not listen on, so that a connection to it is refused.
     static let refusingPort = bound().port
 
+    static func connection(to port: Int) -> Int32 {
+        let client = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        var address = loopback(port: port)
+        _ = connect(client, &address, socklen_t(MemoryLayout<sockaddr>.size))
+        return client
+    }
+
+    private static func loopback(port: Int) -> sockaddr {
+        let address = sockaddr_in(
+            sin_family: sa_family_t(AF_INET), sin_port: UInt16(port).bigEndian,
+            sin_addr: in_addr(s_addr: inet_addr("127.0.0.1")), sin_zero: (0, 0, 0, 0, 0, 0, 0, 0))
+        return unsafeBitCast(address, to: sockaddr.self)
+    }
+
     private static func bound() -> (socket: Int32, port: Int) {
         let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-        let loopback = sockaddr_in(
-            sin_family: sa_family_t(AF_INET), sin_port: 0, sin_addr: in_addr(s_addr: inet_addr("127.0.0.1")),
-            sin_zero: (0, 0, 0, 0, 0, 0, 0, 0))
-        var (address, size) = (unsafeBitCast(loopback, to: sockaddr.self), socklen_t(MemoryLayout<sockaddr>.size))
+        var (address, size) = (loopback(port: 0), socklen_t(MemoryLayout<sockaddr>.size))
         _ = bind(listener, &address, size)
         getsockname(listener, &address, &size)
         return (listener, Int(unsafeBitCast(address, to: sockaddr_in.self).sin_port.bigEndian))

@@ -5,11 +5,15 @@ import Testing
 
 /// One user's machine: a home of its own, on which the built binary runs.
 final class Machine: Sendable {
-    static let binary = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent().path + "/strata"
+    static let built = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent().path + "/strata"
+    /// STRATA_TEST_BINARY names another client, such as a released one, to see which tests it fails.
+    static let binary = ProcessInfo.processInfo.environment["STRATA_TEST_BINARY"] ?? built
     let home = TemporaryFolder()
+    private let binary: String
     private let variables: Shared<[String: String]>
 
-    init(server: String? = nil) {
+    init(server: String? = nil, binary: String = Machine.binary) {
+        self.binary = binary
         variables = Shared(["STRATA_HOME": home.path, "PATH": "/usr/bin:/bin", "TERM": "xterm"])
         self["STRATA_SERVER"] = server
     }
@@ -21,6 +25,13 @@ final class Machine: Sendable {
         return machine
     }
 
+    /// Another machine of the user that `registered` made.
+    static func signedIn(to server: String) async throws -> Machine {
+        let machine = Machine(server: server)
+        try await machine.succeed("login me@x.test --password-stdin", input: "marker-password")
+        return machine
+    }
+
     subscript(variable: String) -> String? {
         get { variables.value[variable] }
         set { variables.update { $0[variable] = newValue } }
@@ -29,13 +40,13 @@ final class Machine: Sendable {
     /// `arguments` are split by /bin/sh, so they may hold quotes, and $STRATA_HOME.
     func start(_ arguments: String, input: String = "", terminal: String? = nil) throws -> Child {
         try Child(
-            ["/bin/sh", "-c", "exec \"$0\" \(arguments)", Self.binary], environment: variables.value, input: input,
+            ["/bin/sh", "-c", "exec \"$0\" \(arguments)", binary], environment: variables.value, input: input,
             terminal: terminal)
     }
 
     func shell(_ script: String) async throws -> Child.Result {
         try await Child(
-            ["/bin/sh", "-c", "strata() { \"$0\" \"$@\"; }; " + script, Self.binary], environment: variables.value
+            ["/bin/sh", "-c", "strata() { \"$0\" \"$@\"; }; " + script, binary], environment: variables.value
         ).end()
     }
 
@@ -59,6 +70,27 @@ final class Machine: Sendable {
         try await (json(command)["items"] as? [[String: Any]] ?? []).compactMap { $0["name"] as? String }
     }
 
+    /// Each item as its name and price, in order of name.
+    func prices() async throws -> [String] {
+        try await (json("items list --all --sort name")["items"] as? [[String: Any]] ?? []).map {
+            "\($0["name"] ?? "") \($0["price"] ?? "")"
+        }
+    }
+
+    func outboxStates() async throws -> [String] {
+        try await (json("outbox --offline")["entries"] as? [[String: Any]] ?? []).compactMap { $0["state"] as? String }
+    }
+
+    /// Imports a file with this text.
+    @discardableResult
+    func importing(_ text: String, _ options: String = "", as name: String = "in.csv") async throws -> Child.Result {
+        try await run("import \(try home.write(name, text)) \(options)")
+    }
+
+    var database: String {
+        get throws { try #require(home.entries.first { $0.hasPrefix("data/servers/") && $0.hasSuffix(".sqlite") }) }
+    }
+
     func add(_ fields: String) async throws -> String {
         try #require(try await json("items add " + fields)["id"] as? String)
     }
@@ -66,11 +98,16 @@ final class Machine: Sendable {
 
 /// `strata serve` in a process of its own. It can be stopped, and started again with the same data and port.
 final class Served {
-    private let machine = Machine()
+    let machine = Machine(binary: Machine.built)
     private var process: Child?
     private(set) var url = ""
 
-    init() async throws { try await start() }
+    init(prepare: (TemporaryFolder) async throws -> Void = { _ in }) async throws {
+        try await prepare(machine.home)
+        try await start()
+    }
+
+    func fault(_ words: String) async throws { try await machine.succeed("--server \(url) fault \(words)") }
 
     func start() async throws {
         let process = try machine.start("serve --faults --port \(URLComponents(string: url)?.port ?? 0)")

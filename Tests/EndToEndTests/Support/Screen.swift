@@ -12,6 +12,7 @@ final class Screen {
         let environment = Dictionary(
             uniqueKeysWithValues: variables + [
                 ("PATH", "/usr/bin:/bin"), ("PS1", "sh$ "), ("LANG", "C"), ("STRATA", Machine.binary),
+                ("HOME", machine.home.path),
             ])
         server = try Child(
             ["tmux", "-u", "-D", "-f", "/dev/null", "-S", folder.path + "/socket"], environment: environment)
