@@ -6,7 +6,9 @@ info:
     Strata works with any server that follows this file. Each account sees only its own items.
     A client ignores fields that it does not know, and shows and keeps a category that it does not know.
     It reads 400, 413, 415 and 422 as invalid input, 409 and 412 as a conflict, and 410 as not found, whatever the
-    body holds. 429 and 503 may carry `Retry-After`. Work that no user is waiting for is marked `Priority: u=7`.
+    body holds. It believes such a refusal of a write only if `GET /items` answers readably right afterwards, and never
+    takes 407, 421 or 425 for one. It reads null tags as none, and a time with no zone as UTC.
+    429 and 503 may carry `Retry-After`. Work that no user is waiting for is marked `Priority: u=7`.
 servers:
   - url: http://127.0.0.1:8080/api/v1
 security:
@@ -58,7 +60,8 @@ paths:
     post:
       description: >-
         Gives a new refresh token too. A client assumes that one works once. The demo server keeps a used one good
-        until its successor is used, so that a lost reply signs no one out.
+        until its successor is used, so that a lost reply signs no one out. If the reply has no refresh token, a client
+        keeps the old one. A 401, or a 400 with `{"error":"invalid_grant"}`, ends the sign-in if `/health` answers.
       security: []
       requestBody: { $ref: "#/components/requestBodies/RefreshToken" }
       responses:
@@ -195,6 +198,8 @@ paths:
       - $ref: "#/components/parameters/ItemID"
     post:
       description: A PNG, JPEG, GIF or WebP picture of up to 20 MB.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
       requestBody:
         required: true
         content:
@@ -211,6 +216,7 @@ paths:
         "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "404": { $ref: "#/components/responses/Problem" }
+        "412": { $ref: "#/components/responses/Problem" }
         "413": { $ref: "#/components/responses/Problem" }
         "415": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
@@ -240,6 +246,8 @@ paths:
       description: >-
         Each item's latest change, oldest first. Without `after` it yields the whole catalogue. Keep the last
         `next_cursor` for next time. If a server refuses a cursor as invalid, Strata starts its copy afresh.
+        So it does when an item's version has gone back, or `total_count` of `/items` differs from what the feed has
+        given: a feed and the list must hold the same items, and every change must raise an item's version.
       parameters:
         - { name: after, in: query, schema: { type: string } }
         - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000 } }
@@ -426,7 +434,7 @@ components:
         kind:
           enum:
             [status, slow, stall, drop-before, drop-after, truncated, html, malformed, empty, expired, revoked, offline,
-             flaky]
+             flaky, gateway, bad-write, backup, restore]
         value: { type: [number, "null"], description: "The status, the seconds or the rate." }
         times: { type: [integer, "null"], description: Background requests do not count. }
         retry_after: { type: [integer, "null"] }
