@@ -122,7 +122,7 @@ struct DocsTests {
         let patch = try Project.read("docs/adapting.patch")
 
         for page in files.filter({ $0.hasSuffix(".md") }) + [
-            "README.md", "Examples/django/README.md", "Sources/Presentation/Shell/Tour.swift",
+            "README.md", "Examples/django/README.md", "Sources/Presentation/Shell/Demo/Tour.swift",
         ] {
             let text = try Project.read(page)
             var named = text.matches(

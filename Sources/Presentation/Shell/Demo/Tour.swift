@@ -16,13 +16,13 @@ enum Tour {
             title: "A validation error",
             story: "Use cases check a form before any request, and report every bad field at once.",
             lines: ["items add name= price=free": 3, "why": 0],
-            files: ["Sources/Domain/Items/ItemInput.swift", "Sources/Presentation/Messages/FieldWording.swift"]),
+            files: ["Sources/Domain/Items/ItemInput.swift", "Sources/Presentation/Models/Core/FieldWording.swift"]),
         Stop(
             title: "A 404",
             story:
                 "A failure changes its type at each layer. The mapper knows the operation, so it knows what was missing.",
             lines: ["user 42": 6, "why": 0],
-            files: ["Sources/Data/ErrorMapping/ErrorMapper.swift", "Sources/Presentation/Messages/ErrorWording.swift"]),
+            files: ["Sources/Data/Core/ErrorMapper.swift", "Sources/Presentation/Models/Core/ErrorWording.swift"]),
         Stop(
             title: "An expired token",
             story: "The 401 never reaches you: one refresh is made, and the request is replayed.",
@@ -44,7 +44,7 @@ enum Tour {
             title: "An offline write",
             story: "A write is on disk before anything is sent. It shows at once, and a sync delivers it.",
             lines: ["items edit @1 tags=kitchen --offline": 0, "outbox": 0, "sync": 0],
-            files: ["Sources/Domain/Sync/OutboxEntry.swift", "Sources/Domain/Sync/OutboxSender.swift"]),
+            files: ["Sources/Domain/Offline/OutboxEntry.swift", "Sources/Domain/Offline/OutboxSender.swift"]),
         Stop(
             title: "A conflict",
             story:
@@ -53,7 +53,7 @@ enum Tour {
                 "elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7,
                 "why": 0,
             ],
-            files: ["Sources/Domain/Sync/Merge.swift"]),
+            files: ["Sources/Domain/Offline/Merge.swift"]),
     ]
 
     static func run(_ context: Context) async throws(UserMessage) {
