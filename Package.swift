@@ -35,46 +35,56 @@ let package = Package(
         .library(name: "DataLayer", targets: ["DataLayer"]),
         .library(name: "Presentation", targets: ["Presentation"]),
         .library(name: "Composition", targets: ["Composition"]),
+        .library(name: "Fakes", targets: ["Fakes"]),
         .library(name: "URLSessionTransport", targets: ["URLSessionTransport"]),
     ],
     targets: [
         checked("Domain", at: "Sources/Domain"),
         checked(
             "Infrastructure", at: "Sources/Infrastructure",
-            ["CSQLite"] + onLinux("CCurl", "CWslay", "COpenSSL", "CCSV", "CUnistring")
+            ["CSQLite"] + onLinux("CCurl", "COpenSSL", "CUnistring")
+                + onLinux("CWslay")  // feature: Live
+                + onLinux("CCSV")  // feature: Files
         ),
 
         checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
-        checked("Presentation", at: "Sources/Presentation", ["Domain", "CEdit"]),
+        checked("Presentation", at: "Sources/Presentation/Models", ["Domain"]),
+        checked("Shell", at: "Sources/Presentation/Shell", ["Domain", "Presentation", "CEdit"]),
         checked("Composition", at: "Sources/App/Composition", ["Domain", "Infrastructure", "DataLayer"]),
 
         .executableTarget(
             name: "App",
-            dependencies: ["Domain", "Infrastructure", "DataLayer", "Presentation", "Composition", "DemoServer"],
+            dependencies: [
+                "Domain", "Infrastructure", "DataLayer", "Presentation", "Shell", "Composition", "DemoServer",
+            ],
             path: "Sources/App/Executable", swiftSettings: strictSettings, plugins: ["LayerCheck"]),
         checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb"]),
 
+        checked("Fakes", at: "Support/Fakes", ["Domain"]),
         checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
 
         tests("TestSupport", []),
-        tests("DomainFakes", ["TestSupport", "Domain"]),
-        tests("DomainTests", ["TestSupport", "DomainFakes", "Domain"]),
+        tests("DomainTests", ["TestSupport", "Fakes", "Domain"]),
         tests("InfrastructureTests", ["TestSupport", "Infrastructure", "URLSessionTransport"]),
-        tests("DataTests", ["TestSupport", "DomainFakes", "Domain", "Infrastructure", "DataLayer"]),
-        tests("PresentationTests", ["TestSupport", "DomainFakes", "Domain", "Presentation"]),
+        tests("DataTests", ["TestSupport", "Fakes", "Domain", "Infrastructure", "DataLayer"]),
+        tests("PresentationTests", ["TestSupport", "Fakes", "Domain", "Presentation"]),
+        tests("ShellTests", ["TestSupport", "Fakes", "Domain", "Presentation", "Shell"]),
         tests("DemoServerTests", ["TestSupport", "Infrastructure", "DemoServer"]),
         tests(
             "EndToEndTests",
-            ["TestSupport", "Domain", "Infrastructure", "DataLayer", "Presentation", "Composition", "DemoServer"]),
+            [
+                "TestSupport", "Domain", "Infrastructure", "DataLayer", "Presentation", "Composition", "DemoServer",
+                "Fakes",
+            ]),
 
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
         system("CCivetweb", debian: "libcivetweb-dev"),
-        system("CCSV", debian: "libcsv-dev"),
+        system("CCSV", debian: "libcsv-dev"),  // feature: Files
         system("CCurl", debian: "libcurl4-openssl-dev"),
         system("CEdit", debian: "libedit-dev"),
         system("COpenSSL", debian: "libssl-dev"),
         system("CSQLite", debian: "libsqlite3-dev"),
         system("CUnistring", debian: "libunistring-dev"),
-        system("CWslay", debian: "libwslay-dev"),
+        system("CWslay", debian: "libwslay-dev"),  // feature: Live
     ]
 )

@@ -3,8 +3,9 @@ info:
   title: Strata's reference API
   version: "1"
   description: |
-    Strata works with any server that follows this file. Each account sees only its own items.
+    Strata works with any server that follows this file. Each account sees only its own records.
     A client ignores fields that it does not know, and shows and keeps a category that it does not know.
+    A server may lack orders, and then answers 404 on their routes.
     It reads 400, 413, 415 and 422 as invalid input, 409 and 412 as a conflict, and 410 as not found, whatever the
     body holds. It believes such a refusal of a write only if `GET /items` answers readably right afterwards, and never
     takes 407, 421 or 425 for one. It reads null tags as none, and a time with no zone as UTC.
@@ -160,7 +161,7 @@ paths:
         "422": { $ref: "#/components/responses/Problem" }
   /items/{id}:
     parameters:
-      - $ref: "#/components/parameters/ItemID"
+      - $ref: "#/components/parameters/RecordID"
     get:
       responses:
         "200": { $ref: "#/components/responses/Item" }
@@ -188,14 +189,15 @@ paths:
         - $ref: "#/components/parameters/IfMatch"
         - $ref: "#/components/parameters/IdempotencyKey"
       responses:
-        "204": { description: The item is gone. }
+        "204": { description: It is gone. }
         "400": { $ref: "#/components/responses/Unreadable" }
         "401": { $ref: "#/components/responses/Problem" }
         "404": { $ref: "#/components/responses/Problem" }
+        "409": { $ref: "#/components/responses/InUse" }
         "412": { $ref: "#/components/responses/Problem" }
   /items/{id}/image:
     parameters:
-      - $ref: "#/components/parameters/ItemID"
+      - $ref: "#/components/parameters/RecordID"
     post:
       description: A PNG, JPEG, GIF or WebP picture of up to 20 MB.
       parameters:
@@ -265,9 +267,111 @@ paths:
                   has_more: { type: boolean }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
+  # feature: Orders {
+  /orders:
+    get:
+      parameters:
+        - $ref: "#/components/parameters/Page"
+        - $ref: "#/components/parameters/PerPage"
+        - { name: status, in: query, schema: { type: string, maxLength: 200 } }
+        - { name: item_id, in: query, schema: { type: string, maxLength: 200 } }
+        - name: sort
+          in: query
+          description: As for items.
+          schema:
+            type: string
+            default: created_at
+            enum: [customer, -customer, quantity, -quantity, created_at, -created_at, updated_at, -updated_at]
+      responses:
+        "200": { $ref: "#/components/responses/OrderPage" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+    post:
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/OrderFields"
+                - required: [customer, item_id]
+      responses:
+        "201": { $ref: "#/components/responses/Order" }
+        "400": { $ref: "#/components/responses/Unreadable" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+  /orders/{id}:
+    parameters:
+      - $ref: "#/components/parameters/RecordID"
+    get:
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+    patch:
+      description: Takes the changed fields. Null clears one.
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/OrderFields" }
+      responses:
+        "200": { $ref: "#/components/responses/Order" }
+        "400": { $ref: "#/components/responses/Unreadable" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "412": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+    delete:
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "204": { description: It is gone. }
+        "400": { $ref: "#/components/responses/Unreadable" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "404": { $ref: "#/components/responses/Problem" }
+        "412": { $ref: "#/components/responses/Problem" }
+  /search/orders:
+    get:
+      description: As `/search`, in the customer and the note.
+      parameters:
+        - { name: q, in: query, required: true, schema: { type: string } }
+        - $ref: "#/components/parameters/Page"
+        - $ref: "#/components/parameters/PerPage"
+      responses:
+        "200": { $ref: "#/components/responses/OrderPage" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+  /feed/orders:
+    get:
+      description: As `/feed`. A change keeps its key `item`.
+      parameters:
+        - { name: after, in: query, schema: { type: string } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000 } }
+      responses:
+        "200":
+          description: Changes.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, next_cursor, has_more]
+                properties:
+                  data: { type: array, items: { $ref: "#/components/schemas/OrderChange" } }
+                  next_cursor: { type: string }
+                  has_more: { type: boolean }
+        "401": { $ref: "#/components/responses/Problem" }
+        "422": { $ref: "#/components/responses/Problem" }
+  # }
   /events:
     get:
-      description: A WebSocket with a text message for each Change, as it happens. Nothing is replayed; use the feed.
+      description: A WebSocket with a text message for each change. It means that any feed may have news. Nothing is replayed.
       responses:
         "101": { description: The socket is open. }
         "401": { $ref: "#/components/responses/Problem" }
@@ -297,11 +401,11 @@ components:
   securitySchemes:
     bearer: { type: http, scheme: bearer }
   parameters:
-    ItemID: { name: id, in: path, required: true, schema: { type: string, minLength: 1 } }
+    RecordID: { name: id, in: path, required: true, schema: { type: string, minLength: 1 } }
     Page: { name: page, in: query, schema: { type: integer, minimum: 1, maximum: 1000000000, default: 1 } }
     PerPage: { name: per_page, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 20 } }
     IfMatch:
-      { name: If-Match, in: header, description: "The item's version, in quotes.", schema: { type: string } }
+      { name: If-Match, in: header, description: "The record's version, in quotes.", schema: { type: string } }
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -356,6 +460,29 @@ components:
                 type: object
                 required: [current_page, total_pages, total_count]
                 additionalProperties: { type: integer }
+    # feature: Orders {
+    Order:
+      description: An order.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Order" } } }
+    OrderPage:
+      description: One page of orders.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [data, meta]
+            properties:
+              data: { type: array, items: { $ref: "#/components/schemas/Order" } }
+              meta:
+                type: object
+                required: [current_page, total_pages, total_count]
+                additionalProperties: { type: integer }
+    # }
+    InUse:
+      description: Another record refers to it.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
     Faults:
       description: The faults that are set, oldest first.
       content:
@@ -427,6 +554,36 @@ components:
         type: { enum: [upsert, delete] }
         id: { type: string }
         item: { $ref: "#/components/schemas/Item" }
+    # feature: Orders {
+    OrderFields:
+      type: object
+      properties:
+        customer: { $ref: "#/components/schemas/Name" }
+        item_id: { type: string, minLength: 1, maxLength: 200, description: An item of this account. Any other gets a 422. }
+        quantity: { type: [integer, "null"], minimum: 1, maximum: 10000, default: 1 }
+        status: { enum: [open, paid, shipped, null], default: open }
+        note: { $ref: "#/components/schemas/Prose" }
+    Order:
+      type: object
+      required: [id, customer, item_id, quantity, status, version, created_at, updated_at]
+      properties:
+        id: { type: string, description: Opaque. }
+        customer: { type: string }
+        item_id: { type: string }
+        quantity: { type: integer }
+        status: { enum: [open, paid, shipped] }
+        note: { type: [string, "null"] }
+        version: { type: integer }
+        created_at: { type: string, format: date-time }
+        updated_at: { type: string, format: date-time }
+    OrderChange:
+      type: object
+      required: [type, id]
+      properties:
+        type: { enum: [upsert, delete] }
+        id: { type: string }
+        item: { $ref: "#/components/schemas/Order" }
+    # }
     Fault:
       type: object
       required: [kind]

@@ -6,22 +6,24 @@ target=$1 stamp=$2
 shift 2
 
 case $target in
-Domain) allowed="" ;;
+Domain) allowed="Synchronization" ;;
 Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CUnistring CryptoKit" ;;
-DataLayer) allowed="Domain Infrastructure" ;;
-Presentation) allowed="Domain CEdit Observation" ;;
+DataLayer) allowed="Domain Infrastructure Synchronization" ;;
+Presentation) allowed="Domain Observation" ;;
+Shell) allowed="Domain Presentation CEdit Observation Synchronization" ;;
 Composition) allowed="Domain Infrastructure DataLayer" ;;
-App) allowed="Domain Infrastructure DataLayer Presentation Composition DemoServer" ;;
+App) allowed="Domain Infrastructure DataLayer Presentation Shell Composition DemoServer" ;;
 DemoServer) allowed="Infrastructure CCivetweb" ;;
+Fakes) allowed="Domain Synchronization" ;;
 URLSessionTransport) allowed="Infrastructure FoundationNetworking" ;;
 TestSupport) allowed="Testing" ;;
-DomainFakes) allowed="Testing TestSupport Domain" ;;
-DomainTests) allowed="Testing TestSupport Domain DomainFakes" ;;
+DomainTests) allowed="Testing TestSupport Domain Fakes" ;;
 InfrastructureTests) allowed="Testing TestSupport Infrastructure URLSessionTransport FoundationNetworking" ;;
-DataTests) allowed="Testing TestSupport Domain DomainFakes Infrastructure DataLayer" ;;
-PresentationTests) allowed="Testing TestSupport Domain DomainFakes Presentation Observation" ;;
+DataTests) allowed="Testing TestSupport Domain Fakes Infrastructure DataLayer" ;;
+PresentationTests) allowed="Testing TestSupport Domain Fakes Presentation Observation" ;;
+ShellTests) allowed="Testing TestSupport Domain Fakes Presentation Shell" ;;
 DemoServerTests) allowed="Testing TestSupport Infrastructure DemoServer" ;;
-EndToEndTests) allowed="Testing TestSupport Domain Infrastructure DataLayer Presentation Composition DemoServer" ;;
+EndToEndTests) allowed="Testing TestSupport Domain Infrastructure DataLayer Presentation Composition DemoServer Fakes" ;;
 *) echo "$0:1: error: the target $target has no import rule; add one here" >&2 && exit 1 ;;
 esac
 

@@ -56,9 +56,8 @@ struct Router: Sendable {
     private typealias Handler = () throws(Problem) -> Reply
 
     private func methods(at route: [String], for exchange: Exchange) -> [String: Handler] {
-        let (accounts, lists) = (Accounts(store: store), ItemLists(store: store))
+        let accounts = Accounts(store: store)
         let id = route.count > 1 ? route[1] : ""
-        let items = ItemRoutes(store: store, id: id)
         func open(_ handler: @escaping (Exchange) throws(Problem) -> Reply) -> Handler {
             { () throws(Problem) in try handler(exchange) }
         }
@@ -76,15 +75,30 @@ struct Router: Sendable {
         case ["users", "me"]:
             return ["GET": signedIn(Profiles(store: store).own), "PATCH": signedIn(Profiles(store: store).update)]
         case ["users", id]: return ["GET": signedIn { _, _ throws(Problem) in try Profiles(store: store).show(id) }]
-        case ["items"]: return ["GET": signedIn(lists.list), "POST": signedIn(items.create)]
-        case ["items", id]:
-            return ["GET": signedIn(items.show), "PATCH": signedIn(items.update), "DELETE": signedIn(items.delete)]
-        case ["items", id, "image"]: return ["GET": signedIn(items.picture), "POST": signedIn(items.upload)]
-        case ["search"]: return ["GET": signedIn(lists.search)]
-        case ["feed"]: return ["GET": signedIn(lists.feed)]
         case ["events"]: return ["GET": { Problem(426).reply }]
         case ["faults"] where mode.allowsFaults:
             return ["GET": faults.list, "POST": open(faults.add), "DELETE": faults.clear]
+        default: break
+        }
+
+        // `/search` and `/feed` mean the first collection, and `/search/orders` names another.
+        let isList = ["search", "feed"].contains(route.first)
+        guard
+            let collection = isList && route.count == 1
+                ? Collection.all.first : Collection.named(isList ? id : route.first ?? "")
+        else { return [:] }
+        let lists = Lists(store: store, collection: collection)
+        let records = RecordRoutes(store: store, collection: collection, id: id)
+        switch route {
+        case ["search"], ["search", collection.name]: return ["GET": signedIn(lists.search)]
+        case ["feed"], ["feed", collection.name]: return ["GET": signedIn(lists.feed)]
+        case [collection.name]: return ["GET": signedIn(lists.list), "POST": signedIn(records.create)]
+        case [collection.name, id]:
+            return [
+                "GET": signedIn(records.show), "PATCH": signedIn(records.update), "DELETE": signedIn(records.delete),
+            ]
+        case [collection.name, id, "image"] where collection.hasPictures:
+            return ["GET": signedIn(records.picture), "POST": signedIn(records.upload)]
         default: return [:]
         }
     }

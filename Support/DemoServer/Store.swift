@@ -74,6 +74,21 @@ final class Store: Sendable {
             CREATE TABLE replies (
                 user INTEGER NOT NULL, key TEXT NOT NULL, status INTEGER NOT NULL, body BLOB NOT NULL, UNIQUE (user, key));
             CREATE TABLE faults (\(Faults.columns));
-            """)
+            """),
+        Database.Migration(
+            "any collection",
+            """
+            DROP INDEX items_by_change;
+            DROP INDEX items_by_age;
+            ALTER TABLE items RENAME TO records;
+            ALTER TABLE records ADD COLUMN collection TEXT NOT NULL DEFAULT 'items';
+            ALTER TABLE records ADD COLUMN keys TEXT;
+            UPDATE records SET keys = json_object('name', name, 'price', price, 'category', category) WHERE json IS NOT NULL;
+            ALTER TABLE records DROP COLUMN name;
+            ALTER TABLE records DROP COLUMN price;
+            ALTER TABLE records DROP COLUMN category;
+            CREATE INDEX records_by_change ON records (user, collection, change);
+            CREATE INDEX records_by_age ON records (user, collection, created_at, id) WHERE created_at IS NOT NULL;
+            """),
     ]
 }

@@ -44,9 +44,9 @@ def speak_http2(client: socket.socket) -> None:
                 connection.send_headers(event.stream_id, [(":status", "200")])
                 connection.send_data(event.stream_id, EVERYTHING, end_stream=True)
         if is_last:
-                    connection.close_connection()
-                    client.sendall(connection.data_to_send())
-                    time.sleep(60)
+            connection.close_connection()
+            client.sendall(connection.data_to_send())
+            time.sleep(60)
         client.sendall(connection.data_to_send())
 
 

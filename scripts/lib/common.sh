@@ -2,7 +2,9 @@
 # What the scripts share. Each sets `root` to the checkout before it reads this file.
 : "${root:?}"
 
-build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libcivetweb-dev libwslay-dev libcsv-dev libunistring-dev"
+build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libcivetweb-dev libunistring-dev"
+build_packages="$build_packages libwslay-dev" # feature: Live
+build_packages="$build_packages libcsv-dev"   # feature: Files
 
 # Installs those of the named Debian packages that are missing.
 need_packages() {
@@ -53,8 +55,9 @@ build_release() {
 
 # Prints the path of a Python environment with the linters, the type checker and schemathesis.
 python_tools() {
-    "$root/scripts/lib/venv" tools "$root/scripts/lib/requirements.txt" "$root/Examples/django/requirements.txt" \
-        "$root/Tests/Peers/requirements.txt"
+    set -- "$root/scripts/lib/requirements.txt" "$root/Tests/Peers/requirements.txt"
+    set -- "$@" "$root/Examples/django/requirements.txt" # feature: Django
+    "$root/scripts/lib/venv" tools "$@"
 }
 
 # Sets `scratch` to a folder that goes when the script ends, together with the server if one was started.

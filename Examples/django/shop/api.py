@@ -3,11 +3,11 @@
 from typing import cast
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import QuerySet, RestrictedError
 from django_filters.rest_framework import DjangoFilterBackend
-from rest_framework import filters, generics, serializers, viewsets
+from rest_framework import exceptions, filters, generics, serializers, status, viewsets
 
-from shop.models import Item
+from shop.models import Item, Order
 
 
 class UserSerializer(serializers.ModelSerializer[User]):
@@ -23,6 +23,22 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
     class Meta:
         model = Item
         exclude = ("owner",)
+
+
+class OrderSerializer(serializers.ModelSerializer[Order]):
+    class Meta:
+        model = Order
+        exclude = ("owner",)
+
+    def validate_item(self, item: Item) -> Item:
+        if item.owner != self.context["request"].user:
+            raise serializers.ValidationError("There is no such item.")
+        return item
+
+
+class InUse(exceptions.APIException):
+    status_code = status.HTTP_409_CONFLICT
+    default_detail = "Some orders refer to it."
 
 
 class Me(generics.RetrieveUpdateAPIView[User]):
@@ -47,4 +63,22 @@ class Items(viewsets.ModelViewSet[Item]):
         return Item.objects.filter(owner=cast(User, self.request.user))
 
     def perform_create(self, serializer: serializers.BaseSerializer[Item]) -> None:
+        serializer.save(owner=self.request.user)
+
+    def perform_destroy(self, instance: Item) -> None:
+        try:
+            instance.delete()
+        except RestrictedError as error:
+            raise InUse from error
+
+
+class Orders(viewsets.ModelViewSet[Order]):
+    serializer_class = OrderSerializer
+    filter_backends = (filters.OrderingFilter,)
+    ordering = ("id",)
+
+    def get_queryset(self) -> QuerySet[Order]:
+        return Order.objects.filter(owner=cast(User, self.request.user))
+
+    def perform_create(self, serializer: serializers.BaseSerializer[Order]) -> None:
         serializer.save(owner=self.request.user)

@@ -6,10 +6,11 @@ from django.views.static import serve
 from rest_framework.routers import SimpleRouter
 from rest_framework_simplejwt.views import TokenBlacklistView, TokenObtainPairView, TokenRefreshView
 
-from shop.api import Items, Me
+from shop.api import Items, Me, Orders
 
 router = SimpleRouter()
 router.register("items", Items, basename="item")
+router.register("orders", Orders, basename="order")
 
 urlpatterns = [
     path("api/token/", TokenObtainPairView.as_view()),

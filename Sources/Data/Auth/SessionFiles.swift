@@ -1,10 +1,10 @@
-import Domain
+package import Domain
 import Foundation
-import Infrastructure
+package import Infrastructure
 
 /// The sign-in to one server, which every process shares. The account is kept apart from the tokens, so that working
 /// offline never needs the keyring.
-struct SessionFiles: Sendable {
+package struct SessionFiles: Sendable {
     private struct AccountRecord: Codable {
         let login, id, name: String
         let email, bio, avatar: String?
@@ -19,9 +19,23 @@ struct SessionFiles: Sendable {
     }
 
     let folder: String
-    let secrets: SecretStore
+    let changes = Broadcast()
+    private let secrets: SecretStore
     private var accountPath: String { folder + "/account.json" }
     private var tokenPath: String { folder + "/tokens" }
+
+    package init(folder: String, secrets: SecretStore) {
+        self.folder = folder
+        self.secrets = secrets
+    }
+
+    package func accountID() throws(AppError) -> String? { try storing(account)?.user.id }
+
+    func session() throws(StorageError) -> Session {
+        guard let account = try account() else { return .signedOut }
+        guard let place = try secrets.place(of: tokenPath) else { return .ended(account) }
+        return .signedIn(account, isInKeyring: place == .keyring)
+    }
 
     func account() throws(StorageError) -> Account? {
         guard let record: AccountRecord = try StoredJSON.read(accountPath) else { return nil }
@@ -32,7 +46,6 @@ struct SessionFiles: Sendable {
     }
 
     func tokens() throws(StorageError) -> Tokens? { try tokenRecord()?.tokens }
-    func tokenPlace() throws(StorageError) -> SecretStore.Place? { try secrets.place(of: tokenPath) }
 
     func begin(_ account: Account, tokens: Tokens) throws(StorageError) {
         try locked { () throws(StorageError) in
@@ -73,7 +86,10 @@ struct SessionFiles: Sendable {
 
     fileprivate func locked<Value>(_ work: () throws(StorageError) -> Value) throws(StorageError) -> Value {
         let lock = try FileLock.acquireBriefly(folder + "/session.lock")
-        defer { lock.release() }
+        defer {
+            lock.release()
+            changes.send()
+        }
         return try work()
     }
 
@@ -88,15 +104,20 @@ struct SessionFiles: Sendable {
 }
 
 /// One account's tokens. Another account's count as none, so one user's writes can never be sent as another's.
-struct AccountTokens: TokenStore {
-    let session: SessionFiles
-    let accountID: String?
+package struct AccountTokens: TokenStore {
+    private let session: SessionFiles
+    private let accountID: String?
 
-    func tokens() throws(StorageError) -> Tokens? {
+    package init(session: SessionFiles, accountID: String?) {
+        self.session = session
+        self.accountID = accountID
+    }
+
+    package func tokens() throws(StorageError) -> Tokens? {
         try session.tokenRecord().flatMap { $0.account == accountID ? $0.tokens : nil }
     }
 
-    func replace(_ old: Tokens, with new: Tokens?) throws(StorageError) -> Tokens? {
+    package func replace(_ old: Tokens, with new: Tokens?) throws(StorageError) -> Tokens? {
         try session.locked { () throws(StorageError) in
             let stored = try tokens()
             guard let accountID, stored == old else { return stored }
@@ -105,7 +126,7 @@ struct AccountTokens: TokenStore {
         }
     }
 
-    func lockForRefresh() async throws(StorageError) -> FileLock {
+    package func lockForRefresh() async throws(StorageError) -> FileLock {
         try await FileLock.acquire(session.folder + "/refresh.lock")
     }
 }

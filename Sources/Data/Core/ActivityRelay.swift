@@ -1,11 +1,13 @@
-import Domain
-import Infrastructure
+package import Domain
+package import Infrastructure
 
 /// Passes the network's events up as `Activity`, in Domain's terms.
-struct ActivityRelay: HTTPObserver {
-    let observer: any ActivityObserver
+package struct ActivityRelay: HTTPObserver {
+    private let observer: any ActivityObserver
 
-    func observe(_ event: HTTPEvent, of request: HTTPRequest) {
+    package init(to observer: any ActivityObserver) { self.observer = observer }
+
+    package func observe(_ event: HTTPEvent, of request: HTTPRequest) {
         guard !request.isBackground else { return }
         switch event {
         case .started: observer.observe(.requestStarted)

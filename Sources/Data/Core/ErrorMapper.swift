@@ -1,11 +1,31 @@
-import Domain
+package import Domain
 import Infrastructure
 
 /// What a request was for. The same status means different things to different operations.
-enum Operation {
+package enum Operation {
     case login
     case read(AppError.Resource = .route)
     case write(AppError.Resource = .route)
+
+    var subject: AppError.Resource {
+        switch self {
+        case .login: .route
+        case .read(let subject), .write(let subject): subject
+        }
+    }
+}
+
+/// An `AppError`, with the line that chose it for `why` to show.
+struct Mapped {
+    let error: AppError
+    let file: String
+    let line: Int
+
+    init(_ error: AppError, file: String = #fileID, line: Int = #line) {
+        self.error = error
+        self.file = file
+        self.line = line
+    }
 }
 
 /// The one place where a `NetworkError` becomes an `AppError`.
@@ -17,78 +37,83 @@ struct ErrorMapper {
     let fieldErrors: (HTTPResponse) -> [FieldError]
 
     func map(_ error: NetworkError) -> AppError {
+        let mapped = meaning(of: error)
+        var result = mapped.error
+        if case .write = operation, error.mayHaveLanded { result = .outcomeUnknown(cause: result) }
+
         let attempts = error.attempts > 1 ? ", \(error.attempts) attempts" : ""
+        let cause = (error.response?.status.name ?? error.cause).map { " (\($0)\(attempts))" } ?? attempts
         Trail.note(
-            .infrastructure, saw: error.request ?? "request", made: error.detail + attempts, file: error.file,
+            .infrastructure, saw: error.request ?? "request", made: "NetworkError.\(error)\(cause)", file: error.file,
             line: error.line)
-        var mapped = meaning(of: error)
-        if case .write = operation, error.mayHaveLanded { mapped = .outcomeUnknown(cause: mapped) }
-        Trail.note(.data, saw: error.description, made: mapped.summary)
-        return mapped
+        Trail.note(
+            .data, saw: "NetworkError.\(error)", made: "AppError.\(result.summary)", file: mapped.file,
+            line: mapped.line)
+        return result
     }
 
-    private func meaning(of error: NetworkError) -> AppError {
+    private func meaning(of error: NetworkError) -> Mapped {
         switch error.reason {
         case .transport(let failure): meaning(of: failure)
         case .status(let response): meaning(of: response, isFromRefresh: error.isFromRefresh)
-        case .invalidResponse: .decoding(.notHTTP)
-        case .emptyBody: .decoding(.empty)
-        case .tooLarge(let limit): .decoding(.tooLarge(limit: limit))
-        case .decoding(.html): .decoding(.webPage)
-        case .decoding(.notJSON): .decoding(.malformed)
-        case .decoding(.tooManyValues(let limit)): .decoding(.tooManyValues(limit: limit))
-        case .decoding(.field(let path)): .decoding(.field(path))
-        case .redirect(.tooMany(let limit)): .server(.tooManyRedirects(limit: limit))
-        case .redirect(.toPlainHTTP): .insecureConnection(.downgrade)
-        case .redirect(.notFollowed): .server(.redirectNotFollowed)
-        case .signedOut: .unauthorized(hasAccount ? .ended : .notSignedIn)
+        case .invalidResponse: Mapped(.decoding(.wrongProtocol))
+        case .emptyBody: Mapped(.decoding(.empty))
+        case .tooLarge(let limit): Mapped(.decoding(.tooLarge(limit: limit)))
+        case .decoding(.html): Mapped(.decoding(.webPage))
+        case .decoding(.notJSON): Mapped(.decoding(.malformed))
+        case .decoding(.tooManyValues(let limit)): Mapped(.decoding(.tooManyValues(limit: limit)))
+        case .decoding(.field(let path)): Mapped(.decoding(.field(path)))
+        case .redirect(.tooMany(let limit)): Mapped(.server(.tooManyRedirects(limit: limit)))
+        case .redirect(.toPlainHTTP): Mapped(.insecureConnection(.downgrade))
+        case .redirect(.notFollowed): Mapped(.server(.redirectNotFollowed))
+        case .signedOut: Mapped(.unauthorized(hasAccount ? .ended : .notSignedIn))
         case .storage(let error): error.meaning
         }
     }
 
-    private func meaning(of failure: NetworkError.TransportFailure) -> AppError {
+    private func meaning(of failure: NetworkError.TransportFailure) -> Mapped {
         switch failure {
-        case .badRequest: .invalid(.request, .notSendable)
-        case .nameNotFound: .networkUnavailable(.nameNotFound)
-        case .refused: .networkUnavailable(.refused)
-        case .connectionLost: .networkUnavailable(.connectionLost)
-        case .timedOut: .timedOut
-        case .cancelled: .cancelled
-        case .plainHTTP: .insecureConnection(.plainHTTP)
-        case .tlsCertificate: .insecureConnection(.certificate)
-        case .tlsHostName: .insecureConnection(.hostName)
-        case .tlsPin: .insecureConnection(.pin)
-        case .tlsHandshake: .insecureConnection(.handshake)
-        case .tlsAuthorityFile: .insecureConnection(.unreadableAuthority)
+        case .badRequest: Mapped(.invalid(FieldError.wholeInput, .notSendable))
+        case .workingOffline: Mapped(.networkUnavailable(.workingOffline))
+        case .nameNotFound: Mapped(.networkUnavailable(.nameNotFound))
+        case .refused: Mapped(.networkUnavailable(.refused))
+        case .connectionLost: Mapped(.networkUnavailable(.connectionLost))
+        case .timedOut: Mapped(.timedOut)
+        case .cancelled: Mapped(.cancelled)
+        case .plainHTTP: Mapped(.insecureConnection(.unencrypted))
+        case .tlsCertificate: Mapped(.insecureConnection(.certificate))
+        case .tlsHostName: Mapped(.insecureConnection(.hostName))
+        case .tlsPin: Mapped(.insecureConnection(.unexpectedKey))
+        case .tlsHandshake: Mapped(.insecureConnection(.handshake))
+        case .tlsAuthorityFile: Mapped(.insecureConnection(.unreadableAuthority))
         }
     }
 
-    private func meaning(of response: HTTPResponse, isFromRefresh: Bool) -> AppError {
+    private func meaning(of response: HTTPResponse, isFromRefresh: Bool) -> Mapped {
         switch (response.status.code, operation) {
-        case (408, _): return .timedOut
-        case (429, _): return .rateLimited(retryAfter: response.retryAfter())
-        case (503, _): return .server(.maintenance(retryAfter: response.retryAfter()))
+        case (408, _): Mapped(.timedOut)
+        case (429, _): Mapped(.rateLimited(retryAfter: response.retryAfter()))
+        case (503, _): Mapped(.server(.maintenance(retryAfter: response.retryAfter())))
         // These three come from something on the way, before the API has seen the request.
-        case (407, _), (421, _), (425, _): return .server(.intercepted)
-        case (401, _) where isFromRefresh: return .unauthorized(.refused)
-        // The user's own request was never judged, so this must not read as a verdict on it.
-        case _ where isFromRefresh: return .server(.failed(status: response.status.code))
-        case (100...199, _): return .decoding(.notHTTP)
-        case (300...399, _): return .server(.redirectNotFollowed)
-        case (400, _), (413, _), (415, _), (422, _):
-            let fields = fieldErrors(response)
-            return fields.isEmpty ? .invalid(.request, .refusedByServer(nil)) : .invalidInput(fields)
-        case (401, .login): return .invalidCredentials
-        case (401, _): return .unauthorized(.refused)
-        case (403, _): return .forbidden
-        case (404, .login), (410, .login): return .notFound(.route)
-        case (404, .read(let subject)), (404, .write(let subject)), (410, .read(let subject)),
-            (410, .write(let subject)):
-            return .notFound(subject)
-        case (409, _), (412, _): return .conflict(.refused)
-        case (400...499, _): return .unknown(status: response.status.code)
-        default: return .server(.failed(status: response.status.code))
+        case (407, _), (421, _), (425, _): Mapped(.server(.intercepted))
+        case (401, .login): Mapped(.invalidCredentials)
+        case (401, _): Mapped(.unauthorized(.refused))
+        // It was the token refresh that failed, so the status says nothing about the user's own request.
+        case _ where isFromRefresh: Mapped(.server(.failed(code: response.status.code)))
+        case (100...199, _): Mapped(.decoding(.wrongProtocol))
+        case (300...399, _): Mapped(.server(.redirectNotFollowed))
+        case (400, _), (413, _), (415, _), (422, _): Mapped(.invalidInput(reasons(in: response)))
+        case (403, _): Mapped(.forbidden)
+        case (404, _), (410, _): Mapped(.notFound(operation.subject))
+        case (409, _), (412, _): Mapped(.conflict(.refused))
+        case (400...499, _): Mapped(.unknown(code: response.status.code))
+        default: Mapped(.server(.failed(code: response.status.code)))
         }
+    }
+
+    private func reasons(in response: HTTPResponse) -> [FieldError] {
+        let errors = fieldErrors(response)
+        return errors.isEmpty ? [FieldError(FieldError.wholeInput, .refusedByServer(nil))] : Array(errors.prefix(20))
     }
 }
 
@@ -96,6 +121,6 @@ extension FieldError {
     /// A server's reason is cut short, and dropped if it is a page of markup.
     init(serverField name: String, reason: String?) {
         let text = reason.flatMap { $0.isEmpty || $0.hasPrefix("<") ? nil : String($0.prefix(300)) }
-        self.init(Field(String(name.prefix(50))), .refusedByServer(text))
+        self.init(String(name.prefix(50)), .refusedByServer(text))
     }
 }

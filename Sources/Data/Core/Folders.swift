@@ -1,4 +1,4 @@
-import Domain
+package import Domain
 import Infrastructure
 
 /// Where Strata keeps its files: the four XDG folders, or four below `STRATA_HOME`.
@@ -27,13 +27,13 @@ package struct Folders: Sendable {
 }
 
 /// One server's part of the folders. It is named after the URL, so a changed URL finds neither tokens nor writes.
-struct ServerFolders: Sendable {
-    let data: String
-    let cache: String
+package struct ServerFolders: Sendable {
+    package let data: String
+    package let cache: String
     /// Writers share this lock, and whoever erases takes it alone. It stands outside what is erased.
-    let writersLock: String
+    package let writersLock: String
 
-    init(_ server: ServerProfile, in folders: Folders) {
+    package init(_ server: ServerProfile, in folders: Folders) {
         let name = server.url == nil ? server.identity : Digest.name(for: server.identity)
         data = "\(folders.data)/servers/\(name)"
         cache = "\(folders.cache)/pictures/\(name)"
@@ -41,29 +41,6 @@ struct ServerFolders: Sendable {
     }
 
     var accounts: String { data + "/accounts" }
-    func account(_ id: String) -> String { accounts + "/" + Digest.name(for: id) }
-    func pictures(_ accountID: String) -> String { cache + "/" + Digest.name(for: accountID) }
-
-    func header(_ name: String, of server: ServerProfile) -> String {
-        data + "/headers/" + Digest.name(for: "\(server.name) \(name.lowercased())")
-    }
-}
-
-/// One account's database and pictures.
-struct AccountFolders: AccountStorage {
-    let store: SQLiteItemStore
-    let pictures: String
-
-    func unsentCount() throws(AppError) -> Int { store.exists ? try store.unsentCount() : 0 }
-
-    func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
-        try store.withoutWriters(work)
-    }
-
-    func erase() throws(AppError) {
-        store.close()
-        for case let folder? in [store.folder, pictures] {
-            try storing { () throws(StorageError) in try Files.remove(folder) }
-        }
-    }
+    package func data(of accountID: String) -> String { accounts + "/" + Digest.name(for: accountID) }
+    package func cache(of accountID: String) -> String { cache + "/" + Digest.name(for: accountID) }
 }

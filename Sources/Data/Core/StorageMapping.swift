@@ -2,27 +2,29 @@ package import Domain
 package import Infrastructure
 
 extension StorageError {
-    var meaning: AppError {
+    var meaning: Mapped {
         switch reason {
-        case .missing: .notFound(.file(path))
-        case .full: .storage(.full, path: path)
-        case .readOnly: .storage(.readOnly, path: path)
-        case .damaged: .storage(.damaged, path: path)
-        case .newerVersion: .storage(.newerVersion, path: path)
-        case .busy: .storage(.busy, path: path)
-        case .keyringLocked: .storage(.keyringLocked, path: path)
-        case .closedPipe: .storage(.closedPipe, path: path)
-        case .isFolder: .storage(.isFolder, path: path)
-        case .cancelled: .cancelled
-        case .other: .storage(.other, path: path)
+        case .missing: Mapped(.notFound(.file(path)))
+        case .full: Mapped(.storage(.full, path: path))
+        case .readOnly: Mapped(.storage(.readOnly, path: path))
+        case .damaged: Mapped(.storage(.damaged, path: path))
+        case .newerVersion: Mapped(.storage(.newerVersion, path: path))
+        case .busy: Mapped(.storage(.busy, path: path))
+        case .keyringLocked: Mapped(.storage(.keyringLocked, path: path))
+        case .closedPipe: Mapped(.storage(.closedPipe, path: path))
+        case .isFolder: Mapped(.storage(.isFolder, path: path))
+        case .cancelled: Mapped(.cancelled)
+        case .other: Mapped(.storage(.other, path: path))
         }
     }
 
     /// The error's meaning, noted on the trail.
     package var mapped: AppError {
-        Trail.note(.infrastructure, saw: path, made: cause ?? "\(reason)", file: file, line: line)
-        Trail.note(.data, saw: "StorageError(.\(reason))", made: meaning.summary)
-        return meaning
+        let mapped = meaning
+        let name = "StorageError.\(reason)"
+        Trail.note(.infrastructure, saw: path, made: name + (cause.map { " (\($0))" } ?? ""), file: file, line: line)
+        Trail.note(.data, saw: name, made: "AppError.\(mapped.error.summary)", file: mapped.file, line: mapped.line)
+        return mapped.error
     }
 }
 

@@ -7,13 +7,14 @@
     struct CSVImportFile: ImportFile {
         private static let rowsSearchedForHeader = 50
         let text: ArraySlice<UInt8>
+        let columns: [ExportColumn]
         let digest: String
 
         private struct Header {
             let delimiter: UInt8
             let row: Int
             let headings: [String]
-            let columns: [Column?]
+            let columns: [ExportColumn?]
             /// With any empty cells at its end, which `headings` leaves out.
             let width: Int
 
@@ -23,7 +24,7 @@
         func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
             let header = try findHeader()
             try refuseTooManyRows(below: header)
-            let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: Limits.importedFieldBytes)
+            let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: ImportLimits.cellBytes)
             let hasCRLF = text.firstIndex(of: 0x0A).map { text[..<$0].last == 0x0D } == true
             var number = 0
             while let cells = try next(from: reader, row: number + 1) {
@@ -38,60 +39,67 @@
                     }
                 }
                 if cells.count > header.width || !cells.dropFirst(header.columns.count).areBlank {
-                    row.faults.append(FieldError(.file, .strayCells, row: number))
-                } else if hasSplitPrice(cells, below: header) {
-                    row.faults.append(FieldError(Column.price.field, .splitPrice, row: number))
+                    row.errors.append(FieldError("file", .strayCells, row: number))
+                } else if let price = splitPrice(in: cells, below: header) {
+                    row.errors.append(FieldError(price.name, .splitPrice, row: number))
                 }
                 try body(row)
             }
             let ignored = header.headings.enumerated().filter { header.columns[$0.offset] == nil }
                 .map { $1.trimmed.isEmpty ? "column \($0 + 1)" : $1.trimmed }
-            return ImportColumns(known: Set(header.columns.compactMap { $0?.rawValue }), ignored: ignored)
+            return ImportColumns(known: Set(header.columns.compactMap { $0?.name }), ignored: ignored)
         }
 
         /// An unquoted `1,299.00` in a row that leaves its last cell out has as many cells as the header.
-        private func hasSplitPrice(_ cells: [String], below header: Header) -> Bool {
-            guard header.delimiter == UInt8(ascii: ","), let index = header.columns.firstIndex(of: .price),
-                index + 1 < min(cells.count, header.columns.count), header.columns[index + 1] != nil
-            else { return false }
+        private func splitPrice(in cells: [String], below header: Header) -> ExportColumn? {
+            guard header.delimiter == UInt8(ascii: ","),
+                let index = header.columns.firstIndex(where: { $0?.kind == .price }),
+                index + 1 < min(cells.count, header.columns.count), let next = header.columns[index + 1],
+                next.kind != .price,
+                cells[index + 1].utf8.count < 10
+            else { return nil }
             func shape(_ cell: String) -> String { String(cell.trimmed.map { $0.isNumber ? "9" : $0 }) }
-            return cells[index + 1].utf8.count < 10 && shape(cells[index + 1]) == "999.99"
+            let isSplit =
+                shape(cells[index + 1]) == "999.99"
                 && ["9", "99", "999"].contains(shape(cells[index]).filter { !$0.isCurrencySymbol })
+            return isSplit ? header.columns[index] : nil
         }
 
         /// Counting comes first, since it is ten times quicker than checking. With few line breaks there is no need.
         private func refuseTooManyRows(below header: Header) throws(AppError) {
-            guard text.count(where: { $0 == 0x0A || $0 == 0x0D }) > Limits.importedRows else { return }
-            let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: Limits.importedFieldBytes)
+            guard text.count(where: { $0 == 0x0A || $0 == 0x0D }) > ImportLimits.rows else { return }
+            let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: ImportLimits.cellBytes)
             var (number, count) = (0, 0)
             while let cells = try next(from: reader, row: number + 1) {
                 number += 1
                 if number > header.row, !cells.areBlank { count += 1 }
-                guard count <= Limits.importedRows else { throw .tooManyRows }
+                guard count <= ImportLimits.rows else { throw .tooManyRows }
             }
         }
 
         private func findHeader() throws(AppError) -> Header {
             var best: Header?
             for delimiter in ",;\t|".utf8 {
-                let reader = CSVReader(text, delimiter: delimiter, fieldLimit: Limits.importedFieldBytes)
+                let reader = CSVReader(text, delimiter: delimiter, fieldLimit: ImportLimits.cellBytes)
                 for row in 1...Self.rowsSearchedForHeader {
                     // Under the wrong delimiter, quotes look broken.
                     guard var cells = try? reader.next() else { break }
                     let width = cells.count
                     while cells.last?.trimmed.isEmpty == true { cells.removeLast() }
                     let header = Header(
-                        delimiter: delimiter, row: row, headings: cells, columns: cells.map(Column.init(heading:)),
+                        delimiter: delimiter, row: row, headings: cells, columns: cells.map(columns.column),
                         width: width)
-                    guard header.score >= 2 else { continue }
+                    guard header.score >= 2 || header.columns.count == 1 && header.score == 1 && row == 1 else {
+                        continue
+                    }
                     if header.score > best?.score ?? 0 { best = header }
                     break
                 }
             }
             guard let best else { throw .badFile(.noHeader) }
-            var seen: Set<Column> = []
-            for case let column? in best.columns where !seen.insert(column).inserted {
-                throw .invalidInput([FieldError(column.field, .repeatedColumn, row: best.row)])
+            var seen: Set<String> = []
+            for case let column? in best.columns where !seen.insert(column.name).inserted {
+                throw .invalidInput([FieldError(column.name, .repeatedColumn, row: best.row)])
             }
             return best
         }
@@ -100,7 +108,7 @@
             do { return try reader.next() } catch {
                 switch error {
                 case .brokenQuotes: throw .badFile(.brokenQuotes, row: row)
-                case .fieldTooLarge: throw .badFile(.cellTooLarge(bytes: Limits.importedFieldBytes), row: row)
+                case .fieldTooLarge: throw .badFile(.cellTooLarge(bytes: ImportLimits.cellBytes), row: row)
                 case .tooManyFields: throw .badFile(.tooManyCells(maximum: CSVReader.fieldsInARecord), row: row)
                 }
             }

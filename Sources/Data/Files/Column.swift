@@ -1,40 +1,37 @@
 import Domain
 
-/// A column of an exported file, or a key of its objects.
-enum Column: String, CaseIterable {
-    case id, name, price, category, description, tags, version, origin
-    case imageURL = "image_url"
-    case createdAt = "created_at"
-    case updatedAt = "updated_at"
+/// The limits on an imported file, which is held in memory.
+enum ImportLimits {
+    static let rows = 1_000_000
+    static let cellBytes = 1 << 20
+    static let objectBytes = 4 << 20
+    static let fileBytes = 1 << 30
+}
 
+extension [ExportColumn] {
     /// Reads a heading in any case and spacing.
-    init?(heading: String) {
+    func column(headed heading: String) -> ExportColumn? {
+        if let exact = first(where: { $0.name == heading }) { return exact }
         let letters = heading.lowercased().filter { $0.isLetter || $0.isNumber }
-        guard
-            let column = Self(rawValue: heading)
-                ?? Self.allCases.first(where: { $0.rawValue.filter { $0 != "_" } == letters })
-        else { return nil }
-        self = column
+        return first { $0.name.filter { $0 != "_" } == letters }
     }
+}
 
-    var field: Field { Field(rawValue) }
+extension ExportColumn {
+    var kind: FieldKind? { if case .field(let field) = self { field.kind } else { nil } }
 }
 
 extension ImportRow {
-    mutating func set(_ column: Column, to text: String) {
-        guard text.utf8.count <= Limits.importedFieldBytes else {
-            return faults.append(FieldError(column.field, .tooLarge(bytes: Limits.importedFieldBytes), row: number))
+    mutating func set(_ column: ExportColumn, to text: String) {
+        guard text.utf8.count <= ImportLimits.cellBytes else {
+            return errors.append(FieldError(column.name, .tooLarge(bytes: ImportLimits.cellBytes), row: number))
         }
         var mark: String? { text.trimmed.isEmpty ? nil : text.trimmed }
         switch column {
+        case .field(let field): input[field.name] = text
         case .id: id = mark
         case .version: version = mark
         case .origin: origin = mark
-        case .name: input[.name] = text
-        case .price: input[.price] = text
-        case .category: input[.category] = text
-        case .description: input[.description] = text
-        case .tags: input[.tags] = text
         case .updatedAt: updatedAt = mark
         // The server sets these.
         case .imageURL, .createdAt: break
@@ -44,8 +41,8 @@ extension ImportRow {
 
 extension AppError {
     static func badFile(_ reason: ValidationError, row: Int? = nil) -> AppError {
-        .invalidInput([FieldError(.file, reason, row: row)])
+        .invalidInput([FieldError("file", reason, row: row)])
     }
 
-    static let tooManyRows = badFile(.tooManyRows(maximum: Limits.importedRows))
+    static let tooManyRows = badFile(.tooManyRows(maximum: ImportLimits.rows))
 }

@@ -6,32 +6,36 @@ import Foundation
 struct JSONImportFile: ImportFile {
     let text: ArraySlice<UInt8>
     let isArray: Bool
+    let columns: [ExportColumn]
     let digest: String
 
     func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
         var ignored: Set<String> = []
         var known: Set<String> = []
         for (number, object) in isArray ? try elements() : try lines() {
-            guard object.count <= Limits.importedObjectBytes else {
-                throw .badFile(.tooLarge(bytes: Limits.importedObjectBytes), row: number)
+            guard object.count <= ImportLimits.objectBytes else {
+                throw .badFile(.tooLarge(bytes: ImportLimits.objectBytes), row: number)
             }
             var row = ImportRow(number: number)
             let members = try? JSONDecoder().decode([String: Cell].self, from: Data(object))
-            if members == nil { row.faults.append(FieldError(.file, .notJSON, row: row.number)) }
-            var seen: Set<Column> = []
+            if members == nil { row.errors.append(FieldError("file", .notJSON, row: row.number)) }
+            var seen: Set<String> = []
             for (key, cell) in members ?? [:] {
-                guard let column = Column(heading: key) else {
+                guard let column = columns.column(headed: key) else {
                     ignored.insert(key)
                     continue
                 }
-                known.insert(column.rawValue)
-                if !seen.insert(column).inserted {
-                    row.faults.append(FieldError(column.field, .repeatedColumn, row: row.number))
-                } else if let text = cell.text, column == .tags || !cell.isList {
-                    // A JSON number's point is never a mark of thousands. A fourth decimal makes that plain.
-                    row.set(column, to: column == .price && cell.isNumber && text.contains(".") ? text + "000" : text)
+                known.insert(column.name)
+                if !seen.insert(column.name).inserted {
+                    row.errors.append(FieldError(column.name, .repeatedColumn, row: row.number))
+                } else if let text = cell.text, column.kind == .tags || !cell.isList,
+                    column.kind == .yesOrNo || !cell.isFlag
+                {
+                    // A JSON number's point is never a mark of thousands. More zeros make that plain.
+                    row.set(
+                        column, to: column.kind == .price && cell.isNumber && text.contains(".") ? text + "000" : text)
                 } else {
-                    row.faults.append(FieldError(column.field, .notPlainValue, row: row.number))
+                    row.errors.append(FieldError(column.name, .notPlainValue, row: row.number))
                 }
             }
             try body(row)
@@ -50,7 +54,7 @@ struct JSONImportFile: ImportFile {
             rest = rest.dropFirst(line.count + 1)
             number += 1
             if !line.isBlank { pieces.append((number, line)) }
-            guard pieces.count <= Limits.importedRows else { throw .tooManyRows }
+            guard pieces.count <= ImportLimits.rows else { throw .tooManyRows }
         }
         return pieces
     }
@@ -71,13 +75,13 @@ struct JSONImportFile: ImportFile {
             case ("}", false), ("]", false): depth -= 1
             case (",", false) where depth == 0:
                 pieces.append((pieces.count + 1, text[start..<index]))
-                guard pieces.count <= Limits.importedRows else { throw .tooManyRows }
+                guard pieces.count <= ImportLimits.rows else { throw .tooManyRows }
                 start = index + 1
             default: break
             }
         }
         if !text[start..<close].isBlank { pieces.append((pieces.count + 1, text[start..<close])) }
-        guard pieces.count <= Limits.importedRows else { throw .tooManyRows }
+        guard pieces.count <= ImportLimits.rows else { throw .tooManyRows }
         return pieces
     }
 
@@ -85,6 +89,7 @@ struct JSONImportFile: ImportFile {
     private struct Cell: Decodable {
         var text: String?
         var isList = false
+        var isFlag = false
         var isNumber = false
 
         init(from decoder: any Decoder) throws {
@@ -93,6 +98,9 @@ struct JSONImportFile: ImportFile {
                 text = ""
             } else if let string = try? value.decode(String.self) {
                 text = string
+            } else if let flag = try? value.decode(Bool.self) {
+                text = String(flag)
+                isFlag = true
             } else if let number = try? value.decode(Decimal.self) {
                 text = number.description
                 isNumber = true

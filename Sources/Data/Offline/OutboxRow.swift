@@ -2,141 +2,154 @@ import Domain
 import Foundation
 import Infrastructure
 
-/// An outbox entry as a row of `outbox`. The records are spelled out here, so that renaming something in Domain
-/// cannot change the stored format.
+/// An outbox entry as a row of `outbox`. Its JSON is spelled out here, so that renaming something in Domain cannot
+/// change the stored format. Fields go by name, so one that a later build adds is unknown in an older entry.
 enum OutboxRow {
     static let columns = "number, key, write, state, detail"
 
-    static func value(of write: Write, in database: Database) throws(StorageError) -> SQLValue {
-        let record =
-            switch write {
-            case .create(let item): WriteRecord(operation: "create", base: ItemRecord(item), mine: nil)
-            case .edit(let base, let mine):
-                WriteRecord(operation: "edit", base: ItemRecord(base), mine: FieldsRecord(mine))
-            case .delete(let base): WriteRecord(operation: "delete", base: ItemRecord(base), mine: nil)
-            }
-        return try json(record, in: database)
+    static func value(of write: Write) -> SQLValue {
+        var object = [
+            "operation": .string(write.isCreate ? "create" : write.isDelete ? "delete" : "edit"),
+            "base": json(write.base),
+        ]
+        if case .edit(_, let mine) = write { object["mine"] = json(mine) }
+        return .text(JSONValue.object(object).text)
     }
 
-    /// The `state` and `detail` columns.
-    static func values(of state: OutboxEntry.State, in database: Database) throws(StorageError) -> [SQLValue] {
+    static func values(of state: OutboxEntry.State) -> (state: SQLValue, detail: SQLValue) {
         switch state {
-        case .queued: [.text("queued"), .text(nil)]
-        case .unknown: [.text("unknown"), .text(nil)]
-        case .rejected(let error): [.text("rejected"), try json(RejectionRecord(error), in: database)]
-        case .conflict(let theirs): [.text("conflict"), try json(theirs.map(ItemRecord.init), in: database)]
+        case .queued: (.text("queued"), .text(nil))
+        case .unknown: (.text("unknown"), .text(nil))
+        case .rejected(let error): (.text("rejected"), .text(StoredRejection(error).json.text))
+        case .conflict(let theirs): (.text("conflict"), .text((theirs.map(json) ?? .null).text))
         }
     }
 
-    static func entry(from row: Rows, in database: Database) throws(StorageError) -> OutboxEntry {
-        func decoded<Record: Decodable>(_ column: Int32) throws(StorageError) -> Record {
-            try StoredJSON.decode(Data(row.blob(column)), at: database.path)
-        }
-        var damaged: StorageError {
-            StorageError(.damaged, path: database.path, cause: "outbox entry \(row.integer(0))")
-        }
+    static func entry(from row: Rows, schema: Schema, in database: Database) throws(StorageError) -> OutboxEntry {
+        do {
+            let write = try Data(row.blob(2)).decodedJSON { try self.write(from: $0, schema) }
+            return OutboxEntry(
+                number: row.integer(0), write: write, key: row.text(1), state: try state(from: row, schema))
+        } catch { throw StorageError(.damaged, path: database.path, cause: "outbox entry \(row.integer(0))") }
+    }
 
-        let record: WriteRecord = try decoded(2)
-        let write: Write
-        switch (record.operation, record.base.item, record.mine?.fields) {
-        case ("create", let item?, _): write = .create(item)
-        case ("edit", let base?, let mine?): write = .edit(base, to: mine)
-        case ("delete", let base?, _): write = .delete(base)
-        default: throw damaged
+    private static func json(_ record: AnyRecord) -> JSONValue {
+        .object([
+            "id": .string(record.id), "fields": json(record.fields), "image": .string(record.imageURL),
+            "version": .integer(record.version),
+            "created": .integer(record.createdAt.microseconds), "updated": .integer(record.updatedAt.microseconds),
+        ])
+    }
+
+    private static func json(_ values: FieldValues) -> JSONValue {
+        var object: [String: JSONValue] = [:]
+        for field in values.schema.fields where values[field] != .unknown {
+            object[field.name] = values[field].number.map(JSONValue.integer) ?? field.json(values[field])
         }
-        let state: OutboxEntry.State
+        return .object(object)
+    }
+
+    private static func write(from decoder: any Decoder, _ schema: Schema) throws -> Write {
+        let object = try decoder.container(keyedBy: AnyKey.self)
+        let base = try record(from: object.superDecoder(forKey: "base"), schema)
+        switch try object.decode(String.self, forKey: "operation") {
+        case "create": return .create(base)
+        case "edit": return .edit(base, to: try values(from: object.superDecoder(forKey: "mine"), schema))
+        case "delete": return .delete(base)
+        default: throw decoder.unusableValue
+        }
+    }
+
+    private static func state(from row: Rows, _ schema: Schema) throws -> OutboxEntry.State {
         switch row.text(3) {
-        case "queued": state = .queued
-        case "unknown": state = .unknown
-        case "rejected": state = .rejected((try decoded(4) as RejectionRecord).error)
-        case "conflict": state = .conflict(theirs: (try decoded(4) as ItemRecord?)?.item)
-        default: throw damaged
+        case "queued": .queued
+        case "unknown": .unknown
+        case "rejected": .rejected(try JSONDecoder().decode(StoredRejection.self, from: Data(row.blob(4))).error)
+        case "conflict" where row.text(4) == "null": .conflict(theirs: nil)
+        case "conflict": .conflict(theirs: try Data(row.blob(4)).decodedJSON { try record(from: $0, schema) })
+        default: throw DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: "unknown state"))
         }
-        return OutboxEntry(number: row.integer(0), write: write, key: row.text(1), state: state)
     }
 
-    private static func json(_ record: some Encodable, in database: Database) throws(StorageError) -> SQLValue {
-        .text(String(decoding: try StoredJSON.encode(record, for: database.path), as: UTF8.self))
-    }
-}
-
-private struct WriteRecord: Codable {
-    let operation: String
-    let base: ItemRecord
-    let mine: FieldsRecord?
-}
-
-private struct FieldsRecord: Codable {
-    let name, category, description: String
-    let cents: Int
-    let tags: [String]
-
-    init(_ fields: ItemFields) {
-        (name, category, description) = (fields.name, fields.category, fields.description)
-        (cents, tags) = (fields.price.cents, fields.tags)
+    private static func record(from decoder: any Decoder, _ schema: Schema) throws -> AnyRecord {
+        let object = try decoder.container(keyedBy: AnyKey.self)
+        return AnyRecord(
+            id: try object.decode(String.self, forKey: "id"),
+            fields: try values(from: object.superDecoder(forKey: "fields"), schema),
+            version: try object.decode(Int.self, forKey: "version"),
+            createdAt: Timestamp(microseconds: try object.decode(Int.self, forKey: "created")),
+            updatedAt: Timestamp(microseconds: try object.decode(Int.self, forKey: "updated")),
+            imageURL: try object.decodeIfPresent(String.self, forKey: "image"))
     }
 
-    var fields: ItemFields? {
-        Price(cents: cents).map {
-            ItemFields(name: name, price: $0, category: category, description: description, tags: tags)
+    private static func values(from decoder: any Decoder, _ schema: Schema) throws -> FieldValues {
+        let object = try decoder.container(keyedBy: AnyKey.self)
+        return try FieldValues(schema) { field in
+            let key = AnyKey(field.name)
+            guard object.contains(key) else { return .unknown }
+            guard try !object.decodeNil(forKey: key) else { return .empty }
+            switch field.kind {
+            case .wholeNumber, .price, .yesOrNo: return .number(try object.decode(Int.self, forKey: key))
+            case .tags: return .list(try object.decode([String].self, forKey: key))
+            case .text, .date, .choice, .reference: return .text(try object.decode(String.self, forKey: key))
+            }
         }
     }
 }
 
-private struct ItemRecord: Codable {
-    let id: String
-    let fields: FieldsRecord
-    let image: String?
-    let version, created, updated: Int
-
-    init(_ item: Item) {
-        (id, fields, image) = (item.id.description, FieldsRecord(item.fields), item.imageURL)
-        (version, created, updated) = (item.version, item.createdAt.microseconds, item.updatedAt.microseconds)
-    }
-
-    var item: Item? {
-        fields.fields.map {
-            Item(
-                id: ItemID(id), fields: $0, imageURL: image, version: version,
-                createdAt: Timestamp(microseconds: created), updatedAt: Timestamp(microseconds: updated))
-        }
-    }
-}
-
-/// A rejection, as the status that stands for it and the server's reasons.
-private struct RejectionRecord: Codable {
-    struct Reason: Codable {
+/// A rejection, as the status that stands for it and the reasons.
+private struct StoredRejection: Decodable {
+    struct Reason: Decodable {
         let field: String
-        let text: String?
+        /// The server's words.
+        var text: String?
+        /// The record that the field refers to, which is gone.
+        var missing: String?
     }
 
     var status = 422
     var reasons: [Reason] = []
+    /// The title of a record that the server keeps because others refer to it.
+    var used: String?
 
     init(_ error: AppError) {
         switch error {
         case .invalidInput(let errors):
             reasons = errors.map { error in
-                guard case .refusedByServer(let text) = error.reason else {
-                    return Reason(field: error.field.name, text: nil)
+                switch error.reason {
+                case .refusedByServer(let text): Reason(field: error.field, text: text)
+                case .noSuchRecord(let title): Reason(field: error.field, missing: title)
+                default: Reason(field: error.field)
                 }
-                return Reason(field: error.field.name, text: text)
             }
         case .forbidden: status = 403
         case .notFound: status = 404
-        case .conflict: status = 409
+        case .conflict(let conflict):
+            status = 409
+            if case .inUse(let title) = conflict { used = title }
         case .unknown(let code): status = code
         default: status = 400
         }
     }
 
+    var json: JSONValue {
+        let reasons = reasons.map {
+            JSONValue.object(["field": .string($0.field), "text": .string($0.text), "missing": .string($0.missing)])
+        }
+        return .object(["status": .integer(status), "reasons": .array(reasons), "used": .string(used)])
+    }
+
     var error: AppError {
         switch status {
-        case 422: .invalidInput(reasons.map { FieldError(Field($0.field), .refusedByServer($0.text)) })
+        case 422:
+            .invalidInput(
+                reasons.map {
+                    FieldError($0.field, $0.missing.map(ValidationError.noSuchRecord) ?? .refusedByServer($0.text))
+                })
         case 403: .forbidden
         case 404: .notFound(.route)
-        case 409: .conflict(.refused)
-        default: .unknown(status: status)
+        case 409: .conflict(used.map { .inUse(title: $0) } ?? .refused)
+        default: .unknown(code: status)
         }
     }
 }

@@ -1,16 +1,34 @@
-import Domain
+package import Domain
+import Foundation
 import Infrastructure
 
 /// Stored copies that a restored server has made obsolete, as JSON exports. A logout leaves them.
-struct SavedCopies: CopyArchive {
-    let folder: String
-    let marks: ExportMarks
+package struct SavedCopies: CopyArchive {
+    private let folder: String
+    private let marks: ExportMarks
 
-    func save(_ store: any ItemStore) throws(AppError) -> String {
-        try storing { () throws(StorageError) in try Files.makeFolder(folder) }
-        let path = "\(folder)/items-\(Timestamp.now.rfc3339.filter { $0 != ":" }).json"
-        try UserFiles().write(to: path, format: .json, marks: marks) { write throws(AppError) in
-            try store.forEachConfirmedItem(write)
+    package init(folder: String, marks: ExportMarks) {
+        self.folder = folder
+        self.marks = marks
+    }
+
+    package func save(_ copy: any StoredCopy, of schema: Schema) throws(AppError) -> String {
+        let path = "\(folder)/\(schema.name.plural)-\(Timestamp.now.rfc3339.filter { $0 != ":" }).json"
+        let file = try storing { () throws(StorageError) in
+            try Files.makeFolder(folder)
+            return try ReplacingFile(at: path)
+        }
+        let columns = ExportColumn.all(of: schema)
+        var separator = "[\n"
+        try copy.forEachConfirmedRecord { record throws(AppError) in
+            try storing { () throws(StorageError) in
+                try file.write(Data((separator + columns.object(for: record, marks)).utf8))
+            }
+            separator = ",\n"
+        }
+        try storing { () throws(StorageError) in
+            try file.write(Data("\n]\n".utf8))
+            try file.commit()
         }
         return path
     }

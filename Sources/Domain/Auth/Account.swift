@@ -1,14 +1,4 @@
-/// A password. Printing, logging or dumping it shows nothing; `revealed` is the only way to its text.
-public struct Password: Equatable, Sendable, CustomStringConvertible, CustomReflectable {
-    public let revealed: String
-
-    public init(_ text: String) { revealed = text }
-
-    public var description: String { "<password>" }
-    public var customMirror: Mirror { Mirror(self, children: []) }
-}
-
-/// Who is signed in to a server. Tokens stay in Data.
+/// Who has signed in to a server. Tokens stay in Data.
 public struct Account: Equatable, Sendable {
     /// The email or username that signs in.
     public let loginName: String
@@ -23,20 +13,39 @@ public struct Account: Equatable, Sendable {
     }
 }
 
-/// Where the tokens of a sign-in are kept.
-public enum TokenPlace: Sendable {
-    case keyring, file
+/// How the sign-in to one server stands.
+public enum Session: Equatable, Sendable {
+    case signedOut
+    case signedIn(Account, isInKeyring: Bool)
+    /// The server ended it. What is stored for the account stays.
+    case ended(Account)
+
+    public var account: Account? {
+        switch self {
+        case .signedOut: nil
+        case .signedIn(let account, _), .ended(let account): account
+        }
+    }
 }
 
-/// Starts and ends the sign-in to one server.
+/// Starts and ends the sign-in to one server. Any request may throw an outage, such as `networkUnavailable`.
 public protocol AuthRepository: Sendable {
-    /// The last account to sign in. It outlives a sign-in that the server ended, but not a logout.
-    func account() throws(AppError) -> Account?
-    /// Nil when there are no tokens.
-    func tokenPlace() throws(AppError) -> TokenPlace?
+    var capabilities: Set<Capability> { get }
+    /// - Returns: What is stored. No request is made.
+    /// - Throws: `storage`.
+    func session() throws(AppError) -> Session
+    /// - Returns: A stream that speaks when this process begins or ends a sign-in, or finds that one has ended.
+    func sessionChanges() -> AsyncStream<Void>
+    /// - Returns: The account, which is signed in from now on.
+    /// - Throws: `invalidCredentials`.
     func login(name: String, password: Password) async throws(AppError) -> Account
+    /// - Returns: The new account, which is signed in from now on.
+    /// - Throws: `invalidInput`, `unsupported`, or `outcomeUnknown` if the account may exist.
     func register(email: String, name: String, password: Password) async throws(AppError) -> Account
+    /// - Throws: `invalidInput`, `unsupported`, or `outcomeUnknown` if it may have changed.
     func changePassword(from current: Password, to new: Password) async throws(AppError)
-    /// Forgets the sign-in here. The function that it returns tells the server, and says whether that worked.
+    /// Forgets the sign-in on this machine.
+    /// - Returns: A function that tells the server, and says whether that worked.
+    /// - Throws: `storage`.
     func forgetSignIn() throws(AppError) -> @Sendable () async -> Bool
 }

@@ -1,29 +1,44 @@
 /// Signs the user in.
 public protocol LoginUseCase: Sendable {
+    /// Whether the name is an email address, and not a username.
+    var needsEmail: Bool { get }
+    /// - Returns: What is wrong with the form. No request is made.
+    func errors(name: String, password: Password) -> [FieldError]
+    /// - Returns: The account, which is signed in from now on.
+    /// - Throws: `invalidInput` before any request, `invalidCredentials`, or an outage.
     func login(name: String, password: Password) async throws(AppError) -> Account
 }
 
 /// Checks the form, then asks the server.
-public struct ValidatingLogin: LoginUseCase {
+public struct DefaultLoginUseCase: LoginUseCase {
     private let auth: any AuthRepository
-    private let capabilities: Capabilities
 
-    public init(auth: any AuthRepository, capabilities: Capabilities) {
-        self.auth = auth
-        self.capabilities = capabilities
+    public init(auth: any AuthRepository) { self.auth = auth }
+
+    public var needsEmail: Bool { auth.capabilities.contains(.emailSignIn) }
+
+    public func errors(name: String, password: Password) -> [FieldError] {
+        Validation { form in
+            if needsEmail {
+                form.email(name.trimmed)
+            } else {
+                form.require(!name.trimmed.isEmpty, "username", else: .required)
+            }
+            // No length is checked: an old password may be shorter than a new one must be.
+            form.require(!password.revealed.isEmpty, "password", else: .required)
+        }.errors
     }
 
     public func login(name: String, password: Password) async throws(AppError) -> Account {
-        let name = name.trimmed
-        try validate { form in
-            if capabilities.has(.emailSignIn) {
-                form.email(name)
-            } else {
-                form.require(!name.isEmpty, .username, else: .required)
-            }
-            // No length is checked: an old password may be shorter than a new one must be.
-            form.require(!password.revealed.isEmpty, .password, else: .required)
-        }
-        do { return try await auth.login(name: name, password: password) } catch { throw error.noted() }
+        try validate { $0.add(errors(name: name, password: password)) }
+        return try await auth.login(name: name.trimmed, password: password)
+    }
+}
+
+extension Validation {
+    mutating func email(_ text: String) {
+        let parts = text.split(separator: "@", omittingEmptySubsequences: false)
+        let isEmail = parts.count == 2 && !parts.contains("") && !text.contains(where: \.isWhitespace)
+        require(isEmail, "email", else: text.isEmpty ? .required : .notAnEmail)
     }
 }

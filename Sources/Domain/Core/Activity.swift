@@ -8,7 +8,7 @@ public enum Activity: Equatable, Sendable {
     case progress(Job, done: Int, total: Int?)
 
     public enum Job: Sendable {
-        case transferringBytes, sendingWrites, fetchingItems
+        case transferringBytes, sendingWrites, fetchingRecords
     }
 }
 

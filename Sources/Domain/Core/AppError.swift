@@ -1,4 +1,4 @@
-/// Everything that can go wrong, as data. It holds no English: Presentation words each case.
+/// Everything that can go wrong, as plain values. It holds no English: Presentation words each case.
 public enum AppError: Error, Equatable, Sendable {
     case networkUnavailable(Unreachable)
     case timedOut
@@ -10,15 +10,18 @@ public enum AppError: Error, Equatable, Sendable {
     case invalidInput([FieldError])
     case conflict(Conflict)
     case rateLimited(retryAfter: Duration?)
-    case server(ServerFault)
-    case decoding(ReplyFault)
+    case server(ServerProblem)
+    case decoding(ReplyProblem)
     /// A write left, and may have been saved. `entry` is its number if it waits in the outbox.
     /// `cause` is nil when it was an earlier command that sent it.
     indirect case outcomeUnknown(cause: AppError?, entry: Int? = nil)
-    case unsupported(Feature)
-    case storage(StorageFault, path: String)
+    /// A write waits in the outbox until the user decides about it.
+    indirect case parked(entry: Int, reason: AppError)
+    case unsupported(Capability)
+    case storage(StorageProblem, path: String)
     case cancelled
-    case unknown(status: Int)
+    /// A refusal with no meaning here. The server's code is only for people to quote.
+    case unknown(code: Int)
 
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost, workingOffline
@@ -27,21 +30,21 @@ public enum AppError: Error, Equatable, Sendable {
     }
 
     public enum SecurityCheck: Equatable, Sendable {
-        case certificate, hostName, pin, handshake, unreadableAuthority, plainHTTP, downgrade
+        case certificate, hostName, unexpectedKey, handshake, unreadableAuthority, unencrypted, downgrade
     }
 
     public enum SignInProblem: Equatable, Sendable {
         case notSignedIn
-        /// The server rejected the refresh token. Only this ends a sign-in.
+        /// The server will not renew the sign-in.
         case ended
-        /// A 401 that a fresh token did not cure. The sign-in is kept.
+        /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
     }
 
     public enum Resource: Equatable, Sendable {
-        case item(ItemID)
+        case record(_ noun: String, id: String)
         case user(String)
-        case picture(ItemID)
+        case picture
         case outboxEntry(Int)
         case server(String)
         case file(String)
@@ -51,44 +54,54 @@ public enum AppError: Error, Equatable, Sendable {
     public enum Conflict: Equatable, Sendable {
         /// The server answered that the write does not fit its current state.
         case refused
-        /// Someone else changed the item first or, when `theirs` is nil, deleted it.
-        case overtaken(Write, theirs: Item?)
-        case heldUp(byEntry: Int)
+        case changedElsewhere(title: String, [FieldClash])
+        case deletedElsewhere(title: String)
+        /// The record changed after the write first failed, so repeating the write could undo that change.
+        case changedSinceFailure
+        /// The server keeps a record while others refer to it.
+        case inUse(title: String)
+        /// A write to the record with this title must leave the outbox first.
+        case waitsFor(title: String, entry: Int?)
         case importedRows([FieldError])
         case unsentWrites(Int)
-        /// The item changed after the write first failed, so repeating the write could undo that change.
-        case changedSinceFailure
     }
 
-    public enum ServerFault: Equatable, Sendable {
+    public enum ServerProblem: Equatable, Sendable {
         case maintenance(retryAfter: Duration?)
-        case failed(status: Int)
+        case failed(code: Int)
         /// Something between here and the server answered in its place, such as a gateway or a portal.
         case intercepted
         case redirectNotFollowed
         case tooManyRedirects(limit: Int)
     }
 
-    public enum ReplyFault: Equatable, Sendable {
-        case empty
-        case webPage
-        case malformed
+    public enum ReplyProblem: Equatable, Sendable {
+        case empty, webPage, malformed, wrongProtocol, pagingStuck, listKeptChanging
         case field(String)
-        case notHTTP
         case tooLarge(limit: Int)
         case tooManyValues(limit: Int)
-        case unreadableItems([UnreadableRow])
-        case pagingStuck
-        case listKeptChanging
+        case unreadableRows([UnreadableRow])
     }
 
-    public enum StorageFault: Equatable, Sendable {
+    public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
         case misconfigured(place: String)
     }
 }
 
+/// One field in a conflict: what it was, and what each side made of it. `mine` is nil for a delete.
+public struct FieldClash: Equatable, Sendable {
+    public let field: String
+    public let base: String
+    public let mine: String?
+    public let theirs: String
+}
+
 extension AppError {
+    public static func invalid(_ field: String, _ reason: ValidationError) -> AppError {
+        .invalidInput([FieldError(field, reason)])
+    }
+
     /// Whether the server is out of reach for now, so that the stored copy may stand in for it.
     public var isOutage: Bool {
         switch self {
@@ -97,8 +110,8 @@ extension AppError {
         }
     }
 
-    /// Whether a request was answered with a no. Who said so is another question.
-    var isRefusal: Bool {
+    /// Whether a request was answered with a no. It does not say that the API itself gave that answer.
+    public var isRefusal: Bool {
         switch self {
         case .invalidInput, .forbidden, .notFound, .conflict, .unknown: true
         default: false
@@ -112,10 +125,6 @@ extension AppError {
         case .outcomeUnknown(let cause, _): cause?.retryAfter
         default: nil
         }
-    }
-
-    public static func invalid(_ field: Field, _ reason: ValidationError) -> AppError {
-        .invalidInput([FieldError(field, reason)])
     }
 }
 

@@ -1,9 +1,10 @@
-/// When the stored copy and the outbox may stand in for the server.
-public enum OfflinePolicy: Sendable {
+/// When what is stored on this machine may stand in for the server. App chooses it as it builds the repositories.
+public enum OfflineMode: Sendable {
     /// For scripts: success means that the server answered.
     case never
-    /// For people: stored content first, and writes wait out an outage.
+    /// For people: stored content shows first, and writes wait out an outage.
     case whenUnreachable
+    /// No request leaves.
     case always
 }
 
@@ -27,20 +28,10 @@ public struct Snapshot<Value: Sendable>: Sendable {
     }
 
     public var isStale: Bool { source != .server }
-}
 
-/// Receives the stored copy's answer while the server's is on its way.
-public typealias Preview<Value: Sendable> = @Sendable (Snapshot<Value>) async -> Void
-
-extension OfflinePolicy {
-    /// Stored first, then fresh: the one rule that every read follows.
-    func read<Value>(
-        stored: () throws(AppError) -> Snapshot<Value>, preview: Preview<Value>,
-        fresh: () async throws(AppError) -> Snapshot<Value>
-    ) async throws(AppError) -> Snapshot<Value> {
-        if self == .always { return try stored() }
-        // A copy that cannot be read only costs the preview: the fresh read reports the storage problem.
-        if self == .whenUnreachable, let snapshot = try? stored() { await preview(snapshot) }
-        return try await fresh()
+    public func map<Other>(_ transform: (Value) -> Other) -> Snapshot<Other> {
+        Snapshot<Other>(transform(value), from: source, storageProblem: storageProblem)
     }
 }
+
+extension Snapshot: Equatable where Value: Equatable {}

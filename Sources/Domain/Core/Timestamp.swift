@@ -1,8 +1,9 @@
 import Foundation
 
-/// A moment, exact to the microsecond, so that items sort offline as they do on the server.
+/// A moment, exact to the microsecond, so that records sort offline as they do on the server.
 ///
-/// It reads RFC 3339 itself because Foundation's reader accepts 30 February and refuses a lower-case `t`.
+/// It reads RFC 3339 itself and writes it too: Foundation's ISO 8601 style accepts 30 February and trailing junk,
+/// refuses a lower-case `t`, and cuts a fraction to milliseconds.
 public struct Timestamp: Hashable, Comparable, Sendable {
     public let microseconds: Int
 
@@ -94,4 +95,13 @@ public struct Timestamp: Hashable, Comparable, Sendable {
         let years = months / 12
         return years * 365 + years / 4 - years / 100 + years / 400 + (153 * (months % 12) + 2) / 5 - 865_565
     }
+}
+
+extension UInt8 {
+    var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
+}
+
+extension Sequence<UInt8> {
+    /// The number that these ASCII digits spell.
+    var digitValue: Int { reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) } }
 }

@@ -1,7 +1,7 @@
 import Foundation
 
 /// A version 7 UUID. It begins with the time, so an index takes new ones at its end and not on a random page each.
-func uniqueID() -> String {
+public func uniqueID() -> String {
     var bytes = UUID().uuid
     withUnsafeMutableBytes(of: &bytes) { bytes in
         let milliseconds = Timestamp.now.microseconds / 1_000

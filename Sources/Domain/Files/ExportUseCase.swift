@@ -1,62 +1,48 @@
 /// What an export wrote.
 public struct ExportReport: Equatable, Sendable {
+    public let collection: CollectionName
     public let format: FileFormat
+    public let source: Source
     public var count = 0
     /// Writes that are in the outbox, and so not in the file.
-    public var unsent = 0
-    public var source: Source = .server
+    public let unsent: Int
 }
 
-/// Writes the whole catalogue to a file.
+/// Writes a whole collection to a file.
 public protocol ExportUseCase: Sendable {
-    /// What an export to `path` would replace, so that a front end can ask first.
+    /// - Returns: What an export to `path` would replace, so that a front end can ask first.
     func existingFile(at path: String) -> ExistingFile
-    func export(to path: String?, format: FileFormat?, _ policy: OfflinePolicy) async throws(AppError) -> ExportReport
+    /// With nil, the collection is the first, the path is standard output, and the format follows the path.
+    /// - Throws: `decoding` if any record cannot be read, `storage`, or an outage. The old file is then untouched.
+    func export(_ collection: String?, to path: String?, format: FileFormat?) async throws(AppError) -> ExportReport
 }
 
 /// Exports from the freshly synced copy, because a server's numbered pages shift under a concurrent write.
-public struct StoredCopyExport: ExportUseCase {
-    private let catalogue: Catalogue
-    private let files: any CatalogueFiles
-    private let marks: ExportMarks
+public struct DefaultExportUseCase: ExportUseCase {
+    private let engine: SyncEngine
+    private let files: any RecordFiles
 
-    public init(catalogue: Catalogue, files: any CatalogueFiles, marks: ExportMarks) {
-        self.catalogue = catalogue
+    public init(engine: SyncEngine, files: any RecordFiles) {
+        self.engine = engine
         self.files = files
-        self.marks = marks
     }
 
     public func existingFile(at path: String) -> ExistingFile { files.existingFile(at: path) }
 
-    public func export(to path: String?, format: FileFormat?, _ policy: OfflinePolicy) async throws(AppError)
-        -> ExportReport
-    {
-        do throws(AppError) {
-            var report = ExportReport(format: try format.orNamed(by: path))
-            if policy == .always {
-                report.source = try catalogue.completeCopy().source
-            } else {
-                try await catalogue.refreshCopy()
+    public func export(_ name: String?, to path: String?, format: FileFormat?) async throws(AppError) -> ExportReport {
+        let collection = try engine.collection(name)
+        let format = if let format { format } else { try files.format(of: path) }
+        let source = try await engine.completeCopy(of: collection)
+        try collection.copy.requireEveryRecord()
+        var report = ExportReport(
+            collection: collection.schema.name, format: format, source: source, unsent: try engine.outbox.count())
+        try files.write(collection.schema, to: path, format: format) { write throws(AppError) in
+            try collection.copy.forEachConfirmedRecord { record throws(AppError) in
+                if Task.isCancelled { throw .cancelled }
+                try write(record)
+                report.count += 1
             }
-            try catalogue.store.requireEveryItem()
-            report.unsent = try catalogue.store.unsentCount()
-            try files.write(to: path, format: report.format, marks: marks) {
-                write throws(AppError) in
-                try catalogue.store.forEachConfirmedItem { item throws(AppError) in
-                    if Task.isCancelled { throw .cancelled }
-                    try write(item)
-                    report.count += 1
-                }
-            }
-            return report
-        } catch { throw error.noted() }
-    }
-}
-
-extension Catalogue {
-    func completeCopy() throws(AppError) -> CopyState {
-        let state = try store.copyState()
-        guard state.isComplete else { throw .networkUnavailable(.notStored) }
-        return state
+        }
+        return report
     }
 }

@@ -1,216 +1,200 @@
-/// What to do with ids that come with no origin, and so may be another system's.
-public enum BareIDs: String, CaseIterable, Sendable {
-    case match, ignore
-}
-
-/// What to do with a new row whose name an item has already.
-public enum NameMatch: String, CaseIterable, Sendable {
-    /// The row updates that item.
-    case name
-    /// The row is added beside it.
-    case never = "none"
-}
-
-/// How a file is to be read.
-public struct ImportOptions: Sendable {
-    public var format: FileFormat?
-    public var encoding: String?
-    public var bareIDs: BareIDs?
-    public var match: NameMatch?
-
-    public init(format: FileFormat? = nil, encoding: String? = nil, bareIDs: BareIDs? = nil, match: NameMatch? = nil) {
-        self.format = format
-        self.encoding = encoding
-        self.bareIDs = bareIDs
-        self.match = match
-    }
-}
-
-/// Decides what each row of a file means: an add, an edit, nothing, or a fault.
+/// Decides what each row of a file means: an add, an edit, nothing, or an error.
 struct ImportPlanner {
-    /// More faults than this help no one, and would cost memory.
-    private static let faultLimit = 1_000
+    /// More errors than this help no one, and would cost memory.
+    private static let errorLimit = 1_000
+    private static let wordsForTotal = ["total", "totals", "subtotal", "grandtotal", "sum"]
+    private let engine: SyncEngine
+    private let collection: SyncedCollection
     private let file: any ImportFile
-    private let store: any ItemStore
-    private let origin: String
     private let options: ImportOptions
+    private let origin: String
+    var schema: Schema { collection.schema }
 
     /// The names that rows would add a second time, while the user has not said what to do about that.
     private(set) var existingNames: Set<String> = []
-    private var firstRows: [String: Int] = [:]
-    private var firstRowsByName: [String: Int] = [:]
-    private var faults: [FieldError] = []
+    /// The first row with each id, and with each name.
+    private var firstRows: [String: [String: Int]] = [:]
+    private var errors: [FieldError] = []
     private var conflicts: [FieldError] = []
     private var sawBareID = false
     private var addedCents = 0
 
     // Each of these costs a pass over the copy or the file, which is made when it is first needed.
-    private var idsByName: [String: Set<ItemID>]?
-    private var survey: (columns: ImportColumns, decimalMarks: Set<Character>)?
-    private var hasEveryItem = false
+    private var names: NameIndex?
+    private var survey: FileSurvey?
+    private var hasEveryRecord = false
 
-    init(file: any ImportFile, store: any ItemStore, origin: String, options: ImportOptions) {
-        self.file = file
-        self.store = store
+    init(_ plan: ImportPlan, engine: SyncEngine, origin: String) throws(AppError) {
+        self.engine = engine
         self.origin = origin
-        self.options = options
+        collection = try engine.collection(plan.options.collection)
+        file = plan.file
+        options = plan.options
+        guard options.match != .name || schema.field("name") != nil else {
+            throw .invalid("match", .notOneOf(["none"]))
+        }
     }
 
-    /// The write that a row asks for, or nil if it changes nothing or is at fault.
-    mutating func write(for row: ImportRow) throws(AppError) -> Write? {
-        if Task.isCancelled { throw .cancelled }
-        if faults.count >= Self.faultLimit { try finish() }
-        faults += row.faults
-        guard row.faults.isEmpty else { return nil }
-        guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else { return try addOrMatch(row) }
-        if row.origin == nil, options.bareIDs == nil {
-            if !sawBareID { faults.append(FieldError(.id, .idWithoutOrigin, row: row.number)) }
-            sawBareID = true
-            return nil
-        }
-
-        let source = row.origin ?? origin
-        if let first = firstRows.updateValue(row.number, forKey: source == origin ? id : "\(source) \(id)") {
-            faults.append(FieldError(.id, .repeatedID(firstRow: first), row: row.number))
-            return nil
-        }
-        return source == origin ? try edit(ItemID(id), row) : try addOrMatch(row)
-    }
-
+    /// Calls `body` with each row's number and write, which is nil if the row changes nothing or is bad.
     /// Throws everything that was wrong with the file.
-    func finish() throws(AppError) {
-        if !faults.isEmpty { throw .invalidInput((faults + conflicts).sorted { $0.row ?? 0 < $1.row ?? 0 }) }
+    mutating func forEachWrite(_ body: (Int, Write?) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
+        let file = file
+        let columns = try file.forEachRow { row throws(AppError) in
+            if Task.isCancelled { throw .cancelled }
+            if errors.count >= Self.errorLimit { try throwErrors() }
+            try body(row.number, try write(for: row))
+        }
+        try throwErrors()
+        return columns
+    }
+
+    private func throwErrors() throws(AppError) {
+        if !errors.isEmpty { throw .invalidInput((errors + conflicts).sorted { ($0.row ?? 0) < ($1.row ?? 0) }) }
         if !conflicts.isEmpty { throw .conflict(.importedRows(conflicts)) }
     }
 
+    private mutating func write(for row: ImportRow) throws(AppError) -> Write? {
+        errors += row.errors
+        guard row.errors.isEmpty else { return nil }
+        guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else { return try addOrMatch(row) }
+        if row.origin == nil, options.bareIDs == nil {
+            if !sawBareID { errors.append(FieldError("id", .idWithoutOrigin, row: row.number)) }
+            sawBareID = true
+            return nil
+        }
+        let isOurs = !isForeign(row)
+        guard isFirst(row, with: isOurs ? id : "\(row.origin ?? "") \(id)", in: "id") else { return nil }
+        return isOurs ? try edit(id, row) : try addOrMatch(row)
+    }
+
+    private func isForeign(_ row: ImportRow) -> Bool { row.origin != nil && row.origin != origin }
+
+    private mutating func isFirst(_ row: ImportRow, with value: String, in field: String) -> Bool {
+        guard let first = firstRows[field, default: [:]].updateValue(row.number, forKey: value) else { return true }
+        errors.append(FieldError(field, .repeated(firstRow: first), row: row.number))
+        return false
+    }
+
+    /// Only a field that is called `name` is matched. Two orders of one customer are no sign of a mistake.
     private mutating func addOrMatch(_ row: ImportRow) throws(AppError) -> Write? {
-        guard options.match != .never, let name = row.input[.name]?.comparable, !name.isEmpty else {
+        guard options.match != .never, let name = row.input["name"].map(NameIndex.key), !name.isEmpty else {
             return try add(row)
         }
-        let ids = try items(named: name)
+        try requireEveryRecord()
+        if names == nil { names = try NameIndex(collection) }
+        let ids = names?[name] ?? []
         guard options.match == .name else {
-            if !ids.isEmpty { existingNames.insert(name) }
+            if ids.isEmpty { return try add(row) }
+            existingNames.insert(name)
             // A row that could only be an update is not at fault for what an add would lack.
-            return try ids.isEmpty || row.input[.price] != nil ? add(row) : nil
+            return missingFields(of: row).isEmpty ? try add(row) : nil
         }
-        try requireEveryItem()
-        if let first = firstRowsByName.updateValue(row.number, forKey: name) {
-            faults.append(FieldError(.name, .repeatedName(firstRow: first), row: row.number))
-            return nil
-        }
+        guard isFirst(row, with: name, in: "name") else { return nil }
         guard let id = ids.first else { return try add(row) }
         guard ids.count == 1 else {
-            faults.append(FieldError(.name, .sharedName(byItems: ids.count), row: row.number))
+            errors.append(FieldError("name", .sharedName(byRecords: ids.count), row: row.number))
             return nil
         }
-        // The name only finds the item, and the row's version is another catalogue's.
-        var update = ImportRow(number: row.number)
-        update.input = row.input.filter { $0.key != .name }
+        // The name only finds the record, and the row's version is another server's.
+        var update = row
+        update.input["name"] = nil
+        update.version = nil
         return try edit(id, update)
     }
 
+    private func missingFields(of row: ImportRow) -> [FieldInfo] {
+        schema.fields.filter { $0.isRequired && row.input[$0.name] == nil }
+    }
+
     private mutating func add(_ row: ImportRow) throws(AppError) -> Write? {
-        for field in [ItemField.name, .price] where row.input[field] == nil {
-            guard try !surveyed().columns.known.contains(field.rawValue) else { continue }
-            throw .invalid(field.field, .missingColumn)
+        for field in missingFields(of: row) where try !surveyed().columns.known.contains(field.name) {
+            throw .invalid(field.name, .missingColumn)
         }
-        guard let fields = try validated(row, over: nil) else { return nil }
-        defer { addedCents += fields.price.cents }
-        // A spreadsheet's line of totals reads just like an item.
-        if row.id == nil, addedCents > 0, fields.price.cents == addedCents,
-            ["total", "totals", "subtotal", "grandtotal", "sum"].contains(fields.name.lowercased().filter(\.isLetter))
-        {
-            faults.append(FieldError(.name, .looksLikeTotal, row: row.number))
+        guard let values = try validated(row, over: nil) else { return nil }
+        let write = Write.creating(values)
+        // A spreadsheet's line of totals reads just like a record.
+        if let price = schema.fields.first(where: { $0.kind == .price }), let cents = values[price].number {
+            if row.id == nil, addedCents > 0, cents == addedCents,
+                Self.wordsForTotal.contains(write.base.title.lowercased().filter(\.isLetter))
+            {
+                errors.append(FieldError(schema.titleField?.name ?? price.name, .looksLikeTotal, row: row.number))
+            }
+            addedCents += cents
         }
-        return .creating(fields)
+        return write
     }
 
-    private mutating func edit(_ id: ItemID, _ row: ImportRow) throws(AppError) -> Write? {
-        try requireEveryItem()
-        let id = try store.currentID(for: id)
+    private mutating func edit(_ id: String, _ row: ImportRow) throws(AppError) -> Write? {
+        try requireEveryRecord()
+        let id = try engine.outbox.currentID(for: id)
         // While the rows are being queued, this also sees an earlier row of the same file.
-        guard try store.entries(for: id).isEmpty else {
-            return conflict(FieldError(.id, .hasUnsentWrites, row: row.number))
+        guard try engine.outbox.entries(for: id, in: schema.name, limit: 1).isEmpty else {
+            return conflict("id", .hasUnsentWrites, row)
         }
-        guard let item = try store.confirmedItem(withID: id) else {
-            return conflict(FieldError(.id, .itemGone, row: row.number))
+        guard let record = try collection.copy.confirmedRecord(withID: id) else {
+            return conflict("id", .recordGone, row)
         }
-        guard let fields = try validated(row, over: item.fields), fields != item.fields else { return nil }
-        guard row.isBased(on: item) else {
-            return conflict(FieldError(Field("version"), .staleVersion, row: row.number))
-        }
-        return .edit(item, to: fields)
+        guard let values = try validated(row, over: record.fields), values != record.fields else { return nil }
+        guard row.isBased(on: record) else { return conflict("version", .staleVersion, row) }
+        return .edit(record, to: values)
     }
 
-    private mutating func conflict(_ error: FieldError) -> Write? {
-        if conflicts.count < Self.faultLimit { conflicts.append(error) }
+    private mutating func conflict(_ field: String, _ reason: ValidationError, _ row: ImportRow) -> Write? {
+        if conflicts.count < Self.errorLimit { conflicts.append(FieldError(field, reason, row: row.number)) }
         return nil
     }
 
-    private mutating func validated(_ row: ImportRow, over current: ItemFields?) throws(AppError) -> ItemFields? {
-        var form = Validation()
+    private mutating func validated(_ row: ImportRow, over current: FieldValues?) throws(AppError) -> FieldValues? {
+        var input = row.input
         // A spreadsheet rewrites the line breaks inside a cell, which is no edit.
-        let input = row.input.filter { field, text in current?[field].lines != text.lines }
-        let fields = form.item(input, over: current)
-        for case .ambiguousPrice(let text) in form.errors.map(\.reason) {
-            // The other prices may show which mark is the decimal one. The other mark then sets off thousands.
-            let marks = try surveyed().decimalMarks
-            guard marks.count == 1, !text.contains(where: marks.contains) else { break }
-            var settled = row
-            settled.input[.price] = text.filter(\.isNumber)
-            return try validated(settled, over: current)
+        for field in schema.fields where current != nil && input[field.name]?.lines == current?.text(of: field).lines {
+            input[field.name] = nil
         }
-        faults += form.errors.map { FieldError($0.field, $0.reason, row: row.number) }
-        return form.errors.isEmpty ? fields : nil
-    }
-
-    private mutating func requireEveryItem() throws(AppError) {
-        if !hasEveryItem { try store.requireEveryItem() }
-        hasEveryItem = true
-    }
-
-    /// Items that wait in the outbox count too.
-    private mutating func items(named name: String) throws(AppError) -> Set<ItemID> {
-        if idsByName == nil {
-            var all: [String: Set<ItemID>] = [:]
-            try store.forEachConfirmedItem { all[$0.fields.name.comparable, default: []].insert($0.id) }
-            for write in try store.entries(from: 0, limit: .max).map(\.write) {
-                if let name = write.mine?.name { all[name.comparable, default: []].insert(write.itemID) }
+        var result = schema.apply(input, to: current)
+        for error in result.errors {
+            guard case .ambiguousPrice(let text) = error.reason, try surveyed().marksThousands(text, in: error.field)
+            else { continue }
+            input[error.field] = text.filter(\.isNumber)
+            result = schema.apply(input, to: current)
+        }
+        for (field, target, id) in result.values.references where input[field.name] != nil {
+            if isForeign(row) {
+                result.errors.append(FieldError(field.name, .foreignReference))
+            } else if try engine.collection(target.plural).copy.record(withID: engine.outbox.currentID(for: id)) == nil
+            {
+                result.errors.append(FieldError(field.name, .noSuchRecord(id)))
             }
-            idsByName = all
         }
-        return idsByName?[name] ?? []
+        errors += result.errors.map { FieldError($0.field, $0.reason, row: row.number) }
+        return result.errors.isEmpty ? result.values : nil
     }
 
-    private mutating func surveyed() throws(AppError) -> (columns: ImportColumns, decimalMarks: Set<Character>) {
+    private mutating func requireEveryRecord() throws(AppError) {
+        if !hasEveryRecord { try collection.copy.requireEveryRecord() }
+        hasEveryRecord = true
+    }
+
+    private mutating func surveyed() throws(AppError) -> FileSurvey {
         if let survey { return survey }
-        var marks: Set<Character> = []
-        let columns = try file.forEachRow { row in
-            if let mark = row.input[.price].flatMap(Price.decimalMark(shownBy:)) { marks.insert(mark) }
-        }
-        survey = (columns, marks)
-        return (columns, marks)
+        let made = try FileSurvey(file, schema: schema)
+        survey = made
+        return made
     }
 }
 
 extension ImportRow {
     /// A restored server uses a version number again, but not the time that went with it.
-    fileprivate func isBased(on item: Item) -> Bool {
+    fileprivate func isBased(on record: AnyRecord) -> Bool {
         guard let version else { return true }
-        guard version == String(item.version) else { return version == String(item.checksum) }
+        guard version == String(record.version) else { return version == String(record.checksum) }
         // A time that a spreadsheet has rewritten no longer ends in Z, and proves nothing.
         guard let updatedAt, updatedAt.hasSuffix("Z"), let time = Timestamp(rfc3339: updatedAt) else { return true }
-        return time == item.updatedAt
+        return time == record.updatedAt
     }
 }
 
 extension String {
     fileprivate var lines: [Substring] {
         utf8.contains { $0 < 0x20 } ? split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) : [self[...]]
-    }
-
-    /// Without case, and with any run of spaces as one. The way through capitals makes ß equal to ss.
-    fileprivate var comparable: String {
-        split(whereSeparator: \.isWhitespace).joined(separator: " ").uppercased().lowercased()
     }
 }

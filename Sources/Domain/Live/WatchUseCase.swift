@@ -2,116 +2,103 @@
 public enum WatchEvent: Equatable, Sendable {
     /// From now on every change is reported. It comes again after each interruption.
     case live
-    case change(Change)
+    case change(Change, in: CollectionName)
     case unreadable(UnreadableRow)
     case interrupted(AppError)
 }
 
-/// Follows the catalogue's changes as they happen.
+/// A server's way of saying that some collection may have news.
+public protocol ChangeSignal: Sendable {
+    /// Calls `onSignal` once the connection is open and again for each change, until the connection ends.
+    /// - Throws: What ended it, unless the server closed it in good order.
+    func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError)
+}
+
+/// Follows the changes of every collection as they happen.
 public protocol WatchUseCase: Sendable {
-    /// Runs until it is cancelled, or meets a failure that waiting cannot cure.
+    /// Runs until it is cancelled.
+    /// - Throws: `cancelled`, a failure of its first read, or a later one that waiting cannot cure.
     func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError)
 }
 
-/// Misses nothing and repeats nothing: a signal only means "read the feed now", so live and caught-up changes take
-/// one path. The watcher keeps a place of its own, since another process may move the stored copy's.
-public struct FeedWatcher: WatchUseCase {
+/// Misses nothing and repeats nothing: a signal only means "read now", so live and caught-up changes take one path.
+public struct DefaultWatchUseCase: WatchUseCase {
     private static let pollInterval: Duration = .seconds(3)
     /// A connection that lasts this long has worked, so the waits start short again after it.
     private static let steadyConnection: Duration = .seconds(10)
-    private let catalogue: Catalogue
+    private let engine: SyncEngine
+    private let signal: (any ChangeSignal)?
     private let clock: any Clock<Duration>
 
-    public init(catalogue: Catalogue, clock: any Clock<Duration> = ContinuousClock()) {
-        self.catalogue = catalogue
+    /// With no `signal`, it polls.
+    public init(engine: SyncEngine, signal: (any ChangeSignal)?, clock: any Clock<Duration> = ContinuousClock()) {
+        self.engine = engine
+        self.signal = signal
         self.clock = clock
     }
 
-    private struct Place {
-        var hasStarted = false
-        var cursor: String?
-        var checksums: [ItemID: Int] = [:]
+    private struct Progress {
+        /// Nil until the first read has succeeded.
+        var followers: [CollectionFollower]?
         var isLive = false
         var failures = 0
     }
 
     public func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError) {
-        var place = Place()
+        var progress = Progress()
         while true {
             let start = ContinuousClock.now
-            do {
-                if !place.hasStarted { try await begin(at: &place) }
-                try await catalogue.capabilities.has(.feed) ? listen(from: &place, report) : poll(from: &place, report)
-                place.failures = 0
+            do throws(AppError) {
+                if progress.followers == nil { progress.followers = try await followers() }
+                if let signal { try await listen(to: signal, &progress, report) }
+                try await catchUp(&progress, report)
+                progress.failures = 0
+                try await pause(Self.pollInterval)
             } catch {
                 if Task.isCancelled { throw .cancelled }
-                guard place.hasStarted ? error.mayPass : error.asksToWait else { throw error.noted() }
-                if place.isLive || place.failures == 0 { await report(.interrupted(error)) }
-                place.failures = place.isLive && .now - start > Self.steadyConnection ? 1 : place.failures + 1
-                place.isLive = false
-                let backoff = Duration.milliseconds(250 << min(place.failures, 5)) * Double.random(in: 0.5...1)
+                guard progress.followers == nil ? error.asksToWait : error.mayPass else { throw error }
+                if progress.isLive || progress.failures == 0 { await report(.interrupted(error)) }
+                progress.failures = progress.isLive && .now - start > Self.steadyConnection ? 1 : progress.failures + 1
+                progress.isLive = false
+                let backoff = Duration.milliseconds(250 << min(progress.failures, 5)) * Double.random(in: 0.5...1)
                 try await pause(max(backoff, error.retryAfter ?? .zero))
             }
         }
     }
 
-    private func begin(at place: inout Place) async throws(AppError) {
-        try await catalogue.refreshCopy()
-        place.cursor = try catalogue.store.copyState().cursor
-        if !catalogue.capabilities.has(.feed) { place.checksums = try catalogue.store.confirmedChecksums() }
-        place.hasStarted = true
+    private func followers() async throws(AppError) -> [CollectionFollower] {
+        var followers: [CollectionFollower] = []
+        for collection in engine.collections where try await collection.refreshCopyIfServed() != nil {
+            followers.append(try CollectionFollower(collection))
+        }
+        return followers
     }
 
-    private func listen(from place: inout Place, _ report: (WatchEvent) async -> Void) async throws(AppError) {
+    /// It ends only by throwing.
+    private func listen(to signal: any ChangeSignal, _ progress: inout Progress, _ report: (WatchEvent) async -> Void)
+        async throws(AppError)
+    {
         let (signals, signaller) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
         async let ending = capture { () async throws(AppError) in
             defer { signaller.finish() }
-            try await catalogue.server.listen { signaller.yield() }
+            try await signal.listen { signaller.yield() }
         }
-        for await _ in signals {
-            // The server may have been restored while it was away. The copy's cursor is then a good one.
-            let isBack = !place.isLive && place.failures > 0
-            if isBack { try await catalogue.refreshCopy() }
-            let copysCursor = isBack ? try catalogue.store.copyState().cursor : nil
-            let ownCursor = place.cursor
-            do { try await readFeed(from: &place, report) } catch {
-                guard case .invalidInput = error else { throw error }
-                try await begin(at: &place)
-                await deliver([], at: &place, report)
-            }
-            if isBack, place.cursor == ownCursor { place.cursor = copysCursor }
-        }
+        for await _ in signals { try await catchUp(&progress, report) }
         try await ending.get()
         throw .networkUnavailable(.connectionLost)
     }
 
-    private func readFeed(from place: inout Place, _ report: (WatchEvent) async -> Void) async throws(AppError) {
-        try await forEachPage(from: .cursor(place.cursor), fetch: catalogue.feedPage) { page async throws(AppError) in
-            try catalogue.store.apply(page.elements, unreadable: page.unreadable)
-            await deliver(page.elements, at: &place, report)
-            for row in page.unreadable { await report(.unreadable(row)) }
-            place.cursor = page.next.cursor
+    private func catchUp(_ progress: inout Progress, _ report: (WatchEvent) async -> Void) async throws(AppError) {
+        let wasAway = !progress.isLive && progress.failures > 0
+        var isLive = progress.isLive
+        defer { progress.isLive = isLive }
+        for index in (progress.followers ?? []).indices {
+            try await progress.followers?[index].catchUp(wasAway: wasAway) { events in
+                if !isLive { await report(.live) }
+                isLive = true
+                for event in events { await report(event) }
+            }
         }
-    }
-
-    private func poll(from place: inout Place, _ report: (WatchEvent) async -> Void) async throws(AppError) {
-        var changes: [Change] = []
-        var checksums: [ItemID: Int] = [:]
-        try await catalogue.refreshCopy()
-        try catalogue.store.forEachConfirmedItem { item in
-            checksums[item.id] = item.checksum
-            if place.checksums[item.id] != checksums[item.id] { changes.append(.upsert(item)) }
-        }
-        changes += place.checksums.keys.filter { checksums[$0] == nil }.map(Change.delete)
-        place.checksums = checksums
-        await deliver(changes, at: &place, report)
-        try await pause(Self.pollInterval)
-    }
-
-    private func deliver(_ changes: [Change], at place: inout Place, _ report: (WatchEvent) async -> Void) async {
-        if !place.isLive { await report(.live) }
-        place.isLive = true
-        for change in changes { await report(.change(change)) }
     }
 
     private func pause(_ duration: Duration) async throws(AppError) {

@@ -1,4 +1,4 @@
-/// The three-way merge: what becomes of a write when someone else got to the item first.
+/// The three-way merge: what becomes of a write when someone else got to the record first.
 public enum Merge: Equatable, Sendable {
     /// The server already has what the user wanted.
     case nothingLeft
@@ -6,30 +6,43 @@ public enum Merge: Equatable, Sendable {
     case rebased(Write)
     case conflict
 
-    /// `theirs` is nil when they deleted the item.
-    public init(_ write: Write, theirs: Item?) {
+    public enum Side: String, CaseIterable, Sendable {
+        case mine, theirs
+    }
+
+    /// `theirs` is nil when they deleted the record.
+    public init(_ write: Write, theirs: AnyRecord?) {
         switch (write, theirs) {
         case (.create, _):
             self = .rebased(write)
         case (.edit, nil):
             self = .conflict
-        case (.edit(let base, let mine), let theirs?):
-            let clashes = Merge.clashes(base: base.fields, mine: mine, theirs: theirs.fields)
-            self = clashes.isEmpty ? Merge(applying: write.writtenFields, of: mine, to: theirs) : .conflict
+        case (.edit(_, let mine), let theirs?):
+            self =
+                write.clashes(with: theirs).isEmpty
+                ? Merge(applying: write.writtenFields, of: mine, to: theirs) : .conflict
         case (.delete, nil):
             self = .nothingLeft
         case (.delete(let base), let theirs?):
-            let isUntouched = theirs.fields == base.fields && theirs.pictureLocation == base.pictureLocation
+            let isUntouched =
+                theirs.fields.fields(differingFrom: base.fields).isEmpty && theirs.imageLocation == base.imageLocation
             self = isUntouched ? .rebased(.delete(theirs)) : .conflict
         }
     }
 
-    /// Settles a conflict for one side. Either way, the user's fields that did not clash are kept.
-    public init(resolving write: Write, theirs: Item?, for side: Side) {
+    /// Settles a conflict for one side. Either way, the user's fields that did not clash are kept, if the collection's
+    /// rules allow. It stays a conflict if those rules forbid the user's side.
+    public init(resolving write: Write, theirs: AnyRecord?, for side: Side) {
         switch (write, theirs, side) {
-        case (.edit(let base, let mine), let theirs?, _):
-            let lost = side == .mine ? [] : Merge.clashes(base: base.fields, mine: mine, theirs: theirs.fields)
-            self = Merge(applying: write.writtenFields.filter { !lost.contains($0) }, of: mine, to: theirs)
+        case (.edit(_, let mine), let theirs?, .mine):
+            self = Merge(applying: write.writtenFields, of: mine, to: theirs)
+        case (.edit(_, let mine), let theirs?, .theirs):
+            let clashes = write.clashes(with: theirs)
+            let kept = write.writtenFields.filter { field in
+                !clashes.contains(field) && Merge(applying: [field], of: mine, to: theirs) != .conflict
+            }
+            let merge = Merge(applying: kept, of: mine, to: theirs)
+            self = merge == .conflict ? .nothingLeft : merge
         case (.edit(_, let mine), nil, .mine): self = .rebased(.creating(mine))
         case (.delete, let theirs?, .mine): self = .rebased(.delete(theirs))
         case (.create, _, .mine): self = .rebased(write)
@@ -37,17 +50,30 @@ public enum Merge: Equatable, Sendable {
         }
     }
 
-    public enum Side: String, CaseIterable, Sendable {
-        case mine, theirs
-    }
-
-    /// The fields that both sides changed, to different values.
-    public static func clashes(base: ItemFields, mine: ItemFields, theirs: ItemFields) -> [ItemField] {
-        ItemField.allCases.filter { mine[$0] != base[$0] && theirs[$0] != base[$0] && mine[$0] != theirs[$0] }
-    }
-
-    private init(applying fields: [ItemField], of mine: ItemFields, to theirs: Item) {
+    private init(applying fields: [FieldInfo], of mine: FieldValues, to theirs: AnyRecord) {
         let merged = theirs.fields.taking(fields, from: mine)
-        self = merged == theirs.fields ? .nothingLeft : .rebased(.edit(theirs, to: merged))
+        if merged == theirs.fields {
+            self = .nothingLeft
+        } else {
+            self = theirs.schema.check(theirs.fields, merged).isEmpty ? .rebased(.edit(theirs, to: merged)) : .conflict
+        }
+    }
+}
+
+extension Write {
+    /// One write that does what a create or an edit and the edits after it do. Each field keeps the base that its
+    /// first writer saw.
+    public init(joining writes: [Write]) {
+        var base = writes[0].base
+        var mine = base.fields
+        var written: [FieldInfo] = []
+        for write in writes {
+            base.fields = base.fields.taking(
+                write.writtenFields.filter { !written.contains($0) }, from: write.base.fields)
+            mine = mine.taking(write.writtenFields, from: write.mine ?? mine)
+            written += write.writtenFields
+        }
+        if writes[0].isCreate { base.fields = mine }
+        self = writes[0].isCreate ? .create(base) : .edit(base, to: mine)
     }
 }

@@ -6,8 +6,8 @@ public struct OutboxEntry: Equatable, Sendable {
         /// An attempt may have been saved. An entry is committed in this state before it is sent.
         case unknown
         case rejected(AppError)
-        /// `theirs` is nil when the item was deleted.
-        case conflict(theirs: Item?)
+        /// `theirs` is nil when the record was deleted.
+        case conflict(theirs: AnyRecord?)
     }
 
     public let number: Int
@@ -23,13 +23,13 @@ public struct OutboxEntry: Equatable, Sendable {
         self.state = state
     }
 
-    static func newKey() -> String { uniqueID() }
+    public var collection: CollectionName { write.base.schema.name }
 
     /// Whether it waits for the user. Without idempotency keys, resending an unknown create could double it.
-    public func isParked(on capabilities: Capabilities) -> Bool {
+    public func isParked(on capabilities: Set<Capability>) -> Bool {
         switch state {
         case .queued: false
-        case .unknown: write.isCreate && !capabilities.has(.idempotencyKeys)
+        case .unknown: write.isCreate && !capabilities.contains(.idempotencyKeys)
         case .rejected, .conflict: true
         }
     }
@@ -40,9 +40,12 @@ public struct OutboxEntry: Equatable, Sendable {
         case .queued: nil
         case .unknown: .outcomeUnknown(cause: nil, entry: number)
         case .rejected(let error): error
-        case .conflict(let theirs): .conflict(.overtaken(write, theirs: theirs))
+        case .conflict(let theirs): write.conflict(with: theirs)
         }
     }
+
+    /// The error for a write that this one holds up.
+    public var holdUp: AppError { .conflict(.waitsFor(title: write.base.title, entry: number)) }
 
     /// The state machine: the entry after an attempt to send it, or nil when it is done with.
     public func after(_ attempt: Attempt) -> OutboxEntry? {
@@ -51,44 +54,44 @@ public struct OutboxEntry: Equatable, Sendable {
         case .notSent: self
         case .unknown: with(.unknown)
         case .rejected(let error): with(.rejected(error))
-        case .overtaken(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
+        case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
     }
 
-    func after(_ merge: Merge, theirs: Item?) -> OutboxEntry? {
+    func after(_ merge: Merge, theirs: AnyRecord?) -> OutboxEntry? {
         switch merge {
         case .nothingLeft: nil
-        case .rebased(let write): OutboxEntry(number: number, write: write, key: Self.newKey(), state: .queued)
+        case .rebased(let write): OutboxEntry(number: number, write: write, key: uniqueID(), state: .queued)
         case .conflict: with(.conflict(theirs: theirs))
         }
     }
 
     func with(_ state: State) -> OutboxEntry { OutboxEntry(number: number, write: write, key: key, state: state) }
 
-    /// What the user sees of an item: the server's version, if any, with their unsent writes on top.
-    public static func overlay(_ entries: [OutboxEntry], on confirmed: Item?) -> Item? {
+    /// What the user sees of a record: the server's version, if any, with their unsent writes on top.
+    public static func overlay(_ entries: [OutboxEntry], on confirmed: AnyRecord?) -> AnyRecord? {
         entries.reduce(confirmed) { shown, entry in
-            var item = shown ?? entry.write.base
-            item.isPending = true
+            var record = shown ?? entry.write.base
+            record.isPending = true
             // A write may hide what a later version changed, so whatever is based on this view must be merged too.
-            item.version = min(item.version, entry.write.base.version)
+            record.version = min(record.version, entry.write.base.version)
             if let mine = entry.write.mine {
-                item.fields = item.fields.taking(entry.write.writtenFields, from: mine)
-                return item
+                record.fields = record.fields.taking(entry.write.writtenFields, from: mine)
+                return record
             }
-            // A delete that was turned down leaves the item in view.
-            return entry.state == .queued || entry.state == .unknown ? nil : item
+            // A delete that was turned down leaves the record in view.
+            return entry.state == .queued || entry.state == .unknown ? nil : record
         }
     }
 }
 
 /// How one try at sending a write ended.
 public enum Attempt: Equatable, Sendable {
-    /// The item is nil after a delete.
-    case saved(Item?)
+    /// The record is nil after a delete.
+    case saved(AnyRecord?)
     case notSent(AppError)
     case unknown(AppError)
     case rejected(AppError)
-    /// Someone else changed the item first or, with nil, deleted it.
-    case overtaken(by: Item?)
+    /// Someone else changed the record first or, with nil, deleted it.
+    case changedElsewhere(AnyRecord?)
 }

@@ -1,136 +1,165 @@
 /// An outbox entry as the user needs to see it.
 public struct OutboxLine: Equatable, Sendable {
     public let entry: OutboxEntry
+    /// Whether it, or what it waits for, needs the user.
     public let isParked: Bool
-    /// For an unknown create that cannot be resent safely: the server's items that it may have become.
-    public let likelyMatches: [Item]
+    /// The parked create of a record that it refers to.
+    public let waitsFor: OutboxEntry?
+    /// For an unknown create that cannot be resent safely: the server's records that it may have become.
+    public let likelyMatches: [AnyRecord]
 
-    public init(entry: OutboxEntry, isParked: Bool, likelyMatches: [Item] = []) {
+    public init(entry: OutboxEntry, isParked: Bool, waitsFor: OutboxEntry? = nil, likelyMatches: [AnyRecord] = []) {
         self.entry = entry
         self.isParked = isParked
+        self.waitsFor = waitsFor
         self.likelyMatches = likelyMatches
     }
 }
 
-/// Shows the unsent writes, and lets the user settle them.
+/// Shows the unsent writes, and lets the user settle them. A method that takes a number throws `notFound` if no entry
+/// has it.
 public protocol OutboxUseCase: Sendable {
-    func lines(_ policy: OfflinePolicy) async throws(AppError) -> [OutboxLine]
-    /// Sends an entry again, with its key unchanged. One that could be doubled by that needs `resolve`.
-    func retry(_ number: Int) async throws(AppError) -> WriteResult
-    /// Returns what went: discarding a create takes the later writes to its item with it.
+    /// - Returns: Every entry, in order. It works with no server.
+    /// - Throws: `storage`.
+    func lines() async throws(AppError) -> [OutboxLine]
+    /// Sends an entry again, with its key unchanged.
+    /// - Throws: What keeps it in the outbox. One that a resend could double throws `outcomeUnknown`, and needs `resolve`.
+    func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues>
+    /// - Returns: What went. Discarding a create takes the later writes to its record with it.
     func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
-    func resolve(_ number: Int, for side: Merge.Side, _ policy: OfflinePolicy) async throws(AppError) -> WriteResult
+    /// Settles a conflict, or an unknown create that cannot be resent.
+    /// - Throws: `invalidInput` if it is neither, or the collection's rules forbid that side, and whatever `retry` throws.
+    func resolve(_ number: Int, for side: Merge.Side) async throws(AppError) -> WriteResult<FieldValues>
 }
 
-/// Settles entries while holding the sending turn, so that none changes while it is on the wire.
-public struct SettlingOutbox: OutboxUseCase {
-    private let catalogue: Catalogue
-    private var store: any ItemStore { catalogue.store }
+/// Settles entries under the outbox lock, so that none changes while it is on the wire.
+public struct DefaultOutboxUseCase: OutboxUseCase {
+    private let engine: SyncEngine
+    private var outbox: any Outbox { engine.outbox }
 
-    public init(catalogue: Catalogue) { self.catalogue = catalogue }
+    public init(engine: SyncEngine) { self.engine = engine }
 
-    public func lines(_ policy: OfflinePolicy) async throws(AppError) -> [OutboxLine] {
-        do {
-            let entries = try store.entries(from: 0, limit: .max)
-            // The outbox must be readable with no server, so matches then come from the copy as it is.
-            if policy != .always, entries.contains(where: isDoubtfulCreate) { _ = try? await catalogue.refreshCopy() }
-            return try entries.map { entry throws(AppError) in
-                OutboxLine(
-                    entry: entry, isParked: entry.isParked(on: catalogue.capabilities),
-                    likelyMatches: try likelyMatches(for: entry))
-            }
-        } catch { throw error.noted() }
+    public func lines() async throws(AppError) -> [OutboxLine] {
+        let entries = try outbox.entries(from: 0, limit: .max)
+        // The outbox must be readable with no server, so matches then come from the copy as it is.
+        for name in Set(entries.filter(isDoubtfulCreate).map(\.collection.plural)) {
+            _ = try? await engine.collection(name).refreshCopy()
+        }
+        return try entries.map { entry throws(AppError) in
+            let holder = entry.state == .queued ? try outbox.entry(holdingUp: entry) : nil
+            let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
+            return OutboxLine(
+                entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
+                likelyMatches: try likelyMatches(for: entry))
+        }
     }
 
-    public func retry(_ number: Int) async throws(AppError) -> WriteResult {
+    public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
             if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
-            return try await send(entry)
+            return try await engine.resend(entry)
         }
     }
 
     public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] {
         try await withEntry(number) { entry throws(AppError) in
-            try store.atomically { () throws(AppError) in
-                let going = entry.write.isCreate ? try store.entries(for: entry.write.itemID) : [entry]
-                for entry in going.reversed() { try store.discard(entry) }
+            try outbox.atomically { () throws(AppError) in
+                let going = entry.write.isCreate ? try outbox.entries(for: entry.write.base) : [entry]
+                for entry in going.reversed() { try outbox.discard(entry) }
+                if entry.write.isCreate { try parkWrites(referringTo: entry.write.base) }
                 return going
             }
         }
     }
 
-    public func resolve(_ number: Int, for side: Merge.Side, _ policy: OfflinePolicy) async throws(AppError)
-        -> WriteResult
-    {
+    public func resolve(_ number: Int, for side: Merge.Side) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
-            if isDoubtfulCreate(entry) { return side == .mine ? try await send(entry) : try await adoptMatch(entry) }
-            guard case .conflict(let theirs) = entry.state else { throw .invalid(Field("entry"), .notInConflict) }
-            guard let resolved = entry.after(Merge(resolving: entry.write, theirs: theirs, for: side), theirs: theirs)
-            else {
-                try store.removeEntry(number)
-                return .saved(theirs)
+            if isDoubtfulCreate(entry) {
+                return side == .mine ? try await engine.resend(entry) : try await adoptMatch(entry)
+            }
+            guard case .conflict(let theirs) = entry.state else { throw .invalid("entry", .notInConflict) }
+            let merge = Merge(resolving: entry.write, theirs: theirs, for: side)
+            if merge == .conflict, let theirs, let mine = entry.write.mine {
+                throw .invalidInput(
+                    theirs.schema.check(theirs.fields, theirs.fields.taking(entry.write.writtenFields, from: mine)))
+            }
+            guard let resolved = entry.after(merge, theirs: theirs) else {
+                try outbox.remove(number)
+                return WriteResult(theirs)
             }
             try replace(entry, with: resolved)
-            guard policy == .always else { return try await send(resolved) }
-            return .queued(try store.item(withID: resolved.write.itemID), entry: number, reason: nil)
+            return engine.mode == .always ? engine.queued(resolved, reason: nil) : try await engine.resend(resolved)
         }
     }
 
     private func withEntry<Value>(_ number: Int, _ body: (OutboxEntry) async throws(AppError) -> Value)
         async throws(AppError) -> Value
     {
-        do throws(AppError) {
-            let turn = try await store.takeSendingTurn()
-            defer { turn.end() }
-            guard let entry = try store.entry(number) else { throw .notFound(.outboxEntry(number)) }
-            return try await body(entry)
-        } catch { throw error.noted() }
+        let lock = try await outbox.lock()
+        defer { lock.release() }
+        guard let entry = try outbox.entry(number) else { throw .notFound(.outboxEntry(number)) }
+        return try await body(entry)
     }
 
-    private func send(_ entry: OutboxEntry) async throws(AppError) -> WriteResult {
-        let delivery = try await OutboxSender(catalogue, trustsCopy: false).send(through: entry)
-        if case .left(_, let error) = delivery { throw error }
-        return .saved(delivery.savedItem)
+    private func parkWrites(referringTo record: AnyRecord) throws(AppError) {
+        for entry in try outbox.entries(from: 0, limit: .max) {
+            guard let reference = entry.write.mine?.references.first(where: { $0.id == record.id }) else { continue }
+            try outbox.update(entry.with(.rejected(.invalid(reference.field.name, .noSuchRecord(record.title)))))
+        }
     }
 
-    /// An edit of a deleted item comes back as a create under a new id, and the later writes follow it there.
+    /// An edit of a deleted record comes back as a create under a new id, and the later writes follow it there.
     private func replace(_ entry: OutboxEntry, with resolved: OutboxEntry) throws(AppError) {
-        try store.atomically { () throws(AppError) in
-            try store.update(resolved)
-            guard resolved.write.isCreate else { return }
-            for var later in try store.entries(for: entry.write.itemID) {
-                later.write = later.write.following(resolved.write, savedAs: resolved.write.base)
-                try store.update(later)
-            }
+        try outbox.atomically { () throws(AppError) in
+            try outbox.update(resolved)
+            if resolved.write.isCreate { try outbox.rebaseWrites(after: entry, onto: resolved.write.base) }
         }
     }
 
-    /// The user says that the create did arrive, as the newest item that looks like it.
-    private func adoptMatch(_ entry: OutboxEntry) async throws(AppError) -> WriteResult {
-        if !RequestOptions.current.isOffline { try await catalogue.refreshCopy() }
-        guard let match = try likelyMatches(for: entry).first else { throw .notFound(.item(entry.write.itemID)) }
-        try store.atomically { () throws(AppError) in
-            try store.removeEntry(entry.number)
-            try store.confirm(entry.write, savedAs: match)
+    /// The user says that the create did arrive, as the newest record that looks like it.
+    private func adoptMatch(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        let collection = try engine.collection(entry.collection.plural)
+        if engine.mode != .always { try await collection.refreshCopy() }
+        guard let match = try likelyMatches(for: entry).first else {
+            throw .notFound(.record(entry.collection.singular, id: entry.write.base.id))
         }
-        return .saved(match)
+        try outbox.atomically { () throws(AppError) in try collection.confirm(entry, savedAs: match) }
+        return WriteResult(match)
     }
 
-    private func isDoubtfulCreate(_ entry: OutboxEntry) -> Bool {
-        entry.state == .unknown && entry.isParked(on: catalogue.capabilities)
-    }
+    private func isDoubtfulCreate(_ entry: OutboxEntry) -> Bool { entry.state == .unknown && engine.isParked(entry) }
 
-    /// Items with the same name and price that no other write from here has made: exact twins first, then the newest.
-    private func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [Item] {
+    /// Records with the same required fields that no other write from here has made: exact twins first, then the newest.
+    private func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
         guard isDoubtfulCreate(entry) else { return [] }
         let mine = entry.write.base.fields
-        var query = ItemQuery(text: mine.name, pageSize: nil)
-        query.isDescending = true
-        var named: [Item] = []
-        for item in try store.items(matching: query, page: 1).elements
-        where item.version > 0 && item.fields.name == mine.name && item.fields.price == mine.price {
-            if try !store.wasCreatedHere(item.id) { named.append(item) }
+        var alike: [AnyRecord] = []
+        try engine.collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
+            if !record.fields.fields(differingFrom: mine).contains(where: \.isRequired) { alike.append(record) }
         }
-        return Array((named.filter { $0.fields == mine } + named.filter { $0.fields != mine }).prefix(5))
+        var unclaimed: [AnyRecord] = []
+        for record in alike.reversed() where try !outbox.wasCreatedHere(record.id, in: entry.collection) {
+            unclaimed.append(record)
+        }
+        return Array((unclaimed.filter { $0.fields == mine } + unclaimed.filter { $0.fields != mine }).prefix(5))
+    }
+}
+
+extension SyncEngine {
+    /// Sends an entry that stays in the outbox if it fails. The caller holds the outbox lock.
+    public func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        switch try await OutboxSender(self, trustsCopy: false).send(through: entry) {
+        case .saved(let record): return WriteResult(record)
+        case .left(let left, let error):
+            let needsUser = left.state != .queued && left.state != .unknown
+            throw needsUser ? .parked(entry: left.number, reason: error) : error
+        case .untried: throw .cancelled
+        }
+    }
+
+    /// The entry is on disk by now, so a failure to read its record back must not say otherwise.
+    public func queued(_ entry: OutboxEntry, reason: AppError?) -> WriteResult<FieldValues> {
+        let record = try? collection(entry.collection.plural).copy.record(withID: entry.write.base.id)
+        return WriteResult(record, .queued(entry: entry.number, reason: reason))
     }
 }

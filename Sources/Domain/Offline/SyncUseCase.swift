@@ -10,55 +10,143 @@ public struct SyncReport: Equatable, Sendable {
     public init(problem: AppError? = nil) { self.problem = problem }
 }
 
-/// Keeps the stored copy and the server equal.
-public protocol SyncUseCase: Sendable {
-    /// Sends the outbox, then brings the whole catalogue up to date.
-    func sync() async throws(AppError) -> SyncReport
-    func feed(at position: PagePosition, limit: Int) async throws(AppError) -> Page<Change>
+/// How things stand on this machine.
+public struct SyncStatus: Equatable, Sendable {
+    public var connectivity: Connectivity
+    /// Of all collections together: the oldest age, and complete only if each that was begun is.
+    public var copy = CopyState()
+    public var unsent = 0
+    /// Of the first thousand unsent writes: how many wait for the user, and whether a sync could send any.
+    public var parked = 0
+    public var canSend = false
+
+    public init(connectivity: Connectivity) { self.connectivity = connectivity }
 }
 
-/// Sends first, so that the refreshed copy holds the user's own writes.
-public struct SendThenRefresh: SyncUseCase {
-    private let catalogue: Catalogue
+/// What is known about the way to the server. It is a hint for the user and for when to sync, never a gate.
+public struct Connectivity: Equatable, Sendable {
+    public enum Link: String, Sendable {
+        case wifi, wired, cellular, other, loopback
+    }
 
-    public init(catalogue: Catalogue) { self.catalogue = catalogue }
+    public let isOnline: Bool
+    /// Nil when the machine has no network.
+    public let link: Link?
+
+    public init(isOnline: Bool, link: Link?) {
+        self.isOnline = isOnline
+        self.link = link
+    }
+}
+
+/// Follows the system's interfaces and how requests end.
+public protocol ConnectivityMonitor: Sendable {
+    var connectivity: Connectivity { get }
+    /// Makes the cheapest request that shows whether the server is there.
+    /// - Throws: Why it is not.
+    func ping() async throws(AppError)
+}
+
+/// Keeps the stored copies and the server equal.
+public protocol SyncUseCase: Sendable {
+    /// Sends the outbox, then brings every collection up to date.
+    /// - Returns: What was done, and what is still wrong.
+    /// - Throws: `storage`, or `unauthorized` when no one is signed in.
+    func sync() async throws(AppError) -> SyncReport
+    /// - Returns: What is known already. No request is made.
+    /// - Throws: `storage`.
+    func status() throws(AppError) -> SyncStatus
+    /// - Throws: Why the server cannot be reached.
+    func ping() async throws(AppError)
+    /// - Returns: One page of a collection's changes, with that collection's name. With nil, it is the first collection.
+    /// - Throws: `unsupported` if the server has no feed, or `invalidInput` for a cursor that it does not know.
+    func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
+        name: CollectionName, page: Page<Change>
+    )
+}
+
+/// Sends before it reads, so that the copy ends up with the user's own writes.
+public struct DefaultSyncUseCase: SyncUseCase {
+    private let engine: SyncEngine
+    private let monitor: any ConnectivityMonitor
+
+    public init(engine: SyncEngine, monitor: any ConnectivityMonitor) {
+        self.engine = engine
+        self.monitor = monitor
+    }
 
     public func sync() async throws(AppError) -> SyncReport {
-        do {
-            var report = SyncReport()
-            var wasCutOff = false
-            if try catalogue.store.unsentCount() > 0 {
-                // Reading first notices a restored server. If that fails, each item is fetched before its write.
-                let received = try hasWritesThatCouldOverwrite() ? try? await catalogue.refreshCopy() : nil
-                let sending = try await OutboxSender(catalogue, trustsCopy: received != nil).sendAll(width: 1)
-                report = SyncReport(problem: sending.problem)
-                report.received = received ?? 0
-                report.sent = sending.sent
-                report.left = sending.left
-                wasCutOff = sending.wasCutOff
+        var report = SyncReport()
+        if try engine.outbox.count() > 0 {
+            // Reading first notices a restored server. If that fails, each record is fetched before its write.
+            let received = try hasWritesThatCouldOverwrite() ? await refreshCopies() : nil
+            var run = OutboxRun(engine, trustsCopy: received != nil && received?.failure == nil, width: 1)
+            try await run.sendAll()
+            report = SyncReport(problem: run.problem)
+            report.received = received?.count ?? 0
+            report.sent = run.sent
+            report.left = run.left
+            if run.wasCutOff { return report }
+        }
+        let received = await refreshCopies()
+        report.received += received.count
+        report.problem = report.problem ?? received.failure
+        for collection in engine.collections {
+            try collection.copy.indexForSearch()
+            report.unreadable += try collection.copy.unreadableRows()
+        }
+        return report
+    }
+
+    public func status() throws(AppError) -> SyncStatus {
+        var status = SyncStatus(connectivity: monitor.connectivity)
+        do { status.unsent = try engine.outbox.count() } catch {
+            guard error == .unauthorized(.notSignedIn) else { throw error }
+            return status
+        }
+        let begun = try engine.collections.map { collection throws(AppError) in try collection.copy.state() }.filter {
+            $0.asOf != nil
+        }
+        status.copy = CopyState(
+            isComplete: !begun.isEmpty && begun.allSatisfy(\.isComplete), asOf: begun.compactMap(\.asOf).min())
+        for entry in try engine.outbox.entries(from: 0, limit: 1_000) {
+            if engine.isParked(entry) {
+                status.parked += 1
+            } else if !status.canSend {
+                status.canSend = try engine.outbox.entry(holdingUp: entry) == nil
             }
-            if !wasCutOff {
-                do {
-                    report.received += try await catalogue.refreshCopy()
-                    try catalogue.store.indexForSearch()
-                } catch { report.problem = report.problem ?? error }
+        }
+        return status
+    }
+
+    public func ping() async throws(AppError) { try await monitor.ping() }
+
+    public func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
+        name: CollectionName, page: Page<Change>
+    ) {
+        let server = try engine.collection(collection).server
+        return (server.schema.name, try await server.feed(after: cursor, limit: 20))
+    }
+
+    /// One collection's failure stops the others only if the server is out of reach.
+    private func refreshCopies() async -> (count: Int, failure: AppError?) {
+        var count = 0
+        var failure: AppError?
+        for collection in engine.collections {
+            do { count += try await collection.refreshCopyIfServed() ?? 0 } catch {
+                failure = failure ?? error
+                switch error {
+                case .decoding, .forbidden, .unsupported, .server(.failed): continue
+                default: return (count, failure)
+                }
             }
-            report.unreadable = try catalogue.store.unreadableRows()
-            report.problem = report.problem?.noted()
-            return report
-        } catch { throw error.noted() }
+        }
+        return (count, failure)
     }
 
     /// A copy that is not complete may take long to fill, and the writes should not wait for that.
     private func hasWritesThatCouldOverwrite() throws(AppError) -> Bool {
-        guard try catalogue.store.copyState().isComplete else { return false }
-        return try catalogue.store.entries(from: 0, limit: 1_000).contains { !$0.write.isCreate }
-    }
-
-    public func feed(at position: PagePosition, limit: Int) async throws(AppError) -> Page<Change> {
-        try catalogue.capabilities.require(.feed)
-        do { return try await catalogue.server.changes(after: position.cursor, limit: limit) } catch {
-            throw error.noted()
-        }
+        guard try status().copy.isComplete else { return false }
+        return try engine.outbox.entries(from: 0, limit: 1_000).contains { !$0.write.isCreate }
     }
 }

@@ -2,6 +2,8 @@ public import Foundation
 
 /// A file that is about to be uploaded, as far as it has to be read to judge it.
 public struct PictureFile: Equatable, Sendable {
+    public static let sizeLimit = 20 << 20
+
     public let path: String
     public let size: Int
     public let firstBytes: [UInt8]
@@ -24,93 +26,87 @@ public struct PictureFile: Equatable, Sendable {
     }
 }
 
-/// Items' pictures, on the server, in the cache and in the user's files.
+/// Items' pictures: on the server, in the cache and in the user's files.
 public protocol PictureRepository: Sendable {
+    /// - Throws: `notFound`, `storage`, or `invalidInput` for what is not a plain file.
     func inspect(fileAt path: String) throws(AppError) -> PictureFile
-    /// `text` holds the name and the description, if they are to change with the picture.
-    /// With a `version`, a server that can do so refuses the upload unless the item still has it.
-    func upload(_ file: PictureFile, to id: ItemID, version: Int?, text: ItemInput) async throws(AppError) -> Item
-    func cachedPicture(of item: Item) async -> Data?
+    /// Sends a picture together with the fields that `edit` changes, if any.
+    /// - Returns: The item as it was saved.
+    /// - Throws: `invalidInput`, `conflict`, `outcomeUnknown` or an outage.
+    func upload(_ file: PictureFile, with edit: Write) async throws(AppError) -> AnyRecord
+    /// - Returns: The picture from the server or, where the offline mode allows, from the cache.
+    /// - Throws: `notFound` or an outage.
     func picture(of item: Item) async throws(AppError) -> Data
+    /// - Returns: The picture if it is in the cache. No request is made.
+    func cachedPicture(of item: Item) async -> Data?
+    /// - Throws: `storage`.
     func write(_ picture: Data, to path: String) throws(AppError)
+    /// - Returns: Whether a file is there, and is not empty.
     func hasContent(at path: String) -> Bool
 }
 
-/// Uploads, shows and saves pictures.
+/// Uploads, shows and saves pictures. Uploads never queue.
 public protocol PictureUseCase: Sendable {
-    /// `shown` is the item as the user last saw it, if they have.
-    func upload(fileAt path: String, to id: ItemID, shown: Item?, text: ItemInput) async throws(AppError) -> Item
-    /// Whether saving to `path` would replace something.
+    /// - Parameters:
+    ///   - shown: The item as the user last saw it, if they have.
+    ///   - input: Text fields that are to change with the picture.
+    /// - Returns: The item as it was saved.
+    /// - Throws: `invalidInput` before anything is sent, `notFound`, `conflict`, `outcomeUnknown` or an outage.
+    func upload(fileAt path: String, to id: String, shown: Item?, _ input: RecordInput) async throws(AppError) -> Item
+    /// - Returns: The picture. For an item from the stored copy, only the cache is asked.
+    /// - Throws: `notFound` or an outage.
+    func picture(of item: Snapshot<Item>) async throws(AppError) -> Data
+    /// - Returns: Whether saving to `path` would replace something.
     func wouldReplace(_ path: String) -> Bool
-    func picture(of item: Item, _ policy: OfflinePolicy) async throws(AppError) -> Data
-    /// Returns the number of bytes saved.
-    func save(pictureOf id: ItemID, to path: String, _ policy: OfflinePolicy) async throws(AppError) -> Int
+    /// - Returns: The number of bytes saved.
+    /// - Throws: `notFound`, `storage` or an outage.
+    func save(pictureOf id: String, to path: String) async throws(AppError) -> Int
 }
 
-/// Refuses a bad file before any of it is sent. Uploads never queue.
-public struct CheckedPictures: PictureUseCase {
+/// Refuses a bad file before any of it is sent.
+public struct DefaultPictureUseCase: PictureUseCase {
     private let pictures: any PictureRepository
-    private let catalogue: Catalogue
+    private let items: any RecordRepository
 
-    public init(pictures: any PictureRepository, catalogue: Catalogue) {
+    public init(pictures: any PictureRepository, items: any RecordRepository) {
         self.pictures = pictures
-        self.catalogue = catalogue
+        self.items = items
+    }
+
+    public func upload(fileAt path: String, to id: String, shown: Item?, _ input: RecordInput) async throws(AppError)
+        -> Item
+    {
+        let file = try pictures.inspect(fileAt: path)
+        try validate { form in
+            form.id(id)
+            form.require(file.size <= PictureFile.sizeLimit, "file", else: .tooLarge(bytes: PictureFile.sizeLimit))
+            form.require(file.mediaType != nil, "file", else: .notAPicture)
+            form.add(items.schema.errors(inEdit: input))
+        }
+        let current = try await items.baseForWrite(to: id)
+        guard !current.isPending else { throw .conflict(.waitsFor(title: current.title, entry: nil)) }
+        let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)
+        // Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
+        if let shown = shown?.erased, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {
+            throw Write.edit(shown, to: items.schema.apply(input, to: shown.fields).values).conflict(with: current)
+        }
+        let saved = try await pictures.upload(file, with: edit)
+        items.cache(saved)
+        return Item(saved)
+    }
+
+    public func picture(of item: Snapshot<Item>) async throws(AppError) -> Data {
+        guard item.isStale else { return try await pictures.picture(of: item.value) }
+        guard let cached = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
+        return cached
     }
 
     public func wouldReplace(_ path: String) -> Bool { pictures.hasContent(at: path) }
 
-    public func upload(fileAt path: String, to id: ItemID, shown: Item?, text: ItemInput) async throws(AppError) -> Item
-    {
-        do throws(AppError) {
-            let file = try pictures.inspect(fileAt: path)
-            try validate { form in
-                form.id(id.description)
-                form.require(file.size <= Limits.pictureBytes, .file, else: .tooLarge(bytes: Limits.pictureBytes))
-                form.require(file.mediaType != nil, .file, else: .notAPicture)
-                if let name = text[.name] { form.name(name.trimmed) }
-                form.limit(text[.description] ?? "", ItemField.description.field, to: Limits.description)
-            }
-            let id = try catalogue.store.currentID(for: id)
-            if let unsent = try catalogue.store.entries(for: id).first {
-                throw .conflict(.heldUp(byEntry: unsent.number))
-            }
-            var version: Int?
-            if let shown, !text.isEmpty { version = try await versionThatAllows(text, over: shown, id: id) }
-            let item = try await pictures.upload(file, to: id, version: version, text: text)
-            // The server has the picture. If the copy cannot take the item now, the next sync brings it.
-            _ = catalogue.remember([item])
-            return item
-        } catch { throw error.noted() }
-    }
-
-    /// Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
-    private func versionThatAllows(_ text: ItemInput, over shown: Item, id: ItemID) async throws(AppError) -> Int {
-        let theirs = try await catalogue.freshItem(id).value
-        var form = Validation()
-        let mine = form.item(text, over: shown.fields)
-        let clashes = text.keys.contains { theirs.fields[$0] != shown.fields[$0] && theirs.fields[$0] != mine[$0] }
-        guard !clashes else { throw .conflict(.overtaken(.edit(shown, to: mine), theirs: theirs)) }
-        return theirs.version
-    }
-
-    public func picture(of item: Item, _ policy: OfflinePolicy) async throws(AppError) -> Data {
-        do throws(AppError) {
-            guard item.imageURL != nil else { throw .notFound(.picture(item.id)) }
-            guard policy == .always else { return try await pictures.picture(of: item) }
-            guard let cached = await pictures.cachedPicture(of: item) else { throw .networkUnavailable(.notStored) }
-            return cached
-        } catch {
-            if policy == .whenUnreachable, error.isOutage, let cached = await pictures.cachedPicture(of: item) {
-                return cached
-            }
-            throw error.noted()
-        }
-    }
-
-    public func save(pictureOf id: ItemID, to path: String, _ policy: OfflinePolicy) async throws(AppError) -> Int {
-        let item = try await OutboxedItemEdits(catalogue: catalogue).base(for: id, shown: nil, policy)
-        let bytes = try await picture(of: item, policy)
-        do { try pictures.write(bytes, to: path) } catch { throw error.noted() }
+    public func save(pictureOf id: String, to path: String) async throws(AppError) -> Int {
+        try validate { $0.id(id) }
+        let bytes = try await pictures.picture(of: Item(try await items.baseForWrite(to: id)))
+        try pictures.write(bytes, to: path)
         return bytes.count
     }
 }

@@ -60,24 +60,3 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
 
     public var description: String { "\(cents / 100).\(cents % 100 < 10 ? "0" : "")\(cents % 100)" }
 }
-
-extension UInt8 {
-    var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
-}
-
-extension Sequence<UInt8> {
-    /// The number that these ASCII digits spell.
-    var digitValue: Int { reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) } }
-}
-
-extension Price {
-    /// The decimal mark that a typed price shows its writer to use, if it shows that.
-    static func decimalMark(shownBy text: String) -> Character? {
-        guard (try? Price(typed: text)) != nil else { return nil }
-        let marks = text.filter { $0 == "." || $0 == "," }
-        guard let last = marks.last else { return nil }
-        // A mark that stands twice sets off thousands, so the decimal mark is the other one.
-        guard marks.dropLast().contains(last) else { return last }
-        return last == "." ? "," : "."
-    }
-}

@@ -1,56 +1,79 @@
-/// One change that the user made, with the item as they saw it when they made it.
+/// One change that the user made, with the record as they saw it when they made it.
 public enum Write: Equatable, Sendable {
-    /// The item has a local id and version 0.
-    case create(Item)
-    case edit(Item, to: ItemFields)
-    case delete(Item)
+    /// The record has a local id and version 0.
+    case create(AnyRecord)
+    case edit(AnyRecord, to: FieldValues)
+    case delete(AnyRecord)
 
-    static func creating(_ fields: ItemFields) -> Write {
+    public static func creating(_ fields: FieldValues) -> Write {
         let now = Timestamp.now
-        return .create(Item(id: .local(), fields: fields, version: 0, createdAt: now, updatedAt: now))
+        return .create(
+            AnyRecord(
+                id: AnyRecord.localPrefix + uniqueID(), fields: fields, version: 0, createdAt: now, updatedAt: now))
     }
 
-    public var base: Item {
+    public var base: AnyRecord {
         switch self {
-        case .create(let item), .edit(let item, _), .delete(let item): item
+        case .create(let record), .edit(let record, _), .delete(let record): record
         }
     }
 
-    public var itemID: ItemID { base.id }
-
-    /// The values that the user wants; nil for a delete.
-    public var mine: ItemFields? {
+    /// The values that the user wants. Nil for a delete.
+    public var mine: FieldValues? {
         switch self {
-        case .create(let item): item.fields
+        case .create(let record): record.fields
         case .edit(_, let fields): fields
         case .delete: nil
         }
     }
 
     public var isCreate: Bool { if case .create = self { true } else { false } }
+    public var isDelete: Bool { mine == nil }
+    public var changesNothing: Bool { !isCreate && !isDelete && writtenFields.isEmpty }
 
-    public var writtenFields: [ItemField] {
-        isCreate ? ItemField.allCases : mine?.fields(differingFrom: base.fields) ?? []
+    /// The fields that are sent.
+    public var writtenFields: [FieldInfo] {
+        guard let mine else { return [] }
+        return mine.schema.fields.filter { mine[$0] != .unknown && (isCreate || mine[$0] != base.fields[$0]) }
     }
 
-    func readdressed(to id: ItemID) -> Write {
-        var base = base
-        base.id = id
-        switch self {
-        case .create: return .create(base)
-        case .edit(_, let fields): return .edit(base, to: fields)
-        case .delete: return .delete(base)
+    /// The fields that this write and `theirs` have both changed, to different values.
+    public func clashes(with theirs: AnyRecord) -> [FieldInfo] {
+        writtenFields.filter {
+            theirs.fields[$0].isKnownToDiffer(from: base.fields[$0]) && theirs.fields[$0] != mine?[$0]
         }
     }
 
-    /// This write, once the `earlier` one that it was made on top of has been saved as `saved`. A server may tidy
-    /// what it is sent; adopting its spelling keeps the user from being in conflict with themselves.
-    func following(_ earlier: Write, savedAs saved: Item) -> Write {
-        let tidied = earlier.writtenFields.filter { self.base.fields[$0] == earlier.mine?[$0] }
-        var base = base
-        base.id = saved.id
-        base.fields = base.fields.taking(tidied, from: saved.fields)
-        guard let mine else { return .delete(base) }
-        return .edit(base, to: base.fields.taking(writtenFields, from: mine))
+    /// The error for when someone else got to the record first. `theirs` is nil when they deleted it.
+    public func conflict(with theirs: AnyRecord?) -> AppError {
+        guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
+        let clashing = clashes(with: theirs)
+        let shown = (clashing.isEmpty ? theirs.fields.fields(differingFrom: base.fields) : clashing).map {
+            FieldClash(
+                field: $0.name, base: base.fields.text(of: $0), mine: mine?.text(of: $0),
+                theirs: theirs.fields.text(of: $0))
+        }
+        return .conflict(.changedElsewhere(title: base.title, shown))
     }
+}
+
+/// How a write ended, when it did not end in an error.
+public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
+    /// The record as it is now. Nil after a delete.
+    public let record: Record<Fields>?
+    public let status: WriteStatus
+
+    public init(_ record: Record<Fields>?, _ status: WriteStatus = .saved) {
+        self.record = record
+        self.status = status
+    }
+}
+
+public enum WriteStatus: Equatable, Sendable {
+    /// The server has it.
+    case saved
+    /// It is on disk and has not left. `reason` is what kept it, unless the user chose to work offline.
+    case queued(entry: Int, reason: AppError?)
+    /// There was nothing to write.
+    case unchanged
 }

@@ -1,61 +1,75 @@
-import Foundation
+/// The user's named servers, and the one that is used when none is asked for.
+public struct ServerList: Equatable, Sendable {
+    public var servers: [ServerProfile]
+    public var current: String?
 
-/// Chooses, adds and removes servers.
-public protocol ServersUseCase: Sendable {
-    /// The APIs that this build speaks. The first is the default.
-    var dialects: [String] { get }
-    /// The built-in server comes first, and `current` is always set.
+    public init(servers: [ServerProfile] = [], current: String? = nil) {
+        self.servers = servers
+        self.current = current
+    }
+}
+
+/// The named servers, and what is stored for each. Each method that throws, throws `storage`.
+public protocol ServerRepository: Sendable {
     func list() throws(AppError) -> ServerList
-    /// The server that a name or a URL stands for or, with nil, the current one.
+    /// Changes the list under a lock. A list that cannot be read is never overwritten.
+    func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError)
+    /// - Returns: What is wrong with the server's URL, API, settings and header names.
+    func errors(in server: ServerProfile) -> [FieldError]
+    /// Keeps a header's value as a secret or, with nil, removes it.
+    func setHeader(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError)
+    /// - Returns: The sign-in and what is stored for all the server's accounts.
+    func data(of server: ServerProfile) -> any LocalData
+}
+
+/// Chooses, adds and removes servers. Each method may throw `storage`.
+public protocol ServersUseCase: Sendable {
+    /// - Returns: The list, with the built-in server first and `current` always set.
+    func list() throws(AppError) -> ServerList
+    /// - Returns: The server that a name or a URL stands for or, with nil, the current one.
+    /// - Throws: `notFound`, or `invalidInput` for a URL that cannot be used.
     func server(_ choice: String?) throws(AppError) -> ServerProfile
+    /// - Returns: What is wrong with a new server, apart from its name and its headers' values.
+    func errors(in server: ServerProfile) -> [FieldError]
+    /// - Throws: `invalidInput`.
     func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError)
+    /// - Throws: `notFound`.
     func use(_ name: String) throws(AppError)
+    /// - Throws: `notFound`, or `conflict` if there are unsent writes that are not to be discarded.
     func remove(_ name: String, discardingUnsent: Bool) throws(AppError)
 }
 
 /// Keeps names unique, and never drops an unsent write unasked.
-public struct NamedServers: ServersUseCase {
-    public let dialects: [String]
+public struct DefaultServersUseCase: ServersUseCase {
     private let repository: any ServerRepository
-    private var demo: ServerProfile { ServerProfile(name: ServerProfile.demoName, url: nil, dialect: dialects[0]) }
+    private let demo = ServerProfile.demo
 
-    public init(repository: any ServerRepository, dialects: [String]) {
-        self.repository = repository
-        self.dialects = dialects
-    }
+    public init(repository: any ServerRepository) { self.repository = repository }
 
     public func list() throws(AppError) -> ServerList {
-        do {
-            let list = try repository.list()
-            return ServerList(servers: [demo] + list.servers, current: list.current ?? demo.name)
-        } catch { throw error.noted() }
+        let list = try repository.list()
+        return ServerList(servers: [demo] + list.servers, current: list.current ?? demo.name)
     }
 
     public func server(_ choice: String?) throws(AppError) -> ServerProfile {
-        if let choice, choice.contains(where: { $0 == ":" || $0 == "/" }) {
-            let address = choice.split(separator: "/").dropFirst().first.map(String.init)
-            let server = ServerProfile(name: address ?? choice, url: choice, dialect: dialects[0])
-            let faults = server.faults(dialects: dialects)
-            guard faults.isEmpty else { throw AppError.invalidInput(faults).noted() }
-            return server
-        }
+        // A URL works even when the list cannot be read.
+        if let choice, choice.contains(":") || choice.contains("/") { return try .unnamed(choice) }
         let list = try list()
-        let name = choice ?? list.current ?? demo.name
-        guard let server = list.servers.first(where: { $0.name == name }) else {
-            throw AppError.notFound(.server(name)).noted()
-        }
-        return server
+        if let named = list.servers.first(where: { $0.name == choice ?? list.current }) { return named }
+        return try .unnamed(choice)
     }
+
+    public func errors(in server: ServerProfile) -> [FieldError] { repository.errors(in: server) }
 
     public func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError) {
         try repository.update { list throws(AppError) in
             try validate { form in
-                form.require(ServerProfile.isName(server.name), .name, else: .notAName)
-                form.require(!([demo] + list.servers).contains { $0.name == server.name }, .name, else: .taken)
-                for fault in server.faults(dialects: dialects) { form.require(false, fault.field, else: fault.reason) }
+                form.require(server.name.isPlainName, "name", else: .notAName)
+                form.require(!([demo] + list.servers).contains { $0.name == server.name }, "name", else: .taken)
+                form.add(errors(in: server))
                 for (name, value) in headers {
-                    form.require(!value.revealed.isEmpty, Field(name), else: .required)
-                    form.require(!value.revealed.utf8.contains { $0 < 0x20 }, Field(name), else: .notAHeader)
+                    form.require(!value.revealed.isEmpty, name, else: .required)
+                    form.require(!value.revealed.utf8.contains { $0 < 0x20 }, name, else: .notAHeader)
                 }
             }
             for (name, value) in headers { try repository.setHeader(name, to: value, for: server) }
@@ -65,39 +79,23 @@ public struct NamedServers: ServersUseCase {
 
     public func use(_ name: String) throws(AppError) {
         try repository.update { list throws(AppError) in
-            guard ([demo] + list.servers).contains(where: { $0.name == name }) else {
-                throw AppError.notFound(.server(name)).noted()
-            }
+            guard ([demo] + list.servers).contains(where: { $0.name == name }) else { throw .notFound(.server(name)) }
             list.current = name == demo.name ? nil : name
         }
     }
 
     public func remove(_ name: String, discardingUnsent: Bool) throws(AppError) {
-        do {
-            try repository.update { list throws(AppError) in
-                guard let index = list.servers.firstIndex(where: { $0.name == name }) else {
-                    throw name == demo.name ? .invalid(.name, .builtIn) : .notFound(.server(name))
-                }
-                let server = list.servers.remove(at: index)
-                let isShared = list.servers.contains { $0.identity == server.identity }
-                try repository.withoutWriters(to: server) { () throws(AppError) in
-                    let unsent = discardingUnsent || isShared ? 0 : try repository.unsentCount(for: server)
-                    guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
-                    try repository.erase(server, isShared: isShared)
-                }
-                if list.current == name { list.current = nil }
+        try repository.update { list throws(AppError) in
+            guard let index = list.servers.firstIndex(where: { $0.name == name }) else {
+                throw name == demo.name ? .invalid("name", .builtIn) : .notFound(.server(name))
             }
-        } catch { throw error.noted() }
-    }
-}
-
-extension ServerProfile {
-    /// What tokens and unsent writes belong to: the URL, however it is spelled, and never the name.
-    public var identity: String {
-        guard let url, let parts = URLComponents(string: url), let scheme = parts.scheme?.lowercased() else {
-            return Self.demoName
+            let server = list.servers.remove(at: index)
+            // What is stored belongs to the URL, which another name may still stand for.
+            if !list.servers.contains(where: { $0.identity == server.identity }) {
+                try repository.data(of: server).erase(discardingUnsent: discardingUnsent) {}
+            }
+            for header in server.headerNames { try repository.setHeader(header, to: nil, for: server) }
+            if list.current == name { list.current = nil }
         }
-        let path = parts.percentEncodedPath.split(separator: "/").joined(separator: "/")
-        return "\(scheme)://\(parts.host?.lowercased() ?? ""):\(parts.port ?? (scheme == "https" ? 443 : 80))/\(path)"
     }
 }

@@ -22,10 +22,16 @@ public struct User: Equatable, Sendable {
     }
 }
 
-/// The profiles on a server.
+/// The profiles on a server. Any request may throw `unauthorized` or an outage.
 public protocol UserRepository: Sendable {
+    /// - Throws: `notFound`, or `unsupported` if the server shows no other users.
     func user(withID id: String) async throws(AppError) -> User
-    func profile() async throws(AppError) -> User
+    /// - Returns: The profile of whoever is signed in.
+    func profile() async throws(AppError) -> Snapshot<User>
+    /// - Returns: A profile to show while `profile()` is under way, if there is one.
+    func cachedProfile() -> Snapshot<User>?
     /// A nil field is left as it is.
+    /// - Returns: The profile as it was saved.
+    /// - Throws: `invalidInput`, `unsupported` or `outcomeUnknown`.
     func updateProfile(name: String?, bio: String?) async throws(AppError) -> User
 }

@@ -1,43 +1,49 @@
-/// Shows and edits profiles.
+/// Shows and edits profiles. Any request may throw `unauthorized` or an outage.
 public protocol UserUseCase: Sendable {
+    /// - Throws: `invalidInput` for what is no id, `notFound` or `unsupported`.
     func user(withID id: String) async throws(AppError) -> User
-    func profile(_ policy: OfflinePolicy, preview: Preview<User>) async throws(AppError) -> Snapshot<User>
+    /// - Returns: The profile of whoever is signed in.
+    func profile() async throws(AppError) -> Snapshot<User>
+    /// - Returns: A profile to show while `profile()` is under way, if there is one.
+    func cachedProfile() -> Snapshot<User>?
+    /// - Returns: What is wrong with an edit. No request is made.
+    func errors(name: String?, bio: String?) -> [FieldError]
+    /// A nil field is left as it is.
+    /// - Returns: The profile as it was saved.
+    /// - Throws: `invalidInput`, `unsupported` or `outcomeUnknown`.
     func editProfile(name: String?, bio: String?) async throws(AppError) -> User
 }
 
-/// Validates, then asks the server. Offline, the user's own profile comes from the sign-in.
-public struct ValidatingUsers: UserUseCase {
+/// Validates, then asks the repository.
+public struct DefaultUserUseCase: UserUseCase {
     private let users: any UserRepository
-    private let auth: any AuthRepository
 
-    public init(users: any UserRepository, auth: any AuthRepository) {
-        self.users = users
-        self.auth = auth
-    }
+    public init(users: any UserRepository) { self.users = users }
 
     public func user(withID id: String) async throws(AppError) -> User {
         try validate { $0.id(id) }
-        do { return try await users.user(withID: id) } catch { throw error.noted() }
+        return try await users.user(withID: id)
     }
 
-    public func profile(_ policy: OfflinePolicy, preview: Preview<User>) async throws(AppError) -> Snapshot<User> {
-        do {
-            return try await policy.read(stored: storedProfile, preview: preview) { () async throws(AppError) in
-                Snapshot(try await users.profile())
-            }
-        } catch { throw error.noted() }
+    public func profile() async throws(AppError) -> Snapshot<User> { try await users.profile() }
+    public func cachedProfile() -> Snapshot<User>? { users.cachedProfile() }
+
+    public func errors(name: String?, bio: String?) -> [FieldError] {
+        Validation { form in
+            if let name { form.userName(name.trimmed) }
+            if let bio { form.limit(bio, "bio", to: 10_000) }
+        }.errors
     }
 
     public func editProfile(name: String?, bio: String?) async throws(AppError) -> User {
-        try validate { form in
-            if let name { form.name(name.trimmed) }
-            if let bio { form.limit(bio, .bio, to: Limits.description) }
-        }
-        do { return try await users.updateProfile(name: name?.trimmed, bio: bio) } catch { throw error.noted() }
+        try validate { $0.add(errors(name: name, bio: bio)) }
+        return try await users.updateProfile(name: name?.trimmed, bio: bio)
     }
+}
 
-    private func storedProfile() throws(AppError) -> Snapshot<User> {
-        guard let account = try auth.account() else { throw .unauthorized(.notSignedIn) }
-        return Snapshot(account.user, from: .storedCopy(asOf: account.storedAt, isComplete: true))
+extension Validation {
+    mutating func userName(_ text: String) {
+        require(!text.isEmpty, "name", else: .required)
+        limit(text, "name", to: 200)
     }
 }

@@ -24,7 +24,7 @@ package final class RecursiveLock: @unchecked Sendable {
     }
 }
 
-/// A value that any thread may use. Domain has a twin, `Locked`, since the two layers may share nothing.
+/// A value that any thread may use. The layers above use `Mutex`; this one runs under the thread sanitizer.
 package final class Guarded<Value>: @unchecked Sendable {
     private let lock = RecursiveLock()
     private var stored: Value

@@ -41,7 +41,7 @@ public struct SecretStore: Sendable {
 
     public func remove(_ path: String) throws(StorageError) {
         // Also when the file has the secret: a keyring that was locked at the fall-back still has an older one.
-        if Files.exists(path) { keyring?.remove(path) }
+        keyring?.remove(path)
         try Files.remove(path)
     }
 }

@@ -14,6 +14,21 @@ public final class Database {
         }
     }
 
+    /// The part of a schema that follows from the program, such as a table for each of its collections. It is adjusted
+    /// in the same transaction as the migrations.
+    public struct Shape {
+        let fits: (Database) throws(StorageError) -> Bool
+        let adjust: (Database) throws(StorageError) -> Void
+
+        public init(
+            fits: @escaping (Database) throws(StorageError) -> Bool,
+            adjust: @escaping (Database) throws(StorageError) -> Void
+        ) {
+            self.fits = fits
+            self.adjust = adjust
+        }
+    }
+
     private static let patience: Duration = .seconds(30)
     public let path: String
     private var handle: OpaquePointer?
@@ -27,16 +42,18 @@ public final class Database {
     }
 
     /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.
-    public convenience init(path: String, migrations: [Migration]) throws(StorageError) {
-        if !Files.exists(path) { try Self.create(path, migrations: migrations) }
+    public convenience init(path: String, migrations: [Migration], shape: Shape? = nil) throws(StorageError) {
+        if !Files.exists(path) { try Self.create(path, migrations: migrations, shape: shape) }
         try Self.refuseIfCutShort(path)
         try self.init(at: path, as: path, flags: SQLITE_OPEN_READWRITE)
-        try migrate(migrations)
+        try migrate(migrations, shape)
     }
 
     /// For a disk that is full or read-only, where SQLite cannot make the side files that readers usually need.
     /// It takes no lock, so keep it for one read only.
-    public static func readOnly(path: String, migrations: [Migration]) throws(StorageError) -> Database {
+    public static func readOnly(path: String, migrations: [Migration], shape: Shape? = nil) throws(StorageError)
+        -> Database
+    {
         let copy = try Database(at: path, as: ":memory:", flags: SQLITE_OPEN_READWRITE)
         if Files.exists(path) {
             try refuseIfCutShort(path)
@@ -46,12 +63,12 @@ public final class Database {
                 at: path, as: location, flags: SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, vfs: "unix-none")
             // In this mode the log's index is kept in memory.
             try file.execute("PRAGMA locking_mode = EXCLUSIVE")
-            if try file.version(atMost: migrations.count) == migrations.count { return file }
+            if try file.isUpToDate(migrations, shape) { return file }
             let backup = sqlite3_backup_init(copy.handle, "main", file.handle, "main")
             sqlite3_backup_step(backup, -1)
             try copy.check(sqlite3_backup_finish(backup))
         }
-        try copy.migrate(migrations)
+        try copy.migrate(migrations, shape)
         try copy.execute("PRAGMA query_only = 1")
         return copy
     }
@@ -148,19 +165,25 @@ public final class Database {
         return version
     }
 
-    private func migrate(_ migrations: [Migration]) throws(StorageError) {
-        let found = try version(atMost: migrations.count)
+    private func isUpToDate(_ migrations: [Migration], _ shape: Shape?) throws(StorageError) -> Bool {
+        guard try version(atMost: migrations.count) == migrations.count else { return false }
+        return try shape?.fits(self) != false
+    }
+
+    private func migrate(_ migrations: [Migration], _ shape: Shape?) throws(StorageError) {
+        let isUpToDate = try isUpToDate(migrations, shape)
         try execute("PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304")
-        guard found < migrations.count else { return }
+        guard !isUpToDate else { return }
         try transaction { () throws(StorageError) in
             for migration in migrations.dropFirst(try version(atMost: migrations.count)) { try execute(migration.sql) }
-            try execute("PRAGMA user_version = \(migrations.count)")
+            try shape?.adjust(self)
+            try execute("PRAGMA user_version =  \(migrations.count)")
         }
         try execute("PRAGMA journal_mode = WAL")
     }
 
     /// A database gets its name only when it is whole, so an empty one is never a new one.
-    private static func create(_ path: String, migrations: [Migration]) throws(StorageError) {
+    private static func create(_ path: String, migrations: [Migration], shape: Shape?) throws(StorageError) {
         let lock = try FileLock.acquireBriefly(path + ".lock")
         defer { lock.release() }
         guard !Files.exists(path) else { return }
@@ -168,7 +191,7 @@ public final class Database {
         for suffix in ["", "-journal", "-wal", "-shm"] { try Files.remove(draft + suffix) }
         // SQLite would create the file 0644, and gives its side files the same mode.
         _ = try OpenFile(private: draft, flags: O_WRONLY)
-        try Database(at: path, as: draft, flags: SQLITE_OPEN_READWRITE).migrate(migrations)
+        try Database(at: path, as: draft, flags: SQLITE_OPEN_READWRITE).migrate(migrations, shape)
         // The log of a database that was moved aside must not be replayed into this one.
         rename(path + "-wal", path + "-wal.old")
         guard rename(draft, path) == 0 else { throw StorageError(errno: errno, path: path) }

@@ -49,6 +49,7 @@ public final class Rows {
     }
 
     public func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }
+    public func isBlob(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_BLOB }
     public func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
     public func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
     public func optionalText(_ column: Int32) -> String? { isNull(column) ? nil : text(column) }

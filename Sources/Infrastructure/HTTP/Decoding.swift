@@ -1,16 +1,19 @@
-import Foundation
+public import Foundation
 
 extension HTTPResponse {
     /// The decoder needs tens of bytes for each value, so a body of tiny ones would cost many times its size.
     static let valueLimit = 2_000_000
 
     /// The body as JSON. An empty body and an unreadable one are different failures.
-    public func decoded<Value: Decodable>() throws(NetworkError) -> Value {
+    public func decoded<Value: Decodable>() throws(NetworkError) -> Value { try decoded(by: Value.init) }
+
+    /// For a shape that no one `Decodable` type has.
+    public func decoded<Value>(by read: @escaping (any Decoder) throws -> Value) throws(NetworkError) -> Value {
         guard status != 204, !body.isEmpty else { throw NetworkError(.emptyBody, mayHaveLanded: true) }
         guard body.count <= Self.valueLimit || body.jsonValueCount <= Self.valueLimit else {
             throw NetworkError(.decoding(.tooManyValues(limit: Self.valueLimit)), mayHaveLanded: true)
         }
-        do { return try JSONDecoder().decode(Value.self, from: body) } catch {
+        do { return try body.decodedJSON(by: read) } catch {
             let isMarkup = body.first { $0 > 0x20 } == UInt8(ascii: "<")
             let failure: NetworkError.DecodingFailure =
                 error.fieldPath.map { .field($0) } ?? (isMarkup ? .html : .notJSON)
@@ -19,7 +22,31 @@ extension HTTPResponse {
     }
 }
 
+/// Lets a closure stand in for a `Decodable` type.
+private struct Decoded<Value>: DecodableWithConfiguration {
+    let value: Value
+
+    init(from decoder: any Decoder, configuration read: (any Decoder) throws -> Value) throws {
+        value = try read(decoder)
+    }
+}
+
+/// A key of an object whose keys are not known beforehand.
+public struct AnyKey: CodingKey, ExpressibleByStringLiteral {
+    public let stringValue: String
+    public var intValue: Int? { nil }
+
+    public init(_ name: String) { stringValue = name }
+    public init(stringLiteral name: String) { stringValue = name }
+    public init(stringValue: String) { self.stringValue = stringValue }
+    public init?(intValue: Int) { nil }
+}
+
 extension Data {
+    public func decodedJSON<Value>(by read: @escaping (any Decoder) throws -> Value) throws -> Value {
+        try JSONDecoder().decode(Decoded<Value>.self, from: self, configuration: read).value
+    }
+
     /// About how many values this JSON holds: each is followed by a comma or a closing bracket.
     fileprivate var jsonValueCount: Int {
         withUnsafeBytes { bytes in

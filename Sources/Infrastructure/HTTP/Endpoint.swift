@@ -15,7 +15,7 @@ public struct Endpoint<Response>: Sendable {
     public var method: HTTPRequest.Method
     public var location: Location
     /// A parameter with a nil value is left out.
-    public var query: KeyValuePairs<String, String?>
+    public var query: [(name: String, value: String?)]
     public var headers: [String: String]
     public var body: HTTPBody?
     public var needsToken: Bool
@@ -36,7 +36,7 @@ public struct Endpoint<Response>: Sendable {
     ) {
         self.method = method
         self.location = location
-        self.query = query
+        self.query = query.map { ($0, $1) }
         self.headers = headers
         self.body = body
         self.needsToken = needsToken
@@ -60,7 +60,8 @@ public struct Endpoint<Response>: Sendable {
         Other
     > {
         var other = Endpoint<Other>(
-            method, location, query: query, headers: headers, body: body, needsToken: needsToken, read: read)
+            method, location, headers: headers, body: body, needsToken: needsToken, read: read)
+        other.query = query
         other.timeout = timeout
         other.replyLimit = replyLimit
         other.expectedStatuses = expectedStatuses

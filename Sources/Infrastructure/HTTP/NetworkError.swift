@@ -16,7 +16,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     }
 
     public enum TransportFailure: CaseIterable, Sendable {
-        case badRequest, nameNotFound, refused, timedOut, connectionLost, cancelled, plainHTTP
+        case badRequest, workingOffline, nameNotFound, refused, timedOut, connectionLost, cancelled, plainHTTP
         case tlsCertificate, tlsHostName, tlsPin, tlsHandshake, tlsAuthorityFile
     }
 

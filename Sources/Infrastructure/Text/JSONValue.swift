@@ -1,43 +1,38 @@
-/// JSON to send or store. Unlike `Encodable`, it tells a null from an absent key, and writing it cannot fail.
-public enum JSONValue: Sendable {
+import Foundation
+
+/// JSON whose shape is known only at run time. Unlike a struct's optionals, it tells a null from an absent key.
+public enum JSONValue: Encodable, Sendable {
     case string(String?)
     case integer(Int)
+    case number(Double)
     case bool(Bool)
     case array([JSONValue])
     case object([String: JSONValue])
-    /// Text that is JSON already.
-    case verbatim(String)
+
+    public static let null = JSONValue.string(nil)
 
     public static func strings(_ strings: [String]) -> JSONValue { .array(strings.map(JSONValue.string)) }
 
-    /// On one line, with keys in order.
-    public var text: String {
+    public func encode(to encoder: any Encoder) throws {
         switch self {
-        case .string(let string): string.map(Self.quoted) ?? "null"
-        case .integer(let number): String(number)
-        case .bool(let value): String(value)
-        case .verbatim(let text): text
-        case .array(let values): "[" + values.map(\.text).joined(separator: ",") + "]"
-        case .object(let members):
-            "{" + members.sorted { $0.key < $1.key }.map { "\(Self.quoted($0)):\($1.text)" }.joined(separator: ",")
-                + "}"
+        case .string(let string): try string.encode(to: encoder)
+        case .integer(let number): try number.encode(to: encoder)
+        case .number(let number): try (number.isFinite ? number : nil).encode(to: encoder)
+        case .bool(let value): try value.encode(to: encoder)
+        case .array(let values): try values.encode(to: encoder)
+        case .object(let members): try members.encode(to: encoder)
         }
     }
 
-    private static func quoted(_ string: String) -> String {
-        // 0xC2 begins the C1 controls, which are escaped too, since an export may be written to a terminal.
-        guard string.utf8.contains(where: { $0 < 0x20 || $0 == 0x22 || $0 == 0x5C || $0 == 0xC2 }) else {
-            return "\"\(string)\""
+    /// On one line, with keys in order.
+    public var text: String {
+        // An export asks this of each of its values, and most need no escape.
+        if case .string(let plain?) = self, !plain.utf8.contains(where: { $0 < 0x20 || $0 == 0x22 || $0 == 0x5C }) {
+            return "\"\(plain)\""
         }
-        var text = "\""
-        for scalar in string.unicodeScalars {
-            switch scalar {
-            case "\"", "\\": text += "\\\(scalar)"
-            case "\n": text += "\\n"
-            case "\0"..."\u{1F}", "\u{80}"..."\u{9F}": text += "\\u00" + [UInt8(scalar.value)].hex
-            default: text.unicodeScalars.append(scalar)
-            }
-        }
-        return text + "\""
+        let encoder = JSONEncoder()
+        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        // Every case can be encoded.
+        return String(decoding: (try? encoder.encode(self)) ?? Data(), as: UTF8.self)
     }
 }

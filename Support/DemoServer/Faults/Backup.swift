@@ -2,7 +2,7 @@ import Infrastructure
 
 // `fault backup` and `fault restore`. Accounts and tokens are left alone, so a restore signs no one out.
 extension Database {
-    private static let backedUp = ["items", "pictures", "replies"]
+    private static let backedUp = ["records", "pictures", "replies"]
 
     func makeBackup() throws {
         for table in Self.backedUp {
@@ -12,7 +12,7 @@ extension Database {
 
     /// The count of changes is not put back, so the feed accepts an old cursor and has no news for it.
     func restoreBackup() throws {
-        guard try row("SELECT 1 FROM sqlite_master WHERE name = 'backup_items'") != nil else {
+        guard try row("SELECT 1 FROM sqlite_master WHERE name = 'backup_records'") != nil else {
             throw Problem(field: "kind", code: "order", "There is no backup. Set the fault backup first.")
         }
         for table in Self.backedUp {

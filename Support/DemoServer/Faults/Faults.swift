@@ -41,10 +41,13 @@ struct Faults: Sendable {
     func list() throws(Problem) -> Reply {
         let faults = try store.read { database in
             try database.query("SELECT kind, value, times, retry_after, seed FROM faults ORDER BY number").map { row in
-                let numbers = ["value", "times", "retry_after", "seed"].enumerated().map { index, name in
-                    (name, JSONValue.verbatim(row.optionalText(Int32(index + 1)) ?? "null"))
+                var members = [
+                    "kind": JSONValue.string(row.text(0)), "value": Double(row.text(1)).map(JSONValue.number) ?? .null,
+                ]
+                for (column, name) in [(2, "times"), (3, "retry_after"), (4, "seed")] as [(Int32, String)] {
+                    members[name] = row.isNull(column) ? .null : .integer(row.integer(column))
                 }
-                return JSONValue.object(Dictionary(uniqueKeysWithValues: numbers + [("kind", .string(row.text(0)))]))
+                return JSONValue.object(members)
             }
         }
         return .json(["data": .array(faults)])

@@ -82,31 +82,38 @@ enum Seed {
         try database.run("UPDATE users SET bio = 'Keeps the demo catalogue.'")
         let items = catalogue
         for (index, var item) in items.enumerated() {
-            if index % 6 == 0 { try item.setPicture(Artwork.png(for: item.name), type: "image/png", in: database) }
+            if index % 6 == 0 {
+                try item.setPicture(Artwork.png(for: item.values["name"]?.text ?? ""), type: "image/png", in: database)
+            }
             let age = TimeInterval(items.count - index) * 29_000
             try item.save(for: user, in: database, at: Store.timestamp(Date(timeIntervalSinceNow: -age)))
         }
     }
 
     /// The shelves take turns, so that the first page shows some of each.
-    private static var catalogue: [Item] {
-        var items: [Item] = []
+    private static var catalogue: [Record] {
+        var items: [Record] = []
+        func add(_ name: String, description: String? = nil, price: String, category: String, tags: [String]) {
+            let values: [String: Form.Value] = [
+                "name": .text(name), "description": description.map(Form.Value.text) ?? .null, "price": .text(price),
+                "category": .text(category), "tags": .texts(tags),
+            ]
+            if let collection = Collection.named("items") { items.append(Record(in: collection, values)) }
+        }
         for round in 0..<60 {
             for shelf in shelves where round < shelf.things.count * shelf.variants.count {
-
                 let (lap, place) = round.quotientAndRemainder(dividingBy: shelf.things.count)
-                let (thing, variant) = (shelf.things[place], shelf.variants[(place + lap) % shelf.variants.count])
+                let thing = shelf.things[place]
+                let variant = shelf.variants[(place + lap) % shelf.variants.count]
                 let price = shelf.prices.lowerBound + (round * 37 + 9) % shelf.prices.count
-                items.append(
-                    Item(
-                        name: variant.name.replacing("%", with: thing.name),
-                        description: round % 3 == 2 ? nil : shelf.note,
-                        price: "\(price).\(["50", "00", "90", "95"][round % 4])", category: shelf.category,
-                        tags: [thing.tag, variant.tag]))
+                add(
+                    variant.name.replacing("%", with: thing.name), description: round % 3 == 2 ? nil : shelf.note,
+                    price: "\(price).\(["50", "00", "90", "95"][round % 4])", category: shelf.category,
+                    tags: [thing.tag, variant.tag])
             }
             guard round % 2 == 1, round / 2 < otherScripts.count else { continue }
             let (name, category, tag) = otherScripts[round / 2]
-            items.append(Item(name: name, price: "\(8 + round).00", category: category, tags: [tag]))
+            add(name, price: "\(8 + round).00", category: category, tags: [tag])
         }
         return items
     }

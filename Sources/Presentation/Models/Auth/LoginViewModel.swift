@@ -1,12 +1,32 @@
 public import Domain
+import Observation
 
 /// The sign-in form.
-public final class LoginViewModel: ViewModel<Account> {
+@Observable
+public final class LoginViewModel: FormViewModel<Account> {
+    public var name = ""
+    public var password = Password("")
     private let useCase: any LoginUseCase
 
     public init(_ useCase: any LoginUseCase) { self.useCase = useCase }
 
+    /// Whether to ask for an email address, and not a username.
+    public var needsEmail: Bool { useCase.needsEmail }
+
+    override var draftErrors: [FieldError] { useCase.errors(name: name, password: password) }
+
+    public func submit() async {
+        await submitOnce { () async throws(AppError) in
+            let account = try await useCase.login(name: name, password: password)
+            password = Password("")
+            return account
+        }
+    }
+
+    /// Fills the form in, and submits it.
     public func login(name: String, password: Password) async {
-        await load { _ async throws(AppError) in try await useCase.login(name: name, password: password) }
+        self.name = name
+        self.password = password
+        await submit()
     }
 }

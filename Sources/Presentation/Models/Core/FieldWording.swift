@@ -1,7 +1,19 @@
 import Domain
 
 extension FieldError {
-    var detail: UserMessage.Detail { UserMessage.Detail(field: field.name, row: row, text: reason.wording) }
+    var detail: UserMessage.Detail { UserMessage.Detail(field: field, row: row, text: reason.wording) }
+}
+
+extension [FieldError] {
+    /// What a form shows beside each field.
+    var byField: [String: String] { Dictionary(map { ($0.field, $0.reason.wording) }) { first, _ in first } }
+}
+
+extension FieldClash {
+    var detail: UserMessage.Detail {
+        let sides = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
+        return UserMessage.Detail(field: field, row: nil, text: sides.compactMap { $0 }.joined(separator: ", "))
+    }
 }
 
 extension ValidationError {
@@ -18,10 +30,11 @@ extension ValidationError {
         case .notAnEmail: "That is not an email address."
         case .doesNotMatch: "The two passwords differ."
         case .notAnID: "That is not an id."
+        case .notADate: "That is not a date. Write it as 2026-03-01."
         case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
         case .notAURL: "Use an http or https URL with no user, password or query, such as https://host/api/v1."
         case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
-        case .notAPin: "Use the SHA-256 digest of the public key, in hex or base64."
+        case .notADigest: "Use the SHA-256 digest of the public key, in hex or base64."
         case .notAHeader: "Give the header's name alone, and a value with no control characters."
         case .taken: "That is in use already."
         case .notAPrice: "That is not a price. Write it as 19.90."
@@ -29,9 +42,16 @@ extension ValidationError {
         case .tooManyDecimals: "Use at most two decimals."
         case .ambiguousPrice(let text):
             "\(text) is ambiguous: its mark could set off thousands or decimals. Write \(text.filter(\.isNumber)), or two decimals."
-        case .notInConflict: "It is not in conflict. Use outbox retry or outbox discard."
+        case .notInConflict: "It is not in conflict. Retry it or discard it."
         case .builtIn: "The built-in server cannot be removed."
         case .notSendable: "It holds something that cannot be sent in a URL or a header."
+        case .noSuchRecord(let title): "“\(title)” does not exist."
+        case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
+        case .cannotChange(let old, let new): "It cannot go from \(old) to \(new)."
+        case .lockedWhile(let field, let value): "It cannot change while the \(field) is \(value)."
+        case .breaksRule(let sentence): sentence
+
+        // feature: Files {
         case .notText(let encoding):
             "This line is not \(encoding) text. Name the file's encoding, as in --encoding windows-1252 or --encoding utf-16."
         case .unknownEncoding(let name): "No encoding is named \(name). Try windows-1252, latin1 or utf-16."
@@ -43,24 +63,24 @@ extension ValidationError {
         case .notJSON: "That is not a JSON object."
         case .notAJSONArray: "That is not a JSON array. For one object a line, give --format jsonl."
         case .notPlainValue: "Use text or a number."
-        case .missingColumn: "The file has no such column, and a new item needs one."
+        case .missingColumn: "The file has no such column, and a new record needs one."
         case .splitPrice: "The price seems to go on in the next cell. Put quotes around a price that holds a comma."
         case .spreadsheetFormat:
             "A spreadsheet's own format is not supported. Use CSV, which every spreadsheet opens and saves."
         case .tooManyCells(let maximum): "The row is over the limit of \(maximum.grouped) cells."
-        case .repeatedName(let firstRow): "Row \(firstRow) has the same name."
-        case .sharedName(let count): "\(count.grouped) items have that name, so the row could mean any of them."
         case .tooManyRows(let maximum): "It is over the limit of \(maximum.grouped) rows."
         case .cellTooLarge(let bytes): "A cell is over the limit of \(bytes.asBytes)."
-        case .repeatedID(let firstRow): "Row \(firstRow) has the same id."
+        case .repeated(let firstRow): "Row \(firstRow) has the same value."
+        case .sharedName(let count): "\(count.grouped) records have that name, so the row could mean any of them."
         case .idWithoutOrigin:
-            "The ids have no origin, so they may be another system's. Give --ids match to edit those items, or --ids ignore to add the rows."
+            "The ids have no origin, so they may be another system's. Give --ids match to edit those records, or --ids ignore to add the rows."
+        case .foreignReference: "This id is from another server or account, where it means another record."
         case .looksLikeTotal:
-            "This looks like the total of the rows above. Delete the row or, if it is an item, rename it."
-        case .hasUnsentWrites: "That item has a write in the outbox. Send or discard it first."
-        case .itemGone: "That item is no longer in the catalogue."
-        case .staleVersion: "The item has changed since this version, and the row differs from it."
-        case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
+            "This looks like the total of the rows above. Delete the row or, if it is a record, rename it."
+        case .hasUnsentWrites: "That record has a write in the outbox. Send or discard it first."
+        case .recordGone: "That record no longer exists."
+        case .staleVersion: "The record has changed since this version, and the row differs from it."
+        // }
         }
     }
 }

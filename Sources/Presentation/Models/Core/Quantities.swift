@@ -1,17 +1,20 @@
-import Domain
+package import Domain
 
 // Foundation's formatters would add ICU's 40 MB to the binary.
 
 extension Int {
     /// "12,345"
-    var grouped: String {
-        self < 1_000 ? String(self) : (self / 1_000).grouped + "," + String(1_000 + self % 1_000).dropFirst()
+    package var grouped: String {
+        if self <= -1_000, self != .min { return "-" + (-self).grouped }
+        return self < 1_000 ? String(self) : (self / 1_000).grouped + "," + String(1_000 + self % 1_000).dropFirst()
     }
 
     /// "1 item", "2 items"
-    func counting(_ noun: String) -> String { "\(grouped) \(noun)\(self == 1 ? "" : "s")" }
+    package func counting(_ noun: String, plural: String? = nil) -> String {
+        "\(grouped) \(self == 1 ? noun : plural ?? noun + "s")"
+    }
 
-    var asBytes: String {
+    package var asBytes: String {
         guard self >= 1 << 10 else { return counting("byte") }
         return self < 1 << 20 ? "\(self >> 10) KB" : "\((Double(self) / 1_048_576).toTenths) MB"
     }
@@ -27,7 +30,7 @@ extension Double {
 
 extension Duration {
     /// "0.4 s", "12 min", "3 days"
-    var spelled: String {
+    package var spelled: String {
         switch Swift.max(0, self / .seconds(1)) {
         case let seconds where seconds < 10: "\(seconds.toTenths) s"
         case let seconds where seconds < 180: "\(Int(seconds.rounded())) s"
@@ -40,6 +43,6 @@ extension Duration {
 
 extension Timestamp {
     /// "2026-03-01 14:05 UTC"
-    var spelled: String { rfc3339.prefix(16).replacing("T", with: " ") + " UTC" }
-    var age: String { .now - self < .seconds(1) ? "just now" : (.now - self).spelled + " ago" }
+    package var spelled: String { rfc3339.prefix(16).replacing("T", with: " ") + " UTC" }
+    package var age: String { .now - self < .seconds(1) ? "just now" : (.now - self).spelled + " ago" }
 }

@@ -1,6 +1,6 @@
 public import Domain
 
-/// A failure in the user's words: what happened, and what to do next.
+/// A failure in the user's words, and what they can do about it.
 public struct UserMessage: Error, Equatable, Sendable {
     /// What is wrong with one field.
     public struct Detail: Equatable, Sendable {
@@ -9,42 +9,37 @@ public struct UserMessage: Error, Equatable, Sendable {
         public let text: String
     }
 
-    public var text: String
-    public var advice: String
-    public var details: [Detail] = []
-    /// Nil for wrong usage, which no layer below has seen.
-    public internal(set) var error: AppError?
-    /// The command that goes on from here, where running the failed one again would write twice.
-    var resumption: [String]?
-    private let file: String
-    private let line: Int
-
-    init(_ text: String, _ advice: String, details: [Detail] = [], file: String = #fileID, line: Int = #line) {
-        self.text = text
-        self.advice = advice
-        self.details = details
-        self.file = file
-        self.line = line
-    }
+    public let text: String
+    public let recovery: Recovery
+    public let details: [Detail]
+    public let error: AppError
 
     public init(_ error: AppError) {
-        self = error.wording
+        let wording = error.wording
         self.error = error
+        text = wording.text
+        recovery = wording.recovery
+        details = wording.details
     }
 
-    /// The message for a command's own failure, with the last step noted on the trail.
-    init(noting error: AppError) {
+    /// Also notes the last steps of the failure's way, for `why`.
+    package init(noting error: AppError) {
         self.init(error)
-        Trail.note(.presentation, saw: error.summary, made: "\"\(text)\"", file: file, line: line)
+        let name = "AppError.\(error.summary)"
+        if Trail.current?.steps.last?.layer != .domain {
+            Trail.note(.domain, saw: name, made: "passed on", file: "", line: 0)
+        }
+        Trail.note(
+            .presentation, saw: name, made: "UserMessage \"\(text)\"", file: error.wording.file,
+            line: error.wording.line)
     }
 
-    /// The name of the failure and the exit status, which scripts rely on.
+    /// The name of the failure and an exit status, which scripts rely on.
     public var code: (name: String, status: Int32) {
         switch error {
         case .unknown: ("unknown", 1)
         case .storage: ("storage", 1)
         case .unsupported: ("unsupported", 1)
-        case nil: ("usage", 2)
         case .invalidInput: ("invalid_input", 3)
         case .invalidCredentials: ("invalid_credentials", 4)
         case .unauthorized: ("unauthorized", 4)
@@ -59,6 +54,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .decoding: ("decoding", 9)
         case .outcomeUnknown: ("outcome_unknown", 10)
         case .cancelled: ("cancelled", 130)
+        case .parked(_, let reason): UserMessage(reason).code
         }
     }
 }

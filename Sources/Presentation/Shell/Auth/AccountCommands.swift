@@ -1,47 +1,84 @@
-import Domain
+package import Domain
 
-@MainActor
-enum AccountCommands {
-    static func login(_ context: Context) async throws(UserMessage) {
-        let app = try context.app()
-        let name = try await context.argument("EMAIL", orAsk: app.capabilities.has(.emailSignIn) ? "Email" : "Username")
-        let password = try await context.password()
-        await context.shell.stopBackgroundWork()
-        let model = LoginViewModel(app.login)
-        await model.login(name: name, password: password)
-        let user = try model.result().user
-        context.show(Sentence(text: "Signed in as \(user.name).", json: UserView(user: user).json))
+/// The commands that open an account, change its password and leave it.
+package struct AccountCommands: CommandGroup {
+    private let email = Parameter.word("EMAIL", required: false)
+    private let name = Parameter.field("name")
+    private let account: Provider<any AccountUseCase>
+
+    package init(account: @escaping Provider<any AccountUseCase>) { self.account = account }
+
+    package let topic = "Account"
+
+    package var commands: [Command] {
+        [
+            Command("logout", [.discardUnsent], "Sign out, and remove the stored copy and pictures.", run: logout),
+            Command(
+                "register", [email, name, .passwordFromInput], "Open an account.",
+                example: "register me@example.com name=Me",
+                mayHoldSecret: true, run: register),
+            Command(
+                "password", [.passwordFromInput], "Change your password.",
+                detail: "With --password-stdin it reads two lines: the current one and the new one.",
+                mayHoldSecret: true, run: changePassword),
+        ]
     }
 
-    static func register(_ context: Context) async throws(UserMessage) {
-        let model = AccountViewModel(try context.app(with: .registration).account)
-        let email = try await context.argument("EMAIL", orAsk: "Email")
-        let name = try await context.argument("name", orAsk: "Name")
-        let new = try await context.newPassword()
+    private func register(_ context: Context) async throws {
+        let useCase = try useCase(with: .registration, context)
+        let email = try await context.argument(email, orAsk: "Email")
+        let name = try await context.argument(name, orAsk: "Name")
+        let new = try await newPassword(context)
         await context.shell.stopBackgroundWork()
-        await model.register(email: email, name: name, password: new.password, repeated: new.repeated)
-        context.show(try model.result())
+        let user = try await load { () async throws(AppError) in
+            try await useCase.register(email: email, name: name, password: new.password, repeated: new.repeated).user
+        }
+        context.show(Sentence(text: "Registered, and signed in as \(user.name).", json: UserView(user: user).json))
     }
 
-    static func password(_ context: Context) async throws(UserMessage) {
-        let app = try context.app(with: .passwordChange)
-        guard app.accountID != nil else { throw UserMessage(noting: .unauthorized(.notSignedIn)) }
+    private func changePassword(_ context: Context) async throws {
+        let useCase = try useCase(with: .passwordChange, context)
+        guard try context.identity().accountID != nil else { throw AppError.unauthorized(.notSignedIn) }
         let current = try await context.password("Current password")
-        let new = try await context.newPassword()
-        let model = AccountViewModel(app.account)
-        await model.changePassword(from: current, to: new.password, repeated: new.repeated)
-        context.show(try model.result())
+        let new = try await newPassword(context)
+        try await load { () async throws(AppError) in
+            try await useCase.changePassword(from: current, to: new.password, repeated: new.repeated)
+        }
+        context.show(Sentence(text: "Your password has been changed.", json: ["password_changed": JSON(true)]))
     }
 
-    static func logout(_ context: Context) async throws(UserMessage) {
-        let app = try context.app()
-        guard app.accountID != nil else {
+    private func logout(_ context: Context) async throws {
+        let identity = try context.identity()
+        guard identity.accountID != nil else {
             return context.show(Sentence(text: "No one is signed in.", json: ["signed_out": JSON(true)]))
         }
+        let useCase = try context.useCase(account)
         await context.shell.stopBackgroundWork()
-        let model = AccountViewModel(app.account)
-        await model.logout(discardingUnsent: context.has("--discard-unsent"))
-        context.show(try model.result())
-        context.shell.forgetMemory(of: app)
+        let serverKnows = try await load { () async throws(AppError) in
+            try await useCase.logout(discardingUnsent: context.has(.discardUnsent))
+        }
+        context.shell.forgetMemory(of: identity)
+        context.show(
+            Sentence(
+                text: "Signed out. What was stored for the account is removed.",
+                json: ["signed_out": JSON(true), "server_told": JSON(serverKnows)],
+                notices: serverKnows ? [] : ["The server was not told, so there the sign-in lasts until it expires."]))
     }
+
+    /// Refuses before any question is asked.
+    private func useCase(with capability: Capability, _ context: Context) throws -> any AccountUseCase {
+        let useCase = try context.useCase(account)
+        guard useCase.capabilities.contains(capability) else { throw AppError.unsupported(capability) }
+        return useCase
+    }
+
+    /// Typed twice on a terminal.
+    private func newPassword(_ context: Context) async throws -> (password: Password, repeated: Password) {
+        let first = try await context.password("New password")
+        return (first, context.console.canAsk ? try await context.password("Repeat it") : first)
+    }
+}
+
+extension Parameter {
+    static let discardUnsent = option("--discard-unsent")
 }

@@ -1,63 +1,71 @@
 import Domain
+import Presentation
 
 extension Context {
-    /// How long the server has before the stored copy is shown, and before the prompt comes back.
-    private static let patience: (copy: Duration, prompt: Duration) = (.milliseconds(400), .milliseconds(2_100))
+    /// How long the server has before the stored copy is shown, and how much longer before the prompt comes back.
+    private static let waitBeforeCopy = Duration.milliseconds(400)
+    private static let waitBeforePrompt = Duration.milliseconds(2_100)
 
-    /// Stored first, then fresh.
+    /// Runs `load`, and displays the model's state as it goes: what is stored if the server is slow, then its answer.
     func read<Value: Equatable>(
-        _ model: ViewModel<Snapshot<Value>>,
-        load: @escaping @MainActor () async -> Void,
-        display: (Snapshot<Value>) -> Void
-    ) async throws(UserMessage) {
-        func show(_ snapshot: Snapshot<Value>) {
-            display(snapshot)
-            if let label = snapshot.source.label { terminal.notice(label) }
+        _ model: Loader<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
+        display: (Snapshot<Value>) throws -> Void
+    ) async throws {
+        func show(_ snapshot: Snapshot<Value>) throws {
+            try display(snapshot)
+            if let label = snapshot.source.label { console.notice(label) }
             if let problem = snapshot.storageProblem {
-                terminal.notice("This could not be stored. " + UserMessage(problem).text)
+                console.notice("This could not be stored. " + UserMessage(problem).text)
             }
         }
-        var worthShowing: Snapshot<Value>? {
-            model.state.content.flatMap { $0.source == .storedCopy(asOf: nil, isComplete: false) ? nil : $0 }
-        }
 
+        let mayShowCopy = connection.mode == .whenUnreachable
         let refresh = Task { await load() }
-        if policy == .whenUnreachable, await !refresh.ends(within: Self.patience.copy), !Task.isCancelled,
-            let copy = worthShowing
+        if mayShowCopy, await !refresh.ends(within: Self.waitBeforeCopy), !Task.isCancelled,
+            let copy = model.state.content
         {
-            show(copy)
-            let hasEnded = await refresh.ends(within: Self.patience.prompt)
-            guard hasEnded || Task.isCancelled else { return leave(refresh, of: model) { $0 != copy.value } }
+            try show(copy)
+            let hasEnded = await refresh.ends(within: Self.waitBeforePrompt)
+            guard hasEnded || Task.isCancelled else { return finishBehindPrompt(refresh, of: model, shown: copy.value) }
             await refresh.wait()
             let fresh = try model.result()
-            guard fresh.value != copy.value else {
-                return terminal.notice([Text("The server says the same.", .dim)])
-            }
-            terminal.notice("The server's answer differs:")
-            return show(fresh)
+            guard fresh.value != copy.value else { return console.hint("The server says the same.") }
+            console.notice("The server's answer differs:")
+            return try show(fresh)
         }
         await refresh.wait()
-        if policy == .whenUnreachable, model.state.failure?.error?.isOutage == true, let copy = worthShowing {
-            show(copy)
+        if mayShowCopy, !model.wasCancelled, model.state.failure?.error.isOutage == true, let copy = model.state.content
+        {
+            try show(copy)
         }
-        show(try model.result())
+        try show(try model.result())
     }
 
     /// Gives the prompt back while the refresh goes on. It is still the user's work, so its failure is theirs too.
-    private func leave<Value>(
-        _ refresh: Task<Void, Never>, of model: ViewModel<Snapshot<Value>>, differs: @escaping (Value) -> Bool
+    private func finishBehindPrompt<Value: Equatable>(
+        _ refresh: Task<Void, Never>, of model: Loader<Snapshot<Value>>, shown: Value
     ) {
         shell.lateRefresh = Task {
             await refresh.wait()
-            if let failure = model.state.failure, !Task.isCancelled {
-                show(failure: failure)
-                shell.record(failure, of: self)
-            } else if case .loaded(let fresh) = model.state, differs(fresh.value) {
-                terminal.notice(
+            guard !Task.isCancelled else { return }
+            if let message = model.state.failure {
+                show(failure: Failure(message))
+                shell.record(Failure(message), of: self)
+            } else if model.state.content?.value != shown {
+                console.notice(
                     "The server's answer differs from the stored copy above. Run the command again to see it.")
             }
             shell.updatePrompt()
         }
+    }
+}
+
+extension Source {
+    /// What the user must know about an answer that is not the server's.
+    var label: String? {
+        guard case .storedCopy(let asOf, let isComplete) = self else { return nil }
+        guard let asOf else { return "Nothing has been stored on this machine yet; sync brings everything." }
+        return "From the stored copy of \(asOf.age)." + (isComplete ? "" : " It is not complete; sync brings the rest.")
     }
 }
 

@@ -1,107 +1,102 @@
 import Domain
+import Presentation
 
-/// What one command has to work with: its arguments, its server's use cases, and the terminal.
+/// What one command has to work with: its arguments, its server's use cases, and the console.
 @MainActor
-final class Context {
+package final class Context {
     let shell: Shell
     var invocation: Invocation
     /// The shell's options, with the line's own on top.
-    let options: [String: String]
+    private(set) var options: Invocation
     /// A failure that did not fail the command, such as what kept a write in the outbox. `why` can explain it.
-    var sideFailure: UserMessage?
-    private(set) var opened: UseCases?
+    var sideFailure: Failure?
+    /// Set once the command has turned to a server.
+    private(set) var knownIdentity: Identity?
 
-    init(_ invocation: Invocation, in shell: Shell) {
+    init(_ invocation: Invocation = Invocation(), in shell: Shell) {
         self.shell = shell
         self.invocation = invocation
+        options = shell.options
         // Trust that was given for one server is not given to another.
-        var options = shell.options.filter { !invocation.has("--server") || !Command.serverOptions.contains($0.key) }
-        for (option, _) in Command.options { options[option.name] = invocation[option.name] ?? options[option.name] }
-        self.options = options
+        for option in Parameter.serverOptions where invocation.has(.server) { options[option] = nil }
+        options.arguments += invocation.arguments.filter { Parameter.globalOptions.contains($0.parameter) }
     }
 
-    subscript(name: String) -> String? { invocation[name] }
-    func has(_ option: String) -> Bool { options[option] != nil || invocation.has(option) }
+    subscript(parameter: Parameter) -> String? { invocation[parameter] ?? options[parameter] }
+    func has(_ parameter: Parameter) -> Bool { self[parameter] != nil }
 
-    var terminal: Terminal { shell.terminal }
-    var memory: ShellMemory { shell.memory(for: opened) }
+    var console: any Console { shell.console }
 
     /// A person is served by the stored copy and the outbox. A script must be able to trust exit status 0.
-    var policy: OfflinePolicy { has("--offline") ? .always : shell.mode.servesPerson ? .whenUnreachable : .never }
-
-    func app() throws(UserMessage) -> UseCases {
-        do {
-            let useCases = try shell.useCases(with: options)
-            opened = useCases
-            return useCases
-        } catch { throw UserMessage(noting: error) }
+    var connection: Connection {
+        let mode: OfflineMode = has(.offline) ? .always : shell.mode.servesPerson ? .whenUnreachable : .never
+        return Connection(server: options[.server], settings: options.serverSettings, mode: mode)
     }
 
-    /// Refuses before any question is asked.
-    func app(with feature: Feature) throws(UserMessage) -> UseCases {
-        let app = try app()
-        do { try app.capabilities.require(feature) } catch { throw UserMessage(noting: error) }
-        return app
+    func identity() throws -> Identity {
+        let identity = try knownIdentity ?? shell.host.identify(connection)
+        knownIdentity = identity
+        return identity
     }
 
-    func requestOptions() throws(UserMessage) -> RequestOptions {
-        guard let text = options["--timeout"] else { return RequestOptions(isOffline: has("--offline")) }
+    func useCase<UseCase>(_ provider: Provider<UseCase>) throws -> UseCase {
+        _ = try identity()
+        return try provider(connection)
+    }
+
+    func memory() throws -> ShellMemory { shell.memory(for: try identity()) }
+
+    /// The view model of this type. It lives as long as the shell stays with this account, as a screen's would.
+    func model<Model: AnyObject>(_ make: () throws -> Model) throws -> Model {
+        try memory().object(for: connection, make)
+    }
+
+    func requestOptions() throws -> RequestOptions {
+        guard let text = self[.timeout] else { return RequestOptions() }
         guard let seconds = Double(text), seconds > 0, seconds <= 86_400 else {
             throw invocation.misuse("--timeout takes a number of seconds, above 0 and up to 86400.")
         }
-        return RequestOptions(timeout: .seconds(seconds), isOffline: has("--offline"))
+        return RequestOptions(timeout: .seconds(seconds))
     }
 
-    func number(_ name: String, in range: ClosedRange<Int> = 0...Int.max) throws(UserMessage) -> Int? {
-        guard let text = self[name] else { return nil }
+    func number(_ parameter: Parameter, in range: ClosedRange<Int> = 0...Int.max) throws -> Int? {
+        guard let text = self[parameter] else { return nil }
         guard let number = Int(text), range.contains(number) else {
             throw invocation.misuse(
-                "\(name) must be a whole number\(range.upperBound == .max ? "" : " up to \(range.upperBound)").")
+                "\(parameter.name) must be a whole number\(range.upperBound == .max ? "" : " up to \(range.upperBound)")."
+            )
         }
         return number
     }
 
-    /// The id behind `ITEM`. It replaces an `@N` in the line, so that `retry` means the same item.
-    func itemID() throws(UserMessage) -> ItemID {
-        let text = self["ITEM"] ?? ""
-        guard text.hasPrefix("@"), let row = Int(text.dropFirst()) else { return ItemID(text) }
-        guard shell.mode != .oneShot else {
-            throw UserMessage("\(text) works only inside the shell.", "Give the item's id.")
-        }
-        _ = try app()
-        guard (0..<memory.rows.count).contains(row &- 1) else {
-            throw UserMessage("The last table has no row \(row).", "Run items list or search first.")
-        }
-        invocation.set("ITEM", to: memory.rows[row - 1].description)
-        return memory.rows[row - 1]
-    }
-
-    var itemInput: ItemInput { ItemField.allCases.reduce(into: [:]) { $0[$1] = self[$1.rawValue] } }
-
     func show(_ view: some View) {
-        if has("--json") {
-            terminal.output(json: view.json)
+        if has(.json) {
+            console.output(json: view.json)
         } else {
-            terminal.output(view.lines(width: terminal.width))
+            console.output(view.lines(width: console.width))
         }
-        view.notices.forEach(terminal.notice)
+        view.notices.forEach(console.notice)
     }
+
+    func show(failure: Failure) { console.notice(has(.json) ? [Text(failure.json.text)] : failure.lines(width: nil)) }
 
     /// The line that goes on from a failure, on this command's server.
-    func resumption(after failure: UserMessage) -> [String]? { failure.resumption.map { $0 + invocation.serverWords } }
+    func resumption(after failure: Failure) -> [String]? { failure.resumption.map { $0 + invocation.serverWords } }
 
     /// Has the shell go on from a failure as soon as this command has returned.
-    func resume(after failure: UserMessage) { shell.followUp = resumption(after: failure) }
+    func resume(after failure: Failure) { shell.followUp = resumption(after: failure) }
 
-    func show(failure: UserMessage) {
-        terminal.notice(has("--json") ? [Text(failure.json.text)] : failure.lines(width: nil))
+    /// Lets a person remove the cause of a failure, as by signing in again. Returns whether they have.
+    func recover(from error: AppError?) async throws -> Bool {
+        guard let error, shell.mode == .interactive else { return false }
+        for group in shell.groups where try await group.recover(from: error, self) { return true }
+        return false
     }
 }
 
-extension ViewModel {
-    /// What the last load gave, for a command that has waited for it.
-    func result() throws(UserMessage) -> Content {
-        guard case .loaded(let content) = state else { throw state.failure ?? UserMessage(.cancelled) }
-        return content
+extension Invocation {
+    /// As `ServerProfile.settings` names them.
+    var serverSettings: [String: String] {
+        ["ca": self[.ca]?.asAbsolutePath, "pin": self[.pin], "allow_http": self[.allowHTTP]].compactMapValues { $0 }
     }
 }

@@ -1,81 +1,72 @@
 import Domain
+import Foundation
+import Presentation
 
 // The prompt, and the loop around it.
 extension Shell {
-    func converse() async -> Int32 {
-        let history = CommandHistory(path: host.historyPath)
-        terminal.state.update { $0.wantsColour = options["--no-color"] == nil }
+    func runInteractively() async -> Int32 {
+        console.configure(colour: !options.has(.noColor), verbose: false)
         greet()
         while !isLeaving {
-            backgroundSync.start()
-            let hooks = LineEditor.Hooks(complete: completer.complete)
-            switch await interruptibly({
-                await self.terminal.editLine(prompt: self.prompt, history: history, hooks: hooks)
-            }) {
+            let context = Context(in: self)
+            for group in groups { group.willPrompt(context) }
+            let input = await interruptibly { [self] in
+                await console.readCommand(prompt: prompt, historyPath: host.stateFolder + "/history") { line in
+                    // The line editor has a thread of its own, and the main actor is free while it waits.
+                    DispatchQueue.main.sync { Completer(context: context).complete(line) }
+                }
+            }
+            switch input {
             case .interrupted: continue
             case .ended: isLeaving = true
-            case .tooLong: _ = refuse(.lineTooLong, line: [])
-            case .line(let line): await run(line: line, notingIn: history)
+            case .tooLong: refuse(.lineTooLong)
+            case .line(let line): await run(line: line)
             }
         }
         await stopBackgroundWork()
-        if let unsent = try? useCases(with: options).status.status().unsent, unsent > 0 {
-            terminal.notice("The outbox keeps \(unsent.counting("unsent write")) for next time.")
-        }
+        for group in groups { group.shellWillEnd(Context(in: self)) }
         return 0
     }
 
-    var completer: Completer {
-        Completer(
-            items: mode == .oneShot ? [:] : memory(for: try? useCases(with: options)).shown,
-            servers: (try? provider.servers.list().servers.map(\.name)) ?? [], dialects: provider.servers.dialects)
-    }
-
     /// Redraws the prompt if it is waiting and has changed.
-    func updatePrompt() { terminal.setPrompt(prompt) }
+    func updatePrompt() { console.setPrompt(prompt) }
 
     /// What cannot be read is left out here, and reported by the first command that needs it.
-    var prompt: Text {
-        let app = try? useCases(with: options)
-        let status = try? app?.status.status()
-        let name = status?.account.map { $0.loginName.prefix { $0 != "@" } + "@" } ?? ""
-        let isOffline = options["--offline"] != nil || status?.connectivity.isOnline == false
-        let marks = [
-            isOffline ? "offline" : nil, status.flatMap { $0.unsent > 0 ? "\($0.unsent.grouped) unsent" : nil },
-        ].compactMap { $0 }
-        return Text(name + (app?.server.name ?? "strata"), .cyan)
-            + Text(marks.isEmpty ? "" : " (\(marks.joined(separator: ", ")))", .yellow) + "› "
+    private var prompt: Text {
+        let context = Context(in: self)
+        var prompt = Prompt(server: (try? context.identity().server.name) ?? "strata")
+        for group in groups { group.decorate(&prompt, context) }
+        return prompt.text
     }
 
     /// A pasted line may hold several commands. As in a script, they stop at the first failure.
-    private func run(line: String, notingIn history: CommandHistory) async {
+    private func run(line: String) async {
         let commands: [[String]]
         do { commands = try Words.commands(in: line) } catch {
-            history.add(line, lasting: false)
-            _ = refuse(error, line: [])
+            console.addToHistory(line, lasting: false)
+            refuse(error)
             return
         }
         for (index, words) in commands.enumerated() where !isLeaving {
             let status = await interruptibly { await self.execute(words) }
             // A word that is no command may be a password that was typed too early or too late, so it does not last.
-            let kept = words.fitToKeep(afterSuccess: status == 0)
+            let kept = table.redacted(words, afterSuccess: status == 0)
             let isWhole = kept ?? words == words && commands.count == 1 && !line.contains("#")
-            history.add(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
-            guard status != 0, case let rest = commands.count - index - 1, rest > 0 else { continue }
-            return terminal.notice("That stopped the paste: \(rest.counting("more line")) did not run.")
+            console.addToHistory(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
+            let rest = commands.count - index - 1
+            if status != 0, rest > 0 {
+                return console.notice("That stopped the paste: \(rest.counting("more line")) did not run.")
+            }
         }
     }
 
     private func greet() {
+        let context = Context(in: self)
         do {
-            let app = try useCases(with: options)
-            let place = app.server.url ?? "built-in demo server"
-            terminal.notice([Text("Strata", .bold) + Text(" · \(place) · try help, or tour", .dim)])
-            guard app.accountID == nil else { return }
-            terminal.notice([
-                app.server.url == nil
-                    ? "Sign in with: login demo@example.com   (password: demo-password)" : "Sign in with: login"
-            ])
-        } catch { terminal.notice(UserMessage(error).lines(width: nil)) }
+            let place = try context.identity().server.url ?? "built-in demo server"
+            let tour = table.command(matching: ["tour"]) == nil ? "" : ", or tour"
+            console.notice([Text("Strata", .bold) + Text(" · \(place) · try help\(tour)", .dim)])
+            for group in groups { group.shellDidStart(context) }
+        } catch { context.show(failure: Failure(error)) }
     }
 }

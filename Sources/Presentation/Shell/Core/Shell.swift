@@ -1,92 +1,79 @@
-package import Domain
+import Domain
+import Presentation
 
 /// Runs commands: one from the arguments, each line of a pipe, or whatever a person types.
 @MainActor
 package final class Shell {
     enum Mode {
-        case oneShot, script, interactive, tour
+        case oneShot, script, interactive
+        /// A person watches, but the lines are typed for them.
+        case guided
 
-        var servesPerson: Bool { self == .interactive || self == .tour }
+        var servesPerson: Bool { self == .interactive || self == .guided }
     }
 
-    /// What the shell needs from the program around it.
-    package struct Host {
-        let version: String
-        let environment: [String: String]
-        let historyPath: String
-        /// Starts the demo server, and returns its URL.
-        let serve: (_ port: Int, _ allowsFaults: Bool) throws(AppError) -> String
-        /// A whole app with a demo server and files of its own, and the way to throw it away.
-        let makeSandbox: () -> (provider: any UseCaseProvider, remove: () async -> Void)
-        /// Finishes what must not be cut off when a signal ends the process.
-        let prepareToEnd: @Sendable () async -> Void
-
-        package init(
-            version: String, environment: [String: String], historyPath: String,
-            serve: @escaping (Int, Bool) throws(AppError) -> String,
-            makeSandbox: @escaping () -> (provider: any UseCaseProvider, remove: () async -> Void),
-            prepareToEnd: @escaping @Sendable () async -> Void
-        ) {
-            self.prepareToEnd = prepareToEnd
-            (self.version, self.environment, self.historyPath) = (version, environment, historyPath)
-            (self.serve, self.makeSandbox) = (serve, makeSandbox)
-        }
-    }
-
-    let provider: any UseCaseProvider
-    let terminal: Terminal
+    let groups: [any CommandGroup]
+    let table: CommandTable
+    let console: any Console
     let host: Host
+    let failures: FailureLog
     var mode = Mode.oneShot
     /// The options that the shell was started with.
-    var options: [String: String] = [:]
+    var options = Invocation()
     var isLeaving = false
-    var lastFailure: RecordedFailure?
     /// A command that the running one has asked to have run in its place.
     var followUp: [String]?
     /// A read whose stored copy has been shown, and whose answer is still awaited.
     var lateRefresh: Task<Void, Never>?
-    var watcher: Task<Void, Never>?
-    lazy var backgroundSync = BackgroundSync(shell: self)
-    private var memories: [String?: ShellMemory] = [:]
+    /// Work that goes on behind the prompt, by the type that started it.
+    private var backgroundWork: [ObjectIdentifier: Task<Void, Never>] = [:]
+    private var memories: [String: ShellMemory] = [:]
     private var cancelRunning: (() -> Void)?
     private var wasInterrupted = false
 
-    package init(provider: any UseCaseProvider, terminal: Terminal, host: Host) {
-        self.provider = provider
-        self.terminal = terminal
+    package init(groups: [any CommandGroup], console: any Console, host: Host) {
+        self.groups = groups + [FailureCommands(), ShellCommands()]
+        self.console = console
         self.host = host
+        table = CommandTable(self.groups)
+        failures = FailureLog(path: host.stateFolder + "/last-failure.json")
+        options[.server] = host.defaultServer
     }
 
     /// Returns the exit status.
     package func run(_ arguments: [String]) async -> Int32 {
-        terminal.handleSignals(interrupt: { Task { @MainActor in self.interrupt() } }, prepareToEnd: host.prepareToEnd)
-        options["--server"] = host.environment["STRATA_SERVER"].flatMap { $0.isEmpty ? nil : $0 }
-        guard Invocation.splitName(from: arguments).name.isEmpty, let start = try? Invocation(arguments),
-            !start.has("--help"),
-            !start.has("--version")
+        guard let start = try? Invocation(arguments, in: table), start.command == nil, !start.has(.help),
+            !start.has(.version)
         else {
             return await interruptibly { await self.execute(arguments) }
         }
         options = Context(start, in: self).options
-        if options["--server"] == nil { options["--server"] = try? provider.servers.list().current }
-        mode = terminal.canAsk ? .interactive : .script
-        return await mode == .interactive ? converse() : runScript()
+        mode = console.canAsk ? .interactive : .script
+        // Another process may choose another current server, and this shell must not follow it.
+        if !options.has(.server) { options[.server] = try? Context(in: self).identity().server.name }
+        return await mode == .interactive ? runInteractively() : runScript()
+    }
+
+    /// Cancels the running command, as Ctrl-C does. Returns false if that has been tried and the process should end:
+    /// some work cannot be cancelled, such as a read from a pipe.
+    package func interrupt() -> Bool {
+        if wasInterrupted, mode != .interactive { return false }
+        wasInterrupted = true
+        cancelRunning?()
+        return true
     }
 
     /// Runs one command, reports its failure, and returns its exit status.
     func execute(_ words: [String]) async -> Int32 {
         let context: Context
-        do { context = Context(try Invocation(words), in: self) } catch { return refuse(error, line: words) }
-        terminal.state.update {
-            ($0.wantsColour, $0.isVerbose) = (!context.has("--no-color"), context.has("--verbose"))
-        }
+        do { context = Context(try Invocation(words, in: table), in: self) } catch { return refuse(error, line: words) }
+        console.configure(colour: !context.has(.noColor), verbose: context.has(.verbose))
         // These two are about that refresh. Any other command means that the user has moved on.
         if !["why", "retry"].contains(context.invocation.command?.name) { lateRefresh?.cancel() }
-        await lateRefresh?.wait()
-        lateRefresh = nil
+        await lateRefresh.take()?.wait()
 
         let status: Int32 = await Trail.$current.withValue(Trail()) {
-            guard let failure = await terminal.showingActivity({ await attempt(context) }) else {
+            guard let failure = await console.showingActivity({ await attempt(context) }) else {
                 if let failure = context.sideFailure { record(failure, of: context) }
                 return 0
             }
@@ -100,97 +87,90 @@ package final class Shell {
         return await execute(words)
     }
 
-    /// Reports a line that could not be read.
-    func refuse(_ misuse: UserMessage, line: [String]) -> Int32 {
-        let wantsJSON = options["--json"] != nil || line.contains("--json")
-        terminal.notice(wantsJSON ? [Text(misuse.json.text)] : misuse.lines(width: nil))
+    /// Reports a line that could not be read, and returns the exit status.
+    @discardableResult
+    func refuse(_ misuse: Failure, line: [String] = []) -> Int32 {
+        let wantsJSON = options.has(.json) || line.contains(Parameter.json.name)
+        console.notice(wantsJSON ? [Text(misuse.json.text)] : misuse.lines(width: nil))
         return misuse.code.status
     }
 
-    /// Runs `work` so that Ctrl-C cancels it.
+    /// Runs `work` so that `interrupt` cancels it.
     func interruptibly<Value: Sendable>(_ work: @escaping @MainActor () async -> Value) async -> Value {
         let task = Task { await work() }
-        (cancelRunning, wasInterrupted) = (task.cancel, false)
+        cancelRunning = task.cancel
+        wasInterrupted = false
         return await task.value
     }
 
-    func useCases(with options: [String: String]) throws(AppError) -> UseCases {
-        var server = try provider.servers.server(options["--server"])
-        server.authorityFile = options["--ca"] ?? server.authorityFile
-        server.pin = options["--pin"] ?? server.pin
-        server.allowsHTTP = server.allowsHTTP || options["--allow-http"] != nil
-        return try provider.useCases(for: server)
-    }
-
-    func memory(for app: UseCases?) -> ShellMemory {
-        let memory = memories[app?.owner] ?? ShellMemory()
-        memories[app?.owner] = memory
+    func memory(for identity: Identity) -> ShellMemory {
+        let memory = memories[identity.owner] ?? ShellMemory()
+        memories[identity.owner] = memory
         return memory
     }
 
-    func forgetMemory(of app: UseCases) { memories[app.owner] = nil }
+    func forgetMemory(of identity: Identity) { memories[identity.owner] = nil }
 
-    /// Before the account or the server changes, nothing may go on working for the old one.
-    func stopBackgroundWork() async {
-        for task in [watcher, lateRefresh] {
-            task?.cancel()
-            await task?.value
+    /// Starts work behind the prompt, unless `owner` has some under way.
+    func startInBackground(for owner: Any.Type, _ work: @escaping @MainActor () async -> Void) {
+        let key = ObjectIdentifier(owner)
+        guard backgroundWork[key] == nil else { return }
+        backgroundWork[key] = Task {
+            await work()
+            backgroundWork[key] = nil
         }
-        (watcher, lateRefresh) = (nil, nil)
-        await backgroundSync.stop()
     }
 
-    private func attempt(_ context: Context) async -> UserMessage? {
-        do throws(UserMessage) {
-            let options = try context.requestOptions()
-            return await RequestOptions.$current.withValue(options) {
-                do throws(UserMessage) { try await perform(context) } catch { return error }
-                return nil
-            }
-        } catch { return error }
+    /// Stops one owner's work or, before the account or the server changes, all of it.
+    func stopBackgroundWork(of owner: Any.Type? = nil) async {
+        var tasks = backgroundWork.filter { owner == nil || $0.key == owner.map(ObjectIdentifier.init) }.map(\.value)
+        if owner == nil, let refresh = lateRefresh.take() { tasks.append(refresh) }
+        for task in tasks { task.cancel() }
+        for task in tasks { await task.value }
     }
 
-    private func perform(_ context: Context) async throws(UserMessage) {
-        if context.has("--version") {
+    private func attempt(_ context: Context) async -> Failure? {
+        do {
+            try await RequestOptions.$current.withValue(try context.requestOptions()) { try await perform(context) }
+            return nil
+        } catch { return Failure(error) }
+    }
+
+    private func perform(_ context: Context) async throws {
+        if context.has(.version) {
             return context.show(Sentence(text: "strata " + host.version, json: ["version": JSON(host.version)]))
         }
-        guard let command = context.invocation.command, !context.has("--help") else {
+        guard let command = context.invocation.command, !context.has(.help) else {
             return try ShellCommands.help(context)
         }
         do { try await command.run(context) } catch {
-            guard try await context.signInAgain(after: error.error) else { throw error }
+            let failure = Failure(error)
+            guard try await context.recover(from: failure.error) else { throw failure }
             // A write that is in the outbox is sent on, and never made a second time.
-            if error.resumption != nil { context.resume(after: error) } else { try await command.run(context) }
+            if failure.resumption != nil { context.resume(after: failure) } else { try await command.run(context) }
         }
     }
 
     private func runScript() async -> Int32 {
         await interruptibly { [self] in
             while !isLeaving {
-                let input = await terminal.readLine()
-                if input == .tooLong { return refuse(.lineTooLong, line: []) }
-                guard case .line(let line) = input else { return input == .ended ? 0 : 130 }
-                do throws(UserMessage) {
+                switch await console.readLine() {
+                case .ended: return 0
+                case .interrupted: return 130
+                case .tooLong: return refuse(.lineTooLong)
+                case .line(let line):
+                    let commands: [[String]]
                     // Some editors begin a file with a byte-order mark.
-                    for words in try Words.commands(in: String(line.trimmingPrefix("\u{FEFF}"))) {
-                        if case let status = await execute(words), status != 0 { return status }
+                    do throws(Failure) {
+                        commands = try Words.commands(in: String(line.trimmingPrefix("\u{FEFF}")))
+                    } catch { return refuse(error) }
+                    for words in commands {
+                        let status = await execute(words)
+                        if status != 0 { return status }
                     }
-                } catch { return refuse(error, line: []) }
-
+                }
             }
             return 0
         }
     }
-
-    private func interrupt() {
-        // Work that cannot be cancelled, such as a read from a pipe, gives way to a second Ctrl-C.
-        if wasInterrupted, mode != .interactive { terminal.exit(130) }
-        wasInterrupted = true
-        cancelRunning?()
-    }
-}
-
-extension UseCases {
-    /// The server and the account. With no one signed in, it is a prefix of every account's on that server.
-    var owner: String { "\(server.identity) \(accountID ?? "")" }
 }

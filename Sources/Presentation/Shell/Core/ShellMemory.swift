@@ -1,20 +1,23 @@
-import Domain
-
-/// What one shell has shown of one account's catalogue.
+/// What one shell keeps for one account: its view models, and what it has shown.
 @MainActor
 final class ShellMemory {
-    typealias Turn = @MainActor (Context) async throws(UserMessage) -> Void
+    typealias PageTurn = @MainActor (Context) async throws -> Void
 
-    /// The last table, which `@N` points into.
-    private(set) var rows: [ItemID] = []
-    /// Each item as it was last shown, which is what an edit is based on.
-    var shown: [ItemID: Item] = [:]
+    private struct Key: Hashable {
+        let type: ObjectIdentifier
+        let connection: Connection?
+    }
+
     /// The ways on from the last list. Nil until there has been one.
-    var paging: (next: Turn?, previous: Turn?)?
-    var hasSynced = false
+    var paging: (next: PageTurn?, previous: PageTurn?)?
+    private var objects: [Key: AnyObject] = [:]
 
-    func noteTable(of items: [Item]) {
-        rows = items.map(\.id)
-        for item in items { shown[item.id] = item }
+    /// The one object of its type, or the one for a connection. It is made when it is first asked for.
+    func object<Object: AnyObject>(for connection: Connection? = nil, _ make: () throws -> Object) rethrows -> Object {
+        let key = Key(type: ObjectIdentifier(Object.self), connection: connection)
+        if let kept = objects[key] as? Object { return kept }
+        let made = try make()
+        objects[key] = made
+        return made
     }
 }

@@ -1,8 +1,24 @@
-import Domain
+package import Domain
+import Presentation
 
 /// A guided walk. It runs real commands in a sandbox, and stops if one does not end as the text says.
-@MainActor
-enum Tour {
+package struct Tour: CommandGroup {
+    /// A whole app with a demo server and files of its own.
+    package struct Sandbox {
+        let makeShell: () -> Shell
+        let login: Provider<any LoginUseCase>
+        let remove: () async -> Void
+
+        package init(
+            makeShell: @escaping () -> Shell, login: @escaping Provider<any LoginUseCase>,
+            remove: @escaping () async -> Void
+        ) {
+            self.makeShell = makeShell
+            self.login = login
+            self.remove = remove
+        }
+    }
+
     private struct Stop {
         let title: String
         let story: String
@@ -16,12 +32,12 @@ enum Tour {
             title: "A validation error",
             story: "Use cases check a form before any request, and report every bad field at once.",
             lines: ["items add name= price=free": 3, "why": 0],
-            files: ["Sources/Domain/Items/ItemInput.swift", "Sources/Presentation/Models/Core/FieldWording.swift"]),
+            files: ["Sources/Domain/Items/Item.swift", "Sources/Presentation/Models/Core/FieldWording.swift"]),
         Stop(
             title: "A 404",
             story:
-                "A failure changes its type at each layer. The mapper knows the operation, so it knows what was missing.",
-            lines: ["user 42": 6, "why": 0],
+                "A failure changes its type twice: a NetworkError becomes an AppError, and that a UserMessage. Each time one case of a switch does it.",
+            lines: ["user 42": 6, "why --code": 0],
             files: ["Sources/Data/Core/ErrorMapper.swift", "Sources/Presentation/Models/Core/ErrorWording.swift"]),
         Stop(
             title: "An expired token",
@@ -32,7 +48,13 @@ enum Tour {
                 "Sources/Infrastructure/Credentials/TokenRefresher.swift",
             ]),
         Stop(
-            title: "A retry",
+            title: "An outage",
+            story:
+                "A failure that outlasts the automatic attempts reaches you. Once it is over, retry runs the command again.",
+            lines: ["fault status 500": 0, "user 1": 9, "fault clear": 0, "retry": 0],
+            files: ["Sources/Presentation/Shell/Core/Commands/FailureCommands.swift"]),
+        Stop(
+            title: "A lost reply",
             story:
                 "The server saves this write and then drops the reply. The second attempt has the same idempotency key, so there is one item.",
             lines: [
@@ -56,47 +78,60 @@ enum Tour {
             files: ["Sources/Domain/Offline/Merge.swift"]),
     ]
 
-    static func run(_ context: Context) async throws(UserMessage) {
-        let sandbox = context.shell.host.makeSandbox()
-        let shells = (0..<2).map { _ in
-            Shell(provider: sandbox.provider, terminal: context.terminal, host: context.shell.host)
-        }
-        for shell in shells { (shell.mode, shell.options["--no-color"]) = (.tour, context.options["--no-color"]) }
-        do {
-            try await walk(shells[0], elsewhere: shells[1], context)
-        } catch {
+    private let makeSandbox: () -> Sandbox
+
+    package init(makeSandbox: @escaping () -> Sandbox) { self.makeSandbox = makeSandbox }
+
+    package let topic = "Learning"
+
+    package var commands: [Command] {
+        [Command("tour", [], "Watch failures cross the layers, in five minutes.", run: run)]
+    }
+
+    private func run(_ context: Context) async throws {
+        let sandbox = makeSandbox()
+        do { try await walk(in: sandbox, context) } catch {
             await sandbox.remove()
             throw error
         }
         await sandbox.remove()
     }
 
-    private static func walk(_ shell: Shell, elsewhere: Shell, _ context: Context) async throws(UserMessage) {
+    private func walk(in sandbox: Sandbox, _ context: Context) async throws {
         func say(_ paragraph: String, _ tint: Text.Tint = .plain) {
-            context.terminal.output(Text.wrapping(paragraph, to: context.terminal.width, tint))
+            context.console.output(Text.wrapping(paragraph, to: context.console.width, tint))
         }
+        func guidedShell() -> Shell {
+            let shell = sandbox.makeShell()
+            shell.mode = .guided
+            shell.options[.noColor] = context[.noColor]
+            return shell
+        }
+        let shell = guidedShell()
+        let elsewhere = guidedShell()
+        let stops = Self.stops
         say("This tour runs real commands on a throwaway server and account. Nothing of yours is touched.")
-        let login = LoginViewModel(try Context(try Invocation([]), in: shell).app().login)
+        let login = LoginViewModel(try Context(in: shell).useCase(sandbox.login))
         await login.login(name: "demo@example.com", password: Password("demo-password"))
         _ = try login.result()
 
         for (number, stop) in stops.enumerated() {
-            if context.canAsk, !context.has("--yes") {
+            if context.canAsk, !context.has(.yes) {
                 say("")
-                let answer = await context.terminal.editLine(prompt: Text("Enter goes on, Ctrl-C leaves", .dim) + " ")
+                let answer = await context.console.ask(Text("Enter goes on, Ctrl-C leaves", .dim) + " ", offering: "")
                 guard case .line = answer else { return }
             }
             say("\n\(number + 1) of \(stops.count): \(stop.title)", .bold)
             say(stop.story + "\n")
             for (line, expected) in stop.lines {
                 let command = String(line.trimmingPrefix("elsewhere "))
-                context.terminal.output([
+                context.console.output([
                     Text(command == line ? "tour" : "elsewhere", .cyan) + "› " + Text(command, .bold)
                 ])
                 let status = await (command == line ? shell : elsewhere).execute(try Words.commands(in: command)[0])
-                if Task.isCancelled { throw UserMessage(.cancelled) }
+                if Task.isCancelled { throw Failure(UserMessage(.cancelled)) }
                 guard status == expected else {
-                    throw UserMessage("That did not end as the tour expects.", "See the message above.")
+                    throw Failure("That did not end as the tour expects.", "See the message above.")
                 }
             }
             say("\nRead: " + stop.files.joined(separator: "\n      "), .dim)

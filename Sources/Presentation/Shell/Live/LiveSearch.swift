@@ -1,68 +1,71 @@
 import Domain
 import Observation
+import Presentation
 
-/// `search` with no text: binds the line that is being typed to a `SearchViewModel`, and draws its state below.
+extension SearchCommands {
+    /// For `asYouType`.
+    package static func liveSearch(in collection: any CollectionCommands, _ context: Context) async throws {
+        try await collection.searchLive(context)
+    }
+}
+
+extension CollectionCommands {
+    fileprivate func searchLive(_ context: Context) async throws { try await LiveSearch(generic, context).run() }
+}
+
+/// `search` with no text: binds the line that is being typed to a list's view model, and draws its state below.
 @MainActor
-final class LiveSearch {
-    private enum Key {
-        case text(String)
-        case move(Int)
-    }
-
+private final class LiveSearch<Fields: RecordFields> {
+    private let commands: RecordCommands<Fields>
     private let context: Context
-    private let model: SearchViewModel
+    private let list: RecordListViewModel<Fields>
     private var selection = 0
-    private var isOpen = true
-    private var results: [Item] { model.state.content?.value.page.elements ?? [] }
     private var lines: [Text] {
-        SearchView(state: model.state, selection: selection).lines(width: context.terminal.width.map { $0 - 1 })
+        SearchView(state: list.state, selection: selection).lines(width: context.console.width.map { $0 - 1 })
     }
 
-    init(_ context: Context) throws(UserMessage) {
+    init(_ commands: RecordCommands<Fields>, _ context: Context) throws {
+        self.commands = commands
         self.context = context
-        model = SearchViewModel(try context.app().browse, context.policy)
+        list = RecordListViewModel(try context.useCase(commands.records))
     }
 
-    func run() async throws(UserMessage) {
+    func run() async throws {
         let (keys, keyboard) = AsyncStream.makeStream(of: Key.self)
-        let following = Task { for await key in keys { take(key) } }
-        draw()
-        let hooks = LineEditor.Hooks(edited: { keyboard.yield(.text($0)) }, moved: { keyboard.yield(.move($0)) })
-        let input = await context.terminal.editLine(prompt: Text("search", .cyan) + "› ", below: lines, hooks: hooks)
-        isOpen = false
+        let typing = Task { for await key in keys { take(key) } }
+        let drawing = Task { for await lines in Observations({ self.lines }) { context.console.setChoices(lines) } }
+        let input = await context.console.ask(Text("search", .cyan) + "› ", above: lines) { keyboard.yield($0) }
+        drawing.cancel()
         keyboard.finish()
-        await following.value
+        await typing.value
         // The results have left the screen, and a row number must never mean something that the user cannot see.
-        if model.state.content != nil { context.memory.noteTable(of: []) }
-        guard case .line(let text) = input, !text.isEmpty else { return model.type("") }
+        if list.state.content != nil { try context.noteTable(of: [], in: Fields.collection) }
+        guard case .line(let text) = input, !text.isEmpty else { return list.clear() }
 
         // Enter may come before the results do, and must not open one of an older search.
-        await model.finish()
-        context.invocation.set("TEXT", to: text)
-        if let failure = model.state.failure, failure.error?.isOutage != true || results.isEmpty { throw failure }
-        context.memory.noteTable(of: results.dropFirst(selection).prefix(1).map { $0 })
-        guard results.indices.contains(selection) else { return context.terminal.notice("No items.") }
-        try await ItemCommands.show(results[selection].id, context)
+        await list.finishSearch()
+        context.invocation[.searchText] = text
+        if Task.isCancelled { throw AppError.cancelled }
+        if let failure = list.state.failure, !failure.error.isOutage || list.records.isEmpty { throw failure }
+        guard let chosen = list.records.dropFirst(selection).first else {
+            return context.console.notice("No \(Fields.collection.plural).")
+        }
+        try context.noteTable(of: [chosen.erased], in: Fields.collection)
+        try await commands.show(chosen.id, context)
     }
 
     private func take(_ key: Key) {
         switch key {
-        case .text(let text):
+        case .edited(let text):
             selection = 0
-            model.type(text, limit: max(1, min(8, context.terminal.height - 3)))
-        case .move(let rows):
-            selection = max(0, min(selection + rows, results.count - 1))
-            context.terminal.redraw { [lines] in $0.below = lines }
+            if text.isEmpty {
+                list.clear()
+            } else {
+                list.search(text, pageSize: max(1, min(8, context.console.height - 3)))
+            }
+        case .moved(let rows):
+            selection = max(0, min(selection + rows, list.records.count - 1))
+            context.console.setChoices(lines)
         }
-    }
-
-    private func draw() {
-        guard isOpen else { return }
-        let lines = withObservationTracking {
-            self.lines
-        } onChange: {
-            Task { @MainActor in self.draw() }
-        }
-        context.terminal.redraw { $0.below = lines }
     }
 }

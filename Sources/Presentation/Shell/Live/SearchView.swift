@@ -1,24 +1,24 @@
 import Domain
+import Presentation
 
 /// The lines below the prompt while the user types a search.
-struct SearchView {
-    let state: LoadState<Snapshot<Listing>>
+struct SearchView<Fields: RecordFields> {
+    let state: LoadState<Snapshot<Listing<Fields>>>
     let selection: Int
 
     func lines(width: Int?) -> [Text] {
-        let items = state.content?.value.page.elements ?? []
-        let rows = items.enumerated().map { index, item in
-            [
-                Text(index == selection ? "›" : " ", .cyan),
-                Text(item.fields.name, index == selection ? .selected : .plain),
-                Text(item.fields[.price]), Text(item.fields.category, .dim),
-            ]
+        let fields = Fields.schema.tableFields.prefix(3)
+        let rows = (state.content?.value.page.elements ?? []).enumerated().map { index, record in
+            var cells = fields.map(record.erased.cell)
+            if index == selection, !cells.isEmpty { cells[0] = Text(cells[0].plain, .selected) }
+            return [Text(index == selection ? "›" : " ", .cyan)] + cells
         }
-        let columns: [Table.Column] = [
-            .init(heading: ""), .init(heading: "", narrowest: 20), .init(heading: "", isRightAligned: true),
-            .init(heading: ""),
+        let columns = fields.map(\.column).map {
+            Table.Column(heading: "", narrowest: $0.narrowest, isRightAligned: $0.isRightAligned)
+        }
+        return Table(columns: [Table.Column(heading: "")] + columns, rows: rows).lines(width: width).dropFirst() + [
+            hint.truncated(to: width)
         ]
-        return Table(columns: columns, rows: rows).lines(width: width).dropFirst() + [hint.truncated(to: width)]
     }
 
     private var hint: Text {

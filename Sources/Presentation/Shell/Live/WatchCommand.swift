@@ -1,58 +1,85 @@
-import Domain
+package import Domain
+import Presentation
 
-@MainActor
-enum WatchCommand {
-    static func run(_ context: Context) async throws(UserMessage) {
-        let shell = context.shell
-        shell.watcher?.cancel()
-        await shell.watcher?.value
-        shell.watcher = nil
-        guard context["on|off"] != "off" else { return context.terminal.notice([Text("Not watching.", .dim)]) }
+package struct WatchCommand: CommandGroup {
+    private let state = Parameter.word("on|off", required: false)
+    private let watch: Provider<any WatchUseCase>
 
-        let model = WatchViewModel(try context.app().watch)
-        let (starts, started) = AsyncStream.makeStream(of: Void.self)
-        var options = RequestOptions.current
-        options.isBackground = true
-        let hasStarted = Locked(false)
-        let watcher = Task {
-            await RequestOptions.$current.withValue(options) {
-                await model.watch { event in
-                    print(event, isFirst: !hasStarted.value, context)
-                    if case .interrupted = event { return }
-                    hasStarted.update { $0 = true }
-                    started.finish()
-                }
-            }
-            if hasStarted.value, shell.mode == .interactive, !Task.isCancelled, let failure = model.state.failure {
-                context.terminal.notice("Watching has stopped. \(failure.text) \(failure.advice)")
-            }
-            started.finish()
-        }
-        // In the shell it goes on behind the prompt, once it has shown that it works.
-        if shell.mode == .interactive { for await _ in starts {} }
-        if shell.mode == .interactive, hasStarted.value {
-            shell.watcher = watcher
-            return
-        }
-        await watcher.wait()
-        _ = try model.result()
+    package init(watch: @escaping Provider<any WatchUseCase>) { self.watch = watch }
+
+    package let topic = "Offline and live"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "watch", [state], "Show changes as they happen.",
+                detail: "In the shell they appear above the prompt. Elsewhere it prints a line for each until Ctrl-C.",
+                run: run)
+        ]
     }
 
-    private static func print(_ event: WatchEvent, isFirst: Bool, _ context: Context) {
+    private func run(_ context: Context) async throws {
+        await context.shell.stopBackgroundWork(of: Self.self)
+        guard context[state] != "off" else { return context.console.hint("Not watching.") }
+        let watcher = Watcher(useCase: try context.useCase(watch), context: context)
+        guard context.shell.mode == .interactive else {
+            await watcher.run()
+            return try watcher.loader.result()
+        }
+        // In the shell it goes on behind the prompt, once it has shown that it works.
+        context.shell.startInBackground(for: Self.self, watcher.run)
+        for await _ in watcher.start.stream {}
+        guard !watcher.isLive else { return }
+        await context.shell.stopBackgroundWork(of: Self.self)
+        try watcher.loader.result()
+    }
+}
+
+/// Prints a watch's events.
+@MainActor
+private final class Watcher {
+    let loader = Loader<Void>()
+    /// Ends when the watch has gone live, or has failed to.
+    let start = AsyncStream.makeStream(of: Void.self)
+    private(set) var isLive = false
+    private let useCase: any WatchUseCase
+    private let context: Context
+    private var isInShell: Bool { context.shell.mode == .interactive }
+
+    init(useCase: any WatchUseCase, context: Context) {
+        self.useCase = useCase
+        self.context = context
+    }
+
+    func run() async {
+        await RequestOptions.$current.withValue(
+            RequestOptions(timeout: RequestOptions.current.timeout, isBackground: true)
+        ) {
+            await loader.load { () async throws(AppError) in try await useCase.watch { await self.show($0) } }
+        }
+        start.continuation.finish()
+        if isLive, isInShell, let message = loader.state.failure {
+            context.console.notice("Watching has stopped. \(message.text) \(message.advice)")
+        }
+    }
+
+    private func show(_ event: WatchEvent) {
         switch event {
         case .live:
-            let way = context.shell.mode == .interactive ? "watch off" : "Ctrl-C"
-            context.terminal.notice([Text(isFirst ? "Watching for changes; \(way) stops." : "Watching again.", .dim)])
-        case .unreadable(let row): context.terminal.notice([row].sentence)
+            context.console.hint(
+                isLive ? "Watching again." : "Watching for changes; \(isInShell ? "watch off" : "Ctrl-C") stops.")
+            isLive = true
+            start.continuation.finish()
+        case .unreadable(let row): context.console.notice([row].sentence)
         case .interrupted(let error):
-            context.terminal.notice(UserMessage(error).text + " Watching resumes when it is back.")
-        case .change(let change):
-            context.show(ChangeView(change: change, formerName: context.memory.shown[change.id]?.fields.name))
-            // The line shows the name and the price. An edit of any other field stays based on what was seen of it.
-            if let item = change.item, let seen = context.memory.shown[change.id] {
-                context.memory.shown[change.id]?.fields = seen.fields.taking([.name, .price], from: item.fields)
-            }
+            context.console.notice(UserMessage(error).text + " Watching resumes when it is back.")
+        case .change(let change, let collection):
+            let shown = try? context.shown()
+            context.show(
+                ChangeView(
+                    change: change, collection: collection, formerTitle: shown?[change.id, in: collection]?.title))
+            if let record = change.record { shown?.note(record.summaryFields, of: record) }
         }
-        if context.shell.mode == .interactive { context.shell.updatePrompt() }
+        if isInShell { context.shell.updatePrompt() }
     }
 }

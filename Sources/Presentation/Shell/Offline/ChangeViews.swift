@@ -1,28 +1,38 @@
 import Domain
+import Presentation
 
-/// One change, as `watch` prints it.
+/// One change, as `feed` and `watch` print it.
 struct ChangeView: View {
     let change: Change
-    /// The name of a deleted item, if it is known.
-    var formerName: String?
+    let collection: CollectionName
+    /// The title of a deleted record, if it is known.
+    var formerTitle: String?
 
     func lines(width: Int?) -> [Text] {
-        let what = change.item.map { "\($0.fields.name) · \($0.fields.price)" } ?? formerName
-        return [
-            (change.verb + " " + Text(what.map { $0 + "  " } ?? "") + Text(change.id.description, .dim)).truncated(
-                to: width)
-        ]
+        let what = change.record?.summary ?? formerTitle
+        return [(change.verb + " " + Text(what.map { $0 + "  " } ?? "") + Text(change.id, .dim)).truncated(to: width)]
     }
 
     var json: JSON {
         [
-            "type": JSON(change.item == nil ? "delete" : "upsert"), "id": JSON(change.id.description),
-            "item": change.item.map { ItemView(item: $0).json } ?? .null,
+            "type": JSON(change.record == nil ? "delete" : "upsert"), "id": JSON(change.id),
+            "item": change.record.map { RecordView(record: $0).json } ?? .null, "collection": JSON(collection.plural),
         ]
     }
 }
 
+extension AnyRecord {
+    /// The fields that stand for a record on one line: its title, and a price or else a choice.
+    var summaryFields: [FieldInfo] {
+        [schema.titleField, schema.fields.first { $0.kind == .price } ?? schema.fields.first { $0.choices != nil }]
+            .compactMap { $0 }
+    }
+
+    var summary: String { summaryFields.map(fields.text).joined(separator: " · ") }
+}
+
 struct FeedView: View {
+    let collection: CollectionName
     let page: Page<Change>
     let mode: Shell.Mode
 
@@ -30,12 +40,15 @@ struct FeedView: View {
         let cursor = page.next.cursor.map { "--after \($0)" } ?? "feed"
         let footer =
             page.hasMore ? "\(mode == .oneShot ? cursor : "next") for more" : "Up to date · \(cursor) for later changes"
-        return page.elements.flatMap { ChangeView(change: $0).lines(width: width) } + [Text(footer, .dim)]
+        return page.elements.flatMap { ChangeView(change: $0, collection: collection).lines(width: width) } + [
+            Text(footer, .dim)
+        ]
     }
 
     var json: JSON {
         [
-            "changes": JSON(page.elements.map { ChangeView(change: $0).json }), "next_cursor": JSON(page.next.cursor),
+            "changes": JSON(page.elements.map { ChangeView(change: $0, collection: collection).json }),
+            "next_cursor": JSON(page.next.cursor),
             "has_more": JSON(page.hasMore),
         ]
     }
@@ -61,8 +74,9 @@ extension SyncReport: View {
 
 extension Change {
     fileprivate var verb: Text {
-        guard let item else { return Text("deleted", .red) }
+        guard let record else { return Text("deleted", .red) }
         // Some servers stamp the two times a moment apart.
-        return item.updatedAt - item.createdAt < .milliseconds(1) ? Text("added  ", .green) : Text("changed", .yellow)
+        return record.updatedAt - record.createdAt < .milliseconds(1)
+            ? Text("added  ", .green) : Text("changed", .yellow)
     }
 }

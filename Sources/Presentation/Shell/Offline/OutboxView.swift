@@ -1,28 +1,26 @@
 import Domain
+import Presentation
 
-extension OutboxViewModel.Outcome: View {
+struct OutboxView: View {
+    let entries: [OutboxLine]
+
     func lines(width: Int?) -> [Text] {
-        switch self {
-        case .entries(let lines) where lines.isEmpty: ["The outbox is empty."]
-        case .entries(let lines): lines.flatMap { $0.lines(width: width) }
-        case .written(let result):
-            WriteView(result: result, verb: result.item == nil ? "The item is deleted" : "Saved").lines(width: width)
-        case .discarded(let entries):
-            entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.fields.name)”." }
-        }
+        entries.isEmpty ? ["The outbox is empty."] : entries.flatMap { $0.lines(width: width) }
     }
+    var json: JSON { ["entries": JSON(entries.map(\.json))] }
+}
 
-    var json: JSON {
-        switch self {
-        case .entries(let lines): ["entries": JSON(lines.map(\.json))]
-        case .written(let result): WriteView(result: result, verb: "Saved").json
-        case .discarded(let entries): ["discarded": JSON(entries.map { JSON($0.number) })]
-        }
+struct DiscardView: View {
+    let entries: [OutboxEntry]
+
+    func lines(width: Int?) -> [Text] {
+        entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.title)”." }
     }
+    var json: JSON { ["discarded": JSON(entries.map { JSON($0.number) })] }
 
     var notices: [String] {
-        guard case .discarded(let entries) = self, entries.contains(where: { $0.state == .unknown }) else { return [] }
-        return ["It may have been saved all the same; sync shows what the server has."]
+        entries.contains { $0.state == .unknown }
+            ? ["It may have been saved all the same; sync shows what the server has."] : []
     }
 }
 
@@ -40,7 +38,7 @@ extension OutboxLine {
         let write = entry.write
         let heading =
             Text("\(entry.number)", .cyan) + "  " + state + .spaces(10 - state.width)
-            + "\(write.operation) “\(write.base.fields.name)”"
+            + "\(write.operation) “\(write.base.title)”" + Text("  " + entry.collection.singular, .dim)
         let given = input.filter { !$1.isEmpty || !write.isCreate }.map { [$0 + "=" + $1].quoted }.joined(
             separator: " ")
         let notes = (given.isEmpty ? [] : [given]) + explanation
@@ -49,47 +47,52 @@ extension OutboxLine {
     }
 
     private var input: [(String, String)] {
-        entry.write.writtenFields.map { ($0.rawValue, entry.write.mine?[$0] ?? "") }
+        entry.write.writtenFields.map { ($0.name, entry.write.mine?.text(of: $0) ?? "") }
     }
 
     private var explanation: [String] {
         let number = entry.number
+        let noun = entry.collection.singular
         let details = entry.problem.map { UserMessage($0).details.map { "\($0.field): \($0.text)" } } ?? []
         switch entry.state {
-        case .queued: return []
+        case .queued:
+            return waitsFor.map {
+                ["It waits for “\($0.write.base.title)”, which it refers to. Settle entry \($0.number) first."]
+            } ?? []
         case .unknown where isParked:
-            return ["It may have been saved, and this server cannot tell a repeat from a new item."]
-                + likelyMatches.map { "Likely match: \($0.id), \($0.fields.price), created \($0.createdAt.spelled)" }
-                + [
-                    (likelyMatches.isEmpty
-                        ? "No item looks like it. " : "outbox resolve \(number) theirs takes the first match; ")
-                        + "outbox resolve \(number) mine sends it again."
-                ]
+            let first =
+                likelyMatches.isEmpty
+                ? "No \(noun) looks like it. " : "outbox resolve \(number) theirs takes the first match; "
+            return ["It may have been saved, and this server cannot tell a repeat from a new \(noun)."]
+                + likelyMatches.map { "Likely match: \($0.id), \($0.summary), created \($0.createdAt.spelled)" }
+                + [first + "outbox resolve \(number) mine sends it again."]
         case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]
         case .rejected(let error):
+            let correct =
+                entry.write.isDelete
+                ? "Use " : "Correct it with \(entry.collection.plural) edit \(entry.write.base.id), or use "
             return [UserMessage(error).text] + details + [
-                (entry.write.mine == nil ? "Use " : "Correct it with items edit \(entry.write.itemID), or use ")
-                    + "outbox retry \(number) or outbox discard \(number)."
+                correct + "outbox retry \(number) or outbox discard \(number)."
             ]
         case .conflict(let theirs):
-            return [
-                theirs == nil
-                    ? "The item was deleted elsewhere. Keeping yours adds it again, under a new id."
-                    : "The item was changed elsewhere."
-            ] + details
-                + ["Use outbox resolve \(number) mine or outbox resolve \(number) theirs."]
+            let what =
+                theirs == nil ? "deleted elsewhere. Keeping yours adds it again, under a new id." : "changed elsewhere."
+            return ["The \(noun) was " + what] + details + [
+                "Use outbox resolve \(number) mine or outbox resolve \(number) theirs."
+            ]
         }
     }
 
     fileprivate var json: JSON {
-        let theirs: Item? = if case .conflict(let theirs) = entry.state { theirs } else { nil }
+        let theirs: AnyRecord? = if case .conflict(let theirs) = entry.state { theirs } else { nil }
         return [
             "number": JSON(entry.number), "state": JSON(state.plain), "operation": JSON(entry.write.operation),
-            "item_id": JSON(entry.write.itemID.description), "input": JSON(members: input.map { ($0, JSON($1)) }),
-            "base": entry.write.isCreate ? .null : ItemView(item: entry.write.base).json,
-            "theirs": theirs.map { ItemView(item: $0).json } ?? .null, "parked": JSON(isParked),
-            "error": entry.problem.map { UserMessage($0).body } ?? .null,
-            "likely_matches": JSON(likelyMatches.map { ItemView(item: $0).json }),
+            "item_id": JSON(entry.write.base.id), "input": JSON(members: input.map { ($0, JSON($1)) }),
+            "base": entry.write.isCreate ? .null : RecordView(record: entry.write.base).json,
+            "theirs": theirs.map { RecordView(record: $0).json } ?? .null, "parked": JSON(isParked),
+            "error": (entry.problem ?? waitsFor?.holdUp).map { Failure(UserMessage($0)).body } ?? .null,
+            "likely_matches": JSON(likelyMatches.map { RecordView(record: $0).json }),
+            "collection": JSON(entry.collection.plural),
         ]
     }
 }

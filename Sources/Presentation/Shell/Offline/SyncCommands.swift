@@ -1,72 +1,110 @@
-import Domain
+package import Domain
+import Observation
+import Presentation
 
-@MainActor
-enum SyncCommands {
-    static func sync(_ context: Context) async throws(UserMessage) {
-        let model = SyncViewModel(try context.app().sync)
+/// `sync`, `feed` and `status`, and the syncing that goes on behind the prompt.
+package struct SyncCommands: CommandGroup {
+    private let after = Parameter.option("--after", "CURSOR")
+    private let collection: Parameter
+    private let sync: Provider<any SyncUseCase>
+    private let account: Provider<any AccountUseCase>
+
+    package init(
+        sync: @escaping Provider<any SyncUseCase>, account: @escaping Provider<any AccountUseCase>, schemas: [Schema]
+    ) {
+        self.sync = sync
+        self.account = account
+        collection = .collection(among: schemas)
+    }
+
+    package let topic = "Offline and live"
+
+    package var commands: [Command] {
+        [
+            Command("status", [], "Show the server, account, stored copy and outbox.", run: status),
+            Command("sync", [], "Send the outbox, then update the stored copy.", run: syncNow),
+            Command("feed", [after, collection], "List the changes, oldest first.") {
+                try await feed(of: $0[collection], at: [$0[after]], $0)
+            },
+        ]
+    }
+
+    private func syncNow(_ context: Context) async throws {
+        let model = try model(context)
         await model.sync()
-        if let report = model.state.content, model.state.failure == nil || report != SyncReport(problem: report.problem)
+        // A sync that did nothing but fail has no report worth showing.
+        if !model.wasCancelled, let report = model.state.content,
+            report.problem == nil || report != SyncReport(problem: report.problem)
         {
             context.show(report)
         }
-        guard var failure = model.state.failure else { return }
-        if [3, 7].contains(failure.code.status) {
-            failure.advice = "The write waits in the outbox; see outbox to settle it."
+        _ = try model.result()
+    }
+
+    /// `cursors` lead to each page so far, so that `prev` can go back.
+    private func feed(of name: String?, at cursors: [String?], _ context: Context) async throws {
+        let useCase = try context.useCase(sync)
+        let feed = try await load { () async throws(AppError) in
+            try await useCase.feed(of: name, after: cursors.last ?? nil)
         }
-        throw failure
+        context.show(FeedView(collection: feed.name, page: feed.page, mode: context.shell.mode))
+        let next: ShellMemory.PageTurn = { try await self.feed(of: name, at: cursors + [feed.page.next.cursor], $0) }
+        let previous: ShellMemory.PageTurn = { try await self.feed(of: name, at: cursors.dropLast(), $0) }
+        try context.memory().paging = (feed.page.hasMore ? next : nil, cursors.count > 1 ? previous : nil)
     }
 
-    static func outbox(_ context: Context) async throws(UserMessage) {
-        try await settle(context) { await $0.list(context.policy) }
+    private func status(_ context: Context) async throws {
+        let useCase = try context.useCase(sync)
+        var outage: AppError?
+        if !context.has(.offline) {
+            do { try await useCase.ping() } catch { outage = error }
+        }
+        if outage == .cancelled { throw AppError.cancelled }
+        context.sideFailure = outage.map(Failure.init)
+        context.show(
+            StatusView(
+                identity: try context.identity(), session: try context.useCase(account).session(),
+                status: try useCase.status(),
+                outage: outage, isWorkingOffline: context.has(.offline)))
     }
 
-    static func retry(_ context: Context) async throws(UserMessage) {
-        let number = try context.number("N") ?? 0
-        try await settle(context) { await $0.retry(number) }
-    }
-
-    static func discard(_ context: Context) async throws(UserMessage) {
-        let number = try context.number("N") ?? 0
-        try await settle(context) { await $0.discard(number) }
-    }
-
-    static func resolve(_ context: Context) async throws(UserMessage) {
-        let number = try context.number("N") ?? 0
-        try await settle(context) {
-            await $0.resolve(number, for: context["mine|theirs"] == "mine" ? .mine : .theirs, context.policy)
+    package func willPrompt(_ context: Context) {
+        guard !context.has(.offline), (try? context.identity())?.accountID != nil, let model = try? model(context)
+        else { return }
+        context.shell.startInBackground(for: Self.self) {
+            let redrawing = Task { for await _ in Observations({ model.status }) { context.shell.updatePrompt() } }
+            await model.syncInBackground { tell($0, on: context.console) }
+            redrawing.cancel()
+            context.shell.updatePrompt()
         }
     }
 
-    static func feed(_ context: Context) async throws(UserMessage) {
-        try await feed(at: Pager(startingAt: .cursor(context["--after"])), context)
+    package func decorate(_ prompt: inout Prompt, _ context: Context) {
+        let status = status(in: context)
+        if context.has(.offline) || status?.connectivity.isOnline == false { prompt.marks.append("offline") }
+        if let unsent = status?.unsent, unsent > 0 { prompt.marks.append("\(unsent.grouped) unsent") }
     }
 
-    private static func feed(at pager: Pager<Change>, _ context: Context) async throws(UserMessage) {
-        func turn(to pager: Pager<Change>) -> ShellMemory.Turn {
-            { context async throws(UserMessage) in try await feed(at: pager, context) }
-        }
-        let model = FeedViewModel(try context.app().sync)
-        await model.show(at: pager, limit: 20)
-        let page = try model.result()
-        context.show(FeedView(page: page, mode: context.shell.mode))
-        context.memory.paging = (pager.next(after: page).map(turn), pager.previous.map(turn))
+    package func shellWillEnd(_ context: Context) {
+        guard let unsent = status(in: context)?.unsent, unsent > 0 else { return }
+        context.console.notice("The outbox keeps \(unsent.counting("unsent write")) for next time.")
     }
 
-    private static func settle(_ context: Context, _ action: (OutboxViewModel) async -> Void) async throws(UserMessage)
-    {
-        let model = OutboxViewModel(try context.app().outbox)
-        await action(model)
-        // What was shown as pending may have been undone, so it is no base for an edit any more.
-        if context.invocation.command?.name != "outbox" {
-            context.memory.shown = context.memory.shown.filter { !$1.isPending }
+    private func tell(_ news: SyncViewModel.News, on console: any Console) {
+        switch news {
+        case .sent(let count): console.notice([Text("Sent \(count.counting("waiting write")).", .green)])
+        case .writeNeedsUser: console.notice("A waiting write needs you; see outbox.")
+        case .cannotSend(let message): console.notice("The outbox cannot be sent. " + message.text)
         }
-        if case .written(let result) = model.state.content, let item = result.item {
-            context.memory.shown[item.id] = item
-        }
-        if var failure = model.state.failure, case .conflict(.overtaken) = failure.error {
-            failure.advice = "The write waits in the outbox; settle it with outbox resolve."
-            throw failure
-        }
-        context.show(try model.result())
+    }
+
+    private func status(in context: Context) -> SyncStatus? {
+        let model = try? model(context)
+        model?.refreshStatus()
+        return model?.status
+    }
+
+    private func model(_ context: Context) throws -> SyncViewModel {
+        try context.model { SyncViewModel(try context.useCase(sync)) }
     }
 }

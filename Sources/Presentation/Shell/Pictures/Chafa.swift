@@ -2,8 +2,10 @@ import Foundation
 
 /// Debian's `chafa`, which draws a picture in coloured characters.
 enum Chafa {
-    static func isInstalled(environment: [String: String]) -> Bool {
-        environment["PATH", default: ""].split(separator: ":").contains { access($0 + "/chafa", X_OK) == 0 }
+    static var isInstalled: Bool {
+        ProcessInfo.processInfo.environment["PATH", default: ""].split(separator: ":").contains {
+            access($0 + "/chafa", X_OK) == 0
+        }
     }
 
     /// The bytes travel on standard input, so nothing of the user's reaches the command line.

@@ -1,97 +1,93 @@
-import Domain
+package import Domain
+import Presentation
 
-@MainActor
-enum ServerCommands {
-    static func status(_ context: Context) async throws(UserMessage) {
-        let app = try context.app()
-        let model = StatusViewModel(app.status)
-        await model.show(askingServer: context.policy != .always)
-        let report = try model.result()
-        context.sideFailure = report.outage.map(UserMessage.init(noting:))
-        context.show(
-            StatusView(
-                report: report, server: app.server, address: app.address, isWorkingOffline: context.policy == .always))
+/// The `server` commands.
+package struct ServerCommands: CommandGroup {
+    private let newName = Parameter.word("NAME")
+    private let url = Parameter.word("URL")
+    private let header = Parameter.option("--header", "NAME", repeats: true)
+    private let name = Parameter.word("SERVER") { $0.shell.host.serverNames() }
+    private let api: Parameter
+    private let apis: [String]
+    private let servers: any ServersUseCase
+    private let check: Provider<any ServerCheckUseCase>
+
+    /// The first of the `apis` is the default.
+    package init(servers: any ServersUseCase, check: @escaping Provider<any ServerCheckUseCase>, apis: [String]) {
+        self.servers = servers
+        self.check = check
+        self.apis = apis
+        api = .option("--api", "API") { _ in apis }
     }
 
-    static func add(_ context: Context) async throws(UserMessage) {
-        let servers = context.shell.provider.servers
+    package let topic = "Servers"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "server add", [newName, url, api, .ca, .pin, header, .allowHTTP], "Name a server.",
+                detail: "A header's value is asked for, or read from standard input, and is kept as a secret. "
+                    + "API is one of: \(apis.joined(separator: ", ")).",
+                example: "server add work https://example.com/api/v1", mayHoldSecret: true, run: add),
+            Command("server use", [name], "Make a server the current one.", example: "server use demo", run: use),
+            Command(
+                "server remove", [name, .discardUnsent], "Forget a server and what is stored for it.",
+                example: "server remove work", run: remove),
+            Command("server list", [], "List the named servers.") { context in
+                var list = try servers.list()
+                list.current = context[.server] ?? list.current
+                context.show(list)
+            },
+            Command("server check", [], "Try each read that Strata needs.", run: checkRoutes),
+        ]
+    }
+
+    private func add(_ context: Context) async throws {
         let server = ServerProfile(
-            name: context["NAME"] ?? "", url: context["URL"], dialect: context["--api"] ?? servers.dialects[0],
-            authorityFile: context["--ca"]?.asAbsolutePath, pin: context["--pin"],
-            allowsHTTP: context["--allow-http"] != nil,
-            headerNames: context.invocation.all("--header"))
+            name: context[newName] ?? "", url: context[url], api: context[api] ?? apis[0],
+            settings: context.invocation.serverSettings,
+            headerNames: context.invocation.all(header))
         var headers: [String: Password] = [:]
-        for name in server.faults(dialects: servers.dialects).isEmpty ? server.headerNames : [] {
-            headers[name] = try await context.secret("Value of \(name)", fromInput: true)
+        // No one is asked for a secret that would then be refused with the rest.
+        for name in servers.errors(in: server).isEmpty ? server.headerNames : [] {
+            headers[name] = try await context.secret("Value of \(name)")
         }
-        try await change(context, saying: "Added \(server.name). Choose it with: server use \(server.name)") {
-            await $0.add(server, headers: headers)
-        }
+        try servers.add(server, headers: headers)
+        context.show(
+            Sentence(
+                text: "Added \(server.name). Choose it with: server use \(server.name)", json: try servers.list().json))
     }
 
-    static func use(_ context: Context) async throws(UserMessage) {
-        let name = context["SERVER"] ?? ""
-        try await change(context, saying: "Using \(name).") { await $0.use(name) }
+    private func use(_ context: Context) async throws {
+        let name = context[name] ?? ""
+        try servers.use(name)
+        context.show(Sentence(text: "Using \(name).", json: try servers.list().json))
         await choose(name, in: context.shell)
     }
 
-    static func remove(_ context: Context) async throws(UserMessage) {
-        let name = context["SERVER"] ?? ""
-        let isCurrent = context.shell.options["--server"] == name
+    private func remove(_ context: Context) async throws {
+        let name = context[name] ?? ""
+        let isCurrent = context.shell.options[.server] == name
         if isCurrent { await context.shell.stopBackgroundWork() }
-        try await change(context, saying: "Removed \(name).") {
-            await $0.remove(name, discardingUnsent: context.has("--discard-unsent"))
-        }
-        if isCurrent { await choose(try? context.shell.provider.servers.list().current, in: context.shell) }
+        try servers.remove(name, discardingUnsent: context.has(.discardUnsent))
+        context.show(Sentence(text: "Removed \(name).", json: try servers.list().json))
+        if isCurrent { await choose(try servers.list().current, in: context.shell) }
     }
 
-    static func list(_ context: Context) async throws(UserMessage) {
-        let model = ServersViewModel(context.shell.provider.servers)
-        await model.list()
-        var list = try model.result()
-        list.current = context.options["--server"] ?? list.current
-        context.show(list)
-    }
-
-    static func check(_ context: Context) async throws(UserMessage) {
-        let model = RouteCheckViewModel(try context.app().status)
-        await model.check()
-        context.show(RouteChecksView(checks: model.state.content ?? []))
-        guard var failure = model.state.failure else { return }
-        if failure.advice.firstRange(of: "server check") != nil {
+    private func checkRoutes(_ context: Context) async throws {
+        let checks = await (try context.useCase(check)).check()
+        context.show(RouteChecksView(checks: checks))
+        guard let problem = checks.first(where: \.isFailure)?.problem else { return }
+        var failure = Failure(problem)
+        if failure.message?.recovery == .checkServer {
             failure.advice = "Check the base path in the server's URL, and its --api."
         }
         throw failure
     }
 
-    static func serve(_ context: Context) async throws(UserMessage) {
-        guard context.shell.mode == .oneShot else {
-            throw UserMessage("serve needs a process of its own.", "Run strata serve in another terminal.")
-        }
-        let port = try context.number("--port", in: 0...65_535) ?? 8_080
-        let url: String
-        do { url = try context.shell.host.serve(port, context.has("--faults")) } catch {
-            throw UserMessage(noting: error)
-        }
-        context.show(Sentence(text: url, json: ["url": JSON(url)]))
-        context.terminal.notice([
-            Text("Sign in as demo@example.com with the password demo-password. Ctrl-C stops.", .dim)
-        ])
-        for await _ in AsyncStream<Void>(Void.self, { _ in }) {}
-        context.terminal.exit(130)
-    }
-
-    private static func change(_ context: Context, saying text: String, _ action: (ServersViewModel) async -> Void)
-        async throws(UserMessage)
-    {
-        let model = ServersViewModel(context.shell.provider.servers)
-        await action(model)
-        context.show(Sentence(text: text, json: try model.result().json))
-    }
-
-    private static func choose(_ name: String?, in shell: Shell) async {
+    private func choose(_ name: String?, in shell: Shell) async {
         await shell.stopBackgroundWork()
-        shell.options = shell.options.filter { !Command.serverOptions.contains($0.key) }
-        shell.options["--server"] = name
+        for option in Parameter.serverOptions { shell.options[option] = nil }
+        shell.options[.server] = name
     }
 }

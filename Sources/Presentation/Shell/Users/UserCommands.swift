@@ -1,28 +1,48 @@
-import Domain
+package import Domain
+import Presentation
 
-@MainActor
-enum UserCommands {
-    static func show(_ context: Context) async throws(UserMessage) {
-        let model = UserViewModel(try context.app().users)
-        await model.showUser(withID: context["ID"] ?? "")
-        context.show(UserView(user: try model.result().value))
+package struct UserCommands: CommandGroup {
+    private let id = Parameter.word("ID")
+    private let name = Parameter.field("name")
+    private let bio = Parameter.field("bio")
+    private let users: Provider<any UserUseCase>
+
+    package init(users: @escaping Provider<any UserUseCase>) { self.users = users }
+
+    package let topic = "Account"
+
+    package var commands: [Command] {
+        [
+            Command("whoami", [], "Show your profile.", example: "whoami --json", run: showProfile),
+            Command(
+                "profile edit", [name, bio], "Change your profile.", example: "profile edit bio='Collects maps.'",
+                run: editProfile),
+            Command("user", [id], "Show a user's public profile.", example: "user 1", run: showUser),
+        ]
     }
 
-    static func whoami(_ context: Context) async throws(UserMessage) {
-        let model = UserViewModel(try context.app().users)
-        try await context.read(model) {
-            await model.showProfile(context.policy)
-        } display: {
-            context.show(UserView(user: $0.value))
-        }
+    private func showUser(_ context: Context) async throws {
+        let useCase = try context.useCase(users)
+        let user = try await load { () async throws(AppError) in try await useCase.user(withID: context[id] ?? "") }
+        context.show(UserView(user: user))
     }
 
-    static func edit(_ context: Context) async throws(UserMessage) {
-        guard context.has("name") || context.has("bio") else {
-            throw context.invocation.misuse("Name a field to change.")
-        }
-        let model = UserViewModel(try context.app().users)
-        await model.editProfile(name: context["name"], bio: context["bio"])
-        context.show(UserView(user: try model.result().value))
+    private func showProfile(_ context: Context) async throws {
+        let profile = try profile(context)
+        try await context.read(
+            profile, load: { await profile.load() }, display: { context.show(UserView(user: $0.value)) })
+    }
+
+    private func editProfile(_ context: Context) async throws {
+        guard context.has(name) || context.has(bio) else { throw context.invocation.misuse("Name a field to change.") }
+        let profile = try profile(context)
+        profile.name = context[name]
+        profile.bio = context[bio]
+        await profile.submit()
+        context.show(UserView(user: try profile.result().value))
+    }
+
+    private func profile(_ context: Context) throws -> ProfileViewModel {
+        try context.model { ProfileViewModel(try context.useCase(users)) }
     }
 }

@@ -1,47 +1,43 @@
 /// One entry of the command table, which drives parsing, help, completion and the man page.
-struct Command: Sendable {
-    typealias Action = @MainActor (Context) async throws(UserMessage) -> Void
-
-    let usage: Usage
+package struct Command {
+    let name: String
+    let words: [String]
+    let parameters: [Parameter]
     let summary: String
     let detail: String
     let example: String
     /// Whether a secret may have been typed on its line by mistake. Such a line is kept only if it succeeds.
     let mayHoldSecret: Bool
-    let run: Action
+    let retryCheck: RetryCheck?
+    let run: @MainActor (Context) async throws -> Void
 
     init(
-        _ usage: Usage, _ summary: String, detail: String = "", example: String, mayHoldSecret: Bool = false,
-        run: @escaping Action
+        _ name: String, _ parameters: [Parameter] = [], _ summary: String, detail: String = "", example: String? = nil,
+        mayHoldSecret: Bool = false, retryCheck: RetryCheck? = nil,
+        run: @escaping @MainActor (Context) async throws -> Void
     ) {
-        (self.usage, self.summary, self.detail) = (usage, summary, detail)
-        (self.example, self.mayHoldSecret, self.run) = (example, mayHoldSecret, run)
+        self.name = name
+        words = name.utf8.split(separator: 0x20).map { String(Substring($0)) }
+        self.parameters = parameters
+        self.summary = summary
+        self.detail = detail
+        self.example = example ?? name
+        self.mayHoldSecret = mayHoldSecret
+        self.retryCheck = retryCheck
+        self.run = run
     }
 
-    var name: String { usage.name.joined(separator: " ") }
-
-    static let all = topics.flatMap(\.commands)
-
-    /// The command with the longest name that `words` begin with.
-    static func matching(_ words: [String]) -> Command? {
-        all.filter { words.starts(with: $0.usage.name) }.max { $0.usage.name.count < $1.usage.name.count }
+    var usage: String {
+        ([name] + parameters.map { $0.isRequired ? $0.synopsis : "[\($0.synopsis)]" }).joined(separator: " ")
     }
 
-    /// With `wantsHelp`, a family such as `items` stands for its first command.
-    static func named(_ words: [String], wantsHelp: Bool = false) throws(UserMessage) -> Command {
-        if let command = matching(words) { return command }
-        let family = all.filter { $0.usage.name.first == words.first }
-        guard let first = family.first else {
-            let names = all.map { $0.usage.name[0] } + all.map(\.name)
-            let byVerb = all.first { $0.usage.name.dropFirst().first == words.first }.map {
-                " Did you mean \($0.name)?"
-            }
-            throw UserMessage(
-                "There is no command “\(words[0])”.\(byVerb ?? names.suggestion(for: words[0]))", "See help.")
-        }
-        if wantsHelp, words.count == 1 { return first }
-        let verbs = family.compactMap { $0.usage.name.dropFirst().first }
-        let hint = words.count > 1 ? family.map(\.name).suggestion(for: words.joined(separator: " ")) : ""
-        throw UserMessage("\(words[0]) needs one of: \(verbs.joined(separator: ", ")).\(hint)", "See help \(words[0]).")
-    }
+    func parameters(_ kind: Parameter.Kind) -> [Parameter] { parameters.filter { $0.kind == kind } }
+}
+
+/// How `retry` finds out whether a command that writes can still be run again.
+struct RetryCheck {
+    /// Something to keep with the failure, to compare with later.
+    var checksum: @MainActor (Context) -> Int? = { _ in nil }
+    /// Returns false if there is nothing left to do, and throws if a repeat could do harm.
+    let allows: @MainActor (Context, RecordedFailure) async throws -> Bool
 }

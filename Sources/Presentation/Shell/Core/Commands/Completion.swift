@@ -1,8 +1,7 @@
-import Domain
 import Foundation
 
 /// What Tab does with a line.
-struct Completion: Equatable {
+package struct Completion: Equatable, Sendable {
     /// Every whole word that the last one could become.
     let choices: [String]
     /// What can be added for certain.
@@ -10,10 +9,10 @@ struct Completion: Equatable {
 }
 
 /// Completes from the command table, and from what this shell has seen.
-struct Completer: Sendable {
-    var items: [ItemID: Item] = [:]
-    var servers: [String] = []
-    var dialects: [String] = []
+@MainActor
+struct Completer {
+    let context: Context
+    private var table: CommandTable { context.shell.table }
 
     func complete(_ line: String) -> Completion {
         // A mark shows whether the line ends inside a word, and closing a quote lets a quoted word be completed.
@@ -40,8 +39,8 @@ struct Completer: Sendable {
 
     private func candidates(after words: [String], partial: String) -> [String] {
         let name = Invocation.splitName(from: words).name
-        let command = Command.matching(name)
-        let flags = (command?.usage.parameters(.flag) ?? []) + Command.options.map(\.parameter)
+        let command = table.command(matching: name)
+        let flags = (command?.parameters(.option) ?? []) + table.options
         if let flag = flags.first(where: { $0.name == words.last && $0.placeholder != nil }) {
             return values(of: flag, partial)
         }
@@ -54,11 +53,11 @@ struct Completer: Sendable {
             !takesValue($0) && !$1.hasPrefix("--") && !$1.utf8.contains(UInt8(ascii: "="))
         }
         let subcommands = bare == name.count ? nextWords(after: name) : []
-        if let next = command.usage.parameters(.positional).dropFirst(max(0, bare - command.usage.name.count)).first {
+        if let next = command.parameters(.word).dropFirst(max(0, bare - command.words.count)).first {
             return subcommands + values(of: next, partial)
         }
         return subcommands
-            + command.usage.parameters(.field).flatMap { field -> [String] in
+            + command.parameters(.field).flatMap { field -> [String] in
                 let key = field.name + "="
                 if words.contains(where: { $0.hasPrefix(key) }) { return [] }
                 return partial.hasPrefix(key) ? values(of: field, "").map { key + $0 } : [key]
@@ -66,26 +65,16 @@ struct Completer: Sendable {
     }
 
     private func nextWords(after name: [String]) -> [String] {
-        Command.all.filter { $0.usage.name.starts(with: name) }.compactMap { $0.usage.name.dropFirst(name.count).first }
+        table.commands.filter { $0.words.starts(with: name) }.compactMap { $0.words.dropFirst(name.count).first }
     }
 
     private func values(of parameter: Parameter, _ partial: String) -> [String] {
-        switch parameter.placeholder {
-        case "ITEM": items.keys.map(\.description)
-        case "CATEGORY": ItemFields.categories
-        case "TAG": items.values.flatMap(\.fields.tags)
-        case "FIELD": ItemQuery.SortKey.allCases.flatMap { [$0.rawValue, "-" + $0.rawValue] }
-        case "KIND": FaultCommands.kinds
-        case "SERVER": servers
-        case "API": dialects
-        case "FILE": paths(like: partial)
-        default: parameter.choices ?? []
-        }
+        parameter.isFile ? paths(like: partial) : parameter.suggestions?(context) ?? parameter.choices ?? []
     }
 
     private func paths(like partial: String) -> [String] {
         let typed = partial.lastIndex(of: "/").map { String(partial[...$0]) } ?? ""
-        let folder = typed.hasPrefix("~/") ? URL.homeDirectory.path + typed.dropFirst() : typed.isEmpty ? "./" : typed
+        let folder = typed.isEmpty ? "./" : typed.expandingHome
         let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
         return names.filter { !$0.hasPrefix(".") || partial != typed }.map {
             typed + $0 + (access(folder + $0 + "/", F_OK) == 0 ? "/" : "")

@@ -1,59 +1,67 @@
-import Foundation
-
 /// A line that has been matched against the command table.
 struct Invocation {
     /// Nil when the line has only options.
-    let command: Command?
-    private let parameters: [Parameter]
-    /// By the parameter's name, in the order given. A flag with no value has an empty one.
+    private(set) var command: Command?
+    /// In the order given. An option with no value has an empty one.
     var arguments: [(parameter: Parameter, value: String)] = []
+    private var parameters: [Parameter] { (command?.parameters ?? []) + Parameter.globalOptions }
 
-    init(_ words: [String]) throws(UserMessage) {
+    /// An empty line.
+    init() {}
+
+    init(_ words: [String], in table: CommandTable) throws(Failure) {
         let (name, rest) = Self.splitName(from: words)
-        command = try name.isEmpty ? nil : Command.named(name, wantsHelp: words.contains("--help"))
-        parameters = (command?.usage.parameters ?? []) + Command.options.map(\.parameter)
-        try read(rest.before + name.dropFirst(command?.usage.name.count ?? 0) + rest.after)
+        command = try name.isEmpty ? nil : table.command(named: name, wantsHelp: words.contains(Parameter.help.name))
+        try read(rest.before + name.dropFirst(command?.words.count ?? 0) + rest.after)
     }
 
-    subscript(name: String) -> String? { arguments.last { $0.parameter.name == name }?.value }
-    func has(_ name: String) -> Bool { self[name] != nil }
-    func all(_ name: String) -> [String] { arguments.filter { $0.parameter.name == name }.map(\.value) }
-
-    mutating func set(_ name: String, to value: String) {
-        guard let parameter = parameters.first(where: { $0.name == name }) else { return }
-        arguments.removeAll { $0.parameter == parameter }
-        arguments.append((parameter, value))
+    subscript(parameter: Parameter) -> String? {
+        get { arguments.last { $0.parameter == parameter }?.value }
+        set {
+            arguments.removeAll { $0.parameter == parameter }
+            if let newValue { arguments.append((parameter, newValue)) }
+        }
     }
+
+    func has(_ parameter: Parameter) -> Bool { self[parameter] != nil }
+    func all(_ parameter: Parameter) -> [String] { arguments.filter { $0.parameter == parameter }.map(\.value) }
 
     /// Words that mean the same from any folder.
     var words: [String] {
         var named: [String] = []
-        var positionals: [String] = []
-        for (parameter, given) in arguments {
-            let value = parameter.placeholder == "FILE" && given != "-" ? given.asAbsolutePath : given
+        var bare: [String] = []
+        let order = parameters
+        let inOrder =
+            arguments.filter { $0.parameter.kind != .word }
+            + order.flatMap { word in
+                arguments.filter { $0.parameter.kind == .word && $0.parameter == word }
+            }
+        for (parameter, given) in inOrder {
+            let value = parameter.isFile && given != "-" ? given.asAbsolutePath : given
             switch parameter.kind {
-            case .positional: positionals.append(value)
+            case .word: bare.append(value)
             case .field: named.append("\(parameter.name)=\(value)")
-            case .flag: named += parameter.placeholder == nil ? [parameter.name] : [parameter.name, value]
+            case .option: named += parameter.placeholder == nil ? [parameter.name] : [parameter.name, value]
             }
         }
-        let needsFence = positionals.contains { $0.hasPrefix("-") && $0 != "-" || $0.utf8.contains(UInt8(ascii: "=")) }
-        return (command?.usage.name ?? []) + (needsFence ? named + ["--"] + positionals : positionals + named)
+        let needsFence = bare.contains { $0.hasPrefix("-") && $0 != "-" || $0.utf8.contains(UInt8(ascii: "=")) }
+        return (command?.words ?? []) + (needsFence ? named + ["--"] + bare : bare + named)
     }
 
     /// The line's options that say which server it is for.
     var serverWords: [String] {
-        var only = self
-        only.arguments.removeAll { !Command.serverOptions.contains($0.parameter.name) }
-        return Array(only.words.dropFirst(command?.usage.name.count ?? 0))
+        var only = Invocation()
+        only.arguments = arguments.filter { Parameter.serverOptions.contains($0.parameter) }
+        return only.words
     }
 
     /// The command's name is among the first two words that are not options.
     static func splitName(from words: [String]) -> (name: [String], rest: (before: [String], after: [String])) {
-        var (name, options, rest) = ([String](), [String](), words[...])
+        var name: [String] = []
+        var options: [String] = []
+        var rest = words[...]
         while name.count < 2, let word = rest.first {
-            if let option = Command.options.first(where: { $0.parameter.name == word.prefix { $0 != "=" } })?.parameter
-            {
+            if let option = Parameter.globalOptions.first(where: { $0.name == word.prefix { $0 != "=" } }) {
                 let count = option.placeholder == nil || word.utf8.contains(UInt8(ascii: "=")) ? 1 : 2
                 options += rest.prefix(count)
                 rest = rest.dropFirst(count)
@@ -67,71 +75,61 @@ struct Invocation {
         return (name, rest.isEmpty ? ([], options) : (options, Array(rest)))
     }
 
-    private mutating func read(_ words: [String]) throws(UserMessage) {
+    func misuse(_ text: String) -> Failure { Failure(text, command.map { "Usage: \($0.usage)" } ?? "See help.") }
+
+    private mutating func read(_ words: [String]) throws(Failure) {
+        let parameters = parameters
         var rest = words[...]
-        var positionals = parameters.filter { $0.kind == .positional }[...]
+        var unfilled = parameters.filter { $0.kind == .word }[...]
         var takesOptions = true
         while var word = rest.popFirst() {
-            if word == "-h", takesOptions { word = "--help" }
+            if word == "-h", takesOptions { word = Parameter.help.name }
             let key = String(word.unicodeScalars.prefix { $0 != "=" })
             let inline =
                 key.utf8.count == word.utf8.count
                 ? nil : String(word.unicodeScalars.dropFirst(key.unicodeScalars.count + 1))
-            let named = takesOptions ? parameters.first { $0.name == key && $0.kind != .positional } : nil
+            let named = takesOptions ? parameters.first { $0.name == key && $0.kind != .word } : nil
             if word == "--", takesOptions {
                 takesOptions = false
-            } else if let flag = named, flag.kind == .flag {
-                guard flag.placeholder != nil || inline == nil else { throw misuse("\(flag.name) takes no value.") }
-                guard let value = flag.placeholder == nil ? "" : inline ?? rest.popFirst() else {
-                    throw misuse("\(flag.name) needs a value.")
+            } else if let option = named, option.kind == .option {
+                guard option.placeholder != nil || inline == nil else { throw misuse("\(option.name) takes no value.") }
+                guard let value = option.placeholder == nil ? "" : inline ?? rest.popFirst() else {
+                    throw misuse("\(option.name) needs a value.")
                 }
-                try add(value, for: flag)
+                try add(value, for: option)
             } else if let field = named, let inline {
                 try add(inline, for: field)
-            } else if let parameter = positionals.first, !(takesOptions && word.hasPrefix("--")) {
+            } else if let parameter = unfilled.first, !(takesOptions && word.hasPrefix("--")) {
                 try add(word, for: parameter)
-                if !parameter.isRepeatable { positionals.removeFirst() }
+                if !parameter.isRepeatable { unfilled.removeFirst() }
             } else {
                 throw unexpected(word, key: key)
             }
         }
-        if let missing = positionals.first(where: { $0.isRequired && !has($0.name) }), !has("--help") {
+        if let missing = unfilled.first(where: { $0.isRequired && !has($0) }), !has(.help) {
             throw misuse("\(missing.name) is missing.")
         }
     }
 
-    private mutating func add(_ value: String, for parameter: Parameter) throws(UserMessage) {
+    private mutating func add(_ value: String, for parameter: Parameter) throws(Failure) {
         if let choices = parameter.choices, !choices.contains(value) {
             throw misuse(
-                "\(parameter.kind == .flag ? parameter.name : "That") takes one of: \(choices.joined(separator: ", "))."
+                "\(parameter.kind == .option ? parameter.name : "That") takes one of: \(choices.joined(separator: ", "))."
             )
         }
-        let mayRepeat = parameter.isRepeatable || Command.options.contains { $0.parameter == parameter }
-        guard mayRepeat || !has(parameter.name) else { throw misuse("\(parameter.name) is given twice.") }
-        arguments.append(
-            (
-                parameter,
-                parameter.placeholder == "FILE" && value.hasPrefix("~/")
-                    ? URL.homeDirectory.path + value.dropFirst() : value
-            ))
+        let mayRepeat = parameter.isRepeatable || Parameter.globalOptions.contains(parameter)
+        guard mayRepeat || !has(parameter) else { throw misuse("\(parameter.name) is given twice.") }
+        arguments.append((parameter, parameter.isFile ? value.expandingHome : value))
     }
 
-    private func unexpected(_ word: String, key: String) -> UserMessage {
+    private func unexpected(_ word: String, key: String) -> Failure {
         if command?.mayHoldSecret == true {
             return misuse("That has a word too many. A secret is asked for, and is never an argument.")
         }
         guard word.hasPrefix("-") || key != word else {
             return misuse("“\(word)” is a word too many. Put quotes around a value with spaces.")
         }
-        let known = parameters.filter { $0.kind != .positional }.map(\.name)
+        let known = parameters.filter { $0.kind != .word }.map(\.name)
         return misuse("There is no \(word.hasPrefix("-") ? "option" : "field") \(key).\(known.suggestion(for: key))")
     }
-
-    func misuse(_ text: String) -> UserMessage {
-        UserMessage(text, command.map { "Usage: \($0.usage.text)" } ?? "See help.")
-    }
-}
-
-extension String {
-    var asAbsolutePath: String { hasPrefix("/") ? self : FileManager.default.currentDirectoryPath + "/" + self }
 }

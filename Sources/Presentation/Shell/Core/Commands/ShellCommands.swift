@@ -1,29 +1,44 @@
-import Domain
+/// The commands that are about the shell itself.
+struct ShellCommands: CommandGroup {
+    private static let commandName = Parameter.word("COMMAND", required: false, repeats: true)
+    private let otherShell = Parameter.word("bash|zsh|fish")
+    private let line = Parameter.option("--for", "LINE")
 
-@MainActor
-enum ShellCommands {
-    /// Also answers `--help` on any command.
-    static func help(_ context: Context) throws(UserMessage) {
-        let own = context.invocation.command.flatMap { $0.name == "help" ? nil : $0.usage.name }
-        let words = own ?? context.invocation.all("COMMAND")
-        guard !words.isEmpty else { return context.show(HelpView()) }
-        let family = Command.all.filter { $0.usage.name.starts(with: words) }
-        let commands = family.isEmpty ? [try Command.named(words)] : family
-        context.show(CommandHelpView(commands: commands, dialects: context.shell.provider.servers.dialects))
+    let topic = "Shell"
+
+    var commands: [Command] {
+        [
+            Command(
+                "help", [Self.commandName], "List the commands, or explain one.", example: "help items add",
+                run: Self.help),
+            Command("manual", [], "Print the man page.") {
+                $0.show(ManualView(version: $0.shell.host.version, table: $0.shell.table))
+            },
+            Command(
+                "completions", [otherShell, line], "Print the completion script for another shell.",
+                detail: "The script calls this command with --for.", example: "completions bash", run: completions),
+            Command("exit", [], "Leave the shell.") { $0.shell.isLeaving = true },
+        ]
     }
 
-    static func manual(_ context: Context) { context.show(ManualView(version: context.shell.host.version)) }
-
-    static func exit(_ context: Context) { context.shell.isLeaving = true }
+    /// Also answers `--help` on any command.
+    static func help(_ context: Context) throws {
+        let table = context.shell.table
+        let own = context.invocation.command.flatMap { $0.name == "help" ? nil : $0.words }
+        let words = own ?? context.invocation.all(commandName)
+        guard !words.isEmpty else { return context.show(HelpView(table: table)) }
+        let family = table.commands.filter { $0.words.starts(with: words) }
+        context.show(CommandHelpView(commands: family.isEmpty ? [try table.command(named: words)] : family))
+    }
 
     /// Each script hands the line back to Strata, so other shells complete exactly as this one does.
-    static func completions(_ context: Context) {
-        if let line = context["--for"] {
-            return context.terminal.output(
-                context.shell.completer.complete(String(line.drop { $0 != " " })).choices.map { Text($0) })
+    private func completions(_ context: Context) {
+        if let line = context[line] {
+            let choices = Completer(context: context).complete(String(line.drop { $0 != " " })).choices
+            return context.console.output(choices.map { Text($0) })
         }
         let script =
-            switch context["bash|zsh|fish"] {
+            switch context[otherShell] {
             case "bash":
                 """
                 _strata() {
@@ -44,6 +59,6 @@ enum ShellCommands {
                 """
             default: "complete -c strata -f -a '(strata completions fish --for (commandline -cp))'"
             }
-        context.terminal.output(script.split(separator: "\n").map { Text($0) })
+        context.console.output(script.split(separator: "\n").map { Text($0) })
     }
 }

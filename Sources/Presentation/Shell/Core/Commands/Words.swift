@@ -1,7 +1,7 @@
 /// Command lines as a POSIX shell splits and quotes them. Nothing is expanded.
 enum Words {
     /// One list of words for each command. A line break outside quotes ends a command, and `#` begins a comment.
-    static func commands(in text: String) throws(UserMessage) -> [[String]] {
+    static func commands(in text: String) throws(Failure) -> [[String]] {
         var commands: [[String]] = [[]]
         var word: String?
         var quote: Unicode.Scalar?
@@ -42,15 +42,17 @@ enum Words {
         return commands.filter { !$0.isEmpty }
     }
 
-    private static var noRedirection: UserMessage {
-        UserMessage(
+    private static var noRedirection: Failure {
+        Failure(
             "This shell has no redirection or pipes.",
-            "Use export FILE, or run the command from your own shell, as in strata search lamp > out.txt. For the sign itself, put it in quotes."
+            "Run the command from your own shell, as in strata search lamp > out.txt. "
+                + "To save a collection, use export FILE. "  // feature: Files
+                + "For the sign itself, put it in quotes."
         )
     }
 
-    private static var unfinished: UserMessage {
-        UserMessage(
+    private static var unfinished: Failure {
+        Failure(
             "A quote is not closed, or the line ends in a backslash.",
             "Write an apostrophe inside double quotes, as in name=\"Chef's knife\".")
     }

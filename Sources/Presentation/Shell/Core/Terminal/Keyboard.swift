@@ -1,5 +1,5 @@
-import Domain
 import Foundation
+import Synchronization
 
 /// A pipe that lasts as long as the process, and that no other program inherits.
 func makePipe() -> (reading: Int32, writing: Int32) {
@@ -17,17 +17,8 @@ final class Keyboard: Sendable {
         case woken, interrupted, ended
     }
 
-    /// How a request for a line ended.
-    enum Input: Equatable {
-        case line(String)
-        case interrupted, ended, tooLong
-    }
-
-    /// Room for the longest description, in any script.
-    static let lineLimit = 128 << 10
-
     private let bell = makePipe()
-    private let isInterrupted = Locked(false)
+    private let isInterrupted = Mutex(false)
 
     func wake() { _ = write(bell.writing, [0], 1) }
 
@@ -57,7 +48,7 @@ final class Keyboard: Sendable {
             case .ended where bytes.isEmpty: return .ended
             case .ended, .byte(0x0A):
                 return .line(String(decoding: bytes.dropLast(bytes.last == 0x0D ? 1 : 0), as: UTF8.self))
-            case .byte where bytes.count == Self.lineLimit: return .tooLong
+            case .byte where bytes.count == Input.limit: return .tooLong
             case .byte(let byte): bytes.append(byte)
             }
         }
@@ -65,14 +56,18 @@ final class Keyboard: Sendable {
 
     /// Runs a blocking read on another thread, so that the main actor goes on. Cancelling the task interrupts it.
     func run(_ read: @escaping @Sendable () -> Input) async -> Input {
-        isInterrupted.update { $0 = false }
+        isInterrupted.withLock { $0 = false }
         return await withTaskCancellationHandler {
             await withCheckedContinuation { reading in
                 DispatchQueue(label: "keyboard").async { reading.resume(returning: read()) }
             }
         } onCancel: {
-            isInterrupted.update { $0 = true }
+            isInterrupted.withLock { $0 = true }
             wake()
         }
     }
+}
+
+extension Mutex where Value: Sendable {
+    var value: Value { withLock { $0 } }
 }

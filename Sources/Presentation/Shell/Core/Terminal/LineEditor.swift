@@ -1,6 +1,6 @@
 import CEdit
-import Domain
 import Foundation
+import Synchronization
 
 /// libedit. It is `@unchecked Sendable` because only the thread inside `read` touches the C editor; others leave
 /// it changes to draw, through `post`.
@@ -28,7 +28,7 @@ final class LineEditor: @unchecked Sendable {
     private let inColour: Bool
     private let streams = (input: fdopen(dup(STDIN_FILENO), "r"), output: fdopen(dup(STDERR_FILENO), "w"))
     private let editor: OpaquePointer?
-    private let pending: Locked<(surroundings: Surroundings, needsDrawing: Bool)>
+    private let pending: Mutex<(surroundings: Surroundings, needsDrawing: Bool)>
     private var prompt = (drawn: strdup(""), width: 0)
     private var lastText = ""
     private var wasInterrupted = false
@@ -36,8 +36,10 @@ final class LineEditor: @unchecked Sendable {
 
     init(prompt: Text, keyboard: Keyboard, history: CommandHistory?, hooks: Hooks, inColour: Bool) {
         _ = TerminalLocale.prepared
-        (self.keyboard, self.hooks, self.inColour) = (keyboard, hooks, inColour)
-        pending = Locked((Surroundings(prompt: prompt), false))
+        self.keyboard = keyboard
+        self.hooks = hooks
+        self.inColour = inColour
+        pending = Mutex((Surroundings(prompt: prompt), false))
         editor = el_init("strata", streams.input, streams.output, streams.output)
         el_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
         if let history { el_set_history(editor, history.lines) }
@@ -58,7 +60,7 @@ final class LineEditor: @unchecked Sendable {
     }
 
     func post(_ change: (inout Surroundings) -> Void) {
-        pending.update {
+        pending.withLock {
             change(&$0.surroundings)
             $0.needsDrawing = true
         }
@@ -72,7 +74,7 @@ final class LineEditor: @unchecked Sendable {
     var unprinted: String { pending.value.surroundings.above }
 
     /// Blocks until a line is entered. `text` is there to be edited. An editor reads one line only.
-    func read(startingWith text: String) -> Keyboard.Input {
+    func read(startingWith text: String) -> Input {
         // Ending libedit resets the terminal's modes. Left to `deinit`, that could turn echo back on under a password.
         defer { el_end(editor) }
         if !text.isEmpty { el_push(editor, Text(text).plain) }
@@ -125,7 +127,8 @@ final class LineEditor: @unchecked Sendable {
             case .ended: return 0
             case .interrupted:
                 wasInterrupted = true
-                let (cursor, end) = (position(after: line.beforeCursor), position(after: line.whole))
+                let cursor = position(after: line.beforeCursor)
+                let end = position(after: line.whole)
                 write(String(repeating: "\n", count: end.row - cursor.row) + "\u{1B}[\(end.column + 1)G^C")
                 return -1
             case .byte(let byte):
@@ -147,7 +150,7 @@ final class LineEditor: @unchecked Sendable {
             case .interrupted, .ended: return UInt8(CC_REFRESH)
             }
             // The rest of a paste that is too long is still read, or it would be taken for typing.
-            if bytes.count > Keyboard.lineLimit + end.count {
+            if bytes.count > Input.limit + end.count {
                 wasFlooded = true
                 bytes = bytes.suffix(end.count)
             }
@@ -176,7 +179,7 @@ final class LineEditor: @unchecked Sendable {
 
     /// Erases from the prompt's first row down, prints what belongs above and below, and has libedit draw afresh.
     private func drawChanges() {
-        let changes: Surroundings? = pending.update { pending in
+        let changes: Surroundings? = pending.withLock { pending in
             defer {
                 pending = (Surroundings(prompt: pending.surroundings.prompt, below: pending.surroundings.below), false)
             }
@@ -206,10 +209,14 @@ final class LineEditor: @unchecked Sendable {
     private func position(after text: String.UnicodeScalarView) -> (row: Int, column: Int) {
         let columns = columns
         var (row, column) = prompt.width.quotientAndRemainder(dividingBy: columns)
+        func startRow() {
+            row += 1
+            column = 0
+        }
         for scalar in text {
-            if scalar == "\n" || column + scalar.displayWidth > columns { (row, column) = (row + 1, 0) }
+            if scalar == "\n" || column + scalar.displayWidth > columns { startRow() }
             if scalar != "\n" { column += scalar.displayWidth }
-            if column == columns { (row, column) = (row + 1, 0) }
+            if column == columns { startRow() }
         }
         return (row, column)
     }

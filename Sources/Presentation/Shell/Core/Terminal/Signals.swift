@@ -27,9 +27,10 @@ enum Signals {
 
     private static func forward(_ number: Int32) {
         let previous = signal(number) { number in
-            var (byte, interruptedErrno) = (UInt8(number), errno)
+            var byte = UInt8(number)
+            let savedErrno = errno
             _ = write(signalPipe.writing, &byte, 1)
-            swap(&errno, &interruptedErrno)
+            errno = savedErrno
         }
         // As under nohup.
         if number == SIGHUP, unsafeBitCast(previous, to: Int.self) == 1 { signal(number, SIG_IGN) }

@@ -1,54 +1,81 @@
-import Domain
 import Foundation
+import Synchronization
 
 // Reading, and putting the terminal's modes back on every way out of it.
 extension Terminal {
     private static let bracketedPaste = (on: "\u{1B}[?2004h", off: "\u{1B}[?2004l")
 
-    func editLine(
+    package func readCommand(prompt: Text, historyPath: String, complete: @escaping @Sendable (String) -> Completion)
+        async -> Input
+    {
+        let history = state.value.history ?? CommandHistory(path: historyPath)
+        state.withLock { $0.history = history }
+        return await editLine(prompt: prompt, history: history, hooks: LineEditor.Hooks(complete: complete))
+    }
+
+    package func addToHistory(_ line: String, lasting: Bool) { state.value.history?.add(line, lasting: lasting) }
+
+    package func ask(_ prompt: Text, offering text: String) async -> Input {
+        await editLine(prompt: prompt, startingWith: text)
+    }
+
+    package func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input {
+        await editLine(
+            prompt: prompt, below: choices,
+            hooks: LineEditor.Hooks(edited: { onKey(.edited($0)) }, moved: { onKey(.moved(rows: $0)) }))
+    }
+
+    package func setChoices(_ lines: [Text]) { redraw { $0.below = lines } }
+
+    private func editLine(
         prompt: Text, startingWith text: String = "", below: [Text] = [], history: CommandHistory? = nil,
         hooks: LineEditor.Hooks = .init()
-    ) async -> Keyboard.Input {
+    ) async -> Input {
         saveModes()
         let editor = LineEditor(
             prompt: prompt, keyboard: keyboard, history: history, hooks: hooks, inColour: hasColour(STDERR_FILENO))
         if !below.isEmpty { editor.post { $0.below = below } }
-        state.update { $0.editor = editor }
+        state.withLock { $0.editor = editor }
         Self.send(Self.bracketedPaste.on, to: STDERR_FILENO)
         let input = await keyboard.run { editor.read(startingWith: text) }
         restoreModes()
-        state.update { ($0.editor, $0.savedModes) = (nil, nil) }
+        state.withLock {
+            $0.editor = nil
+            $0.savedModes = nil
+        }
         write(raw: editor.unprinted, to: STDERR_FILENO)
         return input
     }
 
     /// Changes what surrounds the line that is being typed, if one is.
-    func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
+    private func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
 
     /// Only the shell's own prompt is replaced, never a question.
-    func setPrompt(_ prompt: Text) {
+    package func setPrompt(_ prompt: Text) {
         guard let editor = state.value.editor, editor.isCommandLine, editor.currentPrompt != prompt else { return }
         editor.post { $0.prompt = prompt }
     }
 
     /// Bypasses libedit, so that the text is neither shown nor kept.
-    func readHidden(prompt: String) async -> Keyboard.Input {
+    package func readHidden(prompt: String) async -> Input {
         var modes = saveModes()
         modes.c_lflag &= ~tcflag_t(ECHO)
         tcsetattr(STDIN_FILENO, TCSANOW, &modes)
         Self.send(Text(prompt).plain, to: STDERR_FILENO)
         let input = await readLine()
         restoreModes()
-        state.update { $0.savedModes = nil }
+        state.withLock { $0.savedModes = nil }
         Self.send("\n", to: STDERR_FILENO)
         return input
     }
 
-    func readLine() async -> Keyboard.Input { await keyboard.run(keyboard.readLine) }
+    package func readLine() async -> Input { await keyboard.run(keyboard.readLine) }
 
     /// `interrupt` is called for Ctrl-C. The other signals do what they always do, with the terminal put right.
     /// One that ends the process gives `prepareToEnd` up to ten seconds first.
-    func handleSignals(interrupt: @escaping @Sendable () -> Void, prepareToEnd: @escaping @Sendable () async -> Void) {
+    package func handleSignals(
+        interrupt: @escaping @Sendable () -> Void, prepareToEnd: @escaping @Sendable () async -> Void
+    ) {
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
         Signals.watch([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH]) { [self] number in
@@ -56,7 +83,7 @@ extension Terminal {
             case SIGWINCH: redraw { $0.wasResized = true }
             case SIGINT:
                 // The terminal has echoed ^C, which the next line is to replace.
-                state.update { $0.isActivityDrawn = $0.savedModes == nil && canAsk }
+                state.withLock { $0.isActivityDrawn = $0.savedModes == nil && canAsk }
                 interrupt()
             case SIGTERM, SIGHUP:
                 let prepared = DispatchSemaphore(value: 0)
@@ -85,7 +112,10 @@ extension Terminal {
         guard state.value.savedModes != nil else { return }
         tcsetattr(STDIN_FILENO, TCSANOW, &current)
         if state.value.editor != nil { Self.send(Self.bracketedPaste.on, to: STDERR_FILENO) }
-        redraw { ($0.wasSuspended, $0.wasResized) = (true, true) }
+        redraw {
+            $0.wasSuspended = true
+            $0.wasResized = true
+        }
     }
 
     @discardableResult
@@ -93,7 +123,7 @@ extension Terminal {
         clearActivity()
         var modes = termios()
         tcgetattr(STDIN_FILENO, &modes)
-        state.update { [modes] in $0.savedModes = modes }
+        state.withLock { [modes] in $0.savedModes = modes }
         return modes
     }
 }

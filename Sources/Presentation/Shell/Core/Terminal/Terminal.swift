@@ -1,13 +1,16 @@
 import CEdit
 package import Domain
 import Foundation
+import Presentation
+import Synchronization
 
 /// The three standard streams. Any thread may write: a line goes above the prompt or the progress bar, whole.
-package final class Terminal: ActivityObserver {
+package final class Terminal: Console, ActivityObserver {
     struct State {
         var wantsColour = true
         var isVerbose = false
         var editor: LineEditor?
+        var history: CommandHistory?
         var activity = ActivityLine()
         var isActivityDrawn = false
         /// The modes to go back to, while they are changed.
@@ -16,7 +19,7 @@ package final class Terminal: ActivityObserver {
 
     /// Whether there is a person to put questions to.
     package let canAsk = isatty(STDIN_FILENO) == 1 && isatty(STDERR_FILENO) == 1
-    let state = Locked(State())
+    let state = Mutex(State())
     let keyboard = Keyboard()
     private let allowsColour: Bool
     private let drawsActivity: Bool
@@ -34,40 +37,45 @@ package final class Terminal: ActivityObserver {
     }
 
     /// Nil when results do not go to a terminal.
-    var width: Int? { Self.columns(of: STDOUT_FILENO) }
+    package var width: Int? { Self.columns(of: STDOUT_FILENO) }
     /// Nil where a picture cannot be drawn.
-    var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
-    var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
+    package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
+    package var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
 
     func hasColour(_ descriptor: Int32) -> Bool { allowsColour && state.value.wantsColour && isatty(descriptor) == 1 }
 
-    func output(_ lines: [Text]) { write(lines, to: STDOUT_FILENO) }
-    func output(json: JSON) { write(raw: json.text + "\n", to: STDOUT_FILENO) }
+    package func configure(colour: Bool, verbose: Bool) {
+        state.withLock {
+            $0.wantsColour = colour
+            $0.isVerbose = verbose
+        }
+    }
 
-    func notice(_ lines: [Text]) { write(lines, to: STDERR_FILENO) }
-    func notice(_ sentence: String) { notice([Text(sentence, .yellow)]) }
+    package func output(_ lines: [Text]) { write(lines, to: STDOUT_FILENO) }
+    package func output(json: JSON) { write(raw: json.text + "\n", to: STDOUT_FILENO) }
+    package func notice(_ lines: [Text]) { write(lines, to: STDERR_FILENO) }
 
     package func log(_ line: String) {
         if state.value.isVerbose { notice([Text(line, .dim)]) }
     }
 
     package func observe(_ activity: Activity) {
-        state.update { $0.activity.note(activity) }
+        state.withLock { $0.activity.note(activity) }
         switch activity {
         case .waitingToRetry(let cause, let delay, let attempt, let attempts):
             let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
             notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
         case .serverWentBack(let path):
             notice("The server has gone back to an earlier state, as after a restore from a backup.")
-            notice("Its items are read afresh. What this machine had is saved as an export: \(path)")
+            notice("Its records will be read afresh. What this machine had is saved as an export: \(path)")
         case .requestStarted, .requestEnded, .progress: break
         }
     }
 
     /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.
-    @MainActor func showingActivity<Value>(_ work: () async -> Value) async -> Value {
+    @MainActor package func showingActivity<Value>(_ work: () async -> Value) async -> Value {
         guard drawsActivity else { return await work() }
-        state.update { $0.activity = ActivityLine() }
+        state.withLock { $0.activity = ActivityLine() }
         let drawing = Task.detached { [self] in
             var pause = 250
             while (try? await Task.sleep(for: .milliseconds(pause))) != nil {
@@ -83,14 +91,14 @@ package final class Terminal: ActivityObserver {
     }
 
     /// Clears the way for something else that writes to the terminal.
-    func clearActivity() {
-        state.update { $0.activity = ActivityLine() }
+    package func clearActivity() {
+        state.withLock { $0.activity = ActivityLine() }
         write(raw: "", to: STDERR_FILENO)
     }
 
     /// For text that has been made safe already.
     func write(raw text: String, to descriptor: Int32) {
-        let failure: Int32? = state.update { state in
+        let failure: Int32? = state.withLock { state in
             if let editor = state.editor, isatty(descriptor) == 1 {
                 editor.post { $0.above += text }
                 return nil
@@ -101,7 +109,9 @@ package final class Terminal: ActivityObserver {
         }
         guard let failure, descriptor == STDOUT_FILENO else { return }
         if failure == EPIPE { exit(128 + SIGPIPE) }
-        notice(UserMessage(.storage(failure == ENOSPC ? .full : .other, path: "standard output")).lines(width: nil))
+        notice(
+            Failure(UserMessage(.storage(failure == ENOSPC ? .full : .other, path: "standard output"))).lines(
+                width: nil))
         exit(1)
     }
 
@@ -130,7 +140,7 @@ package final class Terminal: ActivityObserver {
 
     private func drawActivity() {
         let inColour = hasColour(STDERR_FILENO)
-        state.update { state in
+        state.withLock { state in
             guard state.savedModes == nil, let line = state.activity.nextFrame() else { return }
             let fitted = line.truncated(to: Self.columns(of: STDERR_FILENO).map { $0 - 1 })
             Self.send("\r" + fitted.rendered(inColour: inColour) + "\u{1B}[K", to: STDERR_FILENO)

@@ -1,4 +1,5 @@
 import Domain
+import Presentation
 
 /// The spinner or progress bar for whatever is under way.
 struct ActivityLine {
@@ -28,7 +29,7 @@ struct ActivityLine {
             switch job {
             case .transferringBytes: ("Transferring", \.asBytes)
             case .sendingWrites: ("Sending", \.grouped)
-            case .fetchingItems: ("Fetching", \.grouped)
+            case .fetchingRecords: ("Fetching", \.grouped)
             }
         guard let total, total > 0 else { return spinner + " \(label) \(spell(done))" }
         let filled = min(done, total) * Self.barWidth / total

@@ -1,5 +1,7 @@
 /// One JSON value as text, on one line, with its keys in the order that they were written.
-struct JSON: Equatable, ExpressibleByDictionaryLiteral {
+///
+/// `JSONEncoder` keeps no order of keys, and leaves as they are the characters that could control a terminal.
+package struct JSON: Equatable, ExpressibleByDictionaryLiteral {
     let text: String
 
     init(_ string: String?) {
@@ -24,7 +26,7 @@ struct JSON: Equatable, ExpressibleByDictionaryLiteral {
     init(_ flag: Bool) { text = String(flag) }
     init(_ values: [JSON]) { text = "[" + values.map(\.text).joined(separator: ",") + "]" }
     init(members: [(String, JSON)]) { text = "{" + members.map { "\"\($0)\":\($1.text)" }.joined(separator: ",") + "}" }
-    init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
+    package init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
 
     static let null = JSON(String?.none)
 }

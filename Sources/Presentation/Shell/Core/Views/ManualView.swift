@@ -1,6 +1,7 @@
 /// The man page, in roff.
 struct ManualView: View {
     let version: String
+    let table: CommandTable
 
     func lines(width: Int?) -> [Text] {
         func escaped(_ text: String) -> String {
@@ -16,11 +17,11 @@ struct ManualView: View {
             "With no command, Strata opens a shell on a terminal, and reads one command a line from a pipe.",
             "With no server chosen, it starts a demo server of its own.", ".SH OPTIONS",
         ]
-        page += Command.options.flatMap { entry($0.parameter.synopsis, $0.summary) } + [".SH COMMANDS"]
-        for topic in Command.topics {
+        page += table.options.flatMap { entry($0.synopsis, $0.summary) } + [".SH COMMANDS"]
+        for topic in table.topics {
             page += [".SS \(topic.name)"]
             page += topic.commands.flatMap {
-                entry($0.usage.text, $0.summary, $0.detail) + [".br", escaped("Example: " + $0.example)]
+                entry($0.usage, $0.summary, $0.detail) + [".br", escaped("Example: " + $0.example)]
             }
         }
         page += [".SH ENVIRONMENT"] + entry("STRATA_HOME", "Keeps every file and secret below this folder.")

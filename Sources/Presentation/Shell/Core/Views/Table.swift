@@ -16,13 +16,17 @@ struct Table {
         let natural = columns.indices.map { index in all.lazy.map { $0[index].width }.max() ?? 0 }
         let widths = limit.map { fit(natural, into: $0) } ?? natural
         return all.map { row in
-            var (line, owed) = (Text(""), 0)
+            var line = Text("")
+            var owed = 0
             for (index, width) in widths.enumerated() {
                 let cell = row[index].truncated(to: width)
                 let spare = width - cell.width
                 let before = columns[index].isRightAligned ? spare : 0
                 // Spaces are written only when something follows them.
-                if cell.width > 0 { (line, owed) = (line + .spaces(owed + before) + cell, -before) }
+                if cell.width > 0 {
+                    line = line + .spaces(owed + before) + cell
+                    owed = -before
+                }
                 owed += spare + Self.gap
             }
             return line.truncated(to: limit)

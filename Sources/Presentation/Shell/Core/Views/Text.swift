@@ -1,6 +1,6 @@
 /// One line for the screen. Nothing reaches the terminal but through this type, and its only initializer disarms
 /// control characters, so text from a server or a file can never control the terminal.
-struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
+package struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     /// By its SGR code.
     enum Tint: Int {
         case plain = 0
@@ -26,7 +26,7 @@ struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
         spans = safe.isEmpty ? [] : [Span(string: safe, tint: tint)]
     }
 
-    init(stringLiteral string: String) { self.init(string) }
+    package init(stringLiteral string: String) { self.init(string) }
 
     static func + (left: Text, right: Text) -> Text {
         var sum = left
@@ -43,17 +43,20 @@ struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     /// There is one sequence between two spans, since libedit cannot take two in a row.
     func rendered(inColour: Bool, fence: String = "") -> String {
         guard inColour else { return plain }
-        var (output, current) = ("", Tint.plain)
+        var output = ""
+        var current = Tint.plain
         for span in spans.filter({ !$0.string.isEmpty }) + [Span(string: "", tint: .plain)] {
             if span.tint != current { output += "\(fence)\u{1B}[0;\(span.tint.rawValue)m\(fence)" }
-            (output, current) = (output + span.string, span.tint)
+            output += span.string
+            current = span.tint
         }
         return output
     }
 
     func truncated(to limit: Int?) -> Text {
         guard let limit, width > limit else { return self }
-        var (room, result) = (limit - 1, self)
+        var room = limit - 1
+        var result = self
         for index in spans.indices {
             result.spans[index].string = String(
                 spans[index].string.prefix {
@@ -67,7 +70,8 @@ struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     /// A paragraph as lines of at most `limit` columns, broken at spaces where it has any.
     static func wrapping(_ paragraph: String, to limit: Int?, _ tint: Tint = .plain) -> [Text] {
         paragraph.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).flatMap { line -> [Text] in
-            var (rest, lines) = (Text(line).plain[...], [Text]())
+            var rest = Text(line).plain[...]
+            var lines: [Text] = []
             while let limit {
                 var room = max(limit, 2)
                 var head = rest.prefix {

@@ -1,0 +1,11 @@
+import DataLayer
+import Domain
+
+extension Wiring {
+    var importing: any ImportUseCase {
+        DefaultImportUseCase(engine: engine, files: files, origin: account.marks.origin)
+    }
+    var exporting: any ExportUseCase { DefaultExportUseCase(engine: engine, files: files) }
+
+    private var files: any RecordFiles { LocalRecordFiles(marks: account.marks) }
+}

@@ -1,0 +1,34 @@
+import DataLayer
+import Domain
+
+extension Wiring {
+    var sync: any SyncUseCase {
+        DefaultSyncUseCase(
+            engine: engine, monitor: DefaultConnectivityMonitor(api: api, reachability: link.reachability))
+    }
+    var outbox: any OutboxUseCase { DefaultOutboxUseCase(engine: engine) }
+
+    var offlineRepositories: [any RecordRepository] {
+        let engine = engine
+        return engine.collections.map { OfflineRecordRepository($0, in: engine) }
+    }
+
+    var engine: SyncEngine {
+        let outbox = account.database.outbox
+        let archive = SavedCopies(folder: link.savedCopies, marks: account.marks)
+        let collections = zip(remoteCollections, account.database.copies).map {
+            SyncedCollection(server: $0, copy: $1, outbox: outbox, archive: archive, activity: link.activity)
+        }
+        return SyncEngine(collections: collections, outbox: outbox, mode: mode, activity: link.activity)
+    }
+}
+
+extension ServerLink {
+    func database(for accountID: String?) -> AccountDatabase {
+        AccountDatabase(
+            folder: accountID.map(folders.data), writersLock: folders.writersLock,
+            schemas: Strata.collections.map(\.schema),
+            hasNumberIDs: !backend.capabilities.contains(.queries),
+            isSignedIn: { [session] in (try? session.accountID()) == accountID })
+    }
+}

@@ -1,0 +1,5 @@
+import Domain
+
+extension Wiring {
+    var shipOrder: any ShipOrderUseCase { DefaultShipOrderUseCase(orders: records()) }
+}

@@ -1,0 +1,36 @@
+import DataLayer
+package import Domain
+
+extension Strata {
+    /// Every collection. The first is the one that `search`, `import` and `export` mean by default.
+    nonisolated static let collections: [RemoteCollection] = [
+        .items,
+        .orders,  // feature: Orders
+        // new-feature adds here
+    ]
+
+    package static var schemas: [Schema] { collections.map(\.schema) }
+}
+
+extension Wiring {
+    var remoteCollections: [RemoteRecordRepository] {
+        zip(Strata.collections, account.changes).map {
+            RemoteRecordRepository($0, api: api, endpoints: link.backend, saves: $1)
+        }
+    }
+
+    /// The offline repositories wrap the remote ones, and nothing above can tell which it has.
+    var repositories: [any RecordRepository] { offlineRepositories }  // feature: Offline
+    // without Offline: var repositories: [any RecordRepository] { remoteCollections }
+
+    func records<Fields: RecordFields>() -> any RecordUseCase<Fields> {
+        DefaultRecordUseCase<Fields>(repository: repository(for: Fields.schema), others: repositories)
+    }
+
+    func repository(for schema: Schema) -> any RecordRepository {
+        guard let repository = repositories.first(where: { $0.schema == schema }) else {
+            preconditionFailure("Add \(schema.name.plural) to Strata.collections.")
+        }
+        return repository
+    }
+}

@@ -1,0 +1,23 @@
+import DataLayer
+public import Domain
+
+extension Strata {
+    public var servers: any ServersUseCase { DefaultServersUseCase(repository: serverRepository) }
+
+    package static var apis: [String] { backends.map(\.name) }
+
+    var serverRepository: FileServerRepository {
+        FileServerRepository(folders: folders, secrets: secrets, apis: Self.apis, counters: Self.unsentCounters)
+    }
+}
+
+extension Wiring {
+    var serverCheck: any ServerCheckUseCase {
+        let probes: [[RemoteServerCheck.Probe?]] = [
+            remoteCollections.map(\.feedProbe),  // feature: Offline
+            [WebSocketSignal(api: api)?.probe],  // feature: Live
+        ]
+        return RemoteServerCheck(
+            api: api, users: link.backend, collections: remoteCollections, probes: probes.joined().compactMap { $0 })
+    }
+}

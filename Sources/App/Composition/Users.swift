@@ -1,0 +1,9 @@
+import DataLayer
+import Domain
+
+extension Wiring {
+    var users: any UserUseCase {
+        DefaultUserUseCase(
+            users: RemoteUserRepository(api: api, endpoints: link.backend, session: link.session, mode: mode))
+    }
+}

@@ -1,0 +1,96 @@
+import DataLayer
+import Domain
+import Infrastructure
+
+// The parts that features share, by how long they live: a server's, an account's, and those of one set of use cases.
+
+/// What it takes to reach one server.
+struct ServerLink: Sendable {
+    let server: ServerProfile
+    let configuration: ServerConfiguration
+    let backend: any AuthEndpoints & RecordEndpoints
+    let folders: ServerFolders
+    let session: SessionFiles
+    let activity: (any ActivityObserver)?
+    let reachability: Reachability  // feature: Offline
+    let savedCopies: String  // feature: Offline
+    private let transport: any HTTPTransport
+    private let middleware: @Sendable (TokenRefresher?) -> [any HTTPMiddleware]
+
+    @MainActor init(_ server: ServerProfile, in strata: Strata) throws(AppError) {
+        guard let backend = Strata.backends.first(where: { $0.name == server.api }) else {
+            throw .invalid("api", .notOneOf(Strata.backends.map(\.name)))
+        }
+        let builtIn = server.url == nil ? try strata.builtInServer?(strata.demoServerFolder) : nil
+        guard let url = server.url ?? builtIn?.url else { throw .notFound(.server(server.name)) }
+        self.server = server
+        self.backend = backend
+        configuration = try server.configuration(at: url, userAgent: "strata/\(Strata.version)")
+        folders = ServerFolders(server, in: strata.folders)
+        session = SessionFiles(folder: folders.data, secrets: strata.secrets)
+        activity = strata.activity
+        transport = strata.transport
+        reachability = Reachability(of: configuration.origin)  // feature: Offline
+        savedCopies = strata.folders.data + "/saved-copies"  // feature: Offline
+
+        let observers: [(any HTTPObserver)?] = [
+            activity.map(ActivityRelay.init),
+            reachability,  // feature: Offline
+        ]
+        let stored = strata.serverRepository  // feature: Servers
+        let headers = SecretHeaders(for: configuration.origin) { () throws(StorageError) in
+            if let builtIn { return builtIn.headers }
+            return try stored.headers(for: server)  // feature: Servers
+            // without Servers: return [:]
+        }
+        let log = RequestLog(file: strata.logFile, echo: strata.echoLog)
+        middleware = { [retry = strata.retry] in
+            .standard(
+                tokens: $0, secretHeaders: headers, retry: retry, observers: observers.compactMap { $0 }, log: log)
+        }
+    }
+
+    func api(tokens: TokenRefresher?, hasAccount: Bool, mode: OfflineMode) -> APIClient {
+        let stack = mode == .always ? [WorkingOffline()] : middleware(tokens)
+        return APIClient(
+            client: HTTPClient(configuration: configuration, transport: transport, middleware: stack), backend: backend,
+            hasAccount: hasAccount)
+    }
+}
+
+/// What belongs to one account on a server.
+struct AccountLink: Sendable {
+    /// Nil when no one is signed in.
+    let id: String?
+    let link: ServerLink
+    let refresher: TokenRefresher
+    let marks: ExportMarks
+    let changes = Strata.collections.map { _ in Broadcast() }
+    let database: AccountDatabase  // feature: Offline
+
+    init(id: String?, on link: ServerLink) {
+        self.id = id
+        self.link = link
+        refresher = link.refresher(for: id)
+        marks = ExportMarks(
+            origin: "s" + Digest.name(for: "\(link.server.identity) \(id ?? "")").prefix(9),
+            hasVersions: link.backend.capabilities.contains(.versions))
+        database = link.database(for: id)  // feature: Offline
+    }
+
+    func api(_ mode: OfflineMode) -> APIClient { link.api(tokens: refresher, hasAccount: id != nil, mode: mode) }
+}
+
+/// What one set of use cases is built from. Each feature's file extends it.
+struct Wiring {
+    let account: AccountLink
+    let mode: OfflineMode
+    let api: APIClient
+    var link: ServerLink { account.link }
+
+    init(account: AccountLink, mode: OfflineMode) {
+        self.account = account
+        self.mode = mode
+        api = account.api(mode)
+    }
+}

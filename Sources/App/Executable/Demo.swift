@@ -1,0 +1,52 @@
+import Composition
+import DataLayer
+import DemoServer
+import Domain
+import Infrastructure
+import Shell
+
+extension ShellApp {
+    func faultControl(for connection: Connection) throws -> any FaultControl {
+        RemoteFaults(api: try strata.api(for: server(for: connection), mode: connection.mode))
+    }
+
+    func makeSandbox() -> Tour.Sandbox {
+        let home = strata.folders.state + "/tour-" + Digest.randomBytes(4).hex
+        let app = ShellApp(environment: ["STRATA_HOME": home], terminal: terminal)
+        return Tour.Sandbox(makeShell: app.makeShell, login: app.provider(\.login)) {
+            await app.strata.close()
+            if let server = app.demoServer { onOwnThread(server.stop) }
+            try? Files.remove(home)
+        }
+    }
+}
+
+/// The demo server's `/faults` route.
+private struct RemoteFaults: FaultControl {
+    private struct List: Decodable {
+        let data: [Fault]
+    }
+
+    let api: APIClient
+
+    func add(_ fault: Fault) async throws(AppError) -> [Fault] {
+        var body: [String: JSONValue] = ["kind": .string(fault.kind)]
+        body["value"] = fault.value.map(JSONValue.number)
+        body["times"] = fault.times.map(JSONValue.integer)
+        body["retry_after"] = fault.retryAfter.map(JSONValue.integer)
+        body["seed"] = fault.seed.map(JSONValue.integer)
+        return try await send(Endpoint<List>(.post, ["faults"], body: .json(body), needsToken: false)).data
+    }
+
+    func faults() async throws(AppError) -> [Fault] {
+        try await send(Endpoint<List>(.get, ["faults"], needsToken: false)).data
+    }
+    func clear() async throws(AppError) { try await send(Endpoint<Void>(.delete, ["faults"], needsToken: false)) }
+
+    private func send<Response>(_ endpoint: Endpoint<Response>) async throws(AppError) -> Response {
+        do { return try await api.send(endpoint, to: .read()) } catch {
+            guard error == .notFound(.route) || error == .unauthorized(.refused) else { throw error }
+            throw .unsupported(.named("faults, which need the built-in server or serve --faults"))
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package import Domain
+package import Infrastructure
+
+/// The border between Infrastructure and the repositories: an endpoint goes in, and a value or an `AppError` comes out.
+package struct APIClient: Sendable {
+    let client: HTTPClient
+    let backend: any Backend
+    private let hasAccount: Bool
+
+    package init(client: HTTPClient, backend: any Backend, hasAccount: Bool) {
+        self.client = client
+        self.backend = backend
+        self.hasAccount = hasAccount
+    }
+
+    /// `token` stands in for the stored one during a login, before there is any.
+    package func send<Response>(_ endpoint: Endpoint<Response>, to operation: Operation, bearing token: Secret? = nil)
+        async throws(AppError) -> Response
+    {
+        do {
+            var call = try prepare(endpoint)
+            if let token {
+                call.request.needsToken = false
+                call.request.secretHeaders["Authorization"] = Secret("Bearer " + token.revealed)
+            }
+            return try await call.fire()
+        } catch {
+            throw mapper(for: operation).map(error)
+        }
+    }
+
+    func mapper(for operation: Operation) -> ErrorMapper {
+        ErrorMapper(operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors)
+    }
+
+    /// Sets a call up with the options of the current task.
+    func prepare<Response>(_ endpoint: Endpoint<Response>) throws(NetworkError) -> Call<Response> {
+        var call = try client.call(endpoint)
+        let options = RequestOptions.current
+        call.request.isBackground = options.isBackground
+        call.request.isPartOfLongJob = options.isLongJob
+        switch (call.request.timeout, options.timeout) {
+        case (.whole, let limit?): call.request.timeout = .whole(limit)
+        case (.withoutProgress, let limit?): call.request.timeout = .withoutProgress(limit)
+        case (_, nil): break
+        }
+        return call
+    }
+}

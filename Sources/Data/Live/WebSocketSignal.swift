@@ -1,0 +1,31 @@
+package import Domain
+package import Infrastructure
+
+/// A backend with a WebSocket on which any message means that some feed may have news.
+package protocol SocketEndpoints: Backend {
+    var events: Endpoint<Void> { get }
+}
+
+package struct WebSocketSignal: ChangeSignal {
+    private let api: APIClient
+    let endpoint: Endpoint<Void>
+
+    /// Nil for a backend that has no such socket.
+    package init?(api: APIClient) {
+        guard let endpoints = api.backend as? any SocketEndpoints else { return nil }
+        self.api = api
+        endpoint = endpoints.events
+    }
+
+    package func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError) {
+        #if os(Linux)
+            do {
+                let socket = try await api.client.webSocket(try api.prepare(endpoint).request)
+                defer { socket.close() }
+                repeat { onSignal() } while try await socket.receive() != nil
+            } catch { throw api.mapper(for: .read()).map(error) }
+        #else
+            throw .unsupported(.named("live changes from this platform"))
+        #endif
+    }
+}

@@ -1,0 +1,123 @@
+package import Domain
+import Synchronization
+
+/// Wraps a collection on a server, behind the same protocol. Reads fill the stored copy, or come from it as the
+/// offline mode allows. Writes go through the outbox, in OfflineWrites.swift.
+package final class OfflineRecordRepository: RecordRepository {
+    let engine: SyncEngine
+    let collection: SyncedCollection
+    /// What `baseForWrite` has just fetched. A write that is based on it need not fetch it again.
+    let justFetched = Mutex<AnyRecord?>(nil)
+    var copy: any StoredCopy { collection.copy }
+    var outbox: any Outbox { engine.outbox }
+
+    package init(_ collection: SyncedCollection, in engine: SyncEngine) {
+        self.engine = engine
+        self.collection = collection
+    }
+
+    package var schema: Schema { collection.schema }
+
+    package func changes() -> AsyncStream<Void> { copy.changes() }
+
+    package func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
+        Page<AnyRecord>
+    > {
+        if engine.mode == .always {
+            return Snapshot(try storedPage(of: query, at: position), from: try copy.state().source)
+        }
+        // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
+        // If the outbox cannot be read, storing the answer fails too, and that is reported.
+        let hasUnsent = ((try? outbox.count()) ?? 0) > 0
+        if hasUnsent || query.pageSize == nil || !collection.server.capabilities.contains(.queries) {
+            try await collection.refreshCopy()
+            return Snapshot(try storedPage(of: query, at: position))
+        }
+        let page = try await collection.server.page(of: try withCurrentIDs(query), at: position).value
+        do { try collection.cache(page.elements) } catch { return Snapshot(page, storageProblem: error) }
+        return Snapshot(page)
+    }
+
+    package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
+        engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
+    }
+
+    package func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? {
+        guard engine.mode == .whenUnreachable, let state = try? copy.state(), state.asOf != nil else { return nil }
+        return try? Snapshot(storedPage(of: query, at: position), from: state.source)
+    }
+
+    package func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? {
+        engine.mode == .never ? nil : try? storedRecord(withID: id)
+    }
+
+    /// If the copy cannot take it now, the next sync brings it.
+    package func cache(_ record: AnyRecord) { try? collection.cache([record]) }
+
+    package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
+        // So that a delete which is still in the outbox can be repeated.
+        if case .delete(let record) = unsentWrites(to: id).last?.write { return record }
+        if engine.mode == .always { return try storedRecord(withID: id).value }
+        do throws(AppError) {
+            do {
+                let record = try await freshRecord(withID: id).value
+                justFetched.withLock { $0 = record }
+                return record
+            } catch {
+                if error.isRefusal { try await collection.confirmThatTheAPIAnswers() }
+                throw error
+            }
+        } catch {
+            guard error.isOutage, let stored = cachedRecord(withID: id) else { throw error }
+            return stored.value
+        }
+    }
+
+    /// If the outbox cannot be read, whatever is stored next fails too, and that is reported.
+    func unsentWrites(to id: String) -> [OutboxEntry] {
+        (try? outbox.entries(for: outbox.currentID(for: id), in: schema.name, limit: .max)) ?? []
+    }
+
+    /// The server's record, with any unsent writes on top.
+    ///
+    /// A 404 does not drop the stored record. A proxy can answer 404 too, and the feed would never send it again.
+    private func freshRecord(withID typed: String) async throws(AppError) -> Snapshot<AnyRecord> {
+        let id = (try? outbox.currentID(for: typed)) ?? typed
+        let unsent = unsentWrites(to: id)
+        var confirmed: AnyRecord?
+        var problem: AppError?
+        if unsent.first?.write.isCreate != true {
+            let before = try? copy.confirmedRecord(withID: id)
+            let fresh = try await collection.server.record(withID: id).value
+            do { try collection.cache(fresh, inPlaceOf: before) } catch { problem = error }
+            confirmed = fresh
+        }
+        guard let record = OutboxEntry.overlay(unsent, on: confirmed) else { throw notFound(typed) }
+        return Snapshot(record, storageProblem: problem)
+    }
+
+    private func storedRecord(withID typed: String) throws(AppError) -> Snapshot<AnyRecord> {
+        let id = try outbox.currentID(for: typed)
+        let state = try copy.state()
+        if let record = try copy.record(withID: id) { return Snapshot(record, from: state.source) }
+        if let row = try copy.unreadableRows().first(where: { $0.id == id }) { throw .decoding(.unreadableRows([row])) }
+        throw state.isComplete || !unsentWrites(to: id).isEmpty ? notFound(typed) : .networkUnavailable(.notStored)
+    }
+
+    private func storedPage(of query: RecordQuery, at position: PagePosition) throws(AppError) -> Page<AnyRecord> {
+        if query.pageSize == nil { try copy.requireEveryRecord() }
+        var page = try copy.page(position.number ?? 1, of: try withCurrentIDs(query))
+        page.unreadable = try copy.unreadableRows()
+        return page
+    }
+
+    private func withCurrentIDs(_ query: RecordQuery) throws(AppError) -> RecordQuery {
+        var query = query
+        for index in query.filters.indices where query.filters[index].field.target != nil {
+            query.filters[index].value = try outbox.currentID(for: query.filters[index].value)
+        }
+        return query
+    }
+
+    func notFound(_ id: String) -> AppError { .notFound(.record(schema.name.singular, id: id)) }
+}

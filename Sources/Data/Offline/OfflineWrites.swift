@@ -1,0 +1,98 @@
+package import Domain
+import Synchronization
+
+// Every write is in the outbox before anything is sent, so one path is right online, offline and after a crash.
+extension OfflineRecordRepository {
+    package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
+        let isBaseFresh = justFetched.withLock { $0.take() } == write.base
+        try requireReferences(of: write)
+        if let last = unsentWrites(to: write.base.id).last, !write.isCreate {
+            if last.write.isDelete, !write.isDelete, !engine.isParked(last) { throw notFound(write.base.id) }
+            // The same write is already queued: resend that entry instead of adding another.
+            if write.changesNothing || write.isDelete && last.write.isDelete { return try await resend(last) }
+            if let corrected = try correctRejectedWrite(with: write, key: key) { return try await resend(corrected) }
+        }
+        if write.changesNothing { return WriteResult(write.base, .unchanged) }
+        if engine.mode == .always { return engine.queued(try enqueue(write, key: key), reason: nil) }
+
+        // Locked before the entry exists, so that no other sender can settle it without this caller hearing how.
+        let lock: any OutboxLock
+        do { lock = try await outbox.lock() } catch {
+            guard engine.mode == .whenUnreachable, case .storage(.busy, _) = error else { throw error }
+            return engine.queued(try enqueue(write, key: key), reason: error)
+        }
+        defer { lock.release() }
+        return try await send(try enqueue(write, key: key), with: OutboxSender(engine, trustsCopy: isBaseFresh))
+    }
+
+    /// A server checks a reference itself. Offline, a mistyped one would be found only at the next sync.
+    private func requireReferences(of write: Write) throws(AppError) {
+        guard engine.mode == .always else { return }
+        for (field, target, id) in write.mine?.references ?? [] where write.writtenFields.contains(field) {
+            let copy = try engine.collection(target.plural).copy
+            guard try copy.state().isComplete, try copy.record(withID: outbox.currentID(for: id)) == nil else {
+                continue
+            }
+            throw .invalid(field.name, .noSuchRecord(id))
+        }
+    }
+
+    private func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
+        try outbox.atomically { () throws(AppError) in
+            try copy.markStarted()
+            return try outbox.enqueue(try outbox.withCurrentIDs(write), key: key)
+        }
+    }
+
+    private func send(_ entry: OutboxEntry, with sender: OutboxSender) async throws(AppError) -> WriteResult<
+        FieldValues
+    > {
+        let delivery: OutboxSender.Delivery
+        do { delivery = try await sender.send(through: entry) } catch {
+            // The database failed with the entry in it, so a later sync may still send it.
+            if case .outcomeUnknown = error { throw error }
+            throw .outcomeUnknown(cause: error, entry: entry.number)
+        }
+        switch delivery {
+        case .saved(let record): return WriteResult(record)
+        case .untried: return engine.queued(entry, reason: nil)
+        case .left(let left, let error) where left.state == .unknown: throw error
+        case .left(let left, let error) where left.state == .queued && engine.mode == .whenUnreachable:
+            return engine.queued(left, reason: error)
+        case .left(let left, let error):
+            // The caller gets this error now, so remove the entry instead of parking it.
+            do { try outbox.atomically { () throws(AppError) in try outbox.discard(left) } } catch {
+                throw .outcomeUnknown(cause: error, entry: left.number)
+            }
+            throw error
+        }
+    }
+
+    /// For an entry that was in the outbox before this call. It stays there if it fails.
+    private func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        if engine.isParked(entry) { throw entry.holdUp }
+        if engine.mode == .always { return engine.queued(entry, reason: nil) }
+        let lock = try await outbox.lock()
+        defer { lock.release() }
+        do { return try await engine.resend(entry) } catch {
+            guard error.isOutage else { throw error }
+            guard engine.mode == .whenUnreachable else { throw .parked(entry: entry.number, reason: error) }
+            return engine.queued(entry, reason: error)
+        }
+    }
+
+    /// A rejected write holds up every later one to its record. So an edit joins it, and it is queued again.
+    private func correctRejectedWrite(with edit: Write, key: String) throws(AppError) -> OutboxEntry? {
+        try outbox.atomically { () throws(AppError) in
+            let entries = unsentWrites(to: edit.base.id)
+            let writes = entries.map(\.write) + [edit]
+            guard let first = entries.first, case .rejected = first.state, !writes.contains(where: \.isDelete) else {
+                return nil
+            }
+            let corrected = OutboxEntry(number: first.number, write: Write(joining: writes), key: key, state: .queued)
+            for later in entries.dropFirst() { try outbox.remove(later.number) }
+            try outbox.update(corrected)
+            return corrected
+        }
+    }
+}

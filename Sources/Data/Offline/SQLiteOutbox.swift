@@ -1,0 +1,143 @@
+import Domain
+import Infrastructure
+
+/// The writes that the server has not confirmed. An entry of a collection that this build lacks is counted and kept,
+/// and is not listed.
+struct SQLiteOutbox: Outbox {
+    let account: AccountDatabase
+
+    func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
+        try account.atomically(work)
+    }
+
+    /// The holder may be waiting out a rate limit, for up to a minute.
+    func lock() async throws(AppError) -> any OutboxLock {
+        struct Lock: OutboxLock {
+            let file: FileLock
+
+            func release() { file.release() }
+        }
+        let path = try account.existingFolder() + "/sending.lock"
+        do { return Lock(file: try await FileLock.acquire(path, patience: .seconds(90))) } catch { throw error.mapped }
+    }
+
+    func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
+        let table = try table(for: write.base.schema.name)
+        return try account.write { database throws(StorageError) in
+            try database.run(
+                "INSERT INTO outbox (collection, record_id, key, write, state) VALUES (?, ?, ?, ?, 'queued')",
+                [table.collection, .text(write.base.id), .text(key), OutboxRow.value(of: write)])
+            let entry = OutboxEntry(number: database.lastRowID, write: write, key: key, state: .queued)
+            try table.redraw(write.base.id, in: database)
+            return entry
+        }
+    }
+
+    func update(_ entry: OutboxEntry) throws(AppError) {
+        let table = try table(for: entry.collection)
+        try account.write { database throws(StorageError) in
+            let write = OutboxRow.value(of: entry.write)
+            let (state, detail) = OutboxRow.values(of: entry.state)
+            // Between these two states an entry shows the same, so nothing needs redrawing.
+            if entry.state == .queued || entry.state == .unknown {
+                let sql = "UPDATE outbox SET state = ? WHERE number = ? AND key = ? AND write = ? AND detail IS NULL"
+                if try database.run(sql, [state, .integer(entry.number), .text(entry.key), write]) == 1 { return }
+            }
+            guard let before = try place(of: entry.number, in: database) else { return }
+            let id = entry.write.base.id
+            try database.run(
+                "UPDATE outbox SET record_id = ?, key = ?, write = ?, state = ?, detail = ? WHERE number = ?",
+                [.text(id), .text(entry.key), write, state, detail, .integer(entry.number)])
+            if before.id != id { try table.redraw(before.id, in: database) }
+            try table.redraw(id, in: database)
+        }
+    }
+
+    func remove(_ number: Int) throws(AppError) {
+        try account.write { database throws(StorageError) in
+            guard let (table, id) = try place(of: number, in: database) else { return }
+            try database.run("DELETE FROM outbox WHERE number = ?", [.integer(number)])
+            try table.redraw(id, in: database)
+        }
+    }
+
+    func entries(from number: Int, limit: Int) throws(AppError) -> [OutboxEntry] {
+        try account.read { database throws(StorageError) in
+            let rows = try database.query(
+                "SELECT \(OutboxRow.columns), collection FROM outbox WHERE number >= ? ORDER BY number",
+                [.integer(number)])
+            var entries: [OutboxEntry] = []
+            while entries.count < limit, try rows.next() {
+                guard let table = table(named: rows.text(5)) else { continue }
+                entries.append(try OutboxRow.entry(from: rows, schema: table.schema, in: database))
+            }
+            return entries
+        }
+    }
+
+    func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry] {
+        let table = try table(for: collection)
+        return try account.read { database throws(StorageError) in
+            try table.entries(for: id, limit: limit, in: database)
+        }
+    }
+
+    func count() throws(AppError) -> Int {
+        try account.read { database throws(StorageError) in try database.unsentCount() }
+    }
+
+    func currentID(for id: String) throws(AppError) -> String {
+        guard id.hasPrefix(AnyRecord.localPrefix) else { return id }
+        return try account.read { database throws(StorageError) in
+            try database.row("SELECT id FROM local_ids WHERE local_id = ?", [.text(id)])?.text(0) ?? id
+        }
+    }
+
+    func wasCreatedHere(_ id: String, in collection: CollectionName) throws(AppError) -> Bool {
+        try account.read { database throws(StorageError) in
+            try database.row(
+                "SELECT 1 FROM local_ids WHERE id = ? AND collection = ?", [.text(id), .text(collection.plural)]) != nil
+        }
+    }
+
+    func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError) {
+        _ = try account.write { database throws(StorageError) in
+            try database.run(
+                "REPLACE INTO local_ids VALUES (?, ?, ?)", [.text(localID), .text(id), .text(collection.plural)])
+        }
+    }
+
+    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>? {
+        try account.read { database throws(StorageError) in
+            try database.row("SELECT first_entry, last_entry FROM jobs WHERE name = ?", [.text(name)])
+                .map { $0.integer(0)...max($0.integer(0), $0.integer(1)) }
+        }
+    }
+
+    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
+        _ = try account.write { database throws(StorageError) in
+            try database.run(
+                "REPLACE INTO jobs VALUES (?, ?, ?)",
+                [.text(name), .integer(entries.lowerBound), .integer(entries.upperBound)])
+        }
+    }
+
+    private func table(named name: String) -> RecordTable? { account.tables.first { $0.schema.name.plural == name } }
+
+    private func table(for collection: CollectionName) throws(AppError) -> RecordTable {
+        guard let table = table(named: collection.plural) else { throw .unsupported(.named(collection.plural)) }
+        return table
+    }
+
+    private func place(of number: Int, in database: Database) throws(StorageError) -> (table: RecordTable, id: String)?
+    {
+        guard
+            let row = try database.row("SELECT collection, record_id FROM outbox WHERE number = ?", [.integer(number)])
+        else { return nil }
+        return table(named: row.text(0)).map { ($0, row.text(1)) }
+    }
+}
+
+extension Database {
+    func unsentCount() throws(StorageError) -> Int { try row("SELECT count(*) FROM outbox")?.integer(0) ?? 0 }
+}

@@ -1,0 +1,91 @@
+import Domain
+import Infrastructure
+
+// What the user sees of a stored copy: the server's records with the outbox on top.
+extension SQLiteStoredCopy {
+    func record(withID id: String) throws(AppError) -> AnyRecord? {
+        try account.read { database throws(StorageError) in try table.visibleRecord(id, in: database) }
+    }
+
+    func page(_ number: Int, of query: RecordQuery) throws(AppError) -> Page<AnyRecord> {
+        let (filter, arguments) = filter(for: query)
+        let column = if case .field(let field) = query.order { field.sortColumn } else { query.order.name }
+        let order = "\(column) \(query.isDescending ? "DESC" : "ASC"), \(table.orderOfIDs)"
+        let window: [SQLValue] = [.integer(query.pageSize ?? -1), .integer((number - 1) * (query.pageSize ?? 0))]
+        return try account.read { database throws(StorageError) in
+            // While this row is open, the second query sees the same state of the database.
+            let count = try database.row("SELECT count(*) FROM \(table.name) WHERE \(filter)", arguments)
+            let sql = "\(table.select) WHERE \(filter) ORDER BY \(order) LIMIT ? OFFSET ?"
+            let records = try database.query(sql, arguments + window).map(table.record)
+            return Page(records, number: number, size: query.pageSize ?? .max, totalCount: count?.integer(0) ?? 0)
+        }
+    }
+
+    /// Indexing costs more than storing, so it is put off until a sync asks for it.
+    func indexForSearch() throws(AppError) {
+        try account.write { database throws(StorageError) in
+            let added = try database.run(
+                "INSERT INTO \(table.searchIndex) (rowid, search_text) SELECT seq, search_text FROM \(table.name) WHERE \(unindexed)"
+            )
+            guard added > 0 else { return }
+            try database.run(
+                "UPDATE copies SET indexed_through = (SELECT max(seq) FROM \(table.name)) WHERE collection = ?",
+                [table.collection])
+        }
+    }
+
+    private var unindexed: String {
+        "seq > (SELECT indexed_through FROM copies WHERE collection = '\(table.schema.name.plural)')"
+    }
+
+    private func filter(for query: RecordQuery) -> (sql: String, arguments: [SQLValue]) {
+        var conditions: [(sql: String, argument: SQLValue)] = query.filters.map { filter in
+            let column = filter.field.column
+            switch filter.field.kind {
+            case .tags: return ("instr(\(column), ?)", .blob(RecordTable.fenced([filter.value])))
+            // A pending row may still hold the local id of a record that has been sent since.
+            case .reference:
+                return ("? IN (\(column), (SELECT id FROM local_ids WHERE local_id = \(column)))", .text(filter.value))
+            default: return ("\(column) = ?", .text(filter.value))
+            }
+        }
+        if let text = query.text.map({ String.searchable([$0]) }) {
+            conditions.append(("instr(search_text, ?)", .text(text)))
+            // The trigram index only narrows the rows that `instr` reads. It matches nothing under three characters.
+            if text.unicodeScalars.count >= 3 {
+                let candidates = """
+                    seq IN (SELECT rowid FROM \(table.searchIndex) WHERE \(table.searchIndex) MATCH ?
+                        UNION ALL SELECT seq FROM \(table.name) WHERE \(unindexed))
+                    """
+                let phrase = text.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined()
+                conditions.append((candidates, .text("\"\(phrase)\"")))
+            }
+        }
+        return ((["NOT hidden"] + conditions.map(\.sql)).joined(separator: " AND "), conditions.map(\.argument))
+    }
+}
+
+extension RecordTable {
+    func visibleRecord(_ id: String, in database: Database) throws(StorageError) -> AnyRecord? {
+        try database.row(select + " WHERE id = ? AND NOT hidden", [.text(id)]).map(record)
+    }
+
+    /// Brings a record's pending row in line with the server's row and the outbox.
+    func redraw(_ id: String, in database: Database) throws(StorageError) {
+        let unsent = try entries(for: id, limit: .max, in: database)
+        let shown = unsent.isEmpty ? nil : OutboxEntry.overlay(unsent, on: try confirmedRecord(id, in: database))
+        try database.run("DELETE FROM \(name) WHERE id = ? AND pending = 1", [.text(id)])
+        try database.run(
+            "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0", [.flag(!unsent.isEmpty), .text(id)])
+        if let shown { try database.run(insert, row(for: shown)) }
+        changes.send()
+    }
+
+    func entries(for id: String, limit: Int, in database: Database) throws(StorageError) -> [OutboxEntry] {
+        let sql =
+            "SELECT \(OutboxRow.columns) FROM outbox WHERE record_id = ? AND collection = ? ORDER BY number LIMIT ?"
+        return try database.query(sql, [.text(id), collection, .integer(limit)]).map { row throws(StorageError) in
+            try OutboxRow.entry(from: row, schema: schema, in: database)
+        }
+    }
+}

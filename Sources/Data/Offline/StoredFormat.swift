@@ -1,0 +1,67 @@
+import Infrastructure
+
+/// The part of the stored format that is the same for any collections. `RecordTable` has the rest.
+/// docs/offline.md explains each table. A released migration never changes.
+enum StoredFormat {
+    static let migrations = [
+        Database.Migration(
+            "stored copy and outbox",
+            """
+            CREATE TABLE items (
+                seq INTEGER PRIMARY KEY AUTOINCREMENT,
+                id TEXT NOT NULL, pending INTEGER NOT NULL, hidden INTEGER NOT NULL,
+                name TEXT NOT NULL, price INTEGER NOT NULL, category TEXT NOT NULL, description TEXT NOT NULL,
+                tags BLOB NOT NULL, image_url TEXT, version INTEGER NOT NULL,
+                created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL,
+                sort_name TEXT NOT NULL, search_text TEXT NOT NULL,
+                UNIQUE (id, pending));
+            CREATE INDEX items_by_age ON items (created_at, id);
+            CREATE TABLE deletions (id TEXT PRIMARY KEY) WITHOUT ROWID;
+            CREATE TABLE local_ids (local_id TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
+            CREATE TABLE copy (cursor TEXT, complete INTEGER NOT NULL, as_of INTEGER, indexed_through INTEGER NOT NULL);
+            INSERT INTO copy VALUES (NULL, 0, NULL, 0);
+
+            CREATE VIRTUAL TABLE search USING fts5 (search_text, content = '', tokenize = 'trigram case_sensitive 1');
+            CREATE TRIGGER unindex AFTER DELETE ON items WHEN old.seq <= (SELECT indexed_through FROM copy) BEGIN
+                INSERT INTO search (search, rowid, search_text) VALUES ('delete', old.seq, old.search_text);
+            END;
+
+            CREATE TABLE outbox (
+                number INTEGER PRIMARY KEY AUTOINCREMENT,
+                item_id TEXT NOT NULL, key TEXT NOT NULL, write TEXT NOT NULL, state TEXT NOT NULL, detail TEXT);
+            CREATE INDEX outbox_by_item ON outbox (item_id);
+            CREATE TABLE imports (digest TEXT PRIMARY KEY, first_entry INTEGER NOT NULL, last_entry INTEGER NOT NULL);
+            """),
+        Database.Migration(
+            "any number of collections",
+            """
+            CREATE TABLE copies (
+                collection TEXT PRIMARY KEY, fields TEXT, cursor TEXT, complete INTEGER NOT NULL DEFAULT 0, as_of INTEGER,
+                must_restart INTEGER NOT NULL DEFAULT 0, last_from_feed TEXT, counts_agreed INTEGER NOT NULL DEFAULT 0,
+                indexed_through INTEGER NOT NULL DEFAULT 0);
+            INSERT INTO copies (collection, cursor, complete, as_of, counts_agreed)
+                SELECT 'items', cursor, complete, as_of, complete FROM copy;
+            CREATE TABLE records_items (
+                seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, pending INTEGER NOT NULL, hidden INTEGER NOT NULL,
+                version INTEGER NOT NULL, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, image_url TEXT,
+                search_text TEXT NOT NULL, f_name, sort_name, f_price, f_category, f_description, f_tags,
+                UNIQUE (id, pending));
+            INSERT INTO records_items SELECT seq, id, pending, hidden, version, created_at, updated_at, image_url,
+                search_text, name, sort_name, price, category, description, tags FROM items;
+            DROP TABLE items; DROP TABLE search; DROP TABLE copy;
+
+            CREATE TABLE deleted (collection TEXT, id TEXT, PRIMARY KEY (collection, id)) WITHOUT ROWID;
+            INSERT INTO deleted SELECT 'items', id FROM deletions;
+            DROP TABLE deletions;
+            CREATE TABLE rechecks (collection TEXT, id TEXT, unreadable_field TEXT, PRIMARY KEY (collection, id)) WITHOUT ROWID;
+
+            ALTER TABLE local_ids ADD collection TEXT NOT NULL DEFAULT 'items';
+            ALTER TABLE outbox ADD collection TEXT NOT NULL DEFAULT 'items';
+            ALTER TABLE outbox RENAME item_id TO record_id;
+            UPDATE outbox SET write = replace(write, '"cents":', '"price":'), detail = replace(detail, '"cents":', '"price":');
+            ALTER TABLE imports RENAME TO jobs;
+            ALTER TABLE jobs RENAME digest TO name;
+            UPDATE jobs SET name = 'items ' || name;
+            """),
+    ]
+}

@@ -1,0 +1,131 @@
+import Domain
+import Foundation
+import Infrastructure
+
+/// Reads and writes one collection's records as JSON, by its table. A backend says only how its spelling differs.
+struct RecordJSON: Sendable {
+    private let schema: Schema
+    /// Each field's key, in the table's order.
+    private let keys: [AnyKey]
+    private let imageKey: AnyKey
+    /// Nil where there is no version, and the time of the last change stands in.
+    private let versionKey: AnyKey?
+    private let emptyText: String?
+
+    /// - Parameters:
+    ///   - referenceSuffix: What follows a reference's name, as `_id` does in `item_id`.
+    ///   - emptyText: What is sent to clear a text.
+    init(
+        _ collection: RemoteCollection, referenceSuffix: String, imageKey: AnyKey, versionKey: AnyKey?,
+        emptyText: String?
+    ) {
+        schema = collection.schema
+        keys = schema.fields.map {
+            AnyKey(collection.wireNames[$0.name] ?? $0.name + ($0.target == nil ? "" : referenceSuffix))
+        }
+        self.imageKey = imageKey
+        self.versionKey = versionKey
+        self.emptyText = emptyText
+    }
+
+    func key(for field: FieldInfo) -> String { keys[field.index].stringValue }
+
+    func body(of write: Write) -> HTTPBody {
+        var members: [String: JSONValue] = [:]
+        for field in write.writtenFields {
+            let value = write.mine?[field] ?? .empty
+            // A new record leaves out what it does not have.
+            if write.isCreate, value == .empty || value == .text("") { continue }
+            members[key(for: field)] =
+                field.kind == .text && (value.text ?? "").isEmpty ? .string(emptyText) : field.json(value)
+        }
+        return .json(members)
+    }
+
+    /// For an endpoint that answers with one record.
+    @Sendable func record(in response: HTTPResponse) throws(NetworkError) -> AnyRecord {
+        try response.decoded(by: record)
+    }
+
+    func record(from decoder: any Decoder) throws -> AnyRecord {
+        let object = try decoder.container(keyedBy: AnyKey.self)
+        let id = try object.decode(WireID.self, forKey: "id").value
+        let fields = try FieldValues(schema) { try value(of: $0, in: object) }
+        let updatedAt = try object.decode(WireDate.self, forKey: "updated_at").value
+        let image = schema.hasPicture ? try object.decodeIfPresent(String.self, forKey: imageKey) : nil
+        return AnyRecord(
+            id: id, fields: fields,
+            version: try versionKey.map { try object.decode(Int.self, forKey: $0) } ?? updatedAt.microseconds,
+            createdAt: try object.decode(WireDate.self, forKey: "created_at").value, updatedAt: updatedAt,
+            imageURL: image == "" ? nil : image)
+    }
+
+    private func value(of field: FieldInfo, in object: KeyedDecodingContainer<AnyKey>) throws -> FieldValue {
+        let key = keys[field.index]
+        if !field.isRequired, try !object.contains(key) || object.decodeNil(forKey: key) {
+            // A server that is older than the field has no value for it, and the default must not pass for one.
+            let canBeEmpty = field.isOptional || field.kind == .text || field.kind == .tags
+            return canBeEmpty ? field.cleared : .unknown
+        }
+        guard let value = try spelledValue(of: field, at: key, in: object) else {
+            throw try object.superDecoder(forKey: key).unusableValue
+        }
+        return value == .text("") ? field.cleared : value
+    }
+
+    /// Nil for a value of the right type that the field cannot hold.
+    private func spelledValue(of field: FieldInfo, at key: AnyKey, in object: KeyedDecodingContainer<AnyKey>) throws
+        -> FieldValue?
+    {
+        switch field.kind {
+        case .text: return .text(try object.decode(String.self, forKey: key))
+        case .wholeNumber: return .number(try object.decode(Int.self, forKey: key))
+        case .yesOrNo: return try object.decode(Bool.self, forKey: key).fieldValue
+        case .tags: return .list(try object.decode([String].self, forKey: key))
+        case .reference: return .text(try object.decode(WireID.self, forKey: key).value)
+        case .date: return CalendarDate(try object.decode(String.self, forKey: key))?.fieldValue
+        case .choice(let choices):
+            let text = try object.decode(String.self, forKey: key)
+            return field.keepsOtherChoices || choices.contains(text) ? .text(text) : nil
+        case .price:
+            // A number is read as `Decimal`, which is exact where `Double` is not.
+            let text =
+                try (try? object.decode(String.self, forKey: key))
+                ?? object.decode(Decimal.self, forKey: key).description
+            return try? Price(decimal: text).fieldValue
+        }
+    }
+}
+
+extension FieldInfo {
+    /// A value as JSON. A price is a string, so that it stays exact.
+    func json(_ value: FieldValue) -> JSONValue {
+        switch value {
+        case .text(let text): .string(text)
+        case .number where kind == .price: .string(text(of: value))
+        case .number(let number) where kind == .yesOrNo: .bool(number != 0)
+        case .number(let number): .integer(number)
+        case .list(let tags): .strings(tags)
+        case .empty, .unknown: .null
+        }
+    }
+}
+
+extension Decoder {
+    /// The rows of a list. One that cannot be read is noted, and does not lose the others.
+    func rows<Row>(_ read: (any Decoder) throws -> Row) throws -> (readable: [Row], unreadable: [UnreadableRow]) {
+        var container = try unkeyedContainer()
+        var readable: [Row] = []
+        var unreadable: [UnreadableRow] = []
+        while !container.isAtEnd {
+            let row = try container.superDecoder()
+            do { readable.append(try read(row)) } catch {
+                // More than a whole page of them is not a list with a few bad rows.
+                guard unreadable.count < RecordQuery.largestPage else { throw error }
+                let id = try? row.container(keyedBy: AnyKey.self).decode(WireID.self, forKey: "id")
+                unreadable.append(UnreadableRow(id: id?.value, field: error.fieldPath ?? "row"))
+            }
+        }
+        return (readable, unreadable)
+    }
+}

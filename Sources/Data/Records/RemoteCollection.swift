@@ -1,0 +1,31 @@
+package import Domain
+import Foundation
+package import Infrastructure
+
+/// Where a collection is on a server, and the fields that have another name there.
+package struct RemoteCollection: Sendable {
+    package let schema: Schema
+    let path: String
+    let wireNames: [String: String]
+    /// Whether a 404 for its list means that the server lacks it. For the main collection, it means a wrong URL.
+    let mayBeMissing: Bool
+
+    init(_ schema: Schema, path: String, wireNames: [String: String] = [:], mayBeMissing: Bool = true) {
+        self.schema = schema
+        self.path = path
+        self.wireNames = wireNames
+        self.mayBeMissing = mayBeMissing
+    }
+}
+
+/// How a backend lists, reads and writes any collection. It is written once, and names no field.
+package protocol RecordEndpoints: Backend {
+    /// Without `Capability.queries`, this may ignore all of the query but its page size.
+    func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
+        Page<AnyRecord>
+    >
+    func record(_ collection: RemoteCollection, id: String) -> Endpoint<AnyRecord>
+    /// A create or an edit. It sends only `write.writtenFields`.
+    func save(_ write: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>
+    func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void>
+}

@@ -1,0 +1,5 @@
+package import Infrastructure
+
+extension ReferenceBackend: SocketEndpoints {
+    package var events: Endpoint<Void> { Endpoint(.get, ["events"]) }
+}

@@ -1,0 +1,20 @@
+import Synchronization
+
+/// Tells any number of listeners that something has changed. Changes that come quickly are told as one.
+public final class Broadcast: Sendable {
+    private let listeners = Mutex<[String: AsyncStream<Void>.Continuation]>([:])
+
+    public init() {}
+
+    public func listen() -> AsyncStream<Void> {
+        let (stream, listener) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+        let id = uniqueID()
+        listeners.withLock { $0[id] = listener }
+        listener.onTermination = { [self] _ in listeners.withLock { $0[id] = nil } }
+        return stream
+    }
+
+    public func send() {
+        for listener in listeners.withLock({ Array($0.values) }) { listener.yield() }
+    }
+}

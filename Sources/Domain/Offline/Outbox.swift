@@ -1,0 +1,96 @@
+/// The right to send the outbox, which one task of one process holds at a time.
+public protocol OutboxLock: Sendable {
+    func release()
+}
+
+/// One account's unsent writes, for all its collections, in the same database as their stored copies.
+///
+/// Each call is atomic and, once it returns, on disk. Each throws `storage`, or `unauthorized` when no one is signed in.
+public protocol Outbox: Sendable {
+    /// Makes several calls one, also those to the stored copies: all of them take effect, or none.
+    func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
+    /// Waits until no one else is sending.
+    func lock() async throws(AppError) -> any OutboxLock
+
+    /// - Returns: A queued entry, with a number that is higher than any used before.
+    func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry
+    func update(_ entry: OutboxEntry) throws(AppError)
+    func remove(_ number: Int) throws(AppError)
+    /// - Returns: The entries in order, from this number on.
+    func entries(from number: Int, limit: Int) throws(AppError) -> [OutboxEntry]
+    /// - Returns: The first entries for one record, in order.
+    func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry]
+    func count() throws(AppError) -> Int
+
+    /// - Returns: The server's id for a record that was made under a local one. Any other id is returned as it is.
+    func currentID(for id: String) throws(AppError) -> String
+    func wasCreatedHere(_ id: String, in collection: CollectionName) throws(AppError) -> Bool
+    func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError)
+
+    /// - Returns: The numbers of the entries that a job, such as the import of one file, last added.
+    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>?
+    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError)
+}
+
+extension Outbox {
+    public func entry(_ number: Int) throws(AppError) -> OutboxEntry? {
+        try entries(from: number, limit: 1).first { $0.number == number }
+    }
+
+    public func entries(for record: AnyRecord, limit: Int = .max) throws(AppError) -> [OutboxEntry] {
+        try entries(for: record.id, in: record.schema.name, limit: limit)
+    }
+
+    /// The entry that must leave before this one: an earlier write to its record, or the create of one it refers to.
+    func entry(holdingUp entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
+        if !entry.write.isCreate, let first = try entries(for: entry.write.base, limit: 1).first,
+            first.number != entry.number
+        {
+            return first
+        }
+        for (_, target, id) in entry.write.mine?.references ?? [] where id.hasPrefix(AnyRecord.localPrefix) {
+            if let create = try entries(for: id, in: target, limit: 1).first, create.number != entry.number {
+                return create
+            }
+        }
+        return nil
+    }
+
+    /// The write with the server's id in place of each local one that has been sent since.
+    public func withCurrentIDs(_ write: Write) throws(AppError) -> Write {
+        func resolved(_ values: FieldValues) throws(AppError) -> FieldValues {
+            var values = values
+            for (field, _, id) in values.references { values[field] = .text(try currentID(for: id)) }
+            return values
+        }
+        var base = write.base
+        base.fields = try resolved(base.fields)
+        if write.isCreate { return .create(base) }
+        base.id = try currentID(for: base.id)
+        guard let mine = write.mine else { return .delete(base) }
+        return .edit(base, to: try resolved(mine))
+    }
+
+    /// Takes an entry out unsent. The later writes to its record no longer build on it.
+    public func discard(_ entry: OutboxEntry) throws(AppError) {
+        try remove(entry.number)
+        try rebaseWrites(after: entry, onto: entry.write.base)
+    }
+
+    /// Points the later writes to a record at what `entry` has become. A server may tidy what it is sent, and taking
+    /// its spelling keeps the user from being in conflict with themselves.
+    func rebaseWrites(after entry: OutboxEntry, onto saved: AnyRecord) throws(AppError) {
+        let earlier = entry.write
+        let tidied = earlier.writtenFields.filter { saved.fields[$0] != earlier.mine?[$0] }
+        guard !tidied.isEmpty || saved.id != earlier.base.id else { return }
+        for var later in try entries(for: earlier.base) where later.number > entry.number {
+            var base = later.write.base
+            base.id = saved.id
+            base.fields = base.fields.taking(tidied.filter { base.fields[$0] == earlier.mine?[$0] }, from: saved.fields)
+            let written = later.write.writtenFields
+            later.write =
+                later.write.mine.map { .edit(base, to: base.fields.taking(written, from: $0)) } ?? .delete(base)
+            try update(later)
+        }
+    }
+}

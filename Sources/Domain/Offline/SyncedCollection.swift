@@ -1,0 +1,126 @@
+/// A collection on a server, with what a sync needs from it.
+public protocol RecordServer: RecordRepository {
+    var capabilities: Set<Capability> { get }
+    /// - Returns: Each record's latest change, oldest first.
+    /// - Throws: `invalidInput` for a cursor that the server does not know, or `unsupported` if it has no feed.
+    func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change>
+}
+
+/// One collection in both its places: the server, and the stored copy.
+public struct SyncedCollection: Sendable {
+    public let server: any RecordServer
+    public let copy: any StoredCopy
+    public let outbox: any Outbox
+    let archive: any CopyArchive
+    let activity: (any ActivityObserver)?
+
+    public init(
+        server: any RecordServer, copy: any StoredCopy, outbox: any Outbox, archive: any CopyArchive,
+        activity: (any ActivityObserver)? = nil
+    ) {
+        self.server = server
+        self.copy = copy
+        self.outbox = outbox
+        self.archive = archive
+        self.activity = activity
+    }
+
+    public var schema: Schema { server.schema }
+
+    /// Stores records that a read brought.
+    public func cache(_ records: [AnyRecord]) throws(AppError) {
+        try outbox.atomically { () throws(AppError) in
+            try copy.apply(records.map(Change.upsert))
+            try copy.markStarted()
+        }
+    }
+
+    /// Stores a record that was fetched by itself. `before` is what the copy held when the request left. The answer is
+    /// later than that, so it wins, and if it is an earlier state then the server has gone back.
+    public func cache(_ fresh: AnyRecord, inPlaceOf before: AnyRecord?) throws(AppError) {
+        try outbox.atomically { () throws(AppError) in
+            guard let before, try copy.confirmedRecord(withID: fresh.id) == before else { return try cache([fresh]) }
+            let wentBack =
+                server.capabilities.contains(.versions) ? fresh.contradicts(before) : fresh.version < before.version
+            if wentBack { try noteRestore() }
+            try copy.overwrite(.upsert(fresh))
+        }
+    }
+
+    /// Fetches and stores one record. Returns nil if the API itself says that there is none.
+    func reread(_ id: String) async throws(AppError) -> AnyRecord? {
+        let before = try copy.confirmedRecord(withID: id)
+        let fresh: AnyRecord
+        do { fresh = try await server.record(withID: id).value } catch {
+            guard error.isRefusal else { throw error }
+            try await confirmThatTheAPIAnswers()
+            guard case .notFound = error else { throw error }
+            return nil
+        }
+        try cache(fresh, inPlaceOf: before)
+        return fresh
+    }
+
+    /// A refusal's body does not tell who sent it. It is believed only if the list answers readably right afterwards.
+    public func confirmThatTheAPIAnswers() async throws(AppError) {
+        do { _ = try await listedCount() } catch {
+            if case .decoding = error { throw .server(.intercepted) }
+            throw error.isRefusal ? .server(.intercepted) : error
+        }
+    }
+
+    func listedCount() async throws(AppError) -> Int? {
+        try await server.page(of: RecordQuery(pageSize: 1), at: .number(1)).value.totalCount
+    }
+
+    /// The old copy may be the last one of what the server has lost, so it is saved before anything replaces it.
+    func noteRestore() throws(AppError) {
+        let path: String? = try outbox.atomically { () throws(AppError) in
+            let isEmpty = try copy.newestConfirmedRecord() == nil
+            let isWorthSaving = try !copy.state().mustRestart && !isEmpty
+            try copy.updateState { $0.mustRestart = true }
+            return isWorthSaving ? try archive.save(copy, of: schema) : nil
+        }
+        if let path { activity?.observe(.serverWentBack(savedCopy: path)) }
+    }
+}
+
+/// Everything of one account that is kept in step with the server: its collections, and their one outbox.
+public struct SyncEngine: Sendable {
+    public let collections: [SyncedCollection]
+    public let outbox: any Outbox
+    public let mode: OfflineMode
+    let activity: (any ActivityObserver)?
+
+    public init(
+        collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, activity: (any ActivityObserver)? = nil
+    ) {
+        self.collections = collections
+        self.outbox = outbox
+        self.mode = mode
+        self.activity = activity
+    }
+
+    /// The collection with this plural name or, with nil, the first.
+    public func collection(_ name: String?) throws(AppError) -> SyncedCollection {
+        guard let found = collections.first(where: { name == nil || $0.schema.name.plural == name }) else {
+            throw .invalid("collection", .notOneOf(collections.map(\.schema.name.plural)))
+        }
+        return found
+    }
+
+    public func isParked(_ entry: OutboxEntry) -> Bool {
+        entry.isParked(on: collections.first { $0.schema.name == entry.collection }?.server.capabilities ?? [])
+    }
+
+    /// Brings a copy up to date or, offline, makes sure that it is complete. Returns which of the two it was.
+    func completeCopy(of collection: SyncedCollection) async throws(AppError) -> Source {
+        guard mode == .always else {
+            try await collection.refreshCopy()
+            return .server
+        }
+        let state = try collection.copy.state()
+        guard state.isComplete else { throw .networkUnavailable(.notStored) }
+        return state.source
+    }
+}

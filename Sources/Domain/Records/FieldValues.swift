@@ -1,0 +1,52 @@
+/// One record's values, in the order of its collection's table.
+public struct FieldValues: Equatable, Sendable {
+    public let schema: Schema
+    private var values: [FieldValue]
+
+    public init<Failure>(_ schema: Schema, _ value: (FieldInfo) throws(Failure) -> FieldValue) throws(Failure) {
+        self.schema = schema
+        values = try schema.fields.map(value)
+    }
+
+    public init<Fields: RecordFields>(_ fields: Fields) {
+        schema = Fields.schema
+        values = Fields.fields.map { $0.read(fields) }
+    }
+
+    public subscript(field: FieldInfo) -> FieldValue {
+        get { values[field.index] }
+        set { values[field.index] = newValue }
+    }
+
+    /// A field's value as a user would type it.
+    public func text(of field: FieldInfo) -> String { field.text(of: self[field]) }
+
+    /// The fields in which both have a known value, and not the same one.
+    public func fields(differingFrom other: FieldValues) -> [FieldInfo] {
+        schema.fields.filter { self[$0].isKnownToDiffer(from: other[$0]) }
+    }
+
+    /// These values, with the named fields taken from `other`.
+    public func taking(_ fields: [FieldInfo], from other: FieldValues) -> FieldValues {
+        var result = self
+        for field in fields { result[field] = other[field] }
+        return result
+    }
+
+    /// Each reference that is set, with the collection that it leads to.
+    public var references: [(field: FieldInfo, target: CollectionName, id: String)] {
+        schema.fields.compactMap { field in
+            guard let target = field.target, let id = self[field].text, !id.isEmpty else { return nil }
+            return (field, target, id)
+        }
+    }
+}
+
+extension RecordFields {
+    public init(values: FieldValues) {
+        self.init()
+        for (field, info) in zip(Self.fields, values.schema.fields) where values[info] != .unknown {
+            field.write(&self, values[info])
+        }
+    }
+}

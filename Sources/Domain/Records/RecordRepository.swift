@@ -1,0 +1,33 @@
+/// One collection. Any request may throw `unauthorized` or an outage, or `unsupported` if the server lacks it.
+public protocol RecordRepository: Sendable {
+    var schema: Schema { get }
+
+    /// - Returns: One page or, if the query has no page size, every record.
+    func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<Page<AnyRecord>>
+    /// - Throws: `notFound`.
+    func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord>
+    /// - Returns: The latest state that can be had, for an edit or delete to be based on.
+    /// - Throws: `notFound`.
+    func baseForWrite(to id: String) async throws(AppError) -> AnyRecord
+    /// A write that is sent again with the same `key` is applied once, where the server can do that.
+    /// - Returns: The record as it was saved or queued.
+    /// - Throws: `outcomeUnknown` if it may have been saved. Any other error means that it was not; `conflict` means
+    ///   that it was based on an old version.
+    func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues>
+    /// - Returns: A stream that speaks when this process has changed the collection, or has learnt of a change.
+    func changes() -> AsyncStream<Void>
+
+    /// - Returns: Something to show while `page` is under way. The default has nothing.
+    func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>?
+    /// - Returns: Something to show while `record` is under way. The default has nothing.
+    func cachedRecord(withID id: String) -> Snapshot<AnyRecord>?
+    /// Takes note of a record that the server sent in answer to something else. The default does nothing.
+    func cache(_ record: AnyRecord)
+}
+
+extension RecordRepository {
+    public func baseForWrite(to id: String) async throws(AppError) -> AnyRecord { try await record(withID: id).value }
+    public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
+    public func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? { nil }
+    public func cache(_ record: AnyRecord) {}
+}

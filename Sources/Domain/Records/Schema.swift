@@ -1,0 +1,77 @@
+/// A collection's table without its Swift type. The engine works from this, so one outbox can hold every collection.
+public final class Schema: Equatable, Sendable {
+    public let name: CollectionName
+    public let fields: [FieldInfo]
+    public let hasPicture: Bool
+    public let type: any RecordFields.Type
+    let check: @Sendable (_ old: FieldValues?, _ new: FieldValues) -> [FieldError]
+
+    public init<Fields: RecordFields>(_ type: Fields.Type) {
+        self.type = type
+        name = Fields.collection
+        fields = Fields.fields.enumerated().map { FieldInfo($1, index: $0) }
+        hasPicture = Fields.hasPicture
+        check = { old, new in Fields.check(from: old.map(Fields.init(values:)), to: Fields(values: new)) }
+    }
+
+    public static func == (left: Schema, right: Schema) -> Bool { left === right }
+
+    public func field(_ name: String) -> FieldInfo? { fields.first { $0.name == name } }
+
+    /// The field that names a record in messages and in other collections' tables: the first text.
+    public var titleField: FieldInfo? { fields.first { $0.kind == .text } }
+}
+
+/// What the engine knows of one field.
+public struct FieldInfo: Equatable, Sendable {
+    public static let shortText = 200
+    static let tagLength = 50
+
+    public let name: String
+    /// Its place in the table.
+    public let index: Int
+    public private(set) var kind: FieldKind
+    public let isOptional: Bool
+    public private(set) var isRequired = false
+    public let defaultValue: FieldValue
+    /// Whether the server may have a choice that is not in the list.
+    public private(set) var keepsOtherChoices = false
+    private(set) var maximum: Int
+    /// By default, what JSON and spreadsheets carry exactly.
+    private(set) var range = -999_999_999_999_999...999_999_999_999_999
+
+    fileprivate init<Fields: RecordFields>(_ field: Field<Fields>, index: Int) {
+        name = field.name
+        self.index = index
+        kind = field.kind
+        isOptional = field.isOptional
+        defaultValue = field.read(Fields())
+        maximum = field.kind == .tags ? 20 : Self.shortText
+        for rule in field.rules {
+            switch rule {
+            case .required: isRequired = true
+            case .atMost(let limit): maximum = limit
+            case .within(let limits): range = limits
+            case .oneOf(let choices):
+                kind = .choice(choices)
+                keepsOtherChoices = true
+            }
+        }
+    }
+
+    /// Long text keeps its spaces, and is left out of tables.
+    public var isLongText: Bool { kind == .text && maximum > Self.shortText }
+    public var isSearched: Bool { kind == .text || kind == .tags }
+    public var isSortable: Bool { [.text, .wholeNumber, .price, .date].contains(kind) && !isLongText }
+    public var choices: [String]? { if case .choice(let choices) = kind { choices } else { nil } }
+    public var target: CollectionName? { if case .reference(let target) = kind { target } else { nil } }
+
+    /// The name under which a list can be narrowed to one value of this field, if it can: `category`, or `tag`.
+    public var filterName: String? {
+        switch kind {
+        case .choice, .reference: name
+        case .tags: name.hasSuffix("s") ? String(name.dropLast()) : name
+        default: nil
+        }
+    }
+}

@@ -1,0 +1,36 @@
+public import Domain
+
+/// Who is signed in.
+public final class SessionViewModel: Loader<Session> {
+    private let useCase: any AccountUseCase
+
+    public init(_ useCase: any AccountUseCase) {
+        self.useCase = useCase
+        super.init()
+        refresh()
+    }
+
+    public var account: Account? { state.content?.account }
+
+    /// Reads what is stored. No request is made.
+    public func refresh() {
+        do { show(.loaded(try useCase.session())) } catch { show(.failed(UserMessage(error), previous: nil)) }
+    }
+
+    /// Keeps the state current until it is cancelled, wherever in this process a sign-in begins or ends.
+    public func follow() async {
+        let changes = useCase.sessionChanges()
+        refresh()
+        for await _ in changes { refresh() }
+    }
+
+    /// The account whose password would let the user go on after `failure`, if that is all it takes.
+    public func accountToSignInAgain(after failure: AppError) -> Account? {
+        switch failure {
+        case .unauthorized(.ended), .outcomeUnknown(.unauthorized(.ended)?, _):
+            refresh()
+            return account
+        default: return nil
+        }
+    }
+}

@@ -1,0 +1,28 @@
+/// What the user can do about a failure. The shell words it as a command; an app would make it a button.
+public enum Recovery: Equatable, Sendable {
+    /// `after` is how long the server asked to be left alone.
+    case retry(after: Duration?)
+    case allowMoreTime
+    case signIn
+    case correctInput
+    /// What was named is not there, so the user looks for the right one.
+    case lookUp
+    /// Someone else got there first. The user looks at the latest state before they write again.
+    case reviewLatest
+    /// The write may have been saved, and nothing here will find out.
+    case checkBeforeRepeating
+
+    case checkConnection, checkAddress, checkServer
+    case trustAuthority, checkPinnedKey, useEncryption
+    case askAdministrator
+
+    case goOnline, sync
+    case sendOrDiscardUnsent
+    /// The write waits in the outbox under this number, until the user chooses a side.
+    case resolveConflict(entry: Int)
+    /// The write waits in the outbox for another reason.
+    case openOutbox(entry: Int?)
+
+    case freeSpace, checkFile, correctFile, moveFileAside, unlockKeyring, upgrade
+    case showDetails
+}

@@ -1,0 +1,4 @@
+public import Domain
+
+public typealias ItemListViewModel = RecordListViewModel<ItemFields>
+public typealias ItemFormViewModel = RecordFormViewModel<ItemFields>

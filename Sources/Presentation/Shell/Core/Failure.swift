@@ -1,0 +1,70 @@
+import Domain
+import Presentation
+
+/// A failure as the shell prints it: a `UserMessage` with its recovery worded as a command, or wrong usage.
+struct Failure: Error, View {
+    var text: String
+    var advice: String
+    /// Nil for wrong usage, which no layer below has seen.
+    private(set) var message: UserMessage?
+    /// The command that goes on from here, where running the failed one again would write twice.
+    var resumption: [String]?
+
+    init(_ text: String, _ advice: String) {
+        self.text = text
+        self.advice = advice
+    }
+
+    /// Whatever a command has thrown.
+    init(_ error: any Error) {
+        if let failure = error as? Failure {
+            self = failure
+        } else {
+            let message = error as? UserMessage ?? UserMessage(noting: error as? AppError ?? .cancelled)
+            self.init(message.text, message.advice)
+            self.message = message
+        }
+    }
+
+    static var lineTooLong: Failure { Failure(UserMessage(.invalid("line", .tooLarge(bytes: Input.limit)))) }
+
+    var error: AppError? { message?.error }
+    var code: (name: String, status: Int32) { message?.code ?? ("usage", 2) }
+    private var details: [UserMessage.Detail] { message?.details ?? [] }
+
+    func lines(width: Int?) -> [Text] {
+        guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
+        let each = details.map { detail in
+            "  " + Text((detail.row.map { "row \($0), " } ?? "") + detail.field, .bold) + ": " + Text(detail.text)
+        }
+        return [Text(text, .red)] + each + [Text(advice)]
+    }
+
+    var json: JSON { ["error": body] }
+
+    var body: JSON {
+        let fields = details.map { detail in
+            JSON(
+                members: [("field", JSON(detail.field)), ("message", JSON(detail.text))]
+                    + (detail.row.map { [("row", JSON($0))] } ?? []))
+        }
+        return ["code": JSON(code.name), "message": JSON(text + " " + advice), "fields": JSON(fields)]
+    }
+}
+
+extension Loader {
+    /// What the last load gave, for a command that has waited for it.
+    func result() throws -> Content {
+        guard !wasCancelled else { throw AppError.cancelled }
+        guard case .loaded(let content) = state else { throw state.failure ?? AppError.cancelled }
+        return content
+    }
+}
+
+/// Runs work that needs no screen of its own, and returns its result.
+@MainActor
+func load<Content: Sendable>(_ work: () async throws(AppError) -> Content) async throws -> Content {
+    let loader = Loader<Content>()
+    await loader.load(work)
+    return try loader.result()
+}

@@ -1,0 +1,67 @@
+import Domain
+import Foundation
+
+/// A command that failed, as `why` and `retry` need it.
+struct RecordedFailure: Codable {
+    var command: [String]
+    /// The command that tries again, or nil once it has been tried.
+    var retry: [String]?
+    /// The server and account that it ran as. It is never tried again as another.
+    let account: String?
+    var steps: [Trail.Step]
+    fileprivate var time: Int?
+    /// From the command's `RetryCheck`.
+    let itemChecksum: Int?
+
+    var failedAt: Timestamp { Timestamp(microseconds: time ?? 0) }
+}
+
+/// The last failure: this shell's own or, from a file, that of any run. It is a convenience, so a file that cannot be
+/// read or written is no failure itself.
+@MainActor
+final class FailureLog {
+    private let file: URL
+    private var own: RecordedFailure?
+
+    init(path: String) { file = URL(filePath: path) }
+
+    var last: RecordedFailure? {
+        if let own { return own }
+        guard var stored = try? JSONDecoder().decode(RecordedFailure.self, from: Data(contentsOf: file)) else {
+            return nil
+        }
+        // A file of format 1 holds no time.
+        let modified = try? FileManager.default.attributesOfItem(atPath: file.path)[.modificationDate] as? Date
+        stored.time = stored.time ?? modified.map { Int($0.timeIntervalSince1970 * 1e6) }
+        return stored
+    }
+
+    func keep(_ failure: RecordedFailure, redactingBy table: CommandTable) {
+        var failure = failure
+        failure.command = table.redacted(failure.command) ?? []
+        own = failure
+        // With part of its line left out, a command might not mean the same, so only this shell can try it again.
+        if let retry = failure.retry, table.redacted(retry) != retry { failure.retry = nil }
+        try? FileManager.default.createDirectory(
+            at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
+        try? JSONEncoder().encode(failure).write(to: file, options: .atomic)
+    }
+}
+
+extension Shell {
+    /// Wrong usage crosses no layer, so it does not replace the last failure.
+    func record(_ failure: Failure, of context: Context) {
+        guard failure.error != nil, let steps = Trail.current?.steps, !steps.isEmpty else { return }
+        // `retry` has refused to go ahead. What it would run stays the same.
+        if context.invocation.command?.name == "retry", var last = failures.last {
+            last.steps = steps
+            return failures.keep(last, redactingBy: table)
+        }
+        let words = context.invocation.words
+        let recorded = RecordedFailure(
+            command: words, retry: context.resumption(after: failure) ?? words, account: context.knownIdentity?.owner,
+            steps: steps,
+            time: Timestamp.now.microseconds, itemChecksum: context.invocation.command?.retryCheck?.checksum(context))
+        failures.keep(recorded, redactingBy: table)
+    }
+}

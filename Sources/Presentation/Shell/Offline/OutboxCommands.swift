@@ -1,0 +1,80 @@
+package import Domain
+import Presentation
+
+/// The commands that list the unsent writes and settle one.
+package struct OutboxCommands: CommandGroup {
+    private let number = Parameter.word("N")
+    private let side = Parameter.word("mine|theirs")
+    private let outbox: Provider<any OutboxUseCase>
+
+    package init(outbox: @escaping Provider<any OutboxUseCase>) { self.outbox = outbox }
+
+    package let topic = "Offline and live"
+
+    package var commands: [Command] {
+        [
+            Command("outbox", [], "List the writes that the server has not confirmed.") { context in
+                context.show(OutboxView(entries: try await load(try context.useCase(outbox).lines)))
+            },
+            Command(
+                "outbox retry", [number], "Send an entry again, with its key unchanged.", example: "outbox retry 1",
+                retryCheck: RetryCheck { context, _ in await isStillWaiting(context) }
+            ) { context in
+                show(
+                    try await settle(context) { outbox, number async throws(AppError) in try await outbox.retry(number)
+                    }, context)
+            },
+            Command("outbox discard", [number], "Give an entry up.", example: "outbox discard 1") { context in
+                context.show(
+                    DiscardView(
+                        entries: try await settle(context) { outbox, number async throws(AppError) in
+                            try await outbox.discard(number)
+                        }))
+            },
+            Command(
+                "outbox resolve", [number, side], "Settle a conflict for one side.",
+                detail: "Your fields that did not clash are kept either way.",
+                example: "outbox resolve 1 mine", run: resolve),
+        ]
+    }
+
+    private func resolve(_ context: Context) async throws {
+        let side: Merge.Side = context[side] == "mine" ? .mine : .theirs
+        show(
+            try await settle(context) { outbox, number async throws(AppError) in
+                try await outbox.resolve(number, for: side)
+            }, context)
+    }
+
+    private func settle<Outcome: Sendable>(
+        _ context: Context, _ work: (any OutboxUseCase, Int) async throws(AppError) -> Outcome
+    ) async throws
+        -> Outcome
+    {
+        let number = try context.number(number) ?? 0
+        let useCase = try context.useCase(outbox)
+        // What was shown as pending may be undone, so it is no base for an edit any more.
+        try context.shown().forget(where: \.isPending)
+        return try await load { () async throws(AppError) in try await work(useCase, number) }
+    }
+
+    private func show(_ result: WriteResult<FieldValues>, _ context: Context) {
+        if let record = result.record { try? context.shown().note(record) }
+        context.show(
+            WriteView(
+                record: result.record, status: result.status, verb: result.record == nil ? "It is deleted" : "Saved"))
+    }
+
+    private func isStillWaiting(_ context: Context) async -> Bool {
+        var offline = context.connection
+        offline.mode = .always
+        guard let lines = try? await outbox(offline).lines(),
+            !lines.contains(where: { String($0.entry.number) == context[number] })
+        else { return true }
+        context.show(
+            Sentence(
+                text: "That write has left the outbox since: it has been saved, unless you gave it up.",
+                json: ["pending": JSON(false)]))
+        return false
+    }
+}

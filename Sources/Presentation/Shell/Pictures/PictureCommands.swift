@@ -1,0 +1,74 @@
+package import Domain
+import Foundation
+import Presentation
+
+/// The `image` commands, and the picture below `items show`.
+package struct PictureCommands: CommandGroup {
+    private let file = Parameter.word("FILE")
+    private let texts = [Parameter.field("name"), .field("description")]
+    private let items: RecordCommands<ItemFields>
+    private let pictures: Provider<any PictureUseCase>
+
+    package init(items: RecordCommands<ItemFields>, pictures: @escaping Provider<any PictureUseCase>) {
+        self.items = items
+        self.pictures = pictures
+    }
+
+    package let topic = "Files"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "image upload", [items.id, file] + texts, "Give an item a picture.",
+                detail: "PNG, JPEG, GIF or WebP, up to 20 MB.",
+                example: "image upload @1 photo.jpg", retryCheck: items.retryCheck, run: upload),
+            Command(
+                "image save", [items.id, file], "Save an item's picture.", example: "image save @1 cover.png", run: save
+            ),
+        ]
+    }
+
+    /// For `RecordCommands.afterShow`. A picture that cannot be had does not fail the command.
+    package func draw(_ item: Snapshot<Item>, _ context: Context) async throws {
+        guard item.value.imageURL != nil, !context.has(.json), let columns = context.console.pictureWidth,
+            Chafa.isInstalled
+        else { return }
+        let useCase = try context.useCase(pictures)
+        let picture = Loader<Data>()
+        await picture.load { () async throws(AppError) in try await useCase.picture(of: item) }
+        if let bytes = picture.state.content {
+            context.console.clearActivity()
+            if await !Chafa.draw(bytes, columns: columns) {
+                context.console.notice("The picture cannot be drawn; image save keeps it.")
+            }
+        } else if let message = picture.state.failure, !item.isStale {
+            context.console.notice("The picture cannot be shown. " + message.text)
+            context.sideFailure = Failure(message)
+        }
+    }
+
+    private func upload(_ context: Context) async throws {
+        let form = try items.form(editing: context)
+        let useCase = try context.useCase(pictures)
+        for text in texts { form.draft[text.name] = context[text] }
+        await form.write { shown async throws(AppError) in
+            WriteResult(
+                try await useCase.upload(fileAt: context[file] ?? "", to: form.id ?? "", shown: shown, form.draft))
+        }
+        guard let item = try form.result().record else { return }
+        context.show(
+            Sentence(text: "Uploaded the picture of “\(item.fields.name)”.", json: RecordView(record: item.erased).json)
+        )
+    }
+
+    private func save(_ context: Context) async throws {
+        let id = try context.recordID(items.id, in: ItemFields.collection)
+        guard let path = context[file], path != "-" else {
+            throw context.invocation.misuse("A picture needs a file to go to.")
+        }
+        let useCase = try context.useCase(pictures)
+        if useCase.wouldReplace(path) { try await context.requireConsentToReplace(path) }
+        let bytes = try await load { () async throws(AppError) in try await useCase.save(pictureOf: id, to: path) }
+        context.show(Sentence(text: "Saved the picture, \(bytes.asBytes).", json: ["bytes": JSON(bytes)]))
+    }
+}

@@ -1,0 +1,91 @@
+import Domain
+import Presentation
+
+/// One page of a collection, as a table.
+struct ListView: View {
+    let schema: Schema
+    let query: RecordQuery
+    let number: Int
+    let page: Page<AnyRecord>
+    let isStale: Bool
+    let mode: Shell.Mode
+    var marks: ExportMarks?
+
+    func lines(width: Int?) -> [Text] {
+        guard !page.elements.isEmpty else { return [Text(footer, .dim)] }
+        // People at the prompt point at a row. A program needs its id.
+        let hasRowNumbers = mode != .oneShot
+        let hasIDs = !mode.servesPerson
+        let fields = schema.tableFields
+        let headings = (hasRowNumbers ? [""] : []) + (hasIDs ? ["ID"] : [])
+        let rows = page.elements.enumerated().map { index, record in
+            var cells = fields.map(record.cell)
+            if record.isPending, !cells.isEmpty { cells[0] = Text("* ", .yellow) + cells[0] }
+            return (hasRowNumbers ? [Text("@\(index + 1)", .cyan)] : []) + (hasIDs ? [Text(record.id, .dim)] : [])
+                + cells
+        }
+        let table = Table(columns: headings.map { Table.Column(heading: $0) } + fields.map(\.column), rows: rows)
+        return table.lines(width: width) + Text.wrapping(footer, to: width, .dim)
+    }
+
+    private var footer: String {
+        let total = page.totalCount ?? page.elements.count
+        guard total > 0 else { return "No \(schema.name.plural)." }
+        let start = (number - 1) * (query.pageSize ?? 0)
+        let end = min(total, start + (query.pageSize ?? total))
+        var parts = [
+            start < end
+                ? "\((start + 1).grouped)–\(end.grouped) of \(total.grouped)"
+                : "The list ends on page \(page.totalPages ?? 1)."
+        ]
+        if page.hasMore { parts.append(mode == .oneShot ? "--page \(number + 1) for more" : "next for more") }
+        if page.elements.contains(where: \.isPending) { parts.append("* not sent yet") }
+        return parts.joined(separator: " · ")
+    }
+
+    var json: JSON {
+        [
+            schema.name.plural: JSON(page.elements.map { RecordView(record: $0, marks: marks).json }),
+            "page": JSON(number),
+            "total_pages": JSON(page.totalPages), "total_count": JSON(page.totalCount), "stale": JSON(isStale),
+            "unreadable": JSON(page.unreadable.count),
+        ]
+    }
+
+    var notices: [String] {
+        let hints = query.filters.compactMap { filter -> String? in
+            guard page.totalCount == 0, let choices = filter.field.choices, !choices.contains(filter.value) else {
+                return nil
+            }
+            return "The \(filter.field.name) is usually one of: \(choices.joined(separator: ", "))."
+        }
+        return page.unreadableNotice + hints
+    }
+}
+
+extension Page {
+    var unreadableNotice: [String] { unreadable.isEmpty ? [] : [unreadable.sentence] }
+}
+
+extension Schema {
+    var tableFields: [FieldInfo] { fields.filter { !$0.isLongText } }
+}
+
+extension FieldInfo {
+    var column: Table.Column {
+        switch kind {
+        case .text, .reference: Table.Column(heading: name.uppercased(), narrowest: 20)
+        case .choice: Table.Column(heading: name.uppercased(), narrowest: 11)
+        case .tags: Table.Column(heading: name.uppercased(), narrowest: 8)
+        case .wholeNumber, .price: Table.Column(heading: name.uppercased(), isRightAligned: true)
+        case .yesOrNo, .date: Table.Column(heading: name.uppercased())
+        }
+    }
+}
+
+extension AnyRecord {
+    /// A reference shows as its record's title, where that is known.
+    func cell(_ field: FieldInfo) -> Text {
+        Text(referenceTitles[field.name] ?? fields.text(of: field), field.kind == .tags ? .dim : .plain)
+    }
+}

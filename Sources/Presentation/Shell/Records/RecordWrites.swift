@@ -1,0 +1,114 @@
+import Domain
+import Presentation
+
+// The commands that write. Each fills the collection's form in, and reports how it ended.
+extension RecordCommands {
+    func add(_ context: Context) async throws {
+        let form = try form(context)
+        form.start()
+        if try context.identity().accountID != nil {
+            for (parameter, field) in zip(fields, Fields.schema.fields) where field.isRequired {
+                try await context.argument(parameter, orAsk: field.name.capitalizedFirst)
+            }
+        }
+        try await submit(form, context)
+        try await report(form, "Added", context)
+    }
+
+    func edit(_ context: Context) async throws {
+        let form = try form(editing: context)
+        guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
+        try await submit(form, context)
+        try await report(form, "Saved", context)
+    }
+
+    func delete(_ context: Context) async throws {
+        let form = try form(editing: context)
+        guard context.canAsk || context.has(.yes) else {
+            throw context.invocation.misuse("There is no terminal to ask on, so this needs --yes.")
+        }
+        var asked: AnyRecord?
+        await form.delete { record in
+            asked = record.erased
+            return await context.confirm("Delete “\(Text(record.erased.title).truncated(to: 50).plain)”?")
+        }
+        try await report(form, "Deleted", deleted: asked, context)
+    }
+
+    /// The form, started on the record that the line names.
+    func form(editing context: Context) throws -> RecordFormViewModel<Fields> {
+        let recordID = try context.recordID(id, in: Fields.collection)
+        let form = try form(context)
+        form.start(id: recordID)
+        return form
+    }
+
+    /// Shows how the form's write ended, or throws its failure.
+    func report(_ form: RecordFormViewModel<Fields>, _ verb: String, deleted: AnyRecord? = nil, _ context: Context)
+        async throws
+    {
+        if let message = form.state.failure, case .outcomeUnknown(_, let entry?) = message.error {
+            throw Failure(message).resuming(entry)
+        }
+        let result = try form.result()
+        if case .queued(let entry, let reason?) = result.status {
+            let failure = Failure(reason).resuming(entry)
+            // If a sign-in fails here, the write is still queued, and the user is told so below.
+            do {
+                if try await context.recover(from: reason) { return context.resume(after: failure) }
+            } catch { context.show(failure: Failure(error)) }
+            context.sideFailure = failure
+        }
+        context.show(
+            WriteView(
+                record: result.record?.erased, status: result.status, verb: verb, deleted: deleted,
+                marks: try marks(context.connection)))
+    }
+
+    /// Keeps `retry` from undoing a later change to the record.
+    var retryCheck: RetryCheck {
+        func stored(_ context: Context) -> Record<Fields>? {
+            var connection = context.connection
+            connection.mode = .always
+            return try? records(connection).cachedRecord(withID: context[id] ?? "")?.value
+        }
+        return RetryCheck {
+            stored($0)?.erased.checksum
+        } allows: { context, failure in
+            try await context.useCase(records).requireUnchanged(
+                context[id] ?? "", since: failure.failedAt, checksum: failure.itemChecksum, stored: stored(context))
+            return true
+        }
+    }
+
+    private func form(_ context: Context) throws -> RecordFormViewModel<Fields> {
+        try context.model { RecordFormViewModel(try context.useCase(records), shown: try context.shown()) }
+    }
+
+    /// After a rejection, a person is asked for the bad fields again, and the rest are kept.
+    private func submit(_ form: RecordFormViewModel<Fields>, _ context: Context) async throws {
+        while true {
+            for (parameter, field) in zip(fields, Fields.schema.fields) {
+                form.draft[field.name] = try context.value(parameter, of: field)
+            }
+            await form.submit()
+            guard context.canAsk, !context.has(.json), let message = form.state.failure,
+                case .invalidInput(let errors) = message.error
+            else { return }
+            let refused = fields.filter { errors.map(\.field).contains($0.name) }
+            guard !refused.isEmpty else { return }
+            context.show(failure: Failure(message))
+            context.shell.record(Failure(message), of: context)
+            for field in refused { try await context.ask(field.name.capitalizedFirst, for: field) }
+        }
+    }
+}
+
+extension Failure {
+    /// For a write that is in the outbox already, so that going on sends that entry and makes no other.
+    fileprivate func resuming(_ entry: Int) -> Failure {
+        var failure = self
+        failure.resumption = ["outbox", "retry", String(entry)]
+        return failure
+    }
+}

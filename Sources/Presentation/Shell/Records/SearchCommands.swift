@@ -1,0 +1,79 @@
+package import Domain
+
+/// One collection's commands, whatever its fields are.
+package protocol CollectionCommands: CommandGroup {
+    associatedtype Fields: RecordFields
+    var generic: RecordCommands<Fields> { get }
+}
+
+extension CollectionCommands {
+    var schema: Schema { Fields.schema }
+
+    fileprivate func search(_ input: ListInput, _ context: Context) async throws {
+        try await generic.list(input, context)
+    }
+}
+
+extension RecordCommands: CollectionCommands {
+    package var generic: RecordCommands { self }
+}
+
+/// `search`, `next` and `prev`, which work on any collection.
+package struct SearchCommands: CommandGroup {
+    /// Takes over when `search` has no text and a person is there.
+    package typealias AsYouType = @MainActor (any CollectionCommands, Context) async throws -> Void
+
+    private let searchAsYouType: AsYouType?
+    private let collections: [any CollectionCommands]
+    private let collection: Parameter
+
+    /// The first collection is the one that is searched by default.
+    package init(_ collections: [any CollectionCommands], asYouType: AsYouType? = nil) {
+        searchAsYouType = asYouType
+        self.collections = collections
+        collection = .collection(among: collections.map { $0.schema })
+    }
+
+    package var topic: String { collections[0].topic }
+
+    package var commands: [Command] {
+        let live = searchAsYouType == nil ? "" : " With no text, the results follow your typing."
+        return [
+            Command(
+                "search", [.searchText, .page, .perPage, .all, collection], "Find text in any text field or tag.",
+                detail: "The match is literal, and ignores case." + live, example: "search green tea", run: search),
+            Command("next", [], "Show the next page of the last list.") { try await turnPage($0, forward: true) },
+            Command("prev", [], "Show the page before.") { try await turnPage($0, forward: false) },
+        ]
+    }
+
+    private func search(_ context: Context) async throws {
+        let names = collections.map { $0.schema.name.plural }
+        guard let index = names.firstIndex(of: context[collection] ?? names[0]) else {
+            throw AppError.invalid("collection", .notOneOf(names))
+        }
+        guard context.has(.searchText) else {
+            guard context.canAsk, let searchAsYouType else { throw context.invocation.misuse("TEXT is missing.") }
+            return try await searchAsYouType(collections[index], context)
+        }
+        var input = try context.listInput()
+        input.text = context.invocation.all(.searchText).joined(separator: " ")
+        try await collections[index].search(input, context)
+    }
+
+    private func turnPage(_ context: Context, forward: Bool) async throws {
+        guard let paging = try context.memory().paging else {
+            throw Failure(
+                "This shell has shown no list yet.",
+                "Run \(collections[0].schema.name.plural) list first or, outside the shell, give it --page N.")
+        }
+        guard let turn = forward ? paging.next : paging.previous else {
+            return context.console.notice(forward ? "That was the last page." : "That was the first page.")
+        }
+        try await turn(context)
+    }
+}
+
+extension Parameter {
+    static let searchText = word("TEXT", required: false, repeats: true)
+}

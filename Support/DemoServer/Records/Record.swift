@@ -1,0 +1,105 @@
+import Foundation
+import Infrastructure
+
+/// A record. Its row holds the JSON that is served, beside the keys that lists filter and sort by. Each change
+/// replaces the row under a new number, and a deletion leaves only the id, so the table is its own feed.
+struct Record {
+    let collection: Collection
+    let id: String
+    /// All that is served, but the id.
+    var values: [String: Form.Value]
+
+    /// The time comes first in the id, so that the indexes grow at their ends.
+    init(in collection: Collection, _ values: [String: Form.Value] = [:]) {
+        self.collection = collection
+        self.values = values
+        id = String(Int(Date().timeIntervalSince1970 * 1_000), radix: 36) + Digest.randomBytes(5).hex
+    }
+
+    init(in collection: Collection, id: String, json: String) throws {
+        self.collection = collection
+        self.id = id
+        values = try JSONDecoder().decode([String: Form.Value].self, from: Data(json.utf8))
+    }
+
+    var version: Int { values["version"]?.integer ?? 0 }
+
+    /// Takes the fields that the form has, or throws all that is wrong with them.
+    mutating func take(from form: inout Form, of user: Int, in database: Database) throws {
+        for field in collection.fields {
+            if version == 0, field.isRequired { form.require(field.name) }
+            guard let value = field.value(in: &form) else { continue }
+            values[field.name] = value
+            guard case .reference(let target) = field.kind, let id = value.text else { continue }
+            if try database.json(of: id, in: target, for: user) == nil {
+                form.refuse(field.name, "missing", "There is no such record.")
+            }
+        }
+        try form.finish()
+    }
+
+    /// Stores the next version, and returns its JSON.
+    @discardableResult
+    func save(for user: Int, in database: Database, at now: String = Store.timestamp()) throws(StorageError) -> String {
+        let created = values["created_at"]?.text ?? now
+        var members: [String: JSONValue] = [
+            "id": .string(id), "version": .integer(version + 1), "created_at": .string(created),
+            "updated_at": .string(now),
+        ]
+        if collection.hasPictures { members["image_url"] = .string(values["image_url"]?.text) }
+        var keys: [String: JSONValue] = [:]
+        var searched: [String] = []
+        for field in collection.fields {
+            let value = values[field.name] ?? field.defaultValue
+            members[field.name] = value.json
+            keys[field.name] = field.key(for: value)
+            if case .text = field.kind { searched.append(value.text ?? "") }
+            if case .texts(let tags) = value { searched += tags }
+        }
+        let json = JSONValue.object(members).text
+        try database.run(
+            "REPLACE INTO records (id, user, collection, json, keys, search_text, created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                .text(id), .integer(user), .text(collection.name), .text(json), .text(JSONValue.object(keys).text),
+                .text(.searchable(searched)),
+                .text(created), .text(now),
+            ])
+        return json
+    }
+
+    /// Refuses while another record refers to this one.
+    func delete(for user: Int, in database: Database) throws {
+        for other in Collection.all {
+            for field in other.fields where field.kind == .reference(to: collection.name) {
+                let sql =
+                    "SELECT 1 FROM records WHERE user = ? AND collection = ? AND created_at IS NOT NULL AND json_extract(keys, ?) = ?"
+                guard
+                    try database.row(sql, [.integer(user), .text(other.name), .text("$." + field.name), .text(id)])
+                        == nil
+                else {
+                    throw Problem(409, "Some \(other.name) refer to it.")
+                }
+            }
+        }
+        try database.run(
+            "REPLACE INTO records (id, user, collection) VALUES (?, ?, ?)",
+            [.text(id), .integer(user), .text(collection.name)])
+        try database.run("DELETE FROM pictures WHERE item = ?", [.text(id)])
+    }
+
+    mutating func setPicture(_ bytes: [UInt8], type: String, in database: Database) throws(StorageError) {
+        values["image_url"] = .text("/" + (Router.base + [collection.name, id, "image"]).joined(separator: "/"))
+        let etag = "\"\(Digest.sha256(bytes).prefix(12).hex)\""
+        try database.run(
+            "REPLACE INTO pictures VALUES (?, ?, ?, ?)", [.text(id), .text(type), .text(etag), .blob(bytes)])
+    }
+}
+
+extension Database {
+    /// Nil for a record that is not there, or is another user's.
+    func json(of id: String, in collection: String, for user: Int) throws(StorageError) -> String? {
+        try row(
+            "SELECT json FROM records WHERE id = ? AND user = ? AND collection = ?",
+            [.text(id), .integer(user), .text(collection)])?.optionalText(0)
+    }
+}

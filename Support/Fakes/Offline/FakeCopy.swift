@@ -1,0 +1,102 @@
+import Domain
+import Foundation
+
+/// One collection of a `FakeStore`.
+struct FakeCopy: StoredCopy {
+    let store: FakeStore
+    let name: CollectionName
+    private var copy: FakeStore.Copy { store.read { $0.copies[name] ?? FakeStore.Copy() } }
+
+    func state() -> CopyState { copy.state }
+    func setState(_ state: CopyState) throws(AppError) { try write { $0.state = state } }
+    func forget() throws(AppError) { try write { $0 = FakeStore.Copy() } }
+    func indexForSearch() {}
+    func changes() -> AsyncStream<Void> { store.changes.listen() }
+
+    func apply(_ changes: [Change]) throws(AppError) {
+        try write { copy in
+            for change in changes {
+                if let record = change.record,
+                    copy.deleted.contains(record.id) || copy.records[record.id].map(record.contradicts) == true
+                {
+                    copy.rechecks[record.id] = copy.rechecks[record.id] ?? Recheck(id: record.id)
+                    continue
+                }
+                if change.record == nil { copy.deleted.insert(change.id) }
+                copy.records[change.id] = change.record
+            }
+        }
+    }
+
+    func overwrite(_ change: Change) throws(AppError) {
+        try write { copy in
+            if change.record == nil { copy.deleted.insert(change.id) } else { copy.deleted.remove(change.id) }
+            copy.rechecks[change.id] = nil
+            copy.records[change.id] = change.record
+        }
+    }
+
+    func rechecks() -> [Recheck] { copy.rechecks.values.sorted { $0.id < $1.id } }
+
+    func add(_ rechecks: [Recheck]) throws(AppError) {
+        try write { copy in
+            for recheck in rechecks where recheck.unreadableField != nil || copy.rechecks[recheck.id] == nil {
+                copy.rechecks[recheck.id] = recheck
+            }
+        }
+    }
+
+    func confirmedRecord(withID id: String) -> AnyRecord? { copy.records[id] }
+    func newestConfirmedRecord() -> AnyRecord? { copy.records.values.max { $0.updatedAt < $1.updatedAt } }
+    func confirmedCount() -> Int {
+        Set(copy.records.keys).union(rechecks().filter { $0.unreadableField != nil }.map(\.id)).count
+    }
+
+    func forEachConfirmedRecord(_ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
+        for record in sorted(Array(copy.records.values), by: RecordQuery()) { try body(record) }
+    }
+
+    func record(withID id: String) -> AnyRecord? {
+        OutboxEntry.overlay(store.entries(for: id, in: name, limit: .max), on: confirmedRecord(withID: id))
+    }
+
+    func page(_ number: Int, of query: RecordQuery) -> Page<AnyRecord> {
+        let ids = Set(copy.records.keys).union(store.entries.filter { $0.collection == name }.map(\.write.base.id))
+        let found = ids.compactMap(record).filter { matches($0, query) }
+        let size = query.pageSize ?? max(1, found.count)
+        return Page(
+            Array(sorted(found, by: query).dropFirst((number - 1) * size).prefix(size)), number: number, size: size,
+            totalCount: found.count)
+    }
+
+    private func write(_ change: (inout FakeStore.Copy) -> Void) throws(AppError) {
+        try store.write { change(&$0.copies[name, default: FakeStore.Copy()]) }
+    }
+
+    private func matches(_ record: AnyRecord, _ query: RecordQuery) -> Bool {
+        func texts(_ field: FieldInfo) -> [String] { record.fields[field].list ?? [record.fields.text(of: field)] }
+        guard query.filters.allSatisfy({ texts($0.field).contains($0.value) }) else { return false }
+        guard let text = query.text else { return true }
+        return record.schema.fields.filter(\.isSearched).flatMap(texts).contains {
+            folded($0).firstRange(of: folded(text)) != nil
+        }
+    }
+
+    private func folded(_ text: String) -> [UInt8] {
+        Array(text.folding(options: .caseInsensitive, locale: nil).precomposedStringWithCanonicalMapping.utf8)
+    }
+
+    private func sorted(_ records: [AnyRecord], by query: RecordQuery) -> [AnyRecord] {
+        func key(_ record: AnyRecord) -> [Int] {
+            switch query.order {
+            case .field(let field):
+                record.fields[field].number.map { [$0] } ?? folded(record.fields.text(of: field)).map(Int.init)
+            case .createdAt: [record.createdAt.microseconds]
+            case .updatedAt: [record.updatedAt.microseconds]
+            }
+        }
+        return records.sorted {
+            key($0) == key($1) ? $0.id < $1.id : key($0).lexicographicallyPrecedes(key($1)) != query.isDescending
+        }
+    }
+}

@@ -1,0 +1,97 @@
+public import Domain
+import Foundation
+
+/// An outbox and its stored copies, in memory. DataTests holds it to the same contract as the SQLite ones.
+///
+/// It is `@unchecked Sendable` because transactions nest, which needs a recursive lock.
+public final class FakeStore: Outbox, @unchecked Sendable {
+    struct Copy {
+        var state = CopyState()
+        var records: [String: AnyRecord] = [:]
+        var deleted: Set<String> = []
+        var rechecks: [String: Recheck] = [:]
+    }
+
+    struct State {
+        var copies: [CollectionName: Copy] = [:]
+        var ids: [String: String] = [:]
+        var entries: [OutboxEntry] = []
+        var lastNumber = 0
+        var jobs: [String: ClosedRange<Int>] = [:]
+    }
+
+    private struct Lock: OutboxLock {
+        func release() {}
+    }
+
+    /// How many more commits succeed before the disk is full.
+    public var commitsLeft = Int.max
+    let changes = Broadcast()
+    private let access = NSRecursiveLock()
+    private var state = State()
+    private var depth = 0
+
+    public init() {}
+
+    public var entries: [OutboxEntry] { read(\.entries) }
+
+    public func copy(of schema: Schema) -> any StoredCopy { FakeCopy(store: self, name: schema.name) }
+
+    public func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
+        access.lock()
+        depth += 1
+        defer {
+            depth -= 1
+            access.unlock()
+        }
+        let before = state
+        do throws(AppError) {
+            let value = try work()
+            guard depth > 1 || commitsLeft > 0 else { throw .storage(.full, path: "fake") }
+            if depth == 1 { commitsLeft -= 1 }
+            return value
+        } catch {
+            state = before
+            throw error
+        }
+    }
+
+    func read<Value>(_ work: (State) -> Value) -> Value { access.withLock { work(state) } }
+    func write<Value>(_ work: (inout State) -> Value) throws(AppError) -> Value { try atomically { work(&state) } }
+
+    public func lock() -> any OutboxLock { Lock() }
+
+    public func enqueue(_ new: Write, key: String) throws(AppError) -> OutboxEntry {
+        try write { state in
+            state.lastNumber += 1
+            let entry = OutboxEntry(number: state.lastNumber, write: new, key: key, state: .queued)
+            state.entries.append(entry)
+            return entry
+        }
+    }
+
+    public func update(_ entry: OutboxEntry) throws(AppError) {
+        try write { $0.entries = $0.entries.map { $0.number == entry.number ? entry : $0 } }
+    }
+    public func remove(_ number: Int) throws(AppError) { try write { $0.entries.removeAll { $0.number == number } } }
+    public func entries(from number: Int, limit: Int) -> [OutboxEntry] {
+        Array(entries.filter { $0.number >= number }.prefix(limit))
+    }
+    public func count() -> Int { entries.count }
+
+    public func entries(for id: String, in collection: CollectionName, limit: Int) -> [OutboxEntry] {
+        Array(entries.filter { $0.write.base.id == id && $0.collection == collection }.prefix(limit))
+    }
+
+    public func currentID(for id: String) -> String { read { $0.ids[id] ?? id } }
+    public func wasCreatedHere(_ id: String, in collection: CollectionName) -> Bool {
+        read { $0.ids.values.contains(id) }
+    }
+    public func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError) {
+        try write { $0.ids[localID] = id }
+    }
+    public func entryNumbers(ofJob name: String) -> ClosedRange<Int>? { read { $0.jobs[name] } }
+    public func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
+        try write { $0.jobs[name] = entries }
+    }
+}

@@ -1,0 +1,164 @@
+import Testing
+
+@testable import DataLayer
+@testable import Domain
+@testable import Fakes
+@testable import TestSupport
+
+/// What every outbox and stored copy must do. Domain's tests rely on the fake, so it is held to the same as SQLite.
+struct StoreContract {
+    enum Kind: CaseIterable { case sqlite, fake }
+
+    let folder = TemporaryFolder()
+    let item = Item.sample(version: 2)
+    var lamp: AnyRecord { item.erased }
+
+    private func store(_ kind: Kind) -> (outbox: any Outbox, copy: any StoredCopy) {
+        let fake = FakeStore()
+        let database = AccountDatabase(
+            folder: folder.path, writersLock: folder.path + "/lock", schemas: [ItemFields.schema], hasNumberIDs: false
+        ) { true }
+        return kind == .fake ? (fake, fake.copy(of: ItemFields.schema)) : (database.outbox, database.copies[0])
+    }
+
+    private func query(text: String? = nil, _ filters: [String: String?] = [:], sort: String? = nil) throws
+        -> RecordQuery
+    {
+        var query = try ListInput(filters: filters.compactMapValues { $0 }, sort: sort).validated(
+            for: ItemFields.schema
+        ).query
+        query.text = text
+        return query
+    }
+
+    @Test(arguments: Kind.allCases)
+    func anOldReplyReplacesNeitherAHigherVersionNorADeletion(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([
+            .upsert(lamp), .upsert(Item.sample(name: "Old", version: 1).erased), .delete(id: "2"),
+            .upsert(Item.sample("2").erased),
+        ])
+        #expect(try store.copy.page(1, of: query()).elements == [lamp])
+        #expect(try store.copy.rechecks().map(\.id) == ["1", "2"])
+
+        try store.copy.overwrite(.upsert(Item.sample("2").erased))
+        try store.copy.add([
+            Recheck(id: "3", unreadableField: "price"), Recheck(id: lamp.id, unreadableField: "price"),
+        ])
+        #expect(try (store.copy.confirmedCount(), store.copy.rechecks().count) == (3, 2))
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aTransactionTakesEffectWholeOrNotAtAll(kind: Kind) throws {
+        let store = store(kind)
+        #expect(throws: AppError.cancelled) {
+            try store.outbox.atomically { () throws(AppError) in
+                try store.copy.apply([.upsert(lamp)])
+                try store.copy.setState(CopyState(cursor: "c"))
+                _ = try store.outbox.enqueue(.delete(lamp), key: "k")
+                throw .cancelled
+            }
+        }
+        #expect(
+            try (store.copy.confirmedRecord(withID: lamp.id), store.copy.state(), store.outbox.count()) == (
+                nil, CopyState(), 0
+            ))
+    }
+
+    @Test(arguments: Kind.allCases)
+    func unsentWritesShowOnTopOfWhatTheServerSaid(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([.upsert(lamp)])
+        let edit = try store.outbox.enqueue(.edit(lamp, to: item.changed { $0.name = "Mine" }.erased.fields), key: "k")
+        let theirs = item.changed { $0.tags = ["new"] }.erased
+        try store.copy.apply([.upsert(theirs)])
+        let shown = try #require(try store.copy.page(1, of: query(text: "mine", ["tag": "new"])).elements.first)
+        #expect(shown.isPending)
+        #expect(try store.copy.confirmedRecord(withID: lamp.id) == theirs)
+
+        let delete = try store.outbox.enqueue(.delete(shown), key: "l")
+        #expect(try store.copy.record(withID: lamp.id) == nil)
+        for entry in [edit, delete] { try store.outbox.remove(entry.number) }
+        #expect(try store.copy.record(withID: lamp.id) == theirs)
+        #expect(try store.outbox.enqueue(.delete(lamp), key: "m").number > delete.number)
+    }
+
+    @Test(arguments: Kind.allCases)
+    func anEntryKeepsEachStateAndOutlastsTheCopy(kind: Kind) throws {
+        let store = store(kind)
+        var entry = try store.outbox.enqueue(
+            .edit(lamp, to: Item.sample(name: "한\0\"", tags: ["a,b"]).erased.fields), key: "k")
+        let states: [OutboxEntry.State] = [
+            .unknown, .conflict(theirs: nil), .conflict(theirs: lamp), .rejected(.forbidden),
+            .rejected(.invalid("name", .refusedByServer("No."))),
+        ]
+        for state in states {
+            entry.state = state
+            try store.outbox.update(entry)
+            try store.copy.forget()
+            #expect(try store.outbox.entries(for: lamp) == [entry])
+        }
+    }
+
+    @Test(arguments: Kind.allCases)
+    func searchIsLiteralAndFindsOneLetterAndKorean(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([
+            .upsert(Item.sample("1", name: "한글 서체").erased),
+            .upsert(Item.sample("2", name: "100% \"Wool\"", tags: ["x", "y"]).erased),
+        ])
+        for _ in 1...2 {
+            for (text, ids) in [
+                ("글", "1"), ("한글 서", "1"), ("W", "2"), ("% \"wo", "2"), ("_", ""), ("xy", ""), ("wool OR x", ""),
+            ] {
+                #expect(
+                    try store.copy.page(1, of: query(text: text)).elements.map(\.id).joined()
+                        == ids)
+            }
+            try store.copy.indexForSearch()
+        }
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aLocalIDLeadsToTheServersOne(kind: Kind) throws {
+        let store = store(kind)
+        let local = AnyRecord.localPrefix + "1"
+        try store.outbox.noteID(lamp.id, for: local, in: ItemFields.collection)
+        #expect(try [store.outbox.currentID(for: local), store.outbox.currentID(for: lamp.id)] == [lamp.id, lamp.id])
+        #expect(
+            try [
+                store.outbox.wasCreatedHere(lamp.id, in: ItemFields.collection),
+                store.outbox.wasCreatedHere("other", in: ItemFields.collection),
+            ] == [true, false])
+    }
+
+    @Test func bothGiveTheSameAnswersToRandomQueries() throws {
+        let stores = Kind.allCases.map(store)
+        var random = SeededRandom(seed: 1)
+        for step in 1...300 {
+            let item = Item.sample(
+                String(random.number(1...40)), name: random.text(), cents: random.number(0...3),
+                category: random.pick(["books", "food"]),
+                tags: [random.pick(["a", "ab"])], version: step, at: random.number(0...5))
+            let action = random.number(1...12)
+            var query = try query(
+                text: random.pick([nil, random.text(length: 1...1), String(item.fields.name.prefix(3)) + "a"]),
+                ["category": random.pick([nil, "food"]), "tag": random.pick([nil, "a"])],
+                sort: random.pick(["", "-"]) + random.pick(RecordQuery.SortKey.all(of: ItemFields.schema)).name)
+            query.pageSize = random.pick([nil, 5])
+            let pages = try stores.map { store in
+                switch action {
+                case 1: try store.copy.apply([.delete(id: item.id)])
+                case 2:
+                    _ = try store.outbox.enqueue(
+                        .edit(item.erased, to: item.changed { $0.name += "abc" }.erased.fields), key: "k")
+                case 3: try store.copy.indexForSearch()
+                default: try store.copy.apply([.upsert(item.erased)])
+                }
+                return try store.copy.page(query.pageSize == nil ? 1 : step % 2 + 1, of: query)
+            }
+            #expect(
+                pages[0].elements == pages[1].elements && pages[0].totalCount == pages[1].totalCount, "step \(step)")
+        }
+    }
+}

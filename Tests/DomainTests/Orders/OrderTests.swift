@@ -1,0 +1,44 @@
+import Domain
+import Fakes
+import Testing
+
+struct OrderTests {
+    private func order(_ status: OrderStatus) -> Order {
+        var fields = OrderFields()
+        fields.customer = "Corner Shop"
+        fields.item = Reference("1")
+        fields.status = status
+        return .sample("o", fields)
+    }
+
+    private func orders(_ status: OrderStatus) -> DefaultRecordUseCase<OrderFields> {
+        DefaultRecordUseCase(repository: FakeRecordRepository([order(status)]))
+    }
+
+    @Test func onlyAPaidOrderShips() async throws {
+        await #expect(throws: AppError.invalid("status", .cannotChange(from: "open", to: "shipped"))) {
+            try await DefaultShipOrderUseCase(orders: orders(.open)).ship("o", shown: nil)
+        }
+        #expect(
+            try await DefaultShipOrderUseCase(orders: orders(.paid)).ship("o", shown: order(.open)).record?.fields
+                .status == .shipped)
+    }
+
+    @Test(arguments: [["status": "paid"], ["quantity": "2"], ["item": "2"]])
+    func aShippedOrderKeepsItsStatusItemAndQuantity(input: RecordInput) async {
+        let error = await #expect(throws: AppError.self) { try await orders(.shipped).edit("o", shown: nil, input) }
+        #expect(error?.summary == "invalidInput(\(input.keys.joined()))")
+    }
+
+    // feature: Offline {
+    @Test func aChangeOfQuantityThatMeetsAShippingIsAConflict() {
+        let paid = order(.paid)
+        let shipped = paid.changed { $0.status = .shipped }.erased
+        #expect(
+            Merge(.edit(paid.erased, to: paid.changed { $0.quantity = 5 }.erased.fields), theirs: shipped) == .conflict)
+        #expect(
+            Merge(.edit(paid.erased, to: paid.changed { $0.note = "Ring twice" }.erased.fields), theirs: shipped)
+                != .conflict)
+    }
+    // }
+}

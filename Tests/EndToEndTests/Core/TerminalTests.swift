@@ -1,0 +1,178 @@
+// needs: Live Files Demo
+import Foundation
+import Testing
+
+@testable import TestSupport
+
+@Suite(.enabled(if: Project.hasPeers))
+struct TerminalTests {
+    @Test func aNewcomerSignsInAndManagesItems() async throws {
+        let machine = Machine()
+        let screen = try await Screen(machine)
+        try await screen.enter("login demo@example.com demo-password")
+        try await screen.enter("login demo@example.com")
+        try await screen.enter("demo-password", at: "Password:")
+        try await screen.enter("it\tli\t--cat\tb\t", at: "demo@demo›")
+        try await screen.wait(for: "1–20 of 64 · next for more")
+        try await screen.enter("items add")
+        try await screen.enter("한글🌻x\u{7F}\u{7F} 차", at: "Name:")
+        try await screen.enter("4.5o", at: "Price:")
+        try await screen.enter("\u{7F}0", at: "try again.\nPrice: 4.5o")
+        try await screen.wait(for: "Added “한글 차”.")
+        try await screen.enter("search '한글 차'")
+        try await screen.enter("items delete @1")
+        try await screen.enter("y", at: "Delete “한글 차”? [y/N]")
+        try await screen.wait(for: "Deleted")
+        try await screen.enter("exit")
+
+        try await screen.enter("$STRATA", at: "sh$")
+        try await screen.wait(forLastLine: "demo@demo›")
+        try await screen.type("\u{12}--cat")
+        try await screen.wait(forLastLine: "items list --category books\nbck:--cat")
+        #expect(try !machine.home.read("state/history").contains("demo-password"))
+        #expect(try await screen.text.ranges(of: "Password:\n").count == 1)
+    }
+
+    @Test func aPasswordIsNeverEchoed() async throws {
+        let screen = try await Screen(Machine())
+        for _ in 1...15 {
+            try await screen.enter("login a@b")
+            try await screen.enter("marker", at: "Password:")
+        }
+        #expect(try await !screen.text.contains("marker"))
+    }
+
+    @Test func pastedLinesWaitForEnterAndControlCClearsOrCancels() async throws {
+        let machine = try await Machine.registered()
+        let screen = try await Screen(machine)
+        try await screen.wait(forLastLine: "›")
+        try await screen.tmux("set-buffer", "items add name=Pasted price=1\nwhoami\n")
+        try await screen.tmux("paste-buffer", "-p")
+        try await screen.wait(forLastLine: "price=1\nwhoami")
+        try await screen.press("C-c")
+        try await screen.enter("fault stall --times 1")
+        try await screen.enter("user 1")
+        try await screen.wait(for: "Waiting for the server")
+        try await screen.press("C-c")
+        try await screen.wait(forLastLine: "Cancelled. Run retry to start it again.\nme@demo›")
+        #expect(try await machine.names() == [])
+    }
+
+    @Test(arguments: [("", "C-d"), ("", "C-z"), ("", "C-\\"), ("login a@b", "C-c"), ("login a@b", "C-z")])
+    func theTerminalIsRestoredOnEveryWayOut(arguments: String, key: String) async throws {
+        let machine = Machine()
+        let screen = try await Screen(machine, arguments: arguments)
+        try await screen.wait(forLastLine: arguments.isEmpty ? "›" : "Password:")
+        try await screen.press(key)
+        try await screen.enter("echo modes: $(stty -a | grep -owE -e '-?(icanon|echo)')", at: "sh$")
+        try await screen.wait(for: "modes: icanon echo")
+        guard key == "C-z", arguments.isEmpty else { return }
+        try await screen.enter("fg", at: "sh$")
+        try await screen.enter("who\t")
+        try await screen.wait(for: "You are not signed in.")
+        try await screen.enter("exit")
+    }
+
+    @Test func anEndedSignInCostsAPasswordAndNotTheCommand() async throws {
+        let machine = try await Machine.registered()
+        let screen = try await Screen(machine)
+        for (command, result) in [("whoami", "joined"), ("items add name=Once price=1", "Saved “Once”")] {
+            try await screen.enter("fault revoked")
+            try await screen.enter(command)
+            for password in ["mistyped", "marker-password"] {
+                try await screen.enter(password, at: "Password for me@x.test:")
+            }
+            try await screen.wait(for: result)
+        }
+        #expect(try await machine.names() == ["Once"])
+    }
+
+    @Test func changesAppearAboveAHalfTypedLineAlsoAcrossARestart() async throws {
+        let server = try await Served()
+        let machine = try await Machine.registered(on: server.url)
+        let screen = try await Screen(machine, columns: 70)
+        try await screen.enter("watch")
+        try await screen.wait(forLastLine: "›")
+        let half = "items add price=1 description=" + String(repeating: "가", count: 20) + " name=Hal"
+        try await screen.type(half)
+        _ = try await machine.add("name=First price=1")
+        try await screen.wait(for: "added   First")
+        server.stop()
+        try await screen.wait(for: "Watching resumes")
+        try await server.start()
+        _ = try await machine.add("name=Second price=1")
+        try await screen.wait(for: "added   Second")
+        try await screen.type("f\r")
+        try await screen.wait(for: "Added “Half”")
+        #expect(
+            try await ["First", "Second", "items add"].asyncMap { try await screen.text.ranges(of: $0).count } == [
+                1, 1, 1,
+            ])
+    }
+
+    @Test func offlineWorkShowsInThePromptAndIsSentWhenTheServerIsBack() async throws {
+        let server = try await Served()
+        let machine = try await Machine.registered(on: server.url)
+        _ = try await machine.add("name=Stored price=1")
+        server.stop()
+        let screen = try await Screen(machine)
+        try await screen.enter("items add name=Waiting price=2")
+        try await screen.enter("items list", at: "(offline, 1 unsent)›")
+        for text in ["* Waiting", "From the stored copy", "The server cannot be reached. Check"] {
+            try await screen.wait(for: text)
+        }
+        try await screen.type("half")
+        try await server.start()
+        try await screen.wait(for: "Sent 1 waiting write.")
+        try await screen.wait(forLastLine: "\(URLComponents(string: server.url)!.port!)› half")
+    }
+
+    @Test(arguments: ["", "--offline"])
+    func searchFollowsTheTypingAndOpensTheChosenResult(option: String) async throws {
+        let machine = try await Machine.registered()
+        for name in ["Black Tea", "Green Tea", "Lamp"] {
+            _ = try await machine.add("name='\(name)' price=1 description='About \(name)'")
+        }
+        let screen = try await Screen(machine, arguments: option)
+        try await screen.enter("search")
+        try await screen.wait(for: "Type to search")
+        try await screen.type("tea")
+        try await screen.wait(for: "2 results")
+        try await screen.press("Down", "Enter")
+        try await screen.wait(for: "About Green Tea")
+        #expect(try await !screen.text.contains("Black Tea"))
+        try await screen.enter("items delete @1")
+        try await screen.wait(for: "Delete “Green Tea”?")
+    }
+
+    @Test func anImportAsksAboutMisspeltColumnsAndNamesThatExist() async throws {
+        let machine = try await Machine.registered()
+        _ = try await machine.add("name=Kettle price=1")
+        let screen = try await Screen(machine)
+        try await screen.enter("import " + machine.home.write("in.csv", "name,price,catagory\nKettle,2,food\n"))
+        try await screen.enter("y", at: "[y/N]")
+        try await screen.enter("u", at: "[u/a/C]")
+        try await screen.wait(for: "changed 1")
+        #expect(try await machine.prices() == ["Kettle 2.00"])
+    }
+
+    @Test func shellsThatEnterLinesAtOnceKeepTheWholeHistory() async throws {
+        let machine = Machine()
+        try machine.home.write("state/history", "_HiStOrY_V2_\n" + (1...700).map { "old\($0)\n" }.joined())
+        let screen = try await Screen(machine)
+        for _ in 1...3 { try await screen.tmux("split-window", Machine.binary) }
+        try await screen.tmux("set-option", "-w", "synchronize-panes", "on")
+        for number in 1...60 { try await screen.enter("user \(number)") }
+        try await screen.wait(forLastLine: "›")
+        let lines = try machine.home.read("state/history").split(separator: "\n")
+        #expect(lines.count { $0.hasPrefix("old") } == 700 && lines.count > 730)
+    }
+
+    @Test func theUsersEditrcIsRead() async throws {
+        let machine = Machine()
+        try machine.home.write(".editrc", "bind -s ^O who\n")
+        let screen = try await Screen(machine)
+        try await screen.enter("\u{F}\t")
+        try await screen.wait(for: "You are not signed in.")
+    }
+}

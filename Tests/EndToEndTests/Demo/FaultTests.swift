@@ -1,0 +1,127 @@
+// needs: Files Servers
+import Foundation
+import Testing
+
+@testable import Composition
+@testable import DataLayer
+@testable import DemoServer
+@testable import Domain
+@testable import Infrastructure
+@testable import TestSupport
+
+struct FaultTests {
+    private static let outcomes = [
+        "status 503 --retry-after 90": "9 server", "slow 60": "8 timed_out", "stall": "8 timed_out",
+        "drop-before": "8 network_unavailable",
+        "drop-after": "8 network_unavailable", "truncated": "8 network_unavailable", "html": "9 decoding",
+        "malformed": "9 decoding",
+        "empty": "9 decoding", "expired --times 2": "4 unauthorized", "revoked": "4 unauthorized",
+        "offline": "8 network_unavailable",
+        "flaky 1 --seed 3": "9 rate_limited", "gateway": "6 not_found",
+    ]
+
+    @Test func everyKindIsTriedAndOffered() async throws {
+        let kinds = Fault.Kind.allCases.map(\.rawValue).sorted()
+        #expect(
+            (Self.outcomes.keys.map { String($0.prefix { $0 != " " }) } + ["bad-write", "backup", "restore"]).sorted()
+                == kinds)
+        let offered = try await Machine().succeed("completions bash --for 'strata fault '").split(separator: "\n").map(
+            String.init)
+        #expect(offered == (kinds + ["clear", "list"]).sorted())
+    }
+
+    @Test(arguments: outcomes.keys.sorted())
+    func eachKindEndsInItsOwnErrorAndCrossesAllFourLayers(fault: String) async throws {
+        let machine = try await Machine.registered()
+        try await machine.succeed("fault " + fault)
+        let timeout = Self.outcomes[fault] == "8 timed_out" ? "0.1" : "30"
+        #expect(try await machine.run("--json items list --timeout \(timeout)").failure == Self.outcomes[fault])
+        let steps = try await machine.json("why")["steps"] as? [[String: Any]]
+        #expect(steps?.map { $0["layer"] as? String } == ["infrastructure", "data", "domain", "presentation"])
+        try await machine.succeed("fault clear")
+        #expect(try await machine.run("retry --timeout 30").status == (fault == "revoked" ? 4 : 0))
+    }
+
+    @Test func retrySendsAnUnknownWriteWithItsKeyAndOnlyOnce() async throws {
+        let machine = try await Machine.registered()
+        try await machine.succeed("fault malformed --times 1")
+        #expect(try await machine.run("--json items add name=Once price=1").failure == "10 outcome_unknown")
+        try await machine.succeed("retry")
+        #expect(try await machine.run("retry").status == 2)
+        #expect(try await machine.names() == ["Once"])
+    }
+
+    @Test(arguments: ["here", "here offline", "elsewhere", "nowhere"])
+    func retryDoesNotUndoALaterEdit(place: String) async throws {
+        let setup = try await Setup()
+        let machine = setup.machine
+        let id = try await machine.add("name=Lamp price=1")
+        try await setup.server.fault("html --times 1")
+        #expect(try await machine.run("items edit \(id) price=2").status == 9)
+        let editor = place == "elsewhere" ? try await setup.other() : machine
+        if place != "nowhere" {
+            try await editor.succeed("items edit \(id) price=3" + (place == "here offline" ? " --offline" : ""))
+        }
+
+        #expect(try await machine.succeed("why").firstMatch(of: /^Failed (just now|.* s ago): items edit/) != nil)
+        #expect(try await machine.run("retry").status == (place == "nowhere" ? 0 : 7))
+        #expect(try await machine.prices() == [place == "nowhere" ? "Lamp 2.00" : "Lamp 3.00"])
+    }
+
+    @Test func retryNeverRunsAnImportASecondTime() async throws {
+        let setup = try await Setup()
+        let machine = setup.machine
+        setup.gateway.apply { request, forward in request.head.hasPrefix("POST") ? .http(forward().status, "{") : nil }
+        #expect(try await machine.importing("name,price\nOnce,1\n", "--yes").status == 10)
+        setup.gateway.clear()
+        for command in ["sync", "retry"] { try await machine.succeed(command) }
+        #expect(try await machine.names() == ["Once"])
+    }
+
+    @Test func eightProcessesShareOneRefresh() async throws {
+        let server = try await Served()
+        let machine = try await Machine.registered(on: server.url)
+        try await machine.succeed("fault expired")
+        for process in try (1...8).map({ _ in try machine.start("whoami") }) {
+            #expect(try await process.end().status == 0)
+        }
+        #expect(try machine.home.read("state/strata.log").ranges(of: "auth/refresh").count == 1)
+        withExtendedLifetime(server) {}
+    }
+
+    @Test func controlCOnAWriteThatHasLeftSaysThatItIsUnknown() async throws {
+        let server = try await Served()
+        let machine = try await Machine.registered(on: server.url)
+        for (command, failure) in [("items list", "130 cancelled"), ("items add name=A price=1", "10 outcome_unknown")]
+        {
+            try await machine.succeed("fault stall --times 1")
+            let process = try machine.start("--json " + command)
+            try await eventually { try await machine.succeed("fault list").hasPrefix("No fault") }
+            process.send(SIGINT)
+            #expect(try await process.end().failure == failure)
+        }
+        withExtendedLifetime(server) {}
+    }
+
+    @MainActor @Test func withRepliesDroppedEachOf200CreatesMakesOneItem() async throws {
+        let (home, server) = (TemporaryFolder(), try await Served())
+        let strata = Strata(transport: CurlTransport(), environment: ["STRATA_HOME": home.path])
+        strata.retry = Retry(clock: TestClock())
+        let profile = try strata.servers.server(server.url)
+        _ = try await strata.useCases(for: profile).account.register(
+            email: "me@x.test", name: "Me", password: Password("password"), repeated: Password("password"))
+        let app = try strata.useCases(for: profile, mode: .never)
+        var random = SeededRandom(seed: 1)
+        for number in 1...200 {
+            let fault = HTTPBody.json([
+                "kind": .string(random.pick(["drop-after", "truncated"])), "times": .integer(random.number(1...3)),
+            ])
+            try await strata.api(for: profile, mode: .never).send(
+                Endpoint<Void>(.post, ["faults"], body: fault), to: .read())
+            if await (try? app.items.add(["name": "\(number)", "price": "1"])) == nil { _ = try await app.sync.sync() }
+        }
+        let listed = try await app.items.page(1, of: RecordQuery(pageSize: 1_000))
+        #expect(listed.value.elements.map(\.fields.name) == (1...200).map(String.init))
+        withExtendedLifetime(server) {}
+    }
+}

@@ -1,0 +1,91 @@
+// needs: Offline Files Demo
+import Foundation
+import Testing
+
+@testable import TestSupport
+
+struct OrderTests {
+    private func orders(of machine: Machine) async throws -> [String] {
+        try await (machine.json("orders list --all")["orders"] as? [[String: Any]] ?? []).map {
+            "\($0["customer"] ?? "") \($0["quantity"] ?? "") \($0["status"] ?? "")"
+        }
+    }
+
+    @Test func anOrderOfAnUnsentItemTakesItsRealIDAndHoldsItInPlace() async throws {
+        let machine = try await Machine.registered()
+        let local = try await machine.add("name=Teapot price=9 --offline")
+        try await machine.succeed("orders add customer=Corner item=\(local) quantity=2 --offline")
+        #expect(try await machine.run("logout").status == 7)
+        try await machine.succeed("sync")
+        #expect(try await machine.succeed("orders list --item \(local)").contains("Corner    Teapot         2  open"))
+        let refusal = try await machine.run("items delete \(local) --yes")
+        #expect(refusal.status == 7 && refusal.errors.contains("while other records refer to it"))
+        #expect(try await machine.run("orders add customer=X item=missing").status == 3)
+    }
+
+    @Test func aQuantityChangedOfflineMeetsAShippingAsAConflict() async throws {
+        let setup = try await Setup()
+        let item = try await setup.machine.add("name=Teapot price=9")
+        let id = try #require(try await setup.machine.json("orders add customer=Corner item=\(item)")["id"] as? String)
+        #expect(try await setup.machine.run("orders ship \(id)").status == 3)
+        try await setup.machine.succeed("orders edit \(id) status=paid")
+        try await setup.machine.succeed("orders edit \(id) quantity=5 --offline")
+        try await setup.other().succeed("orders ship \(id)")
+        #expect(try await setup.machine.run("sync").status == 7)
+        #expect(try await setup.machine.run("outbox resolve 4 mine").status == 3)
+        try await setup.machine.succeed("outbox resolve 4 theirs")
+        #expect(try await orders(of: setup.machine) == ["Corner 1 shipped"])
+    }
+
+    @Test func ordersAreSearchedExportedAndImportedByTheirOwnRules() async throws {
+        let machine = try await Machine.registered()
+        let item = try await machine.add("name=Teapot price=9")
+        try await machine.succeed("orders add customer=Corner item=\(item) note='Ring twice'")
+        #expect(try await machine.json("search twice --collection orders")["total_count"] as? Int == 1)
+        let exported = try await machine.succeed("export --collection orders")
+        #expect(
+            try await machine.importing(exported.replacing("open", with: "shipped"), "--collection orders").status == 3)
+        #expect(
+            try await machine.importing(exported.replacing("open", with: "paid"), "--collection orders").status == 0)
+        #expect(try await orders(of: machine) == ["Corner 1 paid"])
+    }
+
+    @Test func aServerWithNoOrdersWorksAsItDid() async throws {
+        let setup = try await Setup()
+        setup.gateway.apply { request, _ in
+            request.head.prefix { $0 != "\r" }.contains("/orders") ? .http(404, "{}") : nil
+        }
+        let item = try await setup.machine.add("name=Teapot price=9 --offline")
+        try await setup.machine.succeed("sync")
+        #expect(try await setup.machine.run("orders list --json").failure == "1 unsupported")
+        try await setup.machine.succeed("orders add customer=Corner item=\(item) --offline")
+        #expect(try await setup.machine.run("sync --json").failure == "1 unsupported")
+        #expect(try await setup.machine.outboxStates() == ["queued"])
+    }
+
+    @Test(arguments: 1...4)
+    func aSyncThatIsKilledAtAnyWriteLosesAndDoublesNothing(write: Int) async throws {
+        let setup = try await Setup()
+        for name in ["A", "B"] {
+            let item = try await setup.machine.add("name=\(name) price=1 --offline")
+            try await setup.machine.succeed("orders add customer=\(name) item=\(item) --offline")
+        }
+        let (latch, writes) = (Latch(), Shared(0))
+        setup.gateway.apply { request, forward in
+            guard request.head.hasPrefix("POST") else { return nil }
+            let reply = forward()
+            writes.update { $0 += 1 }
+            if writes.value == write { latch.hold() }
+            return reply.answer
+        }
+        let sync = try setup.machine.start("sync")
+        try await latch.waitUntilHeld()
+        sync.send(SIGKILL)
+        try await sync.end()
+        latch.release()
+        try await setup.machine.succeed("sync")
+        let table = try await setup.other().succeed("orders list").split(separator: "\n").dropFirst().dropLast()
+        #expect(table.map { $0.split(separator: " ")[1...2].joined() } == ["AA", "BB"])
+        #expect(try await setup.other().names() == ["A", "B"])
+    }
+}

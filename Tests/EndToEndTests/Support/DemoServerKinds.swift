@@ -1,6 +1,0 @@
-@testable import DemoServer
-
-/// In a file of its own, since Domain has a `Fault` too.
-enum DemoServerKinds {
-    static let all = Fault.Kind.allCases.map(\.rawValue)
-}
