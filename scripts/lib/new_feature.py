@@ -1,0 +1,105 @@
+"""Reads the description of a new collection, checks it, and writes its files. feature_files.py has their text."""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from feature_files import TYPES, Collection, Field, insertions, new_files
+
+ROOT = Path(__file__).resolve().parents[2]
+# Every record has these already.
+RESERVED_FIELDS = {"id", "version", "origin", "created_at", "updated_at", "pending", "image_url", "self", "init"}
+# A field that lists can be filtered by becomes an option and a query parameter.
+RESERVED_FILTERS = {"page", "per_page", "all", "sort", "q", "server", "json", "offline", "timeout", "ca", "pin", "yes"}
+RESERVED_FILTERS |= {"verbose", "help"}
+ROUTES = {"auth", "users", "health", "search", "feed", "events", "faults"}
+
+
+def swift_code() -> str:
+    folders = [ROOT / "Sources", ROOT / "Support", ROOT / "Tests"]
+    return "".join(path.read_text(encoding="utf-8") for folder in folders for path in folder.rglob("*.swift"))
+
+
+def plural_of(name: str) -> str:
+    if re.search(r"[^aeiou]y$", name):
+        return name[:-1] + "ies"
+    return name + ("es" if re.search(r"(s|x|z|ch|sh)$", name) else "s")
+
+
+def read_field(text: str, owner: str, code: str) -> Field:
+    parts = re.fullmatch(r"([a-z][a-z0-9_]*):(\w+)(\??)(?::([\w,]+))?(\??)", text)
+    if not parts:
+        sys.exit(f"Write {text} as NAME:TYPE, with a name in lower case, such as due_on:date?")
+    field = Field(parts[1], parts[2], is_optional=bool(parts[3] or parts[5]), detail=parts[4] or "", owner=owner)
+    if field.type not in TYPES:
+        sys.exit(f"There is no type {field.type}. Choose from: {', '.join(TYPES)}.")
+    filter_name = field.name.removesuffix("s") if field.type == "tags" else field.name
+    if field.name in RESERVED_FIELDS or (field.type in ("ref", "choice", "tags") and filter_name in RESERVED_FILTERS):
+        sys.exit(f"The field name {field.name} is taken. Choose another.")
+    if field.type == "ref":
+        if field.detail == owner and not field.is_optional:
+            sys.exit(f"The first {owner.lower()} would have none to refer to. Write {text}?")
+        if field.detail != owner and not re.search(rf"struct {field.detail}Fields: RecordFields", code):
+            sys.exit(f"Name a collection that exists, as in {field.name}:ref:Item.")
+    elif field.type == "choice":
+        if not all(re.fullmatch(r"[a-z][a-z0-9_]*", word) for word in field.choices):
+            sys.exit(f"List the choices in lower case, as in {field.name}:choice:open,done.")
+        if len(set(field.choices)) < len(field.choices) or {"self", "init"} & set(field.choices):
+            sys.exit(f"A choice of {field.name} is given twice, or is a word that Swift reserves.")
+    elif field.detail:
+        sys.exit(f"The type {field.type} takes nothing after it.")
+    return field
+
+
+def read_collection() -> Collection:
+    parser = argparse.ArgumentParser(
+        prog="scripts/new-feature",
+        description="Adds a collection.",
+        epilog="The types are text, longtext, int, price, bool, date, tags, choice:A,B and ref:NAME. "
+        "A ? at the end makes a field optional.",
+    )
+    parser.add_argument("name", help="of one record, such as Supplier")
+    parser.add_argument("fields", nargs="+", metavar="field:type", help="such as name:text or item:ref:Item")
+    parser.add_argument("--plural", help="for a word that does not take -s, -es or -ies")
+    arguments = parser.parse_args()
+    name: str = arguments.name
+    plural: str = arguments.plural or plural_of(name)
+    plural = plural[:1].upper() + plural[1:]
+    if not all(re.fullmatch(r"[A-Z][A-Za-z0-9]+", word) for word in (name, plural)):
+        sys.exit("Give a name of two or more letters and digits that begins with a capital, such as Supplier.")
+
+    code = swift_code()
+    fields = [read_field(text, name, code) for text in arguments.fields]
+    if len({field.member for field in fields}) < len(fields):
+        sys.exit("A field is given twice.")
+    words = set(re.findall(r"\w+", re.sub(r'//.*|"[^"\n]*"', "", code)))
+    plurals = dict(re.findall(r'CollectionName\("(\w+)", plural: "(\w+)"\)', code))
+    collection = Collection(name, plural, fields, has_alias=name not in words, plurals=plurals)
+    use_cases = re.findall(r"public (?:var|let) (\w+)", (ROOT / "Sources/App/Composition/UseCases.swift").read_text())
+    commands = re.findall(r'Command\(\s*"(\w+)', code)
+    taken = {word.lower() for word in [*ROUTES, *use_cases, *commands, *plurals.values(), "core", "records"]}
+    if collection.path in taken or collection.types & words or (ROOT / "Sources/Domain" / plural).exists():
+        sys.exit(f"The name {name} is taken, so nothing was changed.")
+    return collection
+
+
+def main() -> None:
+    collection = read_collection()
+    texts = new_files(collection)
+    for path, anchor, lines in insertions(collection):
+        text = texts.get(path) or (ROOT / path).read_text(encoding="utf-8")
+        if anchor not in text:
+            sys.exit(f"{path} no longer has the line “{anchor}”, so nothing was changed.")
+        texts[path] = text.replace(anchor, f"{lines}\n{anchor}")
+    for path, text in texts.items():
+        (ROOT / path).parent.mkdir(parents=True, exist_ok=True)
+        (ROOT / path).write_text(text, encoding="utf-8")
+        print(path)
+    subprocess.run(["swift", "format", "--in-place", *texts], cwd=ROOT, check=True)
+    print(f"\nTry it with: scripts/run help {collection.path}")
+
+
+if __name__ == "__main__":
+    main()
