@@ -73,6 +73,10 @@ class Field:
         return self.kind.is_required and not self.is_optional
 
     @property
+    def filter_name(self) -> str:
+        return self.name.removesuffix("s") if self.type == "tags" else self.name
+
+    @property
     def wire_name(self) -> str:
         return self.name + ("_id" if self.type == "ref" else "")
 

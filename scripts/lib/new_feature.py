@@ -35,8 +35,8 @@ def read_field(text: str, owner: str, code: str) -> Field:
     field = Field(parts[1], parts[2], is_optional=bool(parts[3] or parts[5]), detail=parts[4] or "", owner=owner)
     if field.type not in TYPES:
         sys.exit(f"There is no type {field.type}. Choose from: {', '.join(TYPES)}.")
-    filter_name = field.name.removesuffix("s") if field.type == "tags" else field.name
-    if field.name in RESERVED_FIELDS or (field.type in ("ref", "choice", "tags") and filter_name in RESERVED_FILTERS):
+    is_filter = field.type in ("ref", "choice", "tags")
+    if field.name in RESERVED_FIELDS or (is_filter and field.filter_name in RESERVED_FILTERS):
         sys.exit(f"The field name {field.name} is taken. Choose another.")
     if field.type == "ref":
         if field.detail == owner and not field.is_optional:
@@ -72,8 +72,9 @@ def read_collection() -> Collection:
 
     code = swift_code()
     fields = [read_field(text, name, code) for text in arguments.fields]
-    if len({field.member for field in fields}) < len(fields):
-        sys.exit("A field is given twice.")
+    spellings = [word for field in fields for word in {field.name, field.member, field.wire_name, field.filter_name}]
+    if twice := [word for word in spellings if spellings.count(word) > 1]:
+        sys.exit(f"Two fields would be called {twice[0]}, in Swift, on the wire or as an option.")
     words = set(re.findall(r"\w+", re.sub(r'//.*|"[^"\n]*"', "", code)))
     plurals = dict(re.findall(r'CollectionName\("(\w+)", plural: "(\w+)"\)', code))
     collection = Collection(name, plural, fields, has_alias=name not in words, plurals=plurals)

@@ -15,7 +15,7 @@ package struct LocalRecordFiles: RecordFiles {
     }
 
     /// An export begins with its header or, as JSON, with an object that has an origin.
-    package func existingFile(at path: String) -> ExistingFile {
+    package func existingFile(at path: String, for schema: Schema) -> ExistingFile {
         guard let size = Files.size(of: path), size > 0 else { return .nothing }
         let start = String(decoding: (try? OpenFile(reading: path).readAll(upTo: 1 << 16)) ?? [], as: UTF8.self)
         let lines = start.split(maxSplits: 2, whereSeparator: \.isNewline)
@@ -24,7 +24,8 @@ package struct LocalRecordFiles: RecordFiles {
             headings.first == "id" && headings.contains("origin") && headings.suffix(2) == ["created_at", "updated_at"]
         let object = lines.first { $0 != "[" } ?? ""
         let isJSON = start == "[\n]\n" || object.hasPrefix(#"{"id":"#) && object.firstRange(of: #","origin":"s"#) != nil
-        return isTable || isJSON ? .earlierExport : .other
+        let hasOwnFields = start == "[\n]\n" || schema.fields.allSatisfy { object.firstRange(of: $0.name) != nil }
+        return (isTable || isJSON) && hasOwnFields ? .earlierExport : .other
     }
 
     package func read(_ path: String?, as schema: Schema, format: FileFormat, encoding: String?) throws(AppError)

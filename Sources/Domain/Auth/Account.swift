@@ -34,7 +34,7 @@ public protocol AuthRepository: Sendable {
     /// - Returns: What is stored. No request is made.
     /// - Throws: `storage`.
     func session() throws(AppError) -> Session
-    /// - Returns: A stream that speaks when this process begins or ends a sign-in, or finds that one has ended.
+    /// - Returns: A stream that yields when this process begins or ends a sign-in, or finds that one has ended.
     func sessionChanges() -> AsyncStream<Void>
     /// - Returns: The account, which is signed in from now on.
     /// - Throws: `invalidCredentials`.

@@ -4,7 +4,7 @@ public protocol AccountUseCase: Sendable {
     /// - Returns: What is stored. No request is made.
     /// - Throws: `storage`.
     func session() throws(AppError) -> Session
-    /// - Returns: A stream that speaks when the session changes in this process.
+    /// - Returns: A stream that yields when the session changes in this process.
     func sessionChanges() -> AsyncStream<Void>
     /// - Returns: The new account, which is signed in from now on.
     /// - Throws: `invalidInput`, `unsupported`, `outcomeUnknown` or an outage.

@@ -1,4 +1,4 @@
-/// Everything that can go wrong, as plain values. It holds no English: Presentation words each case.
+/// Everything that can go wrong, as plain values. Presentation words each case.
 public enum AppError: Error, Equatable, Sendable {
     case networkUnavailable(Unreachable)
     case timedOut

@@ -48,6 +48,7 @@ public enum ValidationError: Error, Equatable, Sendable {
     case cellTooLarge(bytes: Int)
     case repeated(firstRow: Int)
     case sharedName(byRecords: Int)
-    case idWithoutOrigin, foreignReference, recordGone, staleVersion, hasUnsentWrites, looksLikeTotal
+    case idWithoutOrigin, foreignReference, unknownReference, otherCollection
+    case recordGone, staleVersion, hasUnsentWrites, looksLikeTotal
     // }
 }

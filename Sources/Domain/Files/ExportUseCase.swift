@@ -11,7 +11,8 @@ public struct ExportReport: Equatable, Sendable {
 /// Writes a whole collection to a file.
 public protocol ExportUseCase: Sendable {
     /// - Returns: What an export to `path` would replace, so that a front end can ask first.
-    func existingFile(at path: String) -> ExistingFile
+    /// - Throws: `invalidInput` if there is no such collection.
+    func existingFile(at path: String, for collection: String?) throws(AppError) -> ExistingFile
     /// With nil, the collection is the first, the path is standard output, and the format follows the path.
     /// - Throws: `decoding` if any record cannot be read, `storage`, or an outage. The old file is then untouched.
     func export(_ collection: String?, to path: String?, format: FileFormat?) async throws(AppError) -> ExportReport
@@ -27,7 +28,9 @@ public struct DefaultExportUseCase: ExportUseCase {
         self.files = files
     }
 
-    public func existingFile(at path: String) -> ExistingFile { files.existingFile(at: path) }
+    public func existingFile(at path: String, for collection: String?) throws(AppError) -> ExistingFile {
+        files.existingFile(at: path, for: try engine.collection(collection).schema)
+    }
 
     public func export(_ name: String?, to path: String?, format: FileFormat?) async throws(AppError) -> ExportReport {
         let collection = try engine.collection(name)

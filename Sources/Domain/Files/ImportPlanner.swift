@@ -40,6 +40,7 @@ struct ImportPlanner {
     mutating func forEachWrite(_ body: (Int, Write?) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
         let file = file
         let columns = try file.forEachRow { row throws(AppError) in
+            if row.origin != nil, row.input.isEmpty, row.errors.isEmpty { throw .invalid("file", .otherCollection) }
             if Task.isCancelled { throw .cancelled }
             if errors.count >= Self.errorLimit { try throwErrors() }
             try body(row.number, try write(for: row))
@@ -162,7 +163,7 @@ struct ImportPlanner {
                 result.errors.append(FieldError(field.name, .foreignReference))
             } else if try engine.collection(target.plural).copy.record(withID: engine.outbox.currentID(for: id)) == nil
             {
-                result.errors.append(FieldError(field.name, .noSuchRecord(id)))
+                result.errors.append(FieldError(field.name, .unknownReference))
             }
         }
         errors += result.errors.map { FieldError($0.field, $0.reason, row: row.number) }

@@ -51,7 +51,8 @@ public protocol RecordFiles: Sendable {
     /// - Throws: `notFound`, `storage`, or `invalidInput` for a file that is too large or is not text.
     func read(_ path: String?, as schema: Schema, format: FileFormat, encoding: String?) throws(AppError)
         -> any ImportFile
-    func existingFile(at path: String) -> ExistingFile
+    /// - Returns: What is there. Another collection's export is no earlier one.
+    func existingFile(at path: String, for schema: Schema) -> ExistingFile
     /// Calls `fill` with a function that writes one record. The file is replaced only if `fill` returns.
     /// - Throws: `storage`, or whatever `fill` throws.
     func write(

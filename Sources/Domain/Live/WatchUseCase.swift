@@ -56,7 +56,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
                 try await pause(Self.pollInterval)
             } catch {
                 if Task.isCancelled { throw .cancelled }
-                guard progress.followers == nil ? error.asksToWait : error.mayPass else { throw error }
+                guard progress.followers == nil ? error.asksToWait : error.isTransient else { throw error }
                 if progress.isLive || progress.failures == 0 { await report(.interrupted(error)) }
                 progress.failures = progress.isLive && .now - start > Self.steadyConnection ? 1 : progress.failures + 1
                 progress.isLive = false
@@ -108,7 +108,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
 
 extension AppError {
     /// Once a watch has worked, most failures may pass: a proxy in front of a restarting server answers with anything.
-    fileprivate var mayPass: Bool {
+    fileprivate var isTransient: Bool {
         switch self {
         case .unauthorized(.ended), .unauthorized(.notSignedIn), .insecureConnection, .unsupported, .storage: false
         default: true

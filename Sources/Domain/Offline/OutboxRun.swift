@@ -142,8 +142,11 @@ struct OutboxRun {
 }
 
 extension AppError {
-    /// To the caller of a sync, every rejection is invalid input, whatever the server called it.
+    /// To the caller of a sync, a rejection with no reason of its own is invalid input, whatever the server called it.
     fileprivate var asRejection: AppError {
-        if case .invalidInput = self { self } else { .invalid(FieldError.wholeInput, .refusedByServer(nil)) }
+        switch self {
+        case .invalidInput, .conflict(.inUse): self
+        default: .invalid(FieldError.wholeInput, .refusedByServer(nil))
+        }
     }
 }

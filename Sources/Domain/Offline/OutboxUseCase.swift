@@ -85,7 +85,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
             }
             guard let resolved = entry.after(merge, theirs: theirs) else {
                 try outbox.remove(number)
-                return WriteResult(theirs)
+                return WriteResult(theirs, theirs == nil ? .saved : .unchanged)
             }
             try replace(entry, with: resolved)
             return engine.mode == .always ? engine.queued(resolved, reason: nil) : try await engine.resend(resolved)

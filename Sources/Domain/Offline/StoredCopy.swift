@@ -82,7 +82,7 @@ public protocol StoredCopy: Sendable {
     func record(withID id: String) throws(AppError) -> AnyRecord?
     /// - Returns: What the user sees: the server's records with the outbox on top.
     func page(_ number: Int, of query: RecordQuery) throws(AppError) -> Page<AnyRecord>
-    /// - Returns: A stream that speaks when this process changes what the user sees.
+    /// - Returns: A stream that yields when this process changes what the user sees.
     func changes() -> AsyncStream<Void>
 }
 

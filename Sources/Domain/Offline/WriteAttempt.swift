@@ -14,6 +14,7 @@ extension SyncedCollection {
     private func checkBase(of entry: OutboxEntry, trustsCopy: Bool) async throws(AppError) -> Attempt? {
         // A local id that is still here belongs to a record that was never sent, and is no longer in the outbox.
         if let lost = entry.write.mine?.references.first(where: { $0.id.hasPrefix(AnyRecord.localPrefix) }) {
+            if case .rejected(let reason) = entry.state { return .rejected(reason) }
             return .rejected(.invalid(lost.field.name, .noSuchRecord(lost.id)))
         }
         guard !entry.write.isCreate else { return nil }

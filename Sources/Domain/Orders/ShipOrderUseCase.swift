@@ -2,7 +2,7 @@
 public protocol ShipOrderUseCase: Sendable {
     /// - Parameter shown: The order as the user last saw it, if they have.
     /// - Returns: The order as it was saved or queued.
-    /// - Throws: `invalidInput` unless the order is paid, and whatever an edit throws.
+    /// - Throws: `invalidInput` if the order has not been paid, and whatever an edit throws.
     func ship(_ id: String, shown: Order?) async throws(AppError) -> WriteResult<OrderFields>
 }
 

@@ -10,7 +10,9 @@ extension Schema {
         for field in fields {
             guard let text = input[field.name] ?? (current == nil && field.isRequired ? "" : nil) else { continue }
             guard text != current?.text(of: field) else { continue }
-            do { values[field] = try field.value(of: text) } catch { errors.append(FieldError(field.name, error)) }
+            do { values[field] = try current == nil ? field.value(of: text) : field.replacement(text) } catch {
+                errors.append(FieldError(field.name, error))
+            }
         }
         return (values, errors.isEmpty && values != current ? check(current, values) : errors)
     }
@@ -19,7 +21,7 @@ extension Schema {
     public func errors(inEdit input: RecordInput) -> [FieldError] {
         fields.compactMap { field in
             do throws(ValidationError) {
-                if let text = input[field.name] { _ = try field.value(of: text) }
+                if let text = input[field.name] { _ = try field.replacement(text) }
                 return nil
             } catch { return FieldError(field.name, error) }
         }
@@ -43,6 +45,14 @@ extension FieldInfo {
     public var cleared: FieldValue {
         if isOptional { return .empty }
         return kind == .text ? .text("") : kind == .tags ? .list([]) : defaultValue
+    }
+
+    /// Reads what a user typed in place of a value. A number or the like cannot be cleared, since its default would
+    /// pass for something that they meant.
+    fileprivate func replacement(_ typed: String) throws(ValidationError) -> FieldValue {
+        let canBeCleared = isOptional || kind == .text || kind == .tags || keepsOtherChoices
+        guard canBeCleared || !typed.trimmed.isEmpty else { throw .required }
+        return try value(of: typed)
     }
 
     /// Reads what a user typed.

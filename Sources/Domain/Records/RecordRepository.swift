@@ -14,7 +14,7 @@ public protocol RecordRepository: Sendable {
     /// - Throws: `outcomeUnknown` if it may have been saved. Any other error means that it was not; `conflict` means
     ///   that it was based on an old version.
     func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues>
-    /// - Returns: A stream that speaks when this process has changed the collection, or has learnt of a change.
+    /// - Returns: A stream that yields when this process has changed the collection, or has learnt of a change.
     func changes() -> AsyncStream<Void>
 
     /// - Returns: Something to show while `page` is under way. The default has nothing.

@@ -13,7 +13,7 @@ public protocol RecordUseCase<Fields>: Sendable {
     func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>>
     /// - Returns: Something to show while `record` is under way, if there is anything.
     func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>?
-    /// - Returns: A stream that speaks when this process has changed the collection, or has learnt of a change.
+    /// - Returns: A stream that yields when this process has changed the collection, or has learnt of a change.
     func changes() -> AsyncStream<Void>
 
     /// - Returns: The latest state that can be had, as to ask about before a delete.

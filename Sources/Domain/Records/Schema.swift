@@ -18,8 +18,8 @@ public final class Schema: Equatable, Sendable {
 
     public func field(_ name: String) -> FieldInfo? { fields.first { $0.name == name } }
 
-    /// The field that names a record in messages and in other collections' tables: the first text.
-    public var titleField: FieldInfo? { fields.first { $0.kind == .text } }
+    /// The field that names a record in messages and in other collections' tables: the first short text.
+    public var titleField: FieldInfo? { fields.first { $0.kind == .text && !$0.isLongText } }
 }
 
 /// What the engine knows of one field.

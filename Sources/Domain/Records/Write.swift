@@ -48,11 +48,14 @@ public enum Write: Equatable, Sendable {
     public func conflict(with theirs: AnyRecord?) -> AppError {
         guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
         let clashing = clashes(with: theirs)
-        let shown = (clashing.isEmpty ? theirs.fields.fields(differingFrom: base.fields) : clashing).map {
-            FieldClash(
-                field: $0.name, base: base.fields.text(of: $0), mine: mine?.text(of: $0),
-                theirs: theirs.fields.text(of: $0))
-        }
+        // Where no one field clashes, it takes both sides' changes to explain the conflict.
+        let theirChanges = theirs.fields.fields(differingFrom: base.fields)
+        let shown = (clashing.isEmpty ? writtenFields.filter { !theirChanges.contains($0) } + theirChanges : clashing)
+            .map {
+                FieldClash(
+                    field: $0.name, base: base.fields.text(of: $0), mine: mine?.text(of: $0),
+                    theirs: theirs.fields.text(of: $0))
+            }
         return .conflict(.changedElsewhere(title: base.title, shown))
     }
 }

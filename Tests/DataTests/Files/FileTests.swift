@@ -148,7 +148,7 @@ struct FileTests {
         #expect(
             error
                 == .invalidInput([
-                    FieldError("item", .foreignReference, row: 3), FieldError("item", .noSuchRecord("9"), row: 4),
+                    FieldError("item", .foreignReference, row: 3), FieldError("item", .unknownReference, row: 4),
                 ]))
     }
 

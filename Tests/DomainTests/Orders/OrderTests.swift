@@ -30,7 +30,21 @@ struct OrderTests {
         #expect(error?.summary == "invalidInput(\(input.keys.joined()))")
     }
 
+    @Test func aQuantityCannotBeClearedToItsDefault() async {
+        await #expect(throws: AppError.invalid("quantity", .required)) {
+            try await orders(.open).edit("o", shown: order(.open), ["quantity": ""])
+        }
+    }
+
     // feature: Offline {
+    @Test func aShippingNeverLocksAQuantityThatItsUserHasNotSeen() {
+        let paid = order(.paid)
+        let shipping = Write.edit(paid.erased, to: paid.changed { $0.status = .shipped }.erased.fields)
+        #expect(Merge(shipping, theirs: paid.changed { $0.quantity = 50 }.erased) == .conflict)
+        let note = Write.edit(order(.open).erased, to: order(.open).changed { $0.note = "Ring" }.erased.fields)
+        #expect(Merge(note, theirs: order(.open).changed { $0.status = .shipped }.erased) != .conflict)
+    }
+
     @Test func aChangeOfQuantityThatMeetsAShippingIsAConflict() {
         let paid = order(.paid)
         let shipped = paid.changed { $0.status = .shipped }.erased

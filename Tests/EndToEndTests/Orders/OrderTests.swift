@@ -21,6 +21,8 @@ struct OrderTests {
         let refusal = try await machine.run("items delete \(local) --yes")
         #expect(refusal.status == 7 && refusal.errors.contains("while other records refer to it"))
         #expect(try await machine.run("orders add customer=X item=missing").status == 3)
+        try await machine.succeed("items delete \(local) --yes --offline")
+        #expect(try await machine.run("sync").errors.contains("“Teapot” cannot be deleted"))
     }
 
     @Test func aQuantityChangedOfflineMeetsAShippingAsAConflict() async throws {
@@ -48,6 +50,9 @@ struct OrderTests {
         #expect(
             try await machine.importing(exported.replacing("open", with: "paid"), "--collection orders").status == 0)
         #expect(try await orders(of: machine) == ["Corner 1 paid"])
+        #expect(try await machine.importing(exported).errors.contains("give --collection"))
+        #expect(
+            try await machine.run("export $STRATA_HOME/in.csv").status == 2, "Items do not replace an export of orders")
     }
 
     @Test func aServerWithNoOrdersWorksAsItDid() async throws {

@@ -31,7 +31,7 @@ struct AuthViewModelTests {
     @Test func aWrongPasswordDoesNotReadAsAnEndedSignIn() async {
         let form = LoginViewModel(auth)
         await form.login(name: "demo@example.com", password: Password("wrong"))
-        #expect(form.state == .failed(UserMessage(.invalidCredentials), previous: nil))
+        #expect(form.state == .failed(UserMessage(.invalidCredentials), previous: nil) && form.password == Password(""))
     }
 
     @Test func theSessionFollowsASignInThatEndsElsewhere() async throws {

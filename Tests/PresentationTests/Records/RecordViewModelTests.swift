@@ -59,6 +59,17 @@ struct RecordListViewModelTests {
         #expect(items.behaviour.calls == ["page 1 tea"])
     }
 
+    @Test func aSearchThatIsCancelledDuringItsPausePutsTheStateBack() async throws {
+        let clock = TestClock(isAutomatic: false)
+        let list = ItemListViewModel(items, clock: clock)
+        list.search("tea")
+        try await eventually { clock.sleeps.count == 1 }
+        let waiting = Task { await list.finishSearch() }
+        waiting.cancel()
+        await waiting.value
+        #expect(list.state == .idle && items.behaviour.calls == [])
+    }
+
     @Test func anOldSearchIsNeverShownAsAResultOrAFailure() async throws {
         let list = ItemListViewModel(items, clock: TestClock())
         items.behaviour.hold()
@@ -106,6 +117,41 @@ struct RecordFormViewModelTests {
         #expect(form.state.failure?.details.map(\.text) == ["base “Lamp”, mine “Mine”, theirs “Theirs”"])
         await form.submit()
         #expect(items.repository.records.map(\.title) == ["Mine"])
+    }
+
+    @Test func anAddThatMayHaveBeenSavedIsNotSubmittedAgain() async {
+        let form = ItemFormViewModel(items)
+        form.draft = ["name": "Vase", "price": "5"]
+        items.behaviour.failure = .outcomeUnknown(cause: .timedOut, entry: 1)
+        for _ in 1...2 { await form.submit() }
+        #expect(items.behaviour.calls == ["save"] && !form.canSubmit)
+    }
+
+    @Test func aWriteThatEndsAfterTheFormHasMovedOnDoesNotTakeItBack() async throws {
+        let form = ItemFormViewModel(items)
+        form.start(editing: .sample())
+        form.draft = ["name": "Urn"]
+        items.behaviour.hold()
+        let saving = Task { await form.submit() }
+        try await eventually { form.isSubmitting }
+        form.start()
+        form.draft = ["name": "Vase", "price": "5"]
+        items.behaviour.release()
+        await saving.value
+        await form.submit()
+        #expect(items.repository.records.map(\.title) == ["Urn", "Vase"] && form.draft == [:])
+    }
+
+    @Test func aRowOfATableIsNoSightOfItsLongText() async {
+        let shown = ShownRecords()
+        shown.note(Item.sample().erased)
+        items.repository.records = [Item.sample().changed { $0.description = "Theirs" }.erased]
+        shown.noteRow(items.repository.records[0])
+        let form = ItemFormViewModel(items, shown: shown)
+        form.start(id: "1")
+        form.draft = ["description": "Mine"]
+        await form.submit()
+        #expect(form.state.failure?.code.name == "conflict")
     }
 
     @Test func aDeclinedDeleteWritesNothing() async {

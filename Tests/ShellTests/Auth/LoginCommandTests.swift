@@ -17,7 +17,13 @@ struct LoginCommandTests {
         #expect(await shell.run("login demo@example.com --password-stdin", "wrong").status == 4)
     }
 
-    @Test func anEndedSignInCostsAPasswordAndNotTheCommand() async {
+    @Test func givingUpOnThePasswordNeverMakesRetryRepeatAWrite() async {
+        shell.items.behaviour.failure = .outcomeUnknown(cause: .unauthorized(.ended), entry: 1)
+        _ = await shell.run("items add name=Once price=1", "a", "b", "c", "retry", isPerson: true)
+        #expect(shell.items.behaviour.calls == ["save"])
+    }
+
+    @Test func afterAnEndedSignInThePasswordIsAskedForAndTheCommandGoesOn() async {
         shell.users.behaviour.failure = .unauthorized(.ended)
         _ = await shell.run("user 1", "wrong", "right", isPerson: true)
         #expect(shell.auth.behaviour.calls.count == 2 && shell.users.behaviour.calls == ["user 1", "user 1"])

@@ -15,11 +15,11 @@ public final class LoginViewModel: FormViewModel<Account> {
 
     override var draftErrors: [FieldError] { useCase.errors(name: name, password: password) }
 
+    /// The password is not kept afterwards, however it ends.
     public func submit() async {
         await submitOnce { () async throws(AppError) in
-            let account = try await useCase.login(name: name, password: password)
-            password = Password("")
-            return account
+            defer { password = Password("") }
+            return try await useCase.login(name: name, password: password)
         }
     }
 

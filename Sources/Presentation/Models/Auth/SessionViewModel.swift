@@ -14,7 +14,7 @@ public final class SessionViewModel: Loader<Session> {
 
     /// Reads what is stored. No request is made.
     public func refresh() {
-        do { show(.loaded(try useCase.session())) } catch { show(.failed(UserMessage(error), previous: nil)) }
+        do { setState(.loaded(try useCase.session())) } catch { setState(.failed(UserMessage(error), previous: nil)) }
     }
 
     /// Keeps the state current until it is cancelled, wherever in this process a sign-in begins or ends.

@@ -71,7 +71,7 @@ extension AppError {
         case .conflict(.changedSinceFailure):
             Wording("It has changed since the command failed, so that was not run again.", .reviewLatest)
         case .conflict(.inUse(let title)):
-            Wording("“\(title)” cannot be deleted while other records refer to it.", .reviewLatest)
+            Wording("“\(title)” cannot be deleted while other records refer to it.", .removeReferences)
         case .conflict(.waitsFor(let title, let entry)):
             Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
         case .conflict(.importedRows(let errors)):
@@ -112,7 +112,7 @@ extension AppError {
                 entry == nil ? .checkBeforeRepeating : .openOutbox(entry: entry))
         case .parked(let entry, let reason):
             Wording(
-                reason.wording.text, reason.needsASide ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),
+                reason.wording.text, reason.canBeResolved ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),
                 reason.wording.details)
         case .unsupported(let capability):
             Wording("This server does not support \(capability.wording).", .askAdministrator)
@@ -133,7 +133,7 @@ extension AppError {
         }
     }
 
-    private var needsASide: Bool {
+    private var canBeResolved: Bool {
         switch self {
         case .conflict(.changedElsewhere), .conflict(.deletedElsewhere): true
         default: false

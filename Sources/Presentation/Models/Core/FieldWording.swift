@@ -75,6 +75,8 @@ extension ValidationError {
         case .idWithoutOrigin:
             "The ids have no origin, so they may be another system's. Give --ids match to edit those records, or --ids ignore to add the rows."
         case .foreignReference: "This id is from another server or account, where it means another record."
+        case .unknownReference: "No record has this id. A reference is an id, and not a name."
+        case .otherCollection: "It has none of this collection's fields. If it is another's export, give --collection."
         case .looksLikeTotal:
             "This looks like the total of the rows above. Delete the row or, if it is a record, rename it."
         case .hasUnsentWrites: "That record has a write in the outbox. Send or discard it first."

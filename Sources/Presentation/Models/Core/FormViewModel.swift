@@ -1,9 +1,15 @@
 import Domain
+import Observation
 
 /// What every form shares: errors by field, and a submit that runs once however often it is asked for.
+@Observable
 public class FormViewModel<Outcome: Sendable>: Loader<Outcome> {
+    public private(set) var isSubmitting = false
+
     /// What is wrong with the draft as it stands. Each form overrides it.
     var draftErrors: [FieldError] { [] }
+    /// Whether a submit would do nothing.
+    var isLocked: Bool { isSubmitting }
 
     /// The text to show beside each field: what is wrong with the draft, or else what the last submit was told.
     public var errors: [String: String] {
@@ -13,11 +19,12 @@ public class FormViewModel<Outcome: Sendable>: Loader<Outcome> {
         return refused.byField
     }
 
-    public var canSubmit: Bool { draftErrors.isEmpty && !state.isLoading }
+    public var canSubmit: Bool { draftErrors.isEmpty && !isLocked }
 
-    /// Does nothing while an earlier submit is under way.
     func submitOnce(_ work: () async throws(AppError) -> Outcome) async {
-        guard !state.isLoading else { return }
+        guard !isLocked else { return }
+        isSubmitting = true
         await load(work)
+        isSubmitting = false
     }
 }

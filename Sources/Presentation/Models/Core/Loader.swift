@@ -2,7 +2,7 @@ public import Domain
 public import Observation
 
 /// One observable `state`, and the one way in which it changes. Every view model is one, and one-shot work uses it as
-/// it is. This is where an `AppError` becomes a `UserMessage`, so nothing is thrown above it.
+/// it is. This is where an `AppError` becomes a `UserMessage`, so a screen has nothing to catch.
 @MainActor @Observable
 public class Loader<Content: Sendable> {
     public private(set) var state: LoadState<Content> = .idle
@@ -18,20 +18,20 @@ public class Loader<Content: Sendable> {
 
     /// Runs `work`, with `preview` in view meanwhile. A slow old load never replaces a newer one.
     public func load(showing preview: Content?, _ work: () async throws(AppError) -> Content) async {
-        show(.loading(previous: preview))
+        setState(.loading(previous: preview))
         let number = newestLoad
         do {
             let content = try await work()
-            if number == newestLoad { show(.loaded(content)) }
+            if number == newestLoad { setState(.loaded(content)) }
         } catch {
             guard number == newestLoad else { return }
-            show(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: preview))
+            setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: preview))
             wasCancelled = error == .cancelled
         }
     }
 
     /// Sets the state. The result of a load that is under way will be ignored.
-    func show(_ new: LoadState<Content>) {
+    func setState(_ new: LoadState<Content>) {
         newestLoad += 1
         wasCancelled = false
         state = new

@@ -9,6 +9,7 @@ public enum Recovery: Equatable, Sendable {
     case lookUp
     /// Someone else got there first. The user looks at the latest state before they write again.
     case reviewLatest
+    case removeReferences
     /// The write may have been saved, and nothing here will find out.
     case checkBeforeRepeating
 

@@ -36,7 +36,7 @@ public final class SyncViewModel: Loader<SyncReport> {
             return report
         }
         if !wasCancelled, case .loaded(let report) = state, let problem = report.problem {
-            show(.failed(UserMessage(noting: problem), previous: report))
+            setState(.failed(UserMessage(noting: problem), previous: report))
         }
         refreshStatus()
     }
@@ -53,7 +53,7 @@ public final class SyncViewModel: Loader<SyncReport> {
                 hasSynced = true
                 let problem = await syncIfReachable(tell: tell)
                 refreshStatus()
-                guard problem?.mayPass ?? true, !Task.isCancelled else { return }
+                guard problem?.isTransient ?? true, !Task.isCancelled else { return }
                 pause = max(min(pause * 1.5, .seconds(15)), problem?.retryAfter ?? .zero)
             }
         }
@@ -70,14 +70,14 @@ public final class SyncViewModel: Loader<SyncReport> {
         if report.sent > 0 { tell(.sent(report.sent)) }
         guard hadWrites, let problem = report.problem, problem != .cancelled else { return report.problem }
         if case .parked = problem { tell(.writeNeedsUser) }
-        if !problem.mayPass { tell(.cannotSend(UserMessage(problem))) }
+        if !problem.isTransient { tell(.cannotSend(UserMessage(problem))) }
         return problem
     }
 }
 
 extension AppError {
     /// Whether another round could get further.
-    fileprivate var mayPass: Bool {
+    fileprivate var isTransient: Bool {
         switch self {
         case .outcomeUnknown, .storage(.busy, _), .parked, .conflict: true
         default: isOutage

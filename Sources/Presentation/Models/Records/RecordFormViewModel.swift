@@ -4,12 +4,14 @@ import Observation
 /// The form that adds, edits or deletes a record. It bases each write on what the user was shown.
 @Observable
 public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<WriteResult<Fields>> {
-    /// The fields as they are typed. One that is absent is left as it is.
+    /// The fields as they are typed. One that is absent is left as it is. It is emptied once it has been saved.
     public var draft: RecordInput = [:]
-    /// Nil for a new record.
+    /// Nil for a new record. After an add it is that record's, so one more submit cannot add it again.
     public private(set) var id: String?
     private let useCase: any RecordUseCase<Fields>
     private let shown: ShownRecords
+    /// Tells a write that ends whether the form has moved on to another record meanwhile.
+    @ObservationIgnored private var timesStarted = 0
 
     public init(_ useCase: any RecordUseCase<Fields>, shown: ShownRecords = ShownRecords()) {
         self.useCase = useCase
@@ -20,7 +22,8 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     public func start(id: String? = nil) {
         self.id = id
         draft = [:]
-        show(.idle)
+        timesStarted += 1
+        setState(.idle)
     }
 
     /// Begins an edit of a record that is in view.
@@ -31,11 +34,16 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
 
     override var draftErrors: [FieldError] {
         id != nil && base == nil
-            ? Fields.schema.errors(inEdit: draft) : Fields.schema.apply(draft, to: base?.erased.fields).errors
+            ? Fields.schema.errors(inEdit: draft) : Fields.schema.apply(draft, to: base?.fields).errors
+    }
+
+    /// An add that may have been saved is not submitted again, since that could double it.
+    override var isLocked: Bool {
+        if id == nil, case .outcomeUnknown = state.failure?.error { true } else { isSubmitting }
     }
 
     public func submit() async {
-        await write { base async throws(AppError) in
+        await write { [id, draft] base async throws(AppError) in
             guard let id else { return try await useCase.add(draft) }
             return try await useCase.edit(id, shown: base, draft)
         }
@@ -54,38 +62,55 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
 
     /// Makes any write to the record, such as one with a use case of its own, and notes what the user has seen after it.
     public func write(_ work: (_ shown: Record<Fields>?) async throws(AppError) -> WriteResult<Fields>) async {
-        await submitOnce { () async throws(AppError) in
+        await submitOnce { [id, draft, base, timesStarted] () async throws(AppError) in
             do throws(AppError) {
-                let result = try await work(base)
-                base = result.record
-                // From here on the form edits what it has added, so one more submit cannot add it again.
-                id = result.record?.id ?? id
-                base = result.record
+                let result = try await work(base.map(Record.init))
+                let seen = result.record.map { asSeen($0.erased, before: base, typed: draft) }
+                // Under both ids, since a local one changes when the record is sent.
+                for case let id? in [id, seen?.id] { shown[id, in: Fields.collection] = seen }
+                if timesStarted == self.timesStarted {
+                    self.id = seen?.id ?? id
+                    self.draft = [:]
+                }
                 return result
             } catch {
-                await updateBase(after: error)
+                if let id {
+                    shown[id, in: Fields.collection] = await asSeen(id, after: error, before: base, typed: draft)
+                }
                 throw error
             }
         }
     }
 
-    private var base: Record<Fields>? {
-        get { id.flatMap { shown[$0, in: Fields.collection] }.map(Record.init) }
-        set { if let id { shown[id, in: Fields.collection] = newValue?.erased } }
+    private var base: AnyRecord? { id.flatMap { shown[$0, in: Fields.collection] } }
+
+    /// A merge may have brought in someone else's changes to other fields, which the user has not seen.
+    private func asSeen(_ saved: AnyRecord, before: AnyRecord?, typed: RecordInput) -> AnyRecord {
+        guard let before, !typed.isEmpty else { return saved }
+        let unseen = saved.fields.fields(differingFrom: before.fields).filter {
+            typed[$0.name] == nil && $0.target == nil
+        }
+        var seen = saved
+        seen.fields = saved.fields.taking(unseen, from: before.fields)
+        seen.version = unseen.isEmpty ? saved.version : before.version
+        return seen
     }
 
-    private func updateBase(after error: AppError) async {
-        guard let id else { return }
+    private func asSeen(_ id: String, after error: AppError, before: AnyRecord?, typed: RecordInput) async -> AnyRecord?
+    {
         switch error {
         // The message shows their version, so the next write is based on it.
         case .conflict(.changedElsewhere):
-            var theirs = useCase.cachedRecord(withID: id)?.value
-            if theirs == nil {
-                theirs = await Trail.$current.withValue(nil) { try? await useCase.baseForWrite(to: id) }
-            }
-            base = theirs ?? base
-        case .conflict(.deletedElsewhere), .outcomeUnknown: base = nil
-        default: break
+            if let theirs = useCase.cachedRecord(withID: id) { return theirs.value.erased }
+            return await Trail.$current.withValue(nil) { try? await useCase.baseForWrite(to: id) }?.erased ?? before
+        case .conflict(.deletedElsewhere): return nil
+        // The next write builds on this one.
+        case .outcomeUnknown:
+            guard var pending = before else { return nil }
+            pending.fields = Fields.schema.apply(typed, to: pending.fields).values
+            pending.isPending = true
+            return pending
+        default: return before
         }
     }
 }

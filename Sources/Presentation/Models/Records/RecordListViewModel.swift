@@ -36,8 +36,8 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
 
     /// Starts another list. What is stored of it shows until the server has answered.
     public func show(_ input: ListInput = ListInput()) async {
-        self.input = input
-        await load(showing: cachedListing()) { () async throws(AppError) in try await fetch(pages: 1) }
+        typing?.cancel()
+        await start(input, after: .zero)
     }
 
     /// Adds the next page to the end.
@@ -58,12 +58,10 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
         wanted.text = text.isEmpty ? nil : text
         wanted.page = nil
         wanted.pageSize = pageSize.map(String.init) ?? wanted.pageSize
-        show(.loading(previous: state.content))
+        // The old search is disowned first, so that neither its result nor its cancellation shows.
+        setState(.loading(previous: state.content))
         typing?.cancel()
-        typing = Task { [wanted] in
-            guard (try? await clock.sleep(for: Self.debounce)) != nil, !Task.isCancelled else { return }
-            await show(wanted)
-        }
+        typing = Task { [wanted] in await start(wanted, after: Self.debounce) }
     }
 
     /// Waits until the state answers the text that was typed last.
@@ -77,13 +75,29 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
 
     /// Gives up any search, and shows nothing.
     public func clear() {
-        show(.idle)
+        setState(.idle)
         typing?.cancel()
     }
 
     /// Refreshes whenever the collection changes, until it is cancelled.
     public func follow() async {
         for await _ in useCase.changes() where state.content != nil { await refresh() }
+    }
+
+    private func start(_ wanted: ListInput, after pause: Duration) async {
+        if pause > .zero {
+            // As a load of its own, a pause that is cancelled puts the state back.
+            var hasPaused = false
+            await load { () async throws(AppError) in
+                hasPaused = (try? await clock.sleep(for: pause)) != nil && !Task.isCancelled
+                throw .cancelled
+            }
+            guard hasPaused else { return }
+        }
+        input = wanted
+        await load(showing: cachedListing() ?? (pause > .zero ? state.content : nil)) { () async throws(AppError) in
+            try await fetch(pages: 1)
+        }
     }
 
     private func fetch(pages count: Int) async throws(AppError) -> Snapshot<Listing<Fields>> {

@@ -17,6 +17,16 @@ public final class ShownRecords {
 
     public func note(_ record: AnyRecord) { self[record.id, in: record.schema.name] = record }
 
+    /// For a row of a table, which leaves long text out. A change to that text has not been seen.
+    public func noteRow(_ record: AnyRecord) {
+        let changed = self[record.id, in: record.schema.name]?.fields.fields(differingFrom: record.fields) ?? []
+        if changed.contains(where: \.isLongText) {
+            note(changed.filter { !$0.isLongText }, of: record)
+        } else {
+            note(record)
+        }
+    }
+
     /// For a screen that draws only some fields. The others stay as they were last seen.
     public func note(_ fields: [FieldInfo], of record: AnyRecord) {
         guard var seen = self[record.id, in: record.schema.name] else { return }

@@ -12,9 +12,17 @@ public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
 
     override var draftErrors: [FieldError] { useCase.errors(name: name, bio: bio) }
 
-    public func load() async { await load(showing: useCase.cachedProfile(), useCase.profile) }
+    /// Does nothing during a submit, whose answer is the latest profile.
+    public func load() async {
+        if !isSubmitting { await load(showing: useCase.cachedProfile(), useCase.profile) }
+    }
 
     public func submit() async {
-        await submitOnce { () async throws(AppError) in Snapshot(try await useCase.editProfile(name: name, bio: bio)) }
+        await submitOnce { () async throws(AppError) in
+            let saved = try await useCase.editProfile(name: name, bio: bio)
+            name = nil
+            bio = nil
+            return Snapshot(saved)
+        }
     }
 }

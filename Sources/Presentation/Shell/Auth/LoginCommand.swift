@@ -47,7 +47,7 @@ package struct LoginCommand: CommandGroup {
         prompt.user = session?.account.map { String($0.loginName.prefix { $0 != "@" }) }
     }
 
-    /// A sign-in that has ended costs a password, and not the command.
+    /// If the sign-in has ended, asks for the password so that the command can go on.
     package func recover(from failure: AppError, _ context: Context) async throws -> Bool {
         guard let account = try? session(context).accountToSignInAgain(after: failure) else { return false }
         context.console.notice("Your sign-in has ended.")

@@ -12,6 +12,7 @@ extension UserMessage {
         case .correctInput: "Correct it and try again."
         case .lookUp: whereToLook
         case .reviewLatest: "Look at the latest state and, if you still want it, run the command again."
+        case .removeReferences: "Delete those first, or point them at another."
         case .checkBeforeRepeating: "Check before you repeat it."
 
         case .checkConnection: "Check that it is running, or work with --offline."  // feature: Offline
@@ -48,7 +49,7 @@ extension UserMessage {
         case .notFound(.picture): "Give it one with image upload."  // feature: Pictures
         case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."  // feature: Offline
         case .notFound(.server): "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
-        default: "Find it with list or search."
+        default: "Find it with its collection's list, such as items list."
         }
     }
 }

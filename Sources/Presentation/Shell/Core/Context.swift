@@ -27,7 +27,8 @@ package final class Context {
 
     var console: any Console { shell.console }
 
-    /// A person is served by the stored copy and the outbox. A script must be able to trust exit status 0.
+    /// At the prompt, the stored copy and the outbox stand in for the server. In a script they do not, so that exit
+    /// status 0 means that the server answered.
     var connection: Connection {
         let mode: OfflineMode = has(.offline) ? .always : shell.mode.servesPerson ? .whenUnreachable : .never
         return Connection(server: options[.server], settings: options.serverSettings, mode: mode)

@@ -8,7 +8,7 @@ final class ShellMemory {
         let connection: Connection?
     }
 
-    /// The ways on from the last list. Nil until there has been one.
+    /// What `next` and `prev` do. Nil until a list has been shown.
     var paging: (next: PageTurn?, previous: PageTurn?)?
     private var objects: [Key: AnyObject] = [:]
 

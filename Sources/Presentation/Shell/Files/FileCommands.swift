@@ -115,7 +115,7 @@ package struct FileCommands: CommandGroup {
         let useCase = try context.useCase(exporting)
         let path = path(context)
         if let path {
-            let existing = useCase.existingFile(at: path)
+            let existing = try useCase.existingFile(at: path, for: context[collection])
             if existing == .other || existing == .earlierExport && context.canAsk {
                 try await context.requireConsentToReplace(path)
             }

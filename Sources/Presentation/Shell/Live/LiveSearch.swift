@@ -10,7 +10,7 @@ extension SearchCommands {
 }
 
 extension CollectionCommands {
-    fileprivate func searchLive(_ context: Context) async throws { try await LiveSearch(generic, context).run() }
+    fileprivate func searchLive(_ context: Context) async throws { try await LiveSearch(standard, context).run() }
 }
 
 /// `search` with no text: binds the line that is being typed to a list's view model, and draws its state below.

@@ -58,8 +58,11 @@ private final class Watcher {
             await loader.load { () async throws(AppError) in try await useCase.watch { await self.show($0) } }
         }
         start.continuation.finish()
-        if isLive, isInShell, let message = loader.state.failure {
+        guard isLive, isInShell, !context.shell.isLeaving else { return }
+        if let message = loader.state.failure {
             context.console.notice("Watching has stopped. \(message.text) \(message.advice)")
+        } else {
+            context.console.hint("Watching has stopped.")
         }
     }
 

@@ -24,18 +24,27 @@ package struct OutboxCommands: CommandGroup {
                     try await settle(context) { outbox, number async throws(AppError) in try await outbox.retry(number)
                     }, context)
             },
-            Command("outbox discard", [number], "Give an entry up.", example: "outbox discard 1") { context in
-                context.show(
-                    DiscardView(
-                        entries: try await settle(context) { outbox, number async throws(AppError) in
-                            try await outbox.discard(number)
-                        }))
-            },
+            Command("outbox discard", [number], "Give an entry up.", example: "outbox discard 1", run: discard),
             Command(
                 "outbox resolve", [number, side], "Settle a conflict for one side.",
                 detail: "Your fields that did not clash are kept either way.",
                 example: "outbox resolve 1 mine", run: resolve),
         ]
+    }
+
+    private func discard(_ context: Context) async throws {
+        let gone = try await settle(context) { outbox, number async throws(AppError) in try await outbox.discard(number)
+        }
+        let left = try await storedLines(context).map(\.entry.write)
+        let parked = left.count { $0.mine?.references.contains { $0.id == gone.first?.write.base.id } == true }
+        context.show(DiscardView(entries: gone, parked: gone.first?.write.isCreate == true ? parked : 0))
+    }
+
+    /// Makes no request.
+    private func storedLines(_ context: Context) async throws -> [OutboxLine] {
+        var offline = context.connection
+        offline.mode = .always
+        return try await outbox(offline).lines()
     }
 
     private func resolve(_ context: Context) async throws {
@@ -66,9 +75,7 @@ package struct OutboxCommands: CommandGroup {
     }
 
     private func isStillWaiting(_ context: Context) async -> Bool {
-        var offline = context.connection
-        offline.mode = .always
-        guard let lines = try? await outbox(offline).lines(),
+        guard let lines = try? await storedLines(context),
             !lines.contains(where: { String($0.entry.number) == context[number] })
         else { return true }
         context.show(

@@ -12,6 +12,8 @@ struct OutboxView: View {
 
 struct DiscardView: View {
     let entries: [OutboxEntry]
+    /// How many other writes this has left without their record.
+    let parked: Int
 
     func lines(width: Int?) -> [Text] {
         entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.title)”." }
@@ -19,8 +21,12 @@ struct DiscardView: View {
     var json: JSON { ["discarded": JSON(entries.map { JSON($0.number) })] }
 
     var notices: [String] {
-        entries.contains { $0.state == .unknown }
+        let doubt =
+            entries.contains { $0.state == .unknown }
             ? ["It may have been saved all the same; sync shows what the server has."] : []
+        return doubt
+            + (parked > 0
+                ? ["\(parked.counting("write")) referred to it, and cannot be sent as it is; see outbox."] : [])
     }
 }
 

@@ -24,7 +24,7 @@ extension Context {
     func noteTable(of records: [AnyRecord], in collection: CollectionName) throws {
         try memory().object { TableRows() }.ids[collection] = records.map(\.id)
         // Outside the shell there is no later command to base on them.
-        if shell.mode != .oneShot { records.forEach(try shown().note) }
+        if shell.mode != .oneShot { records.forEach(has(.json) ? try shown().note : try shown().noteRow) }
     }
 
     /// The id that an argument stands for. It replaces an `@N` in the line, so that `retry` means the same record.
@@ -36,7 +36,8 @@ extension Context {
         }
         let ids = try memory().object { TableRows() }.ids[collection] ?? []
         guard row >= 1, row <= ids.count else {
-            throw Failure("The last table has no row \(row).", "Run \(collection.plural) list or search first.")
+            throw Failure(
+                "No table of \(collection.plural) in view has a row \(row).", "Run \(collection.plural) list first.")
         }
         invocation[parameter] = ids[row - 1]
         return ids[row - 1]

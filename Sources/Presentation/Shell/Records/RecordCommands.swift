@@ -53,7 +53,8 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
                 "\(many) add", required, "Add \(one).", detail: choices.joined(separator: " "),
                 example: "\(many) add " + sample(schema.fields.filter(\.isRequired)), run: add),
             Command(
-                "\(many) edit", [id] + fields, "Change \(one).", detail: "An empty value clears a field.",
+                "\(many) edit", [id] + fields, "Change \(one).",
+                detail: "An empty value clears a field that can be empty.",
                 example: "\(many) edit @1 " + sample([schema.fields[0]]), retryCheck: retryCheck, run: edit),
             Command(
                 "\(many) delete", [id], "Delete \(one).", detail: "It asks on a terminal, and needs --yes elsewhere.",

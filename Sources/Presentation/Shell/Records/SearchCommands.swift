@@ -3,19 +3,20 @@ package import Domain
 /// One collection's commands, whatever its fields are.
 package protocol CollectionCommands: CommandGroup {
     associatedtype Fields: RecordFields
-    var generic: RecordCommands<Fields> { get }
+    /// The five commands that every collection has.
+    var standard: RecordCommands<Fields> { get }
 }
 
 extension CollectionCommands {
     var schema: Schema { Fields.schema }
 
     fileprivate func search(_ input: ListInput, _ context: Context) async throws {
-        try await generic.list(input, context)
+        try await standard.list(input, context)
     }
 }
 
 extension RecordCommands: CollectionCommands {
-    package var generic: RecordCommands { self }
+    package var standard: RecordCommands { self }
 }
 
 /// `search`, `next` and `prev`, which work on any collection.

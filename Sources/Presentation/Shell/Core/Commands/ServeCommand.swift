@@ -30,7 +30,7 @@ package struct ServeCommand: CommandGroup {
         let url = try start(try context.number(port, in: 0...65_535) ?? 8_080, context.has(faults))
         context.show(Sentence(text: url, json: ["url": JSON(url)]))
         context.console.hint("Sign in as demo@example.com with the password demo-password. Ctrl-C stops.")
-        // A stream that never speaks ends only when the task is cancelled.
+        // A stream that never yields ends only when the task is cancelled.
         for await _ in AsyncStream<Void>(Void.self, { _ in }) {}
         exit(130)
     }
