@@ -93,6 +93,9 @@ def main() -> None:
         text = texts.get(path) or (ROOT / path).read_text(encoding="utf-8")
         if anchor not in text:
             sys.exit(f"{path} no longer has the line “{anchor}”, so nothing was changed.")
+        if lines.endswith(","):
+            # The formatter takes the comma off a list's only element.
+            text = re.sub(rf"(?m)^([^/\n]*[^,\s])(\n\s*{anchor})", r"\1,\2", text)
         texts[path] = text.replace(anchor, f"{lines}\n{anchor}")
     for path, text in texts.items():
         (ROOT / path).parent.mkdir(parents=True, exist_ok=True)

@@ -30,6 +30,9 @@ public class Loader<Content: Sendable> {
         }
     }
 
+    /// Ends a wait that no load is part of.
+    func stopLoading() { setState(stateAtRest) }
+
     /// Sets the state. The result of a load that is under way will be ignored.
     func setState(_ new: LoadState<Content>) {
         newestLoad += 1

@@ -37,7 +37,7 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
     /// Starts another list. What is stored of it shows until the server has answered.
     public func show(_ input: ListInput = ListInput()) async {
         typing?.cancel()
-        await start(input, after: .zero)
+        await start(input, showing: nil)
     }
 
     /// Adds the next page to the end.
@@ -61,7 +61,10 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
         // The old search is disowned first, so that neither its result nor its cancellation shows.
         setState(.loading(previous: state.content))
         typing?.cancel()
-        typing = Task { [wanted] in await start(wanted, after: Self.debounce) }
+        typing = Task { [wanted] in
+            guard (try? await clock.sleep(for: Self.debounce)) != nil, !Task.isCancelled else { return }
+            await start(wanted, showing: state.content)
+        }
     }
 
     /// Waits until the state answers the text that was typed last.
@@ -71,6 +74,7 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
         } onCancel: { [typing] in
             typing?.cancel()
         }
+        if Task.isCancelled, state.isLoading { stopLoading() }
     }
 
     /// Gives up any search, and shows nothing.
@@ -84,18 +88,9 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
         for await _ in useCase.changes() where state.content != nil { await refresh() }
     }
 
-    private func start(_ wanted: ListInput, after pause: Duration) async {
-        if pause > .zero {
-            // As a load of its own, a pause that is cancelled puts the state back.
-            var hasPaused = false
-            await load { () async throws(AppError) in
-                hasPaused = (try? await clock.sleep(for: pause)) != nil && !Task.isCancelled
-                throw .cancelled
-            }
-            guard hasPaused else { return }
-        }
+    private func start(_ wanted: ListInput, showing fallback: Snapshot<Listing<Fields>>?) async {
         input = wanted
-        await load(showing: cachedListing() ?? (pause > .zero ? state.content : nil)) { () async throws(AppError) in
+        await load(showing: cachedListing() ?? fallback) { () async throws(AppError) in
             try await fetch(pages: 1)
         }
     }
