@@ -28,6 +28,7 @@ public final class Strata {
     let transport: any HTTPTransport
     let logFile: LogFile
     private let replace: (inout UseCases) -> Void
+    private var latest: [OfflineMode: UseCases] = [:]
     private var links: [ServerProfile: ServerLink] = [:]
     private var accounts: [ServerProfile: [String?: AccountLink]] = [:]
 
@@ -49,8 +50,11 @@ public final class Strata {
     /// The use cases for whoever is signed in to `server` now. They are bound to that account, so ask again after a
     /// login: if another account signs in, they never get its tokens.
     public func useCases(for server: ServerProfile, mode: OfflineMode = .whenUnreachable) throws(AppError) -> UseCases {
-        var useCases = UseCases(Wiring(account: try account(on: server), mode: mode))
+        let account = try account(on: server)
+        if let useCases = latest[mode], useCases.server == server, useCases.accountID == account.id { return useCases }
+        var useCases = UseCases(Wiring(account: account, mode: mode))
         replace(&useCases)
+        latest[mode] = useCases
         return useCases
     }
 

@@ -69,8 +69,10 @@ final class RecordTable: Sendable {
             let column = Int32(Self.ownColumns.count + field.index)
             if row.isNull(column) { return .empty }
             if row.isBlob(column) { return Self.tags(fencedIn: row.blob(column)) }
-            return [.wholeNumber, .price, .yesOrNo].contains(field.kind)
-                ? .number(row.integer(column)) : .text(row.text(column))
+            switch field.kind {
+            case .wholeNumber, .price, .yesOrNo: return .number(row.integer(column))
+            default: return .text(row.text(column))
+            }
         }
         return AnyRecord(
             id: row.text(0), fields: fields, version: row.integer(2),

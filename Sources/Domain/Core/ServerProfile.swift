@@ -30,7 +30,9 @@ public struct ServerProfile: Hashable, Sendable {
     /// - Throws: `notFound` for any other name, and `invalidInput` for a URL that cannot be used.
     public static func unnamed(_ choice: String?) throws(AppError) -> ServerProfile {
         guard let choice, choice != demo.name else { return demo }
-        guard choice.contains(":") || choice.contains("/") else { throw .notFound(.server(choice)) }
+        guard choice.contains(":" as Character) || choice.contains("/" as Character) else {
+            throw .notFound(.server(choice))
+        }
         let host = choice.split(separator: "/").dropFirst().first.map(String.init)
         let server = ServerProfile(name: host ?? choice, url: choice)
         try validate { $0.require(server.hasUsableURL, "url", else: .notAURL) }

@@ -5,7 +5,9 @@ public struct FieldValues: Equatable, Sendable {
 
     public init<Failure>(_ schema: Schema, _ value: (FieldInfo) throws(Failure) -> FieldValue) throws(Failure) {
         self.schema = schema
-        values = try schema.fields.map(value)
+        values = []
+        values.reserveCapacity(schema.fields.count)
+        for field in schema.fields { values.append(try value(field)) }
     }
 
     public init<Fields: RecordFields>(_ fields: Fields) {

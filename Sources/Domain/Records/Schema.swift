@@ -22,42 +22,48 @@ public final class Schema: Equatable, Sendable {
     public var titleField: FieldInfo? { fields.first { $0.kind == .text && !$0.isLongText } }
 }
 
-/// What the engine knows of one field.
-public struct FieldInfo: Equatable, Sendable {
+/// What the engine knows of one field. It is a class because it is handed around for every value of every record.
+public final class FieldInfo: Equatable, Sendable {
     public static let shortText = 200
     static let tagLength = 50
 
     public let name: String
     /// Its place in the table.
     public let index: Int
-    public private(set) var kind: FieldKind
+    public let kind: FieldKind
     public let isOptional: Bool
-    public private(set) var isRequired = false
+    public let isRequired: Bool
     public let defaultValue: FieldValue
     /// Whether the server may have a choice that is not in the list.
-    public private(set) var keepsOtherChoices = false
-    private(set) var maximum: Int
-    /// By default, what JSON and spreadsheets carry exactly.
-    private(set) var range = -999_999_999_999_999...999_999_999_999_999
+    public let keepsOtherChoices: Bool
+    let maximum: Int
+    let range: ClosedRange<Int>
 
     fileprivate init<Fields: RecordFields>(_ field: Field<Fields>, index: Int) {
-        name = field.name
-        self.index = index
-        kind = field.kind
-        isOptional = field.isOptional
-        defaultValue = field.read(Fields())
-        maximum = field.kind == .tags ? 20 : Self.shortText
+        var kind = field.kind
+        var maximum = field.kind == .tags ? 20 : Self.shortText
+        // What JSON and spreadsheets carry exactly.
+        var range = -999_999_999_999_999...999_999_999_999_999
         for rule in field.rules {
             switch rule {
-            case .required: isRequired = true
+            case .required: break
             case .atMost(let limit): maximum = limit
             case .within(let limits): range = limits
-            case .oneOf(let choices):
-                kind = .choice(choices)
-                keepsOtherChoices = true
+            case .oneOf(let choices): kind = .choice(choices)
             }
         }
+        name = field.name
+        self.index = index
+        self.kind = kind
+        self.maximum = maximum
+        self.range = range
+        isOptional = field.isOptional
+        isRequired = field.rules.contains(.required)
+        keepsOtherChoices = kind != field.kind
+        defaultValue = field.read(Fields())
     }
+
+    public static func == (left: FieldInfo, right: FieldInfo) -> Bool { left === right }
 
     /// Long text keeps its spaces, and is left out of tables.
     public var isLongText: Bool { kind == .text && maximum > Self.shortText }

@@ -1,7 +1,7 @@
 import Foundation
 
 /// JSON whose shape is known only at run time. Unlike a struct's optionals, it tells a null from an absent key.
-public enum JSONValue: Encodable, Sendable {
+public enum JSONValue: Sendable {
     case string(String?)
     case integer(Int)
     case number(Double)
@@ -13,26 +13,26 @@ public enum JSONValue: Encodable, Sendable {
 
     public static func strings(_ strings: [String]) -> JSONValue { .array(strings.map(JSONValue.string)) }
 
-    public func encode(to encoder: any Encoder) throws {
+    /// On one line, with keys in order. `JSONEncoder` escapes the strings, but is too slow for whole records: with it
+    /// an import takes a fifth longer.
+    public var text: String {
         switch self {
-        case .string(let string): try string.encode(to: encoder)
-        case .integer(let number): try number.encode(to: encoder)
-        case .number(let number): try (number.isFinite ? number : nil).encode(to: encoder)
-        case .bool(let value): try value.encode(to: encoder)
-        case .array(let values): try values.encode(to: encoder)
-        case .object(let members): try members.encode(to: encoder)
+        case .string(let string): string.map(Self.quoted) ?? "null"
+        case .integer(let number): String(number)
+        case .number(let number): number.isFinite ? String(number) : "null"
+        case .bool(let value): String(value)
+        case .array(let values): "[" + values.map(\.text).joined(separator: ",") + "]"
+        case .object(let members):
+            "{" + members.sorted { $0.key < $1.key }.map { Self.quoted($0) + ":" + $1.text }.joined(separator: ",")
+                + "}"
         }
     }
 
-    /// On one line, with keys in order.
-    public var text: String {
-        // An export asks this of each of its values, and most need no escape.
-        if case .string(let plain?) = self, !plain.utf8.contains(where: { $0 < 0x20 || $0 == 0x22 || $0 == 0x5C }) {
-            return "\"\(plain)\""
-        }
+    private static func quoted(_ string: String) -> String {
+        guard string.utf8.contains(where: { $0 < 0x20 || $0 == 0x22 || $0 == 0x5C }) else { return "\"\(string)\"" }
         let encoder = JSONEncoder()
-        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-        // Every case can be encoded.
-        return String(decoding: (try? encoder.encode(self)) ?? Data(), as: UTF8.self)
+        encoder.outputFormatting = .withoutEscapingSlashes
+        // Every string can be encoded.
+        return String(decoding: (try? encoder.encode(string)) ?? Data(), as: UTF8.self)
     }
 }

@@ -51,7 +51,7 @@ extension Shell {
             let status = await interruptibly { await self.execute(words) }
             // A word that is no command may be a password that was typed too early or too late, so it does not last.
             let kept = table.redacted(words, afterSuccess: status == 0)
-            let isWhole = kept ?? words == words && commands.count == 1 && !line.contains("#")
+            let isWhole = kept ?? words == words && commands.count == 1 && !line.contains("#" as Character)
             console.addToHistory(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
             let rest = commands.count - index - 1
             if status != 0, rest > 0 {

@@ -54,7 +54,7 @@ package struct Parameter: Equatable, Sendable {
 
     var isFile: Bool { placeholder == "FILE" }
     var choices: [String]? {
-        placeholder.flatMap { $0.contains("|") ? $0.split(separator: "|").map(String.init) : nil }
+        placeholder.flatMap { $0.contains("|" as Character) ? $0.split(separator: "|").map(String.init) : nil }
     }
 
     var synopsis: String {
