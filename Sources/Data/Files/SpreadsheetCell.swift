@@ -36,10 +36,10 @@ enum SpreadsheetCell {
         var rest = text
         while let start = rest.firstIndex(where: isLetter) {
             let word = rest[start...].prefix(while: isLetter)
-            guard
-                (hasDigit ? partsOfNumbers : truthValues).contains(where: { word.elementsEqual($0) { $0 | 0x20 == $1 } }
-                )
-            else { return false }
+            let isKnown = (hasDigit ? partsOfNumbers : truthValues).contains { known in
+                known.count == word.count && word.elementsEqual(known) { $0 | 0x20 == $1 }
+            }
+            guard isKnown else { return false }
             rest = rest[word.endIndex...]
         }
         let hasWord = rest.startIndex > text.startIndex

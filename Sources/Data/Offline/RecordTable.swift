@@ -91,8 +91,13 @@ final class RecordTable: Sendable {
     /// Even a list of no tags has one fence, so no bytes at all can stand for an unknown value of any kind.
     private static func tags(fencedIn bytes: [UInt8]) -> FieldValue {
         guard !bytes.isEmpty else { return .unknown }
-        let tags = bytes.split(separator: fence, omittingEmptySubsequences: false).dropFirst().dropLast()
-        return .list(tags.map { String(decoding: $0, as: UTF8.self) })
+        var tags: [String] = []
+        var start = 1
+        for end in bytes.indices.dropFirst() where bytes[end] == fence {
+            tags.append(String(decoding: bytes[start..<end], as: UTF8.self))
+            start = end + 1
+        }
+        return .list(tags)
     }
 }
 

@@ -3,11 +3,19 @@ public struct FieldValues: Equatable, Sendable {
     public let schema: Schema
     private var values: [FieldValue]
 
-    public init<Failure>(_ schema: Schema, _ value: (FieldInfo) throws(Failure) -> FieldValue) throws(Failure) {
-        self.schema = schema
-        values = []
+    /// Inlinable, since it runs for every row that is read.
+    @inlinable public init<Failure>(_ schema: Schema, _ value: (FieldInfo) throws(Failure) -> FieldValue)
+        throws(Failure)
+    {
+        var values: [FieldValue] = []
         values.reserveCapacity(schema.fields.count)
         for field in schema.fields { values.append(try value(field)) }
+        self.init(schema, values: values)
+    }
+
+    @usableFromInline init(_ schema: Schema, values: [FieldValue]) {
+        self.schema = schema
+        self.values = values
     }
 
     public init<Fields: RecordFields>(_ fields: Fields) {

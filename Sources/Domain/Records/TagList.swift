@@ -1,10 +1,13 @@
 /// Tags as one line of text: `nature, paperback`. A backslash keeps a comma or a backslash inside a tag.
 public enum TagList {
     public static func text(of tags: [String]) -> String {
-        tags.map { tag in
-            guard tag.utf8.contains(where: { isSpecial(Unicode.Scalar($0)) }) else { return tag }
-            return tag.unicodeScalars.map { isSpecial($0) ? "\\\($0)" : "\($0)" }.joined()
-        }.joined(separator: ", ")
+        var text = ""
+        for (index, tag) in tags.enumerated() {
+            if index > 0 { text += ", " }
+            let isPlain = !tag.utf8.contains { isSpecial(Unicode.Scalar($0)) }
+            text += isPlain ? tag : tag.unicodeScalars.map { isSpecial($0) ? "\\\($0)" : "\($0)" }.joined()
+        }
+        return text
     }
 
     public static func tags(in text: String) -> [String] {
