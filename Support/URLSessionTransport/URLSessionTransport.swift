@@ -62,7 +62,8 @@ extension URLRequest {
 
 extension HTTPBody {
     fileprivate func loaded() throws(StorageError) -> Data {
-        var (reader, data) = (Reader(self), Data())
+        var reader = Reader(self)
+        var data = Data()
         let buffer = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 16, alignment: 1)
         defer { buffer.deallocate() }
         while case let count = try reader.read(into: buffer), count > 0 { data.append(contentsOf: buffer[..<count]) }

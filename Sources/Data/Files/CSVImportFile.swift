@@ -69,7 +69,8 @@
         private func refuseTooManyRows(below header: Header) throws(AppError) {
             guard text.count(where: { $0 == 0x0A || $0 == 0x0D }) > ImportLimits.rows else { return }
             let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: ImportLimits.cellBytes)
-            var (number, count) = (0, 0)
+            var number = 0
+            var count = 0
             while let cells = try next(from: reader, row: number + 1) {
                 number += 1
                 if number > header.row, !cells.areBlank { count += 1 }

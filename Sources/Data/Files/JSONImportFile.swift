@@ -67,7 +67,10 @@ struct JSONImportFile: ImportFile {
             let close = text.lastIndex(where: { $0 > 0x20 }), text[close] == UInt8(ascii: "]")
         else { throw .badFile(.notAJSONArray) }
         var pieces: [Piece] = []
-        var (start, depth, isInString, isEscaped) = (open + 1, 0, false, false)
+        var start = open + 1
+        var depth = 0
+        var isInString = false
+        var isEscaped = false
         for index in start..<close {
             switch (Unicode.Scalar(text[index]), isInString) {
             case _ where isEscaped: isEscaped = false

@@ -96,7 +96,8 @@
             output.append(contentsOf: repeatElement(0, count: record.reduce(0) { $0 + $1.utf8.count * 2 + 3 }))
             output.withUnsafeMutableBytes { buffer in
                 for var field in record {
-                    let (room, size) = (buffer.baseAddress?.advanced(by: end), buffer.count - end)
+                    let room = buffer.baseAddress?.advanced(by: end)
+                    let size = buffer.count - end
                     end += field.withUTF8 { csv_write(room, size, $0.baseAddress, $0.count) }
                     buffer[end] = delimiter
                     end += 1

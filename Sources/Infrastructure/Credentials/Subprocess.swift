@@ -19,7 +19,8 @@ enum Subprocess {
             guard let child else { return nil }
 
             let deadline = ContinuousClock.now + limit
-            var (output, buffer) = (Data(), [UInt8](repeating: 0, count: 4_096))
+            var output = Data()
+            var buffer = [UInt8](repeating: 0, count: 4_096)
             var watched = pollfd(fd: ends[0], events: Int16(POLLIN), revents: 0)
             while true {
                 let ready = poll(&watched, 1, Int32(max(0, (deadline - .now).milliseconds)))
@@ -46,7 +47,8 @@ enum Subprocess {
             posix_spawn_file_actions_adddup2(&actions, descriptor, STDIN_FILENO)
             posix_spawn_file_actions_adddup2(&actions, descriptor, STDOUT_FILENO)
             posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0)
-            let (arguments, variables) = (command.map { strdup($0) }, environment.map { strdup("\($0)=\($1)") })
+            let arguments = command.map { strdup($0) }
+            let variables = environment.map { strdup("\($0)=\($1)") }
             defer { for text in arguments + variables { free(text) } }
             var child: pid_t = 0
             return posix_spawn(&child, command[0], &actions, nil, arguments + [nil], variables + [nil]) == 0

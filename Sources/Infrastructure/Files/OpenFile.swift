@@ -35,7 +35,8 @@ public final class OpenFile: Sendable {
     }
 
     var isStillAtItsPath: Bool {
-        var (opened, named) = (stat(), stat())
+        var opened = stat()
+        var named = stat()
         return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino
     }
 

@@ -54,7 +54,8 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
         public mutating func read(into buffer: UnsafeMutableRawBufferPointer) throws(StorageError) -> Int {
             while let segment = segments.first, offset == segment.size {
                 segments.removeFirst()
-                (offset, file) = (0, nil)
+                offset = 0
+                file = nil
             }
             guard let segment = segments.first else { return 0 }
             var count = min(buffer.count, segment.size - offset)

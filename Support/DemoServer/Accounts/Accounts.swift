@@ -30,8 +30,9 @@ struct Accounts {
         if let email, email.split(separator: "@", omittingEmptySubsequences: false).map(\.isEmpty) != [false, false] {
             form.refuse("email", "format", "This is not an email address.")
         }
-        let (name, password) = (
-            form.text("full_name", length: 1...200), form.text("password", length: Self.passwordLength)
+        let name = form.text("full_name", length: 1...200)
+        let password = form.text(
+            "password", length: Self.passwordLength
         )
         try form.finish()
         let hash = PasswordHash(of: password ?? "")
@@ -137,7 +138,8 @@ struct Accounts {
     )
         throws -> Reply
     {
-        let (access, refresh) = (Digest.randomBytes(24).hex, Digest.randomBytes(24).hex)
+        let access = Digest.randomBytes(24).hex
+        let refresh = Digest.randomBytes(24).hex
         for (token, expiry) in [(access, time(nil) + Self.accessSeconds), (refresh, nil)] {
             try database.run(
                 "INSERT INTO tokens VALUES (?, ?, ?, ?, ?)",

@@ -10,8 +10,9 @@ struct Profiles {
 
     func update(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         var form = try Form(json: exchange)
-        let (name, bio) = (
-            form.text("full_name", length: 1...200), form.text("bio", length: 0...10_000, nullable: true)
+        let name = form.text("full_name", length: 1...200)
+        let bio = form.text(
+            "bio", length: 0...10_000, nullable: true
         )
         try form.finish()
         _ = try store.write {

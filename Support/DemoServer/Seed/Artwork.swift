@@ -39,7 +39,8 @@ enum Artwork {
     }
 
     private static func adler32(_ bytes: [UInt8]) -> Int {
-        var (sum, sumOfSums) = (1, 0)
+        var sum = 1
+        var sumOfSums = 0
         for byte in bytes {
             sum = (sum + Int(byte)) % 65_521
             sumOfSums = (sumOfSums + sum) % 65_521

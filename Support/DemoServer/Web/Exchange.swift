@@ -112,7 +112,10 @@ private final class Parts {
         context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
     }
 
-    func begin(_ name: String) { (current, values[name]) = (name, []) }
+    func begin(_ name: String) {
+        current = name
+        values[name] = []
+    }
 
     func append(_ bytes: UnsafeRawBufferPointer) -> Bool {
         room -= bytes.count

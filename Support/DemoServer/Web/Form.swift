@@ -51,7 +51,9 @@ struct Form {
 
     /// The decoder recurses, and civetweb's threads have too small a stack for much of that.
     private static func isShallow(_ json: [UInt8]) -> Bool {
-        var (depth, isInString, isEscaped) = (0, false, false)
+        var depth = 0
+        var isInString = false
+        var isEscaped = false
         return json.allSatisfy { byte in
             if byte == UInt8(ascii: "\""), !isEscaped { isInString.toggle() }
             isEscaped = byte == UInt8(ascii: "\\") && !isEscaped
