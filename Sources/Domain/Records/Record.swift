@@ -62,12 +62,8 @@ extension AnyRecord {
     public var schema: Schema { fields.schema }
     public var title: String { schema.titleField.flatMap { fields[$0].text }.flatMap { $0.isEmpty ? nil : $0 } ?? id }
 
-    /// Changes with the version and with any field. It is FNV-1a, cut to the 15 digits that a spreadsheet keeps.
-    public var checksum: Int {
-        let text = ([String(version)] + schema.fields.map(fields.text)).joined(separator: "\0")
-        let hash = text.utf8.reduce(0xCBF2_9CE4_8422_2325 as UInt64) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
-        return Int(hash % 1_000_000_000_000_000)
-    }
+    /// Changes with the version and with any field.
+    public var checksum: Int { ([String(version)] + schema.fields.map(fields.text)).checksum }
 
     public func isSameVersion(as other: AnyRecord) -> Bool {
         version == other.version && fields.fields(differingFrom: other.fields).isEmpty

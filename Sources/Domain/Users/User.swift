@@ -20,6 +20,9 @@ public struct User: Equatable, Sendable {
         self.isPremium = isPremium
         self.registeredAt = registeredAt
     }
+
+    /// Changes with either field that the user can edit.
+    public var checksum: Int { [name, bio ?? ""].checksum }
 }
 
 /// The profiles on a server. Any request may throw `unauthorized` or an outage.

@@ -68,6 +68,16 @@ struct FaultTests {
         #expect(try await machine.prices() == [place == "nowhere" ? "Lamp 2.00" : "Lamp 3.00"])
     }
 
+    @Test(arguments: [true, false])
+    func retryDoesNotUndoALaterEditOfTheProfile(isEditedSince: Bool) async throws {
+        let machine = try await Machine.registered()
+        try await machine.succeed("fault status 403 --times 1")
+        #expect(try await machine.run("profile edit bio=Old").status == 5)
+        if isEditedSince { try await machine.succeed("profile edit bio=New") }
+        #expect(try await machine.run("retry").status == (isEditedSince ? 7 : 0))
+        #expect(try await machine.json("whoami")["bio"] as? String == (isEditedSince ? "New" : "Old"))
+    }
+
     @Test func retryNeverRunsAnImportASecondTime() async throws {
         let setup = try await Setup()
         let machine = setup.machine

@@ -16,7 +16,7 @@ package struct UserCommands: CommandGroup {
             Command("whoami", [], "Show your profile.", example: "whoami --json", run: showProfile),
             Command(
                 "profile edit", [name, bio], "Change your profile.", example: "profile edit bio='Collects maps.'",
-                run: editProfile),
+                retryCheck: retryCheck, run: editProfile),
             Command("user", [id], "Show a user's public profile.", example: "user 1", run: showUser),
         ]
     }
@@ -40,6 +40,21 @@ package struct UserCommands: CommandGroup {
         profile.bio = context[bio]
         await profile.submit()
         context.show(UserView(user: try profile.result().value))
+    }
+
+    /// Keeps `retry` from undoing a later edit of the profile.
+    private var retryCheck: RetryCheck {
+        RetryCheck { context in
+            var connection = context.connection
+            connection.mode = .whenUnreachable
+            return try? users(connection).cachedProfile()?.value.checksum
+        } allows: { context, failure in
+            guard let before = failure.itemChecksum else { return true }
+            guard try await context.useCase(users).profile().value.checksum == before else {
+                throw AppError.conflict(.changedSinceFailure)
+            }
+            return true
+        }
     }
 
     private func profile(_ context: Context) throws -> ProfileViewModel {
