@@ -64,8 +64,7 @@ struct RecordJSON: Sendable {
         let key = keys[field.index]
         if !field.isRequired, try !object.contains(key) || object.decodeNil(forKey: key) {
             // A server that is older than the field has no value for it, and the default must not pass for one.
-            let canBeEmpty = field.isOptional || field.kind == .text || field.kind == .tags
-            return canBeEmpty ? field.cleared : .unknown
+            return field.canBeEmpty ? field.cleared : .unknown
         }
         guard let value = try spelledValue(of: field, at: key, in: object) else {
             throw try object.superDecoder(forKey: key).unusableValue

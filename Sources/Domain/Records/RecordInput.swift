@@ -50,8 +50,7 @@ extension FieldInfo {
     /// Reads what a user typed in place of a value. A number or the like cannot be cleared, since its default would
     /// pass for something that they meant.
     fileprivate func replacement(_ typed: String) throws(ValidationError) -> FieldValue {
-        let canBeCleared = isOptional || kind == .text || kind == .tags || keepsOtherChoices
-        guard canBeCleared || !typed.trimmed.isEmpty else { throw .required }
+        guard canBeEmpty || keepsOtherChoices || !typed.trimmed.isEmpty else { throw .required }
         return try value(of: typed)
     }
 

@@ -13,8 +13,8 @@ public enum JSONValue: Sendable {
 
     public static func strings(_ strings: [String]) -> JSONValue { .array(strings.map(JSONValue.string)) }
 
-    /// On one line, with keys in order. `JSONEncoder` escapes the strings, but is too slow for whole records: with it
-    /// an import takes a fifth longer.
+    /// On one line, with keys in order. `JSONEncoder` escapes the strings, but is too slow for whole records, where
+    /// it takes a seventh of an import's processor time.
     public var text: String {
         switch self {
         case .string(let string): string.map(Self.quoted) ?? "null"

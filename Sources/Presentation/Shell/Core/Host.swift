@@ -7,6 +7,8 @@ package struct Connection: Hashable, Sendable {
     /// On top of the server's own.
     package var settings: [String: String]
     package var mode: OfflineMode
+
+    func with(_ mode: OfflineMode) -> Connection { Connection(server: server, settings: settings, mode: mode) }
 }
 
 /// How a command gets a use case. App makes these, so the shell builds nothing.

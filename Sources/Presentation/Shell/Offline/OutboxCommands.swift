@@ -42,9 +42,7 @@ package struct OutboxCommands: CommandGroup {
 
     /// Makes no request.
     private func storedLines(_ context: Context) async throws -> [OutboxLine] {
-        var offline = context.connection
-        offline.mode = .always
-        return try await outbox(offline).lines()
+        try await outbox(context.connection.with(.always)).lines()
     }
 
     private func resolve(_ context: Context) async throws {

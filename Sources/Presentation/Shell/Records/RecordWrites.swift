@@ -68,9 +68,7 @@ extension RecordCommands {
     /// Keeps `retry` from undoing a later change to the record.
     var retryCheck: RetryCheck {
         func stored(_ context: Context) -> Record<Fields>? {
-            var connection = context.connection
-            connection.mode = .always
-            return try? records(connection).cachedRecord(withID: context[id] ?? "")?.value
+            try? records(context.connection.with(.always)).cachedRecord(withID: context[id] ?? "")?.value
         }
         return RetryCheck {
             stored($0)?.erased.checksum

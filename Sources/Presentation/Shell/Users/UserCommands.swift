@@ -45,9 +45,7 @@ package struct UserCommands: CommandGroup {
     /// Keeps `retry` from undoing a later edit of the profile.
     private var retryCheck: RetryCheck {
         RetryCheck { context in
-            var connection = context.connection
-            connection.mode = .whenUnreachable
-            return try? users(connection).cachedProfile()?.value.checksum
+            try? users(context.connection.with(.whenUnreachable)).cachedProfile()?.value.checksum
         } allows: { context, failure in
             guard let before = failure.itemChecksum else { return true }
             guard try await context.useCase(users).profile().value.checksum == before else {
