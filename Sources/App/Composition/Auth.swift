@@ -10,17 +10,27 @@ extension Wiring {
             auth: auth, data: LocalFiles(account: account.id ?? "", in: link.folders, counters: Strata.unsentCounters))
     }
 
-    private var auth: any AuthRepository {
-        RemoteAuthRepository(api: api, endpoints: link.backend, files: link.session, refresher: account.refresher)
+    var auth: RemoteAuthRepository {
+        RemoteAuthRepository(
+            api: api, endpoints: account.backend, method: link.signInMethod(mode), files: link.session,
+            refresher: account.refresher)
     }
 }
 
 extension ServerLink {
+    func signInMethod(_ mode: OfflineMode) -> any SignInMethod {
+        return PasswordSignIn(backend, api: api(mode))
+    }
+
     func refresher(for accountID: String?) -> TokenRefresher {
-        let anonymous = api(tokens: nil, hasAccount: accountID != nil, mode: .never)
+        let anonymous = api(.never)
+        let method = signInMethod(.never)
         return TokenRefresher(
-            store: AccountTokens(session: session, accountID: accountID), meansBadToken: { backend.meansBadToken($0) },
-            refresh: { tokens async throws(NetworkError) in try await backend.renew(tokens, through: anonymous) })
+            store: AccountTokens(session: session, accountID: accountID),
+            isBadToken: { response, token async throws(NetworkError) in
+                try await backend.isBad(token, given: response, asking: anonymous)
+            },
+            refresh: { tokens async throws(NetworkError) in try await method.renew(tokens) })
     }
 }
 

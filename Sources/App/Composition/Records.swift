@@ -15,7 +15,7 @@ extension Strata {
 extension Wiring {
     var remoteCollections: [RemoteRecordRepository] {
         zip(Strata.collections, account.changes).map {
-            RemoteRecordRepository($0, api: api, endpoints: link.backend, saves: $1)
+            RemoteRecordRepository($0, api: api, endpoints: account.backend, saves: $1)
         }
     }
 

@@ -18,6 +18,6 @@ extension Wiring {
             [WebSocketSignal(api: api)?.probe],  // feature: Live
         ]
         return RemoteServerCheck(
-            api: api, users: link.backend, collections: remoteCollections, probes: probes.joined().compactMap { $0 })
+            api: api, users: account.backend, collections: remoteCollections, probes: probes.joined().compactMap { $0 })
     }
 }

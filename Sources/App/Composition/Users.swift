@@ -4,6 +4,6 @@ import Domain
 extension Wiring {
     var users: any UserUseCase {
         DefaultUserUseCase(
-            users: RemoteUserRepository(api: api, endpoints: link.backend, session: link.session, mode: mode))
+            users: RemoteUserRepository(api: api, endpoints: account.backend, session: link.session, mode: mode))
     }
 }

@@ -27,7 +27,7 @@ struct ServerLink: Sendable {
         self.backend = backend
         configuration = try server.configuration(at: url, userAgent: "strata/\(Strata.version)")
         folders = ServerFolders(server, in: strata.folders)
-        session = SessionFiles(folder: folders.data, secrets: strata.secrets)
+        session = SessionFiles(folder: folders.data, secrets: strata.secrets, issuer: server.settings["oauth"])
         activity = strata.activity
         transport = strata.transport
         reachability = Reachability(of: configuration.origin)  // feature: Offline
@@ -50,11 +50,18 @@ struct ServerLink: Sendable {
         }
     }
 
-    func api(tokens: TokenRefresher?, hasAccount: Bool, mode: OfflineMode) -> APIClient {
-        let stack = mode == .always ? [WorkingOffline()] : middleware(tokens)
-        return APIClient(
-            client: HTTPClient(configuration: configuration, transport: transport, middleware: stack), backend: backend,
-            hasAccount: hasAccount)
+    /// A client for an account or, with none, one that sends no token.
+    func api(_ mode: OfflineMode, for account: AccountLink? = nil) -> APIClient {
+        APIClient(
+            client: client(of: configuration, mode, tokens: account?.refresher), backend: account?.backend ?? backend,
+            hasAccount: account?.id != nil)
+    }
+
+    func client(of configuration: ServerConfiguration, _ mode: OfflineMode, tokens: TokenRefresher? = nil) -> HTTPClient
+    {
+        HTTPClient(
+            configuration: configuration, transport: transport,
+            middleware: mode == .always ? [WorkingOffline()] : middleware(tokens))
     }
 }
 
@@ -63,6 +70,7 @@ struct AccountLink: Sendable {
     /// Nil when no one is signed in.
     let id: String?
     let link: ServerLink
+    let backend: any AuthEndpoints & RecordEndpoints
     let refresher: TokenRefresher
     let marks: ExportMarks
     let changes = Strata.collections.map { _ in Broadcast() }
@@ -71,6 +79,7 @@ struct AccountLink: Sendable {
     init(id: String?, on link: ServerLink) {
         self.id = id
         self.link = link
+        backend = link.backend.signedIn(as: id ?? "")
         refresher = link.refresher(for: id)
         marks = ExportMarks(
             origin: "s" + Digest.name(for: "\(link.server.identity) \(id ?? "")").prefix(9),
@@ -78,7 +87,7 @@ struct AccountLink: Sendable {
         database = link.database(for: id)  // feature: Offline
     }
 
-    func api(_ mode: OfflineMode) -> APIClient { link.api(tokens: refresher, hasAccount: id != nil, mode: mode) }
+    func api(_ mode: OfflineMode) -> APIClient { link.api(mode, for: self) }
 }
 
 /// What one set of use cases is built from. Each feature's file extends it.

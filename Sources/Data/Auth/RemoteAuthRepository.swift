@@ -6,54 +6,84 @@ package protocol AuthEndpoints: UserEndpoints {
     func login(name: String, password: Password) -> Endpoint<Tokens>
     func refresh(_ tokens: Tokens) -> Endpoint<Tokens>
     func logout(_ tokens: Tokens) -> Endpoint<Void>?
-    func register(email: String, name: String, password: Password) -> Endpoint<Tokens>?
+    /// If it answers with no tokens, a login follows.
+    func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>?
     func changePassword(from current: Password, to new: Password) -> Endpoint<Void>?
+    /// Whether a login must follow a change of password. The default is no.
+    var newPasswordEndsSignIn: Bool { get }
 }
 
 extension AuthEndpoints {
     package func logout(_ tokens: Tokens) -> Endpoint<Void>? { nil }
-    package func register(email: String, name: String, password: Password) -> Endpoint<Tokens>? { nil }
+    package func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>? { nil }
     package func changePassword(from current: Password, to new: Password) -> Endpoint<Void>? { nil }
+    package var newPasswordEndsSignIn: Bool { false }
 }
 
 /// Signs in with a pair of tokens, and keeps them out of the layers above.
 package struct RemoteAuthRepository: AuthRepository {
     private let api: APIClient
     private let endpoints: any AuthEndpoints
+    private let method: any SignInMethod
     private let files: SessionFiles
     private let refresher: TokenRefresher
 
-    package init(api: APIClient, endpoints: any AuthEndpoints, files: SessionFiles, refresher: TokenRefresher) {
+    package init(
+        api: APIClient, endpoints: any AuthEndpoints, method: any SignInMethod, files: SessionFiles,
+        refresher: TokenRefresher
+    ) {
         self.api = api
         self.endpoints = endpoints
+        self.method = method
         self.files = files
         self.refresher = refresher
     }
 
-    package var capabilities: Set<Capability> { endpoints.capabilities }
+    /// What the backend states, and what follows from its routes. Under another method, passwords are not its business.
+    package var capabilities: Set<Capability> {
+        guard method is PasswordSignIn else { return [] }
+        var capabilities = endpoints.capabilities
+        let any = Password("")
+        if endpoints.register(email: "", name: "", password: any) != nil { capabilities.insert(.registration) }
+        if endpoints.changePassword(from: any, to: any) != nil { capabilities.insert(.passwordChange) }
+        return capabilities
+    }
 
     package func session() throws(AppError) -> Session { try storing(files.session) }
     package func sessionChanges() -> AsyncStream<Void> { files.changes.listen() }
 
     package func login(name: String, password: Password) async throws(AppError) -> Account {
+        guard method is PasswordSignIn else { throw .unsupported(.named("signing in with a password")) }
         let tokens = try await api.send(endpoints.login(name: name, password: password), to: .login)
         return try await begin(as: name, with: tokens)
     }
 
     package func register(email: String, name: String, password: Password) async throws(AppError) -> Account {
-        guard let endpoint = endpoints.register(email: email, name: name, password: password) else {
+        guard capabilities.contains(.registration),
+            let endpoint = endpoints.register(email: email, name: name, password: password)
+        else {
             throw .unsupported(.registration)
         }
         let tokens = try await api.send(endpoint, to: .write())
         // The account exists by now, so this must not read as "nothing happened".
-        do { return try await begin(as: email, with: tokens) } catch { throw .outcomeUnknown(cause: error) }
+        do {
+            guard let tokens else { return try await login(name: email, password: password) }
+            return try await begin(as: email, with: tokens)
+        } catch { throw .outcomeUnknown(cause: error) }
     }
 
     package func changePassword(from current: Password, to new: Password) async throws(AppError) {
         guard let endpoint = endpoints.changePassword(from: current, to: new) else {
             throw .unsupported(.passwordChange)
         }
-        guard try await api.send(endpoint.status, to: .write()) != 204 else { return }
+        let status = try await api.send(endpoint.withReply, to: .write()).reply.status
+        if endpoints.newPasswordEndsSignIn, let account = try session().account {
+            do { _ = try await login(name: account.loginName, password: new) } catch {
+                throw .outcomeUnknown(cause: error)
+            }
+            return
+        }
+        guard status != 204 else { return }
         // A portal can answer 200 to anything, so that is believed only if the profile answers right afterwards.
         do { _ = try await api.send(endpoints.profile, to: .read()) } catch {
             throw .outcomeUnknown(cause: .server(.intercepted))
@@ -66,15 +96,15 @@ package struct RemoteAuthRepository: AuthRepository {
         try storing(files.end)
         refresher.forget()
         return {
-            guard let endpoint = tokens.flatMap(endpoints.logout) else { return false }
-            return (try? await api.send(endpoint, to: .write())) != nil
+            guard let tokens else { return false }
+            return await method.revoke(tokens)
         }
     }
 
     /// The profile comes first, because what is stored belongs to the account's id.
-    private func begin(as name: String, with tokens: Tokens) async throws(AppError) -> Account {
-        let user = try await api.send(endpoints.profile, to: .read(), bearing: tokens.access)
-        let account = Account(loginName: name, user: user, storedAt: .now)
+    func begin(as name: String?, with tokens: Tokens) async throws(AppError) -> Account {
+        let user = try await api.send(endpoints.profile.bearing(tokens.access), to: .read())
+        let account = Account(loginName: name ?? user.email ?? user.name, user: user, storedAt: .now)
         try storing { () throws(StorageError) in try files.begin(account, tokens: tokens) }
         refresher.forget()
         return account

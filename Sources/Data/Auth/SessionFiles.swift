@@ -14,17 +14,23 @@ package struct SessionFiles: Sendable {
 
     fileprivate struct TokenRecord: Codable {
         let account, access, refresh: String
+        let issuer: String?
+        let renewAfter: Date?
 
-        var tokens: Tokens { Tokens(access: Secret(access), refresh: Secret(refresh)) }
+        var tokens: Tokens { Tokens(access: Secret(access), refresh: Secret(refresh), renewAfter: renewAfter) }
     }
 
     let folder: String
     let changes = Broadcast()
     private let secrets: SecretStore
+    private let issuer: String?
     private var accountPath: String { folder + "/account.json" }
     private var tokenPath: String { folder + "/tokens" }
 
-    package init(folder: String, secrets: SecretStore) {
+    /// `issuer` is who gives the tokens out, if not the server itself. Another's count as none, so none is ever sent
+    /// to be renewed where it did not come from.
+    package init(folder: String, secrets: SecretStore, issuer: String? = nil) {
+        self.issuer = issuer
         self.folder = folder
         self.secrets = secrets
     }
@@ -74,12 +80,15 @@ package struct SessionFiles: Sendable {
 
     fileprivate func tokenRecord() throws(StorageError) -> TokenRecord? {
         guard let secret = try secrets.read(tokenPath) else { return nil }
-        return try StoredJSON.decode(Data(secret.revealed.utf8), at: tokenPath) as TokenRecord
+        let record: TokenRecord = try StoredJSON.decode(Data(secret.revealed.utf8), at: tokenPath)
+        return record.issuer == issuer ? record : nil
     }
 
     fileprivate func write(_ tokens: Tokens?, of accountID: String) throws(StorageError) {
         guard let tokens else { return try secrets.remove(tokenPath) }
-        let record = TokenRecord(account: accountID, access: tokens.access.revealed, refresh: tokens.refresh.revealed)
+        let record = TokenRecord(
+            account: accountID, access: tokens.access.revealed, refresh: tokens.refresh.revealed, issuer: issuer,
+            renewAfter: tokens.renewAfter)
         try secrets.write(
             Secret(String(decoding: try StoredJSON.encode(record, for: tokenPath), as: UTF8.self)), to: tokenPath)
     }

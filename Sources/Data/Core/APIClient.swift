@@ -13,16 +13,11 @@ package struct APIClient: Sendable {
         self.hasAccount = hasAccount
     }
 
-    /// `token` stands in for the stored one during a login, before there is any.
-    package func send<Response>(_ endpoint: Endpoint<Response>, to operation: Operation, bearing token: Secret? = nil)
-        async throws(AppError) -> Response
+    package func send<Response>(_ endpoint: Endpoint<Response>, to operation: Operation) async throws(AppError)
+        -> Response
     {
         do {
-            var call = try prepare(endpoint)
-            if let token {
-                call.request.needsToken = false
-                call.request.secretHeaders["Authorization"] = Secret("Bearer " + token.revealed)
-            }
+            let call = try prepare(endpoint)
             return try await call.fire()
         } catch {
             throw mapper(for: operation).map(error)
@@ -30,7 +25,8 @@ package struct APIClient: Sendable {
     }
 
     func mapper(for operation: Operation) -> ErrorMapper {
-        ErrorMapper(operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors)
+        ErrorMapper(
+            operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors, restated: backend.restated)
     }
 
     /// Sets a call up with the options of the current task.

@@ -6,16 +6,32 @@ package import Infrastructure
 package protocol Backend: Sendable {
     /// What users choose it by, as in `--api django`.
     var name: String { get }
-    var capabilities: Set<Capability> { get }
     /// The cheapest request that shows whether the server is there. It needs no token.
     var health: Endpoint<Void> { get }
 
-    /// Reads the backend's own shape of a validation error.
+    /// The promises that no route shows. The default is none, and the engine then takes the careful way.
+    var capabilities: Set<Capability> { get }
+    /// Reads the backend's own shape of a validation error. The default finds none.
     func fieldErrors(in response: HTTPResponse) -> [FieldError]
-    /// Whether a refusal is about the token that was sent, so that a new one could help. The default is any 401.
-    func meansBadToken(_ response: HTTPResponse) -> Bool
+    /// A refusal with the status that most servers would give it: 401 for a wrong password, 412 for a stale write, and
+    /// 409 for a duplicate or a record in use. The default changes nothing.
+    func restated(_ refusal: HTTPResponse) -> HTTPResponse
+    /// What an answer, even a successful one, says about the token that was sent. By default, only a 401 is bad.
+    func verdictOnToken(in response: HTTPResponse) -> TokenVerdict
+    /// For a backend whose requests must name the user. The default is the backend as it is.
+    func signedIn(as accountID: String) -> Self
+}
+
+package enum TokenVerdict {
+    case good, bad
+    /// The server answers a bad token like this too. The profile is then asked for with the same token.
+    case unclear
 }
 
 extension Backend {
-    package func meansBadToken(_ response: HTTPResponse) -> Bool { response.status == 401 }
+    package var capabilities: Set<Capability> { [] }
+    package func fieldErrors(in response: HTTPResponse) -> [FieldError] { [] }
+    package func restated(_ refusal: HTTPResponse) -> HTTPResponse { refusal }
+    package func verdictOnToken(in response: HTTPResponse) -> TokenVerdict { response.status == 401 ? .bad : .good }
+    package func signedIn(as accountID: String) -> Self { self }
 }

@@ -35,6 +35,8 @@ struct ErrorMapper {
     let hasAccount: Bool
     /// Reads the backend's own shape of a validation error.
     let fieldErrors: (HTTPResponse) -> [FieldError]
+    /// Gives a refusal the status that most servers would.
+    var restated: (HTTPResponse) -> HTTPResponse = { $0 }
 
     func map(_ error: NetworkError) -> AppError {
         let mapped = meaning(of: error)
@@ -55,7 +57,7 @@ struct ErrorMapper {
     private func meaning(of error: NetworkError) -> Mapped {
         switch error.reason {
         case .transport(let failure): meaning(of: failure)
-        case .status(let response): meaning(of: response, isFromRefresh: error.isFromRefresh)
+        case .status(let response): meaning(of: restated(response), isFromRefresh: error.isFromRefresh)
         case .invalidResponse: Mapped(.decoding(.wrongProtocol))
         case .emptyBody: Mapped(.decoding(.empty))
         case .tooLarge(let limit): Mapped(.decoding(.tooLarge(limit: limit)))

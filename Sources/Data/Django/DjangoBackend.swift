@@ -2,10 +2,10 @@ package import Domain
 package import Infrastructure
 
 /// A stock Django REST Framework site with simplejwt. An empty last segment gives each route its trailing slash.
+///
+/// It states no capability. A site may ignore a filter, a sort or a page size without saying so.
 package struct DjangoBackend: Backend {
     package let name = "django"
-    /// A site may ignore a filter, a sort or a page size without saying so, so not even its queries are trusted.
-    package let capabilities: Set<Capability> = []
 
     package init() {}
 
@@ -17,10 +17,10 @@ package struct DjangoBackend: Backend {
     }
 
     /// A site that lists session authentication first answers 403 in place of 401.
-    package func meansBadToken(_ response: HTTPResponse) -> Bool {
-        guard response.status == 403 else { return response.status == 401 }
-        return ["token_not_valid", "user_not_found", "user_inactive"].contains(
-            (try? response.decoded() as Refusal)?.code)
+    package func verdictOnToken(in response: HTTPResponse) -> TokenVerdict {
+        guard response.status == 403 else { return response.status == 401 ? .bad : .good }
+        let code = (try? response.decoded() as Refusal)?.code
+        return ["token_not_valid", "user_not_found", "user_inactive"].contains(code) ? .bad : .good
     }
 
     package func fieldErrors(in response: HTTPResponse) -> [FieldError] {

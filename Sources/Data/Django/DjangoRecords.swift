@@ -28,7 +28,7 @@ extension DjangoBackend: RecordEndpoints {
         return Endpoint(
             write.isCreate ? .post : .patch,
             write.isCreate ? [collection.path, ""] : [collection.path, write.base.id, ""],
-            body: json.body(of: write), read: json.record(in:))
+            body: .json(json.members(of: write)), read: json.record(in:))
     }
 
     package func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void> {
@@ -36,7 +36,7 @@ extension DjangoBackend: RecordEndpoints {
     }
 
     func json(_ collection: RemoteCollection) -> RecordJSON {
-        RecordJSON(collection, referenceSuffix: "", imageKey: "image", versionKey: nil, emptyText: "")
+        RecordJSON(collection, RecordJSON.Spelling(image: "image", emptyText: ""))
     }
 
     /// All three paging styles link to the next page. With no paging, the list is a bare array.

@@ -4,8 +4,6 @@ package import Infrastructure
 extension DjangoBackend: UserEndpoints {
     package var profile: Endpoint<User> { Endpoint<UserDTO>(.get, ["me", ""]).map { $0.user } }
 
-    package func user(withID id: String) -> Endpoint<User>? { nil }
-
     package func updateProfile(name: String?, bio: String?) -> Endpoint<User>? {
         guard let name, bio == nil else { return nil }
         let first = name.prefix { $0 != " " }

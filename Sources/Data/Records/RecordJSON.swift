@@ -4,42 +4,46 @@ import Infrastructure
 
 /// Reads and writes one collection's records as JSON, by its table. A backend says only how its spelling differs.
 struct RecordJSON: Sendable {
+    /// The keys and habits in which backends differ.
+    struct Spelling {
+        /// What follows a reference's name, as `_id` does in `item_id`.
+        var referenceSuffix = ""
+        /// With none, the time of the last change stands in.
+        var version: AnyKey?
+        var createdAt: AnyKey = "created_at"
+        var updatedAt: AnyKey = "updated_at"
+        var image: AnyKey = "image_url"
+        /// Where the server gives only a picture's name, this makes its URL.
+        var imageURL: @Sendable (_ id: String, _ image: String) -> String = { $1 }
+        /// What is sent to clear a text.
+        var emptyText: String?
+    }
+
     private let schema: Schema
+    private let spelling: Spelling
     /// Each field's key, in the table's order.
     private let keys: [AnyKey]
-    private let imageKey: AnyKey
-    /// Nil where there is no version, and the time of the last change stands in.
-    private let versionKey: AnyKey?
-    private let emptyText: String?
 
-    /// - Parameters:
-    ///   - referenceSuffix: What follows a reference's name, as `_id` does in `item_id`.
-    ///   - emptyText: What is sent to clear a text.
-    init(
-        _ collection: RemoteCollection, referenceSuffix: String, imageKey: AnyKey, versionKey: AnyKey?,
-        emptyText: String?
-    ) {
+    init(_ collection: RemoteCollection, _ spelling: Spelling = Spelling()) {
         schema = collection.schema
+        self.spelling = spelling
         keys = schema.fields.map {
-            AnyKey(collection.wireNames[$0.name] ?? $0.name + ($0.target == nil ? "" : referenceSuffix))
+            AnyKey(collection.wireNames[$0.name] ?? $0.name + ($0.target == nil ? "" : spelling.referenceSuffix))
         }
-        self.imageKey = imageKey
-        self.versionKey = versionKey
-        self.emptyText = emptyText
     }
 
     func key(for field: FieldInfo) -> String { keys[field.index].stringValue }
 
-    func body(of write: Write) -> HTTPBody {
+    func members(of write: Write) -> [String: JSONValue] {
         var members: [String: JSONValue] = [:]
         for field in write.writtenFields {
             let value = write.mine?[field] ?? .empty
             // A new record leaves out what it does not have.
             if write.isCreate, value == .empty || value == .text("") { continue }
             members[key(for: field)] =
-                field.kind == .text && (value.text ?? "").isEmpty ? .string(emptyText) : field.json(value)
+                field.kind == .text && (value.text ?? "").isEmpty ? .string(spelling.emptyText) : field.json(value)
         }
-        return .json(members)
+        return members
     }
 
     /// For an endpoint that answers with one record.
@@ -51,13 +55,13 @@ struct RecordJSON: Sendable {
         let object = try decoder.container(keyedBy: AnyKey.self)
         let id = try object.decode(WireID.self, forKey: "id").value
         let fields = try FieldValues(schema) { try value(of: $0, in: object) }
-        let updatedAt = try object.decode(WireDate.self, forKey: "updated_at").value
-        let image = schema.hasPicture ? try object.decodeIfPresent(String.self, forKey: imageKey) : nil
+        let updatedAt = try object.decode(WireDate.self, forKey: spelling.updatedAt).value
+        let image = schema.hasPicture ? try object.decodeIfPresent(String.self, forKey: spelling.image) : nil
         return AnyRecord(
             id: id, fields: fields,
-            version: try versionKey.map { try object.decode(Int.self, forKey: $0) } ?? updatedAt.microseconds,
-            createdAt: try object.decode(WireDate.self, forKey: "created_at").value, updatedAt: updatedAt,
-            imageURL: image == "" ? nil : image)
+            version: try spelling.version.map { try object.decode(Int.self, forKey: $0) } ?? updatedAt.microseconds,
+            createdAt: try object.decode(WireDate.self, forKey: spelling.createdAt).value, updatedAt: updatedAt,
+            imageURL: image.flatMap { $0.isEmpty ? nil : spelling.imageURL(id, $0) })
     }
 
     private func value(of field: FieldInfo, in object: KeyedDecodingContainer<AnyKey>) throws -> FieldValue {
@@ -82,9 +86,14 @@ struct RecordJSON: Sendable {
         case .yesOrNo: return try object.decode(Bool.self, forKey: key).fieldValue
         case .tags: return .list(try object.decode([String].self, forKey: key))
         case .reference: return .text(try object.decode(WireID.self, forKey: key).value)
-        case .date: return CalendarDate(try object.decode(String.self, forKey: key))?.fieldValue
+        case .date:
+            // A server with no type for a day keeps it as its midnight.
+            let text = try object.decode(String.self, forKey: key)
+            if text.isEmpty, field.isOptional { return .empty }
+            return CalendarDate(text.hasSuffix("00:00:00.000Z") ? String(text.prefix(10)) : text)?.fieldValue
         case .choice(let choices):
             let text = try object.decode(String.self, forKey: key)
+            if text.isEmpty, !field.isRequired { return field.cleared }
             return field.keepsOtherChoices || choices.contains(text) ? .text(text) : nil
         case .price:
             // A number is read as `Decimal`, which is exact where `Double` is not.

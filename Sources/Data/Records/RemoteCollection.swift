@@ -28,4 +28,16 @@ package protocol RecordEndpoints: Backend {
     /// A create or an edit. It sends only `write.writtenFields`.
     func save(_ write: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>
     func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void>
+
+    /// Where the client chooses a new record's id: the one that `save` gives it. A 409 for that create then means that
+    /// it was saved before. The default is nil.
+    func chosenID(forKey key: String) -> String?
+    /// Where a write's precondition can be raced: the same write in a form where it cannot. If the server forbids that
+    /// form, the plain one is sent. The default is nil.
+    func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>?
+}
+
+extension RecordEndpoints {
+    package func chosenID(forKey key: String) -> String? { nil }
+    package func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>? { nil }
 }

@@ -1,12 +1,12 @@
 package import Domain
 import Infrastructure
 
-/// One collection on a server.
+/// One collection on a server. Its writes are in RemoteWrites.swift.
 package struct RemoteRecordRepository: RecordRepository {
     let collection: RemoteCollection
     let api: APIClient
     let endpoints: any RecordEndpoints
-    private let saves: Broadcast
+    let saves: Broadcast
 
     /// Repositories for one collection share `saves`, so that each hears of the others' writes.
     package init(
@@ -32,34 +32,25 @@ package struct RemoteRecordRepository: RecordRepository {
     }
 
     package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
-        do { return Snapshot(try await api.send(endpoints.record(collection, id: id), to: .read(subject(id)))) } catch {
+        Snapshot(try await fetch(id).value)
+    }
+
+    func fetch(_ id: String) async throws(AppError) -> (value: AnyRecord, reply: HTTPResponse) {
+        var endpoint = endpoints.record(collection, id: id).withReply
+        // A proxy that compresses a reply makes its ETag weak, and so of no use in `If-Match`.
+        endpoint.headers["Accept-Encoding"] = "identity"
+        do { return try await api.send(endpoint, to: .read(subject(id))) } catch {
             if case .notFound = error, await isMissing() { throw unsupported }
             throw error
         }
     }
 
-    package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
-        if write.changesNothing { return WriteResult(write.base, .unchanged) }
-        defer { saves.send() }
-        if write.isCreate {
-            return WriteResult(
-                try await sendToCollection(endpoints.save(write, in: collection, key: key), to: .write()))
+    /// Nil if the server says that there is none.
+    func recordIfPresent(_ id: String) async throws(AppError) -> AnyRecord? {
+        do { return try await fetch(id).value } catch {
+            guard error == .notFound(subject(id)) else { throw error }
+            return nil
         }
-
-        let base = write.base
-        if !endpoints.capabilities.contains(.versions) {
-            // Stands in for `If-Match`. It narrows the race without closing it: a change can land just after this read.
-            guard try await record(withID: base.id).value.isSameVersion(as: base) else { throw .conflict(.refused) }
-        }
-        guard write.isDelete else {
-            return WriteResult(
-                try await api.send(endpoints.save(write, in: collection, key: key), to: .write(subject(base.id))))
-        }
-        let status = try await api.send(
-            endpoints.delete(base, in: collection, key: key).status, to: .write(subject(base.id)))
-        // A portal can answer 200 to anything, so any success but 204 is believed only if the record is gone.
-        if status != 204, await !isGone(base.id) { throw .outcomeUnknown(cause: .server(.intercepted)) }
-        return WriteResult(nil)
     }
 
     /// For a route that every served collection has. A 404 there, while the server answers otherwise, means that it
@@ -74,24 +65,17 @@ package struct RemoteRecordRepository: RecordRepository {
     }
 
     private func isMissing() async -> Bool {
-        guard collection.mayBeMissing else { return false }
-        // These requests only explain another's failure, so they leave no note for `why`.
-        return await Trail.$current.withValue(nil) {
-            let list = endpoints.list(collection, RecordQuery(pageSize: 1), at: .number(1))
-            guard
-                case .failure(.notFound) = await capture({ () async throws(AppError) in
-                    try await api.send(list, to: .read())
-                })
-            else {
-                return false
-            }
-            return await (try? api.send(endpoints.health, to: .read())) != nil
-        }
+        guard collection.mayBeMissing, case .notFound = await failureOfList() else { return false }
+        return await Trail.$current.withValue(nil) { await (try? api.send(endpoints.health, to: .read())) != nil }
     }
 
-    private func isGone(_ id: String) async -> Bool {
-        do { _ = try await record(withID: id) } catch { return error == .notFound(subject(id)) }
-        return false
+    /// It only explains another request's failure, so it leaves no note for `why`.
+    func failureOfList() async -> AppError? {
+        let list = endpoints.list(collection, RecordQuery(pageSize: 1), at: .number(1))
+        return await Trail.$current.withValue(nil) {
+            do throws(AppError) { _ = try await api.send(list, to: .read()) } catch { return error }
+            return nil
+        }
     }
 
     /// Numbered pages shift under a concurrent write, so a walk counts only if the total stayed the same.
@@ -117,6 +101,6 @@ package struct RemoteRecordRepository: RecordRepository {
         throw .decoding(.listKeptChanging)
     }
 
-    private var unsupported: AppError { .unsupported(.named(schema.name.plural)) }
-    private func subject(_ id: String) -> AppError.Resource { .record(schema.name.singular, id: id) }
+    var unsupported: AppError { .unsupported(.named(schema.name.plural)) }
+    func subject(_ id: String) -> AppError.Resource { .record(schema.name.singular, id: id) }
 }

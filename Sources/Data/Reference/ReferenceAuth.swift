@@ -19,7 +19,7 @@ extension ReferenceBackend: AuthEndpoints {
             needsToken: false)
     }
 
-    package func register(email: String, name: String, password: Password) -> Endpoint<Tokens>? {
+    package func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>? {
         let body = HTTPBody.json([
             "email": .string(email), "full_name": .string(name), "password": .string(password.revealed),
         ])

@@ -4,10 +4,7 @@ package import Infrastructure
 /// The API that docs/openapi.yaml describes.
 package struct ReferenceBackend: Backend {
     package let name = "reference"
-    package let capabilities: Set<Capability> = [
-        .emailSignIn, .registration, .passwordChange, .publicProfiles, .bio, .queries, .feed, .idempotencyKeys,
-        .versions,
-    ]
+    package let capabilities: Set<Capability> = [.emailSignIn, .queries, .idempotencyKeys, .versions]
 
     package init() {}
 

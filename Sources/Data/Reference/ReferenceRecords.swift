@@ -35,7 +35,7 @@ extension ReferenceBackend: RecordEndpoints {
         return Endpoint(
             write.isCreate ? .post : .patch, write.isCreate ? [collection.path] : [collection.path, write.base.id],
             headers: ["Idempotency-Key": key].merging(write.isCreate ? [:] : ifMatch(write.base)) { $1 },
-            body: json.body(of: write),
+            body: .json(json.members(of: write)),
             read: json.record(in:))
     }
 
@@ -45,7 +45,7 @@ extension ReferenceBackend: RecordEndpoints {
     }
 
     func json(_ collection: RemoteCollection) -> RecordJSON {
-        RecordJSON(collection, referenceSuffix: "_id", imageKey: "image_url", versionKey: "version", emptyText: nil)
+        RecordJSON(collection, RecordJSON.Spelling(referenceSuffix: "_id", version: "version"))
     }
 
     func ifMatch(_ record: AnyRecord) -> [String: String] { ["If-Match": "\"\(record.version)\""] }

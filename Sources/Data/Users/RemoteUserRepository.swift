@@ -1,12 +1,17 @@
 package import Domain
 package import Infrastructure
 
-/// How a backend shows profiles. An endpoint that it lacks is nil.
+/// How a backend shows profiles. An endpoint that it lacks is nil, which is the default.
 package protocol UserEndpoints: Backend {
     /// The profile of whoever the token belongs to.
     var profile: Endpoint<User> { get }
     func updateProfile(name: String?, bio: String?) -> Endpoint<User>?
     func user(withID id: String) -> Endpoint<User>?
+}
+
+extension UserEndpoints {
+    package func updateProfile(name: String?, bio: String?) -> Endpoint<User>? { nil }
+    package func user(withID id: String) -> Endpoint<User>? { nil }
 }
 
 /// Profiles, from the server. The user's own is also kept with the sign-in, where the offline mode lets it stand in.
@@ -36,7 +41,9 @@ package struct RemoteUserRepository: UserRepository {
     package func cachedProfile() -> Snapshot<User>? { mode == .whenUnreachable ? try? storedProfile() : nil }
 
     package func updateProfile(name: String?, bio: String?) async throws(AppError) -> User {
-        guard let endpoint = endpoints.updateProfile(name: name, bio: bio) else { throw .unsupported(.bio) }
+        guard let endpoint = endpoints.updateProfile(name: name, bio: bio) else {
+            throw .unsupported(bio == nil ? .named("editing a profile") : .bio)
+        }
         return cache(try await api.send(endpoint, to: .write()))
     }
 

@@ -56,6 +56,8 @@ public enum AppError: Error, Equatable, Sendable {
         case refused
         case changedElsewhere(title: String, [FieldClash])
         case deletedElsewhere(title: String)
+        /// A new record is not on the server, which cannot tell whether it ever was.
+        case lostOrDeleted(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
         /// The server keeps a record while others refer to it.

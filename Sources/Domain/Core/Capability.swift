@@ -2,15 +2,17 @@
 public enum Capability: Hashable, Sendable {
     /// The sign-in name is an email address.
     case emailSignIn
-    case registration, passwordChange, publicProfiles, bio
     /// The server's filters, sorting, search and page sizes can be trusted. Without this, the stored copy answers.
     case queries
-    /// A feed of changes. Without it, the whole list is walked.
-    case feed
-    /// A write that is sent twice with one key is applied once.
+    /// A create that is sent twice with one key is saved once.
     case idempotencyKeys
     /// Every change to a record raises its version, and a write to an older version is refused.
     case versions
+
+    // The rest follow from the routes that a server has, so no backend states them.
+    case registration, passwordChange, publicProfiles, bio
+    /// A feed of changes. Without it, the whole list is walked.
+    case feed
     /// Anything else, by its name: a collection such as "orders", or "pictures".
     case named(String)
 }

@@ -3,24 +3,25 @@ struct CollectionFollower {
     private let collection: SyncedCollection
     private var cursor: String?
     /// Without a feed, what was last reported, by id.
-    private var checksums: [String: Int] = [:]
-    private var hasFeed: Bool { collection.server.capabilities.contains(.feed) }
+    private var checksums: [String: Int]?
 
     /// Starts from where the stored copy is.
     init(_ collection: SyncedCollection) throws(AppError) {
         self.collection = collection
         cursor = try collection.copy.state().cursor
-        if !hasFeed { checksums = try collection.copy.checksums() }
     }
 
     /// Hands `report` what has happened since the last call, a page at a time. It is called even if that is nothing.
     mutating func catchUp(wasAway: Bool, _ report: ([WatchEvent]) async -> Void) async throws(AppError) {
-        guard hasFeed else { return await report(try await compareWithList()) }
+        if let checksums { return await report(try await compareWithList(checksums)) }
         // The server may have been restored while it was away. The copy's cursor is then a good one.
         if wasAway { try await collection.refreshCopy() }
         let copysCursor = try collection.copy.state().cursor
         let ownCursor = cursor
         do { try await readFeed(report) } catch {
+            if error == .unsupported(.feed) {
+                return await report(try await compareWithList(try collection.copy.checksums()))
+            }
             guard case .invalidInput = error else { throw error }
             try await collection.refreshCopy()
             cursor = try collection.copy.state().cursor
@@ -40,15 +41,15 @@ struct CollectionFollower {
         }
     }
 
-    private mutating func compareWithList() async throws(AppError) -> [WatchEvent] {
+    private mutating func compareWithList(_ reported: [String: Int]) async throws(AppError) -> [WatchEvent] {
         try await collection.refreshCopy()
         var changes: [Change] = []
         var current: [String: Int] = [:]
-        try collection.copy.forEachConfirmedRecord { [checksums] record in
+        try collection.copy.forEachConfirmedRecord { record in
             current[record.id] = record.checksum
-            if checksums[record.id] != current[record.id] { changes.append(.upsert(record)) }
+            if reported[record.id] != current[record.id] { changes.append(.upsert(record)) }
         }
-        changes += checksums.keys.filter { current[$0] == nil }.map(Change.delete)
+        changes += reported.keys.filter { current[$0] == nil }.map(Change.delete)
         checksums = current
         return changes.map { .change($0, in: collection.schema.name) }
     }

@@ -7,7 +7,10 @@ extension SyncedCollection {
             var count = 0
             // A round that finds that the server has gone back is followed by one that reads from the start.
             for _ in 1...3 {
-                count += try await server.capabilities.contains(.feed) ? followFeed() : walkList()
+                do throws(AppError) { count += try await followFeed() } catch {
+                    guard error == .unsupported(.feed) else { throw error }
+                    count += try await walkList()
+                }
                 if try !copy.state().mustRestart { return count }
             }
             throw .decoding(.listKeptChanging)

@@ -54,6 +54,7 @@ public struct OutboxEntry: Equatable, Sendable {
         case .notSent: self
         case .unknown: with(.unknown)
         case .rejected(let error): with(.rejected(error))
+        case .lostOrDeleted: with(.conflict(theirs: nil))
         case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
     }
@@ -94,4 +95,6 @@ public enum Attempt: Equatable, Sendable {
     case rejected(AppError)
     /// Someone else changed the record first or, with nil, deleted it.
     case changedElsewhere(AnyRecord?)
+    /// An unknown create's record is not there, and the server cannot tell whether it ever was.
+    case lostOrDeleted
 }

@@ -99,7 +99,7 @@ public struct OutboxSender: Sendable {
         case .notSent(let error), .unknown(let error), .rejected(let error):
             return .left(
                 remaining, remaining.state == .unknown ? .outcomeUnknown(cause: error, entry: entry.number) : error)
-        case .changedElsewhere, .saved:
+        case .changedElsewhere, .lostOrDeleted, .saved:
             if let conflict = remaining.problem { return .left(remaining, conflict) }
             merged.append(remaining)
             return nil
@@ -122,7 +122,7 @@ public struct OutboxSender: Sendable {
                 attempts[index] = attempt
                 switch attempt {
                 case .notSent, .unknown: hasFailed = true
-                case .saved, .rejected, .changedElsewhere: if !hasFailed, .now < end { startNext() }
+                default: if !hasFailed, .now < end { startNext() }
                 }
             }
             return attempts

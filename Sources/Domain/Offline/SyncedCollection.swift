@@ -4,6 +4,9 @@ public protocol RecordServer: RecordRepository {
     /// - Returns: Each record's latest change, oldest first.
     /// - Throws: `invalidInput` for a cursor that the server does not know, or `unsupported` if it has no feed.
     func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change>
+    /// - Returns: False if sending an unknown create again could bring back a record that someone has deleted since.
+    /// - Throws: An outage.
+    func canResendCreate(key: String) async throws(AppError) -> Bool
 }
 
 /// One collection in both its places: the server, and the stored copy.

@@ -17,7 +17,10 @@ extension SyncedCollection {
             if case .rejected(let reason) = entry.state { return .rejected(reason) }
             return .rejected(.invalid(lost.field.name, .noSuchRecord(lost.id)))
         }
-        guard !entry.write.isCreate else { return nil }
+        if entry.write.isCreate {
+            guard entry.state == .unknown else { return nil }
+            return try await server.canResendCreate(key: entry.key) ? nil : .lostOrDeleted
+        }
         let base = entry.write.base
         var known = try !copy.state().mustRestart && trustsCopy ? copy.confirmedRecord(withID: base.id) : nil
         // A write is dropped only on the server's own word.

@@ -1,11 +1,16 @@
+public import Foundation
+
 /// A short-lived token for requests, and one that buys the next pair.
 public struct Tokens: Equatable, Sendable {
     public let access: Secret
     public let refresh: Secret
+    /// For a server that renews only a token which is still good. Others are asked once they have refused it.
+    public let renewAfter: Date?
 
-    public init(access: Secret, refresh: Secret) {
+    public init(access: Secret, refresh: Secret, renewAfter: Date? = nil) {
         self.access = access
         self.refresh = refresh
+        self.renewAfter = renewAfter
     }
 }
 
@@ -23,23 +28,26 @@ public final class TokenRefresher: Sendable {
     /// Asks the server for new tokens. It returns nil when the server has rejected the old ones for good.
     public typealias Refresh = @Sendable (Tokens) async throws(NetworkError) -> Tokens?
 
+    /// Whether an answer means that the token which was sent is bad. It may ask the server.
+    public typealias Check = @Sendable (HTTPResponse, Secret) async throws(NetworkError) -> Bool
+
     struct Access {
         let secret: Secret
         /// Whether the server has just issued it, in answer to this 401.
         let isFresh: Bool
     }
 
-    let meansBadToken: @Sendable (HTTPResponse) -> Bool
+    let isBadToken: Check
     private let store: any TokenStore
     private let refresh: Refresh
     private let known = Guarded<Tokens?>(nil)
     private let refreshes = SharedWork<Secret, Result<Access, NetworkError>>()
 
     public init(
-        store: any TokenStore, meansBadToken: @escaping @Sendable (HTTPResponse) -> Bool = { $0.status == 401 },
+        store: any TokenStore, isBadToken: @escaping Check = { response, _ in response.status == 401 },
         refresh: @escaping Refresh
     ) {
-        self.meansBadToken = meansBadToken
+        self.isBadToken = isBadToken
         self.store = store
         self.refresh = refresh
     }
@@ -53,13 +61,28 @@ public final class TokenRefresher: Sendable {
         while refreshes.askers > 0, .now < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil {}
     }
 
-    func accessToken() throws(NetworkError) -> Secret {
+    /// The stored token, renewed first if its time for that has come.
+    func currentToken() async throws(NetworkError) -> Access {
+        let stored = try storedTokens()
+        if let due = stored.renewAfter, due < Date() {
+            do { return try await token(replacing: stored.access) } catch {
+                switch error.reason {
+                case .signedOut, .transport: throw error
+                // The old token is still good, and the next request tries again.
+                default: break
+                }
+            }
+        }
+        return Access(secret: stored.access, isFresh: false)
+    }
+
+    private func storedTokens() throws(NetworkError) -> Tokens {
         try known.update { known throws(NetworkError) in
             do throws(StorageError) { if known == nil { known = try store.tokens() } } catch {
                 throw NetworkError(.storage(error))
             }
             guard let known else { throw NetworkError(.signedOut) }
-            return known.access
+            return known
         }
     }
 
@@ -84,12 +107,7 @@ public final class TokenRefresher: Sendable {
             // The refresh may use the old token up, so first make sure that the new one can be stored.
             _ = try store.replace(old, with: old)
             let new: Tokens?
-            do { new = try await refresh(old) } catch {
-                var error = error
-                error.isFromRefresh = true
-                error.mayHaveLanded = false
-                return .failure(error)
-            }
+            do { new = try await refresh(old) } catch { return .failure(error.fromRefresh) }
             if new == nil { rejection = "the server rejected the refresh token" }
             current = try store.replace(old, with: new)
         }

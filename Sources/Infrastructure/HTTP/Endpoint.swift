@@ -19,6 +19,10 @@ public struct Endpoint<Response>: Sendable {
     public var headers: [String: String]
     public var body: HTTPBody?
     public var needsToken: Bool
+    /// Sent in place of the stored token, as during a login.
+    public var token: Secret?
+    /// Set for a POST or PATCH of which a second copy can do no harm.
+    public var isSafeToRepeat = false
     public var timeout = HTTPRequest.Timeout.whole(HTTPRequest.defaultTimeout)
     public var replyLimit = HTTPRequest.defaultReplyLimit
     public var expectedStatuses: Set<HTTPStatus> = []
@@ -48,20 +52,26 @@ public struct Endpoint<Response>: Sendable {
         reading { [read] response throws(NetworkError) in transform(try read(response)) }
     }
 
-    /// The same endpoint, answering with the status of a readable reply.
-    public var status: Endpoint<HTTPStatus> {
-        reading { [read] response throws(NetworkError) in
-            _ = try read(response)
-            return response.status
-        }
+    /// The same endpoint, answering with the reply's status and headers too.
+    public var withReply: Endpoint<(value: Response, reply: HTTPResponse)> {
+        reading { [read] response throws(NetworkError) in (try read(response), response) }
     }
 
-    private func reading<Other>(_ read: @escaping @Sendable (HTTPResponse) throws(NetworkError) -> Other) -> Endpoint<
+    public func bearing(_ token: Secret) -> Endpoint {
+        var endpoint = self
+        endpoint.token = token
+        return endpoint
+    }
+
+    /// The same request, with another way to read its answer.
+    public func reading<Other>(_ read: @escaping @Sendable (HTTPResponse) throws(NetworkError) -> Other) -> Endpoint<
         Other
     > {
         var other = Endpoint<Other>(
             method, location, headers: headers, body: body, needsToken: needsToken, read: read)
         other.query = query
+        other.token = token
+        other.isSafeToRepeat = isSafeToRepeat
         other.timeout = timeout
         other.replyLimit = replyLimit
         other.expectedStatuses = expectedStatuses

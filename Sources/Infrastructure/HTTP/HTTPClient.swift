@@ -25,7 +25,7 @@ public struct Call<Response>: Sendable {
     public func fire() async throws(NetworkError) -> Response {
         do { return try read(try await stack.send(request)) } catch {
             var error = error
-            error.request = error.request ?? "\(request.method.rawValue) \(request.address.target)"
+            error.request = error.request ?? "\(request.method.rawValue) \(request.shownTarget)"
             throw error
         }
     }

@@ -47,13 +47,25 @@ public struct HTTPRequest: Sendable {
     /// Called from any thread with the bytes moved so far, and the total if it is known.
     public var onProgress: (@Sendable (Int, Int?) -> Void)?
 
+    /// Takes a successful reply's body as it comes, and then none of it is kept. It is called from any thread.
+    public var onBody: (@Sendable (UnsafeRawBufferPointer) throws(NetworkError) -> Void)?
+    /// Keeps the query out of the log and of errors.
+    public var hasSecretQuery = false
+    private var isMarkedSafeToRepeat = false
+
     public init(_ method: Method = .get, _ address: Address) {
         self.method = method
         self.address = address
     }
 
     /// Whether a second copy of this request can do no harm. Set the key only for a server that honours it.
-    public var isSafeToRepeat: Bool { method.isIdempotent || headers["Idempotency-Key"] != nil }
+    public var isSafeToRepeat: Bool {
+        get { isMarkedSafeToRepeat || method.isIdempotent || headers["Idempotency-Key"] != nil }
+        set { isMarkedSafeToRepeat = newValue }
+    }
+
+    /// The path and the query, as they may be shown.
+    var shownTarget: String { hasSecretQuery ? String(address.target.prefix { $0 != "?" }) : address.target }
 
     /// RFC 9218's lowest urgency, for work that no user is waiting for.
     public var isBackground: Bool {

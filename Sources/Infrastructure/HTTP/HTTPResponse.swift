@@ -18,15 +18,16 @@ public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable
     public var description: String { status.description }
     public var customMirror: Mirror { Mirror(self, children: ["status": status]) }
 
+    /// The time on the server's own clock, which may disagree with this machine's.
+    public var date: Date? { headers["date"].flatMap(Date.init(httpDate:)) }
+
     /// How long the server asks the client to wait, from seconds or from a date.
     public func retryAfter(now: Date = Date()) -> Duration? {
         guard let text = headers["retry-after"] else { return nil }
         if !text.isEmpty, text.utf8.allSatisfy({ (0x30...0x39).contains($0) }) {
             return .seconds(Int32(text) ?? .max)
         }
-        // Measured on the server's own clock where it sent one, since the two clocks may disagree.
-        let start = headers["date"].flatMap(Date.init(httpDate:)) ?? now
-        return Date(httpDate: text).map { .seconds(max(0, $0.timeIntervalSince(start))) }
+        return Date(httpDate: text).map { .seconds(max(0, $0.timeIntervalSince(date ?? now))) }
     }
 
     /// Takes one line of a reply's head. A status line begins a new head, as it does after a 100 Continue.

@@ -57,6 +57,14 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         self.line = line
     }
 
+    /// The same failure, marked as no verdict on the request that was asked for.
+    public var fromRefresh: NetworkError {
+        var error = self
+        error.isFromRefresh = true
+        error.mayHaveLanded = false
+        return error
+    }
+
     public var response: HTTPResponse? { if case .status(let response) = reason { response } else { nil } }
     public var transportFailure: TransportFailure? { if case .transport(let failure) = reason { failure } else { nil } }
 

@@ -4,6 +4,7 @@ public import Foundation
 public struct ReplyBuffer {
     private let limit: Int
     private let destination: String?
+    private let onBody: (@Sendable (UnsafeRawBufferPointer) throws(NetworkError) -> Void)?
     private var file: ReplacingFile?
     private var memory = Data()
     public private(set) var count = 0
@@ -11,9 +12,11 @@ public struct ReplyBuffer {
     public init(for request: HTTPRequest) {
         limit = request.replyLimit
         destination = request.destination
+        onBody = request.onBody
     }
 
     public mutating func append(_ bytes: UnsafeRawBufferPointer, status: HTTPStatus) throws(NetworkError) {
+        if let onBody, status.category == .success { return try onBody(bytes) }
         count += bytes.count
         try expect(count)
         guard let destination, status.category == .success else { return memory.append(contentsOf: bytes) }

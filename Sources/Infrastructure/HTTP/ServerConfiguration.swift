@@ -32,9 +32,13 @@ public struct ServerConfiguration: Sendable {
         request.timeout = endpoint.timeout
         request.replyLimit = endpoint.replyLimit
         request.expectedStatuses = endpoint.expectedStatuses
+        request.isSafeToRepeat = request.isSafeToRepeat || endpoint.isSafeToRepeat
+        // A link's query may hold a signature or a token.
+        if case .link = endpoint.location { request.hasSecretQuery = true }
         guard request.address.origin == origin else { return request }
         request.headers.merge(headers) { own, _ in own }
         request.trust = trust
+        if let token = endpoint.token { return request.bearing(token) }
         request.needsToken = endpoint.needsToken
         return request
     }

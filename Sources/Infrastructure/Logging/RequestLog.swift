@@ -12,7 +12,8 @@ public struct RequestLog: HTTPMiddleware {
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         let start = ContinuousClock.now
         func log(_ outcome: String) {
-            let line = "\(request.method.rawValue) \(request.address) → \(outcome), \((.now - start).milliseconds) ms"
+            let address = request.address.origin.description + request.shownTarget
+            let line = "\(request.method.rawValue) \(address) → \(outcome), \((.now - start).milliseconds) ms"
             file?.append(line)
             if !request.isBackground { echo(line) }
         }

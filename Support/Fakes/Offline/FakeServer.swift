@@ -170,8 +170,11 @@ struct FakeRecordServer: RecordServer {
         WriteResult(try await server.save(write, key: key))
     }
     func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {
-        try await server.feed(of: schema.name, after: cursor, limit: limit)
+        guard capabilities.contains(.feed) else { throw .unsupported(.feed) }
+        return try await server.feed(of: schema.name, after: cursor, limit: limit)
     }
+
+    func canResendCreate(key: String) -> Bool { true }
 
     func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<Page<AnyRecord>> {
         Snapshot(try await server.page(position.number ?? 1, size: query.pageSize ?? 20, of: schema.name))

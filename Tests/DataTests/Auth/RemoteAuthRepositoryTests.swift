@@ -11,8 +11,10 @@ struct RemoteAuthRepositoryTests {
     private func auth(_ stub: StubTransport) -> RemoteAuthRepository {
         let files = SessionFiles(folder: folder.path, secrets: SecretStore(keyring: nil))
         let refresher = TokenRefresher(
-            store: AccountTokens(session: files, accountID: nil), meansBadToken: { _ in true }, refresh: { _ in nil })
-        return RemoteAuthRepository(api: stub.api(), endpoints: ReferenceBackend(), files: files, refresher: refresher)
+            store: AccountTokens(session: files, accountID: nil), refresh: { _ in nil })
+        return RemoteAuthRepository(
+            api: stub.api(), endpoints: ReferenceBackend(), method: PasswordSignIn(ReferenceBackend(), api: stub.api()),
+            files: files, refresher: refresher)
     }
 
     @Test func aLoginFetchesTheProfileAndIsStored() async throws {

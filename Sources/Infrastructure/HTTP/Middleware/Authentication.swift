@@ -1,24 +1,34 @@
-/// Adds the access token and, after a 401, replays the request with a newer one.
+/// Adds the access token and, if the server turns it down, replays the request with a newer one.
 struct Authentication: HTTPMiddleware {
     let tokens: TokenRefresher
 
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         guard request.needsToken else { return try await next.send(request) }
-        var token = TokenRefresher.Access(secret: try tokens.accessToken(), isFresh: false)
+        var token = try await tokens.currentToken()
         var mayHaveLanded = false
+        var replays = 0
         do throws(NetworkError) {
-            // A token that another process stored may have expired too. Only a 401 for a fresh one is final.
-            for _ in 1...3 where !token.isFresh {
-                do { return try await next.send(request.bearing(token.secret)) } catch {
-                    // Another origin never saw the token, so its 401 says nothing about it.
-                    guard let response = error.response, tokens.meansBadToken(response),
-                        response.address?.origin == request.address.origin
-                    else { throw error }
+            while true {
+                var failure: NetworkError?
+                let response: HTTPResponse
+                do { response = try await next.send(request.bearing(token.secret)) } catch {
                     mayHaveLanded = mayHaveLanded || error.mayHaveLanded
+                    guard let refusal = error.response else { throw error }
+                    failure = error
+                    response = refusal
                 }
+                // Another origin never saw the token, so its answer says nothing about it.
+                guard response.address?.origin == request.address.origin,
+                    try await tokens.isBadToken(response, token.secret)
+                else {
+                    if let failure { throw failure }
+                    return response
+                }
+                // A token that another process stored may have expired too. Only the refusal of a fresh one is final.
+                guard !token.isFresh, replays < 3 else { throw NetworkError(.status(HTTPResponse(401))) }
                 token = try await tokens.token(replacing: token.secret)
+                replays += 1
             }
-            return try await next.send(request.bearing(token.secret))
         } catch {
             var error = error
             error.mayHaveLanded = error.mayHaveLanded || mayHaveLanded
@@ -28,7 +38,7 @@ struct Authentication: HTTPMiddleware {
 }
 
 extension HTTPRequest {
-    fileprivate func bearing(_ token: Secret) -> HTTPRequest {
+    func bearing(_ token: Secret) -> HTTPRequest {
         var request = self
         request.secretHeaders["Authorization"] = Secret("Bearer " + token.revealed)
         return request

@@ -51,7 +51,8 @@ public struct Retry: HTTPMiddleware {
             let delay = response.retryAfter().map { max($0, Self.firstDelay) } ?? backoff
             return waited + delay <= Self.longJobPatience ? delay : nil
         }
-        guard failure.attempts < Self.attempts, isPassing(failure) else { return nil }
+        // Whoever takes a body piece by piece could not tell where a second one begins.
+        guard failure.attempts < Self.attempts, isPassing(failure), request.onBody == nil else { return nil }
         // A 408 says that the request was not read to its end, but a proxy may have passed it on all the same.
         let wasNotActedOn = !failure.mayHaveLanded && failure.response?.status != 408
         guard request.isSafeToRepeat || wasNotActedOn else { return nil }

@@ -65,6 +65,8 @@ extension AppError {
         case .conflict(.refused): Wording("The server says that this conflicts with what it has.", .reviewLatest)
         case .conflict(.deletedElsewhere(let title)):
             Wording("“\(title)” was deleted elsewhere, so your change was not saved.", .reviewLatest)
+        case .conflict(.lostOrDeleted(let title)):
+            Wording("“\(title)” never arrived or has been deleted since; this server cannot tell which.", .reviewLatest)
         case .conflict(.changedElsewhere(let title, let clashes)):
             Wording(
                 "“\(title)” was changed elsewhere, so your change was not saved.", .reviewLatest, clashes.map(\.detail))
@@ -135,7 +137,7 @@ extension AppError {
 
     private var canBeResolved: Bool {
         switch self {
-        case .conflict(.changedElsewhere), .conflict(.deletedElsewhere): true
+        case .conflict(.changedElsewhere), .conflict(.deletedElsewhere), .conflict(.lostOrDeleted): true
         default: false
         }
     }

@@ -80,6 +80,11 @@ extension OutboxLine {
             return [UserMessage(error).text] + details + [
                 correct + "outbox retry \(number) or outbox discard \(number)."
             ]
+        case .conflict where entry.write.isCreate:
+            return [
+                "It never arrived or has been deleted since; this server cannot tell which.",
+                "outbox resolve \(number) mine adds it, and outbox resolve \(number) theirs gives it up.",
+            ]
         case .conflict(let theirs):
             let what =
                 theirs == nil ? "deleted elsewhere. Keeping yours adds it again, under a new id." : "changed elsewhere."

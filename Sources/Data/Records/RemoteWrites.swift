@@ -1,0 +1,62 @@
+package import Domain
+import Infrastructure
+
+// Sending one write, with whatever the server has against a duplicate or a stale one.
+
+extension RemoteRecordRepository {
+    package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
+        if write.changesNothing { return WriteResult(write.base, .unchanged) }
+        defer { saves.send() }
+        if write.isCreate { return WriteResult(try await create(write, key: key)) }
+        let base = write.base
+        guard write.isDelete else {
+            return WriteResult(try await send(endpoints.save(write, in: collection, key: key), basedOn: base))
+        }
+        let status = try await send(endpoints.delete(base, in: collection, key: key).withReply, basedOn: base).reply
+            .status
+        guard status != 204 else { return WriteResult(nil) }
+        // A portal can answer 200 to anything, so any other success is believed only if the record is gone.
+        guard case .success(nil) = await capture({ () async throws(AppError) in try await recordIfPresent(base.id) })
+        else { throw .outcomeUnknown(cause: .server(.intercepted)) }
+        return WriteResult(nil)
+    }
+
+    private func create(_ write: Write, key: String) async throws(AppError) -> AnyRecord {
+        do { return try await sendToCollection(endpoints.save(write, in: collection, key: key), to: .write()) } catch {
+            let isDuplicate = [.conflict(.refused), .outcomeUnknown(cause: .conflict(.refused))].contains(error)
+            guard isDuplicate, let id = endpoints.chosenID(forKey: key) else { throw error }
+            do { return try await asCreated(write, id: id) } catch { throw .outcomeUnknown(cause: error) }
+        }
+    }
+
+    /// The reply that the first attempt got. What others have done to the record since is news for the next read.
+    private func asCreated(_ write: Write, id: String) async throws(AppError) -> AnyRecord {
+        let current = try await recordIfPresent(id)
+        if let current, current.updatedAt == current.createdAt { return current }
+        let time = current?.createdAt ?? write.base.createdAt
+        return AnyRecord(id: id, fields: write.base.fields, version: 1, createdAt: time, updatedAt: time)
+    }
+
+    /// Where no version is sure to be checked, it reads and compares first. That narrows the race, and the read's ETag
+    /// or the backend's own precondition closes it on a server that honours them.
+    private func send<Response>(_ write: Endpoint<Response>, basedOn base: AnyRecord) async throws(AppError) -> Response
+    {
+        let operation = Operation.write(subject(base.id))
+        guard !endpoints.capabilities.contains(.versions) else { return try await api.send(write, to: operation) }
+        let (current, reply) = try await fetch(base.id)
+        guard current.isSameVersion(as: base) else { throw .conflict(.refused) }
+        var write = write
+        if let etag = reply.headers["etag"], !etag.hasPrefix("W/") { write.headers["If-Match"] = etag }
+        do throws(AppError) {
+            if let atomic = endpoints.atomic(write) {
+                do { return try await api.send(atomic, to: operation) } catch { if error != .forbidden { throw error } }
+            }
+            return try await api.send(write, to: operation)
+        } catch {
+            // A server may answer a failed precondition as if the record were not there.
+            guard case .notFound = error, let latest = try? await fetch(base.id).value, !latest.isSameVersion(as: base)
+            else { throw error }
+            throw .conflict(.refused)
+        }
+    }
+}
