@@ -2,5 +2,9 @@ import DataLayer
 import Domain
 
 extension Wiring {
-    var watch: any WatchUseCase { DefaultWatchUseCase(engine: engine, signal: WebSocketSignal(api: api)) }
+    var watch: any WatchUseCase { DefaultWatchUseCase(engine: engine, signal: signal) }
+
+    var signal: (any RemoteSignal)? {
+        WebSocketSignal(api: api) ?? EventStreamSignal(api: api, collections: Strata.collections)
+    }
 }

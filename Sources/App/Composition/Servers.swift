@@ -15,7 +15,7 @@ extension Wiring {
     var serverCheck: any ServerCheckUseCase {
         let probes: [[RemoteServerCheck.Probe?]] = [
             remoteCollections.map(\.feedProbe),  // feature: Offline
-            [WebSocketSignal(api: api)?.probe],  // feature: Live
+            [signal?.probe],  // feature: Live
         ]
         return RemoteServerCheck(
             api: api, users: account.backend, collections: remoteCollections, probes: probes.joined().compactMap { $0 })

@@ -15,6 +15,7 @@ public final class Strata {
     nonisolated static let backends: [any AuthEndpoints & RecordEndpoints] = [
         ReferenceBackend(),
         DjangoBackend(),  // feature: Django
+        PocketBaseBackend(),  // feature: PocketBase
     ]
 
     /// Set these before the first call of `useCases(for:)`.

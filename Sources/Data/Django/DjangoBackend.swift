@@ -11,9 +11,7 @@ package struct DjangoBackend: Backend {
 
     /// There is no health route, but a refusal in the framework's own shape shows just as well that the site is there.
     package var health: Endpoint<Void> {
-        var endpoint = Endpoint<Refusal>(.get, ["me", ""], needsToken: false).map { _ in }
-        endpoint.expectedStatuses = [401, 403]
-        return endpoint
+        Endpoint<Refusal>(.get, ["me", ""], needsToken: false).map { _ in }.expecting(401, 403)
     }
 
     /// A site that lists session authentication first answers 403 in place of 401.

@@ -6,9 +6,14 @@ package protocol SocketEndpoints: Backend {
     var events: Endpoint<Void> { get }
 }
 
-package struct WebSocketSignal: ChangeSignal {
+/// A signal that comes over one route.
+package protocol RemoteSignal: ChangeSignal {
+    var endpoint: Endpoint<Void> { get }
+}
+
+package struct WebSocketSignal: RemoteSignal {
     private let api: APIClient
-    let endpoint: Endpoint<Void>
+    package let endpoint: Endpoint<Void>
 
     /// Nil for a backend that has no such socket.
     package init?(api: APIClient) {

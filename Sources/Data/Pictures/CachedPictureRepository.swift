@@ -6,6 +6,12 @@ package import Infrastructure
 package protocol PictureEndpoints: Backend {
     /// `form` has the picture, and the fields that `edit` changes.
     func upload(_ form: HTTPBody, with edit: Write) -> Endpoint<AnyRecord>
+    /// For a server that wants a short-lived `token` in a picture's URL. The default is nil.
+    var pictureToken: Endpoint<Secret>? { get }
+}
+
+extension PictureEndpoints {
+    package var pictureToken: Endpoint<Secret>? { nil }
 }
 
 /// Pictures through a cache, which is revalidated by `ETag`. Many askers share one download.
@@ -79,6 +85,10 @@ package struct CachedPictureRepository: PictureRepository {
 
     private func download(_ link: String, of item: Item) async throws(AppError) -> Data {
         let cached = await cache.entry(for: key(for: item))
+        var link = link
+        if let endpoint = (api.backend as? any PictureEndpoints)?.pictureToken {
+            link += "?token=" + (try await api.send(endpoint, to: .read())).revealed
+        }
         var endpoint = Endpoint<ByteCache.Entry>(.get, .link(link), headers: ["Accept": "image/*, */*;q=0.5"]) {
             response throws(NetworkError) in
             if response.status == 304, let cached { return cached }

@@ -1,6 +1,12 @@
 package import Domain
 import Infrastructure
 
+/// A backend whose servers can be set up in better and worse ways.
+package protocol SetupChecks: Backend {
+    /// It must change nothing on the server.
+    func checkSetup(of collections: [RemoteRecordRepository], through api: APIClient) async -> [RouteCheck]
+}
+
 /// Tries the reads that the app needs, through the same endpoints that the app uses.
 package struct RemoteServerCheck: ServerCheckUseCase {
     /// A read that an optional feature needs.
@@ -43,7 +49,9 @@ package struct RemoteServerCheck: ServerCheckUseCase {
         await check(users.health, note: " without a token")
         // Every further route would only repeat that the server cannot be reached.
         if case .networkUnavailable = checks.first?.problem { return checks }
-        if let user = await check(users.profile), let endpoint = users.user(withID: user.id) { await check(endpoint) }
+        let user = await check(users.profile)
+        let isSignedIn = user != nil
+        if let endpoint = user.flatMap({ users.user(withID: $0.id) }) { await check(endpoint) }
 
         for records in collections {
             let queries = [RecordQuery()] + (users.capabilities.contains(.queries) ? [RecordQuery(text: "a")] : [])
@@ -61,7 +69,21 @@ package struct RemoteServerCheck: ServerCheckUseCase {
             }
         }
         for probe in probes { await check(probe.route, probe.run) }
+        if let backend = users as? any SetupChecks, isSignedIn {
+            checks += await backend.checkSetup(of: collections, through: api)
+        }
         return checks
+    }
+}
+
+extension RouteCheck {
+    /// For something that a server may lack. `advice` says what that costs, and how to add it.
+    init(_ name: String, _ isThere: Result<Bool, AppError>, else advice: String) {
+        switch isThere {
+        case .success(true): self.init(route: name, problem: nil)
+        case .success(false): self.init(route: name, problem: .unsupported(.named("this")), advice: advice)
+        case .failure(let error): self.init(route: name, problem: error)
+        }
     }
 }
 

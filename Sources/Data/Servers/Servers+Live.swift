@@ -1,7 +1,7 @@
 import Domain
 
-extension WebSocketSignal {
-    /// Opens the socket, and closes it again.
+extension RemoteSignal {
+    /// Opens the connection, and closes it again.
     package var probe: RemoteServerCheck.Probe {
         RemoteServerCheck.Probe(route: endpoint.route) { () async throws(AppError) in
             let (outcomes, report) = AsyncStream.makeStream(of: Result<Void, AppError>.self)

@@ -1,11 +1,14 @@
-/// One read that the app needs, and what is wrong with the server's answer to it.
+/// One route or setting that the app needs, and what is wrong with it.
 public struct RouteCheck: Equatable, Sendable {
     public let route: String
     public let problem: AppError?
+    /// For whoever runs the server. Only its backend can know what to say.
+    public let advice: String?
 
-    public init(route: String, problem: AppError?) {
+    public init(route: String, problem: AppError?, advice: String? = nil) {
         self.route = route
         self.problem = problem
+        self.advice = advice
     }
 
     /// A server may lack a collection, and still fits.

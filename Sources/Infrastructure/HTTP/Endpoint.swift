@@ -57,6 +57,29 @@ public struct Endpoint<Response>: Sendable {
         reading { [read] response throws(NetworkError) in (try read(response), response) }
     }
 
+    /// The same endpoint, for which these statuses are an answer and not a failure.
+    public func expecting(_ statuses: HTTPStatus...) -> Endpoint {
+        var endpoint = self
+        endpoint.expectedStatuses = Set(statuses)
+        return endpoint
+    }
+
+    /// The path below the server's base path and the query, escaped, or else the link.
+    public var target: String {
+        switch location {
+        case .link(let link): return link
+        case .path(let segments):
+            var target = ""
+            for segment in segments { target += "/" + Address.escape(segment) }
+            var separator = "?"
+            for case (let name, let value?) in query where queryOfLink == nil {
+                target += separator + Address.escape(name) + "=" + Address.escape(value)
+                separator = "&"
+            }
+            return target
+        }
+    }
+
     public func bearing(_ token: Secret) -> Endpoint {
         var endpoint = self
         endpoint.token = token

@@ -2,7 +2,7 @@
 public struct HTTPClient: Sendable {
     public let configuration: ServerConfiguration
     let middleware: [any HTTPMiddleware]
-    private let stack: any HTTPTransport
+    let stack: any HTTPTransport
 
     public init(configuration: ServerConfiguration, transport: any HTTPTransport, middleware: [any HTTPMiddleware]) {
         self.configuration = configuration

@@ -57,15 +57,10 @@ public struct ServerConfiguration: Sendable {
             }
             var target = basePath
             if let version = endpoint.apiVersion ?? apiVersion { target += "/" + version }
-            for segment in segments { target += "/" + Address.escape(segment) }
+            target += endpoint.target
             if let link = endpoint.queryOfLink {
                 let linked = Address(String(link.drop { $0 != "?" }), relativeTo: Address(origin: origin, target: "/"))
-                return Address(origin: origin, target: target + (linked?.target.dropFirst() ?? ""))
-            }
-            var separator = "?"
-            for case (let name, let value?) in endpoint.query {
-                target += separator + Address.escape(name) + "=" + Address.escape(value)
-                separator = "&"
+                target += linked?.target.dropFirst() ?? ""
             }
             return Address(origin: origin, target: target)
         }

@@ -8,6 +8,8 @@ public enum JSONValue: Sendable {
     case bool(Bool)
     case array([JSONValue])
     case object([String: JSONValue])
+    /// JSON text that has been written already.
+    case encoded(String)
 
     public static let null = JSONValue.string(nil)
 
@@ -21,6 +23,7 @@ public enum JSONValue: Sendable {
         case .integer(let number): String(number)
         case .number(let number): number.isFinite ? String(number) : "null"
         case .bool(let value): String(value)
+        case .encoded(let text): text
         case .array(let values): "[" + values.map(\.text).joined(separator: ",") + "]"
         case .object(let members):
             "{" + members.sorted { $0.key < $1.key }.map { Self.quoted($0) + ":" + $1.text }.joined(separator: ",")
@@ -34,5 +37,24 @@ public enum JSONValue: Sendable {
         encoder.outputFormatting = .withoutEscapingSlashes
         // Every string can be encoded.
         return String(decoding: (try? encoder.encode(string)) ?? Data(), as: UTF8.self)
+    }
+}
+
+extension JSONValue: Decodable {
+    public init(from decoder: any Decoder) throws {
+        let value = try decoder.singleValueContainer()
+        if value.decodeNil() {
+            self = .null
+        } else if let string = try? value.decode(String.self) {
+            self = .string(string)
+        } else if let number = try? value.decode(Decimal.self) {
+            self = .encoded(number.description)
+        } else if let members = try? value.decode([String: JSONValue].self) {
+            self = .object(members)
+        } else if let flag = try? value.decode(Bool.self) {
+            self = .bool(flag)
+        } else {
+            self = .array(try value.decode([JSONValue].self))
+        }
     }
 }

@@ -38,7 +38,9 @@ package struct ServerCommands: CommandGroup {
                 list.current = context[.server] ?? list.current
                 context.show(list)
             },
-            Command("server check", [], "Try each read that Strata needs.", run: checkRoutes),
+            Command(
+                "server check", [], "Try each route and setting that Strata needs. It changes nothing.",
+                run: checkRoutes),
         ]
     }
 

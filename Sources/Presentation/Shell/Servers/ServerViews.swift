@@ -42,7 +42,7 @@ struct RouteChecksView: View {
         checks.map { check in
             guard let problem = check.problem else { return Text("ok    ", .green) + Text(check.route) }
             return (check.isFailure ? Text("fails ", .red) : Text("lacks ", .dim))
-                + "\(check.route): \(UserMessage(problem).text)"
+                + "\(check.route): \(check.advice ?? UserMessage(problem).text)"
         }
     }
 
@@ -50,7 +50,10 @@ struct RouteChecksView: View {
         [
             "checks": JSON(
                 checks.map {
-                    ["route": JSON($0.route), "error": $0.problem.map { Failure(UserMessage($0)).body } ?? .null]
+                    [
+                        "route": JSON($0.route), "error": $0.problem.map { Failure(UserMessage($0)).body } ?? .null,
+                        "advice": JSON($0.advice),
+                    ]
                 })
         ]
     }

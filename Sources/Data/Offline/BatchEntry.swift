@@ -1,0 +1,38 @@
+import Foundation
+import Infrastructure
+
+/// One request inside another's JSON body.
+struct BatchEntry: Sendable {
+    let method: HTTPRequest.Method
+    /// The path below the server's base path, with its query.
+    let target: String
+    let headers: [String: String]
+    let body: HTTPBody?
+
+    func json(targetKey: String) -> JSONValue {
+        var members: [String: JSONValue] = ["method": .string(method.rawValue), targetKey: .string(target)]
+        if !headers.isEmpty { members["headers"] = .object(headers.mapValues(JSONValue.string)) }
+        if case .bytes(let json) = body?.segments.first {
+            members["body"] = .encoded(String(decoding: json, as: UTF8.self))
+        }
+        return .object(members)
+    }
+}
+
+extension Endpoint {
+    /// For a write whose body, if it has one, is JSON.
+    func asBatchEntry() -> BatchEntry { BatchEntry(method: method, target: target, headers: headers, body: body) }
+}
+
+extension HTTPResponse {
+    /// Reads a list of `{"status":…,"body":…}`.
+    static func inBatch(from decoder: any Decoder) throws -> [HTTPResponse] {
+        struct Reply: Decodable {
+            let status: Int
+            let body: JSONValue?
+        }
+        return try [Reply](from: decoder).map {
+            HTTPResponse(HTTPStatus($0.status), body: Data(($0.body?.text ?? "").utf8))
+        }
+    }
+}

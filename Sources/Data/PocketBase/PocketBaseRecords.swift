@@ -1,0 +1,138 @@
+package import Domain
+package import Infrastructure
+
+extension PocketBaseBackend: RecordEndpoints, FeedEndpoints {
+    /// Pages go by id, so they do not shift under a concurrent write, and a walk of them needs no count.
+    package func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
+        Page<AnyRecord>
+    > {
+        let json = json(collection)
+        let size = query.pageSize ?? RecordQuery.largestPage
+        let isWalk = size == RecordQuery.largestPage
+        return Endpoint(
+            .get, path(collection.path, "records"),
+            query: [
+                "sort": "id", "filter": position.cursor.map { "id>" + Self.quoted($0) }, "perPage": String(size),
+                "skipTotal": isWalk ? "1" : nil,
+            ]
+        ) { response throws(NetworkError) in
+            try response.decoded { decoder in
+                let reply = try decoder.container(keyedBy: AnyKey.self)
+                let rows = try reply.superDecoder(forKey: "items").rows(json.record(from:))
+                let ids = try reply.decode([Row].self, forKey: "items").map(\.id)
+                return Page(
+                    rows.readable, next: .cursor(ids.last),
+                    hasMore: try ids.count == reply.decode(Int.self, forKey: "perPage"),
+                    totalCount: isWalk ? nil : try reply.decode(Int.self, forKey: "totalItems"),
+                    unreadable: rows.unreadable)
+            }
+        }
+    }
+
+    package func record(_ collection: RemoteCollection, id: String) -> Endpoint<AnyRecord> {
+        Endpoint(.get, path(collection.path, "records", id), read: json(collection).record(in:))
+    }
+
+    package func save(_ write: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord> {
+        let json = json(collection)
+        var members = json.members(of: write)
+        guard write.isCreate else {
+            return conditional(.patch, write.base, in: collection, body: .json(members)).reading(json.record(in:))
+        }
+        members["id"] = .string(chosenID(forKey: key))
+        members["owner"] = .string(userID)
+        var endpoint = Endpoint(.post, path(collection.path, "records"), body: .json(members), read: json.record(in:))
+        endpoint.isSafeToRepeat = true
+        return endpoint
+    }
+
+    package func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void> {
+        conditional(.delete, record, in: collection)
+    }
+
+    /// An id is 15 small letters and digits.
+    package func chosenID(forKey key: String) -> String? {
+        Digest.sha256(Array(key.utf8)).prefix(15).map { String($0 % 36, radix: 36) }.joined()
+    }
+
+    /// A batch is one transaction. Outside one, another write can land between a rule's check and the save.
+    package func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>? {
+        batch([write.asBatchEntry()]).reading { response throws(NetworkError) in
+            guard let first = try response.decoded(by: HTTPResponse.inBatch).first else {
+                throw NetworkError(.emptyBody, mayHaveLanded: true)
+            }
+            return try write.read(first)
+        }
+    }
+
+    /// Reads `NAME_changes`, from the cursor's own row on. That row or a later one is always there, which shows that
+    /// the token is good and that the server has not gone back.
+    package func feed(_ collection: RemoteCollection, after cursor: String?, limit: Int) -> Endpoint<Page<Change>> {
+        let json = json(collection)
+        let start = cursor.map { Int($0) ?? .max } ?? 0
+        return Endpoint(
+            .get, path(collection.path + "_changes", "records"),
+            query: [
+                "sort": "number", "filter": "number>=\(start)", "expand": "record", "skipTotal": "1",
+                "perPage": String(min(limit + 1, RecordQuery.largestPage)),
+            ]
+        ) { response throws(NetworkError) in
+            let (page, isEmpty) = try response.decoded { try Self.changes(after: start, from: $0, json) }
+            // As the reference API refuses a cursor that it does not know.
+            guard start == 0 || !isEmpty else { throw NetworkError(.status(HTTPResponse(422))) }
+            return page
+        }
+    }
+
+    func json(_ collection: RemoteCollection) -> RecordJSON {
+        var spelling = RecordJSON.Spelling(createdAt: "created", updatedAt: "updated", image: "image", emptyText: "")
+        spelling.imageURL = { "/api/files/\(collection.path)/\($0)/\($1)" }
+        return RecordJSON(collection, spelling)
+    }
+
+    /// The collection's rule refuses it, with 404, unless the record was last changed at the time that it names.
+    func conditional(
+        _ method: HTTPRequest.Method, _ base: AnyRecord, in collection: RemoteCollection, body: HTTPBody? = nil
+    ) -> Endpoint<Void> {
+        let seconds = Timestamp(microseconds: base.version).rfc3339.prefix(19).map { $0 == "T" ? " " : $0 }
+        let milliseconds = String(1_000 + base.version / 1_000 % 1_000).dropFirst()
+        var endpoint = Endpoint<Void>(method, path(collection.path, "records", base.id), body: body)
+        endpoint.query = [("if_updated", String(seconds) + "." + milliseconds + "Z")]
+        return endpoint
+    }
+
+    func batch(_ entries: [BatchEntry]) -> Endpoint<Void> {
+        Endpoint(.post, ["api", "batch"], body: .json(["requests": .array(entries.map { $0.json(targetKey: "url") })]))
+    }
+
+    private struct Row: Decodable {
+        let id: String
+        let number: Int?
+        let record: String?
+    }
+
+    private static func changes(after start: Int, from decoder: any Decoder, _ json: RecordJSON) throws -> (
+        page: Page<Change>, isEmpty: Bool
+    ) {
+        let reply = try decoder.container(keyedBy: AnyKey.self)
+        let rows = try reply.decode([Row].self, forKey: "items")
+        let changes = try reply.superDecoder(forKey: "items").rows { decoder -> Change? in
+            let row = try Row(from: decoder)
+            guard row.number != start else { return nil }
+            guard row.record != "" else { return .delete(id: row.id) }
+            // With none, it was deleted a moment ago, and has a later row.
+            let expanded = try? decoder.container(keyedBy: AnyKey.self).nestedContainer(
+                keyedBy: AnyKey.self, forKey: "expand")
+            guard let expanded, expanded.contains("record") else { return nil }
+            return .upsert(try json.record(from: expanded.superDecoder(forKey: "record")))
+        }
+        let page = Page(
+            changes.readable.compactMap { $0 }, next: .cursor(String(rows.last?.number ?? start)),
+            hasMore: try rows.count == reply.decode(Int.self, forKey: "perPage"), unreadable: changes.unreadable)
+        return (page, rows.isEmpty)
+    }
+
+    private static func quoted(_ text: String) -> String {
+        "'" + text.unicodeScalars.map { $0 == "'" || $0 == "\\" ? "\\\($0)" : String($0) }.joined() + "'"
+    }
+}
