@@ -19,6 +19,7 @@ extension Wiring {
 
 extension ServerLink {
     func signInMethod(_ mode: OfflineMode) -> any SignInMethod {
+        if let oauth = oauth(mode) { return oauth }  // feature: OAuth
         return PasswordSignIn(backend, api: api(mode))
     }
 

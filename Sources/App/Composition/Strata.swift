@@ -11,6 +11,7 @@ public final class Strata {
 
     public nonisolated static let version = "0.1.0"
 
+    nonisolated static let userAgent = "strata/" + version
     /// The APIs that this build speaks. The first is the default.
     nonisolated static let backends: [any AuthEndpoints & RecordEndpoints] = [
         ReferenceBackend(),

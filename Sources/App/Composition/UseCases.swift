@@ -11,6 +11,10 @@ public struct UseCases: Sendable {
     public let marks: ExportMarks
 
     public var login: any LoginUseCase
+    // feature: OAuth {
+    /// Set for a server that signs users in through a browser. It then takes the place of `login`.
+    public var deviceLogin: (any DeviceLoginUseCase)?
+    // }
     public var account: any AccountUseCase
     public var users: any UserUseCase
     public var items: any RecordUseCase<ItemFields>
@@ -32,6 +36,7 @@ public struct UseCases: Sendable {
         marks = wiring.account.marks
 
         login = wiring.login
+        deviceLogin = wiring.deviceLogin  // feature: OAuth
         account = wiring.accountUseCase
         users = wiring.users
         items = wiring.records()

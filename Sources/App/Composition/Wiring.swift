@@ -25,7 +25,7 @@ struct ServerLink: Sendable {
         guard let url = server.url ?? builtIn?.url else { throw .notFound(.server(server.name)) }
         self.server = server
         self.backend = backend
-        configuration = try server.configuration(at: url, userAgent: "strata/\(Strata.version)")
+        configuration = try server.configuration(at: url, userAgent: Strata.userAgent)
         folders = ServerFolders(server, in: strata.folders)
         session = SessionFiles(folder: folders.data, secrets: strata.secrets, issuer: server.settings["oauth"])
         activity = strata.activity

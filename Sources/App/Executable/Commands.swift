@@ -7,7 +7,7 @@ extension ShellApp {
     /// Each feature's commands, in the order that help lists them.
     var commandGroups: [any CommandGroup] {
         let account: [any CommandGroup] = [
-            LoginCommand(login: provider(\.login), account: provider(\.account)),
+            login,
             AccountCommands(account: provider(\.account)),
             UserCommands(users: provider(\.users)),
         ]
@@ -31,6 +31,15 @@ extension ShellApp {
             FaultCommands(control: faultControl),  // feature: Demo
         ]
         return account + collections + others
+    }
+
+    private var login: LoginCommand {
+        // feature: OAuth {
+        var command = LoginCommand(login: provider(\.login), account: provider(\.account))
+        command.otherWay = LoginCommand.inBrowser(provider(\.deviceLogin))
+        return command
+        // }
+        // without OAuth: LoginCommand(login: provider(\.login), account: provider(\.account))
     }
 
     private var collections: [any CollectionCommands] {

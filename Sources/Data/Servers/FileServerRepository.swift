@@ -84,12 +84,13 @@ package struct FileServerRepository: ServerRepository {
 private struct ConfigurationRecord: Codable {
     struct Server: Codable {
         let url: String
-        let api, ca, pin: String?
+        let api, ca, pin, oauth, clientID, scope: String?
         let allowHTTP: Bool?
         let headers: [String]?
 
         enum CodingKeys: String, CodingKey, CaseIterable {
-            case url, api, ca, pin, headers
+            case url, api, ca, pin, headers, oauth, scope
+            case clientID = "client_id"
             case allowHTTP = "allow_http"
         }
     }
@@ -106,6 +107,8 @@ private struct ConfigurationRecord: Codable {
         servers = list.servers.reduce(into: [:]) { servers, server in
             servers[server.name] = Server(
                 url: server.url ?? "", api: server.api, ca: server.settings["ca"], pin: server.settings["pin"],
+                oauth: server.settings["oauth"], clientID: server.settings["client_id"],
+                scope: server.settings["scope"],
                 allowHTTP: server.settings["allow_http"].map { _ in true },
                 headers: server.headerNames.isEmpty ? nil : server.headerNames)
         }
@@ -123,7 +126,10 @@ private struct ConfigurationRecord: Codable {
 
     var list: ServerList {
         let profiles = servers.sorted { $0.key < $1.key }.map { name, server in
-            let settings = ["ca": server.ca, "pin": server.pin, "allow_http": server.allowHTTP == true ? "" : nil]
+            let settings = [
+                "ca": server.ca, "pin": server.pin, "allow_http": server.allowHTTP == true ? "" : nil,
+                "oauth": server.oauth, "client_id": server.clientID, "scope": server.scope,
+            ]
             return ServerProfile(
                 name: name, url: server.url, api: server.api ?? ServerProfile.demo.api,
                 settings: settings.compactMapValues { $0 },

@@ -39,6 +39,7 @@ public enum AppError: Error, Equatable, Sendable {
         case ended
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
+        case declined, codeExpired  // feature: OAuth
     }
 
     public enum Resource: Equatable, Sendable {

@@ -20,6 +20,13 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
         HTTPBody(contentType: "application/json", segments: [.bytes(Data(JSONValue.object(object).text.utf8))])
     }
 
+    // feature: OAuth {
+    public static func form(_ fields: [String: String]) -> HTTPBody {
+        let text = fields.sorted(by: <).map { Address.escape($0) + "=" + Address.escape($1) }.joined(separator: "&")
+        return HTTPBody(contentType: "application/x-www-form-urlencoded", segments: [.bytes(Data(text.utf8))])
+    }
+    // }
+
     /// An RFC 7578 form with text fields and one file.
     public static func multipart(
         _ fields: [String: String], fileField: String, fileName: String, mediaType: String, path: String, size: Int

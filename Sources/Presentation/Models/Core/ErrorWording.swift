@@ -48,6 +48,8 @@ extension AppError {
         case .unauthorized(.notSignedIn): Wording("You are not signed in.", .signIn)
         case .unauthorized(.ended): Wording("Your sign-in has ended.", .signIn)
         case .unauthorized(.refused): Wording("The server did not accept your sign-in for this.", .signIn)
+        case .unauthorized(.declined): Wording("The sign-in was declined in the browser.", .signIn)  // feature: OAuth
+        case .unauthorized(.codeExpired): Wording("The code expired before it was used.", .signIn)  // feature: OAuth
         case .forbidden: Wording("Your account may not do that.", .askAdministrator)
 
         case .notFound(.record(let noun, let id)): Wording("No \(noun) has the id \(id).", .lookUp)

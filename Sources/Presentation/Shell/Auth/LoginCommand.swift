@@ -3,6 +3,11 @@ import Presentation
 
 /// `login`, and what the shell shows of the sign-in.
 package struct LoginCommand: CommandGroup {
+    /// Signs in without a password, or returns nil for a server that needs one.
+    package typealias OtherWay = @MainActor (Context) async throws -> Account?
+
+    /// Set it for servers that sign users in through a browser.
+    package var otherWay: OtherWay = { _ in nil }
     private let email = Parameter.word("EMAIL", required: false)
     private let login: Provider<any LoginUseCase>
     private let account: Provider<any AccountUseCase>
@@ -18,19 +23,24 @@ package struct LoginCommand: CommandGroup {
         [
             Command(
                 "login", [email, .passwordFromInput], "Sign in.",
-                detail: "Some servers take a username in place of an email.",
+                detail:
+                    "Some servers take a username in place of an email, and some show a code to enter in a browser.",
                 example: "login demo@example.com", mayHoldSecret: true, run: run)
         ]
     }
 
     private func run(_ context: Context) async throws {
+        await context.shell.stopBackgroundWork()
+        let account = if let account = try await otherWay(context) { account } else { try await withPassword(context) }
+        context.show(Sentence(text: "Signed in as \(account.user.name).", json: UserView(user: account.user).json))
+    }
+
+    private func withPassword(_ context: Context) async throws -> Account {
         let form = try form(context)
         form.name = try await context.argument(email, orAsk: form.needsEmail ? "Email" : "Username")
         form.password = try await context.password()
-        await context.shell.stopBackgroundWork()
         await form.submit()
-        let user = try form.result().user
-        context.show(Sentence(text: "Signed in as \(user.name).", json: UserView(user: user).json))
+        return try form.result()
     }
 
     package func shellDidStart(_ context: Context) {
@@ -51,6 +61,8 @@ package struct LoginCommand: CommandGroup {
     package func recover(from failure: AppError, _ context: Context) async throws -> Bool {
         guard let account = try? session(context).accountToSignInAgain(after: failure) else { return false }
         context.console.notice("Your sign-in has ended.")
+        // The command must not go on as someone else.
+        if let new = try await otherWay(context) { return new.user.id == account.user.id }
         let form = try form(context)
         // Someone who has mistyped a password types it again at once, which must not land on the open prompt.
         for attempt in 1...3 {

@@ -6,6 +6,14 @@ package struct ServerCommands: CommandGroup {
     private let newName = Parameter.word("NAME")
     private let url = Parameter.word("URL")
     private let header = Parameter.option("--header", "NAME", repeats: true)
+    /// By the name of the setting that each gives.
+    private let signIn: KeyValuePairs<String, Parameter> = [
+        // feature: OAuth {
+        "oauth": .option("--oauth", "URL"), "client_id": .option("--client-id", "ID"),
+        "scope": .option("--scope", "SCOPE"),
+        // }
+        // without OAuth: :
+    ]
     private let name = Parameter.word("SERVER") { $0.shell.host.serverNames() }
     private let api: Parameter
     private let apis: [String]
@@ -25,8 +33,10 @@ package struct ServerCommands: CommandGroup {
     package var commands: [Command] {
         [
             Command(
-                "server add", [newName, url, api, .ca, .pin, header, .allowHTTP], "Name a server.",
+                "server add", [newName, url, api, .ca, .pin, header, .allowHTTP] + signIn.map(\.value),
+                "Name a server.",
                 detail: "A header's value is asked for, or read from standard input, and is kept as a secret. "
+                    + "With --oauth, login goes through a browser. "  // feature: OAuth
                     + "API is one of: \(apis.joined(separator: ", ")).",
                 example: "server add work https://example.com/api/v1", mayHoldSecret: true, run: add),
             Command("server use", [name], "Make a server the current one.", example: "server use demo", run: use),
@@ -45,10 +55,11 @@ package struct ServerCommands: CommandGroup {
     }
 
     private func add(_ context: Context) async throws {
-        let server = ServerProfile(
+        var server = ServerProfile(
             name: context[newName] ?? "", url: context[url], api: context[api] ?? apis[0],
             settings: context.invocation.serverSettings,
             headerNames: context.invocation.all(header))
+        for (setting, option) in signIn { server.settings[setting] = context[option] }
         var headers: [String: Password] = [:]
         // No one is asked for a secret that would then be refused with the rest.
         for name in servers.errors(in: server).isEmpty ? server.headerNames : [] {

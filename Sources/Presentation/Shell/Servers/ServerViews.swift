@@ -6,7 +6,7 @@ extension ServerList: View {
         let rows = servers.map { server in
             let trust = [
                 server.settings["ca"].map { _ in "own CA" }, server.settings["pin"].map { _ in "pinned" },
-                server.settings["allow_http"].map { _ in "plain http" },
+                server.settings["allow_http"].map { _ in "plain http" }, server.settings["oauth"].map { _ in "OAuth" },
             ]
             return [
                 Text(server.name == current ? "*" : "", .green), Text(server.name), Text(server.url ?? "built in"),
@@ -28,7 +28,8 @@ extension ServerList: View {
                 "current": JSON($0.name == current),
                 "ca": JSON($0.settings["ca"]), "pin": JSON($0.settings["pin"]),
                 "allow_http": JSON($0.settings["allow_http"] != nil),
-                "headers": JSON($0.headerNames.map { JSON($0) }),
+                "headers": JSON($0.headerNames.map { JSON($0) }), "oauth": JSON($0.settings["oauth"]),
+                "client_id": JSON($0.settings["client_id"]),
             ]
         }
         return ["servers": JSON(all)]

@@ -1,0 +1,21 @@
+import DataLayer
+import Domain
+
+extension Wiring {
+    var deviceLogin: (any DeviceLoginUseCase)? {
+        link.oauth(mode).map {
+            DefaultDeviceLoginUseCase(repository: RemoteDeviceLoginRepository(oauth: $0, auth: auth))
+        }
+    }
+}
+
+extension ServerLink {
+    /// Nil for a server that names no OAuth server. Its settings were checked when this link was made.
+    func oauth(_ mode: OfflineMode) -> OAuthSignIn? {
+        guard let oauth = server.oauthServer, let clientID = server.settings["client_id"],
+            let configuration = try? oauth.configuration(at: oauth.url ?? "", userAgent: Strata.userAgent)
+        else { return nil }
+        let api = APIClient(client: client(of: configuration, mode), backend: backend, hasAccount: false)
+        return OAuthSignIn(api: api, clientID: clientID, scope: server.settings["scope"])
+    }
+}

@@ -1,0 +1,19 @@
+package import Domain
+import Presentation
+
+extension LoginCommand {
+    /// For `otherWay`: shows the address and the code, and waits.
+    package static func inBrowser(_ useCase: @escaping Provider<(any DeviceLoginUseCase)?>) -> OtherWay {
+        { context in
+            guard let useCase = try context.useCase(useCase) else { return nil }
+            let model = try context.model { DeviceLoginViewModel(useCase) }
+            await model.signIn { code in
+                context.console.notice(
+                    ["Open " + Text(code.address, .cyan) + " and enter the code " + Text(code.userCode, .bold)]
+                        + (code.completeAddress.map { ["Or open " + Text($0, .cyan)] } ?? []))
+                context.console.hint("Waiting for up to \(code.lifetime.spelled); Ctrl-C gives up.")
+            }
+            return try model.result()
+        }
+    }
+}

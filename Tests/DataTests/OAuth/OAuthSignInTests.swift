@@ -1,0 +1,40 @@
+import Domain
+import Testing
+
+@testable import DataLayer
+@testable import Infrastructure
+@testable import TestSupport
+
+struct OAuthSignInTests {
+    let old = Tokens(access: Secret("a"), refresh: Secret("r+&"))
+    let metadata = StubTransport.Reply.status(200, #"{"device_authorization_endpoint":"/d","token_endpoint":"/t"}"#)
+
+    private func oauth(_ stub: StubTransport) -> OAuthSignIn {
+        OAuthSignIn(api: stub.api(), clientID: "a b", scope: nil)
+    }
+
+    @Test func theMetadataNamesTheRouteAndARefreshTokenThatIsNotRotatedStays() async throws {
+        let stub = StubTransport([
+            "GET /.well-known/openid-configuration": [metadata], "POST /t": [.status(200, #"{"access_token":"b"}"#)],
+        ])
+        #expect(try await oauth(stub).renew(old) == Tokens(access: Secret("b"), refresh: old.refresh))
+        #expect(await stub.requests.last?.bodyText == "client_id=a%20b&grant_type=refresh_token&refresh_token=r%2B%26")
+        #expect(await !oauth(stub).revoke(old), "It has no route for that")
+    }
+
+    @Test func onlyInvalidGrantEndsASignIn() async throws {
+        let oauth = oauth(StubTransport(["POST /token/": [.status(401), .status(400, #"{"error":"invalid_grant"}"#)]]))
+        await #expect(throws: NetworkError.self) { try await oauth.renew(old) }
+        #expect(try await oauth.renew(old) == nil)
+    }
+
+    @Test func tokensAreNeverOfferedToAnotherIssuer() throws {
+        let folder = TemporaryFolder()
+        func session(_ issuer: String?) -> SessionFiles {
+            SessionFiles(folder: folder.path, secrets: SecretStore(keyring: nil), issuer: issuer)
+        }
+        let user = User(id: "1", name: "", email: nil, bio: nil, avatarURL: nil, isPremium: false, registeredAt: .now)
+        try session("https://one").begin(Account(loginName: "", user: user, storedAt: .now), tokens: old)
+        #expect(try ["https://one", "https://two", nil].map { try session($0).tokens() } == [old, nil, nil])
+    }
+}
