@@ -7,6 +7,7 @@ from django.db.models import QuerySet, RestrictedError
 from django_filters.rest_framework import DjangoFilterBackend
 from rest_framework import exceptions, filters, generics, serializers, status, viewsets
 
+from shop.etags import ETags
 from shop.models import Item, Order
 
 
@@ -48,7 +49,7 @@ class Me(generics.RetrieveUpdateAPIView[User]):
         return cast(User, self.request.user)
 
 
-class Items(viewsets.ModelViewSet[Item]):
+class Items(ETags, viewsets.ModelViewSet[Item]):
     serializer_class = ItemSerializer
     filter_backends = (
         DjangoFilterBackend,
@@ -72,7 +73,7 @@ class Items(viewsets.ModelViewSet[Item]):
             raise InUse from error
 
 
-class Orders(viewsets.ModelViewSet[Order]):
+class Orders(ETags, viewsets.ModelViewSet[Order]):
     serializer_class = OrderSerializer
     filter_backends = (filters.OrderingFilter,)
     ordering = ("id",)

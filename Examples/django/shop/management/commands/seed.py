@@ -5,15 +5,22 @@ from decimal import Decimal
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand
 from django.db import transaction
+from oauth2_provider.models import Application
 
 from shop.models import Category, Item
 
 
 class Command(BaseCommand):
-    help = "Creates the user demo, with 1,000 items."
+    help = "Creates the OAuth client strata, and the user demo with 1,000 items."
 
     @transaction.atomic
     def handle(self, *args: object, **options: object) -> None:
+        Application.objects.get_or_create(
+            client_id="strata",
+            name="Strata",
+            client_type=Application.CLIENT_PUBLIC,
+            authorization_grant_type=Application.GRANT_DEVICE_CODE,
+        )
         if User.objects.filter(username="demo").exists():
             return
         owner = User.objects.create_user("demo", password="demo-password", first_name="Demo", last_name="User")
