@@ -106,6 +106,23 @@ class Field:
             arguments.append(f"default: {defaults[self.type]}")
         return f"Field({', '.join(arguments)}),"
 
+    def pocketbase_row(self, target_path: str) -> str:
+        text = {"type": "text", "required": self.is_required}
+        kinds: dict[str, dict[str, object]] = {
+            "text": {**text, "max": 200},
+            "longtext": {**text, "max": 10_000},
+            "int": {"type": "number", "onlyInt": True},
+            "price": {"type": "number", "min": 0, "max": 999_999_999.99},
+            "bool": {"type": "bool"},
+            "date": {"type": "date", "required": self.is_required},
+            "tags": {"type": "json"},
+            "choice": {"type": "select", "required": not self.is_optional, "values": self.choices},
+            "ref": {"type": "relation", "required": self.is_required, "target": target_path},
+        }
+        # PocketBase would store 0 or false for an empty one.
+        needs_null = self.is_optional and self.type in ("int", "price", "bool")
+        return json.dumps({"name": self.name, **({"type": "json"} if needs_null else kinds[self.type])})
+
 
 @dataclass
 class Collection:
@@ -124,6 +141,9 @@ class Collection:
     @property
     def member(self) -> str:
         return self.plural[0].lower() + self.plural[1:]
+
+    def path_of(self, reference: Field) -> str:
+        return self.plurals.get(reference.detail.lower(), self.path)
 
     @property
     def types(self) -> set[str]:
@@ -261,13 +281,16 @@ def new_files(collection: Collection) -> dict[str, str]:
     }
 
 
+def pocketbase_migration(collection: Collection) -> str:
+    rows = "".join(f"        {field.pocketbase_row(collection.path_of(field))},\n" for field in collection.fields)
+    call = f'require(`${{__hooks}}/synced.js`)(app, "{collection.path}", [\n{rows}    ])'
+    return f"migrate((app) => {{\n    {call}\n}})\n"
+
+
 def insertions(collection: Collection) -> list[tuple[str, str, str]]:
     """Each file that exists already, the line there to write above, and what to write."""
     member = collection.member
-    rows = "\n".join(
-        field.demo_server_row(collection.plurals.get(field.detail.lower(), collection.path))
-        for field in collection.fields
-    )
+    rows = "\n".join(field.demo_server_row(collection.path_of(field)) for field in collection.fields)
     use_cases = "Sources/App/Composition/UseCases.swift"
     here = "// new-feature adds here"
     return [

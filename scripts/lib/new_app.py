@@ -26,6 +26,8 @@ NEEDS: dict[str, list[str]] = {
     "Pictures": [],
     "Servers": [],
     "Django": ["Offline", "Servers"],
+    "PocketBase": ["Offline", "Servers"],
+    "OAuth": ["Servers"],
     "Demo": ["Offline"],
 }
 OTHER_PATHS: dict[str, list[str]] = {
@@ -44,6 +46,7 @@ OTHER_PATHS: dict[str, list[str]] = {
     ],
     "Pictures": ["Sources/Infrastructure/Cache"],
     "Django": ["Examples/django"],
+    "PocketBase": ["Examples/pocketbase", "scripts/lib/pocketbase.txt"],
     "Template": [
         "Benchmarks",
         "CHANGELOG.md",
@@ -70,7 +73,7 @@ COMMANDS: dict[str, list[str]] = {
     "Servers": ["server"],
     "Demo": ["tour", "fault"],
 }
-NOT_COPIED = re.compile(r"(^|/)(\.git|\.build|\.swiftpm|\.\w+_cache|__pycache__)$|^Examples/django/data$")
+NOT_COPIED = re.compile(r"(^|/)(\.git|\.build|\.swiftpm|\.\w+_cache|__pycache__)$|^Examples/\w+/data$")
 OPENING, CLOSING = r"(?://|#|<!--)", r"(?: -->)?"
 BLOCK_START = re.compile(rf"\s*{OPENING} feature: ([\w ]+?) {{{CLOSING}")
 BLOCK_END = re.compile(rf"\s*{OPENING} }}{CLOSING}")
@@ -133,7 +136,8 @@ def content(path: Path, name: str, kept: set[str]) -> str | None:
 
 
 def kept_features(text: str) -> set[str]:
-    chosen = {word.strip().capitalize() for word in text.split(",") if word.strip()}
+    names = {name.lower(): name for name in NEEDS}
+    chosen = {names.get(word, word) for word in text.lower().replace(",", " ").split()}
     if unknown := chosen - NEEDS.keys():
         sys.exit(f"There is no feature {min(unknown).lower()}. Choose from: {', '.join(NEEDS).lower()}.")
     return chosen | {other for feature in chosen for other in NEEDS[feature]}

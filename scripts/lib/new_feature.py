@@ -4,13 +4,16 @@ import argparse
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
-from feature_files import TYPES, Collection, Field, insertions, new_files
+from feature_files import TYPES, Collection, Field, insertions, new_files, pocketbase_migration
 
 ROOT = Path(__file__).resolve().parents[2]
+MIGRATIONS = "Examples/pocketbase/pb_migrations"
 # Every record has these already.
 RESERVED_FIELDS = {"id", "version", "origin", "created_at", "updated_at", "pending", "image_url", "self", "init"}
+RESERVED_FIELDS |= {"owner", "created", "updated", "expand"}  # feature: PocketBase
 # A field that lists can be filtered by becomes an option and a query parameter.
 RESERVED_FILTERS = {"page", "per_page", "all", "sort", "q", "server", "json", "offline", "timeout", "ca", "pin", "yes"}
 RESERVED_FILTERS |= {"verbose", "help"}
@@ -97,11 +100,17 @@ def main() -> None:
             # The formatter takes the comma off a list's only element.
             text = re.sub(rf"(?m)^([^/\n]*[^,\s])(\n\s*{anchor})", r"\1,\2", text)
         texts[path] = text.replace(anchor, f"{lines}\n{anchor}")
+    if (ROOT / MIGRATIONS).is_dir():
+        # They run in the order of their names, and one may refer to a collection that was added a moment before.
+        numbers = [int(path.name.split("_")[0]) for path in (ROOT / MIGRATIONS).glob("[0-9]*_*.js")]
+        number = max(int(time.time()), max(numbers, default=0) + 1)
+        texts[f"{MIGRATIONS}/{number}_{collection.path}.js"] = pocketbase_migration(collection)
     for path, text in texts.items():
         (ROOT / path).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / path).write_text(text, encoding="utf-8")
         print(path)
-    subprocess.run(["swift", "format", "--in-place", *texts], cwd=ROOT, check=True)
+    swift_files = [path for path in texts if path.endswith(".swift")]
+    subprocess.run(["swift", "format", "--in-place", *swift_files], cwd=ROOT, check=True)
     print(f"\nTry it with: scripts/run help {collection.path}")
 
 
