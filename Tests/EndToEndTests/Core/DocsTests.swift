@@ -165,7 +165,8 @@ struct DocsTests {
             code.utf8.split { !CharacterSet.alphanumerics.contains(Unicode.Scalar($0)) }.map { String(Substring($0)) })
 
         for page in files.filter({ $0.hasSuffix(".md") }) + [
-            "README.md", "Examples/django/README.md", "Sources/Presentation/Shell/Demo/Tour.swift",
+            "README.md", "Examples/django/README.md", "Examples/pocketbase/README.md",
+            "Sources/Presentation/Shell/Demo/Tour.swift",
         ] {
             let text = try Project.read(page)
             var named = text.matches(

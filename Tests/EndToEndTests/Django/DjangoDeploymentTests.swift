@@ -93,6 +93,11 @@ struct DjangoDeploymentTests {
         try await machine.succeed("sync")
     }
 
+    @Test func theCheckSaysThatTheRaceIsOpenWhereNoETagComes() async throws {
+        // The gateway drops the site's headers.
+        #expect(try await machine.succeed("server check").contains("lacks If-Match on items"))
+    }
+
     @Test func logoutBlacklistsTheRefreshToken() async throws {
         #expect(try await machine.json("logout")["server_told"] as? Bool == true)
     }

@@ -9,11 +9,11 @@ struct DjangoSite {
     let url: String
     private let process: Child
 
-    init(paging: String = "page", rotates: Bool = true) async throws {
+    init(paging: String = "page", rotates: Bool = true, signIn: String = "jwt", tokenSeconds: Int = 2) async throws {
         let port = ScriptedServer.freePort()
         let settings = [
             "SHOP_DATA": folder.path, "SHOP_PAGING": paging, "SHOP_ROTATE": rotates ? "yes" : "no",
-            "SHOP_TOKEN_SECONDS": "2",
+            "SHOP_TOKEN_SECONDS": "\(tokenSeconds)", "SHOP_AUTH": signIn,
         ]
         process = try Child(
             [Project.root + "/Examples/django/run", "\(port)"],
@@ -22,5 +22,13 @@ struct DjangoSite {
         _ = try await process.firstLine()
         let (transport, request) = (CurlTransport(), HTTPRequest(.get, Address(url + "/me/")!))
         try await eventually("Django: \(process.errors)") { await (try? transport.send(request)) != nil }
+    }
+}
+
+extension RealServer {
+    static func django() async throws -> RealServer {
+        let site = try await DjangoSite(tokenSeconds: 300)
+        try Database(path: site.folder.path + "/shop.sqlite", migrations: []).execute("DELETE FROM shop_item")
+        return RealServer(api: "django", url: site.url, loginName: "demo", process: site)
     }
 }

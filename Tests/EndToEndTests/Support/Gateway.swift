@@ -39,7 +39,12 @@ final class Gateway: Sendable {
     private static func forward(_ request: ScriptedServer.Request, to port: Int) -> Reply {
         let socket = ScriptedServer.connection(to: port)
         defer { close(socket) }
-        let head = request.head.replacing("Expect: 100-continue\r\n", with: "").dropLast() + "Connection: close\r\n\r\n"
+        // HTTP/1.0 has no chunks.
+        let head =
+            request.head.replacing("Expect: 100-continue\r\n", with: "").replacing(
+                " HTTP/1.1\r\n", with: " HTTP/1.0\r\n"
+            )
+            .dropLast() + "Connection: close\r\n\r\n"
         _ = (Data(head.utf8) + request.body).withUnsafeBytes {
             send(socket, $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL))
         }

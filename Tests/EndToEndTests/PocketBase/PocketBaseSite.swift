@@ -1,0 +1,66 @@
+import Foundation
+import Testing
+
+@testable import Infrastructure
+@testable import TestSupport
+
+/// The example PocketBase, in a process of its own.
+struct PocketBaseSite {
+    /// scripts/test names the binary, if there is one.
+    static let binary = ProcessInfo.processInfo.environment["POCKETBASE"]
+    static var isAtHand: Bool { binary != nil }
+
+    let folder = TemporaryFolder()
+    let url: String
+    private let process: Child
+
+    init() async throws {
+        let port = ScriptedServer.freePort()
+        process = try Child(
+            [Project.root + "/Examples/pocketbase/run", "\(port)"],
+            environment: ProcessInfo.processInfo.environment.merging(["SHOP_DATA": folder.path]) { $1 })
+        url = "http://127.0.0.1:\(port)"
+        _ = try await process.firstLine()
+        try await eventually("PocketBase: \(process.errors)") { await (try? send(.get, "health")) != nil }
+    }
+
+    func machine(through address: String? = nil) async throws -> Machine {
+        let machine = Machine(server: "shop")
+        try await machine.succeed("server add shop \(address ?? url) --api pocketbase")
+        try await machine.succeed("login demo@example.com --password-stdin", input: "demo-password")
+        return machine
+    }
+
+    /// Sends a request as the admin page does.
+    func admin() async throws -> (HTTPRequest.Method, String, [String: JSONValue]) async throws -> Void {
+        let account = ["admin@x.test", "admin-password"]
+        try await Child([Self.binary ?? "", "superuser", "upsert"] + account + ["--dir", folder.path]).end()
+        let login: [String: JSONValue] = ["identity": .string(account[0]), "password": .string(account[1])]
+        let reply = try await send(.post, "collections/_superusers/auth-with-password", login)
+        let token = try String(decoding: reply.body, as: UTF8.self).asJSON()["token"] as? String
+        return { method, path, body in
+            let reply = try await send(method, path, body, token: token)
+            guard reply.status.category == .success else {
+                throw GaveUp(description: String(decoding: reply.body, as: UTF8.self))
+            }
+        }
+    }
+
+    private func send(
+        _ method: HTTPRequest.Method, _ path: String, _ body: [String: JSONValue] = [:], token: String? = nil
+    )
+        async throws -> HTTPResponse
+    {
+        var request = HTTPRequest(method, Address(url + "/api/" + path)!)
+        request.body = body.isEmpty ? nil : .json(body)
+        request.headers["Authorization"] = token
+        return try await CurlTransport().send(request)
+    }
+}
+
+extension RealServer {
+    static func pocketBase() async throws -> RealServer {
+        let site = try await PocketBaseSite()
+        return RealServer(api: "pocketbase", url: site.url, loginName: "demo@example.com", process: site)
+    }
+}
