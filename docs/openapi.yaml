@@ -369,6 +369,49 @@ paths:
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
   # }
+  /batch:
+    post:
+      description: |
+        Optional. Up to 1,000 creates, edits and deletes, in order, each judged exactly as if it had come alone.
+        On 404 or 405 a client sends them singly, and on 413 it halves the batch. A write keeps its key whichever way it
+        goes. A failure of the whole, or too few responses, judges no write.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [requests]
+              properties:
+                requests:
+                  type: array
+                  maxItems: 1000
+                  items:
+                    type: object
+                    required: [method, path]
+                    properties:
+                      method: { type: string, examples: [POST, PATCH, DELETE] }
+                      path: { type: string, examples: [/items/i3], description: Below the base path. }
+                      headers: { type: [object, "null"], additionalProperties: { type: string } }
+                      body: { type: [object, "null"] }
+      responses:
+        "200":
+          description: One response for each request.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [responses]
+                properties:
+                  responses:
+                    type: array
+                    items:
+                      type: object
+                      required: [status]
+                      properties: { status: { type: integer }, body: { type: [object, "null"] } }
+        "400": { $ref: "#/components/responses/Unreadable" }
+        "401": { $ref: "#/components/responses/Problem" }
+        "413": { $ref: "#/components/responses/Problem" }
   /events:
     get:
       description: A WebSocket with a text message for each change. It means that any feed may have news. Nothing is replayed.

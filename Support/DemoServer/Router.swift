@@ -24,7 +24,7 @@ struct Router: Sendable {
             let fault = mode.allowsFaults && route != ["faults"] ? try faults.take(for: exchange) : nil
             if try fault?.letsThrough(exchange, accounts: Accounts(store: store)) == false { return .handled }
             if route == ["events"], exchange.method == "GET" { return try upgrade(exchange, under: fault) }
-            let reply = answer(exchange, at: route)
+            let reply = answer(exchange, from: methods(at: route, for: exchange))
             if exchange.method != "GET" { events.noteChange() }
             if let fault { fault.send(reply, on: exchange) } else { exchange.send(reply) }
         } catch { exchange.send(error.reply) }
@@ -42,9 +42,28 @@ struct Router: Sendable {
         return .upgrade
     }
 
-    private func answer(_ exchange: Exchange, at route: [String]) -> Reply {
+    /// A batch holds only writes to records.
+    private func batch(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
+        let hasFaults = try faults.areSet()
+        return try Batch.run(exchange, in: store) { part in
+            if hasFaults, (try? faults.take(for: part)) != nil { return Problem(500, "A fault was set.").reply }
+            guard part.path.count <= 2, let collection = Collection.named(part.path[0]) else {
+                return Problem(404).reply
+            }
+            let records = RecordRoutes(store: store, collection: collection, id: part.path.last ?? "")
+            do throws(Problem) {
+                switch (part.method, part.path.count) {
+                case ("POST", 1): return try records.create(part, session)
+                case ("PATCH", 2): return try records.update(part, session)
+                case ("DELETE", 2): return try records.delete(part, session)
+                default: throw Problem(405)
+                }
+            } catch { return error.reply }
+        }
+    }
+
+    private func answer(_ exchange: Exchange, from methods: [String: Handler]) -> Reply {
         do throws(Problem) {
-            let methods = methods(at: route, for: exchange)
             guard !methods.isEmpty else { throw Problem(404) }
             if let handler = methods[exchange.method] { return try handler() }
             var refusal = Problem(405)
@@ -75,6 +94,7 @@ struct Router: Sendable {
         case ["users", "me"]:
             return ["GET": signedIn(Profiles(store: store).own), "PATCH": signedIn(Profiles(store: store).update)]
         case ["users", id]: return ["GET": signedIn { _, _ throws(Problem) in try Profiles(store: store).show(id) }]
+        case ["batch"]: return ["POST": signedIn(batch)]
         case ["events"]: return ["GET": { Problem(426).reply }]
         case ["faults"] where mode.allowsFaults:
             return ["GET": faults.list, "POST": open(faults.add), "DELETE": faults.clear]

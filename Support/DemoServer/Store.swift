@@ -33,7 +33,7 @@ final class Store: Sendable {
 
     /// `work` may refuse with a `Problem`. Any other failure is the database's, and becomes a 500.
     func read<Value>(_ work: (Database) throws -> Value) throws(Problem) -> Value {
-        do { return try database.update { try work($0) } } catch {
+        do { return try database.holding { try work($0) } } catch {
             throw error as? Problem ?? Problem(500, "The server's database failed.")
         }
     }

@@ -17,7 +17,7 @@ RESERVED_FIELDS |= {"owner", "created", "updated", "expand"}  # feature: PocketB
 # A field that lists can be filtered by becomes an option and a query parameter.
 RESERVED_FILTERS = {"page", "per_page", "all", "sort", "q", "server", "json", "offline", "timeout", "ca", "pin", "yes"}
 RESERVED_FILTERS |= {"verbose", "help"}
-ROUTES = {"auth", "users", "health", "search", "feed", "events", "faults"}
+ROUTES = {"auth", "users", "health", "search", "feed", "events", "faults", "batch"}
 
 
 def swift_code() -> str:

@@ -19,7 +19,9 @@ extension Wiring {
         let collections = zip(remoteCollections, account.database.copies).map {
             SyncedCollection(server: $0, copy: $1, outbox: outbox, archive: archive, activity: link.activity)
         }
-        return SyncEngine(collections: collections, outbox: outbox, mode: mode, activity: link.activity)
+        return SyncEngine(
+            collections: collections, outbox: outbox, mode: mode,
+            batches: RemoteBatches(api: api, collections: Strata.collections), activity: link.activity)
     }
 }
 

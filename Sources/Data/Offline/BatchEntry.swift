@@ -2,12 +2,13 @@ import Foundation
 import Infrastructure
 
 /// One request inside another's JSON body.
-struct BatchEntry: Sendable {
+package struct BatchEntry: Sendable {
     let method: HTTPRequest.Method
     /// The path below the server's base path, with its query.
     let target: String
     let headers: [String: String]
     let body: HTTPBody?
+    let isSafeToRepeat: Bool
 
     func json(targetKey: String) -> JSONValue {
         var members: [String: JSONValue] = ["method": .string(method.rawValue), targetKey: .string(target)]
@@ -21,7 +22,21 @@ struct BatchEntry: Sendable {
 
 extension Endpoint {
     /// For a write whose body, if it has one, is JSON.
-    func asBatchEntry() -> BatchEntry { BatchEntry(method: method, target: target, headers: headers, body: body) }
+    func asBatchEntry() -> BatchEntry {
+        BatchEntry(
+            method: method, target: target, headers: headers, body: body,
+            isSafeToRepeat: isSafeToRepeat || headers["Idempotency-Key"] != nil)
+    }
+}
+
+extension Endpoint<Void> {
+    /// Posts `{"requests":[…]}`. `targetKey` is what a request's path is called there.
+    static func batch(_ requests: [BatchEntry], at location: Location, targetKey: String) -> Endpoint {
+        let list = JSONValue.array(requests.map { $0.json(targetKey: targetKey) })
+        var endpoint = Endpoint(.post, location, body: .json(["requests": list]))
+        endpoint.isSafeToRepeat = requests.allSatisfy(\.isSafeToRepeat)
+        return endpoint
+    }
 }
 
 extension HTTPResponse {

@@ -51,8 +51,12 @@ package final class OfflineRecordRepository: RecordRepository {
         engine.mode == .never ? nil : try? storedRecord(withID: id)
     }
 
-    /// If the copy cannot take it now, the next sync brings it.
-    package func cache(_ record: AnyRecord) { try? collection.cache([record]) }
+    /// That write went round the outbox, so no earlier command is the last one any more. If the copy cannot take the
+    /// record now, the next sync brings it.
+    package func cache(_ record: AnyRecord) {
+        try? outbox.forgetCommands(undone: false)
+        try? collection.cache([record])
+    }
 
     package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
         // So that a delete which is still in the outbox can be repeated.

@@ -40,7 +40,9 @@ extension OfflineRecordRepository {
     private func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
         try outbox.atomically { () throws(AppError) in
             try copy.markStarted()
-            return try outbox.enqueue(try outbox.withCurrentIDs(write), key: key)
+            let entry = try outbox.enqueue(try outbox.withCurrentIDs(write), key: key)
+            try outbox.noteCommand(entry.number...entry.number)
+            return entry
         }
     }
 
@@ -54,7 +56,7 @@ extension OfflineRecordRepository {
             throw .outcomeUnknown(cause: error, entry: entry.number)
         }
         switch delivery {
-        case .saved(let record): return WriteResult(record)
+        case .saved(_, let record): return WriteResult(record)
         case .untried: return engine.queued(entry, reason: nil)
         case .left(let left, let error) where left.state == .unknown: throw error
         case .left(let left, let error) where left.state == .queued && engine.mode == .whenUnreachable:
@@ -92,6 +94,7 @@ extension OfflineRecordRepository {
             let corrected = OutboxEntry(number: first.number, write: Write(joining: writes), key: key, state: .queued)
             for later in entries.dropFirst() { try outbox.remove(later.number) }
             try outbox.update(corrected)
+            try outbox.noteCommand(first.number...first.number)
             return corrected
         }
     }

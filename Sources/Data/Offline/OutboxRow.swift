@@ -16,6 +16,12 @@ enum OutboxRow {
         return .text(JSONValue.object(object).text)
     }
 
+    /// Which fields an edit writes, and on which version. Of a record's edits with one shape, the last hides the others.
+    static func shape(of write: Write) -> SQLValue {
+        guard case .edit(let base, _) = write else { return .text(nil) }
+        return .text((write.writtenFields.map(\.name) + [String(base.version)]).joined(separator: " "))
+    }
+
     static func values(of state: OutboxEntry.State) -> (state: SQLValue, detail: SQLValue) {
         switch state {
         case .queued: (.text("queued"), .text(nil))
@@ -49,7 +55,7 @@ enum OutboxRow {
         return .object(object)
     }
 
-    private static func write(from decoder: any Decoder, _ schema: Schema) throws -> Write {
+    static func write(from decoder: any Decoder, _ schema: Schema) throws -> Write {
         let object = try decoder.container(keyedBy: AnyKey.self)
         let base = try record(from: object.superDecoder(forKey: "base"), schema)
         switch try object.decode(String.self, forKey: "operation") {

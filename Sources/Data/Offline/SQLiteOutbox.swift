@@ -2,8 +2,11 @@ import Domain
 import Infrastructure
 
 /// The writes that the server has not confirmed. An entry of a collection that this build lacks is counted and kept,
-/// and is not listed.
+/// and is not listed. SQLiteHistory.swift has what it remembers of the writes that have left.
 struct SQLiteOutbox: Outbox {
+    private static let ofRecord =
+        "SELECT \(OutboxRow.columns) FROM outbox WHERE record_id = ? AND collection = ? AND number < ? ORDER BY number LIMIT ?"
+
     let account: AccountDatabase
 
     func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
@@ -24,32 +27,46 @@ struct SQLiteOutbox: Outbox {
     func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
         let table = try table(for: write.base.schema.name)
         return try account.write { database throws(StorageError) in
+            let id = SQLValue.text(write.base.id)
+            let isFirst = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [id]) == nil
             try database.run(
-                "INSERT INTO outbox (collection, record_id, key, write, state) VALUES (?, ?, ?, ?, 'queued')",
-                [table.collection, .text(write.base.id), .text(key), OutboxRow.value(of: write)])
+                "INSERT INTO outbox (collection, record_id, key, write, shape, state) VALUES (?, ?, ?, ?, ?, 'queued')",
+                [table.collection, id, .text(key), OutboxRow.value(of: write), OutboxRow.shape(of: write)])
             let entry = OutboxEntry(number: database.lastRowID, write: write, key: key, state: .queued)
-            try table.redraw(write.base.id, in: database)
+            if isFirst {
+                try table.draw(write.base.id, with: [entry], in: database)
+            } else {
+                try table.redraw(write.base.id, in: database)
+            }
             return entry
         }
     }
 
-    func update(_ entry: OutboxEntry) throws(AppError) {
-        let table = try table(for: entry.collection)
+    func update(_ entries: [OutboxEntry]) throws(AppError) {
         try account.write { database throws(StorageError) in
-            let write = OutboxRow.value(of: entry.write)
-            let (state, detail) = OutboxRow.values(of: entry.state)
-            // Between these two states an entry shows the same, so nothing needs redrawing.
-            if entry.state == .queued || entry.state == .unknown {
-                let sql = "UPDATE outbox SET state = ? WHERE number = ? AND key = ? AND write = ? AND detail IS NULL"
-                if try database.run(sql, [state, .integer(entry.number), .text(entry.key), write]) == 1 { return }
+            var outdated: [String: Set<String>] = [:]
+            for entry in entries {
+                guard let before = try place(of: entry.number, in: database) else { continue }
+                let (state, detail) = OutboxRow.values(of: entry.state)
+                let write = entry.write
+                try database.run(
+                    "UPDATE outbox SET record_id = ?, key = ?, write = ?, shape = ?, state = ?, detail = ? WHERE number = ?",
+                    [
+                        .text(write.base.id), .text(entry.key), OutboxRow.value(of: write), OutboxRow.shape(of: write),
+                        state,
+                        detail, .integer(entry.number),
+                    ])
+                outdated[entry.collection.plural, default: []].formUnion([before.id, write.base.id])
             }
-            guard let before = try place(of: entry.number, in: database) else { return }
-            let id = entry.write.base.id
-            try database.run(
-                "UPDATE outbox SET record_id = ?, key = ?, write = ?, state = ?, detail = ? WHERE number = ?",
-                [.text(id), .text(entry.key), write, state, detail, .integer(entry.number)])
-            if before.id != id { try table.redraw(before.id, in: database) }
-            try table.redraw(id, in: database)
+            for (name, ids) in outdated {
+                for id in ids { try table(named: name)?.redraw(id, in: database) }
+            }
+        }
+    }
+
+    func markUnknown(_ number: Int) throws(AppError) {
+        _ = try account.write { database throws(StorageError) in
+            try database.run("UPDATE outbox SET state = 'unknown' WHERE number = ?", [.integer(number)])
         }
     }
 
@@ -78,12 +95,28 @@ struct SQLiteOutbox: Outbox {
     func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry] {
         let table = try table(for: collection)
         return try account.read { database throws(StorageError) in
-            try table.entries(for: id, limit: limit, in: database)
+            try table.entries(
+                Self.ofRecord, [.text(id), table.collection, .integer(.max), .integer(limit)], in: database)
+        }
+    }
+
+    func firstEntry(before entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
+        let table = try table(for: entry.collection)
+        let arguments = [.text(entry.write.base.id), table.collection, .integer(entry.number), .integer(1)]
+        return try account.read { database throws(StorageError) in
+            try table.entries(Self.ofRecord, arguments, in: database).first
         }
     }
 
     func count() throws(AppError) -> Int {
         try account.read { database throws(StorageError) in try database.unsentCount() }
+    }
+
+    func countOfEditsAndDeletes(in collection: CollectionName) throws(AppError) -> Int {
+        let sql = "SELECT count(*) FROM outbox WHERE collection = ? AND json_extract(write, '$.operation') != 'create'"
+        return try account.read { database throws(StorageError) in
+            try database.row(sql, [.text(collection.plural)])?.integer(0) ?? 0
+        }
     }
 
     func currentID(for id: String) throws(AppError) -> String {
@@ -107,22 +140,7 @@ struct SQLiteOutbox: Outbox {
         }
     }
 
-    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>? {
-        try account.read { database throws(StorageError) in
-            try database.row("SELECT first_entry, last_entry FROM jobs WHERE name = ?", [.text(name)])
-                .map { $0.integer(0)...max($0.integer(0), $0.integer(1)) }
-        }
-    }
-
-    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
-        _ = try account.write { database throws(StorageError) in
-            try database.run(
-                "REPLACE INTO jobs VALUES (?, ?, ?)",
-                [.text(name), .integer(entries.lowerBound), .integer(entries.upperBound)])
-        }
-    }
-
-    private func table(named name: String) -> RecordTable? { account.tables.first { $0.schema.name.plural == name } }
+    func table(named name: String) -> RecordTable? { account.tables.first { $0.schema.name.plural == name } }
 
     private func table(for collection: CollectionName) throws(AppError) -> RecordTable {
         guard let table = table(named: collection.plural) else { throw .unsupported(.named(collection.plural)) }

@@ -72,7 +72,25 @@ extension RecordTable {
 
     /// Brings a record's pending row in line with the server's row and the outbox.
     func redraw(_ id: String, in database: Database) throws(StorageError) {
-        let unsent = try entries(for: id, limit: .max, in: database)
+        let hasUnsent = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [.text(id)]) != nil
+        try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
+    }
+
+    /// The first entry, and the last of each shape, so that a record with hundreds of edits costs no more to draw.
+    private func entriesThatShow(for id: String, in database: Database) throws(StorageError) -> [OutboxEntry] {
+        let own = "FROM outbox WHERE record_id = ?1 AND collection = ?2"
+        let all = "SELECT \(OutboxRow.columns) \(own)"
+        let few =
+            "number IN (SELECT min(number) \(own) UNION SELECT max(number) \(own) GROUP BY coalesce(shape, number))"
+        let found = try entries(
+            "SELECT \(OutboxRow.columns) FROM outbox WHERE \(few) ORDER BY number", [.text(id), collection],
+            in: database)
+        // After a delete, the next entry brings all its fields back.
+        guard found.dropLast().contains(where: \.write.isDelete) else { return found }
+        return try entries(all + " ORDER BY number", [.text(id), collection], in: database)
+    }
+
+    func draw(_ id: String, with unsent: [OutboxEntry], in database: Database) throws(StorageError) {
         let shown = unsent.isEmpty ? nil : OutboxEntry.overlay(unsent, on: try confirmedRecord(id, in: database))
         try database.run("DELETE FROM \(name) WHERE id = ? AND pending = 1", [.text(id)])
         try database.run(
@@ -81,10 +99,8 @@ extension RecordTable {
         changes.send()
     }
 
-    func entries(for id: String, limit: Int, in database: Database) throws(StorageError) -> [OutboxEntry] {
-        let sql =
-            "SELECT \(OutboxRow.columns) FROM outbox WHERE record_id = ? AND collection = ? ORDER BY number LIMIT ?"
-        return try database.query(sql, [.text(id), collection, .integer(limit)]).map { row throws(StorageError) in
+    func entries(_ sql: String, _ arguments: [SQLValue], in database: Database) throws(StorageError) -> [OutboxEntry] {
+        try database.query(sql, arguments).map { row throws(StorageError) in
             try OutboxRow.entry(from: row, schema: schema, in: database)
         }
     }

@@ -63,5 +63,14 @@ enum StoredFormat {
             ALTER TABLE jobs RENAME digest TO name;
             UPDATE jobs SET name = 'items ' || name;
             """),
+        Database.Migration(
+            "the last command, and records that were added again",
+            """
+            ALTER TABLE outbox ADD shape TEXT;
+            CREATE TABLE commands (turn INTEGER PRIMARY KEY, first_entry INTEGER NOT NULL, last_entry INTEGER NOT NULL);
+            CREATE TABLE sent (
+                number INTEGER PRIMARY KEY, collection TEXT NOT NULL, write TEXT NOT NULL, id TEXT NOT NULL, checksum INTEGER);
+            CREATE TABLE successors (collection TEXT, id TEXT, new_id TEXT NOT NULL, PRIMARY KEY (collection, id)) WITHOUT ROWID;
+            """),
     ]
 }

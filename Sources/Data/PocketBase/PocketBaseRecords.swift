@@ -1,7 +1,11 @@
 package import Domain
 package import Infrastructure
 
-extension PocketBaseBackend: RecordEndpoints, FeedEndpoints {
+extension PocketBaseBackend: RecordEndpoints, FeedEndpoints, BatchEndpoints {
+    /// Its default. A batch is all or nothing.
+    package var largestBatch: Int { 50 }
+    package var batchRepliesKey: String? { nil }
+
     /// Pages go by id, so they do not shift under a concurrent write, and a walk of them needs no count.
     package func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
         Page<AnyRecord>
@@ -27,6 +31,15 @@ extension PocketBaseBackend: RecordEndpoints, FeedEndpoints {
                     unreadable: rows.unreadable)
             }
         }
+    }
+
+    package func records(_ collection: RemoteCollection, ids: [String]) -> Endpoint<Page<AnyRecord>>? {
+        var endpoint = list(collection, RecordQuery(pageSize: nil), at: .number(1))
+        endpoint.query = [
+            ("filter", ids.map { "id=" + Self.quoted($0) }.joined(separator: "||")), ("perPage", String(largestBatch)),
+            ("skipTotal", "1"),
+        ]
+        return endpoint
     }
 
     package func record(_ collection: RemoteCollection, id: String) -> Endpoint<AnyRecord> {
@@ -84,7 +97,7 @@ extension PocketBaseBackend: RecordEndpoints, FeedEndpoints {
         }
     }
 
-    func json(_ collection: RemoteCollection) -> RecordJSON {
+    package func json(_ collection: RemoteCollection) -> RecordJSON {
         var spelling = RecordJSON.Spelling(createdAt: "created", updatedAt: "updated", image: "image", emptyText: "")
         spelling.imageURL = { "/api/files/\(collection.path)/\($0)/\($1)" }
         return RecordJSON(collection, spelling)
@@ -101,8 +114,8 @@ extension PocketBaseBackend: RecordEndpoints, FeedEndpoints {
         return endpoint
     }
 
-    func batch(_ entries: [BatchEntry]) -> Endpoint<Void> {
-        Endpoint(.post, ["api", "batch"], body: .json(["requests": .array(entries.map { $0.json(targetKey: "url") })]))
+    package func batch(_ requests: [BatchEntry]) -> Endpoint<Void> {
+        .batch(requests, at: ["api", "batch"], targetKey: "url")
     }
 
     private struct Row: Decodable {

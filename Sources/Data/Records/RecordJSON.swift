@@ -3,7 +3,7 @@ import Foundation
 import Infrastructure
 
 /// Reads and writes one collection's records as JSON, by its table. A backend says only how its spelling differs.
-struct RecordJSON: Sendable {
+package struct RecordJSON: Sendable {
     /// The keys and habits in which backends differ.
     struct Spelling {
         /// What follows a reference's name, as `_id` does in `item_id`.

@@ -27,3 +27,12 @@ extension ReferenceBackend: FeedEndpoints {
         }
     }
 }
+
+extension ReferenceBackend: BatchEndpoints {
+    package var largestBatch: Int { 1_000 }
+    package var batchRepliesKey: String? { "responses" }
+
+    package func batch(_ requests: [BatchEntry]) -> Endpoint<Void> {
+        .batch(requests, at: ["batch"], targetKey: "path")
+    }
+}

@@ -44,7 +44,7 @@ extension ReferenceBackend: RecordEndpoints {
             .delete, [collection.path, record.id], headers: ["Idempotency-Key": key].merging(ifMatch(record)) { $1 })
     }
 
-    func json(_ collection: RemoteCollection) -> RecordJSON {
+    package func json(_ collection: RemoteCollection) -> RecordJSON {
         RecordJSON(collection, RecordJSON.Spelling(referenceSuffix: "_id", version: "version"))
     }
 

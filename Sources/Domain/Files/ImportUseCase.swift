@@ -74,7 +74,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         let isOffline = engine.mode == .always
         guard let entries = try enqueue(plan) else { return (0, isOffline) }
         guard !isOffline else { return (plan.added + plan.changed, true) }
-        var run = OutboxRun(engine, trustsCopy: plan.history != .interrupted, width: 8)
+        var run = try OutboxRun(engine, trustsCopy: plan.history != .interrupted)
         try await run.sendAll(reportingOn: entries)
         if let problem = run.problem { throw problem }
         return (plan.history == .interrupted ? run.sent : entries.count, false)

@@ -14,13 +14,20 @@ public protocol Outbox: Sendable {
 
     /// - Returns: A queued entry, with a number that is higher than any used before.
     func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry
-    func update(_ entry: OutboxEntry) throws(AppError)
+    func update(_ entries: [OutboxEntry]) throws(AppError)
+    /// Changes only the state, of an entry that is queued.
+    func markUnknown(_ number: Int) throws(AppError)
     func remove(_ number: Int) throws(AppError)
+    /// Removes an entry that the server has. `saved` is nil after a delete.
+    func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError)
     /// - Returns: The entries in order, from this number on.
     func entries(from number: Int, limit: Int) throws(AppError) -> [OutboxEntry]
     /// - Returns: The first entries for one record, in order.
     func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry]
+    /// - Returns: The first entry for the same record as this one, unless that is this one.
+    func firstEntry(before entry: OutboxEntry) throws(AppError) -> OutboxEntry?
     func count() throws(AppError) -> Int
+    func countOfEditsAndDeletes(in collection: CollectionName) throws(AppError) -> Int
 
     /// - Returns: The server's id for a record that was made under a local one. Any other id is returned as it is.
     func currentID(for id: String) throws(AppError) -> String
@@ -30,9 +37,54 @@ public protocol Outbox: Sendable {
     /// - Returns: The numbers of the entries that a job, such as the import of one file, last added.
     func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>?
     func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError)
+
+    /// Notes that one command of the user's has made these entries. They are remembered after they have been sent.
+    func noteCommand(_ entries: ClosedRange<Int>) throws(AppError)
+    /// - Returns: The entries' numbers of the latest command of which anything is saved or still waits.
+    func lastCommand() throws(AppError) -> ClosedRange<Int>?
+    /// - Returns: The remembered writes that the server has, in order, from this number on.
+    func sentWrites(from number: Int, limit: Int) throws(AppError) -> [SentWrite]
+    /// Forgets every command and, if the last one was `undone`, its job too.
+    func forgetCommands(undone: Bool) throws(AppError)
+
+    /// - Returns: The id under which a deleted record was added again, if it was.
+    func successor(of id: String, in collection: CollectionName) throws(AppError) -> String?
+    func noteSuccessor(_ newID: String, of id: String, in collection: CollectionName) throws(AppError)
+}
+
+/// A write of the user's last command, as it finally went.
+public struct SentWrite: Equatable, Sendable {
+    public let number: Int
+    public let write: Write
+    /// The record's id on the server, and its checksum just after the write. That is nil after a delete.
+    public let id: String
+    public let checksum: Int?
+
+    public init(number: Int, write: Write, id: String, checksum: Int?) {
+        self.number = number
+        self.write = write
+        self.id = id
+        self.checksum = checksum
+    }
 }
 
 extension Outbox {
+    public func update(_ entry: OutboxEntry) throws(AppError) { try update([entry]) }
+
+    /// Visits these entries in order, in constant memory.
+    func forEachEntry(among numbers: ClosedRange<Int>, _ body: (OutboxEntry) throws(AppError) -> Void) throws(AppError)
+    {
+        var next = numbers.lowerBound
+        while numbers.contains(next), case let some = try entries(from: next, limit: 256), let last = some.last {
+            for entry in some where numbers.contains(entry.number) { try body(entry) }
+            next = last.number + 1
+        }
+    }
+
+    func hasEntries(among numbers: ClosedRange<Int>) throws(AppError) -> Bool {
+        try entries(from: numbers.lowerBound, limit: 1).contains { numbers.contains($0.number) }
+    }
+
     public func entry(_ number: Int) throws(AppError) -> OutboxEntry? {
         try entries(from: number, limit: 1).first { $0.number == number }
     }
@@ -43,11 +95,7 @@ extension Outbox {
 
     /// The entry that must leave before this one: an earlier write to its record, or the create of one it refers to.
     func entry(holdingUp entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
-        if !entry.write.isCreate, let first = try entries(for: entry.write.base, limit: 1).first,
-            first.number != entry.number
-        {
-            return first
-        }
+        if !entry.write.isCreate, let first = try firstEntry(before: entry) { return first }
         for (_, target, id) in entry.write.mine?.references ?? [] where id.hasPrefix(AnyRecord.localPrefix) {
             if let create = try entries(for: id, in: target, limit: 1).first, create.number != entry.number {
                 return create
@@ -83,6 +131,7 @@ extension Outbox {
         let earlier = entry.write
         let tidied = earlier.writtenFields.filter { saved.fields[$0] != earlier.mine?[$0] }
         guard !tidied.isEmpty || saved.id != earlier.base.id else { return }
+        var rebased: [OutboxEntry] = []
         for var later in try entries(for: earlier.base) where later.number > entry.number {
             var base = later.write.base
             base.id = saved.id
@@ -90,7 +139,8 @@ extension Outbox {
             let written = later.write.writtenFields
             later.write =
                 later.write.mine.map { .edit(base, to: base.fields.taking(written, from: $0)) } ?? .delete(base)
-            try update(later)
+            rebased.append(later)
         }
+        try update(rebased)
     }
 }

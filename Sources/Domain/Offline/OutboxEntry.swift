@@ -97,4 +97,20 @@ public enum Attempt: Equatable, Sendable {
     case changedElsewhere(AnyRecord?)
     /// An unknown create's record is not there, and the server cannot tell whether it ever was.
     case lostOrDeleted
+
+    /// For a failure that is no verdict on the write.
+    init(failure: AppError, of entry: OutboxEntry) {
+        if case .outcomeUnknown(let cause?, _) = failure {
+            self = .unknown(cause)
+        } else {
+            self = entry.state == .unknown ? .unknown(failure) : .notSent(failure)
+        }
+    }
+
+    var isFailure: Bool {
+        switch self {
+        case .notSent, .unknown: true
+        default: false
+        }
+    }
 }

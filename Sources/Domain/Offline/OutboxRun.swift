@@ -1,4 +1,4 @@
-/// One run through the whole outbox, which `sync` and `import` share.
+/// One run through the whole outbox. Everything that sends more than one write shares it.
 struct OutboxRun {
     /// After this many new failures in a row, the server is taken to fail every write.
     private static let mostFailuresInARow = 16
@@ -11,18 +11,26 @@ struct OutboxRun {
     private(set) var problem: AppError?
 
     private let sender: OutboxSender
-    private let width: Int
+    private var courier: Courier
+    private var order: SendingOrder
+    /// How many entries are taken at once when they go singly.
+    private let takenAtOnce: Int
+    private let total: Int
     private var outbox: any Outbox { sender.outbox }
     private var firstFailure: AppError?
     private var failed: Set<Int> = []
     private var failuresInARow = 0
-    /// The lowest number of an entry that was passed over because it waits for the create of another record.
-    private var firstWaiting: Int?
 
-    /// With a `width` of 1 the entries leave in order. With more, only the writes to one record do.
-    init(_ engine: SyncEngine, trustsCopy: Bool, width: Int) {
+    /// Outside a batch, a few entries leave in order, and many leave eight at a time.
+    init(_ engine: SyncEngine, trustsCopy: Bool) throws(AppError) {
+        total = try engine.outbox.count()
+        let width = total > 32 ? 8 : 1
         sender = OutboxSender(engine, trustsCopy: trustsCopy)
-        self.width = width
+        courier = Courier(engine, width: width, usesBatches: true)
+        order = SendingOrder(engine)
+        // A crash leaves all that were taken unknown, which costs nothing only if they can be resent.
+        let canResend = engine.collections.allSatisfy { $0.server.capabilities.contains(.idempotencyKeys) }
+        takenAtOnce = width > 1 && canResend ? 256 : width
     }
 
     /// Sends every entry that is not parked or held up, until the server cannot be reached.
@@ -31,18 +39,18 @@ struct OutboxRun {
         var lock = try await outbox.lock()
         defer { lock.release() }
         var lockedAt = ContinuousClock.now
-        let total = try outbox.count()
-        var next = 0
         var sentBeforeThisPass = 0
         while !wasCutOff, failuresInARow < Self.mostFailuresInARow {
-            guard let batch = try nextBatch(from: &next) else {
-                // What an entry waited for may have been sent after it was passed over.
-                guard let waiting = firstWaiting.take(), sent > sentBeforeThisPass else { break }
-                next = waiting
+            let isSingly = courier.batchLimit < 2 || !courier.suspects.isEmpty
+            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : courier.batchLimit, skipping: failed)
+            guard !batch.isEmpty else {
+                // Another process may have sent what an entry waited for.
+                guard let first = order.firstPassedOver, sent > sentBeforeThisPass else { break }
+                order = SendingOrder(sender.engine, from: first)
                 sentBeforeThisPass = sent
                 continue
             }
-            if let untried = try await send(batch) { next = untried }
+            try await send(batch)
             sender.engine.activity?.report(.sendingWrites, done: sent, of: total)
             guard .now - lockedAt > OutboxSender.turnLength else { continue }
             // A long outbox must not keep another process's write waiting.
@@ -56,51 +64,34 @@ struct OutboxRun {
         problem = try gravestProblem(among: numbers)
     }
 
-    /// The next entries that are ready to go. Nil at the end of the outbox.
-    private mutating func nextBatch(from next: inout Int) throws(AppError) -> [OutboxEntry]? {
-        // A crash leaves a whole batch unknown, which costs nothing only if it can be resent.
-        let canResend = sender.engine.collections.allSatisfy { $0.server.capabilities.contains(.idempotencyKeys) }
-        let candidates = try outbox.entries(from: next, limit: width > 1 && canResend ? 256 : width)
-        guard let last = candidates.last else { return nil }
-        next = last.number + 1
-        var batch: [OutboxEntry] = []
-        for entry in candidates where !sender.engine.isParked(entry) && !failed.contains(entry.number) {
-            if try outbox.entry(holdingUp: entry) == nil {
-                batch.append(entry)
-            } else {
-                firstWaiting = min(firstWaiting ?? .max, entry.number)
-            }
+    private mutating func send(_ batch: [OutboxEntry]) async throws(AppError) {
+        let deliveries = try await RequestOptions.asLongJob { () async throws(AppError) in
+            try await sender.deliver(batch, by: &courier)
         }
-        return batch
-    }
-
-    /// Returns the number of the first entry that was not tried, if any.
-    private mutating func send(_ batch: [OutboxEntry]) async throws(AppError) -> Int? {
-        let deliveries = try await RequestOptions.asLongJob { [sender, width] () async throws(AppError) in
-            try await sender.deliver(batch, width: width)
-        }
-        var untried: Int?
-        var failure: (entry: OutboxEntry, error: AppError)?
+        let wereQueued = Set(batch.filter { $0.state == .queued }.map(\.number))
+        var failure: AppError?
+        var batchFailure: AppError?
         for delivery in deliveries {
             switch delivery {
-            case .saved:
+            case .saved(let entry, let record):
                 sent += 1
                 failuresInARow = 0
+                try order.noteSaved(entry, as: record)
+            case .left(let entry, let error) where courier.suspects.contains(entry.number):
+                batchFailure = batchFailure ?? error
+                order.putBack(entry)
             case .left(let entry, let error) where entry.state == .queued || entry.state == .unknown:
-                failure = failure ?? (entry, error)
+                failure = failure ?? error
                 failed.insert(entry.number)
                 // Only one that has just become unknown counts. It does not next time, so a few such block nothing for good.
-                let wasQueued = batch.contains { $0.number == entry.number && $0.state == .queued }
-                if wasQueued, entry.state == .unknown { failuresInARow += 1 }
-            case .untried(let entry): untried = min(untried ?? .max, entry.number)
+                if wereQueued.contains(entry.number), entry.state == .unknown { failuresInARow += 1 }
+            case .untried(let entry): order.putBack(entry)
             case .left: break
             }
         }
-        if let failure {
-            firstFailure = firstFailure ?? failure.error
-            wasCutOff = await !serverWorks(despite: failure.error)
-        }
-        return untried
+        guard let error = failure ?? batchFailure else { return }
+        wasCutOff = await !serverWorks(despite: error)
+        if failure != nil || wasCutOff { firstFailure = firstFailure ?? error }
     }
 
     /// Whether the trouble lies with one write, so that the others can go on.
@@ -120,21 +111,17 @@ struct OutboxRun {
         var conflict: AppError?
         var rejection: AppError?
         var queued: OutboxEntry?
-        var next = numbers.lowerBound
-        while case let batch = try outbox.entries(from: next, limit: 1_000), let last = batch.last {
-            for entry in batch where numbers.contains(entry.number) {
-                switch entry.state {
-                case .unknown: return entry.problem
-                case .conflict(let theirs):
-                    conflict = conflict ?? .parked(entry: entry.number, reason: entry.write.conflict(with: theirs))
-                case .rejected(let error):
-                    rejection = rejection ?? .parked(entry: entry.number, reason: error.asRejection)
-                case .queued: queued = queued ?? entry
-                }
+        var unknown: AppError?
+        try outbox.forEachEntry(among: numbers) { entry in
+            switch entry.state {
+            case .unknown: unknown = unknown ?? entry.problem
+            case .conflict(let theirs):
+                conflict = conflict ?? .parked(entry: entry.number, reason: entry.write.conflict(with: theirs))
+            case .rejected(let error): rejection = rejection ?? .parked(entry: entry.number, reason: error.asRejection)
+            case .queued: queued = queued ?? entry
             }
-            next = last.number + 1
         }
-        if let parked = conflict ?? rejection { return parked }
+        if let parked = unknown ?? conflict ?? rejection { return parked }
         guard let queued else { return nil }
         let first = try sender.firstInLine(before: queued)
         return firstFailure ?? (sender.engine.isParked(first) ? first.holdUp : nil)

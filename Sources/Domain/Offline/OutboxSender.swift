@@ -1,7 +1,8 @@
 /// Carries outbox entries to the server and stores the answers. OutboxRun.swift sends the whole outbox with it.
 public struct OutboxSender: Sendable {
     public enum Delivery {
-        case saved(AnyRecord?)
+        /// The entry as it was, and its record as it is now.
+        case saved(OutboxEntry, AnyRecord?)
         /// The entry as it remains in the outbox, and why.
         case left(OutboxEntry, AppError)
         /// Its batch ended before its turn came.
@@ -24,11 +25,12 @@ public struct OutboxSender: Sendable {
 
     /// Sends one entry, even a parked one, after those that hold it up. The caller holds the outbox lock.
     public func send(through entry: OutboxEntry) async throws(AppError) -> Delivery {
+        var courier = Courier(engine)
         while let current = try outbox.entry(entry.number) {
             let next = try firstInLine(before: current)
             let isOwn = next.number == entry.number
             if !isOwn, engine.isParked(next) { return .left(current, next.holdUp) }
-            for delivery in try await deliver([next], width: 1) {
+            for delivery in try await deliver([next], by: &courier) {
                 if isOwn { return delivery }
                 guard case .left(let earlier, let error) = delivery, !engine.isParked(earlier) else { continue }
                 if case .outcomeUnknown(let cause?, _) = error { return .left(current, cause) }
@@ -47,17 +49,22 @@ public struct OutboxSender: Sendable {
     }
 
     /// Commits the entries as unknown, sends them, and commits the answers. Those that had to be merged go again.
-    func deliver(_ entries: [OutboxEntry], width: Int) async throws(AppError) -> [Delivery] {
+    func deliver(_ entries: [OutboxEntry], by courier: inout Courier) async throws(AppError) -> [Delivery] {
         var deliveries: [Delivery] = []
         var waiting = entries
         for round in 1...Self.mergeRounds where !waiting.isEmpty {
             try outbox.atomically { () throws(AppError) in
                 for index in waiting.indices {
-                    waiting[index].write = try outbox.withCurrentIDs(waiting[index].write)
-                    try outbox.update(waiting[index].with(.unknown))
+                    let write = try outbox.withCurrentIDs(waiting[index].write)
+                    if write == waiting[index].write, waiting[index].state == .queued {
+                        try outbox.markUnknown(waiting[index].number)
+                    } else {
+                        waiting[index].write = write
+                        try outbox.update(waiting[index].with(.unknown))
+                    }
                 }
             }
-            let attempts = await attempt(waiting, width: width, trustsCopy: trustsCopy || round > 1)
+            let attempts = await courier.attempt(waiting, trustsCopy: trustsCopy || round > 1)
             let sent = waiting
             waiting = []
             do {
@@ -88,11 +95,12 @@ public struct OutboxSender: Sendable {
             let collection = try engine.collection(entry.collection.plural)
             if case .saved(let record?) = attempt {
                 try collection.confirm(entry, savedAs: record)
-                return .saved(record)
+                return .saved(entry, record)
             }
-            try outbox.remove(entry.number)
             if entry.write.isDelete { try collection.copy.apply([.delete(id: entry.write.base.id)]) }
-            return .saved(try collection.copy.confirmedRecord(withID: entry.write.base.id))
+            let record = try collection.copy.confirmedRecord(withID: entry.write.base.id)
+            try outbox.finish(entry, savedAs: record)
+            return .saved(entry, record)
         }
         try outbox.update(remaining)
         switch attempt {
@@ -106,41 +114,12 @@ public struct OutboxSender: Sendable {
         }
     }
 
-    /// Tries `width` entries at a time. After a failure, or when the turn is over, the rest are nil: not tried.
-    private func attempt(_ entries: [OutboxEntry], width: Int, trustsCopy: Bool) async -> [Attempt?] {
-        await withTaskGroup(of: (Int, Attempt).self) { group in
-            var attempts = [Attempt?](repeating: nil, count: entries.count)
-            var hasFailed = false
-            let end = ContinuousClock.now + Self.turnLength
-            var unstarted = entries.enumerated().makeIterator()
-            func startNext() {
-                guard let (index, entry) = unstarted.next() else { return }
-                group.addTask { (index, await attempt(entry, trustsCopy: trustsCopy)) }
-            }
-            for _ in 1...width { startNext() }
-            while let (index, attempt) = await group.next() {
-                attempts[index] = attempt
-                switch attempt {
-                case .notSent, .unknown: hasFailed = true
-                default: if !hasFailed, .now < end { startNext() }
-                }
-            }
-            return attempts
-        }
-    }
-
-    private func attempt(_ entry: OutboxEntry, trustsCopy: Bool) async -> Attempt {
-        do { return try await engine.collection(entry.collection.plural).attempt(entry, trustsCopy: trustsCopy) } catch
-        {
-            return .notSent(error)
-        }
-    }
 }
 
 extension SyncedCollection {
     /// Takes an entry out because the server has it, as `saved`.
     func confirm(_ entry: OutboxEntry, savedAs saved: AnyRecord) throws(AppError) {
-        try outbox.remove(entry.number)
+        try outbox.finish(entry, savedAs: saved)
         try copy.apply([.upsert(saved)])
         if entry.write.isCreate { try outbox.noteID(saved.id, for: entry.write.base.id, in: schema.name) }
         try outbox.rebaseWrites(after: entry, onto: saved)

@@ -149,7 +149,7 @@ extension SyncEngine {
     /// Sends an entry that stays in the outbox if it fails. The caller holds the outbox lock.
     public func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
         switch try await OutboxSender(self, trustsCopy: false).send(through: entry) {
-        case .saved(let record): return WriteResult(record)
+        case .saved(_, let record): return WriteResult(record)
         case .left(let left, let error):
             let needsUser = left.state != .queued && left.state != .unknown
             throw needsUser ? .parked(entry: left.number, reason: error) : error

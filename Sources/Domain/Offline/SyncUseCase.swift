@@ -79,8 +79,9 @@ public struct DefaultSyncUseCase: SyncUseCase {
         var report = SyncReport()
         if try engine.outbox.count() > 0 {
             // Reading first notices a restored server. If that fails, each record is fetched before its write.
-            let received = try hasWritesThatCouldOverwrite() ? await refreshCopies() : nil
-            var run = OutboxRun(engine, trustsCopy: received != nil && received?.failure == nil, width: 1)
+            let edited = try collectionsToReadFirst()
+            let received = edited.isEmpty ? nil : await refreshCopies(of: edited)
+            var run = try OutboxRun(engine, trustsCopy: received != nil && received?.failure == nil)
             try await run.sendAll()
             report = SyncReport(problem: run.problem)
             report.received = received?.count ?? 0
@@ -88,7 +89,7 @@ public struct DefaultSyncUseCase: SyncUseCase {
             report.left = run.left
             if run.wasCutOff { return report }
         }
-        let received = await refreshCopies()
+        let received = await refreshCopies(of: engine.collections)
         report.received += received.count
         report.problem = report.problem ?? received.failure
         for collection in engine.collections {
@@ -129,10 +130,10 @@ public struct DefaultSyncUseCase: SyncUseCase {
     }
 
     /// One collection's failure stops the others only if the server is out of reach.
-    private func refreshCopies() async -> (count: Int, failure: AppError?) {
+    private func refreshCopies(of collections: [SyncedCollection]) async -> (count: Int, failure: AppError?) {
         var count = 0
         var failure: AppError?
-        for collection in engine.collections {
+        for collection in collections {
             do { count += try await collection.refreshCopyIfServed() ?? 0 } catch {
                 failure = failure ?? error
                 switch error {
@@ -144,9 +145,16 @@ public struct DefaultSyncUseCase: SyncUseCase {
         return (count, failure)
     }
 
-    /// A copy that is not complete may take long to fill, and the writes should not wait for that.
-    private func hasWritesThatCouldOverwrite() throws(AppError) -> Bool {
-        guard try status().copy.isComplete else { return false }
-        return try engine.outbox.entries(from: 0, limit: 1_000).contains { !$0.write.isCreate }
+    /// Those with edits or deletes to send. A copy that is not complete may take long to fill, so a few writes do not wait
+    /// for that.
+    private func collectionsToReadFirst() throws(AppError) -> [SyncedCollection] {
+        let counts = try engine.collections.map { collection throws(AppError) in
+            try engine.outbox.countOfEditsAndDeletes(in: collection.schema.name)
+        }
+        let edited = zip(engine.collections, counts).filter { $1 > 0 }.map(\.0)
+        for collection in edited where try !collection.copy.state().isComplete && counts.reduce(0, +) <= 32 {
+            return []
+        }
+        return edited
     }
 }

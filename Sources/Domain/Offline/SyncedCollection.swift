@@ -93,11 +93,14 @@ public struct SyncEngine: Sendable {
     public let collections: [SyncedCollection]
     public let outbox: any Outbox
     public let mode: OfflineMode
+    let batches: (any BatchServer)?
     let activity: (any ActivityObserver)?
 
     public init(
-        collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, activity: (any ActivityObserver)? = nil
+        collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, batches: (any BatchServer)? = nil,
+        activity: (any ActivityObserver)? = nil
     ) {
+        self.batches = batches
         self.collections = collections
         self.outbox = outbox
         self.mode = mode

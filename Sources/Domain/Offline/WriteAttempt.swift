@@ -2,11 +2,16 @@
 extension SyncedCollection {
     /// `trustsCopy` says that the copy's version of the record has just been checked against the server.
     func attempt(_ entry: OutboxEntry, trustsCopy: Bool) async -> Attempt {
-        do {
-            if let early = try await checkBase(of: entry, trustsCopy: trustsCopy) { return early }
-        } catch { return error == .forbidden && entry.state != .unknown ? .rejected(error) : .notSent(error) }
+        if let early = await obstacle(to: entry, trustsCopy: trustsCopy) { return early }
         do { return .saved(try await server.save(entry.write, key: entry.key).record) } catch {
-            return await judge(error, of: entry)
+            return await judge(error, of: entry, isFromAPI: false)
+        }
+    }
+
+    /// How the attempt ends without the write being sent. Nil if it may go.
+    func obstacle(to entry: OutboxEntry, trustsCopy: Bool) async -> Attempt? {
+        do { return try await checkBase(of: entry, trustsCopy: trustsCopy) } catch {
+            return error == .forbidden && entry.state != .unknown ? .rejected(error) : .notSent(error)
         }
     }
 
@@ -33,7 +38,8 @@ extension SyncedCollection {
         return entry.state == .unknown && isLaterOrGone ? nil : .changedElsewhere(known)
     }
 
-    private func judge(_ error: AppError, of entry: OutboxEntry) async -> Attempt {
+    /// `isFromAPI` says that no gateway can have given this answer.
+    func judge(_ error: AppError, of entry: OutboxEntry, isFromAPI: Bool) async -> Attempt {
         var failure = error
         var mayBeSaved = entry.state == .unknown
         if case .outcomeUnknown(let cause?, _) = error {
@@ -41,7 +47,10 @@ extension SyncedCollection {
             mayBeSaved = true
         }
         if failure.isRefusal {
-            do { return try await verdict(on: entry, after: failure, mayBeSaved: mayBeSaved) } catch {
+            do {
+                if !isFromAPI { try await confirmThatTheAPIAnswers() }
+                return try await verdict(on: entry, after: failure, mayBeSaved: mayBeSaved)
+            } catch {
                 failure = error
             }
         }
@@ -53,7 +62,6 @@ extension SyncedCollection {
         -> Attempt
     {
         let write = entry.write
-        try await confirmThatTheAPIAnswers()
         if write.isCreate {
             // The API looks a key up before it judges the values, so only their rejection rules an earlier save out.
             guard !mayBeSaved || refusal.givesAReason else { throw refusal }

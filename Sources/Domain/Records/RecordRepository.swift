@@ -21,7 +21,7 @@ public protocol RecordRepository: Sendable {
     func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>?
     /// - Returns: Something to show while `record` is under way. The default has nothing.
     func cachedRecord(withID id: String) -> Snapshot<AnyRecord>?
-    /// Takes note of a record that the server sent in answer to something else. The default does nothing.
+    /// Takes note of a record that the server sent in answer to another kind of write. The default does nothing.
     func cache(_ record: AnyRecord)
 }
 

@@ -33,6 +33,11 @@ package final class Guarded<Value>: @unchecked Sendable {
 
     package var value: Value { update { $0 } }
 
+    /// For a value that is an object. Unlike `update`, calls of this may nest.
+    package func holding<Result, Failure>(_ body: (Value) throws(Failure) -> Result) throws(Failure) -> Result {
+        try lock.holding { () throws(Failure) in try body(value) }
+    }
+
     package func update<Result, Failure>(_ body: (inout Value) throws(Failure) -> Result) throws(Failure) -> Result {
         try lock.holding { () throws(Failure) in try body(&stored) }
     }

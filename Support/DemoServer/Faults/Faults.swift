@@ -62,9 +62,12 @@ struct Faults: Sendable {
         try store.read { try $0.row("SELECT 1 FROM faults WHERE kind = 'offline' AND times IS NULL") != nil }
     }
 
+    func areSet() throws(Problem) -> Bool { try store.read { try $0.row("SELECT 1 FROM faults") != nil } }
+
     /// The fault that this request meets, if any. A counted one is for the user's requests, not background ones.
+    /// Inside a batch, only a bad write is met.
     func take(for exchange: Exchange) throws(Problem) -> Fault? {
-        guard try store.read({ try $0.row("SELECT 1 FROM faults") != nil }) else { return nil }
+        guard try areSet() else { return nil }
         let isBackground = exchange.header("Priority")?.firstRange(of: "u=7") != nil
         // A bad write is the first one that it meets, and every repeat of that. Its seed keeps the key's digest.
         let key = exchange.header("Idempotency-Key").map {
@@ -79,10 +82,13 @@ struct Faults: Sendable {
             let sql = """
                 SELECT number, kind, value, retry_after, seed, turns FROM faults
                 WHERE (times IS NULL OR NOT ?) AND (kind NOT IN ('expired', 'revoked') OR ?)
-                AND (kind != 'bad-write' OR seed = ?) ORDER BY number
+                AND iif(kind = 'bad-write', seed = ?, ?) ORDER BY number
                 """
             let hasToken = exchange.header("Authorization") != nil
-            let found = try database.row(sql, [.flag(isBackground), .flag(hasToken), .integer(key)]).map { row in
+            let arguments: [SQLValue] = [
+                .flag(isBackground), .flag(hasToken), .integer(key), .flag(exchange.inBatch == nil),
+            ]
+            let found = try database.row(sql, arguments).map { row in
                 let fault = Fault(
                     kind: Fault.Kind(rawValue: row.text(1)) ?? .slow, value: Double(row.text(2)),
                     retryAfter: row.isNull(3) ? nil : row.integer(3))

@@ -4,35 +4,55 @@ import Infrastructure
 
 /// One request and the connection that it came on. It lives on that connection's thread.
 struct Exchange {
-    let method: String
+    private(set) var method: String
     /// The path's segments, each unescaped by itself, so that an escaped slash stays inside its segment.
-    let path: [String]
+    private(set) var path: [String]
     let query: [String: String]
+    /// Set when this stands for one request of a batch.
+    private(set) var inBatch: Batch.Request?
     private let connection: OpaquePointer?
     private let info: UnsafePointer<mg_request_info>
 
     init(_ connection: OpaquePointer?) {
-        func unescaped(_ text: Substring) -> String {
-            var bytes = [UInt8](repeating: 0, count: text.utf8.count + 1)
-            let length = mg_url_decode(String(text), Int32(text.utf8.count), &bytes, Int32(bytes.count), 0)
-            return String(decoding: bytes.prefix(max(0, Int(length))), as: UTF8.self)
-        }
         self.connection = connection
         info = mg_get_request_info(connection)
         method = String(cString: info.pointee.request_method)
         let target = info.pointee.local_uri_raw.map { String(cString: $0) } ?? ""
-        path = target.dropFirst().split(separator: "/", omittingEmptySubsequences: false).map(unescaped)
+        path = Self.segments(of: target)
         let parameters = info.pointee.query_string.map { String(cString: $0) }?.replacing("+", with: " ") ?? ""
         query = parameters.split(separator: "&").reduce(into: [:]) { query, parameter in
             let name = parameter.prefix { $0 != "=" }
-            query[unescaped(name)] = unescaped(parameter.dropFirst(name.count + 1))
+            query[Self.unescaped(name)] = Self.unescaped(parameter.dropFirst(name.count + 1))
         }
+    }
+
+    func part(_ request: Batch.Request) -> Exchange {
+        var part = self
+        part.method = request.method
+        part.path = Self.segments(of: request.path)
+        part.inBatch = request
+        return part
+    }
+
+    private static func segments(of target: String) -> [String] {
+        target.utf8.dropFirst().split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false).map {
+            unescaped(Substring($0))
+        }
+    }
+
+    private static func unescaped(_ text: Substring) -> String {
+        var bytes = [UInt8](repeating: 0, count: text.utf8.count + 1)
+        let length = mg_url_decode(String(text), Int32(text.utf8.count), &bytes, Int32(bytes.count), 0)
+        return String(decoding: bytes.prefix(max(0, Int(length))), as: UTF8.self)
     }
 
     var socket: Socket { Socket(connection) }
     var announcedSize: Int { Int(info.pointee.content_length) }
 
-    func header(_ name: String) -> String? { mg_get_header(connection, name).map { String(cString: $0) } }
+    func header(_ name: String) -> String? {
+        guard let inBatch else { return mg_get_header(connection, name).map { String(cString: $0) } }
+        return inBatch.headers?[name] ?? inBatch.headers?.first { $0.key.lowercased() == name.lowercased() }?.value
+    }
 
     func body(limit: Int) throws(Problem) -> [UInt8] {
         inviteBody()

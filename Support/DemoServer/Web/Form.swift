@@ -41,25 +41,12 @@ struct Form {
     init(query: [String: String]) { values = query.mapValues(Value.text) }
 
     init(json exchange: Exchange) throws(Problem) {
-        let body = try exchange.body(limit: 1 << 20)
-        guard Self.isShallow(body), let values = try? JSONDecoder().decode([String: Value].self, from: Data(body))
-        else {
-            throw Problem(400, "The body must be a JSON object.")
+        guard let part = exchange.inBatch else {
+            values = try exchange.json(limit: 1 << 20)
+            return
         }
-        self.values = values
-    }
-
-    /// The decoder recurses, and civetweb's threads have too small a stack for much of that.
-    private static func isShallow(_ json: [UInt8]) -> Bool {
-        var depth = 0
-        var isInString = false
-        var isEscaped = false
-        return json.allSatisfy { byte in
-            if byte == UInt8(ascii: "\""), !isEscaped { isInString.toggle() }
-            isEscaped = byte == UInt8(ascii: "\\") && !isEscaped
-            if !isInString { depth += "[{".utf8.contains(byte) ? 1 : "]}".utf8.contains(byte) ? -1 : 0 }
-            return depth <= 16 && byte != 0
-        }
+        guard let body = part.body else { throw Exchange.notJSON }
+        values = body
     }
 
     mutating func refuse(_ field: String, _ code: String, _ text: String) {
@@ -107,5 +94,37 @@ struct Form {
 
     func finish() throws(Problem) {
         if !errors.isEmpty { throw Problem(errors: errors) }
+    }
+}
+
+extension Exchange {
+    static let notJSON = Problem(400, "The body must be a JSON object of the right shape.")
+
+    func json<Value: Decodable>(limit: Int) throws(Problem) -> Value {
+        let body = try body(limit: limit)
+        guard Self.isShallow(body), let value = try? JSONDecoder().decode(Value.self, from: Data(body)) else {
+            throw Self.notJSON
+        }
+        return value
+    }
+
+    /// The decoder recurses, and civetweb's threads have too small a stack for much of that.
+    private static func isShallow(_ json: [UInt8]) -> Bool {
+        var depth = 0
+        var isInString = false
+        var isEscaped = false
+        for byte in json {
+            switch Unicode.Scalar(byte) {
+            case "\0": return false
+            case _ where isEscaped: isEscaped = false
+            case "\\": isEscaped = true
+            case "\"": isInString.toggle()
+            case "[", "{": depth += isInString ? 0 : 1
+            case "]", "}": depth -= isInString ? 0 : 1
+            default: break
+            }
+            if depth > 16 { return false }
+        }
+        return true
     }
 }

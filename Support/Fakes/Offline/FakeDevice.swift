@@ -31,7 +31,8 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
                 server: FakeRecordServer(server: server, schema: $0), copy: store.copy(of: $0), outbox: store,
                 archive: self)
         }
-        return SyncEngine(collections: collections, outbox: store, mode: mode)
+        let batches = server.largestBatch > 0 ? FakeBatchServer(server: server) : nil
+        return SyncEngine(collections: collections, outbox: store, mode: mode, batches: batches)
     }
 
     @discardableResult

@@ -19,11 +19,14 @@ public actor FakeServer {
         var replies: [String: AnyRecord?] = [:]
     }
 
+    private static let lost = AppError.outcomeUnknown(cause: .networkUnavailable(.connectionLost))
     public static let outage = AppError.networkUnavailable(.refused)
     /// Every write that took effect, in order, with the record before it.
     public private(set) var applied: [(before: AnyRecord?, after: AnyRecord?)] = []
     public private(set) var requests = 0
     public nonisolated let capabilities: Set<Capability>
+    /// With 0, it has no route for batches.
+    public nonisolated let largestBatch: Int
     /// Speaks for each change, and when the server goes down.
     public nonisolated let news = Broadcast()
     public private(set) var isDown = false
@@ -33,7 +36,11 @@ public actor FakeServer {
     private var lastNumber = 0
     private var refusals: [String: AppError] = [:]
 
-    public init(_ items: [Item] = [], capabilities: Set<Capability> = [.queries, .feed, .idempotencyKeys, .versions]) {
+    public init(
+        _ items: [Item] = [], capabilities: Set<Capability> = [.queries, .feed, .idempotencyKeys, .versions],
+        largestBatch: Int = 0
+    ) {
+        self.largestBatch = largestBatch
         contents.changes = items.enumerated().map { ($0 + 1, ItemFields.collection, .upsert($1.erased)) }
         lastNumber = items.count
         self.capabilities = capabilities
@@ -95,13 +102,28 @@ public actor FakeServer {
     }
 
     fileprivate func save(_ write: Write, key: String) throws(AppError) -> AnyRecord? {
-        let lost = AppError.outcomeUnknown(cause: .networkUnavailable(.connectionLost))
         let mishap = try arrive(isWrite: true)
-        if mishap == .loseRequest { throw lost }
+        if mishap == .loseRequest { throw Self.lost }
+        let saved = try applyOnce(write, key: key)
+        if mishap == .loseReply { throw Self.lost }
+        return saved
+    }
+
+    fileprivate func save(_ entries: [OutboxEntry]) throws(AppError) -> BatchOutcome {
+        let mishap = try arrive(isWrite: true)
+        if mishap == .loseRequest { throw Self.lost }
+        guard entries.count <= largestBatch else { return .tooLarge }
+        let answers = entries.map { entry in
+            Result { () throws(AppError) in try applyOnce(entry.write, key: entry.key) }
+        }
+        if mishap == .loseReply { throw Self.lost }
+        return .answered(answers)
+    }
+
+    private func applyOnce(_ write: Write, key: String) throws(AppError) -> AnyRecord? {
         if contents.replies[key] == nil || !capabilities.contains(.idempotencyKeys) {
             contents.replies[key] = .some(try apply(write))
         }
-        if mishap == .loseReply { throw lost }
         return contents.replies[key] ?? nil
     }
 
@@ -179,4 +201,11 @@ struct FakeRecordServer: RecordServer {
     func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<Page<AnyRecord>> {
         Snapshot(try await server.page(position.number ?? 1, size: query.pageSize ?? 20, of: schema.name))
     }
+}
+
+struct FakeBatchServer: BatchServer {
+    let server: FakeServer
+    let largestBatch = 1_000
+
+    func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome { try await server.save(entries) }
 }

@@ -18,6 +18,9 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         var entries: [OutboxEntry] = []
         var lastNumber = 0
         var jobs: [String: ClosedRange<Int>] = [:]
+        var commands: [ClosedRange<Int>] = []
+        var sent: [SentWrite] = []
+        var successors: [String: String] = [:]
     }
 
     private struct Lock: OutboxLock {
@@ -70,14 +73,64 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         }
     }
 
-    public func update(_ entry: OutboxEntry) throws(AppError) {
-        try write { $0.entries = $0.entries.map { $0.number == entry.number ? entry : $0 } }
+    public func update(_ changed: [OutboxEntry]) throws(AppError) {
+        try write { $0.entries = $0.entries.map { old in changed.first { $0.number == old.number } ?? old } }
+    }
+
+    public func markUnknown(_ number: Int) throws(AppError) {
+        guard var entry = try entry(number) else { return }
+        entry.state = .unknown
+        try update(entry)
+    }
+
+    public func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError) {
+        let id = saved?.id ?? entry.write.base.id
+        try write { state in
+            state.sent.append(SentWrite(number: entry.number, write: entry.write, id: id, checksum: saved?.checksum))
+            state.entries.removeAll { $0.number == entry.number }
+        }
+    }
+
+    public func firstEntry(before entry: OutboxEntry) -> OutboxEntry? {
+        entries(for: entry.write.base.id, in: entry.collection, limit: 1).first { $0.number < entry.number }
+    }
+
+    public func noteCommand(_ entries: ClosedRange<Int>) throws(AppError) { try write { $0.commands.append(entries) } }
+
+    public func lastCommand() -> ClosedRange<Int>? {
+        read { state in
+            state.commands.last {
+                (state.sent.map(\.number) + state.entries.map(\.number)).contains(where: $0.contains)
+            }
+        }
+    }
+
+    public func sentWrites(from number: Int, limit: Int) -> [SentWrite] {
+        Array(read(\.sent).filter { $0.number >= number }.sorted { $0.number < $1.number }.prefix(limit))
+    }
+
+    public func forgetCommands(undone: Bool) throws(AppError) {
+        let last = lastCommand()
+        try write { state in
+            state.jobs = state.jobs.filter { !undone || $0.value != last }
+            state.commands = []
+        }
+    }
+
+    public func successor(of id: String, in collection: CollectionName) -> String? { read { $0.successors[id] } }
+
+    public func noteSuccessor(_ newID: String, of id: String, in collection: CollectionName) throws(AppError) {
+        try write { $0.successors[id] = newID }
     }
     public func remove(_ number: Int) throws(AppError) { try write { $0.entries.removeAll { $0.number == number } } }
     public func entries(from number: Int, limit: Int) -> [OutboxEntry] {
         Array(entries.filter { $0.number >= number }.prefix(limit))
     }
     public func count() -> Int { entries.count }
+
+    public func countOfEditsAndDeletes(in collection: CollectionName) -> Int {
+        entries.count { $0.collection == collection && !$0.write.isCreate }
+    }
 
     public func entries(for id: String, in collection: CollectionName, limit: Int) -> [OutboxEntry] {
         Array(entries.filter { $0.write.base.id == id && $0.collection == collection }.prefix(limit))

@@ -87,7 +87,7 @@ struct ModelTests {
 private struct Model {
     static let schemas = [ItemFields.schema, SpecimenFields.schema]
     var random: SeededRandom
-    let server = FakeServer()
+    let server: FakeServer
     let devices: [FakeDevice]
     var accepted: Set<String> = []
     var refused: Set<String> = []
@@ -102,6 +102,8 @@ private struct Model {
 
     init(random: SeededRandom) {
         self.random = random
+        // A third of the seeds send singly, a third in batches, and a third in batches that are often too large.
+        server = FakeServer(largestBatch: [0, 1_000, 3][Int(random.state % 3)])
         devices = [
             FakeDevice(server: server, schemas: Self.schemas), FakeDevice(server: server, schemas: Self.schemas),
         ]

@@ -1,0 +1,129 @@
+/// A server's way of taking many writes in one request.
+public protocol BatchServer: Sendable {
+    var largestBatch: Int { get }
+    /// Sends entries of different records. Each keeps its key, so it may be sent again alone.
+    /// - Throws: A failure of the whole, which judges no entry. It is `outcomeUnknown` if any may have been saved.
+    func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome
+}
+
+/// How a batch ended. Unless it was answered, nothing of it was saved.
+public enum BatchOutcome: Sendable {
+    /// What each entry would have got alone, in order. The record is nil after a delete.
+    case answered([Result<AnyRecord?, AppError>])
+    case refused, tooLarge, noRoute
+}
+
+/// Makes one attempt at each of some entries: in a batch where the server takes that, and otherwise a few at a time.
+struct Courier: Sendable {
+    private let engine: SyncEngine
+    private let width: Int
+    /// Under two, everything goes singly.
+    private(set) var batchLimit: Int
+    /// The entries of a batch that failed. They go singly, so that a bad one holds up no other.
+    private(set) var suspects: Set<Int> = []
+    private var failedBatchesInARow = 0
+
+    init(_ engine: SyncEngine, width: Int = 1, usesBatches: Bool = false) {
+        self.engine = engine
+        self.width = width
+        batchLimit = usesBatches ? engine.batches?.largestBatch ?? 1 : 1
+    }
+
+    /// The attempt is nil for an entry that was not tried, after a failure or at the end of the turn.
+    mutating func attempt(_ entries: [OutboxEntry], trustsCopy: Bool) async -> [Attempt?] {
+        if let batches = engine.batches, entries.count > 1, batchLimit > 1,
+            !entries.contains(where: { suspects.contains($0.number) })
+        {
+            return await attempt(entries, in: batches, trustsCopy: trustsCopy)
+        }
+        let attempts = await each(entries, width: width, until: .now + OutboxSender.turnLength) {
+            collection, entry, _ in
+            await collection.attempt(entry, trustsCopy: trustsCopy)
+        }
+        for (entry, attempt) in zip(entries, attempts) where attempt != nil { suspects.remove(entry.number) }
+        return attempts
+    }
+
+    private mutating func attempt(_ entries: [OutboxEntry], in batches: any BatchServer, trustsCopy: Bool) async
+        -> [Attempt?]
+    {
+        var attempts = await each(entries, width: trustsCopy ? 1 : width) { collection, entry, _ in
+            await collection.obstacle(to: entry, trustsCopy: trustsCopy)
+        }
+        guard !attempts.contains(where: { $0?.isFailure == true }) else { return attempts }
+        let places = attempts.indices.filter { attempts[$0] == nil }.prefix(batchLimit)
+        let batch = places.map { entries[$0] }
+        guard !batch.isEmpty else { return attempts }
+        for (place, attempt) in zip(places, await send(batch, to: batches)) { attempts[place] = attempt }
+        return attempts
+    }
+
+    private mutating func send(_ batch: [OutboxEntry], to batches: any BatchServer) async -> [Attempt?] {
+        let outcome: BatchOutcome
+        do { outcome = try await batches.save(batch) } catch {
+            suspects.formUnion(batch.map(\.number))
+            failedBatchesInARow += 1
+            if failedBatchesInARow == 3 { batchLimit = 1 }
+            return batch.map { Attempt(failure: error, of: $0) }
+        }
+        failedBatchesInARow = 0
+        switch outcome {
+        case .answered(let answers): return await judge(answers, to: batch)
+        case .refused: suspects.formUnion(batch.map(\.number))
+        case .tooLarge: batchLimit = batch.count / 2
+        case .noRoute: batchLimit = 1
+        }
+        return []
+    }
+
+    private func judge(_ answers: [Result<AnyRecord?, AppError>], to batch: [OutboxEntry]) async -> [Attempt?] {
+        // What stands if a refusal cannot be looked into.
+        var attempts: [Attempt?] = zip(answers, batch).map { answer, entry in
+            switch answer {
+            case .success(let record): .saved(record)
+            case .failure(let error): Attempt(failure: error, of: entry)
+            }
+        }
+        let refusals = answers.indices.compactMap { place -> (place: Int, error: AppError)? in
+            if case .failure(let error) = answers[place], error.isRefusal { (place, error) } else { nil }
+        }
+        let verdicts = await each(refusals.map { batch[$0.place] }, width: width) { collection, entry, index in
+            await collection.judge(refusals[index].error, of: entry, isFromAPI: true)
+        }
+        for case (let refusal, let verdict?) in zip(refusals, verdicts) { attempts[refusal.place] = verdict }
+        return attempts
+    }
+
+    /// Runs `work` on `width` entries at a time, and starts no more after a failure or the deadline.
+    private func each(
+        _ entries: [OutboxEntry], width: Int, until deadline: ContinuousClock.Instant? = nil,
+        _ work: @escaping @Sendable (SyncedCollection, OutboxEntry, Int) async -> Attempt?
+    ) async -> [Attempt?] {
+        var attempts = [Attempt?](repeating: nil, count: entries.count)
+        var mayGoOn = true
+        func note(_ attempt: Attempt?, at index: Int) {
+            attempts[index] = attempt
+            if attempt?.isFailure == true || deadline.map({ .now >= $0 }) == true { mayGoOn = false }
+        }
+        @Sendable func run(_ index: Int) async -> Attempt? {
+            do {
+                return await work(try engine.collection(entries[index].collection.plural), entries[index], index)
+            } catch {
+                return .notSent(error)
+            }
+        }
+        guard width > 1 else {
+            for index in entries.indices where mayGoOn { note(await run(index), at: index) }
+            return attempts
+        }
+        await withTaskGroup(of: (Int, Attempt?).self) { group in
+            var unstarted = entries.indices.makeIterator()
+            for _ in 1...width { if let index = unstarted.next() { group.addTask { (index, await run(index)) } } }
+            while let (index, attempt) = await group.next() {
+                note(attempt, at: index)
+                if mayGoOn, let index = unstarted.next() { group.addTask { (index, await run(index)) } }
+            }
+        }
+        return attempts
+    }
+}

@@ -1,0 +1,95 @@
+/// Picks the entries that may leave together, and looks at each entry only a few times however long the outbox is.
+///
+/// A write waits for earlier writes to its record, and for the create of a record that it refers to. A delete also waits
+/// for earlier writes that refer to its record, or did.
+struct SendingOrder {
+    /// So that long texts do not make a batch huge.
+    private static let mostBytes = 4 << 20
+
+    private let engine: SyncEngine
+    /// Every entry below this number has been looked at.
+    private var next = 0
+    /// Those among them that are to be looked at again.
+    private var ready: [Int] = []
+    /// By an entry's number: whether its record has later writes, and the other records' writes that wait for it.
+    private var hasFollowers: Set<Int> = []
+    private var waiting: [Int: [Int]] = [:]
+    /// The ids that the entries which were passed over refer to.
+    private var referredByWaiting: Set<String> = []
+    /// The lowest number of an entry that was passed over.
+    private(set) var firstPassedOver: Int?
+
+    init(_ engine: SyncEngine, from number: Int = 0) {
+        self.engine = engine
+        next = number
+    }
+
+    /// Empty at the end of the outbox.
+    mutating func nextBatch(upTo size: Int, skipping failed: Set<Int>) throws(AppError) -> [OutboxEntry] {
+        var batch: [OutboxEntry] = []
+        var referred: Set<String> = []
+        var bytes = 0
+        var unseen: ArraySlice<OutboxEntry> = []
+        ready.sort(by: >)
+        while batch.count < size, bytes < Self.mostBytes, let entry = try nextEntry(&unseen, wanted: size - batch.count)
+        {
+            guard !engine.isParked(entry), !failed.contains(entry.number) else { continue }
+            let write = entry.write
+            if write.isDelete, !batch.isEmpty,
+                referred.contains(write.base.id) || referredByWaiting.contains(write.base.id)
+            {
+                ready.append(entry.number)
+                break
+            }
+            let references = (write.base.fields.references + (write.mine?.references ?? [])).map(\.id)
+            if let holder = try engine.outbox.entry(holdingUp: entry) {
+                passOver(entry, for: holder)
+                referredByWaiting.formUnion(references)
+            } else {
+                batch.append(entry)
+                referred.formUnion(references)
+                bytes += write.base.fields.textBytes + (write.mine?.textBytes ?? 0)
+            }
+        }
+        return batch
+    }
+
+    /// For an entry of a batch that is to be sent again.
+    mutating func putBack(_ entry: OutboxEntry) { ready.append(entry.number) }
+
+    /// Frees whatever waited for an entry.
+    mutating func noteSaved(_ entry: OutboxEntry, as record: AnyRecord?) throws(AppError) {
+        ready += waiting.removeValue(forKey: entry.number) ?? []
+        guard hasFollowers.remove(entry.number) != nil,
+            let follower = try engine.outbox.entries(for: record ?? entry.write.base, limit: 1).first,
+            follower.number < next
+        else { return }
+        ready.append(follower.number)
+        hasFollowers.insert(follower.number)
+    }
+
+    private mutating func passOver(_ entry: OutboxEntry, for holder: OutboxEntry) {
+        firstPassedOver = min(firstPassedOver ?? .max, entry.number)
+        if holder.write.base.id == entry.write.base.id {
+            hasFollowers.insert(holder.number)
+        } else {
+            waiting[holder.number, default: []].append(entry.number)
+        }
+    }
+
+    private mutating func nextEntry(_ unseen: inout ArraySlice<OutboxEntry>, wanted: Int) throws(AppError)
+        -> OutboxEntry?
+    {
+        while let number = ready.popLast() {
+            if let entry = try engine.outbox.entry(number) { return entry }
+        }
+        if unseen.isEmpty { unseen = try engine.outbox.entries(from: next, limit: min(wanted, 64))[...] }
+        guard let entry = unseen.popFirst() else { return nil }
+        next = entry.number + 1
+        return entry
+    }
+}
+
+extension FieldValues {
+    fileprivate var textBytes: Int { schema.fields.reduce(0) { $0 + (self[$1].text?.utf8.count ?? 0) } }
+}

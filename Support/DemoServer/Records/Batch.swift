@@ -1,0 +1,28 @@
+import Infrastructure
+
+/// `POST /batch`: many writes in one request and one transaction. Each is judged as if it had come alone.
+struct Batch: Decodable {
+    struct Request: Decodable {
+        let method: String
+        let path: String
+        let headers: [String: String]?
+        let body: [String: Form.Value]?
+    }
+
+    let requests: [Request]
+
+    /// `route` answers one of its requests.
+    static func run(_ exchange: Exchange, in store: Store, route: (Exchange) -> Reply) throws(Problem) -> Reply {
+        let batch: Batch = try exchange.json(limit: 16 << 20)
+        guard batch.requests.count <= 1_000 else { throw Problem(413, "A batch holds at most 1,000 requests.") }
+        return try store.write { _ in
+            var body = Array(#"{"responses":["#.utf8)
+            for (index, request) in batch.requests.enumerated() {
+                let reply = route(exchange.part(request))
+                body += #"\#(index == 0 ? "" : ","){"status":\#(reply.status.code),"body":"#.utf8
+                body += (reply.body.isEmpty ? Array("null".utf8) : reply.body) + "}".utf8
+            }
+            return Reply(status: 200, headers: ["Content-Type": "application/json"], body: body + "]}".utf8)
+        }
+    }
+}
