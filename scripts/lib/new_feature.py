@@ -16,7 +16,7 @@ RESERVED_FIELDS = {"id", "version", "origin", "created_at", "updated_at", "pendi
 RESERVED_FIELDS |= {"owner", "created", "updated", "expand"}  # feature: PocketBase
 # A field that lists can be filtered by becomes an option and a query parameter.
 RESERVED_FILTERS = {"page", "per_page", "all", "sort", "q", "server", "json", "offline", "timeout", "ca", "pin", "yes"}
-RESERVED_FILTERS |= {"verbose", "help"}
+RESERVED_FILTERS |= {"verbose", "help", "where", "columns"}
 ROUTES = {"auth", "users", "health", "search", "feed", "events", "faults", "batch"}
 
 

@@ -40,8 +40,8 @@ module.exports = function addSyncedCollection(app, name, fields) {
     addFeed(app, records)
 }
 
-// NAME_changes has a row for each record that has ever been, under the same id, numbered by its last change.
-// Triggers fill it, so the admin page's edits are in it too. A deleted record's row has no `record`.
+// NAME_changes has a row for each record that an owner has ever had, numbered by its last change. Triggers fill it, so
+// the admin page's edits are in it too. `key` is the record's id, and `record` is empty once it is no longer theirs.
 function addFeed(app, records) {
     const name = records.name
     const changes = `${name}_changes`
@@ -53,25 +53,28 @@ function addFeed(app, records) {
             fields: [
                 { type: "number", name: "number", onlyInt: true },
                 { type: "text", name: "owner" },
+                { type: "text", name: "key" },
                 { type: "relation", name: "record", collectionId: records.id },
             ],
             indexes: [
                 `CREATE UNIQUE INDEX ${changes}_in_order ON ${changes} (number)`,
+                `CREATE UNIQUE INDEX ${changes}_by_key ON ${changes} (key, owner)`,
                 `CREATE INDEX ${changes}_by_owner ON ${changes} (owner, number)`,
                 `CREATE INDEX ${changes}_by_record ON ${changes} (record)`,
             ],
         }),
     )
     const note = (row, record) => `
-        REPLACE INTO ${changes} (id, number, owner, record)
+        REPLACE INTO ${changes} (key, number, owner, record)
         VALUES (${row}.id, (SELECT coalesce(max(number), 0) + 1 FROM ${changes}), ${row}.owner, ${record});`
     const triggers = [
         `${name}_added AFTER INSERT ON "${name}" BEGIN ${note("new", "new.id")} END`,
         `${name}_edited AFTER UPDATE ON "${name}" BEGIN ${note("new", "new.id")} END`,
+        `${name}_moved AFTER UPDATE ON "${name}" WHEN old.owner != new.owner BEGIN ${note("old", "''")} END`,
         `${name}_deleted AFTER DELETE ON "${name}" BEGIN ${note("old", "''")} END`,
         // Or a create that is sent again would bring back a record that has been deleted since.
         // PocketBase reads this message as a duplicate id.
-        `${name}_once BEFORE INSERT ON "${name}" WHEN EXISTS (SELECT 1 FROM ${changes} WHERE id = new.id)
+        `${name}_once BEFORE INSERT ON "${name}" WHEN EXISTS (SELECT 1 FROM ${changes} WHERE key = new.id)
         BEGIN SELECT RAISE(ABORT, 'UNIQUE constraint failed: ${name}.id'); END`,
     ]
     for (const trigger of triggers) app.db().newQuery("CREATE TRIGGER " + trigger).execute()

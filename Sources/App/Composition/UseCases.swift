@@ -17,12 +17,15 @@ public struct UseCases: Sendable {
     // }
     public var account: any AccountUseCase
     public var users: any UserUseCase
+    public var lookup: any LookupUseCase
     public var items: any RecordUseCase<ItemFields>
     public var orders: any RecordUseCase<OrderFields>  // feature: Orders
     public var shipOrder: any ShipOrderUseCase  // feature: Orders
     // new-feature adds a property here
     public var sync: any SyncUseCase  // feature: Offline
     public var outbox: any OutboxUseCase  // feature: Offline
+    public var bulk: any BulkUseCase  // feature: Bulk
+    public var undo: any UndoUseCase  // feature: Bulk
     public var watch: any WatchUseCase  // feature: Live
     public var importing: any ImportUseCase  // feature: Files
     public var exporting: any ExportUseCase  // feature: Files
@@ -39,12 +42,15 @@ public struct UseCases: Sendable {
         deviceLogin = wiring.deviceLogin  // feature: OAuth
         account = wiring.accountUseCase
         users = wiring.users
+        lookup = DefaultLookupUseCase(repositories: wiring.repositories)
         items = wiring.records()
         orders = wiring.records()  // feature: Orders
         shipOrder = wiring.shipOrder  // feature: Orders
         // new-feature sets it here
         sync = wiring.sync  // feature: Offline
         outbox = wiring.outbox  // feature: Offline
+        bulk = wiring.bulk  // feature: Bulk
+        undo = wiring.undo  // feature: Bulk
         watch = wiring.watch  // feature: Live
         importing = wiring.importing  // feature: Files
         exporting = wiring.exporting  // feature: Files

@@ -14,9 +14,11 @@ extension ShellApp {
         let schemas = Strata.schemas  // feature: Offline
         let others: [any CommandGroup] = [
             search,
+            UndoCommand(undo: provider(\.undo), bulk: provider(\.bulk)),  // feature: Bulk
             pictures,  // feature: Pictures
             // feature: Files {
-            FileCommands(importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas),
+            FileCommands(
+                importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas, names: names),
             // }
             SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas),  // feature: Offline
             OutboxCommands(outbox: provider(\.outbox)),  // feature: Offline
@@ -65,6 +67,11 @@ extension ShellApp {
     )
         -> RecordCommands<Fields>
     {
-        RecordCommands(provider(records), marks: provider(\.marks), afterShow: afterShow)
+        var commands = RecordCommands(provider(records), marks: provider(\.marks), names: names)
+        commands.afterShow = afterShow
+        commands.extendingWrites = BulkCommands.extending(with: provider(\.bulk))  // feature: Bulk
+        return commands
     }
+
+    private var names: RecordNames { RecordNames(provider(\.lookup)) }
 }

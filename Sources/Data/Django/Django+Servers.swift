@@ -8,7 +8,11 @@ extension DjangoBackend: SetupChecks {
         var checks: [RouteCheck] = []
         for records in collections {
             let first = try? await records.page(of: RecordQuery(pageSize: 1), at: .number(1)).value.elements.first
-            guard let id = first?.id else { continue }
+            let title = "If-Match on \(records.collection.path), which closes the race between two edits"
+            guard let id = first?.id else {
+                checks.append(RouteCheck(notChecked: title, because: "It needs a record to try it on."))
+                continue
+            }
             let edit = Endpoint<Void>(
                 .patch, [records.collection.path, id, ""], headers: ["If-Match": "\"none\""],
                 body: HTTPBody(contentType: "application/json", segments: [.bytes(.init("[]".utf8))]))
@@ -18,7 +22,7 @@ extension DjangoBackend: SetupChecks {
             }
             checks.append(
                 RouteCheck(
-                    "If-Match on \(records.collection.path), which closes the race between two edits", isClosed,
+                    title, isClosed,
                     else:
                         "Two edits at the same moment can overwrite each other. Examples/django/shop/etags.py has the cure."
                 ))

@@ -6,8 +6,9 @@
     /// delimiter that makes it do so; whatever stands above it is a title.
     struct CSVImportFile: ImportFile {
         private static let rowsSearchedForHeader = 50
+        private static let delimiters = ",;\t|".utf8
         let text: ArraySlice<UInt8>
-        let columns: [ExportColumn]
+        let columns: ColumnFinder
         let digest: String
 
         private struct Header {
@@ -50,6 +51,25 @@
             return ImportColumns(known: Set(header.columns.compactMap { $0?.name }), ignored: ignored)
         }
 
+        func samples() -> [(heading: String, value: String)] {
+            let header = try? findHeader()
+            let readings = (header.map { [$0.delimiter] } ?? Array(Self.delimiters)).map { delimiter in
+                let reader = CSVReader(text, delimiter: delimiter, fieldLimit: ImportLimits.cellBytes)
+                var rows: [[String]] = []
+                while rows.count < 2 * Self.rowsSearchedForHeader, let cells = try? reader.next() { rows.append(cells) }
+                // With no known heading, the header is taken to be the first of the fullest rows.
+                let widths = rows.map { $0.count { !$0.trimmed.isEmpty } }
+                return rows.dropFirst(header.map { $0.row - 1 } ?? widths.firstIndex(of: widths.max() ?? 0) ?? 0)
+            }
+            guard let rows = readings.max(by: { $0.first?.count ?? 0 < $1.first?.count ?? 0 }) else { return [] }
+            return (rows.first ?? []).enumerated().filter { !$1.trimmed.isEmpty }.map { index, heading in
+                (
+                    heading.trimmed,
+                    rows.dropFirst().compactMap { $0.dropFirst(index).first?.trimmed }.first { !$0.isEmpty } ?? ""
+                )
+            }
+        }
+
         /// An unquoted `1,299.00` in a row that leaves its last cell out has as many cells as the header.
         private func splitPrice(in cells: [String], below header: Header) -> ExportColumn? {
             guard header.delimiter == UInt8(ascii: ","),
@@ -80,7 +100,7 @@
 
         private func findHeader() throws(AppError) -> Header {
             var best: Header?
-            for delimiter in ",;\t|".utf8 {
+            for delimiter in Self.delimiters {
                 let reader = CSVReader(text, delimiter: delimiter, fieldLimit: ImportLimits.cellBytes)
                 for row in 1...Self.rowsSearchedForHeader {
                     // Under the wrong delimiter, quotes look broken.
@@ -90,7 +110,10 @@
                     let header = Header(
                         delimiter: delimiter, row: row, headings: cells, columns: cells.map(columns.column),
                         width: width)
-                    guard header.score >= 2 || header.columns.count == 1 && header.score == 1 && row == 1 else {
+                    guard
+                        header.score >= columns.fewestInHeader
+                            || header.columns.count == 1 && header.score == 1 && row == 1
+                    else {
                         continue
                     }
                     if header.score > best?.score ?? 0 { best = header }

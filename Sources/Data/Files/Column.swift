@@ -8,12 +8,23 @@ enum ImportLimits {
     static let fileBytes = 1 << 30
 }
 
-extension [ExportColumn] {
-    /// Reads a heading in any case and spacing.
+/// Tells which column a heading stands for.
+struct ColumnFinder {
+    private let mapped: [(heading: String, column: ExportColumn)]
+    private let byOwnName: [ExportColumn]
+    /// With options that describe the file, one known heading is enough to tell its header.
+    let fewestInHeader: Int
+
+    init(_ schema: Schema, _ options: ImportOptions) {
+        let columns = ExportColumn.all(of: schema).filter { options.fixed[$0.name] == nil }
+        mapped = columns.compactMap { column in options.headings[column.name].map { ($0, column) } }
+        byOwnName = columns.filter { options.headings[$0.name] == nil }
+        fewestInHeader = options.headings.isEmpty && options.fixed.isEmpty ? 2 : 1
+    }
+
     func column(headed heading: String) -> ExportColumn? {
-        if let exact = first(where: { $0.name == heading }) { return exact }
-        let letters = heading.lowercased().filter { $0.isLetter || $0.isNumber }
-        return first { $0.name.filter { $0 != "_" } == letters }
+        mapped.first { $0.heading.isHeading(heading) }?.column ?? byOwnName.first { $0.name == heading }
+            ?? byOwnName.first { $0.name.isHeading(heading) }
     }
 }
 

@@ -13,15 +13,16 @@
         private let needsGuard: [Bool]
         private var isEmpty = true
 
-        init(_ schema: Schema, format: FileFormat, marks: ExportMarks) {
+        init(_ columns: [ExportColumn], format: FileFormat, marks: ExportMarks) {
             self.format = format
             self.marks = marks
             delimiter = UInt8(ascii: format == .tsv ? "\t" : ",")
-            columns = ExportColumn.all(of: schema)
+            self.columns = columns
             needsGuard = columns.map {
                 ![.origin, .createdAt, .updatedAt].contains($0) && $0.kind != .price && $0.kind != .wholeNumber
             }
-            if format == .csv || format == .tsv {
+            if format == .excel { bytes = [0xEF, 0xBB, 0xBF] }
+            if format != .json, format != .jsonl {
                 CSVWriter.append(columns.map(\.name), delimiter: delimiter, to: &bytes)
             }
             if format == .json { bytes += "[".utf8 }
@@ -29,7 +30,7 @@
 
         mutating func append(_ record: AnyRecord) {
             switch format {
-            case .csv, .tsv:
+            case .csv, .tsv, .excel:
                 let cells = columns.indices.map { index in
                     let text = columns[index].text(of: record, marks)
                     return needsGuard[index] ? SpreadsheetCell.guarding(text) : text

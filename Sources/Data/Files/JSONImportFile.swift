@@ -1,17 +1,18 @@
 import Domain
 import Foundation
 
-/// A JSON array of objects, or one object a line. Objects are decoded one by one, since decoding a whole file takes
+/// A JSON array of objects, alone or inside another object, or one object a line. Objects are decoded one by one, since decoding a whole file takes
 /// several times its size in memory.
 struct JSONImportFile: ImportFile {
     let text: ArraySlice<UInt8>
     let isArray: Bool
-    let columns: [ExportColumn]
+    let columns: ColumnFinder
     let digest: String
 
     func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
         var ignored: Set<String> = []
         var known: Set<String> = []
+        var found: [String: ExportColumn?] = [:]
         for (number, object) in isArray ? try elements() : try lines() {
             guard object.count <= ImportLimits.objectBytes else {
                 throw .badFile(.tooLarge(bytes: ImportLimits.objectBytes), row: number)
@@ -21,7 +22,8 @@ struct JSONImportFile: ImportFile {
             if members == nil { row.errors.append(FieldError("file", .notJSON, row: row.number)) }
             var seen: Set<String> = []
             for (key, cell) in members ?? [:] {
-                guard let column = columns.column(headed: key) else {
+                if found[key] == nil { found[key] = .some(columns.column(headed: key)) }
+                guard case let column?? = found[key] else {
                     ignored.insert(key)
                     continue
                 }
@@ -45,6 +47,16 @@ struct JSONImportFile: ImportFile {
         return ImportColumns(known: known, ignored: ignored.sorted())
     }
 
+    func samples() throws(AppError) -> [(heading: String, value: String)] {
+        var values: [String: String] = [:]
+        for (_, object) in (isArray ? try elements() : try lines()).prefix(1_000)
+        where object.count <= ImportLimits.objectBytes {
+            let members = try? JSONDecoder().decode([String: Cell].self, from: Data(object))
+            values.merge((members ?? [:]).mapValues { $0.text ?? "" }) { old, new in old.isEmpty ? new : old }
+        }
+        return values.sorted(by: <).map { ($0, $1) }
+    }
+
     private typealias Piece = (number: Int, text: ArraySlice<UInt8>)
 
     private func lines() throws(AppError) -> [Piece] {
@@ -61,11 +73,36 @@ struct JSONImportFile: ImportFile {
         return pieces
     }
 
-    /// Cuts the array at its own commas. Whether each piece is JSON is for the decoder to say.
     private func elements() throws(AppError) -> [Piece] {
-        guard let open = text.firstIndex(where: { $0 > 0x20 }), text[open] == UInt8(ascii: "["),
-            let close = text.lastIndex(where: { $0 > 0x20 }), text[close] == UInt8(ascii: "]")
-        else { throw .badFile(.notAJSONArray) }
+        guard let members = try pieces(of: text, between: "{", "}") else {
+            guard let elements = try pieces(of: text, between: "[", "]") else { throw .badFile(.notAJSONArray) }
+            return elements
+        }
+        var lists: [[Piece]] = []
+        for member in members {
+            // A key may hold anything but a bare quote, so the value is what follows the second of those.
+            var isEscaped = false
+            let afterKey = member.text.drop { $0 <= 0x20 }.dropFirst().drop { byte in
+                defer { isEscaped = byte == UInt8(ascii: "\\") && !isEscaped }
+                return isEscaped || byte != UInt8(ascii: "\"")
+            }
+            let value = afterKey.drop { $0 != UInt8(ascii: ":") }.dropFirst()
+            if let list = try pieces(of: value, between: "[", "]") { lists.append(list) }
+        }
+        let ofRecords = lists.filter { $0.first?.text.first { $0 > 0x20 } == UInt8(ascii: "{") }
+        if ofRecords.isEmpty, lists.map(\.count) == [0] { return [] }
+        guard ofRecords.count == 1 else { throw .badFile(.notAJSONArray) }
+        return ofRecords[0]
+    }
+
+    /// Cuts an array or an object at its own commas. Whether each piece is JSON is for the decoder to say.
+    /// Nil if the text is not between these brackets.
+    private func pieces(of text: ArraySlice<UInt8>, between opening: Unicode.Scalar, _ closing: Unicode.Scalar)
+        throws(AppError) -> [Piece]?
+    {
+        guard let open = text.firstIndex(where: { $0 > 0x20 }), text[open] == UInt8(ascii: opening),
+            let close = text.lastIndex(where: { $0 > 0x20 }), text[close] == UInt8(ascii: closing)
+        else { return nil }
         var pieces: [Piece] = []
         var start = open + 1
         var depth = 0
@@ -77,7 +114,10 @@ struct JSONImportFile: ImportFile {
             case ("\\", true): isEscaped = true
             case ("\"", _): isInString.toggle()
             case ("{", false), ("[", false): depth += 1
-            case ("}", false), ("]", false): depth -= 1
+            case ("}", false), ("]", false):
+                depth -= 1
+                // As in one object a line, where the first bracket closes long before the last.
+                if depth < 0 { return nil }
             case (",", false) where depth == 0:
                 pieces.append((pieces.count + 1, text[start..<index]))
                 guard pieces.count <= ImportLimits.rows else { throw .tooManyRows }

@@ -28,17 +28,17 @@ package struct LocalRecordFiles: RecordFiles {
         return (isTable || isJSON) && hasOwnFields ? .earlierExport : .other
     }
 
-    package func read(_ path: String?, as schema: Schema, format: FileFormat, encoding: String?) throws(AppError)
+    package func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) throws(AppError)
         -> any ImportFile
     {
-        let text = try utf8(of: path, encoding: encoding ?? "UTF-8")
+        let text = try utf8(of: path, encoding: options.encoding ?? "UTF-8")
         let digest = Digest.sha256(text).hex
         let body = text.dropFirst(text.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
-        let columns = ExportColumn.all(of: schema)
+        let columns = ColumnFinder(schema, options)
         switch format {
         case .json, .jsonl:
             return JSONImportFile(text: body, isArray: format == .json, columns: columns, digest: digest)
-        case .csv, .tsv:
+        case .csv, .tsv, .excel:
             #if os(Linux)
                 return CSVImportFile(text: body, columns: columns, digest: digest)
             #else
@@ -48,15 +48,20 @@ package struct LocalRecordFiles: RecordFiles {
     }
 
     package func write(
-        _ schema: Schema, to path: String?, format: FileFormat,
+        _ schema: Schema, to path: String?, format: FileFormat, columns names: [String]?,
         fill: ((AnyRecord) throws(AppError) -> Void) throws(AppError) -> Void
     ) throws(AppError) {
+        let all = ExportColumn.all(of: schema)
+        let columns = names?.compactMap { name in all.first { $0.name == name } } ?? all
+        guard columns.count == names?.count ?? all.count, !columns.isEmpty else {
+            throw .invalid("columns", .notOneOf(all.map(\.name)))
+        }
         #if os(Linux)
             let file = try storing { () throws(StorageError) in
                 if let path { try ReplacingFile(at: path) } else { ReplacingFile(standardOutput: "standard output") }
             }
             let isTerminal = path == nil && isatty(STDOUT_FILENO) == 1
-            var writer = ExportWriter(schema, format: format, marks: marks)
+            var writer = ExportWriter(columns, format: format, marks: marks)
             func flush() throws(StorageError) {
                 try file.write(isTerminal ? Self.withoutControls(writer.bytes) : writer.bytes)
                 writer.bytes.removeAll(keepingCapacity: true)

@@ -5,6 +5,8 @@ import Infrastructure
 package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
     private let oauth: OAuthSignIn
     private let auth: RemoteAuthRepository
+    /// A code works once, so its tokens are kept while the profile cannot be had.
+    private let issued = Guarded<(code: DeviceCode, tokens: Tokens)?>(nil)
 
     package init(oauth: OAuthSignIn, auth: RemoteAuthRepository) {
         self.oauth = oauth
@@ -20,6 +22,7 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
     }
 
     package func approval(of code: DeviceCode) async throws(AppError) -> Approval {
+        if let issued = issued.value, issued.code == code { return try await signIn(with: issued.tokens) }
         let form = ["grant_type": "urn:ietf:params:oauth:grant-type:device_code", "device_code": code.secret.revealed]
         let tokens: OAuthSignIn.TokensDTO
         do { tokens = try await oauth.post(form, to: try await oauth.routes().token).decoded() } catch {
@@ -31,8 +34,15 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
             default: throw mapped(error)
             }
         }
-        return .signedIn(
-            try await auth.begin(as: nil, with: Tokens(access: tokens.access, refresh: tokens.refresh ?? Secret(""))))
+        let new = Tokens(access: tokens.access, refresh: tokens.refresh ?? Secret(""))
+        issued.update { $0 = (code, new) }
+        return try await signIn(with: new)
+    }
+
+    private func signIn(with tokens: Tokens) async throws(AppError) -> Approval {
+        let account = try await auth.begin(as: nil, with: tokens)
+        issued.update { $0 = nil }
+        return .signedIn(account)
     }
 
     private func mapped(_ error: NetworkError) -> AppError {

@@ -29,11 +29,14 @@ package final class OfflineRecordRepository: RecordRepository {
         // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
         // If the outbox cannot be read, storing the answer fails too, and that is reported.
         let hasUnsent = ((try? outbox.count()) ?? 0) > 0
-        if hasUnsent || query.pageSize == nil || !collection.server.capabilities.contains(.queries) {
+        let serverCanAnswer =
+            collection.server.capabilities.contains(.queries) && query.filters.allSatisfy(\.isSimple)
+            && Set(query.filters.map(\.field.name)).count == query.filters.count
+        if hasUnsent || query.pageSize == nil || !serverCanAnswer {
             try await collection.refreshCopy()
             return Snapshot(try storedPage(of: query, at: position))
         }
-        let page = try await collection.server.page(of: try withCurrentIDs(query), at: position).value
+        let page = try await collection.server.page(of: try outbox.withCurrentIDs(query), at: position).value
         do { try collection.cache(page.elements) } catch { return Snapshot(page, storageProblem: error) }
         return Snapshot(page)
     }
@@ -110,17 +113,9 @@ package final class OfflineRecordRepository: RecordRepository {
 
     private func storedPage(of query: RecordQuery, at position: PagePosition) throws(AppError) -> Page<AnyRecord> {
         if query.pageSize == nil { try copy.requireEveryRecord() }
-        var page = try copy.page(position.number ?? 1, of: try withCurrentIDs(query))
+        var page = try copy.page(position.number ?? 1, of: try outbox.withCurrentIDs(query))
         page.unreadable = try copy.unreadableRows()
         return page
-    }
-
-    private func withCurrentIDs(_ query: RecordQuery) throws(AppError) -> RecordQuery {
-        var query = query
-        for index in query.filters.indices where query.filters[index].field.target != nil {
-            query.filters[index].value = try outbox.currentID(for: query.filters[index].value)
-        }
-        return query
     }
 
     func notFound(_ id: String) -> AppError { .notFound(.record(schema.name.singular, id: id)) }

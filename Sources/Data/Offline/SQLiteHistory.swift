@@ -42,17 +42,17 @@ extension SQLiteOutbox {
         return try account.read { database throws(StorageError) in try database.row(sql)?.range }
     }
 
-    func sentWrites(from number: Int, limit: Int) throws(AppError) -> [SentWrite] {
-        let sql = "SELECT number, collection, write, id, checksum FROM sent WHERE number >= ? ORDER BY number LIMIT ?"
-        return try account.read { database throws(StorageError) in
-            try database.query(sql, [.integer(number), .integer(limit)]).map { row throws(StorageError) in
-                guard let schema = table(named: row.text(1))?.schema,
-                    let write = try? Data(row.blob(2)).decodedJSON(by: { try OutboxRow.write(from: $0, schema) })
-                else { throw StorageError(.damaged, path: database.path, cause: "sent write \(row.integer(0))") }
-                return SentWrite(
-                    number: row.integer(0), write: write, id: row.text(3),
-                    checksum: row.isNull(4) ? nil : row.integer(4))
+    func sentWrite(_ number: Int) throws(AppError) -> SentWrite? {
+        try account.read { database throws(StorageError) in
+            let sql = "SELECT collection, write, id, checksum FROM sent WHERE number = ?"
+            guard let row = try database.row(sql, [.integer(number)]), let schema = table(named: row.text(0))?.schema
+            else {
+                return nil
             }
+            guard let write = try? Data(row.blob(1)).decodedJSON(by: { try OutboxRow.write(from: $0, schema) }) else {
+                throw StorageError(.damaged, path: database.path, cause: "sent write \(number)")
+            }
+            return SentWrite(write: write, id: row.text(2), checksum: row.isNull(3) ? nil : row.integer(3))
         }
     }
 

@@ -8,9 +8,8 @@ extension SQLiteStoredCopy {
     }
 
     func page(_ number: Int, of query: RecordQuery) throws(AppError) -> Page<AnyRecord> {
-        let (filter, arguments) = filter(for: query)
-        let column = if case .field(let field) = query.order { field.sortColumn } else { query.order.name }
-        let order = "\(column) \(query.isDescending ? "DESC" : "ASC"), \(table.orderOfIDs)"
+        let (filter, arguments) = filter("NOT hidden", query)
+        let order = order(of: query)
         let window: [SQLValue] = [.integer(query.pageSize ?? -1), .integer((number - 1) * (query.pageSize ?? 0))]
         return try account.read { database throws(StorageError) in
             // While this row is open, the second query sees the same state of the database.
@@ -19,6 +18,34 @@ extension SQLiteStoredCopy {
             let records = try database.query(sql, arguments + window).map(table.record)
             return Page(records, number: number, size: query.pageSize ?? .max, totalCount: count?.integer(0) ?? 0)
         }
+    }
+
+    func forEachRecord(of query: RecordQuery, _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
+        try forEachRow("NOT hidden", query, body)
+    }
+
+    func forEachConfirmedRecord(where filters: [Filter], _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError)
+    {
+        var query = RecordQuery()
+        query.filters = filters
+        try forEachRow("NOT pending", query, body)
+    }
+
+    private func forEachRow(_ kind: String, _ query: RecordQuery, _ body: (AnyRecord) throws(AppError) -> Void)
+        throws(AppError)
+    {
+        let (filter, arguments) = filter(kind, query)
+        try account.withDatabase { database throws(AppError) in
+            let rows = try storing { () throws(StorageError) in
+                try database.query("\(table.select) WHERE \(filter) ORDER BY \(order(of: query))", arguments)
+            }
+            while try storing(rows.next) { try body(table.record(from: rows)) }
+        }
+    }
+
+    private func order(of query: RecordQuery) -> String {
+        let column = if case .field(let field) = query.order { field.sortColumn } else { query.order.name }
+        return "\(column) \(query.isDescending ? "DESC" : "ASC"), \(table.orderOfIDs)"
     }
 
     /// Indexing costs more than storing, so it is put off until a sync asks for it.
@@ -38,17 +65,9 @@ extension SQLiteStoredCopy {
         "seq > (SELECT indexed_through FROM copies WHERE collection = '\(table.schema.name.plural)')"
     }
 
-    private func filter(for query: RecordQuery) -> (sql: String, arguments: [SQLValue]) {
-        var conditions: [(sql: String, argument: SQLValue)] = query.filters.map { filter in
-            let column = filter.field.column
-            switch filter.field.kind {
-            case .tags: return ("instr(\(column), ?)", .blob(RecordTable.fenced([filter.value])))
-            // A pending row may still hold the local id of a record that has been sent since.
-            case .reference:
-                return ("? IN (\(column), (SELECT id FROM local_ids WHERE local_id = \(column)))", .text(filter.value))
-            default: return ("\(column) = ?", .text(filter.value))
-            }
-        }
+    /// `kind` chooses between the rows that the user sees and those that the server has.
+    private func filter(_ kind: String, _ query: RecordQuery) -> (sql: String, arguments: [SQLValue]) {
+        var conditions = query.filters.map(\.asSQL)
         if let text = query.text.map({ String.searchable([$0]) }) {
             conditions.append(("instr(search_text, ?)", .text(text)))
             // The trigram index only narrows the rows that `instr` reads. It matches nothing under three characters.
@@ -61,7 +80,29 @@ extension SQLiteStoredCopy {
                 conditions.append((candidates, .text("\"\(phrase)\"")))
             }
         }
-        return ((["NOT hidden"] + conditions.map(\.sql)).joined(separator: " AND "), conditions.map(\.argument))
+        return (([kind] + conditions.map(\.sql)).joined(separator: " AND "), conditions.map(\.argument))
+    }
+}
+
+extension Filter {
+    /// A condition with one argument. A value that the copy does not know matches nothing.
+    fileprivate var asSQL: (sql: String, argument: SQLValue) {
+        let column = field.column
+        let text = value.text ?? ""
+        let sign = comparison == .equal || comparison == .notEqual ? "IS" : comparison.rawValue
+        let folded = field.kind == .text && field.isSortable ? "coalesce(\(field.sortColumn), '')" : "folded(\(column))"
+        let test: (sql: String, argument: SQLValue) =
+            switch field.kind {
+            case _ where comparison == .contains: ("instr(\(folded), ?)", .text(text.folded))
+            case .text: ("\(folded) \(sign) ?", .text(text.folded))
+            case .tags where text.isEmpty: ("coalesce(\(column), x'ff') IS ?", .blob(RecordTable.fenced([])))
+            case .tags: ("instr(coalesce(\(column), x'ff'), ?)", .blob(RecordTable.fenced([text])))
+            // A pending row may still hold the local id of a record that has been sent since.
+            case .reference:
+                ("coalesce((SELECT id FROM local_ids WHERE local_id = \(column)), \(column)) IS ?", .text(value.text))
+            default: ("\(column) \(sign) ?", value.number.map(SQLValue.integer) ?? .text(value.text))
+            }
+        return ("\(column) IS NOT x'' AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql))", test.argument)
     }
 }
 

@@ -122,15 +122,6 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
-    func forEachConfirmedRecord(_ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
-        try account.withDatabase { database throws(AppError) in
-            let rows = try storing { () throws(StorageError) in
-                try database.query(table.select + " WHERE NOT pending ORDER BY created_at, \(table.orderOfIDs)")
-            }
-            while try storing(rows.next) { try body(table.record(from: rows)) }
-        }
-    }
-
     private func isDeleted(_ id: String, in database: Database) throws(StorageError) -> Bool {
         try database.row("SELECT 1 FROM deleted WHERE collection = ? AND id = ?", [collection, .text(id)]) != nil
     }

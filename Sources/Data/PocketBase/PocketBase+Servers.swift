@@ -38,14 +38,19 @@ extension PocketBaseBackend: SetupChecks {
                 else:
                     "Add it with its triggers, as \(Self.example)/pb_hooks/synced.js does. Until then, each list reads "
                     + "every record, and a create whose request was lost waits for you.")
-            for (rule, method) in [("update", HTTPRequest.Method.patch), ("delete", .delete)]
-            where hasBatches == .success(true) {
-                guard let isKept = await refusesStaleWrite(method, to: records, through: api) else { continue }
-                check(
-                    "a version check in the \(rule) rule of \(name)", .success(isKept),
-                    else:
-                        #"Add: && (@request.query.if_updated = "" || (@request.query.if_updated = updated && updated != @now))"#
-                )
+            for (rule, method) in [("update", HTTPRequest.Method.patch), ("delete", .delete)] {
+                let title = "a version check in the \(rule) rule of \(name)"
+                let status =
+                    hasBatches == .success(true) ? await statusOfStaleWrite(method, to: records, through: api) : nil
+                guard let status else {
+                    checks.append(
+                        RouteCheck(notChecked: title, because: "It needs the batch API, and a record to try it on."))
+                    continue
+                }
+                let add =
+                    #"Add: && (@request.query.if_updated = "" || (@request.query.if_updated = updated && updated != @now))"#
+                let unlock = "Only superusers may write. Set its rules as \(Self.example)/pb_hooks/synced.js does."
+                check(title, .success(status == 404), else: status == 403 ? unlock : add)
             }
         }
         return checks
@@ -59,10 +64,10 @@ extension PocketBaseBackend: SetupChecks {
 
     /// Sends a stale write in a batch whose last request must fail, so that none of it is kept. In an empty collection
     /// the batch makes a record first. Nil if it cannot.
-    private func refusesStaleWrite(
+    private func statusOfStaleWrite(
         _ method: HTTPRequest.Method, to records: RemoteRecordRepository, through api: APIClient
     )
-        async -> Bool?
+        async -> Int?
     {
         let collection = records.collection
         let key = uniqueID()
@@ -79,10 +84,9 @@ extension PocketBaseBackend: SetupChecks {
         entries.append(conditional(method, sample, in: collection, body: .json([:])).asBatchEntry())
         entries.append(Endpoint<Void>(.delete, path(collection.path, "records", "-")).asBatchEntry())
         let reply = try? await api.send(batch(entries).expecting(400).withReply, to: .read()).reply
-        guard let failure = (try? reply?.decoded() as Refusal?)?.failureInBatch, failure.index >= index else {
-            return nil
-        }
-        return failure.index == index && failure.refusal.status == 404
+        guard let failure = (try? reply?.decoded() as Refusal?)?.failureInBatch else { return nil }
+        if failure.index < index { return failure.refusal.status == 403 ? 403 : nil }
+        return failure.index == index ? failure.refusal.status : 200
     }
 }
 

@@ -76,7 +76,8 @@ extension Secret {
     fileprivate var jwtExpiry: Date? {
         struct Claims: Decodable { let exp: Double }
         let part = revealed.split(separator: ".").dropFirst().first ?? ""
-        let base64 = String(part.map { $0 == "-" ? "+" : $0 == "_" ? "/" : $0 }) + "===".prefix(-part.count & 3)
+        let padding = String(repeating: "=", count: (4 - part.count % 4) % 4)
+        let base64 = String(part.map { ["-": "+", "_": "/"][$0] ?? $0 }) + padding
         let claims = try? JSONDecoder().decode(Claims.self, from: Data(base64Encoded: base64) ?? Data())
         return claims.map { Date(timeIntervalSince1970: $0.exp) }
     }

@@ -90,9 +90,10 @@ extension PocketBaseBackend: RecordEndpoints, FeedEndpoints, BatchEndpoints {
                 "perPage": String(min(limit + 1, RecordQuery.largestPage)),
             ]
         ) { response throws(NetworkError) in
-            let (page, isEmpty) = try response.decoded { try Self.changes(after: start, from: $0, json) }
-            // As the reference API refuses a cursor that it does not know.
-            guard start == 0 || !isEmpty else { throw NetworkError(.status(HTTPResponse(422))) }
+            guard let page = try response.decoded(by: { try Self.changes(after: start, from: $0, json) }) else {
+                // The server has gone back. This is how the reference API refuses a cursor that it does not know.
+                throw NetworkError(.status(HTTPResponse(422)))
+            }
             return page
         }
     }
@@ -120,29 +121,41 @@ extension PocketBaseBackend: RecordEndpoints, FeedEndpoints, BatchEndpoints {
 
     private struct Row: Decodable {
         let id: String
-        let number: Int?
-        let record: String?
     }
 
-    private static func changes(after start: Int, from decoder: any Decoder, _ json: RecordJSON) throws -> (
-        page: Page<Change>, isEmpty: Bool
-    ) {
+    /// Nil if not even the cursor's own row is there.
+    private static func changes(after start: Int, from decoder: any Decoder, _ json: RecordJSON) throws -> Page<Change>?
+    {
         let reply = try decoder.container(keyedBy: AnyKey.self)
-        let rows = try reply.decode([Row].self, forKey: "items")
-        let changes = try reply.superDecoder(forKey: "items").rows { decoder -> Change? in
-            let row = try Row(from: decoder)
-            guard row.number != start else { return nil }
-            guard row.record != "" else { return .delete(id: row.id) }
-            // With none, it was deleted a moment ago, and has a later row.
-            let expanded = try? decoder.container(keyedBy: AnyKey.self).nestedContainer(
-                keyedBy: AnyKey.self, forKey: "expand")
-            guard let expanded, expanded.contains("record") else { return nil }
-            return .upsert(try json.record(from: expanded.superDecoder(forKey: "record")))
+        var rows = try reply.nestedUnkeyedContainer(forKey: "items")
+        guard start == 0 || !rows.isAtEnd else { return nil }
+        var page = Page<Change>(
+            [], next: .cursor(String(start)), hasMore: try rows.count == reply.decode(Int.self, forKey: "perPage"))
+        while !rows.isAtEnd {
+            let row = try rows.nestedContainer(keyedBy: AnyKey.self)
+            let number = try row.decode(Int.self, forKey: "number")
+            let id = try row.decode(String.self, forKey: "key")
+            guard number > start else { continue }
+            if try row.decode(String.self, forKey: "record").isEmpty {
+                page.elements.append(.delete(id: id))
+            } else {
+                // It is missing if it was deleted a moment ago, or a rule hides it. The page then ends before this row,
+                // or fails if it is the first, so that no change is ever skipped.
+                let expanded = try row.nestedContainer(keyedBy: AnyKey.self, forKey: "expand")
+                if !expanded.contains("record"), page.next != .cursor(String(start)) {
+                    page.hasMore = true
+                    break
+                }
+                _ = try expanded.nestedContainer(keyedBy: AnyKey.self, forKey: "record")
+                do {
+                    page.elements.append(.upsert(try json.record(from: expanded.superDecoder(forKey: "record"))))
+                } catch {
+                    page.unreadable.append(UnreadableRow(id: id, field: error.fieldPath ?? "row"))
+                }
+            }
+            page.next = .cursor(String(number))
         }
-        let page = Page(
-            changes.readable.compactMap { $0 }, next: .cursor(String(rows.last?.number ?? start)),
-            hasMore: try rows.count == reply.decode(Int.self, forKey: "perPage"), unreadable: changes.unreadable)
-        return (page, rows.isEmpty)
+        return page
     }
 
     private static func quoted(_ text: String) -> String {

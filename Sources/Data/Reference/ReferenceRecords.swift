@@ -16,7 +16,10 @@ extension ReferenceBackend: RecordEndpoints {
         }
         for filter in query.filters {
             endpoint.query.append(
-                (filter.field.kind == .tags ? filter.field.filterName ?? "" : json.key(for: filter.field), filter.value)
+                (
+                    filter.field.kind == .tags ? filter.field.filterName ?? "" : json.key(for: filter.field),
+                    filter.value.text
+                )
             )
         }
         if query.order != .createdAt || query.isDescending {

@@ -8,7 +8,7 @@ public enum Activity: Equatable, Sendable {
     case progress(Job, done: Int, total: Int?)
 
     public enum Job: Sendable {
-        case transferringBytes, sendingWrites, fetchingRecords
+        case transferringBytes, sendingWrites, fetchingRecords, checkingRecords
     }
 }
 

@@ -50,6 +50,7 @@ public enum AppError: Error, Equatable, Sendable {
         case server(String)
         case file(String)
         case route
+        case commandToUndo  // feature: Bulk
     }
 
     public enum Conflict: Equatable, Sendable {
@@ -66,6 +67,7 @@ public enum AppError: Error, Equatable, Sendable {
         /// A write to the record with this title must leave the outbox first.
         case waitsFor(title: String, entry: Int?)
         case importedRows([FieldError])
+        case changedSincePlan  // feature: Bulk
         case unsentWrites(Int)
     }
 

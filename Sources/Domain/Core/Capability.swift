@@ -4,7 +4,8 @@ public enum Capability: Hashable, Sendable {
     case emailSignIn
     /// The server's filters, sorting, search and page sizes can be trusted. Without this, the stored copy answers.
     case queries
-    /// A create that is sent twice with one key is saved once.
+    /// A create that is sent twice with one key is saved once. With `versions` too, any write that is sent again
+    /// gets its first answer.
     case idempotencyKeys
     /// Every change to a record raises its version, and a write to an older version is refused.
     case versions

@@ -6,6 +6,8 @@ public struct FieldError: Equatable, Sendable {
     public let field: String
     public let reason: ValidationError
     public var row: Int?
+    /// The title of the field's record, where many are written at once.
+    public var record: String?
 
     public init(_ field: String, _ reason: ValidationError, row: Int? = nil) {
         self.field = field
@@ -27,6 +29,9 @@ public enum ValidationError: Error, Equatable, Sendable {
     case notAPrice, priceOutOfRange, tooManyDecimals
     case ambiguousPrice(String)
     case notInConflict, builtIn, notSendable
+    case sharedValue(byRecords: Int)
+    case notAComparison([String])  // feature: Offline
+    case notAnAmount, setAndAdjusted  // feature: Bulk
     /// A reference leads to no record. The text is that record's title if it is known, or else its id.
     case noSuchRecord(String)
     /// The server refused the value, in its own words if it gave any.
@@ -47,7 +52,7 @@ public enum ValidationError: Error, Equatable, Sendable {
     case tooManyRows(maximum: Int)
     case cellTooLarge(bytes: Int)
     case repeated(firstRow: Int)
-    case sharedName(byRecords: Int)
+    case noSuchColumn(String, among: [String])
     case idWithoutOrigin, foreignReference, unknownReference, otherCollection
     case recordGone, staleVersion, hasUnsentWrites, looksLikeTotal
     // }

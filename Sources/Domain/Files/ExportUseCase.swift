@@ -8,14 +8,28 @@ public struct ExportReport: Equatable, Sendable {
     public let unsent: Int
 }
 
-/// Writes a whole collection to a file.
+/// Which part of a collection to export, as a user typed it. By default, all of it.
+public struct ExportSelection: Sendable {
+    /// Such as `price<20`.
+    public var conditions: [String]
+    public var columns: [String]?
+
+    public init(conditions: [String] = [], columns: [String]? = nil) {
+        self.conditions = conditions
+        self.columns = columns
+    }
+}
+
+/// Writes a collection to a file.
 public protocol ExportUseCase: Sendable {
     /// - Returns: What an export to `path` would replace, so that a front end can ask first.
     /// - Throws: `invalidInput` if there is no such collection.
     func existingFile(at path: String, for collection: String?) throws(AppError) -> ExistingFile
     /// With nil, the collection is the first, the path is standard output, and the format follows the path.
-    /// - Throws: `decoding` if any record cannot be read, `storage`, or an outage. The old file is then untouched.
-    func export(_ collection: String?, to path: String?, format: FileFormat?) async throws(AppError) -> ExportReport
+    /// - Throws: `invalidInput`, `decoding` if any record cannot be read, `storage`, or an outage. The old file is then
+    ///   untouched.
+    func export(_ collection: String?, to path: String?, format: FileFormat?, selection: ExportSelection)
+        async throws(AppError) -> ExportReport
 }
 
 /// Exports from the freshly synced copy, because a server's numbered pages shift under a concurrent write.
@@ -32,15 +46,21 @@ public struct DefaultExportUseCase: ExportUseCase {
         files.existingFile(at: path, for: try engine.collection(collection).schema)
     }
 
-    public func export(_ name: String?, to path: String?, format: FileFormat?) async throws(AppError) -> ExportReport {
+    public func export(
+        _ name: String?, to path: String?, format: FileFormat?, selection: ExportSelection = ExportSelection()
+    ) async throws(AppError) -> ExportReport {
         let collection = try engine.collection(name)
         let format = if let format { format } else { try files.format(of: path) }
-        let source = try await engine.completeCopy(of: collection)
+        var query = RecordQuery()
+        query.filters = try collection.schema.filters(selection.conditions)
+        let source = try await engine.latestCopy(of: collection)
+        let filters = try engine.outbox.withCurrentIDs(query).filters
         try collection.copy.requireEveryRecord()
         var report = ExportReport(
             collection: collection.schema.name, format: format, source: source, unsent: try engine.outbox.count())
-        try files.write(collection.schema, to: path, format: format) { write throws(AppError) in
-            try collection.copy.forEachConfirmedRecord { record throws(AppError) in
+        try files.write(collection.schema, to: path, format: format, columns: selection.columns) {
+            write throws(AppError) in
+            try collection.copy.forEachConfirmedRecord(where: filters) { record throws(AppError) in
                 if Task.isCancelled { throw .cancelled }
                 try write(record)
                 report.count += 1

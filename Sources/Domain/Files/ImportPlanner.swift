@@ -12,7 +12,12 @@ struct ImportPlanner {
 
     /// The names that rows would add a second time, while the user has not said what to do about that.
     private(set) var existingNames: Set<String> = []
-    /// The first row with each id, and with each name.
+    /// The local id of each deleted record that a row brings back, by its last id.
+    private(set) var newIDs: [String: String] = [:]
+    private var broughtBack: Set<String> = []
+    private(set) var skipped = 0
+    private(set) var skippedFaults: [FieldError] = []
+    /// The first row with each id, and with each value that is matched.
     private var firstRows: [String: [String: Int]] = [:]
     private var errors: [FieldError] = []
     private var conflicts: [FieldError] = []
@@ -20,7 +25,7 @@ struct ImportPlanner {
     private var addedCents = 0
 
     // Each of these costs a pass over the copy or the file, which is made when it is first needed.
-    private var names: NameIndex?
+    private var index: FieldIndex?
     private var survey: FileSurvey?
     private var hasEveryRecord = false
 
@@ -30,9 +35,6 @@ struct ImportPlanner {
         collection = try engine.collection(plan.options.collection)
         file = plan.file
         options = plan.options
-        guard options.match != .name || schema.field("name") != nil else {
-            throw .invalid("match", .notOneOf(["none"]))
-        }
     }
 
     /// Calls `body` with each row's number and write, which is nil if the row changes nothing or is bad.
@@ -41,8 +43,10 @@ struct ImportPlanner {
         let file = file
         let columns = try file.forEachRow { row throws(AppError) in
             if row.origin != nil, row.input.isEmpty, row.errors.isEmpty { throw .invalid("file", .otherCollection) }
-            if Task.isCancelled { throw .cancelled }
+            try engine.noteChecked(row.number, of: nil)
             if errors.count >= Self.errorLimit { try throwErrors() }
+            var row = row
+            if !options.fixed.isEmpty { row.input.merge(options.fixed) { $1 } }
             try body(row.number, try write(for: row))
         }
         try throwErrors()
@@ -55,8 +59,7 @@ struct ImportPlanner {
     }
 
     private mutating func write(for row: ImportRow) throws(AppError) -> Write? {
-        errors += row.errors
-        guard row.errors.isEmpty else { return nil }
+        guard accepts(row.errors) else { return nil }
         guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else { return try addOrMatch(row) }
         if row.origin == nil, options.bareIDs == nil {
             if !sawBareID { errors.append(FieldError("id", .idWithoutOrigin, row: row.number)) }
@@ -68,6 +71,18 @@ struct ImportPlanner {
         return isOurs ? try edit(id, row) : try addOrMatch(row)
     }
 
+    /// Notes what makes one row invalid, and returns whether that is nothing.
+    private mutating func accepts(_ faults: [FieldError]) -> Bool {
+        guard !faults.isEmpty else { return true }
+        if options.skipsBadRows {
+            skipped += 1
+            if skippedFaults.count < Self.errorLimit { skippedFaults += faults }
+        } else {
+            errors += faults
+        }
+        return false
+    }
+
     private func isForeign(_ row: ImportRow) -> Bool { row.origin != nil && row.origin != origin }
 
     private mutating func isFirst(_ row: ImportRow, with value: String, in field: String) -> Bool {
@@ -76,31 +91,60 @@ struct ImportPlanner {
         return false
     }
 
-    /// Only a field that is called `name` is matched. Two orders of one customer are no sign of a mistake.
+    /// Unless the user names a field, only one that is called `name` is looked at. Two orders of one customer are no
+    /// sign of a mistake.
     private mutating func addOrMatch(_ row: ImportRow) throws(AppError) -> Write? {
-        guard options.match != .never, let name = row.input["name"].map(NameIndex.key), !name.isEmpty else {
-            return try add(row)
-        }
+        let chosen: String? = if case .field(let name) = options.match { name } else { nil }
+        guard options.match != .never, let field = schema.field(chosen ?? "name") else { return try add(row) }
+        if chosen != nil { try requireColumn(for: field, of: row) }
+        guard let text = try row.input[field.name].map({ text throws(AppError) in try spelled(text, of: field) }),
+            case let key = FieldIndex.key(text), !key.isEmpty
+        else { return try add(row) }
         try requireEveryRecord()
-        if names == nil { names = try NameIndex(collection) }
-        let ids = names?[name] ?? []
-        guard options.match == .name else {
+        if index == nil { index = try FieldIndex(field, in: collection) }
+        let ids = index?[key] ?? []
+        guard chosen != nil else {
             if ids.isEmpty { return try add(row) }
-            existingNames.insert(name)
+            existingNames.insert(key)
             // A row that could only be an update is not at fault for what an add would lack.
             return missingFields(of: row).isEmpty ? try add(row) : nil
         }
-        guard isFirst(row, with: name, in: "name") else { return nil }
+        guard isFirst(row, with: key, in: field.name) else { return nil }
         guard let id = ids.first else { return try add(row) }
         guard ids.count == 1 else {
-            errors.append(FieldError("name", .sharedName(byRecords: ids.count), row: row.number))
+            errors.append(FieldError(field.name, .sharedValue(byRecords: ids.count), row: row.number))
             return nil
         }
-        // The name only finds the record, and the row's version is another server's.
+        // That value only finds the record, and the row's version is another server's.
         var update = row
-        update.input["name"] = nil
+        update.input[field.name] = nil
         update.version = nil
         return try edit(id, update)
+    }
+
+    /// A cell as a record would show it, so that 7.5 finds 7.50.
+    private mutating func spelled(_ text: String, of field: FieldInfo) throws(AppError) -> String {
+        guard field.kind != .text, !text.trimmed.isEmpty else { return text }
+        do { return field.text(of: try field.value(of: text)) } catch {
+            return try mended(text, in: field.name, after: error) ?? text
+        }
+    }
+
+    /// A price that the file or the options make sense of, though it cannot be read by itself.
+    private mutating func mended(_ text: String, in field: String, after fault: ValidationError) throws(AppError)
+        -> String?
+    {
+        switch fault {
+        case .ambiguousPrice(let number) where try surveyed().marksThousands(number, in: field):
+            number.filter(\.isNumber) + ".00"
+        case .tooManyDecimals where options.rounds: (try? Price(typed: text, rounds: true))?.description
+        default: nil
+        }
+    }
+
+    private mutating func requireColumn(for field: FieldInfo, of row: ImportRow) throws(AppError) {
+        guard row.input[field.name] == nil, try !surveyed().columns.known.contains(field.name) else { return }
+        throw .invalid(field.name, .missingColumn)
     }
 
     private func missingFields(of row: ImportRow) -> [FieldInfo] {
@@ -108,9 +152,7 @@ struct ImportPlanner {
     }
 
     private mutating func add(_ row: ImportRow) throws(AppError) -> Write? {
-        for field in missingFields(of: row) where try !surveyed().columns.known.contains(field.name) {
-            throw .invalid(field.name, .missingColumn)
-        }
+        for field in missingFields(of: row) { try requireColumn(for: field, of: row) }
         guard let values = try validated(row, over: nil) else { return nil }
         let write = Write.creating(values)
         // A spreadsheet's line of totals reads just like a record.
@@ -118,7 +160,8 @@ struct ImportPlanner {
             if row.id == nil, addedCents > 0, cents == addedCents,
                 Self.wordsForTotal.contains(write.base.title.lowercased().filter(\.isLetter))
             {
-                errors.append(FieldError(schema.titleField?.name ?? price.name, .looksLikeTotal, row: row.number))
+                let fault = FieldError(schema.titleField?.name ?? price.name, .looksLikeTotal, row: row.number)
+                guard accepts([fault]) else { return nil }
             }
             addedCents += cents
         }
@@ -127,16 +170,22 @@ struct ImportPlanner {
 
     private mutating func edit(_ id: String, _ row: ImportRow) throws(AppError) -> Write? {
         try requireEveryRecord()
-        let id = try engine.outbox.currentID(for: id)
+        let id = options.overwrites ? try collection.latestID(for: id) : try engine.outbox.currentID(for: id)
         // While the rows are being queued, this also sees an earlier row of the same file.
         guard try engine.outbox.entries(for: id, in: schema.name, limit: 1).isEmpty else {
             return conflict("id", .hasUnsentWrites, row)
         }
         guard let record = try collection.copy.confirmedRecord(withID: id) else {
-            return conflict("id", .recordGone, row)
+            guard options.overwrites else { return conflict("id", .recordGone, row) }
+            // A backup may hold a record both under its old id and under a later one.
+            guard newIDs[id] == nil else { return conflict("id", .hasUnsentWrites, row) }
+            let write = try add(row)
+            newIDs[id] = write?.base.id
+            if let write { broughtBack.insert(write.base.id) }
+            return write
         }
         guard let values = try validated(row, over: record.fields), values != record.fields else { return nil }
-        guard row.isBased(on: record) else { return conflict("version", .staleVersion, row) }
+        guard options.overwrites || row.isBased(on: record) else { return conflict("version", .staleVersion, row) }
         return .edit(record, to: values)
     }
 
@@ -147,27 +196,33 @@ struct ImportPlanner {
 
     private mutating func validated(_ row: ImportRow, over current: FieldValues?) throws(AppError) -> FieldValues? {
         var input = row.input
+        for field in schema.fields where !isForeign(row) {
+            guard let target = field.target, let id = input[field.name]?.trimmed, !id.isEmpty else { continue }
+            let latest = try engine.collection(target.plural).latestID(for: id)
+            input[field.name] = target == schema.name ? newIDs[latest] ?? latest : latest
+        }
         // A spreadsheet rewrites the line breaks inside a cell, which is no edit.
         for field in schema.fields where current != nil && input[field.name]?.lines == current?.text(of: field).lines {
             input[field.name] = nil
         }
         var result = schema.apply(input, to: current)
         for error in result.errors {
-            guard case .ambiguousPrice(let text) = error.reason, try surveyed().marksThousands(text, in: error.field)
-            else { continue }
-            input[error.field] = text.filter(\.isNumber)
+            guard let text = try mended(input[error.field] ?? "", in: error.field, after: error.reason) else {
+                continue
+            }
+            input[error.field] = text
             result = schema.apply(input, to: current)
         }
         for (field, target, id) in result.values.references where input[field.name] != nil {
-            if isForeign(row) {
+            if isForeign(row), options.fixed[field.name] == nil {
                 result.errors.append(FieldError(field.name, .foreignReference))
-            } else if try engine.collection(target.plural).copy.record(withID: engine.outbox.currentID(for: id)) == nil
+            } else if try engine.collection(target.plural).copy.record(withID: engine.outbox.currentID(for: id)) == nil,
+                !broughtBack.contains(id)
             {
                 result.errors.append(FieldError(field.name, .unknownReference))
             }
         }
-        errors += result.errors.map { FieldError($0.field, $0.reason, row: row.number) }
-        return result.errors.isEmpty ? result.values : nil
+        return accepts(result.errors.map { FieldError($0.field, $0.reason, row: row.number) }) ? result.values : nil
     }
 
     private mutating func requireEveryRecord() throws(AppError) {

@@ -5,17 +5,19 @@ public protocol ImportUseCase: Sendable {
     func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan
     /// Checks the plan's file again, now that the user has said what to do about the names that exist.
     /// - Throws: `invalidInput` or `conflict`, with every bad row.
-    func plan(_ earlier: ImportPlan, match: ImportOptions.NameMatch?) throws(AppError) -> ImportPlan
-    /// - Returns: The number of rows that were sent, or queued if there is `isQueued`.
-    /// - Throws: What keeps any row in the outbox.
-    func run(_ plan: ImportPlan) async throws(AppError) -> (count: Int, isQueued: Bool)
-    /// - Returns: Whether any of the file's rows wait in the outbox.
-    /// - Throws: `storage`.
-    func isUnfinished(_ plan: ImportPlan) throws(AppError) -> Bool
+    func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan
+    /// - Returns: The file's headings with a value of each, for a user to choose from, and the required fields that have
+    ///   no column.
+    /// - Throws: `notFound`, `storage` or `invalidInput`.
+    func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
+        samples: [(heading: String, value: String)], missing: [String]
+    )
+    /// Queues the rows, and sends them.
+    /// - Throws: `invalidInput` or `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
+    func run(_ plan: ImportPlan) async throws(AppError) -> JobResult
 }
 
-/// Commits all of a file's rows to the outbox together with its digest, so an interrupted import is just an outbox
-/// that has not been sent yet.
+/// An import is a job, which is remembered by its file's digest and its options.
 public struct DefaultImportUseCase: ImportUseCase {
     private static let sampleSize = 1_000
     private let engine: SyncEngine
@@ -32,26 +34,38 @@ public struct DefaultImportUseCase: ImportUseCase {
 
     public func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan {
         let collection = try engine.collection(options.collection)
-        let format = if let format = options.format { format } else { try files.format(of: path) }
-        let file = try files.read(path, as: collection.schema, format: format, encoding: options.encoding)
-        let job = "\(collection.schema.name.plural) \(file.digest)"
+        let file = try read(path, options)
+        try check(options, against: file, collection.schema)
+        let job = "\(collection.schema.name.plural) \(file.digest)\(options.mark)"
         let earlier = try outbox.entryNumbers(ofJob: job)
         let history: ImportPlan.History =
-            earlier == nil ? .new : try hasEntries(among: earlier) ? .interrupted : .finished
-        let unchecked = ImportPlan(history: history, file: file, options: options, job: job, earlierEntries: earlier)
-        guard history != .interrupted else { return unchecked }
-
-        for name in [collection.schema.name] + collection.schema.fields.compactMap(\.target) {
-            _ = try await engine.completeCopy(of: try engine.collection(name.plural))
+            try earlier.map(outbox.hasEntries).map { $0 ? .interrupted : .finished } ?? .new
+        var source = Source.server
+        for name in collection.schema.fields.compactMap(\.target) + [collection.schema.name]
+        where history != .interrupted {
+            source = try await engine.latestCopy(of: try engine.collection(name.plural))
         }
-        return try plan(unchecked, match: options.match)
+        let unchecked = ImportPlan(
+            history: history, source: source, file: file, options: options, job: job, earlierEntries: earlier)
+        return history == .interrupted ? unchecked : try plan(unchecked, match: options.match)
     }
 
-    public func plan(_ earlier: ImportPlan, match: ImportOptions.NameMatch?) throws(AppError) -> ImportPlan {
+    public func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
+        samples: [(heading: String, value: String)], missing: [String]
+    ) {
+        let samples = try read(path, options).samples()
+        let missing = try engine.collection(options.collection).schema.fields.filter { field in
+            field.isRequired && options.fixed[field.name] == nil
+                && !samples.contains { $0.heading.isHeading(options.headings[field.name] ?? field.name) }
+        }
+        return (samples, missing.map(\.name))
+    }
+
+    public func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan {
         var options = earlier.options
         options.match = match
         var plan = ImportPlan(
-            history: earlier.history, file: earlier.file, options: options, job: earlier.job,
+            history: earlier.history, source: earlier.source, file: earlier.file, options: options, job: earlier.job,
             earlierEntries: earlier.earlierEntries)
         var planner = try ImportPlanner(plan, engine: engine, origin: origin)
         let columns = try planner.forEachWrite { row, write in
@@ -62,49 +76,65 @@ public struct DefaultImportUseCase: ImportUseCase {
             if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
             if plan.sample.count < Self.sampleSize { plan.sample.append((row, write)) }
         }
-        let absent = (planner.schema.fields.map(\.name) + ["version", "origin"]).filter { !columns.known.contains($0) }
+        let absent = (planner.schema.fields.map(\.name) + ["version", "origin"]).filter {
+            !columns.known.contains($0) && options.fixed[$0] == nil
+        }
         plan.ignoredColumns = columns.ignored
         plan.misspeltColumns = columns.ignored.compactMap { heading in absent.closest(to: heading).map { (heading, $0) }
         }
         plan.existingNames = planner.existingNames.count
+        plan.restored = planner.newIDs.count
+        plan.skipped = planner.skipped
+        plan.skippedFaults = planner.skippedFaults
+        plan.unchanged -= planner.skipped
         return plan
     }
 
-    public func run(_ plan: ImportPlan) async throws(AppError) -> (count: Int, isQueued: Bool) {
-        let isOffline = engine.mode == .always
-        guard let entries = try enqueue(plan) else { return (0, isOffline) }
-        guard !isOffline else { return (plan.added + plan.changed, true) }
-        var run = try OutboxRun(engine, trustsCopy: plan.history != .interrupted)
-        try await run.sendAll(reportingOn: entries)
-        if let problem = run.problem { throw problem }
-        return (plan.history == .interrupted ? run.sent : entries.count, false)
-    }
-
-    public func isUnfinished(_ plan: ImportPlan) throws(AppError) -> Bool {
-        try hasEntries(among: try outbox.entryNumbers(ofJob: plan.job))
-    }
-
-    private func hasEntries(among numbers: ClosedRange<Int>?) throws(AppError) -> Bool {
-        guard let numbers else { return false }
-        return try outbox.entries(from: numbers.lowerBound, limit: 1).contains { numbers.contains($0.number) }
-    }
-
-    /// Returns the numbers of the file's entries.
-    private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {
-        try outbox.atomically { () throws(AppError) in
+    public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
+        let entries = try outbox.atomically { () throws(AppError) in
             // Another process may have imported the same file since this one planned to.
             let recorded = try outbox.entryNumbers(ofJob: plan.job)
-            guard plan.history != .interrupted, recorded == plan.earlierEntries else { return recorded }
-            var entries: ClosedRange<Int>?
-            var planner = try ImportPlanner(plan, engine: engine, origin: origin)
-            _ = try planner.forEachWrite { _, write throws(AppError) in
-                guard let write else { return }
-                let number = try outbox.enqueue(write, key: uniqueID()).number
-                entries = (entries?.lowerBound ?? number)...number
+            return plan.history != .interrupted && recorded == plan.earlierEntries ? try enqueue(plan) : recorded
+        }
+        return await engine.send(entries, plannedFrom: plan.source, trustsCopy: plan.history != .interrupted)
+    }
+
+    private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {
+        var planner = try ImportPlanner(plan, engine: engine, origin: origin)
+        let entries = try engine.enqueue { enqueue throws(AppError) in
+            _ = try planner.forEachWrite { _, write throws(AppError) in if let write { try enqueue(write) } }
+        }
+        guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
+        guard let entries else { return nil }
+        for (old, new) in planner.newIDs { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
+        try outbox.noteJob(plan.job, entries: entries)
+        try outbox.noteCommand(entries)
+        return entries
+    }
+
+    private func read(_ path: String?, _ options: ImportOptions) throws(AppError) -> any ImportFile {
+        let format = if let format = options.format { format } else { try files.format(of: path) }
+        return try files.read(
+            path, as: try engine.collection(options.collection).schema, format: format, options: options)
+    }
+
+    private func check(_ options: ImportOptions, against file: any ImportFile, _ schema: Schema) throws(AppError) {
+        let names = schema.fields.map(\.name)
+        let headings = options.headings.isEmpty ? [] : try file.samples().map(\.heading)
+        try validate { form in
+            for name in options.fixed.keys.sorted() {
+                form.require(names.contains(name), "set", else: .notOneOf(names))
             }
-            guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
-            if let entries { try outbox.noteJob(plan.job, entries: entries) }
-            return entries
+            form.add(schema.errors(inEdit: options.fixed))
+            for (name, wanted) in options.headings.sorted(by: <) {
+                form.require((["id"] + names).contains(name), "map", else: .notOneOf(["id"] + names))
+                form.require(
+                    headings.contains { $0.isHeading(wanted) }, name, else: .noSuchColumn(wanted, among: headings))
+                form.require(options.headings.values.count { $0.isHeading(wanted) } == 1, name, else: .repeatedColumn)
+            }
+            if case .field(let name) = options.match {
+                form.require(names.contains(name), "match", else: .notOneOf(names + ["none"]))
+            }
         }
     }
 }

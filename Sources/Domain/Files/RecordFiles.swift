@@ -1,6 +1,8 @@
 /// A format that records can be written in and read from.
 public enum FileFormat: String, CaseIterable, Sendable {
     case csv, tsv, json, jsonl
+    /// CSV with a byte-order mark, without which Excel takes UTF-8 for another encoding.
+    case excel
 }
 
 /// What writing to a path would replace.
@@ -41,6 +43,9 @@ public protocol ImportFile: Sendable {
     /// - Returns: The columns that it met.
     /// - Throws: `invalidInput` if the file as a whole cannot be read, or whatever `body` throws.
     func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns
+    /// - Returns: Its headings, each with a value from one of the first rows. It works even if no heading is known.
+    /// - Throws: `invalidInput` if the file as a whole cannot be read.
+    func samples() throws(AppError) -> [(heading: String, value: String)]
 }
 
 /// Reads and writes records in the user's files. A nil path means standard input or output.
@@ -49,13 +54,22 @@ public protocol RecordFiles: Sendable {
     /// - Throws: `invalidInput` for a spreadsheet's own format.
     func format(of path: String?) throws(AppError) -> FileFormat
     /// - Throws: `notFound`, `storage`, or `invalidInput` for a file that is too large or is not text.
-    func read(_ path: String?, as schema: Schema, format: FileFormat, encoding: String?) throws(AppError)
+    func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) throws(AppError)
         -> any ImportFile
     /// - Returns: What is there. Another collection's export is no earlier one.
     func existingFile(at path: String, for schema: Schema) -> ExistingFile
     /// Calls `fill` with a function that writes one record. The file is replaced only if `fill` returns.
-    /// - Throws: `storage`, or whatever `fill` throws.
+    /// - Parameter columns: Nil for all.
+    /// - Throws: `invalidInput` for a column that there is not, `storage`, or whatever `fill` throws.
     func write(
-        _ schema: Schema, to path: String?, format: FileFormat,
+        _ schema: Schema, to path: String?, format: FileFormat, columns: [String]?,
         fill: ((AnyRecord) throws(AppError) -> Void) throws(AppError) -> Void) throws(AppError)
+}
+
+extension String {
+    /// Whether this is that heading, in any case and spacing.
+    public func isHeading(_ other: String) -> Bool {
+        func letters(_ text: String) -> String { text.lowercased().filter { $0.isLetter || $0.isNumber } }
+        return self == other || letters(self) == letters(other) && !letters(self).isEmpty
+    }
 }

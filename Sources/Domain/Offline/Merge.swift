@@ -39,6 +39,8 @@ public enum Merge: Equatable, Sendable {
         switch (write, theirs, side) {
         case (.edit(_, let mine), let theirs?, .mine):
             self = Merge(applying: write.writtenFields, of: mine, to: theirs)
+        // Such a conflict is about whether someone has taken the edit back, so none of it is kept.
+        case (.edit, _?, .theirs) where Merge(write, theirs: theirs) != .conflict: self = .nothingLeft
         case (.edit(_, let mine), let theirs?, .theirs):
             let clashes = write.clashes(with: theirs)
             let kept = write.writtenFields.filter { field in

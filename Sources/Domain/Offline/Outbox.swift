@@ -42,8 +42,8 @@ public protocol Outbox: Sendable {
     func noteCommand(_ entries: ClosedRange<Int>) throws(AppError)
     /// - Returns: The entries' numbers of the latest command of which anything is saved or still waits.
     func lastCommand() throws(AppError) -> ClosedRange<Int>?
-    /// - Returns: The remembered writes that the server has, in order, from this number on.
-    func sentWrites(from number: Int, limit: Int) throws(AppError) -> [SentWrite]
+    /// - Returns: A remembered entry, if the server has it.
+    func sentWrite(_ number: Int) throws(AppError) -> SentWrite?
     /// Forgets every command and, if the last one was `undone`, its job too.
     func forgetCommands(undone: Bool) throws(AppError)
 
@@ -54,14 +54,12 @@ public protocol Outbox: Sendable {
 
 /// A write of the user's last command, as it finally went.
 public struct SentWrite: Equatable, Sendable {
-    public let number: Int
     public let write: Write
     /// The record's id on the server, and its checksum just after the write. That is nil after a delete.
     public let id: String
     public let checksum: Int?
 
-    public init(number: Int, write: Write, id: String, checksum: Int?) {
-        self.number = number
+    public init(write: Write, id: String, checksum: Int?) {
         self.write = write
         self.id = id
         self.checksum = checksum
@@ -117,6 +115,14 @@ extension Outbox {
         base.id = try currentID(for: base.id)
         guard let mine = write.mine else { return .delete(base) }
         return .edit(base, to: try resolved(mine))
+    }
+
+    public func withCurrentIDs(_ query: RecordQuery) throws(AppError) -> RecordQuery {
+        var query = query
+        for (index, filter) in query.filters.enumerated() where filter.field.target != nil {
+            if let id = filter.value.text { query.filters[index].value = .text(try currentID(for: id)) }
+        }
+        return query
     }
 
     /// Takes an entry out unsent. The later writes to its record no longer build on it.

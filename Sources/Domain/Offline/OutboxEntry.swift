@@ -54,7 +54,7 @@ public struct OutboxEntry: Equatable, Sendable {
         case .notSent: self
         case .unknown: with(.unknown)
         case .rejected(let error): with(.rejected(error))
-        case .lostOrDeleted: with(.conflict(theirs: nil))
+        case .lostOrUndone(let theirs): with(.conflict(theirs: theirs))
         case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
     }
@@ -95,8 +95,9 @@ public enum Attempt: Equatable, Sendable {
     case rejected(AppError)
     /// Someone else changed the record first or, with nil, deleted it.
     case changedElsewhere(AnyRecord?)
-    /// An unknown create's record is not there, and the server cannot tell whether it ever was.
-    case lostOrDeleted
+    /// An unknown write does not show in the record, which is nil if it is not there. The server cannot tell whether
+    /// the write never arrived, or someone has taken it back since.
+    case lostOrUndone(AnyRecord?)
 
     /// For a failure that is no verdict on the write.
     init(failure: AppError, of entry: OutboxEntry) {

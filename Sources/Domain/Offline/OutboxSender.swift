@@ -107,7 +107,7 @@ public struct OutboxSender: Sendable {
         case .notSent(let error), .unknown(let error), .rejected(let error):
             return .left(
                 remaining, remaining.state == .unknown ? .outcomeUnknown(cause: error, entry: entry.number) : error)
-        case .changedElsewhere, .lostOrDeleted, .saved:
+        case .changedElsewhere, .lostOrUndone, .saved:
             if let conflict = remaining.problem { return .left(remaining, conflict) }
             merged.append(remaining)
             return nil

@@ -28,8 +28,11 @@ public protocol OutboxUseCase: Sendable {
     /// - Returns: What went. Discarding a create takes the later writes to its record with it.
     func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
     /// Settles a conflict, or an unknown create that cannot be resent.
+    /// - Parameter yielded: With `mine`, the clashing fields in which their value is to stay all the same.
     /// - Throws: `invalidInput` if it is neither, or the collection's rules forbid that side, and whatever `retry` throws.
-    func resolve(_ number: Int, for side: Merge.Side) async throws(AppError) -> WriteResult<FieldValues>
+    func resolve(_ number: Int, for side: Merge.Side, except yielded: [String]) async throws(AppError) -> WriteResult<
+        FieldValues
+    >
 }
 
 /// Settles entries under the outbox lock, so that none changes while it is on the wire.
@@ -72,16 +75,22 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
-    public func resolve(_ number: Int, for side: Merge.Side) async throws(AppError) -> WriteResult<FieldValues> {
+    public func resolve(_ number: Int, for side: Merge.Side, except yielded: [String] = []) async throws(AppError)
+        -> WriteResult<FieldValues>
+    {
         try await withEntry(number) { entry async throws(AppError) in
             if isDoubtfulCreate(entry) {
                 return side == .mine ? try await engine.resend(entry) : try await adoptMatch(entry)
             }
             guard case .conflict(let theirs) = entry.state else { throw .invalid("entry", .notInConflict) }
-            let merge = Merge(resolving: entry.write, theirs: theirs, for: side)
-            if merge == .conflict, let theirs, let mine = entry.write.mine {
+            var write = entry.write
+            if case .edit(let base, let mine) = write {
+                write = .edit(base, to: mine.taking(yielded.compactMap(base.schema.field), from: base.fields))
+            }
+            let merge = Merge(resolving: write, theirs: theirs, for: side)
+            if merge == .conflict, let theirs, let mine = write.mine {
                 throw .invalidInput(
-                    theirs.schema.check(theirs.fields, theirs.fields.taking(entry.write.writtenFields, from: mine)))
+                    theirs.schema.check(theirs.fields, theirs.fields.taking(write.writtenFields, from: mine)))
             }
             guard let resolved = entry.after(merge, theirs: theirs) else {
                 try outbox.remove(number)

@@ -75,13 +75,15 @@ public protocol StoredCopy: Sendable {
     func newestConfirmedRecord() throws(AppError) -> AnyRecord?
     /// - Returns: The number of the server's records, the unreadable ones included.
     func confirmedCount() throws(AppError) -> Int
-    /// Visits each once, oldest first, in constant memory.
-    func forEachConfirmedRecord(_ body: (AnyRecord) throws(AppError) -> Void) throws(AppError)
+    /// Visits each that the filters keep, oldest first, in constant memory.
+    func forEachConfirmedRecord(where filters: [Filter], _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError)
 
     /// - Returns: What the user sees: the server's record with the outbox on top.
     func record(withID id: String) throws(AppError) -> AnyRecord?
     /// - Returns: What the user sees: the server's records with the outbox on top.
     func page(_ number: Int, of query: RecordQuery) throws(AppError) -> Page<AnyRecord>
+    /// Visits what the user sees, in the query's order and in constant memory. `body` must not write.
+    func forEachRecord(of query: RecordQuery, _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError)
     /// - Returns: A stream that yields when this process changes what the user sees.
     func changes() -> AsyncStream<Void>
 }
@@ -95,6 +97,10 @@ public protocol CopyArchive: Sendable {
 }
 
 extension StoredCopy {
+    public func forEachConfirmedRecord(_ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
+        try forEachConfirmedRecord(where: [], body)
+    }
+
     /// The server's records that could not be read.
     public func unreadableRows() throws(AppError) -> [UnreadableRow] {
         try rechecks().compactMap { recheck in

@@ -119,14 +119,4 @@ public struct SyncEngine: Sendable {
         entry.isParked(on: collections.first { $0.schema.name == entry.collection }?.server.capabilities ?? [])
     }
 
-    /// Brings a copy up to date or, offline, makes sure that it is complete. Returns which of the two it was.
-    func completeCopy(of collection: SyncedCollection) async throws(AppError) -> Source {
-        guard mode == .always else {
-            try await collection.refreshCopy()
-            return .server
-        }
-        let state = try collection.copy.state()
-        guard state.isComplete else { throw .networkUnavailable(.notStored) }
-        return state.source
-    }
 }

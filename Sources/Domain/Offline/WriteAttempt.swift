@@ -24,7 +24,7 @@ extension SyncedCollection {
         }
         if entry.write.isCreate {
             guard entry.state == .unknown else { return nil }
-            return try await server.canResendCreate(key: entry.key) ? nil : .lostOrDeleted
+            return try await server.canResendCreate(key: entry.key) ? nil : .lostOrUndone(nil)
         }
         let base = entry.write.base
         var known = try !copy.state().mustRestart && trustsCopy ? copy.confirmedRecord(withID: base.id) : nil
@@ -32,8 +32,8 @@ extension SyncedCollection {
         if known == nil || Merge(entry.write, theirs: known) == .nothingLeft { known = try await reread(base.id) }
         if let stranger = known, !stranger.isSameRecord(as: base) { return .changedElsewhere(nil) }
         if known?.isSameVersion(as: base) == true, !entry.write.changesNothing { return nil }
-        // A later version, or a deletion, may be this write's own doing. Only its key can tell, and resending it cannot
-        // overwrite either.
+        // A later version, or a deletion, may be this write's own doing. The answer to a resend tells, and the write's
+        // precondition keeps it from overwriting either.
         let isLaterOrGone = known.map { $0.version > base.version } ?? true
         return entry.state == .unknown && isLaterOrGone ? nil : .changedElsewhere(known)
     }
@@ -68,7 +68,14 @@ extension SyncedCollection {
             return .rejected(refusal)
         }
         let theirs = try await reread(write.base.id)
-        guard theirs?.isSameVersion(as: write.base) == true else { return .changedElsewhere(theirs) }
+        guard theirs?.isSameVersion(as: write.base) == true else {
+            // A server that remembers its answers would have repeated one if the edit had been saved.
+            let wouldHaveTold = server.capabilities.isSuperset(of: [.idempotencyKeys, .versions])
+            if mayBeSaved, !wouldHaveTold, !write.isDelete, case .rebased = Merge(write, theirs: theirs) {
+                return .lostOrUndone(theirs)
+            }
+            return .changedElsewhere(theirs)
+        }
         switch refusal {
         // The record is there, so it was not the API that missed it.
         case .notFound: throw .server(.intercepted)

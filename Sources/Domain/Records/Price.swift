@@ -12,21 +12,25 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
 
     private init(checked cents: Int) { self.cents = cents }
 
-    /// Reads the plain form that programs write, such as `19.9`. Zeros may follow the second decimal.
-    public init(decimal text: String) throws(ValidationError) {
+    /// Reads the plain form that programs write, such as `19.9`. Zeros may follow the second decimal and, if it
+    /// `rounds`, which is half up, any digits.
+    public init(decimal text: String, rounds: Bool = false) throws(ValidationError) {
         let bytes = text.utf8
         let point = bytes.firstIndex(of: UInt8(ascii: ".")) ?? bytes.endIndex
         let whole = bytes[..<point]
         let fraction = bytes[point...].dropFirst()
         guard !(whole.isEmpty && fraction.isEmpty), whole.allSatisfy(\.isDigit), fraction.allSatisfy(\.isDigit)
         else { throw .notAPrice }
-        guard fraction.dropFirst(2).allSatisfy({ $0 == UInt8(ascii: "0") }) else { throw .tooManyDecimals }
+        guard rounds || fraction.dropFirst(2).allSatisfy({ $0 == UInt8(ascii: "0") }) else { throw .tooManyDecimals }
         guard whole.drop(while: { $0 == UInt8(ascii: "0") }).count <= 9 else { throw .priceOutOfRange }
-        cents = whole.digitValue * 100 + fraction.prefix(2).digitValue * (fraction.count == 1 ? 10 : 1)
+        let half = fraction.dropFirst(2).prefix(1).digitValue >= 5 ? 1 : 0
+        let cents = whole.digitValue * 100 + fraction.prefix(2).digitValue * (fraction.count == 1 ? 10 : 1) + half
+        guard let price = Price(cents: cents) else { throw .priceOutOfRange }
+        self = price
     }
 
     /// Reads a price as people type it: `0,07`, `1.234,50`, `$1,234.50` or `1 234,50 €`.
-    public init(typed text: String) throws(ValidationError) {
+    public init(typed text: String, rounds: Bool = false) throws(ValidationError) {
         let isDecoration = { (character: Character) in character.isCurrencySymbol || character.isWhitespace }
         // 50¢ is not 50.
         let symbols = text.filter(\.isCurrencySymbol)
@@ -51,7 +55,7 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
         let separators = Set(marks.dropLast(endsInDecimals ? 1 : 0))
         let isGrouped = separators.count == 1 && separators.allSatisfy { ".,'’".contains($0) || $0.isWhitespace }
         guard separators.isEmpty || isGrouped && Self.areThousands(whole) else { throw .notAPrice }
-        try self.init(decimal: whole.joined() + (endsInDecimals ? "." + tail : ""))
+        try self.init(decimal: whole.joined() + (endsInDecimals ? "." + tail : ""), rounds: rounds)
     }
 
     private static func areThousands(_ groups: [Substring]) -> Bool {

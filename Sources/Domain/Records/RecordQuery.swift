@@ -19,12 +19,6 @@ public struct RecordQuery: Equatable, Sendable {
         }
     }
 
-    /// Keeps the records whose field has this value or, for tags, holds it.
-    public struct Filter: Equatable, Sendable {
-        public let field: FieldInfo
-        public var value: String
-    }
-
     /// A literal to find in any text or tag, ignoring case.
     public var text: String?
     public var filters: [Filter] = []
@@ -44,6 +38,8 @@ public struct ListInput: Equatable, Sendable {
     public var text: String?
     /// By `FieldInfo.filterName`.
     public var filters: [String: String]
+    /// Such as `price<20`.
+    public var conditions: [String] = []
     public var sort: String?
     public var page: String?
     public var pageSize: String?
@@ -76,8 +72,9 @@ public struct ListInput: Equatable, Sendable {
                 form.require(field != nil, name, else: .notOneOf(schema.fields.compactMap(\.filterName)))
                 guard let field else { continue }
                 let choice = field.choices?.first { $0.lowercased() == value.lowercased() }
-                query.filters.append(RecordQuery.Filter(field: field, value: choice ?? value))
+                query.filters.append(Filter(field: field, comparison: .equal, value: .text(choice ?? value)))
             }
+            query.filters += form.filters(conditions, in: schema)  // feature: Offline
             number = form.number(page, "page", in: 1...1_000_000_000) ?? number
             query.pageSize = form.number(pageSize, "per-page", in: 1...RecordQuery.largestPage) ?? query.pageSize
             guard let sort else { return }

@@ -117,6 +117,8 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
 
     private func save(_ write: Write) async throws(AppError) -> WriteResult<Fields> {
         let result = try await repository.save(write, key: uniqueID())
-        return WriteResult(result.record.map(Record.init), result.status)
+        var typed = WriteResult(result.record.map(Record<Fields>.init), result.status)
+        typed.write = write
+        return typed
     }
 }

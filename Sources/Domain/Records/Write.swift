@@ -67,6 +67,8 @@ public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
     /// The record as it is now. Nil after a delete.
     public let record: Record<Fields>?
     public let status: WriteStatus
+    /// The write that was asked for, where a use case has made one.
+    public var write: Write?
 
     public init(_ record: Record<Fields>?, _ status: WriteStatus = .saved) {
         self.record = record

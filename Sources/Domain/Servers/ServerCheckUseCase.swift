@@ -5,6 +5,13 @@ public struct RouteCheck: Equatable, Sendable {
     /// For whoever runs the server. Only its backend can know what to say.
     public let advice: String?
 
+    public private(set) var wasChecked = true
+
+    public init(notChecked route: String, because reason: String) {
+        self.init(route: route, problem: nil, advice: reason)
+        wasChecked = false
+    }
+
     public init(route: String, problem: AppError?, advice: String? = nil) {
         self.route = route
         self.problem = problem

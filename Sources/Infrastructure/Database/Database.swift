@@ -39,6 +39,7 @@ public final class Database {
         self.path = path
         try check(sqlite3_open_v2(location, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs))
         sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
+        try check(addFoldingFunction(to: handle))  // feature: Offline
     }
 
     /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.

@@ -1,5 +1,8 @@
 import CSQLite
 
+/// SQLITE_TRANSIENT, which Swift does not import.
+private var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
+
 /// An argument of a statement. Values are always bound, never spliced into SQL.
 public enum SQLValue: Sendable {
     case integer(Int?)
@@ -9,7 +12,6 @@ public enum SQLValue: Sendable {
     public static func flag(_ value: Bool) -> SQLValue { .integer(value ? 1 : 0) }
 
     func bind(to statement: OpaquePointer?, at index: Int32) -> Int32 {
-        let copying = unsafeBitCast(-1, to: sqlite3_destructor_type.self)  // SQLITE_TRANSIENT
         switch self {
         case .integer(let value?): return sqlite3_bind_int64(statement, index, Int64(value))
         case .text(let text?): return sqlite3_bind_text(statement, index, text, Int32(text.utf8.count), copying)
@@ -60,3 +62,17 @@ public final class Rows {
             start: sqlite3_column_blob(statement, column), count: Int(sqlite3_column_bytes(statement, column)))
     }
 }
+
+// feature: Offline {
+/// Gives SQL the function `folded`, which does what `String.folded` does. It takes NULL for no text.
+func addFoldingFunction(to handle: OpaquePointer?) -> Int32 {
+    let fold: @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void = {
+        context, _, values in
+        let bytes = UnsafeRawBufferPointer(
+            start: sqlite3_value_blob(values?[0]), count: Int(sqlite3_value_bytes(values?[0])))
+        let text = String(decoding: bytes, as: UTF8.self).folded
+        sqlite3_result_text(context, text, Int32(text.utf8.count), copying)
+    }
+    return sqlite3_create_function(handle, "folded", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nil, fold, nil, nil)
+}
+// }

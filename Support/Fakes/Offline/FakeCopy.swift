@@ -52,8 +52,18 @@ struct FakeCopy: StoredCopy {
         Set(copy.records.keys).union(rechecks().filter { $0.unreadableField != nil }.map(\.id)).count
     }
 
-    func forEachConfirmedRecord(_ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
-        for record in sorted(Array(copy.records.values), by: RecordQuery()) { try body(record) }
+    func forEachConfirmedRecord(where filters: [Filter], _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError)
+    {
+        for record in sorted(Array(copy.records.values), by: RecordQuery())
+        where filters.allSatisfy({ keeps($0, record) }) {
+            try body(record)
+        }
+    }
+
+    func forEachRecord(of query: RecordQuery, _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
+        var whole = query
+        whole.pageSize = nil
+        for record in page(1, of: whole).elements { try body(record) }
     }
 
     func record(withID id: String) -> AnyRecord? {
@@ -75,10 +85,27 @@ struct FakeCopy: StoredCopy {
 
     private func matches(_ record: AnyRecord, _ query: RecordQuery) -> Bool {
         func texts(_ field: FieldInfo) -> [String] { record.fields[field].list ?? [record.fields.text(of: field)] }
-        guard query.filters.allSatisfy({ texts($0.field).contains($0.value) }) else { return false }
+        guard query.filters.allSatisfy({ keeps($0, record) }) else { return false }
         guard let text = query.text else { return true }
         return record.schema.fields.filter(\.isSearched).flatMap(texts).contains {
             folded($0).firstRange(of: folded(text)) != nil
+        }
+    }
+
+    private func keeps(_ filter: Filter, _ record: AnyRecord) -> Bool {
+        let value = record.fields[filter.field]
+        func key(_ value: FieldValue) -> [Int] { value.number.map { [$0] } ?? folded(value.text ?? "").map(Int.init) }
+        let wanted = key(filter.value)
+        let hasTag = value.list.map { $0.contains(filter.value.text ?? "") || $0.isEmpty && wanted.isEmpty }
+        switch filter.comparison {
+        case .equal: return hasTag ?? (key(value) == wanted)
+        case .notEqual: return !(hasTag ?? (key(value) == wanted))
+        case .less: return key(value).lexicographicallyPrecedes(wanted)
+        case .atLeast: return !key(value).lexicographicallyPrecedes(wanted)
+        case .greater: return wanted.lexicographicallyPrecedes(key(value))
+        case .atMost: return !wanted.lexicographicallyPrecedes(key(value))
+        case .contains:
+            return (value.list?.map(FieldValue.text) ?? [value]).contains { key($0).firstRange(of: wanted) != nil }
         }
     }
 

@@ -19,7 +19,7 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         var lastNumber = 0
         var jobs: [String: ClosedRange<Int>] = [:]
         var commands: [ClosedRange<Int>] = []
-        var sent: [SentWrite] = []
+        var sent: [Int: SentWrite] = [:]
         var successors: [String: String] = [:]
     }
 
@@ -86,7 +86,7 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     public func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError) {
         let id = saved?.id ?? entry.write.base.id
         try write { state in
-            state.sent.append(SentWrite(number: entry.number, write: entry.write, id: id, checksum: saved?.checksum))
+            state.sent[entry.number] = SentWrite(write: entry.write, id: id, checksum: saved?.checksum)
             state.entries.removeAll { $0.number == entry.number }
         }
     }
@@ -100,14 +100,12 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     public func lastCommand() -> ClosedRange<Int>? {
         read { state in
             state.commands.last {
-                (state.sent.map(\.number) + state.entries.map(\.number)).contains(where: $0.contains)
+                (state.sent.keys + state.entries.map(\.number)).contains(where: $0.contains)
             }
         }
     }
 
-    public func sentWrites(from number: Int, limit: Int) -> [SentWrite] {
-        Array(read(\.sent).filter { $0.number >= number }.sorted { $0.number < $1.number }.prefix(limit))
-    }
+    public func sentWrite(_ number: Int) -> SentWrite? { read { $0.sent[number] } }
 
     public func forgetCommands(undone: Bool) throws(AppError) {
         let last = lastCommand()

@@ -1,5 +1,9 @@
 #include <histedit.h>
+#include <signal.h>
+#include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/select.h>
+#include <errno.h>
 #include <wchar.h>
 
 // Swift cannot call variadic functions, so each shape of argument gets a wrapper.
@@ -47,6 +51,43 @@ static inline struct winsize terminal_size(int descriptor) {
     struct winsize size = {0};
     ioctl(descriptor, TIOCGWINSZ, &size);
     return size;
+}
+
+// Returns 1 if `first` can be read, else 2 if `second` can or is closed, else 0. With -1 milliseconds it has no limit.
+// It uses select, whose macros Swift cannot call, since poll does not work on Darwin's terminals.
+static inline int wait_for_input(int first, int second, int milliseconds) {
+    struct timeval limit = {milliseconds / 1000, milliseconds % 1000 * 1000};
+    fd_set watched;
+    FD_ZERO(&watched);
+    FD_SET(first, &watched);
+    FD_SET(second, &watched);
+    int count = select((first > second ? first : second) + 1, &watched, NULL, NULL, milliseconds < 0 ? NULL : &limit);
+    if (count <= 0) return count < 0 && errno == EBADF ? 2 : 0;
+    return FD_ISSET(first, &watched) ? 1 : 2;
+}
+
+// Starts /bin/sh with every signal as it usually is, and with `input` as its standard input unless that is -1.
+// It is C because the types of posix_spawn differ between systems.
+static inline pid_t start_program(char *const *words, int input) {
+    extern char **environ;
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none, ignored;
+    pid_t child;
+    sigemptyset(&none);
+    sigemptyset(&ignored);
+    sigaddset(&ignored, SIGPIPE);
+    sigaddset(&ignored, SIGXFSZ);
+    posix_spawn_file_actions_init(&actions);
+    if (input >= 0) posix_spawn_file_actions_adddup2(&actions, input, 0);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &ignored);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    int failure = posix_spawn(&child, "/bin/sh", &actions, &attributes, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return failure ? -1 : child;
 }
 
 // The C library declares this only under a feature macro, which Swift does not set.

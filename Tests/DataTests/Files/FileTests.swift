@@ -24,7 +24,7 @@ struct FileTests {
     {
         let plan = try await importer(client).plan(
             try folder.write(name, bytes), ImportOptions(encoding: encoding, bareIDs: ids))
-        _ = try await importer(client).run(plan)
+        if let problem = try await importer(client).run(plan).problem { throw problem }
         return plan
     }
 
@@ -121,7 +121,7 @@ struct FileTests {
         let path = try folder.write("huge.csv", "")
         truncate(path, 1 << 30 + 1)
         #expect(throws: AppError.invalid("file", .tooLarge(bytes: 1 << 30))) {
-            try files.read(path, as: ItemFields.schema, format: .csv, encoding: nil)
+            try files.read(path, as: ItemFields.schema, format: .csv, options: ImportOptions())
         }
     }
 

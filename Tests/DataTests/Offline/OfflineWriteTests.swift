@@ -40,7 +40,7 @@ struct OfflineWriteTests {
     @Test func aPersonsWriteWaitsOutAnOutage() async throws {
         await server.setDown(true)
         let result = try await client.atPrompt.add(new)
-        #expect(result == WriteResult(client.items[0], .queued(entry: 1, reason: FakeServer.outage)))
+        #expect((result.record, result.status) == (client.items[0], .queued(entry: 1, reason: FakeServer.outage)))
         #expect(result.record?.isPending == true)
         await server.setDown(false)
         #expect(try await client.sync().sent == 1)
@@ -119,8 +119,8 @@ struct OfflineWriteTests {
     @Test func repeatingAWriteThatIsStillInTheOutboxSendsItOnce() async throws {
         await server.plan(.none, .loseRequest)
         _ = try? await client.inScript.edit(lamp.id, shown: nil, ["name": "Mine"])
-        #expect(
-            try await client.inScript.edit(lamp.id, shown: nil, ["name": "Mine"]) == WriteResult(server.items[0]))
+        let again = try await client.inScript.edit(lamp.id, shown: nil, ["name": "Mine"])
+        #expect(await (again.record, again.status) == (server.items[0], .saved))
         await server.plan(.none, .loseRequest)
         for _ in 1...2 {
             _ = try? await client.inScript.delete(try await client.inScript.baseForWrite(to: lamp.id))

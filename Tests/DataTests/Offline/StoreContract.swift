@@ -146,6 +146,11 @@ struct StoreContract {
                 ["category": random.pick([nil, "food"]), "tag": random.pick([nil, "a"])],
                 sort: random.pick(["", "-"]) + random.pick(RecordQuery.SortKey.all(of: ItemFields.schema)).name)
             query.pageSize = random.pick([nil, 5])
+            let sign = random.pick(Filter.Comparison.allCases).rawValue
+            let condition = random.pick([
+                "price\(sign)0.02", "name\(sign)" + random.text(length: 1...1), "tags\(sign)a", "description\(sign)",
+            ])
+            query.filters += (try? ItemFields.schema.filters([condition])) ?? []
             let pages = try stores.map { store in
                 switch action {
                 case 1: try store.copy.apply([.delete(id: item.id)])

@@ -60,6 +60,7 @@ struct ProcessTests {
 
     @Test func anAddGoesThroughDuringALongImport() async throws {
         setup.gateway.apply { request, _ in
+            if request.path.hasSuffix("/batch") { return .http(404) }
             if request.method == "POST" { usleep(400_000) }
             return nil
         }

@@ -127,6 +127,27 @@ struct TerminalTests {
         try await screen.wait(forLastLine: "\(URLComponents(string: server.url)!.port!)› half")
     }
 
+    @Test func namesCompleteEscLeavesASearchAndAConflictIsSettledFieldByField() async throws {
+        let server = try await Served()
+        let machine = try await Machine.registered(on: server.url)
+        let id = try await machine.add("name='Wool Cap' price=1 tags=winter")
+        try await machine.succeed("items edit \(id) price=2 description=Mine --offline")
+        try await Machine.signedIn(to: server.url).succeed("items edit \(id) price=3 description=Theirs")
+        #expect(try await machine.run("sync").status == 7)
+        let screen = try await Screen(machine)
+        try await screen.enter("outbox resolve 2")
+        for answer in ["m", "t"] { try await screen.enter(answer, at: "[m/t]") }
+        try await screen.enter("items edit Wo\ttags+=sale,wi\t")
+        try await screen.wait(for: "tags: winter → winter, sale")
+        try await screen.enter("search")
+        try await screen.wait(for: "Type to search")
+        try await screen.press("Escape")
+        try await screen.enter("quit", at: "\(URLComponents(string: server.url)!.port!)›")
+        try await screen.wait(forLastLine: "sh$")
+        let item = try await machine.json("items show \(id)")
+        #expect(item["price"] as? String == "2.00" && item["description"] as? String == "Theirs")
+    }
+
     @Test(arguments: ["", "--offline"])
     func searchFollowsTheTypingAndOpensTheChosenResult(option: String) async throws {
         let machine = try await Machine.registered()

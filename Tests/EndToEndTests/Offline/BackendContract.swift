@@ -114,7 +114,7 @@ struct BackendContract {
             // Only a backend that cannot resend a create asks the user whether it arrived.
             for line in try await device.app.outbox.lines() where line.isParked && api == "django" {
                 _ = try await device.app.outbox.resolve(
-                    line.entry.number, for: line.likelyMatches.isEmpty ? .mine : .theirs)
+                    line.entry.number, for: line.likelyMatches.isEmpty ? .mine : .theirs, except: [])
             }
         }
         for device in devices {

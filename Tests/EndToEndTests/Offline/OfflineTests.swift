@@ -58,7 +58,7 @@ final class OfflineTests {
         process.send(SIGSTOP)
         let blocker = try Database(
             path: machine.home.path + "/" + machine.database,
-            migrations: Array(repeating: Database.Migration("present", ""), count: 2))
+            migrations: Array(repeating: Database.Migration("present", ""), count: 3))
         try blocker.execute("BEGIN IMMEDIATE")
         process.send(SIGCONT)
         try await eventually { process.errors.contains("201 Created") }
@@ -81,7 +81,7 @@ final class OfflineTests {
     @Test func anImportOfTenThousandRowsKilledHalfwayIsFinishedByRunningItAgain() async throws {
         try machine.home.write("rows.csv", "name,price\n" + (1...10_000).map { "Row \($0),1\n" }.joined())
         let process = try machine.start("import $STRATA_HOME/rows.csv --verbose")
-        try await eventually { process.errors.utf8.count > 5_000 * 64 }
+        try await eventually { process.errors.ranges(of: "/batch").count >= 5 }
         process.send(SIGKILL)
         #expect(try await process.end().status == 137)
         #expect(try await machine.json("import $STRATA_HOME/rows.csv")["resumed"] as? Bool == true)

@@ -68,8 +68,8 @@ struct OrderTests {
         #expect(try await setup.machine.outboxStates() == ["queued"])
     }
 
-    @Test(arguments: 1...4)
-    func aSyncThatIsKilledAtAnyWriteLosesAndDoublesNothing(write: Int) async throws {
+    @Test(arguments: [(1, false), (2, false), (3, false), (4, false), (1, true), (2, true)])
+    func aSyncThatIsKilledAtAnyWriteLosesAndDoublesNothing(write: Int, hasBatches: Bool) async throws {
         let setup = try await Setup()
         for name in ["A", "B"] {
             let item = try await setup.machine.add("name=\(name) price=1 --offline")
@@ -78,6 +78,7 @@ struct OrderTests {
         let (latch, writes) = (Latch(), Shared(0))
         setup.gateway.apply { request, forward in
             guard request.head.hasPrefix("POST") else { return nil }
+            if !hasBatches, request.path.hasSuffix("/batch") { return .http(404) }
             let reply = forward()
             writes.update { $0 += 1 }
             if writes.value == write { latch.hold() }

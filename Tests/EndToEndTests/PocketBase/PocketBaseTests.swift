@@ -89,6 +89,39 @@ struct PocketBaseTests {
         #expect(try await machine.outboxStates() == [])
     }
 
+    @Test func anEditWhoseReplyWasLostNeverOverwritesALaterOne() async throws {
+        let gateway = Gateway(to: site.url)
+        let machine = try await site.machine(through: gateway.url)
+        let id = try await machine.add("name=Lamp price=1")
+        gateway.apply { request, forward in request.path == "/api/batch" && forward().status == 200 ? .close : nil }
+        #expect(try await machine.run("items edit \(id) price=2").status == 10)
+        gateway.clear()
+        try await site.machine().succeed("items edit \(id) price=1")
+        #expect(try await machine.run("sync").status == 7)
+        try await machine.succeed("outbox resolve 2 theirs")
+        #expect(try await machine.prices() == ["Lamp 1.00"])
+    }
+
+    @Test func noChangeIsSkippedWhileARuleHidesItOrWhenItsOwnerChanges() async throws {
+        let admin = try await site.admin()
+        let machine = try await site.machine()
+        let id = try await machine.add("name=Lamp price=1")
+        try await machine.succeed("sync")
+        try await admin(.patch, "collections/items", ["viewRule": .null])
+        try await admin(.patch, "collections/items/records/\(id)", ["price": .integer(55)])
+        #expect(try await machine.run("sync").status == 9)
+        try await admin(.patch, "collections/items", ["viewRule": .string("owner = @request.auth.id")])
+        #expect(try await machine.prices() == ["Lamp 55.00"])
+
+        let other = [
+            "id": "otherotherother", "email": "o@x.test", "password": "12345678", "passwordConfirm": "12345678",
+        ]
+        try await admin(.post, "collections/users/records", other.mapValues(JSONValue.string))
+        try await admin(.patch, "collections/items/records/\(id)", ["owner": .string(other["id"])])
+        let list = try await machine.run("items list")
+        #expect(list.output == "No items.\n" && list.errors == "")
+    }
+
     @Test func whatIsMissingIsNamedAndTheCarefulWayIsTaken() async throws {
         let admin = try await site.admin()
         let gateway = Gateway(to: site.url)
@@ -96,7 +129,7 @@ struct PocketBaseTests {
         try await admin(.delete, "collections/orders_changes", [:])
         try await admin(.delete, "collections/orders", [:])
         try await admin(.delete, "collections/items_changes", [:])
-        let triggers = ["added", "edited", "deleted", "once"].map { "DROP TRIGGER items_\($0);" }
+        let triggers = ["added", "edited", "moved", "deleted", "once"].map { "DROP TRIGGER items_\($0);" }
         try Database(path: site.folder.path + "/data.db", migrations: []).execute(triggers.joined())
         try await admin(.patch, "collections/items", ["updateRule": .string("owner = @request.auth.id")])
         let direct = try await site.machine()

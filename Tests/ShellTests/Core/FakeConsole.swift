@@ -1,5 +1,6 @@
 import Domain
 import Fakes
+import Foundation
 
 @testable import Shell
 @testable import TestSupport
@@ -25,6 +26,15 @@ final class FakeConsole: Console {
     func notice(_ lines: [Text]) { output(lines) }
     func showingActivity<Value>(_ work: () async -> Value) async -> Value { await work() }
     func clearActivity() {}
+    func clearScreen() {}
+    func notice(json: JSON) { output(json: json) }
+
+    /// The next typed line becomes the file's text.
+    func edit(fileAt path: String) -> Bool {
+        guard case .line(let text) = readLine() else { return false }
+        return (try? text.write(toFile: path, atomically: false, encoding: .utf8)) != nil
+    }
+
     func setPrompt(_ prompt: Text) {}
     func addToHistory(_ line: String, lasting: Bool) {}
     func setChoices(_ lines: [Text]) {}
@@ -53,7 +63,9 @@ struct TestShell {
     private let folder = TemporaryFolder()
 
     func commands<Fields>(_ useCase: FakeRecordUseCase<Fields>) -> RecordCommands<Fields> {
-        RecordCommands({ _ in useCase }, marks: { _ in ExportMarks(origin: "here", hasVersions: true) })
+        RecordCommands(
+            { _ in useCase }, marks: { _ in ExportMarks(origin: "here", hasVersions: true) },
+            names: RecordNames { _ in DefaultLookupUseCase(repositories: [items.repository, useCase.repository]) })
     }
 
     func make(_ console: FakeConsole = FakeConsole(typing: [], isPerson: false), with more: [any CommandGroup] = [])

@@ -19,7 +19,7 @@ struct SyncCommandTests {
         _ = try device.store.enqueue(.edit(Item.sample().erased, to: Item.sample(name: "Mine").erased.fields), key: "k")
         let commands = OutboxCommands(outbox: { _ in device.outbox })
         let result = await shell.run("outbox retry 1", with: [commands])
-        #expect(result.status == 7 && result.screen.hasSuffix("settle it with outbox resolve 1 mine or theirs."))
+        #expect(result.status == 7 && result.screen.hasSuffix("settle it with outbox resolve 1."))
         #expect(await shell.run("outbox resolve 1 mine", with: [commands]) == (0, "Saved “Mine”.  1"))
     }
 }

@@ -58,10 +58,13 @@ extension AppError {
         case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
         case .notFound(.server(let name)): Wording("No server is named \(name).", .lookUp)
         case .notFound(.file(let path)): Wording("There is no file or folder for \(path).", .checkFile)
+        case .notFound(.commandToUndo): Wording("There is nothing to undo.", .lookUp)  // feature: Bulk
         case .notFound(.route): Wording("The server does not know that route.", .checkServer)
 
         case .invalidInput(let errors) where errors.contains { $0.row != nil }:
             Wording("The file has mistakes, so nothing was imported.", .correctInput, errors.map(\.detail))
+        case .invalidInput(let errors) where errors.contains { $0.record != nil }:
+            Wording("Some results would not be valid, so nothing was written.", .correctInput, errors.map(\.detail))
         case .invalidInput(let errors): Wording("That was not accepted.", .correctInput, errors.map(\.detail))
 
         case .conflict(.refused): Wording("The server says that this conflicts with what it has.", .reviewLatest)
@@ -82,6 +85,10 @@ extension AppError {
             Wording(
                 "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
                 errors.map(\.detail))
+        // feature: Bulk {
+        case .conflict(.changedSincePlan):
+            Wording("Some of those records have changed meanwhile, so nothing was written.", .reviewLatest)
+        // }
         case .conflict(.unsentWrites(let count)):
             Wording("That would lose \(count.counting("unsent write")).", .sendOrDiscardUnsent)
 

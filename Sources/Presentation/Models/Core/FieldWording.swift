@@ -1,7 +1,9 @@
-import Domain
+package import Domain
 
 extension FieldError {
-    var detail: UserMessage.Detail { UserMessage.Detail(field: field, row: row, text: reason.wording) }
+    package var detail: UserMessage.Detail {
+        UserMessage.Detail(field: field, row: row, record: record, text: reason.wording)
+    }
 }
 
 extension [FieldError] {
@@ -12,7 +14,8 @@ extension [FieldError] {
 extension FieldClash {
     var detail: UserMessage.Detail {
         let sides = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
-        return UserMessage.Detail(field: field, row: nil, text: sides.compactMap { $0 }.joined(separator: ", "))
+        return UserMessage.Detail(
+            field: field, row: nil, record: nil, text: sides.compactMap { $0 }.joined(separator: ", "))
     }
 }
 
@@ -45,6 +48,16 @@ extension ValidationError {
         case .notInConflict: "It is not in conflict. Retry it or discard it."
         case .builtIn: "The built-in server cannot be removed."
         case .notSendable: "It holds something that cannot be sent in a URL or a header."
+        case .sharedValue(let count):
+            "\(count.grouped) records have that value, so it could mean any of them. Use an id."
+        // feature: Offline {
+        case .notAComparison(let signs):
+            "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
+        // }
+        // feature: Bulk {
+        case .notAnAmount: "Give an amount such as 2, or a share such as 10%."
+        case .setAndAdjusted: "Give it a new value, or raise or lower it, but not both."
+        // }
         case .noSuchRecord(let title): "“\(title)” does not exist."
         case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
         case .cannotChange(let old, let new): "It cannot go from \(old) to \(new)."
@@ -56,14 +69,16 @@ extension ValidationError {
             "This line is not \(encoding) text. Name the file's encoding, as in --encoding windows-1252 or --encoding utf-16."
         case .unknownEncoding(let name): "No encoding is named \(name). Try windows-1252, latin1 or utf-16."
         case .noHeader:
-            "No header was found. One of the first 50 rows must name two columns, such as name and price. For JSON, give --format."
+            "No header was found. One of the first 50 rows must name two columns, such as name and price. Name other headings as in --map name=Title. For JSON, give --format."
         case .repeatedColumn: "The column appears twice."
         case .strayCells: "The row has more cells than the header. Put quotes around a value that holds the separator."
         case .brokenQuotes: "A quoted cell is not closed properly. Write a quote inside one as two."
         case .notJSON: "That is not a JSON object."
-        case .notAJSONArray: "That is not a JSON array. For one object a line, give --format jsonl."
+        case .notAJSONArray:
+            "That is not a JSON array, or an object that holds one array of records. For one object a line, give --format jsonl."
         case .notPlainValue: "Use text or a number."
-        case .missingColumn: "The file has no such column, and a new record needs one."
+        case .missingColumn:
+            "The file has no such column. Name one with --map FIELD=COLUMN, or give every row one value with --set FIELD=VALUE."
         case .splitPrice: "The price seems to go on in the next cell. Put quotes around a price that holds a comma."
         case .spreadsheetFormat:
             "A spreadsheet's own format is not supported. Use CSV, which every spreadsheet opens and saves."
@@ -71,7 +86,8 @@ extension ValidationError {
         case .tooManyRows(let maximum): "It is over the limit of \(maximum.grouped) rows."
         case .cellTooLarge(let bytes): "A cell is over the limit of \(bytes.asBytes)."
         case .repeated(let firstRow): "Row \(firstRow) has the same value."
-        case .sharedName(let count): "\(count.grouped) records have that name, so the row could mean any of them."
+        case .noSuchColumn(let heading, let others):
+            "The file has no column “\(heading)”. It has: \(others.joined(separator: ", "))."
         case .idWithoutOrigin:
             "The ids have no origin, so they may be another system's. Give --ids match to edit those records, or --ids ignore to add the rows."
         case .foreignReference: "This id is from another server or account, where it means another record."
@@ -80,8 +96,9 @@ extension ValidationError {
         case .looksLikeTotal:
             "This looks like the total of the rows above. Delete the row or, if it is a record, rename it."
         case .hasUnsentWrites: "That record has a write in the outbox. Send or discard it first."
-        case .recordGone: "That record no longer exists."
-        case .staleVersion: "The record has changed since this version, and the row differs from it."
+        case .recordGone: "That record no longer exists. --overwrite adds it again."
+        case .staleVersion:
+            "The record has changed since this version, and the row differs from it. --overwrite puts it back."
         // }
         }
     }

@@ -1,4 +1,5 @@
 package import Domain
+import Foundation
 
 // Foundation's formatters would add ICU's 40 MB to the binary.
 
@@ -42,7 +43,16 @@ extension Duration {
 }
 
 extension Timestamp {
-    /// "2026-03-01 14:05 UTC"
-    package var spelled: String { rfc3339.prefix(16).replacing("T", with: " ") + " UTC" }
+    /// In the local zone: "2026-03-01 14:05 CET"
+    package var spelled: String {
+        var seconds = time_t(microseconds / 1_000_000)
+        var parts = tm()
+        tzset()
+        localtime_r(&seconds, &parts)
+        var text = [UInt8](repeating: 0, count: 48)
+        let length = strftime(&text, text.count, "%Y-%m-%d %H:%M %Z", &parts)
+        return String(decoding: text[..<length], as: UTF8.self)
+    }
+
     package var age: String { .now - self < .seconds(1) ? "just now" : (.now - self).spelled + " ago" }
 }

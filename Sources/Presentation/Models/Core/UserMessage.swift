@@ -6,6 +6,8 @@ public struct UserMessage: Error, Equatable, Sendable {
     public struct Detail: Equatable, Sendable {
         public let field: String
         public let row: Int?
+        /// The title of the field's record, where many are written at once.
+        public let record: String?
         public let text: String
     }
 

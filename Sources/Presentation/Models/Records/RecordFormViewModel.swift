@@ -32,6 +32,14 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
         start(id: record.id)
     }
 
+    /// The record that an edit will be based on: as it was shown or, if it was not, as it is now.
+    public func loadBase() async throws(AppError) -> AnyRecord {
+        if let base { return base }
+        let record = try await useCase.baseForWrite(to: id ?? "").erased
+        shown[id ?? "", in: Fields.collection] = record
+        return record
+    }
+
     override var draftErrors: [FieldError] {
         id != nil && base == nil
             ? Fields.schema.errors(inEdit: draft) : Fields.schema.apply(draft, to: base?.fields).errors

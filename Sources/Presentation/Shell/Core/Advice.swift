@@ -29,7 +29,7 @@ extension UserMessage {
         case .sync: "Fetch it while you are online; sync brings everything."
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
         case .resolveConflict(let entry):
-            "The write waits in the outbox; settle it with outbox resolve \(entry) mine or theirs."
+            "The write waits in the outbox; settle it with outbox resolve \(entry)."
         case .openOutbox(let entry):
             "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
 
@@ -48,6 +48,7 @@ extension UserMessage {
         case .notFound(.user): "Check the id; whoami shows your own."
         case .notFound(.picture): "Give it one with image upload."  // feature: Pictures
         case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."  // feature: Offline
+        case .notFound(.commandToUndo): "undo goes back one command, and is not itself undone."  // feature: Bulk
         case .notFound(.server): "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
         default: "Find it with its collection's list, such as items list."
         }

@@ -13,10 +13,14 @@ package protocol Console: Sendable {
     func output(_ lines: [Text])
     func output(json: JSON)
     func notice(_ lines: [Text])
+    func notice(json: JSON)
     /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.
     @MainActor func showingActivity<Value>(_ work: () async -> Value) async -> Value
     /// Clears the way for another program that writes to the terminal.
     func clearActivity()
+    func clearScreen()
+    /// Opens a file in the user's editor, and returns whether that ended well.
+    func edit(fileAt path: String) async -> Bool
 
     /// Reads at the shell's own prompt. `complete` is called on another thread.
     func readCommand(prompt: Text, historyPath: String, complete: @escaping @Sendable (String) -> Completion) async

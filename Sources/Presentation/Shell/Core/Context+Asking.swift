@@ -17,6 +17,10 @@ extension Context {
         invocation[parameter] = try answer(await console.ask(Text(question + ": "), offering: self[parameter] ?? ""))
     }
 
+    func answer(to question: String) async throws -> String {
+        try answer(await console.ask(Text(question), offering: ""))
+    }
+
     func confirm(_ question: String) async -> Bool {
         if has(.yes) { return true }
         guard canAsk, case .line(let answer) = await console.ask(Text(question + " [y/N] "), offering: "") else {

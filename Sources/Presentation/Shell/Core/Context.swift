@@ -10,6 +10,8 @@ package final class Context {
     private(set) var options: Invocation
     /// A failure that did not fail the command, such as what kept a write in the outbox. `why` can explain it.
     var sideFailure: Failure?
+    /// While Tab is answered: as much of the value as has been typed.
+    var typedValue = ""
     /// Set once the command has turned to a server.
     private(set) var knownIdentity: Identity?
 
@@ -79,7 +81,9 @@ package final class Context {
         view.notices.forEach(console.notice)
     }
 
-    func show(failure: Failure) { console.notice(has(.json) ? [Text(failure.json.text)] : failure.lines(width: nil)) }
+    func show(failure: Failure) {
+        if has(.json) { console.notice(json: failure.json) } else { console.notice(failure.lines(width: nil)) }
+    }
 
     /// The line that goes on from a failure, on this command's server.
     func resumption(after failure: Failure) -> [String]? { failure.resumption.map { $0 + invocation.serverWords } }

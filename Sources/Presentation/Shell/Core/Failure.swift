@@ -34,21 +34,25 @@ struct Failure: Error, View {
 
     func lines(width: Int?) -> [Text] {
         guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
-        let each = details.map { detail in
-            "  " + Text((detail.row.map { "row \($0), " } ?? "") + detail.field, .bold) + ": " + Text(detail.text)
-        }
-        return [Text(text, .red)] + each + [Text(advice)]
+        return [Text(text, .red)] + details.map(\.line) + [Text(advice)]
     }
 
     var json: JSON { ["error": body] }
 
     var body: JSON {
-        let fields = details.map { detail in
-            JSON(
-                members: [("field", JSON(detail.field)), ("message", JSON(detail.text))]
-                    + (detail.row.map { [("row", JSON($0))] } ?? []))
-        }
-        return ["code": JSON(code.name), "message": JSON(text + " " + advice), "fields": JSON(fields)]
+        ["code": JSON(code.name), "message": JSON(text + " " + advice), "fields": JSON(details.map(\.json))]
+    }
+}
+
+extension UserMessage.Detail {
+    var line: Text {
+        let place = row.map { "row \($0), " } ?? record.map { "“\($0)”, " } ?? ""
+        return "  " + Text(place + field, .bold) + ": " + Text(text)
+    }
+
+    var json: JSON {
+        let place = [row.map { ("row", JSON($0)) }, record.map { ("record", JSON($0)) }].compactMap { $0 }
+        return JSON(members: [("field", JSON(field)), ("message", JSON(text))] + place)
     }
 }
 

@@ -91,7 +91,7 @@ package final class Shell {
     @discardableResult
     func refuse(_ misuse: Failure, line: [String] = []) -> Int32 {
         let wantsJSON = options.has(.json) || line.contains(Parameter.json.name)
-        console.notice(wantsJSON ? [Text(misuse.json.text)] : misuse.lines(width: nil))
+        if wantsJSON { console.notice(json: misuse.json) } else { console.notice(misuse.lines(width: nil)) }
         return misuse.code.status
     }
 

@@ -3,9 +3,18 @@ import Presentation
 
 struct ImportView: View {
     let plan: ImportPlan
-    /// The rows that were sent or queued. Nil for a dry run.
-    var written: Int?
-    var isQueued = false
+    /// Nil for a dry run.
+    var result: JobResult?
+
+    private var isQueued: Bool { result?.isQueued == true }
+    /// The rows that were sent or queued.
+    private var written: Int? { result.map { plan.history == .interrupted ? $0.sent : plan.added + plan.changed } }
+
+    var skippedLines: [Text] {
+        guard plan.skipped > 0 else { return [] }
+        let heading = "\(result == nil ? "Would skip" : "Skipped") \(plan.skipped.counting("invalid row")):"
+        return [Text(heading, .yellow)] + plan.skippedFaults.map(\.detail.line)
+    }
 
     func lines(width: Int?) -> [Text] {
         let added = plan.added.grouped
@@ -27,15 +36,7 @@ struct ImportView: View {
     }
 
     private var sample: [Text] {
-        let lines: [Text] = plan.sample.map { row, write in
-            let changes =
-                write.isCreate
-                ? []
-                : write.writtenFields.map {
-                    " · \($0.name): \(write.base.fields.text(of: $0)) → \(write.mine?.text(of: $0) ?? "")"
-                }
-            return Text("row \(row)  ", .dim) + "\(write.operation) “\(write.base.title)”\(changes.joined())"
-        }
+        let lines = plan.sample.map { row, write in Text("row \(row)  ", .dim) + Text(write.summary) }
         let rest = plan.added + plan.changed - lines.count
         return lines + (rest > 0 ? [Text("and \(rest.grouped) more", .dim)] : [])
     }
@@ -46,6 +47,7 @@ struct ImportView: View {
             "written": JSON(written ?? 0), "resumed": JSON(plan.history == .interrupted),
             "dry_run": JSON(written == nil), "pending": JSON(isQueued),
             "ignored_columns": JSON(plan.ignoredColumns.map { JSON($0) }), "existing_names": JSON(plan.existingNames),
+            "skipped": JSON(plan.skipped), "skipped_rows": JSON(plan.skippedFaults.map(\.detail.json)),
         ]
     }
 

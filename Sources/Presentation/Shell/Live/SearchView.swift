@@ -25,7 +25,7 @@ struct SearchView<Fields: RecordFields> {
         let found = (state.content?.value.page.totalCount ?? 0).counting("result")
         let source = state.content?.source.label.map { " · " + $0 } ?? ""
         switch state {
-        case .idle: return Text("Type to search · ↑ ↓ choose · Enter opens · Ctrl-C leaves", .dim)
+        case .idle: return Text("Type to search · ↑ ↓ choose · Enter opens · Esc leaves", .dim)
         case .loading: return Text("Searching…", .dim)
         case .loaded: return Text(found + source, .dim)
         case .failed(let message, _): return Text(message.text, .red) + Text(source, .dim)

@@ -6,6 +6,13 @@ extension LoginCommand {
     package static func inBrowser(_ useCase: @escaping Provider<(any DeviceLoginUseCase)?>) -> OtherWay {
         { context in
             guard let useCase = try context.useCase(useCase) else { return nil }
+            guard
+                context.invocation.command?.name != "login"
+                    || context.invocation.arguments.allSatisfy({ Parameter.globalOptions.contains($0.parameter) })
+            else {
+                throw context.invocation.misuse(
+                    "This server signs in through a browser, so login takes no name or password.")
+            }
             let model = try context.model { DeviceLoginViewModel(useCase) }
             await model.signIn { code in
                 context.console.notice(

@@ -4,7 +4,7 @@ import Presentation
 /// The commands that list the unsent writes and settle one.
 package struct OutboxCommands: CommandGroup {
     private let number = Parameter.word("N")
-    private let side = Parameter.word("mine|theirs")
+    private let side = Parameter.word("mine|theirs", required: false)
     private let outbox: Provider<any OutboxUseCase>
 
     package init(outbox: @escaping Provider<any OutboxUseCase>) { self.outbox = outbox }
@@ -26,8 +26,9 @@ package struct OutboxCommands: CommandGroup {
             },
             Command("outbox discard", [number], "Give an entry up.", example: "outbox discard 1", run: discard),
             Command(
-                "outbox resolve", [number, side], "Settle a conflict for one side.",
-                detail: "Your fields that did not clash are kept either way.",
+                "outbox resolve", [number, side], "Settle a conflict.",
+                detail:
+                    "With no side, it shows each clashing field and asks. Your fields that did not clash are kept either way.",
                 example: "outbox resolve 1 mine", run: resolve),
         ]
     }
@@ -46,11 +47,55 @@ package struct OutboxCommands: CommandGroup {
     }
 
     private func resolve(_ context: Context) async throws {
-        let side: Merge.Side = context[side] == "mine" ? .mine : .theirs
+        let choice =
+            if let side = context[side].flatMap(Merge.Side.init) { (side, [String]()) } else { try await ask(context) }
         show(
             try await settle(context) { outbox, number async throws(AppError) in
-                try await outbox.resolve(number, for: side)
+                try await outbox.resolve(number, for: choice.0, except: choice.1)
             }, context)
+    }
+
+    /// Returns the side, and the clashing fields in which the user takes theirs all the same.
+    private func ask(_ context: Context) async throws -> (Merge.Side, [String]) {
+        let number = try context.number(number) ?? 0
+        guard let line = try await context.useCase(outbox).lines().first(where: { $0.entry.number == number }) else {
+            throw AppError.notFound(.outboxEntry(number))
+        }
+        let write = line.entry.write
+        var clashes: [FieldInfo] = []
+        var theirs: AnyRecord?
+        switch line.entry.state {
+        case .conflict(let record):
+            theirs = record
+            clashes = record.map(write.clashes) ?? []
+        case .unknown where line.isParked: break
+        default: throw AppError.invalid("entry", .notInConflict)
+        }
+        guard context.canAsk, let theirs, !clashes.isEmpty else {
+            context.console.notice(OutboxView(entries: [line]).lines(width: nil))
+            return (try await askSide("Keep mine or theirs?", context), [])
+        }
+        context.console.notice("“\(write.base.title)” was changed elsewhere.")
+        var yielded: [String] = []
+        for field in clashes {
+            let sides = [
+                ("was", write.base.fields), ("mine", write.mine ?? write.base.fields), ("theirs", theirs.fields),
+            ]
+            context.console.notice(
+                [Text(field.name, .bold)] + labelled(sides.map { ("  " + $0, $1.text(of: field)) }, width: nil))
+            if try await askSide("Keep mine or theirs?", context) == .theirs { yielded.append(field.name) }
+        }
+        return (yielded.count == clashes.count ? .theirs : .mine, yielded)
+    }
+
+    private func askSide(_ question: String, _ context: Context) async throws -> Merge.Side {
+        guard context.canAsk else { throw context.invocation.misuse("There is no terminal to ask on. Name a side.") }
+        while true {
+            let answer = try await context.answer(to: question + " [m/t] ").trimmed.lowercased()
+            if let side = Merge.Side.allCases.first(where: { !answer.isEmpty && $0.rawValue.hasPrefix(answer) }) {
+                return side
+            }
+        }
     }
 
     private func settle<Outcome: Sendable>(

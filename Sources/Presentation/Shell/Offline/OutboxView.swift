@@ -89,7 +89,7 @@ extension OutboxLine {
             let what =
                 theirs == nil ? "deleted elsewhere. Keeping yours adds it again, under a new id." : "changed elsewhere."
             return ["The \(noun) was " + what] + details + [
-                "Use outbox resolve \(number) mine or outbox resolve \(number) theirs."
+                "outbox resolve \(number) asks about it; or use outbox resolve \(number) mine or theirs."
             ]
         }
     }
@@ -105,15 +105,5 @@ extension OutboxLine {
             "likely_matches": JSON(likelyMatches.map { RecordView(record: $0).json }),
             "collection": JSON(entry.collection.plural),
         ]
-    }
-}
-
-extension Write {
-    var operation: String {
-        switch self {
-        case .create: "add"
-        case .edit: "edit"
-        case .delete: "delete"
-        }
     }
 }

@@ -23,7 +23,7 @@ package struct OrderCommands: CollectionCommands {
     }
 
     private func ship(_ context: Context) async throws {
-        let form = try standard.form(editing: context)
+        let form = try await standard.form(editing: context)
         let useCase = try context.useCase(shipping)
         await form.write { shown async throws(AppError) in try await useCase.ship(form.id ?? "", shown: shown) }
         try await standard.report(form, "Shipped", context)

@@ -8,12 +8,9 @@ enum Chafa {
         }
     }
 
-    /// The bytes travel on standard input, so nothing of the user's reaches the command line.
     /// Returns whether the picture could be read.
-    @concurrent static func draw(_ picture: Data, columns: Int) async -> Bool {
+    static func draw(_ picture: Data, columns: Int) async -> Bool {
         let command = "chafa --format=symbols --animate=off --polite=on --size=\(min(columns, 36))x12 - 2>/dev/null"
-        guard let input = popen(command, "w") else { return false }
-        fwrite([UInt8](picture), 1, picture.count, input)
-        return pclose(input) == 0
+        return await Program.run(command, input: [UInt8](picture))
     }
 }

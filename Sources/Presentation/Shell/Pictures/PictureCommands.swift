@@ -48,7 +48,7 @@ package struct PictureCommands: CommandGroup {
     }
 
     private func upload(_ context: Context) async throws {
-        let form = try items.form(editing: context)
+        let form = try await items.form(editing: context)
         let useCase = try context.useCase(pictures)
         for text in texts { form.draft[text.name] = context[text] }
         await form.write { shown async throws(AppError) in
@@ -62,7 +62,7 @@ package struct PictureCommands: CommandGroup {
     }
 
     private func save(_ context: Context) async throws {
-        let id = try context.recordID(items.id, in: ItemFields.collection)
+        let id = try await items.names.id(items.id, in: ItemFields.collection, context)
         guard let path = context[file], path != "-" else {
             throw context.invocation.misuse("A picture needs a file to go to.")
         }

@@ -11,6 +11,18 @@ extension Parameter {
     static let perPage = option("--per-page", "N")
     static let all = option("--all")
 
+    /// The options that choose and shape the rows of a list or an export.
+    static func selecting(_ schema: Schema) -> [Parameter] {
+        let names = schema.fields.map(\.name)
+        return [
+            option("--where", "CONDITION", repeats: true) { _ in names },  // feature: Offline
+            option("--columns", "A,B") { $0.continuingList(with: names) },
+        ]
+    }
+
+    static let conditions = option("--where", "CONDITION", repeats: true)
+    static let columns = option("--columns", "A,B")
+
     /// Chooses a collection for a command that means the first without it.
     static func collection(among schemas: [Schema]) -> Parameter {
         option("--collection", "NAME") { _ in schemas.map(\.name.plural) }
@@ -21,32 +33,43 @@ extension Parameter {
 extension Context {
     func shown() throws -> ShownRecords { try memory().object { ShownRecords() } }
 
-    func noteTable(of records: [AnyRecord], in collection: CollectionName) throws {
+    /// `fields` are those in the table, if the user has chosen them.
+    func noteTable(of records: [AnyRecord], in collection: CollectionName, showing fields: [FieldInfo]? = nil) throws {
         try memory().object { TableRows() }.ids[collection] = records.map(\.id)
         // Outside the shell there is no later command to base on them.
-        if shell.mode != .oneShot { records.forEach(has(.json) ? try shown().note : try shown().noteRow) }
+        guard shell.mode != .oneShot else { return }
+        let shown = try shown()
+        for record in records {
+            if let fields, shown[record.id, in: collection] != nil {
+                shown.note(fields, of: record)
+            } else if has(.json) {
+                shown.note(record)
+            } else {
+                shown.noteRow(record)
+            }
+        }
     }
 
-    /// The id that an argument stands for. It replaces an `@N` in the line, so that `retry` means the same record.
-    func recordID(_ parameter: Parameter, in collection: CollectionName) throws -> String {
-        let text = self[parameter] ?? ""
-        guard text.hasPrefix("@"), let row = Int(text.dropFirst()) else { return text }
+    /// The id in a row of the last table.
+    func id(inRow row: Int, of collection: CollectionName) throws -> String {
         guard shell.mode != .oneShot else {
-            throw Failure("\(text) works only inside the shell.", "Give the \(collection.singular)'s id.")
+            throw Failure("@\(row) works only inside the shell.", "Give the \(collection.singular)'s id.")
         }
         let ids = try memory().object { TableRows() }.ids[collection] ?? []
         guard row >= 1, row <= ids.count else {
             throw Failure(
                 "No table of \(collection.plural) in view has a row \(row).", "Run \(collection.plural) list first.")
         }
-        invocation[parameter] = ids[row - 1]
         return ids[row - 1]
     }
 
-    /// What was typed for a field. A reference may be given as `@N`.
-    func value(_ parameter: Parameter, of field: FieldInfo) throws -> String? {
-        guard has(parameter), let target = field.target else { return self[parameter] }
-        return try recordID(parameter, in: target)
+    /// The names after `--columns`, if it is given.
+    var columnNames: [String]? { self[.columns].map(TagList.tags) }
+
+    /// For Tab in a list such as `a,b`: each choice, after the part that is complete.
+    func continuingList(with choices: [String]) -> [String] {
+        let complete = typedValue.lastIndex(of: ",").map { String(typedValue[...$0]) } ?? ""
+        return choices.map { complete + $0 }
     }
 
     /// The paging options of a list or a search.
@@ -55,11 +78,4 @@ extension Context {
         return ListInput(page: self[.page], pageSize: self[.perPage], wantsAll: has(.all))
     }
 
-    func shownIDs(in collection: CollectionName) -> [String] {
-        shell.mode == .oneShot ? [] : (try? shown().all(in: collection).map(\.id)) ?? []
-    }
-
-    func suggestions(for field: FieldInfo) -> [String] {
-        field.choices ?? field.target.map(shownIDs) ?? (field.kind == .yesOrNo ? ["yes", "no"] : [])
-    }
 }

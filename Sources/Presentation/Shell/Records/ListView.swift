@@ -10,21 +10,22 @@ struct ListView: View {
     let isStale: Bool
     let mode: Shell.Mode
     var marks: ExportMarks?
+    /// Nil for the usual columns.
+    var chosen: [ListColumn]?
 
     func lines(width: Int?) -> [Text] {
         guard !page.elements.isEmpty else { return [Text(footer, .dim)] }
         // People at the prompt point at a row. A program needs its id.
         let hasRowNumbers = mode != .oneShot
-        let hasIDs = !mode.servesPerson
-        let fields = schema.tableFields
-        let headings = (hasRowNumbers ? [""] : []) + (hasIDs ? ["ID"] : [])
+        let columns = chosen ?? (mode.servesPerson ? [] : [.id]) + schema.tableFields.map(ListColumn.field)
+        let marked = columns.firstIndex { $0 != .id } ?? 0
         let rows = page.elements.enumerated().map { index, record in
-            var cells = fields.map(record.cell)
-            if record.isPending, !cells.isEmpty { cells[0] = Text("* ", .yellow) + cells[0] }
-            return (hasRowNumbers ? [Text("@\(index + 1)", .cyan)] : []) + (hasIDs ? [Text(record.id, .dim)] : [])
-                + cells
+            var cells = columns.map { $0.cell(of: record) }
+            if record.isPending, !cells.isEmpty { cells[marked] = Text("* ", .yellow) + cells[marked] }
+            return (hasRowNumbers ? [Text("@\(index + 1)", .cyan)] : []) + cells
         }
-        let table = Table(columns: headings.map { Table.Column(heading: $0) } + fields.map(\.column), rows: rows)
+        let table = Table(
+            columns: (hasRowNumbers ? [Table.Column(heading: "")] : []) + columns.map(\.layout), rows: rows)
         return table.lines(width: width) + Text.wrapping(footer, to: width, .dim)
     }
 
@@ -45,7 +46,8 @@ struct ListView: View {
 
     var json: JSON {
         [
-            schema.name.plural: JSON(page.elements.map { RecordView(record: $0, marks: marks).json }),
+            schema.name.plural: JSON(
+                page.elements.map { RecordView(record: $0, marks: marks).json(only: chosen?.map(\.name)) }),
             "page": JSON(number),
             "total_pages": JSON(page.totalPages), "total_count": JSON(page.totalCount), "stale": JSON(isStale),
             "unreadable": JSON(page.unreadable.count),
@@ -54,7 +56,9 @@ struct ListView: View {
 
     var notices: [String] {
         let hints = query.filters.compactMap { filter -> String? in
-            guard page.totalCount == 0, let choices = filter.field.choices, !choices.contains(filter.value) else {
+            guard page.totalCount == 0, let choices = filter.field.choices, filter.isSimple,
+                !choices.contains(filter.value.text ?? "")
+            else {
                 return nil
             }
             return "The \(filter.field.name) is usually one of: \(choices.joined(separator: ", "))."

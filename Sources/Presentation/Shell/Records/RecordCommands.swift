@@ -6,23 +6,37 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     /// Draws more below a record, such as its picture.
     package typealias AfterShow = @MainActor (Snapshot<Record<Fields>>, Context) async throws -> Void
 
-    private let afterShow: AfterShow?
+    /// Gives `edit` or `delete` more that it can do.
+    package typealias Extending = @MainActor (Command, RecordCommands) -> Command
+
+    package var afterShow: AfterShow?
+    package var extendingWrites: Extending = { command, _ in command }
     let records: Provider<any RecordUseCase<Fields>>
     let marks: Provider<ExportMarks>
-    let id = Parameter.word(Fields.collection.singular.uppercased(), suggesting: { $0.shownIDs(in: Fields.collection) })
-    let fields = Fields.schema.fields.map(Parameter.init)
-    private let filters = Fields.schema.fields.compactMap { Parameter(filter: $0, in: Fields.schema) }
+    let names: RecordNames
+    let id: Parameter
+    let fields: [Parameter]
+    let editor = Parameter.option("--editor")
+    private let filters: [(option: Parameter, field: FieldInfo)]
     private let sort = Parameter.option("--sort", "FIELD") { _ in
         RecordQuery.SortKey.all(of: Fields.schema).flatMap { [$0.name, "-" + $0.name] }
     }
 
     package init(
         _ records: @escaping Provider<any RecordUseCase<Fields>>, marks: @escaping Provider<ExportMarks>,
-        afterShow: AfterShow? = nil
+        names: RecordNames
     ) {
-        self.afterShow = afterShow
         self.records = records
         self.marks = marks
+        self.names = names
+        let schema = Fields.schema
+        id = .word(schema.name.singular.uppercased()) { names.suggestions(in: schema.name, $0) }
+        fields = schema.fields.map { field in
+            .field(field.name, field.kind == .tags ? "a,b" : "…") { names.suggestions(for: field, in: schema, $0) }
+        }
+        filters = zip(schema.fields, fields).compactMap { field, parameter in
+            field.filterName.map { (.option("--" + $0, $0.uppercased(), suggesting: parameter.suggestions), field) }
+        }
     }
 
     package var topic: String { Fields.collection.plural.capitalizedFirst }
@@ -41,24 +55,30 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         let sample = { (fields: [FieldInfo]) in fields.map { "\($0.name)=\($0.sample)" }.joined(separator: " ") }
         return [
             Command(
-                "\(many) list", [.page, .perPage, .all] + filters + [sort], "List \(many).",
-                detail: "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending.",
+                "\(many) list", [.page, .perPage, .all] + filters.map(\.option) + [sort] + Parameter.selecting(schema),
+                "List \(many).",
+                detail: "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending."
+                    + " A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20."  // feature: Offline
+                    ,
                 example: "\(many) list --sort -\(orders[0])", run: list),
             Command(
                 "\(many) show", [id], "Show one \(schema.name.singular).",
-                detail: "\(id.name) is an id or, in the shell, a row of the last table of \(many), such as @2.",
+                detail: "\(id.name) is an id or, in the shell, a name or a row of the last table, such as @2.",
                 example: "\(many) show @1"
-            ) { try await show(try $0.recordID(id, in: schema.name), $0) },
+            ) { try await show(try await names.id(id, in: schema.name, $0), $0) },
             Command(
                 "\(many) add", required, "Add \(one).", detail: choices.joined(separator: " "),
                 example: "\(many) add " + sample(schema.fields.filter(\.isRequired)), run: add),
-            Command(
-                "\(many) edit", [id] + fields, "Change \(one).",
-                detail: "An empty value clears a field that can be empty.",
-                example: "\(many) edit @1 " + sample([schema.fields[0]]), retryCheck: retryCheck, run: edit),
-            Command(
-                "\(many) delete", [id], "Delete \(one).", detail: "It asks on a terminal, and needs --yes elsewhere.",
-                example: "\(many) delete @1", retryCheck: retryCheck, run: delete),
+            extendingWrites(
+                Command(
+                    "\(many) edit", [id] + fields + [editor], "Change \(one).",
+                    detail: "An empty value clears a field that can be empty. --editor opens it in EDITOR.",
+                    example: "\(many) edit @1 " + sample([schema.fields[0]]), retryCheck: retryCheck, run: edit), self),
+            extendingWrites(
+                Command(
+                    "\(many) delete", [id], "Delete \(one).",
+                    detail: "It asks on a terminal, and needs --yes elsewhere.",
+                    example: "\(many) delete @1", retryCheck: retryCheck, run: delete), self),
         ]
     }
 
@@ -75,7 +95,20 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         if let snapshot = detail.state.content { try await afterShow?(snapshot, context) }
     }
 
+    /// Shows a list, with the conditions and columns on the line.
     func list(_ input: ListInput, _ context: Context) async throws {
+        var input = input
+        input.conditions = try await names.conditions(on: Fields.schema, context)  // feature: Offline
+        try await list(
+            input, columns: try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }, context)
+    }
+
+    private func list(_ input: ListInput, columns: [ListColumn]?, _ context: Context) async throws {
+        func turn(to number: Int) -> ShellMemory.PageTurn {
+            var input = input
+            input.page = String(number)
+            return { [input] in try await self.list(input, columns: columns, $0) }
+        }
         let list = try context.model { RecordListViewModel(try context.useCase(records)) }
         try await context.read(list) {
             await list.show(input)
@@ -85,11 +118,11 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
             context.show(
                 ListView(
                     schema: Fields.schema, query: snapshot.value.query, number: number, page: page,
-                    isStale: snapshot.isStale,
-                    mode: context.shell.mode, marks: try marks(context.connection)))
-            try context.noteTable(of: page.elements, in: Fields.collection)
+                    isStale: snapshot.isStale, mode: context.shell.mode, marks: try marks(context.connection),
+                    chosen: columns))
+            try context.noteTable(of: page.elements, in: Fields.collection, showing: columns?.compactMap(\.field))
             try context.memory().paging = (
-                page.hasMore ? turn(input, to: number + 1) : nil, number > 1 ? turn(input, to: number - 1) : nil
+                page.hasMore ? turn(to: number + 1) : nil, number > 1 ? turn(to: number - 1) : nil
             )
         }
     }
@@ -97,31 +130,10 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     private func list(_ context: Context) async throws {
         var input = try context.listInput()
         input.sort = context[sort]
-        for (filter, field) in zip(filters, Fields.schema.fields.filter { $0.filterName != nil })
-        where context.has(filter) {
-            input.filters[field.filterName ?? ""] = try context.value(filter, of: field)
+        for (option, field) in filters {
+            input.filters[field.filterName ?? ""] = try await names.value(option, of: field, context)
         }
         try await list(input, context)
-    }
-
-    private func turn(_ input: ListInput, to number: Int) -> ShellMemory.PageTurn {
-        var input = input
-        input.page = String(number)
-        return { [input] in try await list(input, $0) }
-    }
-}
-
-extension Parameter {
-    fileprivate init(_ field: FieldInfo) {
-        self = .field(field.name, field.kind == .tags ? "a,b" : "…") { $0.suggestions(for: field) }
-    }
-
-    fileprivate init?(filter field: FieldInfo, in schema: Schema) {
-        guard let name = field.filterName else { return nil }
-        self = .option("--" + name, name.uppercased()) { context in
-            guard field.kind == .tags else { return context.suggestions(for: field) }
-            return (try? context.shown().all(in: schema.name).flatMap { $0.fields[field].list ?? [] }) ?? []
-        }
     }
 }
 

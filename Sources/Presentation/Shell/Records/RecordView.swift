@@ -26,7 +26,9 @@ struct RecordView: View {
             + labelled([("id", record.id)] + fields + rest, width: width)
     }
 
-    var json: JSON {
+    var json: JSON { json(only: nil) }
+
+    func json(only keys: [String]?) -> JSON {
         var members = [("id", JSON(record.id))]
         for field in schema.fields where field.kind == .text { members.append((field.name, json(of: field))) }
         for field in schema.fields where field.kind != .text { members.append((field.name, json(of: field))) }
@@ -36,7 +38,7 @@ struct RecordView: View {
             ("pending", JSON(record.isPending)), ("version", JSON(marks?.version(of: record))),
             ("origin", JSON(marks?.origin)),
         ]
-        return JSON(members: members)
+        return JSON(members: keys?.compactMap { key in members.first { $0.0 == key } } ?? members)
     }
 
     private func json(of field: FieldInfo) -> JSON {
@@ -60,8 +62,12 @@ struct WriteView: View {
     /// For a delete, which leaves no record to describe.
     var deleted: AnyRecord?
     var marks: ExportMarks?
+    /// For an edit, which is shown as old and new.
+    var write: Write?
 
-    func lines(width: Int?) -> [Text] {
+    func lines(width: Int?) -> [Text] { outcome + (write?.changes ?? []).map { Text("  " + $0).truncated(to: width) } }
+
+    private var outcome: [Text] {
         let name = (record ?? deleted).map { " “\($0.title)”" } ?? ""
         let id = record.map { Text("  \($0.id)", .dim) } ?? ""
         switch status {
@@ -81,4 +87,26 @@ struct WriteView: View {
         guard case .queued(_, let reason?) = status else { return [] }
         return [UserMessage(reason).text]
     }
+}
+
+extension Write {
+    var operation: String {
+        switch self {
+        case .create: "add"
+        case .edit: "edit"
+        case .delete: "delete"
+        }
+    }
+
+    /// For an edit, each field as `price: 10.00 → 11.00`.
+    var changes: [String] {
+        func short(_ text: String) -> String { text.isEmpty ? "(none)" : Text(text).truncated(to: 60).plain }
+        return isCreate
+            ? []
+            : writtenFields.map {
+                "\($0.name): \(short(base.fields.text(of: $0))) → \(short(mine?.text(of: $0) ?? ""))"
+            }
+    }
+
+    var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
 }

@@ -16,14 +16,18 @@ extension RecordCommands {
     }
 
     func edit(_ context: Context) async throws {
-        let form = try form(editing: context)
-        guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
+        guard fields.contains(where: context.has) != context.has(editor) else {
+            throw context.invocation.misuse(
+                context.has(editor) ? "--editor takes no fields." : "Name a field to change.")
+        }
+        let form = try await form(editing: context)
+        if context.has(editor) { return try await editInEditor(form, context) }
         try await submit(form, context)
         try await report(form, "Saved", context)
     }
 
     func delete(_ context: Context) async throws {
-        let form = try form(editing: context)
+        let form = try await form(editing: context)
         guard context.canAsk || context.has(.yes) else {
             throw context.invocation.misuse("There is no terminal to ask on, so this needs --yes.")
         }
@@ -36,8 +40,8 @@ extension RecordCommands {
     }
 
     /// The form, started on the record that the line names.
-    func form(editing context: Context) throws -> RecordFormViewModel<Fields> {
-        let recordID = try context.recordID(id, in: Fields.collection)
+    func form(editing context: Context) async throws -> RecordFormViewModel<Fields> {
+        let recordID = try await names.id(id, in: Fields.collection, context)
         let form = try form(context)
         form.start(id: recordID)
         return form
@@ -62,7 +66,7 @@ extension RecordCommands {
         context.show(
             WriteView(
                 record: result.record?.erased, status: result.status, verb: verb, deleted: deleted,
-                marks: try marks(context.connection)))
+                marks: try marks(context.connection), write: result.write))
     }
 
     /// Keeps `retry` from undoing a later change to the record.
@@ -87,7 +91,7 @@ extension RecordCommands {
     private func submit(_ form: RecordFormViewModel<Fields>, _ context: Context) async throws {
         while true {
             for (parameter, field) in zip(fields, Fields.schema.fields) {
-                form.draft[field.name] = try context.value(parameter, of: field)
+                form.draft[field.name] = try await names.value(parameter, of: field, context)
             }
             await form.submit()
             guard context.canAsk, !context.has(.json), let message = form.state.failure,

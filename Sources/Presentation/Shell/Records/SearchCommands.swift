@@ -41,7 +41,9 @@ package struct SearchCommands: CommandGroup {
         let live = searchAsYouType == nil ? "" : " With no text, the results follow your typing."
         return [
             Command(
-                "search", [.searchText, .page, .perPage, .all, collection], "Find text in any text field or tag.",
+                "search",
+                [.searchText, .page, .perPage, .all, collection] + Parameter.selecting(collections[0].schema),
+                "Find text in any text field or tag.",
                 detail: "The match is literal, and ignores case." + live, example: "search green tea", run: search),
             Command("next", [], "Show the next page of the last list.") { try await turnPage($0, forward: true) },
             Command("prev", [], "Show the page before.") { try await turnPage($0, forward: false) },

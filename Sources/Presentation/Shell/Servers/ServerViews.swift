@@ -41,6 +41,9 @@ struct RouteChecksView: View {
 
     func lines(width: Int?) -> [Text] {
         checks.map { check in
+            guard check.wasChecked else {
+                return Text("?     ", .yellow) + "\(check.route): Not checked. \(check.advice ?? "")"
+            }
             guard let problem = check.problem else { return Text("ok    ", .green) + Text(check.route) }
             return (check.isFailure ? Text("fails ", .red) : Text("lacks ", .dim))
                 + "\(check.route): \(check.advice ?? UserMessage(problem).text)"
@@ -53,7 +56,7 @@ struct RouteChecksView: View {
                 checks.map {
                     [
                         "route": JSON($0.route), "error": $0.problem.map { Failure(UserMessage($0)).body } ?? .null,
-                        "advice": JSON($0.advice),
+                        "advice": JSON($0.advice), "checked": JSON($0.wasChecked),
                     ]
                 })
         ]

@@ -53,14 +53,18 @@ struct Completer {
             !takesValue($0) && !$1.hasPrefix("--") && !$1.utf8.contains(UInt8(ascii: "="))
         }
         let subcommands = bare == name.count ? nextWords(after: name) : []
-        if let next = command.parameters(.word).dropFirst(max(0, bare - command.words.count)).first {
+        let isField = command.parameters(.field).contains { partial.hasPrefix($0.name + "=") }
+        if !isField, let next = command.parameters(.word).dropFirst(max(0, bare - command.words.count)).first,
+            next.isRequired || command.parameters(.field).isEmpty || !words.contains(where: takesValue)
+        {
             return subcommands + values(of: next, partial)
         }
         return subcommands
             + command.parameters(.field).flatMap { field -> [String] in
                 let key = field.name + "="
                 if words.contains(where: { $0.hasPrefix(key) }) { return [] }
-                return partial.hasPrefix(key) ? values(of: field, "").map { key + $0 } : [key]
+                return partial.hasPrefix(key)
+                    ? values(of: field, String(partial.dropFirst(key.count))).map { key + $0 } : [key]
             }
     }
 
@@ -69,7 +73,8 @@ struct Completer {
     }
 
     private func values(of parameter: Parameter, _ partial: String) -> [String] {
-        parameter.isFile ? paths(like: partial) : parameter.suggestions?(context) ?? parameter.choices ?? []
+        context.typedValue = partial
+        return parameter.isFile ? paths(like: partial) : parameter.suggestions?(context) ?? parameter.choices ?? []
     }
 
     private func paths(like partial: String) -> [String] {

@@ -17,7 +17,9 @@ struct ShellCommands: CommandGroup {
             Command(
                 "completions", [otherShell, line], "Print the completion script for another shell.",
                 detail: "The script calls this command with --for.", example: "completions bash", run: completions),
+            Command("clear", [], "Clear the screen.") { $0.console.clearScreen() },
             Command("exit", [], "Leave the shell.") { $0.shell.isLeaving = true },
+            Command("quit", [], "Leave the shell, as exit does.") { $0.shell.isLeaving = true },
         ]
     }
 

@@ -29,9 +29,10 @@ enum Words {
                 endWord()
                 commands.append([])
             case ("#", nil) where word == nil: rest = rest.drop { $0 != "\n" }
-            // Inside a value, as in description=a|b, these can only be text.
+            // Inside a value or a condition, as in description=a|b or --where price<5, these can only be text.
             case (">", nil), ("<", nil), ("|", nil):
-                guard word?.contains("=") == true else { throw noRedirection }
+                let isCondition = word != nil && commands.last?.last == "--where"
+                guard isCondition || word?.contains("=" as Character) == true else { throw noRedirection }
                 append(scalar)
             case ("&", nil) where word == nil && rest.first == "&": throw noRedirection
             default: append(scalar)

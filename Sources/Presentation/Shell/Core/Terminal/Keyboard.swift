@@ -1,7 +1,8 @@
+import CEdit
 import Foundation
 import Synchronization
 
-/// A pipe that lasts as long as the process, and that no other program inherits.
+/// A pipe that no other program inherits.
 func makePipe() -> (reading: Int32, writing: Int32) {
     var ends: [Int32] = [-1, -1]
     pipe(&ends)
@@ -22,15 +23,16 @@ final class Keyboard: Sendable {
 
     func wake() { _ = write(bell.writing, [0], 1) }
 
+    /// Whether a key follows at once, as the rest of an escape sequence does.
+    var hasMore: Bool { wait_for_input(STDIN_FILENO, STDIN_FILENO, 50) > 0 }
+
     func next() -> Event {
-        var watched = [STDIN_FILENO, bell.reading].map {
-            pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
-        }
         var bytes = [UInt8](repeating: 0, count: 256)
         while !isInterrupted.value {
-            guard poll(&watched, 2, -1) > 0 else { continue }
-            if watched[1].revents != 0 {
-                return read(watched[1].fd, &bytes, bytes.count) > 0 && isInterrupted.value ? .interrupted : .woken
+            let ready = wait_for_input(bell.reading, STDIN_FILENO, -1)
+            guard ready > 0 else { continue }
+            if ready == 1 {
+                return read(bell.reading, &bytes, bytes.count) > 0 && isInterrupted.value ? .interrupted : .woken
             }
             let count = read(STDIN_FILENO, &bytes, 1)
             if count >= 0 || errno != EINTR && errno != EAGAIN { return count == 1 ? .byte(bytes[0]) : .ended }

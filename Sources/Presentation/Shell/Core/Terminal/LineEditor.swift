@@ -131,6 +131,10 @@ final class LineEditor: @unchecked Sendable {
                 let end = position(after: line.whole)
                 write(String(repeating: "\n", count: end.row - cursor.row) + "\u{1B}[\(end.column + 1)G^C")
                 return -1
+            // Above a list of choices, Esc by itself leaves.
+            case .byte(0x1B) where hooks.moved != nil && !keyboard.hasMore:
+                wasInterrupted = true
+                return -1
             case .byte(let byte):
                 let status = mbrtowc(character, [CChar(truncatingIfNeeded: byte)], 1, &decoder)
                 if status >= 0 { return 1 }

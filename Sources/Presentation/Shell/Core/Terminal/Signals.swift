@@ -1,3 +1,4 @@
+import CEdit
 import Foundation
 
 /// A signal handler may do next to nothing and can capture nothing, so it only writes its number here.

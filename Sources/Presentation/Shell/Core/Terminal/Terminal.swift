@@ -53,6 +53,7 @@ package final class Terminal: Console, ActivityObserver {
 
     package func output(_ lines: [Text]) { write(lines, to: STDOUT_FILENO) }
     package func output(json: JSON) { write(raw: json.text + "\n", to: STDOUT_FILENO) }
+    package func notice(json: JSON) { write(raw: json.text + "\n", to: STDERR_FILENO) }
     package func notice(_ lines: [Text]) { write(lines, to: STDERR_FILENO) }
 
     package func log(_ line: String) {
@@ -96,6 +97,15 @@ package final class Terminal: Console, ActivityObserver {
         write(raw: "", to: STDERR_FILENO)
     }
 
+    package func clearScreen() {
+        if drawsActivity { write(raw: "\u{1B}[H\u{1B}[2J", to: STDERR_FILENO) }
+    }
+
+    package func edit(fileAt path: String) async -> Bool {
+        clearActivity()
+        return await Program.run(#"eval "${EDITOR:-${VISUAL:-vi}} \"\$1\"""#, with: [path])
+    }
+
     /// For text that has been made safe already.
     func write(raw text: String, to descriptor: Int32) {
         let failure: Int32? = state.withLock { state in
@@ -135,6 +145,8 @@ package final class Terminal: Console, ActivityObserver {
 
     private func write(_ lines: [Text], to descriptor: Int32) {
         let inColour = hasColour(descriptor)
+        // A terminal would break a long line in the middle of a word.
+        let lines = Self.columns(of: descriptor).map { columns in lines.flatMap { $0.wrapped(to: columns) } } ?? lines
         write(raw: lines.map { $0.rendered(inColour: inColour) + "\n" }.joined(), to: descriptor)
     }
 

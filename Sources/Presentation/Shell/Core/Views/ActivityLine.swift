@@ -30,6 +30,7 @@ struct ActivityLine {
             case .transferringBytes: ("Transferring", \.asBytes)
             case .sendingWrites: ("Sending", \.grouped)
             case .fetchingRecords: ("Fetching", \.grouped)
+            case .checkingRecords: ("Checking", \.grouped)
             }
         guard let total, total > 0 else { return spinner + " \(label) \(spell(done))" }
         let filled = min(done, total) * Self.barWidth / total

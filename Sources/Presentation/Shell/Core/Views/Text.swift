@@ -69,24 +69,40 @@ package struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
 
     /// A paragraph as lines of at most `limit` columns, broken at spaces where it has any.
     static func wrapping(_ paragraph: String, to limit: Int?, _ tint: Tint = .plain) -> [Text] {
-        paragraph.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).flatMap { line -> [Text] in
-            var rest = Text(line).plain[...]
-            var lines: [Text] = []
-            while let limit {
-                var room = max(limit, 2)
-                var head = rest.prefix {
-                    room -= $0.displayWidth
-                    return room >= 0
-                }
-                if head.endIndex == rest.endIndex { break }
-                if let space = rest[...head.endIndex].lastIndex(of: " "), space > rest.startIndex {
-                    head = rest[..<space]
-                }
-                lines.append(Text(head, tint))
-                rest = rest[head.endIndex...].drop { $0 == " " }
-            }
-            return lines + [Text(rest, tint)]
+        paragraph.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).flatMap { line in
+            limit.map { Text(line, tint).wrapped(to: $0, cutsWords: true) } ?? [Text(line, tint)]
         }
+    }
+
+    /// Broken between words, with each line as far indented as the first. A word that is too long for a line, such as
+    /// a URL, stays whole unless it `cutsWords`.
+    func wrapped(to limit: Int, cutsWords: Bool = false) -> [Text] {
+        guard width > limit else { return [self] }
+        var rest = spans.flatMap { span in span.string.map { (character: $0, tint: span.tint) } }[...]
+        let indent = min(rest.prefix { $0.character == " " }.count, limit / 2)
+        var lines: [Text] = []
+        while !rest.isEmpty {
+            let margin = lines.isEmpty ? 0 : indent
+            var room = max(limit - margin, 2)
+            var end = rest.prefix {
+                room -= $0.character.displayWidth
+                return room >= 0
+            }.endIndex
+            end = max(end, rest.startIndex + 1)
+            if end < rest.endIndex {
+                let before = rest[...end].drop { $0.character == " " }.lastIndex { $0.character == " " }
+                end = before ?? (cutsWords ? end : rest[end...].firstIndex { $0.character == " " } ?? rest.endIndex)
+            }
+            lines.append(rest[..<end].reduce(Text.spaces(margin)) { $0.appending($1.character, $1.tint) })
+            rest = rest[end...].drop { $0.character == " " }
+        }
+        return lines
+    }
+
+    private consuming func appending(_ character: Character, _ tint: Tint) -> Text {
+        if spans.last?.tint != tint { spans.append(Span(string: "", tint: tint)) }
+        spans[spans.count - 1].string.append(character)
+        return self
     }
 }
 

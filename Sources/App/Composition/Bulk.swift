@@ -1,0 +1,6 @@
+import Domain
+
+extension Wiring {
+    var bulk: any BulkUseCase { DefaultBulkUseCase(engine: engine) }
+    var undo: any UndoUseCase { DefaultUndoUseCase(engine: engine) }
+}

@@ -1,0 +1,127 @@
+import Domain
+import Presentation
+
+/// An edit or delete of many: its plan or, once there is a `result`, how it ended.
+struct BulkView: View {
+    let plan: BulkPlan
+    let isDryRun: Bool
+    var result: JobResult?
+
+    private var isDelete: Bool { plan.request.adjustment == nil }
+    private var count: String {
+        plan.writes.count.counting(plan.request.collection.singular, plural: plan.request.collection.plural)
+    }
+    private var rest: String { plan.unchanged == 0 ? "" : " \(plan.unchanged.grouped) more had those values already." }
+
+    var question: String { "\(isDelete ? "Delete" : "Change") \(count)?" }
+
+    func preview(width: Int?) -> [Text] { plan.writes.lines(all: isDryRun, width: width) }
+
+    func lines(width: Int?) -> [Text] {
+        guard plan.writes.count + plan.unchanged > 0 else { return ["No \(plan.request.collection.plural) match."] }
+        guard let result else {
+            return preview(width: width) + [
+                "\(isDryRun ? "Would \(isDelete ? "delete" : "change")" : "Changed") \(count).\(rest)"
+            ]
+        }
+        guard !result.isQueued else {
+            return [Text("Queued", .yellow) + " the writes to \(count); they are not on the server yet."]
+        }
+        return [
+            Text(isDelete ? "Deleted" : "Changed", .green) + " \(count).\(rest) " + Text("undo takes that back.", .dim)
+        ]
+    }
+
+    var json: JSON {
+        [
+            isDelete ? "deleted" : "changed": JSON(plan.writes.count), "unchanged": JSON(plan.unchanged),
+            "dry_run": JSON(isDryRun), "pending": JSON(result?.isQueued == true), "writes": plan.writes.json,
+        ]
+    }
+
+    var notices: [String] { plan.source.label.map { [$0] } ?? [] }
+}
+
+/// What `undo` would do or, once there is a `result`, has done.
+struct UndoView: View {
+    let plan: UndoPlan
+    let isDryRun: Bool
+    var result: JobResult?
+
+    func preview(width: Int?) -> [Text] {
+        var lines: [Text] = []
+        if plan.writes.sample.contains(where: \.isCreate) {
+            let picture = plan.writes.sample[0].base.schema.hasPicture ? ", and without its picture" : ""
+            lines.append(Text("A deleted record returns under a new id\(picture).", .yellow))
+        }
+        if plan.discarded.count > 0 {
+            lines.append("Discard \(plan.discarded.count.counting("unsent write")):")
+            lines += plan.discarded.lines(all: isDryRun, width: width)
+        }
+        if plan.writes.count > 0 {
+            lines.append("Make \(plan.writes.count.counting("new write")):")
+            lines += plan.writes.lines(all: isDryRun, width: width)
+        }
+        guard plan.leftAloneCount > 0 else { return lines }
+        let more = plan.leftAloneCount - plan.leftAlone.count
+        return lines + [Text("Leave alone what has changed since:", .yellow)] + plan.leftAlone.map(\.line)
+            + (more > 0 ? [Text("  and \(more.grouped) more", .dim)] : [])
+    }
+
+    func lines(width: Int?) -> [Text] {
+        let count = (plan.writes.count + plan.discarded.count).counting("write")
+        guard let result else {
+            let isEmpty = plan.writes.count + plan.discarded.count == 0
+            return preview(width: width) + [isEmpty ? "Nothing is left to take back." : "Would take back \(count)."]
+        }
+        guard !result.isQueued else {
+            return [Text("Queued", .yellow) + " the undo of \(count); it is not on the server yet."]
+        }
+        return [Text("Took back", .green) + " \(count)."]
+    }
+
+    var json: JSON {
+        let leftAlone: [JSON] = plan.leftAlone.map {
+            ["record": JSON($0.title), "fields": JSON($0.fields.map { JSON($0) }), "deleted": JSON($0.isDeleted)]
+        }
+        return [
+            "written": JSON(plan.writes.count), "discarded": JSON(plan.discarded.count), "left_alone": JSON(leftAlone),
+            "dry_run": JSON(isDryRun), "pending": JSON(result?.isQueued == true), "writes": plan.writes.json,
+        ]
+    }
+}
+
+extension UndoPlan.LeftAlone {
+    fileprivate var line: Text {
+        "  “\(title)” · \(isDeleted ? "deleted" : fields.isEmpty ? "edited, so it is not deleted" : fields.joined(separator: ", "))"
+    }
+}
+
+extension PlannedWrites {
+    /// A screenful, or `all` of the sample.
+    fileprivate func lines(all: Bool, width: Int?) -> [Text] {
+        let shown = sample.prefix(all || count <= 21 ? count : 20)
+        let rest = count - shown.count
+        return shown.map { Text("  " + $0.summary).truncated(to: width) }
+            + (rest > 0 ? [Text("  and \(rest.grouped) more\(all ? "" : "; --dry-run shows up to 1,000")", .dim)] : [])
+    }
+
+    fileprivate var json: JSON {
+        JSON(
+            sample.map { write in
+                let changes = write.writtenFields.map { field -> (String, JSON) in
+                    (
+                        field.name,
+                        [
+                            "old": JSON(write.isCreate ? nil : write.base.fields.text(of: field)),
+                            "new": JSON(write.mine?.text(of: field)),
+                        ]
+                    )
+                }
+                return [
+                    "operation": JSON(write.operation), "id": JSON(write.isCreate ? nil : write.base.id),
+                    "record": JSON(write.base.title), "fields": JSON(members: changes),
+                ]
+            })
+    }
+}

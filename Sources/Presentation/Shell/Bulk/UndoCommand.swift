@@ -1,0 +1,51 @@
+package import Domain
+import Presentation
+
+package struct UndoCommand: CommandGroup {
+    private let undo: Provider<any UndoUseCase>
+    private let bulk: Provider<any BulkUseCase>
+
+    package init(undo: @escaping Provider<any UndoUseCase>, bulk: @escaping Provider<any BulkUseCase>) {
+        self.undo = undo
+        self.bulk = bulk
+    }
+
+    package let topic = "Items"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "undo", [.dryRun], "Take back the last add, edit, delete or import.",
+                detail:
+                    "It shows what it will do, and asks. It goes one step, and leaves alone what has been changed since.",
+                retryCheck: retryCheck, run: run)
+        ]
+    }
+
+    private func run(_ context: Context) async throws {
+        let useCase = try context.useCase(undo)
+        let plan = try await load(useCase.plan)
+        var view = UndoView(plan: plan, isDryRun: context.has(.dryRun))
+        guard !context.has(.dryRun), plan.writes.count + plan.discarded.count > 0 else { return context.show(view) }
+        guard try await context.agrees(to: "Take that back?", after: view.preview(width: context.console.width)) else {
+            return
+        }
+        try context.shown().forget()
+        let result = try await load { () async throws(AppError) in try await useCase.run(plan) }
+        try result.requireFinished("undo")
+        view.result = result
+        context.show(view)
+    }
+
+    /// Keeps `retry` from taking back a later command.
+    private var retryCheck: RetryCheck {
+        RetryCheck { context in
+            try? bulk(context.connection).lastWrite()
+        } allows: { context, failure in
+            guard try context.useCase(bulk).lastWrite() == failure.itemChecksum else {
+                throw AppError.conflict(.changedSinceFailure)
+            }
+            return true
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package import Domain
+import Presentation
+
+/// The ways in which a user names a record: by its id and, in the shell, by a row such as `@2` or by its title.
+@MainActor
+package struct RecordNames {
+    private let lookup: Provider<any LookupUseCase>
+
+    package init(_ lookup: @escaping Provider<any LookupUseCase>) { self.lookup = lookup }
+
+    /// The id that an argument stands for. It replaces what was typed in the line, so that `retry` means the same record.
+    func id(_ parameter: Parameter, in collection: CollectionName, _ context: Context) async throws -> String {
+        let id = try await id(of: context[parameter] ?? "", in: collection, context)
+        if context.has(parameter) { context.invocation[parameter] = id }
+        return id
+    }
+
+    /// What was typed for a field, with an id for a reference.
+    func value(_ parameter: Parameter, of field: FieldInfo, _ context: Context) async throws -> String? {
+        guard context.has(parameter), let target = field.target else { return context[parameter] }
+        return try await id(parameter, in: target, context)
+    }
+
+    // feature: Offline {
+    /// What follows each `--where`, with an id for a reference.
+    func conditions(on schema: Schema, _ context: Context) async throws -> [String] {
+        var conditions = context.invocation.all(.conditions)
+        for (index, text) in conditions.enumerated() {
+            guard let condition = Condition(text), let target = schema.field(condition.name)?.target else { continue }
+            conditions[index] =
+                condition.name + condition.comparison.rawValue
+                + (try await id(of: condition.value, in: target, context))
+        }
+        return conditions
+    }
+    // }
+
+    /// For Tab: the ids that have been shown, and the titles that are known here.
+    func suggestions(in collection: CollectionName, _ context: Context) -> [String] {
+        guard context.shell.mode != .oneShot else { return [] }
+        let ids = (try? context.shown().all(in: collection).map(\.id)) ?? []
+        return ids + known(in: collection, holding: context.typedValue, context).map(\.title)
+    }
+
+    func suggestions(for field: FieldInfo, in schema: Schema, _ context: Context) -> [String] {
+        if let target = field.target { return suggestions(in: target, context) }
+        guard field.kind == .tags else { return field.choices ?? (field.kind == .yesOrNo ? ["yes", "no"] : []) }
+        let begun = context.typedValue.split(separator: ",", omittingEmptySubsequences: false).last ?? ""
+        let tags = known(in: schema.name, holding: String(begun), context).flatMap { $0.fields[field].list ?? [] }
+        return context.continuingList(with: tags)
+    }
+
+    func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
+        if text.hasPrefix("@"), let row = Int(text.dropFirst()) { return try context.id(inRow: row, of: collection) }
+        guard context.shell.mode != .oneShot, try context.shown()[text, in: collection] == nil else { return text }
+        return try await context.useCase(lookup).id(of: text, in: collection)
+    }
+
+    private func known(in collection: CollectionName, holding text: String, _ context: Context) -> [AnyRecord] {
+        let stored = try? lookup(context.connection.with(.whenUnreachable)).storedRecords(holding: text, in: collection)
+        return ((try? context.shown().all(in: collection)) ?? []) + (stored ?? [])
+    }
+}

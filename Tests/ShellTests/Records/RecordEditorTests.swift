@@ -1,0 +1,45 @@
+import Domain
+import Fakes
+import Foundation
+import Testing
+
+@testable import Shell
+@testable import TestSupport
+
+@MainActor
+struct RecordEditorTests {
+    @Test func anyTextSurvivesTheEditorsForm() throws {
+        var random = SeededRandom(seed: 3)
+        for _ in 0..<500 {
+            let description = random.text(length: 0...20) + "x"
+            #expect(try RecordText(Item.sample(description: description).erased).input()["description"] == description)
+        }
+    }
+
+    @Test func whatTheEditorChangesIsSaved() async {
+        let shell = TestShell()
+        let result = await shell.run("items edit a --editor", "name: Lamp\r\nPrice: 12\r\n")
+        #expect(result.status == 0 && Item(shell.items.repository.records[0]).fields.price.cents == 1_200)
+    }
+
+    @Test func rejectedTextIsKept() async throws {
+        let shell = TestShell()
+        let result = await shell.run("items edit a --editor", "colour: my long text")
+        let path = try #require(result.screen.split(separator: " ").last)
+        #expect(
+            try result.status == 3 && String(contentsOfFile: String(path), encoding: .utf8) == "colour: my long text")
+    }
+
+    @Test func aUniqueNameStandsForAnID() async {
+        let shell = TestShell()
+        #expect(await shell.run("items show vase").screen.hasPrefix("Vase\nid"))
+        shell.items.repository.records.append(Item.sample("c", name: "Vase").erased)
+        #expect(await shell.run("items show vase").status == 3)
+    }
+
+    @Test func aLongLineBreaksBetweenWordsAndKeepsItsIndentAndItsURL() {
+        let line = "  " + Text("see", .bold) + " the page https://example.com/long/path now"
+        #expect(
+            line.wrapped(to: 12).map(\.plain) == ["  see the", "  page", "  https://example.com/long/path", "  now"])
+    }
+}
