@@ -63,7 +63,12 @@ extension OfflineRecordRepository {
             return engine.queued(left, reason: error)
         case .left(let left, let error):
             // The caller gets this error now, so remove the entry instead of parking it.
-            do { try outbox.atomically { () throws(AppError) in try outbox.discard(left) } } catch {
+            do {
+                try outbox.atomically { () throws(AppError) in
+                    try outbox.discard(left)
+                    try outbox.forgetCommand(of: left)
+                }
+            } catch {
                 throw .outcomeUnknown(cause: error, entry: left.number)
             }
             throw error

@@ -32,13 +32,12 @@ extension SQLiteOutbox {
         try run("INSERT INTO commands (first_entry, last_entry) VALUES (?, ?)", entries.bounds)
     }
 
+    func forgetCommand(of entry: OutboxEntry) throws(AppError) {
+        try run("DELETE FROM commands WHERE first_entry = ?1 AND last_entry = ?1", [.integer(entry.number)])
+    }
+
     func lastCommand() throws(AppError) -> ClosedRange<Int>? {
-        let sql = """
-            SELECT first_entry, last_entry FROM commands
-            WHERE EXISTS (SELECT 1 FROM sent WHERE number BETWEEN first_entry AND last_entry)
-                OR EXISTS (SELECT 1 FROM outbox WHERE number BETWEEN first_entry AND last_entry)
-            ORDER BY turn DESC
-            """
+        let sql = "SELECT first_entry, last_entry FROM commands ORDER BY turn DESC"
         return try account.read { database throws(StorageError) in try database.row(sql)?.range }
     }
 

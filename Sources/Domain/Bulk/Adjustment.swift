@@ -76,6 +76,7 @@ struct ParsedAdjustment {
 
     private static func step(_ text: String, sign: Int, for field: FieldInfo) throws(ValidationError) -> Step {
         guard !text.isEmpty else { throw .required }
+        guard field.kind == .tags || !text.hasPrefix("-") else { throw .notAnAmount }
         if field.kind == .tags {
             return sign > 0 ? .addTags(TagList.tags(in: text)) : .removeTags(TagList.tags(in: text))
         }

@@ -69,8 +69,8 @@ public struct DefaultUndoUseCase: UndoUseCase {
                 throw .conflict(.changedSincePlan)
             }
         }
-        try outbox.forgetCommands(undone: true)
         try outbox.forEachEntry(among: plan.entries, outbox.discard)
+        try outbox.forgetCommands(undone: true)
         return entries
     }
 

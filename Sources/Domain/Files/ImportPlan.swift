@@ -78,6 +78,7 @@ public struct ImportPlan: Sendable {
     public var misspeltColumns: [(heading: String, meant: String)] = []
     /// How many of the names to be added belong to a record already. A plan with any needs a `Match` to run.
     public var existingNames = 0
+    public var firstExistingName: String?
     public let history: History
     let source: Source
     let file: any ImportFile

@@ -12,9 +12,12 @@ struct ImportPlanner {
 
     /// The names that rows would add a second time, while the user has not said what to do about that.
     private(set) var existingNames: Set<String> = []
-    /// The local id of each deleted record that a row brings back, by its last id.
+    private(set) var firstExistingName: String?
+    /// The new id of each deleted record that a row brings back, by its last id.
     private(set) var newIDs: [String: String] = [:]
-    private var broughtBack: Set<String> = []
+    private(set) var broughtBack: Set<String> = []
+    /// The record that the last row was matched to.
+    private var matchedID: String?
     private(set) var skipped = 0
     private(set) var skippedFaults: [FieldError] = []
     /// The first row with each id, and with each value that is matched.
@@ -106,6 +109,7 @@ struct ImportPlanner {
         guard chosen != nil else {
             if ids.isEmpty { return try add(row) }
             existingNames.insert(key)
+            firstExistingName = firstExistingName ?? text.trimmed
             // A row that could only be an update is not at fault for what an add would lack.
             return missingFields(of: row).isEmpty ? try add(row) : nil
         }
@@ -116,6 +120,7 @@ struct ImportPlanner {
             return nil
         }
         // That value only finds the record, and the row's version is another server's.
+        matchedID = id
         var update = row
         update.input[field.name] = nil
         update.version = nil
@@ -179,9 +184,11 @@ struct ImportPlanner {
             guard options.overwrites else { return conflict("id", .recordGone, row) }
             // A backup may hold a record both under its old id and under a later one.
             guard newIDs[id] == nil else { return conflict("id", .hasUnsentWrites, row) }
-            let write = try add(row)
-            newIDs[id] = write?.base.id
-            if let write { broughtBack.insert(write.base.id) }
+            // Another machine may have brought it back already, which only its name can show.
+            matchedID = nil
+            let write = try addOrMatch(row)
+            newIDs[id] = matchedID ?? write?.base.id
+            if let write, write.isCreate { broughtBack.insert(write.base.id) }
             return write
         }
         guard let values = try validated(row, over: record.fields), values != record.fields else { return nil }

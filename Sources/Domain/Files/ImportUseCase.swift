@@ -36,7 +36,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         let collection = try engine.collection(options.collection)
         let file = try read(path, options)
         try check(options, against: file, collection.schema)
-        let job = "\(collection.schema.name.plural) \(file.digest)\(options.mark)"
+        let job = jobName(file, options, collection.schema)
         let earlier = try outbox.entryNumbers(ofJob: job)
         let history: ImportPlan.History =
             try earlier.map(outbox.hasEntries).map { $0 ? .interrupted : .finished } ?? .new
@@ -83,7 +83,8 @@ public struct DefaultImportUseCase: ImportUseCase {
         plan.misspeltColumns = columns.ignored.compactMap { heading in absent.closest(to: heading).map { (heading, $0) }
         }
         plan.existingNames = planner.existingNames.count
-        plan.restored = planner.newIDs.count
+        plan.firstExistingName = planner.firstExistingName
+        plan.restored = planner.broughtBack.count
         plan.skipped = planner.skipped
         plan.skippedFaults = planner.skippedFaults
         plan.unchanged -= planner.skipped
@@ -107,9 +108,16 @@ public struct DefaultImportUseCase: ImportUseCase {
         guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
         guard let entries else { return nil }
         for (old, new) in planner.newIDs { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
-        try outbox.noteJob(plan.job, entries: entries)
+        // Under the options as they were typed, and as they are with the user's answers.
+        for job in [plan.job, jobName(plan.file, plan.options, planner.schema)] {
+            try outbox.noteJob(job, entries: entries)
+        }
         try outbox.noteCommand(entries)
         return entries
+    }
+
+    private func jobName(_ file: any ImportFile, _ options: ImportOptions, _ schema: Schema) -> String {
+        "\(schema.name.plural) \(file.digest)\(options.mark)"
     }
 
     private func read(_ path: String?, _ options: ImportOptions) throws(AppError) -> any ImportFile {

@@ -17,11 +17,17 @@ public struct Condition {
         value = String(rest.dropFirst(sign.rawValue.count)).trimmed
     }
 
-    fileprivate func filter(on field: FieldInfo) throws(ValidationError) -> Filter {
+    /// A list of tags stands for one filter a tag.
+    fileprivate func filters(on field: FieldInfo) throws(ValidationError) -> [Filter] {
         guard field.comparisons.contains(comparison) else { throw .notAComparison(field.comparisons.map(\.rawValue)) }
         // As in `==`, `=>` and `<>`, which would otherwise quietly match nothing.
         guard comparison == .contains || value.first.map("=<>".contains) != true else {
             throw .notAComparison(field.comparisons.map(\.rawValue))
+        }
+        if field.kind == .tags, comparison != .contains, !value.isEmpty {
+            let tags = TagList.tags(in: value)
+            guard !tags.isEmpty else { throw .required }
+            return tags.map { Filter(field: field, comparison: comparison, value: .text($0)) }
         }
         let parsed: FieldValue
         if value.isEmpty {
@@ -30,7 +36,7 @@ public struct Condition {
         } else {
             parsed = field.isSearched || comparison == .contains ? .text(value) : try field.value(of: value)
         }
-        return Filter(field: field, comparison: comparison, value: parsed)
+        return [Filter(field: field, comparison: comparison, value: parsed)]
     }
 }
 
@@ -48,22 +54,21 @@ extension FieldInfo {
 extension Validation {
     /// Reads conditions, and notes what is wrong with any.
     mutating func filters(_ conditions: [String], in schema: Schema) -> [Filter] {
-        conditions.compactMap { text in
+        var filters: [Filter] = []
+        for text in conditions {
             guard let condition = Condition(text) else {
                 add([FieldError("where", .notAComparison(Filter.Comparison.allCases.map(\.rawValue)))])
-                return nil
+                continue
             }
             guard let field = schema.field(condition.name) else {
                 add([
                     FieldError(condition.name.isEmpty ? "where" : condition.name, .notOneOf(schema.fields.map(\.name)))
                 ])
-                return nil
+                continue
             }
-            do throws(ValidationError) { return try condition.filter(on: field) } catch {
-                add([FieldError(field.name, error)])
-                return nil
-            }
+            do { filters += try condition.filters(on: field) } catch { add([FieldError(field.name, error)]) }
         }
+        return filters
     }
 }
 

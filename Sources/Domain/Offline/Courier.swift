@@ -50,6 +50,7 @@ struct Courier: Sendable {
         var attempts = await each(entries, width: trustsCopy ? 1 : width) { collection, entry, _ in
             await collection.obstacle(to: entry, trustsCopy: trustsCopy)
         }
+        // Those that nothing has stopped go in the batch. Any that do not fit stay untried.
         guard !attempts.contains(where: { $0?.isFailure == true }) else { return attempts }
         let places = attempts.indices.filter { attempts[$0] == nil }.prefix(batchLimit)
         let batch = places.map { entries[$0] }
@@ -73,7 +74,7 @@ struct Courier: Sendable {
         case .tooLarge: batchLimit = batch.count / 2
         case .noRoute: batchLimit = 1
         }
-        return []
+        return batch.map { _ in nil }
     }
 
     private func judge(_ answers: [Result<AnyRecord?, AppError>], to batch: [OutboxEntry]) async -> [Attempt?] {

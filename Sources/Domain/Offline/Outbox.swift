@@ -40,7 +40,9 @@ public protocol Outbox: Sendable {
 
     /// Notes that one command of the user's has made these entries. They are remembered after they have been sent.
     func noteCommand(_ entries: ClosedRange<Int>) throws(AppError)
-    /// - Returns: The entries' numbers of the latest command of which anything is saved or still waits.
+    /// For a command whose one write was refused at once. The command before it is the last one again.
+    func forgetCommand(of entry: OutboxEntry) throws(AppError)
+    /// - Returns: The entries' numbers of the last command.
     func lastCommand() throws(AppError) -> ClosedRange<Int>?
     /// - Returns: A remembered entry, if the server has it.
     func sentWrite(_ number: Int) throws(AppError) -> SentWrite?

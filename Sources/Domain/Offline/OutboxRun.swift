@@ -83,7 +83,7 @@ struct OutboxRun {
             case .left(let entry, let error) where entry.state == .queued || entry.state == .unknown:
                 failure = failure ?? error
                 failed.insert(entry.number)
-                // Only one that has just become unknown counts. It does not next time, so a few such block nothing for good.
+                // Only a first failure counts. Otherwise sixteen writes that always fail would stop every later sync.
                 if wereQueued.contains(entry.number), entry.state == .unknown { failuresInARow += 1 }
             case .untried(let entry): order.putBack(entry)
             case .left: break

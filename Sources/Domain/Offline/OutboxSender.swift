@@ -98,9 +98,13 @@ public struct OutboxSender: Sendable {
                 return .saved(entry, record)
             }
             if entry.write.isDelete { try collection.copy.apply([.delete(id: entry.write.base.id)]) }
-            let record = try collection.copy.confirmedRecord(withID: entry.write.base.id)
-            try outbox.finish(entry, savedAs: record)
-            return .saved(entry, record)
+            // What someone else had done already is not the user's to undo.
+            if attempt == .saved(nil) {
+                try outbox.finish(entry, savedAs: nil)
+            } else {
+                try outbox.remove(entry.number)
+            }
+            return .saved(entry, try collection.copy.confirmedRecord(withID: entry.write.base.id))
         }
         try outbox.update(remaining)
         switch attempt {

@@ -71,10 +71,12 @@ extension SyncedCollection {
         guard theirs?.isSameVersion(as: write.base) == true else {
             // A server that remembers its answers would have repeated one if the edit had been saved.
             let wouldHaveTold = server.capabilities.isSuperset(of: [.idempotencyKeys, .versions])
-            if mayBeSaved, !wouldHaveTold, !write.isDelete, case .rebased = Merge(write, theirs: theirs) {
-                return .lostOrUndone(theirs)
+            guard mayBeSaved, !wouldHaveTold else { return .changedElsewhere(theirs) }
+            switch Merge(write, theirs: theirs) {
+            case .nothingLeft: return .saved(theirs)
+            case .rebased where !write.isDelete: return .lostOrUndone(theirs)
+            default: return .changedElsewhere(theirs)
             }
-            return .changedElsewhere(theirs)
         }
         switch refusal {
         // The record is there, so it was not the API that missed it.

@@ -97,13 +97,11 @@ public final class FakeStore: Outbox, @unchecked Sendable {
 
     public func noteCommand(_ entries: ClosedRange<Int>) throws(AppError) { try write { $0.commands.append(entries) } }
 
-    public func lastCommand() -> ClosedRange<Int>? {
-        read { state in
-            state.commands.last {
-                (state.sent.keys + state.entries.map(\.number)).contains(where: $0.contains)
-            }
-        }
+    public func forgetCommand(of entry: OutboxEntry) throws(AppError) {
+        try write { $0.commands.removeAll { $0 == entry.number...entry.number } }
     }
+
+    public func lastCommand() -> ClosedRange<Int>? { read(\.commands.last) }
 
     public func sentWrite(_ number: Int) -> SentWrite? { read { $0.sent[number] } }
 

@@ -42,6 +42,21 @@ struct BulkUseCaseTests {
         #expect(await device.server.requests == 0)
     }
 
+    @Test(arguments: [("tags=old,new", 0), ("tags!=old,new", 2), ("tags=old,", 1), ("tags=", 2)])
+    func aListOfTagsIsOneConditionForEach(condition: String, count: Int) async throws {
+        #expect(try await plan(nil, where: condition).writes.count == count)
+    }
+
+    @Test func undoTakesBackNeitherAnOlderCommandNorWhatSomeoneElseDidToo() async throws {
+        _ = try await bulk.run(try await plan(raise))
+        await device.server.setDown(true)
+        _ = try await bulk.run(try await plan(Adjustment(set: ["price": "0"]), where: "name=bread"))
+        await device.server.setDown(false)
+        await device.server.put(await device.server.items[1].changed { $0.price = .zero })
+        try await device.sync()
+        #expect(try await undo.plan().writes.count == 0)
+    }
+
     @Test func oneInvalidResultStopsThemAll() async {
         var fault = FieldError("price", .priceOutOfRange)
         fault.record = "Atlas"

@@ -55,7 +55,7 @@ extension ValidationError {
             "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
         // }
         // feature: Bulk {
-        case .notAnAmount: "Give an amount such as 2, or a share such as 10%."
+        case .notAnAmount: "Give an amount such as 2, or a share such as 10%. += raises, and -= lowers."
         case .setAndAdjusted: "Give it a new value, or raise or lower it, but not both."
         // }
         case .noSuchRecord(let title): "“\(title)” does not exist."

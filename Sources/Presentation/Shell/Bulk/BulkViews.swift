@@ -11,7 +11,9 @@ struct BulkView: View {
     private var count: String {
         plan.writes.count.counting(plan.request.collection.singular, plural: plan.request.collection.plural)
     }
-    private var rest: String { plan.unchanged == 0 ? "" : " \(plan.unchanged.grouped) more had those values already." }
+    private var rest: String {
+        plan.unchanged == 0 ? "" : " Nothing changes in \(plan.unchanged.grouped) that matched."
+    }
 
     var question: String { "\(isDelete ? "Delete" : "Change") \(count)?" }
 

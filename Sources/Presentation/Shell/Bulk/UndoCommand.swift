@@ -24,7 +24,14 @@ package struct UndoCommand: CommandGroup {
 
     private func run(_ context: Context) async throws {
         let useCase = try context.useCase(undo)
-        let plan = try await load(useCase.plan)
+        let plan: UndoPlan
+        do { plan = try await load(useCase.plan) } catch {
+            var failure = Failure(error)
+            if case .invalidInput = failure.error {
+                failure.advice = "A rule forbids going back, so this cannot be undone."
+            }
+            throw failure
+        }
         var view = UndoView(plan: plan, isDryRun: context.has(.dryRun))
         guard !context.has(.dryRun), plan.writes.count + plan.discarded.count > 0 else { return context.show(view) }
         guard try await context.agrees(to: "Take that back?", after: view.preview(width: context.console.width)) else {

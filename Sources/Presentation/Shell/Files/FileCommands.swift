@@ -42,9 +42,9 @@ package struct FileCommands: CommandGroup {
                 detail:
                     "With - or no file it reads standard input. --map names a field's column, and --set gives every "
                     + "row a value. --match updates the record that has the row's value in that field; --match none "
-                    + "always adds. If any row is bad, nothing is written, unless you give --skip-bad. --round rounds "
+                    + "adds a row though its name exists. If any row is bad, nothing is written, unless you give --skip-bad. --round rounds "
                     + "prices to cents. --overwrite restores an export over later edits and deletions. "
-                    + "--ids ignore passes over another system's ids.",
+                    + "--ids ignore passes over ids that are not from an export.",
                 example: "import shop.csv --map name=Title --dry-run", run: importFile),
             Command(
                 "export", [file, format, collection] + Parameter.selecting(schemas[0]),
@@ -86,7 +86,7 @@ package struct FileCommands: CommandGroup {
                     errors.contains(where: { $0.reason == .missingColumn || $0.reason == .noHeader }),
                     let columns = try? useCase.columns(of: path, options), !columns.missing.isEmpty,
                     columns.samples.count > 1
-                else { throw error }
+                else { throw advising(Failure(error), context) }
                 let rows = columns.samples.enumerated().map {
                     [Text("\($0 + 1)", .cyan), Text($1.heading), Text($1.value, .dim)]
                 }
@@ -102,6 +102,23 @@ package struct FileCommands: CommandGroup {
                 }
             }
         }
+    }
+
+    /// Names the options that would let the file in.
+    private func advising(_ failure: Failure, _ context: Context) -> Failure {
+        var failure = failure
+        switch failure.error {
+        case .conflict(.importedRows) where !context.has(overwrite):
+            failure.advice = "Export it afresh, or give --overwrite to put the file's rows back."
+        case .invalidInput(let errors) where errors.contains { $0.row != nil } && !context.has(skipBad):
+            let rounding = errors.contains { $0.reason == .tooManyDecimals } ? " --round to round prices," : ""
+            let answers = context.invocation.all(map).flatMap { [map.name, $0] }
+            failure.advice =
+                "Correct it, or give\(rounding) --set FIELD=VALUE to replace a column, or --skip-bad to pass over those rows."
+                + (answers.isEmpty ? "" : " The columns were: \(answers.quoted)")
+        default: break
+        }
+        return failure
     }
 
     /// Nil if the user gives none.

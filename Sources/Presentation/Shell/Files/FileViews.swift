@@ -36,7 +36,13 @@ struct ImportView: View {
     }
 
     private var sample: [Text] {
-        let lines = plan.sample.map { row, write in Text("row \(row)  ", .dim) + Text(write.summary) }
+        let lines = plan.sample.map { row, write in
+            let schema = write.base.schema
+            let values = schema.tableFields.filter { write.isCreate && $0 != schema.titleField }.map(
+                write.base.fields.text)
+            return Text("row \(row)  ", .dim)
+                + Text(([write.summary] + values.filter { !$0.isEmpty }).joined(separator: " · "))
+        }
         let rest = plan.added + plan.changed - lines.count
         return lines + (rest > 0 ? [Text("and \(rest.grouped) more", .dim)] : [])
     }
@@ -73,7 +79,7 @@ extension ImportPlan {
     var existingNamesWarning: String? {
         guard existingNames > 0 else { return nil }
         return
-            "\(existingNames.counting("name")) in the file \(existingNames == 1 ? "exists" : "exist") already."
+            "\(existingNames.counting("name")) in the file \(existingNames == 1 ? "exists" : "exist") already, such as “\(firstExistingName ?? "")”."
     }
 }
 
