@@ -16,14 +16,38 @@ func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
     .testTarget(name: name, dependencies: dependencies, swiftSettings: strictSettings, plugins: ["LayerCheck"])
 }
 
-func system(_ name: String, debian package: String) -> Target {
-    .systemLibrary(name: name, path: "Support/SystemLibraries/\(name)", providers: [.apt([package])])
+#if os(macOS)
+    let isOnMac = true
+#else
+    let isOnMac = false
+#endif
+
+/// A C library. On a Mac, the SDK has those with no formula, and pkg-config's files say where Homebrew has the others.
+func system(_ name: String, debian package: String, brew formula: String? = nil, pkgConfig: String? = nil) -> Target {
+    .systemLibrary(
+        name: name, path: "Support/SystemLibraries/\(name)", pkgConfig: isOnMac ? pkgConfig : nil,
+        providers: [.apt([package])] + (formula.map { [.brew([$0])] } ?? []))
 }
 
-/// An Apple app takes the layers without these libraries, and sends through `URLSessionTransport`.
-func onLinux(_ names: String...) -> [Target.Dependency] {
-    names.map { .target(name: $0, condition: .when(platforms: [.linux])) }
+/// An iOS app takes the layers without these libraries, and sends through `URLSessionTransport`.
+func on(_ platforms: [Platform], _ names: String...) -> [Target.Dependency] {
+    names.map { .target(name: $0, condition: .when(platforms: platforms)) }
 }
+
+let infrastructure = checked(
+    "Infrastructure", at: "Sources/Infrastructure",
+    ["CSQLite"] + on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl")
+        + on([.linux, .macOS], "CWslay")  // feature: Live
+        + on([.linux, .macOS], "CCSV")  // feature: Files
+)
+// feature: Files {
+// libcsv has no pkg-config file, and iconv is a library of its own there.
+if isOnMac {
+    infrastructure.linkerSettings = [
+        .unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv"),
+    ]
+}
+// }
 
 let package = Package(
     name: "Strata",
@@ -40,13 +64,7 @@ let package = Package(
     ],
     targets: [
         checked("Domain", at: "Sources/Domain"),
-        checked(
-            "Infrastructure", at: "Sources/Infrastructure",
-            ["CSQLite"] + onLinux("CCurl", "COpenSSL", "CUnistring")
-                + onLinux("CWslay")  // feature: Live
-                + onLinux("CCSV")  // feature: Files
-        ),
-
+        infrastructure,
         checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
         checked("Presentation", at: "Sources/Presentation/Models", ["Domain"]),
         checked("Shell", at: "Sources/Presentation/Shell", ["Domain", "Presentation", "CEdit"]),
@@ -58,7 +76,7 @@ let package = Package(
                 "Domain", "Infrastructure", "DataLayer", "Presentation", "Shell", "Composition", "DemoServer",
             ],
             path: "Sources/App/Executable", swiftSettings: strictSettings, plugins: ["LayerCheck"]),
-        checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb"]),
+        checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb", "COpenSSL"]),
 
         checked("Fakes", at: "Support/Fakes", ["Domain"]),
         checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
@@ -78,13 +96,13 @@ let package = Package(
             ]),
 
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
-        system("CCivetweb", debian: "libcivetweb-dev"),
-        system("CCSV", debian: "libcsv-dev"),  // feature: Files
+        system("CCivetweb", debian: "libcivetweb-dev", brew: "civetweb", pkgConfig: "civetweb"),
+        system("CCSV", debian: "libcsv-dev", brew: "libcsv"),  // feature: Files
         system("CCurl", debian: "libcurl4-openssl-dev"),
         system("CEdit", debian: "libedit-dev"),
-        system("COpenSSL", debian: "libssl-dev"),
+        system("COpenSSL", debian: "libssl-dev", brew: "openssl@3", pkgConfig: "libcrypto"),
         system("CSQLite", debian: "libsqlite3-dev"),
         system("CUnistring", debian: "libunistring-dev"),
-        system("CWslay", debian: "libwslay-dev"),  // feature: Live
+        system("CWslay", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),  // feature: Live
     ]
 )

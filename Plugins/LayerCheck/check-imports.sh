@@ -7,13 +7,13 @@ shift 2
 
 case $target in
 Domain) allowed="Synchronization" ;;
-Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CUnistring CryptoKit" ;;
+Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CUnistring CryptoKit Security" ;;
 DataLayer) allowed="Domain Infrastructure Synchronization" ;;
 Presentation) allowed="Domain Observation" ;;
 Shell) allowed="Domain Presentation CEdit Observation Synchronization" ;;
 Composition) allowed="Domain Infrastructure DataLayer" ;;
 App) allowed="Domain Infrastructure DataLayer Presentation Shell Composition DemoServer" ;;
-DemoServer) allowed="Infrastructure CCivetweb" ;;
+DemoServer) allowed="Infrastructure CCivetweb COpenSSL" ;;
 Fakes) allowed="Domain Synchronization" ;;
 URLSessionTransport) allowed="Infrastructure FoundationNetworking" ;;
 TestSupport) allowed="Testing" ;;

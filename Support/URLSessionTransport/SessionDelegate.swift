@@ -69,11 +69,13 @@ final class SessionDelegate: NSObject, URLSessionDataDelegate, Sendable {
     }
 
     func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {
-        guard let error else { return finish(task, with: task.response) }
+        // A refused handshake comes as an error, but its status, such as 401, is a reply like any other.
+        let isRefusedHandshake = task is URLSessionWebSocketTask && HTTPResponse(task.response).status.code >= 300
+        guard let error, !isRefusedHandshake else { return finish(task, with: task.response) }
         take(task)?.caller.resume(returning: .failure(NetworkError(error)))
     }
 
-    private func finish(_ task: URLSessionTask, with head: URLResponse?) {
+    func finish(_ task: URLSessionTask, with head: URLResponse?) {
         guard var exchange = take(task) else { return }
         var response = HTTPResponse(head)
         do {

@@ -5,9 +5,9 @@ public import Infrastructure
     public import FoundationNetworking
 #endif
 
-/// A transport for Apple platforms, where there is no libcurl. docs/adapting.md lists what it cannot do on Linux.
+/// A transport for apps on Apple's platforms. docs/adapting.md lists what it cannot do on Linux.
 public final class URLSessionTransport: HTTPTransport {
-    private let session: URLSession
+    let session: URLSession
     private let delegate = SessionDelegate()
 
     public init(configuration: URLSessionConfiguration = .ephemeral) {
@@ -21,8 +21,15 @@ public final class URLSessionTransport: HTTPTransport {
     deinit { session.finishTasksAndInvalidate() }
 
     public func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
-        if Task.isCancelled { throw NetworkError(.transport(.cancelled)) }
-        let task = session.dataTask(with: try URLRequest(request))
+        try await run(session.dataTask(with: try URLRequest(request)), for: request)
+    }
+
+    func run(_ task: URLSessionTask, for request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
+        if Task.isCancelled {
+            // A session waits for a task that was never started.
+            DispatchQueue.global().async { task.cancel() }
+            throw NetworkError(.transport(.cancelled))
+        }
         // URLSession's own timeout counts idle time only, in whole seconds.
         let timer = Task { [delegate] in
             guard case .whole(let limit) = request.timeout, (try? await Task.sleep(for: limit)) != nil else { return }
@@ -42,7 +49,7 @@ public final class URLSessionTransport: HTTPTransport {
 }
 
 extension URLRequest {
-    fileprivate init(_ request: HTTPRequest) throws(NetworkError) {
+    init(_ request: HTTPRequest) throws(NetworkError) {
         // A check that cannot be made must fail, never be skipped.
         if request.trust.pin != nil {
             throw NetworkError(.transport(.tlsPin), cause: "URLSessionTransport cannot pin a key")

@@ -1,10 +1,13 @@
 import Foundation
-import FoundationNetworking
 import Testing
 import URLSessionTransport
 
 @testable import Infrastructure
 @testable import TestSupport
+
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
 
 extension ScriptedServer {
     func request(_ method: HTTPRequest.Method = .get, _ path: String = "/", body: String? = nil) -> HTTPRequest {

@@ -9,7 +9,7 @@ import Testing
 final class WebSocketTests {
     private var peer: Child?
 
-    private func connect(tls: Certificate? = nil, quiet: Duration = .seconds(30)) async throws -> WebSocket {
+    private func connect(tls: Certificate? = nil, quiet: Duration = .seconds(30)) async throws -> any WebSocket {
         let peer = try Child(
             [Project.python!, Project.root + "/Tests/Peers/websocket_peer.py"] + (tls.map { [$0.file, $0.key] } ?? []))
         self.peer = peer
@@ -24,7 +24,7 @@ final class WebSocketTests {
     func textAndBytesTravelBothWays(isSecure: Bool) async throws {
         let socket = try await connect(tls: isSecure ? try await Certificate() : nil)
         for message in [
-            WebSocket.Message.text("한글 🌻"), .text(""), .binary([0, 255]),
+            WebSocketMessage.text("한글 🌻"), .text(""), .binary([0, 255]),
             .binary([UInt8](repeating: 7, count: 300_000)),
         ] {
             socket.send(message)
@@ -38,7 +38,7 @@ final class WebSocketTests {
         let socket = try await connect()
         for (order, answer) in [("fragments", "한글 in pieces"), ("ping", "got a pong"), ("close", nil)] {
             socket.send(.text(order))
-            #expect(try await socket.receive() == answer.map(WebSocket.Message.text))
+            #expect(try await socket.receive() == answer.map(WebSocketMessage.text))
         }
     }
 

@@ -69,6 +69,8 @@ final class TemporaryFolder: Sendable {
 enum Project {
     static let root = URL(filePath: #filePath).deletingLastPathComponent().deletingLastPathComponent()
         .deletingLastPathComponent().path
+    /// Where the system's programs are, and Homebrew's.
+    static let path = "/usr/bin:/bin:/opt/homebrew/bin:/usr/local/bin"
     /// Set by scripts/test, which also installs the other programs that some tests need.
     static let python = ProcessInfo.processInfo.environment["STRATA_TEST_PYTHON"]
     static var hasPeers: Bool { python != nil }

@@ -21,7 +21,7 @@ final class Child: Sendable {
             try terminal.map { [$0, $0, $0] } ?? [
                 try folder.write("in", input), try folder.write("out", ""), try folder.write("err", ""),
             ]
-        var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+        var (actions, attributes) = TestPlatform.spawnOptions
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
         defer { posix_spawn_file_actions_destroy(&actions) }
@@ -31,7 +31,7 @@ final class Child: Sendable {
         // The test's threads block signals, which a child would inherit.
         var none = sigset_t()
         posix_spawnattr_setsigmask(&attributes, &none)
-        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | 0x80))  // POSIX_SPAWN_SETSID
+        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | TestPlatform.spawnInNewSession))
         let (arguments, variables) = (command.map { strdup($0) }, environment.map { strdup("\($0)=\($1)") })
         defer { for text in arguments + variables { free(text) } }
         var id: pid_t = 0

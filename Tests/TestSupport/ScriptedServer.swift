@@ -50,10 +50,14 @@ final class ScriptedServer: Sendable {
     init(_ answer: @escaping @Sendable (Request) -> Answer) {
         (listener, port) = Self.bound()
         listen(listener, 4_096)
-        Thread.detachNewThread { [listener, log, open] in
+        Thread.detachNewThread { [listener, log, open, isListening] in
             var count = 0
             while case let client = accept(listener, nil, nil), client >= 0 || errno == EINTR || errno == ECONNABORTED {
                 guard client >= 0 else { continue }
+                guard isListening.value != nil else {
+                    close(client)
+                    break
+                }
                 _ = fcntl(client, F_SETFD, FD_CLOEXEC)
                 count += 1
                 open.update { $0 += 1 }
@@ -70,7 +74,9 @@ final class ScriptedServer: Sendable {
     deinit { stopListening() }
 
     func stopListening() {
-        if isListening.update({ $0.take() }) != nil { shutdown(listener, Int32(SHUT_RDWR)) }
+        guard isListening.update({ $0.take() }) != nil else { return }
+        // Only Linux ends a waiting `accept` by that. Elsewhere a last connection wakes it.
+        if shutdown(listener, Int32(SHUT_RDWR)) != 0 { close(Self.connection(to: port)) }
     }
 
     /// A loopback port that was just free.
@@ -84,21 +90,22 @@ final class ScriptedServer: Sendable {
     static let refusingPort = bound().port
 
     static func connection(to port: Int) -> Int32 {
-        let client = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        let client = socket(AF_INET, TestPlatform.streamSocket, 0)
         var address = loopback(port: port)
         _ = connect(client, &address, socklen_t(MemoryLayout<sockaddr>.size))
         return client
     }
 
     private static func loopback(port: Int) -> sockaddr {
-        let address = sockaddr_in(
-            sin_family: sa_family_t(AF_INET), sin_port: UInt16(port).bigEndian,
-            sin_addr: in_addr(s_addr: inet_addr("127.0.0.1")), sin_zero: (0, 0, 0, 0, 0, 0, 0, 0))
+        var address = sockaddr_in()
+        address.sin_family = sa_family_t(AF_INET)
+        address.sin_port = UInt16(port).bigEndian
+        address.sin_addr.s_addr = inet_addr("127.0.0.1")
         return unsafeBitCast(address, to: sockaddr.self)
     }
 
     private static func bound() -> (socket: Int32, port: Int) {
-        let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        let listener = socket(AF_INET, TestPlatform.streamSocket, 0)
         var (address, size) = (loopback(port: 0), socklen_t(MemoryLayout<sockaddr>.size))
         _ = bind(listener, &address, size)
         getsockname(listener, &address, &size)

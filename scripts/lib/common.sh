@@ -6,10 +6,30 @@ build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libci
 build_packages="$build_packages libwslay-dev" # feature: Live
 build_packages="$build_packages libcsv-dev"   # feature: Files
 
+# Installs Homebrew's formulae for the named Debian packages. macOS itself has the others, or no use for them.
+need_formulae() {
+    for package in "$@"; do
+        case $package in
+        libssl-dev) formula=openssl@3 ;;
+        libcivetweb-dev) formula=civetweb ;;
+        libwslay-dev) formula=wslay ;;
+        libcsv-dev) formula=libcsv ;;
+        python3 | python3-venv) formula=python ;;
+        chafa | tmux | shellcheck) formula=$package ;;
+        *) continue ;;
+        esac
+        [ -d "$(brew --prefix)/opt/$formula" ] || brew install --quiet "$formula" </dev/null >&2
+    done
+}
+
 # Installs those of the named Debian packages that are missing.
 need_packages() {
+    if [ "$(uname)" = Darwin ] && command -v brew >/dev/null; then
+        need_formulae "$@"
+        return
+    fi
     if ! command -v apt-get >/dev/null; then
-        echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of: $*" >&2
+        echo "There is no apt or Homebrew here. If the build fails, install your system's equivalents of: $*" >&2
         return
     fi
     missing=""
@@ -28,7 +48,7 @@ need_packages() {
 
 # Installs what a build needs, and the packages that are named.
 prepare() {
-    command -v swift >/dev/null || { echo "Strata needs Swift 6.3 or later on the PATH." >&2 && exit 1; }
+    command -v swift >/dev/null || { echo "Strata needs Swift 6.2 or later on the PATH." >&2 && exit 1; }
     # shellcheck disable=SC2086 # One word a package.
     need_packages $build_packages "$@"
 }
@@ -45,7 +65,10 @@ build_release() {
     mkdir -p "$root/.build"
     touch "$root/.build/build.started"
     # Without --disable-local-rpath, the binary would look for each system library in its own folder first.
-    if ! swift build --package-path "$root" -c release --static-swift-stdlib --disable-local-rpath --product strata \
+    set -- --static-swift-stdlib --disable-local-rpath
+    # macOS has Swift's libraries already.
+    [ "$(uname)" != Darwin ] || set --
+    if ! swift build --package-path "$root" -c release "$@" --product strata \
         </dev/null >"$root/.build/build.log" 2>&1; then
         cat "$root/.build/build.log" >&2
         exit 1

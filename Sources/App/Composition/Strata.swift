@@ -35,18 +35,23 @@ public final class Strata {
     private var accounts: [ServerProfile: [String?: AccountLink]] = [:]
 
     /// - Parameters:
-    ///   - keyringPatience: How long a locked keyring may take to be unlocked.
+    ///   - folders: By default those below `STRATA_HOME` if that is set, and otherwise the system's.
+    ///   - secrets: By default the system's keyring, unless `STRATA_HOME` is set.
+    ///   - keyringPatience: How long the system's keyring may take to be unlocked.
     ///   - replacing: Puts other use cases in place of the real ones, as in `{ $0.login = fake }`.
     public init(
-        transport: any HTTPTransport, environment: [String: String] = ProcessInfo.processInfo.environment,
+        transport: any HTTPTransport, folders: Folders? = nil, secrets: SecretStore? = nil,
+        environment: [String: String] = ProcessInfo.processInfo.environment,
         keyringPatience: Duration = .seconds(3), replacing: @escaping (inout UseCases) -> Void = { _ in }
     ) {
+        let home = environment["STRATA_HOME"].flatMap { $0.isEmpty ? nil : Folders(root: $0) }
         self.transport = transport
+        self.folders = folders ?? home ?? .system(environment: environment)
+        self.secrets =
+            secrets
+            ?? (home == nil ? .system(environment: environment, patience: keyringPatience) : SecretStore(keyring: nil))
         replace = replacing
-        folders = Folders(environment: environment, home: URL.homeDirectory.path)
-        secrets = SecretStore(
-            keyring: folders.isSelfContained ? nil : Keyring(environment: environment, patience: keyringPatience))
-        logFile = LogFile(path: folders.state + "/strata.log")
+        logFile = LogFile(path: self.folders.state + "/strata.log")
     }
 
     /// The use cases for whoever is signed in to `server` now. They are bound to that account, so ask again after a

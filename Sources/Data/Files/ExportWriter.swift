@@ -1,49 +1,47 @@
-#if os(Linux)
-    import Domain
-    import Infrastructure
+import Domain
+import Infrastructure
 
-    /// Turns records into the bytes of a file. Its owner empties `bytes` as it goes.
-    struct ExportWriter {
-        var bytes: [UInt8] = []
-        private let format: FileFormat
-        private let marks: ExportMarks
-        private let delimiter: UInt8
-        private let columns: [ExportColumn]
-        /// For each column, whether it holds text that a spreadsheet might run or rewrite.
-        private let needsGuard: [Bool]
-        private var isEmpty = true
+/// Turns records into the bytes of a file. Its owner empties `bytes` as it goes.
+struct ExportWriter {
+    var bytes: [UInt8] = []
+    private let format: FileFormat
+    private let marks: ExportMarks
+    private let delimiter: UInt8
+    private let columns: [ExportColumn]
+    /// For each column, whether it holds text that a spreadsheet might run or rewrite.
+    private let needsGuard: [Bool]
+    private var isEmpty = true
 
-        init(_ columns: [ExportColumn], format: FileFormat, marks: ExportMarks) {
-            self.format = format
-            self.marks = marks
-            delimiter = UInt8(ascii: format == .tsv ? "\t" : ",")
-            self.columns = columns
-            needsGuard = columns.map {
-                ![.origin, .createdAt, .updatedAt].contains($0) && $0.kind != .price && $0.kind != .wholeNumber
-            }
-            if format == .excel { bytes = [0xEF, 0xBB, 0xBF] }
-            if format != .json, format != .jsonl {
-                CSVWriter.append(columns.map(\.name), delimiter: delimiter, to: &bytes)
-            }
-            if format == .json { bytes += "[".utf8 }
+    init(_ columns: [ExportColumn], format: FileFormat, marks: ExportMarks) {
+        self.format = format
+        self.marks = marks
+        delimiter = UInt8(ascii: format == .tsv ? "\t" : ",")
+        self.columns = columns
+        needsGuard = columns.map {
+            ![.origin, .createdAt, .updatedAt].contains($0) && $0.kind != .price && $0.kind != .wholeNumber
         }
-
-        mutating func append(_ record: AnyRecord) {
-            switch format {
-            case .csv, .tsv, .excel:
-                let cells = columns.indices.map { index in
-                    let text = columns[index].text(of: record, marks)
-                    return needsGuard[index] ? SpreadsheetCell.guarding(text) : text
-                }
-                CSVWriter.append(cells, delimiter: delimiter, to: &bytes)
-            case .json: bytes += ((isEmpty ? "\n" : ",\n") + columns.object(for: record, marks)).utf8
-            case .jsonl: bytes += (columns.object(for: record, marks) + "\n").utf8
-            }
-            isEmpty = false
+        if format == .excel { bytes = [0xEF, 0xBB, 0xBF] }
+        if format != .json, format != .jsonl {
+            CSVWriter.append(columns.map(\.name), delimiter: delimiter, to: &bytes)
         }
-
-        mutating func finish() {
-            if format == .json { bytes += "\n]\n".utf8 }
-        }
+        if format == .json { bytes += "[".utf8 }
     }
-#endif
+
+    mutating func append(_ record: AnyRecord) {
+        switch format {
+        case .csv, .tsv, .excel:
+            let cells = columns.indices.map { index in
+                let text = columns[index].text(of: record, marks)
+                return needsGuard[index] ? SpreadsheetCell.guarding(text) : text
+            }
+            CSVWriter.append(cells, delimiter: delimiter, to: &bytes)
+        case .json: bytes += ((isEmpty ? "\n" : ",\n") + columns.object(for: record, marks)).utf8
+        case .jsonl: bytes += (columns.object(for: record, marks) + "\n").utf8
+        }
+        isEmpty = false
+    }
+
+    mutating func finish() {
+        if format == .json { bytes += "\n]\n".utf8 }
+    }
+}

@@ -39,11 +39,7 @@ package struct LocalRecordFiles: RecordFiles {
         case .json, .jsonl:
             return JSONImportFile(text: body, isArray: format == .json, columns: columns, digest: digest)
         case .csv, .tsv, .excel:
-            #if os(Linux)
-                return CSVImportFile(text: body, columns: columns, digest: digest)
-            #else
-                throw .unsupported(.named("CSV from this platform"))
-            #endif
+            return CSVImportFile(text: body, columns: columns, digest: digest)
         }
     }
 
@@ -56,26 +52,22 @@ package struct LocalRecordFiles: RecordFiles {
         guard columns.count == names?.count ?? all.count, !columns.isEmpty else {
             throw .invalid("columns", .notOneOf(all.map(\.name)))
         }
-        #if os(Linux)
-            let file = try storing { () throws(StorageError) in
-                if let path { try ReplacingFile(at: path) } else { ReplacingFile(standardOutput: "standard output") }
-            }
-            let isTerminal = path == nil && isatty(STDOUT_FILENO) == 1
-            var writer = ExportWriter(columns, format: format, marks: marks)
-            func flush() throws(StorageError) {
-                try file.write(isTerminal ? Self.withoutControls(writer.bytes) : writer.bytes)
-                writer.bytes.removeAll(keepingCapacity: true)
-            }
-            try fill { record throws(AppError) in
-                writer.append(record)
-                if writer.bytes.count > 1 << 16 { try storing(flush) }
-            }
-            writer.finish()
-            try storing(flush)
-            try storing(file.commit)
-        #else
-            throw .unsupported(.named("export from this platform"))
-        #endif
+        let file = try storing { () throws(StorageError) in
+            if let path { try ReplacingFile(at: path) } else { ReplacingFile(standardOutput: "standard output") }
+        }
+        let isTerminal = path == nil && isatty(STDOUT_FILENO) == 1
+        var writer = ExportWriter(columns, format: format, marks: marks)
+        func flush() throws(StorageError) {
+            try file.write(isTerminal ? Self.withoutControls(writer.bytes) : writer.bytes)
+            writer.bytes.removeAll(keepingCapacity: true)
+        }
+        try fill { record throws(AppError) in
+            writer.append(record)
+            if writer.bytes.count > 1 << 16 { try storing(flush) }
+        }
+        writer.finish()
+        try storing(flush)
+        try storing(file.commit)
     }
 
     private func utf8(of path: String?, encoding: String) throws(AppError) -> [UInt8] {

@@ -15,22 +15,18 @@ package struct WebSocketSignal: RemoteSignal {
     private let api: APIClient
     package let endpoint: Endpoint<Void>
 
-    /// Nil for a backend that has no such socket.
+    /// Nil for a backend that has no such socket, and for a transport that cannot open one.
     package init?(api: APIClient) {
-        guard let endpoints = api.backend as? any SocketEndpoints else { return nil }
+        guard let endpoints = api.backend as? any SocketEndpoints, api.client.hasWebSockets else { return nil }
         self.api = api
         endpoint = endpoints.events
     }
 
     package func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError) {
-        #if os(Linux)
-            do {
-                let socket = try await api.client.webSocket(try api.prepare(endpoint).request)
-                defer { socket.close() }
-                repeat { onSignal() } while try await socket.receive() != nil
-            } catch { throw api.mapper(for: .read()).map(error) }
-        #else
-            throw .unsupported(.named("live changes from this platform"))
-        #endif
+        do {
+            let socket = try await api.client.webSocket(try api.prepare(endpoint).request)
+            defer { socket.close() }
+            repeat { onSignal() } while try await socket.receive() != nil
+        } catch { throw api.mapper(for: .read()).map(error) }
     }
 }

@@ -18,6 +18,8 @@ public enum AppError: Error, Equatable, Sendable {
     /// A write waits in the outbox until the user decides about it.
     indirect case parked(entry: Int, reason: AppError)
     case unsupported(Capability)
+    /// This build lacks the named thing, whatever the server can do.
+    case notBuiltIn(String)
     case storage(StorageProblem, path: String)
     case cancelled
     /// A refusal with no meaning here. The server's code is only for people to quote.

@@ -1,5 +1,14 @@
 import Foundation
 
+/// A safe place for secrets, such as the Keychain. It is called from any thread.
+public protocol Keyring: Sendable {
+    /// - Returns: Nil if there is no such secret, or the keyring is locked.
+    func lookUp(_ name: String) -> Secret?
+    /// - Returns: Whether it was stored. If not, it goes to a private file.
+    func store(_ secret: Secret, as name: String) -> Bool
+    func remove(_ name: String)
+}
+
 /// Keeps each secret in the system keyring if there is one that takes it, and otherwise in a 0600 file.
 ///
 /// A secret is named by that file's path. When the keyring has it the file only says so, which spares every other
@@ -11,9 +20,15 @@ public struct SecretStore: Sendable {
 
     private static let inKeyring = Data("keyring\n".utf8)
     private static let inFile = Data("file\n".utf8)
-    private let keyring: Keyring?
+    private let keyring: (any Keyring)?
 
-    public init(keyring: Keyring?) { self.keyring = keyring }
+    public init(keyring: (any Keyring)?) { self.keyring = keyring }
+
+    /// With the Keychain on Apple's platforms and, on Linux, the Secret Service if there is one.
+    /// `patience` is how long that may take to be unlocked.
+    public static func system(environment: [String: String], patience: Duration) -> SecretStore {
+        SecretStore(keyring: Platform.keyring(environment: environment, patience: patience))
+    }
 
     public func place(of path: String) throws(StorageError) -> Place? {
         try Files.readIfPresent(path).map { $0 == Self.inKeyring ? .keyring : .file }

@@ -1,6 +1,6 @@
 import Foundation
 
-#if canImport(CCurl)
+#if os(Linux) || os(macOS)
     import CCurl
 
     /// A libcurl easy handle, set up to reach one request's server. It is used by one thread at a time.

@@ -1,4 +1,4 @@
-#if canImport(CCurl)
+#if os(Linux) || os(macOS)
     import CCurl
 
     /// A raw connection that libcurl opens, with its TLS, trust and proxies. Debian's libcurl has no WebSocket, so

@@ -1,4 +1,4 @@
-#if canImport(CCurl)
+#if os(Linux) || os(macOS)
     import CCurl
     import Foundation
 

@@ -69,7 +69,7 @@ public final class OpenFile: Sendable {
         return contents
     }
 
-    func synchronize() throws(StorageError) { _ = try checked { Int(fsync(descriptor)) } }
+    func synchronize() throws(StorageError) { _ = try checked { Int(Platform.flush(descriptor)) } }
 
     private func checked(_ call: () -> Int) throws(StorageError) -> Int {
         while true {

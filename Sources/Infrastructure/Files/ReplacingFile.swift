@@ -21,7 +21,7 @@ public final class ReplacingFile {
         self.path = exists ? URL(filePath: path).resolvingSymlinksInPath().path : path
         let folder = Files.folder(of: self.path)
         let part = "\(folder)/\(Self.partPrefix)\(UUID().uuidString).tmp"
-        if let unnamed = OpenFile.unnamed(in: folder) {
+        if let unnamed = Platform.unnamedFile(in: folder) {
             file = unnamed
         } else {
             do { file = try OpenFile(part, flags: O_WRONLY | O_CREAT | O_EXCL) } catch {
@@ -52,27 +52,11 @@ public final class ReplacingFile {
     public func commit() throws(StorageError) {
         guard let part else { return }
         try file.synchronize()
-        guard Files.exists(part) || file.giveName(part), rename(part, path) == 0 else {
+        guard Files.exists(part) || Platform.name(file, as: part), rename(part, path) == 0 else {
             throw StorageError(errno: errno, path: path)
         }
         self.part = nil
         // Makes the rename itself durable. Some file systems cannot, and the file is in place all the same.
         try? OpenFile(reading: Files.folder(of: path)).synchronize()
-    }
-}
-
-extension OpenFile {
-    /// A file with no name, which goes with the process however that ends. Nil where the system has no such files.
-    fileprivate static func unnamed(in folder: String) -> OpenFile? {
-        #if os(Linux)
-            let temporaryFile = 0o20000000 | O_DIRECTORY  // O_TMPFILE, which Swift does not import
-            return Files.exists("/proc/self/fd") ? try? OpenFile(folder, flags: O_WRONLY | temporaryFile) : nil
-        #else
-            return nil
-        #endif
-    }
-
-    fileprivate func giveName(_ path: String) -> Bool {
-        linkat(AT_FDCWD, "/proc/self/fd/\(descriptor)", AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0
     }
 }

@@ -1,11 +1,13 @@
 /// Joins a server's configuration to a transport and the middleware in front of it.
 public struct HTTPClient: Sendable {
     public let configuration: ServerConfiguration
+    let transport: any HTTPTransport
     let middleware: [any HTTPMiddleware]
     let stack: any HTTPTransport
 
     public init(configuration: ServerConfiguration, transport: any HTTPTransport, middleware: [any HTTPMiddleware]) {
         self.configuration = configuration
+        self.transport = transport
         self.middleware = middleware
         stack = transport.behind(middleware)
     }

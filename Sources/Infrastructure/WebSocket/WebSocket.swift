@@ -1,62 +1,57 @@
-#if canImport(CWslay)
-    import Foundation
+/// What a WebSocket carries.
+public enum WebSocketMessage: Equatable, Sendable {
+    case text(String)
+    case binary([UInt8])
 
-    /// An open WebSocket. It pings a quiet server, and fails when a ping goes unanswered.
-    public final class WebSocket: Sendable {
-        public enum Message: Equatable, Sendable {
-            case text(String)
-            case binary([UInt8])
-        }
+    public static let limit = 4 << 20
+}
 
-        public static let messageLimit = 4 << 20
-        private let connection: WebSocketConnection
+/// An open WebSocket. It pings a quiet server, and fails when a ping goes unanswered. Dropping it closes it.
+public protocol WebSocket: Sendable {
+    func send(_ message: WebSocketMessage)
+    /// - Returns: The next message, or nil once the socket has been closed in good order.
+    /// - Throws: What broke the connection.
+    func receive() async throws(NetworkError) -> WebSocketMessage?
+    func close()
+}
 
-        fileprivate init(_ connection: WebSocketConnection) { self.connection = connection }
+/// A transport that can open WebSockets too.
+public protocol WebSocketTransport: HTTPTransport {
+    /// - Parameter quiet: How long silence lasts before a ping, and a ping before a failure.
+    /// - Returns: The reply to the handshake, and the socket, which is open only if that is a 101.
+    /// - Throws: Why no reply came.
+    func openWebSocket(_ request: HTTPRequest, quiet: Duration) async throws(NetworkError) -> (
+        HTTPResponse, any WebSocket
+    )
+}
 
-        deinit { close() }
+extension HTTPClient {
+    public var hasWebSockets: Bool { transport is any WebSocketTransport }
 
-        public func send(_ message: Message) { connection.post { $0.outgoing.append(message) } }
-
-        /// The next message, or nil once the socket has been closed in good order.
-        public func receive() async throws(NetworkError) -> Message? {
-            let result = await connection.incoming.first { _ in true }
-            if Task.isCancelled { throw NetworkError(.transport(.cancelled)) }
-            return try result?.get()
-        }
-
-        public func close() { connection.post { $0.isClosing = true } }
+    /// Opens a WebSocket. The handshake passes through the middleware like any request, so it gets a token, a refresh
+    /// and a line in the log.
+    public func webSocket(_ request: HTTPRequest, quiet: Duration = .seconds(8)) async throws(NetworkError)
+        -> any WebSocket
+    {
+        guard let transport = transport as? any WebSocketTransport else { throw NetworkError(.transport(.badRequest)) }
+        let opener = WebSocketOpener(transport: transport, quiet: quiet)
+        var request = request
+        request.expectedStatuses = [101]
+        try await Call(request: request, read: { _ in }, stack: opener.behind(middleware)).fire()
+        guard let socket = opener.socket.value else { throw NetworkError(.invalidResponse) }
+        return socket
     }
+}
 
-    extension HTTPClient {
-        /// Opens a WebSocket. The handshake passes through the middleware like any request, so it gets a token, a
-        /// refresh and a line in the log. `quiet` is how long silence lasts before a ping, and a ping before a failure.
-        public func webSocket(_ request: HTTPRequest, quiet: Duration = .seconds(8)) async throws(NetworkError)
-            -> WebSocket
-        {
-            let opener = WebSocketOpener(quiet: quiet)
-            var request = request
-            request.expectedStatuses = [101]
-            try await Call(request: request, read: { _ in }, stack: opener.behind(middleware)).fire()
-            guard let socket = opener.socket.value else { throw NetworkError(.invalidResponse) }
-            return socket
-        }
+/// Stands at the end of the middleware, and keeps the socket that only a reply can pass through.
+private struct WebSocketOpener: HTTPTransport {
+    let transport: any WebSocketTransport
+    let quiet: Duration
+    let socket = Guarded<(any WebSocket)?>(nil)
+
+    func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
+        let (reply, opened) = try await transport.openWebSocket(request, quiet: quiet)
+        socket.update { $0 = reply.status == 101 ? opened : nil }
+        return reply
     }
-
-    private struct WebSocketOpener: HTTPTransport {
-        let quiet: Duration
-        let socket = Guarded<WebSocket?>(nil)
-
-        func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
-            let connection = WebSocketConnection(request, quiet: quiet)
-            socket.update { $0 = WebSocket(connection) }
-            let result = await withTaskCancellationHandler {
-                await withCheckedContinuation { opened in
-                    onOwnThread { connection.run { opened.resume(returning: $0) } }
-                }
-            } onCancel: {
-                connection.post { $0.isClosing = true }
-            }
-            return try result.get()
-        }
-    }
-#endif
+}

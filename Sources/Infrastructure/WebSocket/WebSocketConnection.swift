@@ -1,15 +1,15 @@
-#if canImport(CWslay)
+#if os(Linux) || os(macOS)
     import CWslay
 
     /// The thread behind a `WebSocket`: wslay's framing over a `CurlSocket`. Other threads reach it only by `post`.
     final class WebSocketConnection: @unchecked Sendable {
         struct Orders {
-            var outgoing: [WebSocket.Message] = []
+            var outgoing: [WebSocketMessage] = []
             var isClosing = false
         }
 
-        let incoming: AsyncStream<Result<WebSocket.Message, NetworkError>>
-        private let deliver: AsyncStream<Result<WebSocket.Message, NetworkError>>.Continuation
+        let incoming: AsyncStream<Result<WebSocketMessage, NetworkError>>
+        private let deliver: AsyncStream<Result<WebSocketMessage, NetworkError>>.Continuation
         private let orders = Guarded(Orders())
         private let request: HTTPRequest
         private let quiet: Duration
@@ -74,7 +74,7 @@
             var callbacks = Self.callbacks()
             wslay_event_context_client_init(&frames, &callbacks, Unmanaged.passUnretained(self).toOpaque())
             defer { wslay_event_context_free(frames) }
-            wslay_event_config_set_max_recv_msg_length(frames, UInt64(WebSocket.messageLimit))
+            wslay_event_config_set_max_recv_msg_length(frames, UInt64(WebSocketMessage.limit))
             lastHeard = .now
             var lastPing = lastHeard
 
@@ -112,7 +112,7 @@
             if wasClosedWithNewerCode { return }
             switch wslay_status_code(UInt32(wslay_event_get_status_code_sent(frames))) {
             case WSLAY_CODE_MESSAGE_TOO_BIG where wslay_event_get_close_received(frames) == 0:
-                throw NetworkError(.tooLarge(limit: WebSocket.messageLimit))
+                throw NetworkError(.tooLarge(limit: WebSocketMessage.limit))
             case WSLAY_CODE_PROTOCOL_ERROR, WSLAY_CODE_INVALID_FRAME_PAYLOAD_DATA:
                 throw NetworkError(.invalidResponse, cause: "a frame broke the WebSocket protocol")
             default:

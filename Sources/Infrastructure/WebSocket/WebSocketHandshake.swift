@@ -1,4 +1,4 @@
-#if canImport(CWslay)
+#if os(Linux) || os(macOS)
     import Foundation
 
     /// The opening of a WebSocket, as in section 4 of RFC 6455.
@@ -35,7 +35,7 @@
                 return nil
             }
 
-            let digest = Digest.sha1(Array((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").utf8))
+            let digest = Platform.sha1(Array((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").utf8))
             func header(_ name: String, lists word: Substring) -> Bool {
                 response.headers[name, default: ""].lowercased().split { $0 == "," || $0 == " " }.contains(word)
             }

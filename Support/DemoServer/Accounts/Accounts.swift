@@ -1,3 +1,4 @@
+import COpenSSL
 import Foundation
 import Infrastructure
 
@@ -175,6 +176,9 @@ struct PasswordHash {
 
     init(of password: String, salt: [UInt8] = Digest.randomBytes(16)) {
         self.salt = salt
-        key = Digest.scrypt(password, salt: salt)
+        var key = [UInt8](repeating: 0, count: 32)
+        // The cost is the one that RFC 7914 suggests for signing in.
+        let status = EVP_PBE_scrypt(password, password.utf8.count, salt, salt.count, 1 << 14, 8, 1, 0, &key, 32)
+        self.key = status == 1 ? key : nil
     }
 }

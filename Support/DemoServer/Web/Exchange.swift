@@ -110,7 +110,7 @@ struct Exchange {
             return getpeername(descriptor, &peer, &size) == 0 && peer.sa_family == AF_INET
                 && unsafeBitCast(peer, to: sockaddr_in.self).sin_port == UInt16(info.pointee.remote_port).bigEndian
         }
-        var watched = pollfd(fd: descriptor ?? -1, events: 0x2000, revents: 0)  // POLLRDHUP
+        var watched = pollfd(fd: descriptor ?? -1, events: peer_has_left, revents: 0)
         poll(&watched, 1, Int32(seconds * 1_000))
     }
 

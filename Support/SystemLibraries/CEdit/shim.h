@@ -6,17 +6,21 @@
 #include <errno.h>
 #include <wchar.h>
 
+// libedit, and the few other calls of the terminal's that Swift cannot make.
+
 // Swift cannot call variadic functions, so each shape of argument gets a wrapper.
 
 typedef char *(*el_prompt_function)(EditLine *);
 typedef unsigned char (*el_key_function)(EditLine *, int);
+typedef int (*el_reader_function)(EditLine *, wchar_t *);
 
 static inline void el_set_number(EditLine *editor, int option, int value) { el_set(editor, option, value); }
 static inline void el_set_text(EditLine *editor, int option, const char *value) { el_set(editor, option, value); }
 static inline void el_set_prompt(EditLine *editor, el_prompt_function prompt, char fence) {
     el_set(editor, EL_PROMPT_ESC, prompt, fence);
 }
-static inline void el_set_reader(EditLine *editor, el_rfunc_t reader) { el_set(editor, EL_GETCFN, reader); }
+// In Apple's libedit, only the wide form passes characters beyond ASCII.
+static inline void el_set_reader(EditLine *editor, el_reader_function reader) { el_wset(editor, EL_GETCFN, reader); }
 static inline void el_set_history(EditLine *editor, History *lines) { el_set(editor, EL_HIST, history, lines); }
 static inline void el_set_owner(EditLine *editor, void *owner) { el_set(editor, EL_CLIENTDATA, owner); }
 static inline void *el_get_owner(EditLine *editor) {

@@ -18,7 +18,7 @@ struct ConfigurationTests {
     func aMistakeIsReportedWithItsPlaceAndNeverOverwritten(text: String, place: String) throws {
         try home.write("config/servers.json", text)
         let file = FileServerRepository(
-            folders: Folders(environment: ["STRATA_HOME": home.path], home: ""), secrets: SecretStore(keyring: nil),
+            folders: Folders(root: home.path), secrets: SecretStore(keyring: nil),
             apis: ["reference"], counters: [])
         let error = #expect(throws: AppError.self) { try file.update { $0.current = nil } }
         #expect(error?.summary.contains("misconfigured(place: \"\(place)") == true, "\(error)")
@@ -35,12 +35,12 @@ struct ConfigurationTests {
     }
 
     @Test func filesBelongToAURLHoweverItIsSpelledAndNotToAName() {
-        let folders = Folders(environment: ["XDG_DATA_HOME": "relative"], home: "/home/me")
+        let folders = Folders.system(environment: ["XDG_DATA_HOME": "relative", "HOME": "/home/me"])
         func data(_ name: String, _ url: String) -> String {
             ServerFolders(ServerProfile(name: name, url: url), in: folders).data
         }
         #expect(data("a", "https://x.test/api") == data("b", "HTTPS://X.test:443/api/"))
         #expect(data("a", "https://x.test/api") != data("a", "https://y.test/api"))
-        #expect(folders.data == "/home/me/.local/share/strata")
+        if TestPlatform.isLinux { #expect(folders.data == "/home/me/.local/share/strata") }
     }
 }

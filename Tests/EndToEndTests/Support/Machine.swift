@@ -5,7 +5,11 @@ import Testing
 
 /// One user's machine: a home of its own, on which the built binary runs.
 final class Machine: Sendable {
-    static let built = URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent().path + "/strata"
+    /// On Linux the tests' own program stands beside it. On a Mac, that is one of the toolchain's.
+    static let built =
+        (TestPlatform.isLinux
+            ? URL(filePath: CommandLine.arguments[0]).deletingLastPathComponent().path : Project.root + "/.build/debug")
+        + "/strata"
     /// STRATA_TEST_BINARY names another client, such as a released one, to see which tests it fails.
     static let binary = ProcessInfo.processInfo.environment["STRATA_TEST_BINARY"] ?? built
     let home = TemporaryFolder()
@@ -14,7 +18,7 @@ final class Machine: Sendable {
 
     init(server: String? = nil, binary: String = Machine.binary) {
         self.binary = binary
-        variables = Shared(["STRATA_HOME": home.path, "PATH": "/usr/bin:/bin", "TERM": "xterm"])
+        variables = Shared(["STRATA_HOME": home.path, "PATH": Project.path, "TERM": "xterm"])
         self["STRATA_SERVER"] = server
     }
 

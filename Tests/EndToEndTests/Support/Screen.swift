@@ -11,7 +11,7 @@ final class Screen {
         let variables = ["STRATA_HOME", "STRATA_SERVER"].compactMap { name in machine[name].map { (name, $0) } }
         let environment = Dictionary(
             uniqueKeysWithValues: variables + [
-                ("PATH", "/usr/bin:/bin"), ("PS1", "sh$ "), ("LANG", "C"), ("STRATA", Machine.binary),
+                ("PATH", Project.path), ("PS1", "sh$ "), ("LANG", "C"), ("STRATA", Machine.binary),
                 ("HOME", machine.home.path),
             ])
         server = try Child(

@@ -128,6 +128,7 @@ extension AppError {
         case .unsupported(let capability):
             Wording("This server does not support \(capability.wording).", .askAdministrator)
 
+        case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
         case .storage(.full, let path): Wording("The disk is full, so \(path) cannot be written.", .freeSpace)
         case .storage(.readOnly, let path): Wording("\(path) is read-only, or is closed to you.", .checkFile)
         case .storage(.damaged, let path): Wording("\(path) is damaged.", .moveFileAside)

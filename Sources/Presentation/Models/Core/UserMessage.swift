@@ -41,7 +41,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         switch error {
         case .unknown: ("unknown", 1)
         case .storage: ("storage", 1)
-        case .unsupported: ("unsupported", 1)
+        case .unsupported, .notBuiltIn: ("unsupported", 1)
         case .invalidInput: ("invalid_input", 3)
         case .invalidCredentials: ("invalid_credentials", 4)
         case .unauthorized: ("unauthorized", 4)

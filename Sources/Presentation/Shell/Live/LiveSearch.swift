@@ -1,5 +1,4 @@
 import Domain
-import Observation
 import Presentation
 
 extension SearchCommands {
@@ -33,7 +32,7 @@ private final class LiveSearch<Fields: RecordFields> {
     func run() async throws {
         let (keys, keyboard) = AsyncStream.makeStream(of: Key.self)
         let typing = Task { for await key in keys { take(key) } }
-        let drawing = Task { for await lines in Observations({ self.lines }) { context.console.setChoices(lines) } }
+        let drawing = Task { await follow({ lines }, context.console.setChoices) }
         let input = await context.console.ask(Text("search", .cyan) + "› ", above: lines) { keyboard.yield($0) }
         drawing.cancel()
         keyboard.finish()

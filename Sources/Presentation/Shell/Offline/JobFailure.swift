@@ -9,7 +9,11 @@ extension JobResult {
         // The same line again would write twice, so `retry` sends what waits.
         failure.resumption = ["sync"]
         failure.text = "The \(name) is not finished. " + failure.text
-        failure.advice = "The rest waits in the outbox. Run sync to go on; outbox shows any write that needs you."
+        let next =
+            if case .parked = problem { "outbox shows how to settle it." } else {
+                "Run sync to go on; outbox shows any write that needs you."
+            }
+        failure.advice = "The rest waits in the outbox. " + next
         throw failure
     }
 }

@@ -1,5 +1,4 @@
 package import Domain
-import Observation
 import Presentation
 
 /// `sync`, `feed` and `status`, and the syncing that goes on behind the prompt.
@@ -72,7 +71,7 @@ package struct SyncCommands: CommandGroup {
         guard !context.has(.offline), (try? context.identity())?.accountID != nil, let model = try? model(context)
         else { return }
         context.shell.startInBackground(for: Self.self) {
-            let redrawing = Task { for await _ in Observations({ model.status }) { context.shell.updatePrompt() } }
+            let redrawing = Task { await follow({ model.status }, { _ in context.shell.updatePrompt() }) }
             await model.syncInBackground { tell($0, on: context.console) }
             redrawing.cancel()
             context.shell.updatePrompt()

@@ -5,7 +5,8 @@ enum TerminalLocale {
     /// Without a UTF-8 locale, libedit silently drops Korean and `wcwidth` knows no wide character.
     static let prepared: Void = {
         let name = setlocale(LC_CTYPE, "").map { String(cString: $0).lowercased() } ?? ""
-        if name.firstRange(of: "utf") == nil { setlocale(LC_CTYPE, "C.UTF-8") }
+        guard name.firstRange(of: "utf") == nil else { return }
+        _ = setlocale(LC_CTYPE, "C.UTF-8") ?? setlocale(LC_CTYPE, "en_US.UTF-8")
     }()
 }
 

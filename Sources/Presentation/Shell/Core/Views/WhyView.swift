@@ -62,7 +62,8 @@ extension Trail.Step {
     /// The step's line, after the `case` that leads to it if that stands on the line before. The source is looked for
     /// in the working folder, and in each folder above the program.
     fileprivate var code: [String] {
-        let program = (try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")) ?? ""
+        let program =
+            (try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")) ?? CommandLine.arguments[0]
         let above = program.indices.filter { program[$0] == "/" }.reversed().map { String(program[..<$0]) }
         for folder in (["."] + above).map({ $0 + "/Sources/" }) {
             guard

@@ -1,12 +1,12 @@
-import Foundation
+#if os(Linux)
+    import Foundation
 
-/// Runs another program, with no shell. Foundation's `Process` would add ICU's 44 MB to the binary.
-enum Subprocess {
-    /// What the program printed, or nil if it failed. One that outlasts `limit` is killed. `input` must be short.
-    static func output(of command: [String], input: Data, environment: [String: String], within limit: Duration)
-        -> Data?
-    {
-        #if os(Linux)
+    /// Runs another program, with no shell. Foundation's `Process` would add ICU's 44 MB to the binary.
+    enum Subprocess {
+        /// What the program printed, or nil if it failed. One that outlasts `limit` is killed. `input` must be short.
+        static func output(of command: [String], input: Data, environment: [String: String], within limit: Duration)
+            -> Data?
+        {
             var ends: [Int32] = [-1, -1]
             guard socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) == 0 else {
                 return nil
@@ -32,12 +32,8 @@ enum Subprocess {
             var status: Int32 = 1
             while waitpid(child, &status, 0) < 0, errno == EINTR {}
             return status == 0 ? output : nil
-        #else
-            return nil
-        #endif
-    }
+        }
 
-    #if os(Linux)
         private static func spawn(_ command: [String], environment: [String: String], talkingOn descriptor: Int32)
             -> pid_t?
         {
@@ -54,5 +50,5 @@ enum Subprocess {
             return posix_spawn(&child, command[0], &actions, nil, arguments + [nil], variables + [nil]) == 0
                 ? child : nil
         }
-    #endif
-}
+    }
+#endif

@@ -1,22 +1,23 @@
-#if canImport(CCSV)
+/// Why CSV could not be read.
+public enum CSVFailure: Error, Equatable {
+    case brokenQuotes, fieldTooLarge, tooManyFields
+    /// iOS has no libcsv.
+    case notBuiltIn
+
+    /// As many as a spreadsheet has columns.
+    public static let mostFields = 16_384
+}
+
+#if os(Linux) || os(macOS)
     import CCSV
 
     /// Reads CSV one record at a time, with libcsv.
     public final class CSVReader {
-        public enum Failure: Error, Equatable {
-            case brokenQuotes
-            case fieldTooLarge
-            case tooManyFields
-        }
-
-        /// As many as a spreadsheet has columns.
-        public static let fieldsInARecord = 16_384
-
         private let fieldLimit: Int
         private var parser = csv_parser()
         private var unread: ArraySlice<UInt8>
         private var isFinished = false
-        private var failure: Failure?
+        private var failure: CSVFailure?
         private var record: [String] = []
         private var ready: ArraySlice<[String]> = []
         private var followsReturn = false
@@ -33,7 +34,7 @@
         deinit { csv_free(&parser) }
 
         /// The next record, or nil at the end. A failure is thrown at the record that has it.
-        public func next() throws(Failure) -> [String]? {
+        public func next() throws(CSVFailure) -> [String]? {
             while ready.isEmpty, !isFinished, failure == nil { parseMore() }
             if let record = ready.popFirst() { return record }
             if let failure { throw failure }
@@ -76,7 +77,7 @@
 
         private func addField(_ bytes: UnsafeRawBufferPointer) {
             if bytes.count > fieldLimit { failure = .fieldTooLarge }
-            if record.count == Self.fieldsInARecord { failure = failure ?? .tooManyFields }
+            if record.count == CSVFailure.mostFields { failure = failure ?? .tooManyFields }
             record.append(String(decoding: bytes, as: UTF8.self))
         }
 
@@ -88,23 +89,11 @@
         }
     }
 
-    /// Writes CSV, with libcsv.
-    public enum CSVWriter {
-        /// Appends one record, with every field quoted.
-        public static func append(_ record: [String], delimiter: UInt8, to output: inout [UInt8]) {
-            var end = output.count
-            output.append(contentsOf: repeatElement(0, count: record.reduce(0) { $0 + $1.utf8.count * 2 + 3 }))
-            output.withUnsafeMutableBytes { buffer in
-                for var field in record {
-                    let room = buffer.baseAddress?.advanced(by: end)
-                    let size = buffer.count - end
-                    end += field.withUTF8 { csv_write(room, size, $0.baseAddress, $0.count) }
-                    buffer[end] = delimiter
-                    end += 1
-                }
-                buffer[end - 1] = UInt8(ascii: "\n")
-            }
-            output.removeLast(output.count - end)
-        }
+#else
+    /// Says that it is not built in.
+    public final class CSVReader {
+        public init(_ utf8: ArraySlice<UInt8>, delimiter: UInt8, fieldLimit: Int) {}
+
+        public func next() throws(CSVFailure) -> [String]? { throw .notBuiltIn }
     }
 #endif

@@ -1,0 +1,23 @@
+/// Where Strata keeps its files.
+public struct Folders: Equatable, Sendable {
+    public let config: String
+    public let data: String
+    public let state: String
+    /// What is here can be fetched again.
+    public let cache: String
+
+    public init(config: String, data: String, state: String, cache: String) {
+        self.config = config
+        self.data = data
+        self.state = state
+        self.cache = cache
+    }
+
+    /// Four folders below one.
+    public init(root: String) {
+        self.init(config: root + "/config", data: root + "/data", state: root + "/state", cache: root + "/cache")
+    }
+
+    /// The XDG folders on Linux, and Application Support and Caches on Apple's platforms.
+    public static func system(environment: [String: String]) -> Folders { Platform.folders(environment: environment) }
+}

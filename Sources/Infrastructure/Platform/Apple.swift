@@ -1,0 +1,64 @@
+#if os(macOS) || os(iOS)
+    import CryptoKit
+    import Foundation
+    import Security
+
+    /// What differs between systems, as macOS and iOS have it. Linux.swift explains the members.
+    enum Platform {
+        static func folders(environment: [String: String]) -> Folders {
+            let support = Folders(root: URL.applicationSupportDirectory.path + "/Strata")
+            return Folders(
+                config: support.config, data: support.data, state: support.state,
+                cache: URL.cachesDirectory.path + "/Strata")
+        }
+
+        static func keyring(environment: [String: String], patience: Duration) -> (any Keyring)? { Keychain() }
+
+        /// `fsync` stops at the drive's cache here. It stands in only on a file system that cannot do better.
+        static func flush(_ descriptor: Int32) -> Int32 { fcntl(descriptor, F_FULLFSYNC) == -1 ? fsync(descriptor) : 0 }
+
+        static func unnamedFile(in folder: String) -> OpenFile? { nil }
+        static func name(_ file: OpenFile, as path: String) -> Bool { false }
+
+        static func folded(_ text: String) -> String {
+            text.folding(options: .caseInsensitive, locale: nil).precomposedStringWithCanonicalMapping
+        }
+
+        static func sha256(_ bytes: [UInt8]) -> [UInt8] { Array(SHA256.hash(data: bytes)) }
+        static func sha1(_ bytes: [UInt8]) -> [UInt8] { Array(Insecure.SHA1.hash(data: bytes)) }
+    }
+
+    private struct Keychain: Keyring {
+        func lookUp(_ name: String) -> Secret? {
+            var query = query(for: name)
+            query[kSecReturnData as String] = true
+            var found: CFTypeRef?
+            guard SecItemCopyMatching(query as CFDictionary, &found) == errSecSuccess, let data = found as? Data else {
+                return nil
+            }
+            return Secret(String(decoding: data, as: UTF8.self))
+        }
+
+        func store(_ secret: Secret, as name: String) -> Bool {
+            let query = query(for: name)
+            // A sync in the background needs its token while the device is locked, and no backup should carry it.
+            let values: [String: Any] = [
+                kSecValueData as String: Data(secret.revealed.utf8),
+                kSecAttrAccessible as String: kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly,
+            ]
+            let status = SecItemUpdate(query as CFDictionary, values as CFDictionary)
+            guard status == errSecItemNotFound else { return status == errSecSuccess }
+            return SecItemAdd(query.merging(values) { $1 } as CFDictionary, nil) == errSecSuccess
+        }
+
+        func remove(_ name: String) { _ = SecItemDelete(query(for: name) as CFDictionary) }
+
+        /// A name is a path, and an update moves an iOS app's home, so that part is left out.
+        private func query(for name: String) -> [String: Any] {
+            [
+                kSecClass as String: kSecClassGenericPassword, kSecAttrService as String: "strata",
+                kSecAttrAccount as String: String(name.trimmingPrefix(URL.homeDirectory.path)),
+            ]
+        }
+    }
+#endif
