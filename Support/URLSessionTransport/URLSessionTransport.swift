@@ -1,8 +1,10 @@
-import Foundation
 public import Infrastructure
 
 #if canImport(FoundationNetworking)
+    import Foundation
     public import FoundationNetworking
+#else
+    public import Foundation
 #endif
 
 /// A transport for apps on Apple's platforms. docs/adapting.md lists what it cannot do on Linux.

@@ -142,8 +142,10 @@ struct URLSessionTransportTests {
         override func stopLoading() {}
 
         override func startLoading() {
-            if let code = Int(request.url!.lastPathComponent) {
-                return client!.urlProtocol(self, didFailWithError: URLError(URLError.Code(rawValue: code)!))
+            if let number = Int(request.url!.lastPathComponent),
+                let code = URLError.Code(rawValue: number) as URLError.Code?
+            {
+                return client!.urlProtocol(self, didFailWithError: URLError(code))
             }
             let response = HTTPURLResponse(
                 url: request.url!, statusCode: 418, httpVersion: nil, headerFields: ["ETag": "e"])!

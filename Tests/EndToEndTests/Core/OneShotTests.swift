@@ -103,6 +103,7 @@ struct OneShotTests {
         try await machine.succeed("login demo@example.com --password-stdin", input: "demo-password")
         for command in ["export --format json", "items list --all --json"] {
             #expect(try await machine.shell("strata \(command) | true").errors == "")
+            guard TestPlatform.isLinux else { continue }
             let full = try await machine.run(command + " >/dev/full")
             #expect(full.status == 1 && full.errors.contains("The disk is full"))
         }

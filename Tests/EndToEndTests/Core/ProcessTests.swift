@@ -103,7 +103,8 @@ struct ProcessTests {
         try await machine.succeed("whoami")
     }
 
-    @Test func aSignalDuringAnExportLeavesNoPartFile() async throws {
+    @Test(.enabled(if: TestPlatform.isLinux, "Only Linux has files with no name"))
+    func aSignalDuringAnExportLeavesNoPartFile() async throws {
         try await machine.importing(
             "name,price,description\n"
                 + (1...1_500).map { "R\($0),1,\(String(repeating: "x", count: 9_000))\n" }.joined())

@@ -62,7 +62,8 @@ struct ServerTests {
     }
 
     /// The lookup is a stand-in that never returns, so no name leaves this machine.
-    @Test func aTimeoutDoesNotWaitForANameLookup() async throws {
+    @Test(.enabled(if: TestPlatform.isLinux))
+    func aTimeoutDoesNotWaitForANameLookup() async throws {
         let machine = Machine()
         try machine.home.write("slow.c", "int pause(void); int getaddrinfo() { for (;;) pause(); }")
         try #require(try await machine.shell("cd $STRATA_HOME; cc -shared -fPIC -o slow.so slow.c").status == 0)
@@ -73,7 +74,7 @@ struct ServerTests {
     }
 
     /// A real gnome-keyring, on a bus of its own that can start no other service.
-    @Test(.enabled(if: Project.hasPeers))
+    @Test(.enabled(if: Project.hasPeers && TestPlatform.isLinux))
     func tokensGoToTheKeyringAndALockedOneHangsNothing() async throws {
         let machine = Machine()
         let address = "unix:path=\(machine.home.path)/bus"

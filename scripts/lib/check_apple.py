@@ -1,0 +1,154 @@
+"""Type-checks the package for Apple's platforms, with no Mac.
+
+It builds a stand-in for the SDK from the toolchain's own interfaces, Darwin's C headers as Zig ships them, this
+machine's headers of the other C libraries, and the stubs in apple/. That finds conditional code, names that only
+Linux has, and APIs newer than the deployment target. It proves nothing about linking or running, and a stub is only as
+true as it was written. To use another name of Foundation's, add it to its stub, from Apple's documentation.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+STUBS = Path(__file__).parent / "apple"
+WORK = ROOT / ".build/apple"
+DARWIN_HEADERS = Path(sysconfig.get_path("purelib")) / "ziglang/lib/libc/include/any-darwin-any"
+TOOLCHAIN_MODULES = ["Swift", "SwiftOnoneSupport", "_Concurrency", "_StringProcessing", "Observation", "Testing"]
+# What is in the toolchain's interfaces for Intel's processors, or for systems older than the deployment target.
+MISFITS = [
+    r"self = _stdlib_(remainder|squareRoot)l\(.*",
+    r"@backDeployed\(.*?\)",
+    r"-target-min-inlining-version min",
+    r"-library-level api",
+]
+LIBRARY_HEADERS = ["sqlite3.h", "histedit.h", "civetweb.h", "csv.h", "curl", "wslay", "openssl"]
+
+
+class Platform(NamedTuple):
+    name: str
+    triple: str
+    folder: str
+
+    @property
+    def work(self) -> Path:
+        return WORK / self.name
+
+
+MACOS = Platform("macos", "arm64-apple-macos15", "macosx")
+IOS = Platform("ios", "arm64-apple-ios18", "iphoneos")
+
+
+def output_of(*command: str) -> Any:
+    return json.loads(subprocess.check_output(command, cwd=ROOT))
+
+
+RESOURCES = Path(output_of("swiftc", "-print-target-info")["paths"]["runtimeResourcePath"])
+
+
+def write(path: Path, text: str) -> None:
+    """Leaves an unchanged file alone, so that what was compiled from it stays in the cache."""
+    if not path.exists() or path.read_text() != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+
+def make_headers() -> None:
+    include = WORK / "sdk/usr/include"
+    shutil.copytree(DARWIN_HEADERS, include, dirs_exist_ok=True)
+    for base in (Path("/usr/include"), *Path("/usr/include").glob("*-linux-gnu")):
+        for source in (base / name for name in LIBRARY_HEADERS):
+            if source.is_dir():
+                shutil.copytree(source, include / source.name, dirs_exist_ok=True)
+            elif source.exists() and source.name != "histedit.h":
+                shutil.copy2(source, include)
+            elif source.exists():
+                # Apple's libedit is older than this type.
+                write(include / source.name, re.sub(r"typedef int \(\*el_rfunc_t\).*", "", source.read_text()))
+    for name in ("module.modulemap", "darwin.h"):
+        write(include / name, (STUBS / name).read_text())
+
+
+def make_modules(platform: Platform) -> None:
+    resources = WORK / "resources"
+    resources.mkdir(exist_ok=True)
+    for name in ("shims", "clang"):
+        if not (resources / name).exists():
+            (resources / name).symlink_to(RESOURCES / name)
+    for name in TOOLCHAIN_MODULES:
+        text = next((RESOURCES / f"linux/{name}.swiftmodule").glob("*-gnu.swiftinterface")).read_text()
+        text = re.sub(r"-target \S+", f"-target {platform.triple}", text).replace("import Glibc\n", "")
+        for misfit in MISFITS:
+            text = re.sub(misfit, "", text)
+        write(resources / platform.folder / f"{name}.swiftmodule/arm64-apple-{platform.name}.swiftinterface", text)
+    # The stubs lie outside the resources, where the compiler would not notice a change.
+    for stub in STUBS.glob("*.swiftinterface"):
+        flags = f"-target {platform.triple} -enable-library-evolution -disable-objc-interop -swift-version 5"
+        header = f"// swift-interface-format-version: 1.0\n// swift-module-flags: {flags} -module-name {stub.stem}\n"
+        write(platform.work / stub.name, header + stub.read_text())
+
+
+def dependencies(target: dict[str, Any], platform: Platform) -> list[str]:
+    named = [next(iter(dependency.values())) for dependency in target["dependencies"]]
+    return [name for name, condition in named if not condition or platform.name in condition["platformNames"]]
+
+
+def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, Any]]) -> bool:
+    """Each target sees only what it depends on for this platform."""
+    closures: dict[str, list[str]] = {}
+
+    def visit(name: str) -> list[str]:
+        if name not in closures:
+            closures[name] = [other for direct in dependencies(targets[name], platform) for other in [*visit(direct), direct]]
+        return closures[name]
+
+    for name in wanted:
+        visit(name)
+    for name, closure in closures.items():
+        target = targets[name]
+        if target["type"] == "system":
+            if platform == IOS and name != "CSQLite":
+                print(f"error: a library needs {name} on iOS", file=sys.stderr)
+                return False
+            continue
+        print(f"{name}, for {platform.triple}", flush=True)
+        command = ["swiftc", "-frontend", "-module-name", name, "-package-name", "app", "-target", platform.triple]
+        command += ["-sdk", str(WORK / "sdk"), "-resource-dir", str(WORK / "resources"), "-disable-objc-interop"]
+        command += ["-module-cache-path", str(WORK / "cache"), "-I", str(platform.work), "-swift-version", "6"]
+        command += ["-plugin-path", str(RESOURCES / "host/plugins"), "-parse-as-library", "-enable-testing"]
+        command += ["-in-process-plugin-server-path", str(RESOURCES / "host/libSwiftInProcPluginServer.so")]
+        for setting in target["settings"]:
+            if feature := setting["kind"].get("enableUpcomingFeature"):
+                command += ["-enable-upcoming-feature", feature["_0"]]
+        for other in {other for other in closure if targets[other]["type"] == "system"}:
+            command += ["-Xcc", f"-fmodule-map-file={ROOT / targets[other]['path']}/module.modulemap"]
+        command += [str(path) for path in sorted((ROOT / target.get("path", f"Tests/{name}")).rglob("*.swift"))]
+        is_used = any(name in others for others in closures.values())
+        command += ["-emit-module", "-o", str(platform.work / f"{name}.swiftmodule")] if is_used else ["-typecheck"]
+        if subprocess.run(command, check=False).returncode != 0:
+            return False
+    return True
+
+
+def main() -> None:
+    package = output_of("swift", "package", "dump-package")
+    targets = {target["name"]: target for target in package["targets"] if target["type"] != "plugin"}
+    libraries = [name for product in package["products"] if "library" in product["type"] for name in product["targets"]]
+    everything = [name for name, target in targets.items() if target["type"] != "system"]
+    make_headers()
+    for platform in (MACOS, IOS):
+        make_modules(platform)
+    with ThreadPoolExecutor() as pool:
+        results = [pool.submit(check, MACOS, everything, targets), pool.submit(check, IOS, libraries, targets)]
+    if not all(result.result() for result in results):
+        sys.exit("That would not build for Apple's platforms.")
+
+
+if __name__ == "__main__":
+    main()
