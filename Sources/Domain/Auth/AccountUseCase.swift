@@ -20,6 +20,7 @@ public protocol AccountUseCase: Sendable {
 /// What is kept on this machine for one account, or for all the accounts of one server. Each method throws `storage`.
 public protocol LocalData: Sendable {
     /// Runs `work` while no task or process can add a write.
+    /// - Returns: What `work` returns.
     func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
     /// - Returns: The number of writes that the server has not confirmed.
     func unsentCount() throws(AppError) -> Int

@@ -30,12 +30,15 @@ public struct BulkPlan: Sendable {
 /// Edits or deletes many records. Planning is a step of its own, so that a front end can show the plan and ask.
 public protocol BulkUseCase: Sendable {
     /// Brings the copy up to date, and works out every write. It writes nothing.
+    /// - Returns: How many records would change, and how.
     /// - Throws: `invalidInput` if the request or any one result is invalid, `notFound` for an id, or an outage.
     func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan
     /// Queues the new values, and sends them. Whatever happens next, each record is written once.
+    /// - Returns: How many writes have left, and what keeps any other in the outbox.
     /// - Throws: `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
     func run(_ plan: BulkPlan) async throws(AppError) -> JobResult
     /// - Returns: A number that changes with each command that writes. No request is made.
+    /// - Throws: `storage`.
     func lastWrite() throws(AppError) -> Int
 }
 

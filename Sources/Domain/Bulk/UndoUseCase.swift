@@ -22,9 +22,11 @@ public struct UndoPlan: Sendable {
 /// Takes back the last command that wrote records, whether one edit or a whole import. It goes one step.
 public protocol UndoUseCase: Sendable {
     /// It writes nothing.
+    /// - Returns: What would be taken back, and what left alone.
     /// - Throws: `notFound` if there is no such command, `outcomeUnknown` while any of its writes is unknown,
     ///   `invalidInput` if a collection's rule forbids going back, or an outage.
     func plan() async throws(AppError) -> UndoPlan
+    /// - Returns: How many writes have left, and what keeps any other in the outbox.
     /// - Throws: `conflict` if the plan no longer holds, or `storage`. Nothing has been changed then.
     func run(_ plan: UndoPlan) async throws(AppError) -> JobResult
 }

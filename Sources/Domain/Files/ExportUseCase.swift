@@ -26,6 +26,7 @@ public protocol ExportUseCase: Sendable {
     /// - Throws: `invalidInput` if there is no such collection.
     func existingFile(at path: String, for collection: String?) throws(AppError) -> ExistingFile
     /// With nil, the collection is the first, the path is standard output, and the format follows the path.
+    /// - Returns: How many records were written, and where they came from.
     /// - Throws: `invalidInput`, `decoding` if any record cannot be read, `storage`, or an outage. The old file is then
     ///   untouched.
     func export(_ collection: String?, to path: String?, format: FileFormat?, selection: ExportSelection)

@@ -1,9 +1,11 @@
 /// Reads records from a file. Checking is a step of its own, so that a front end can show the plan or ask.
 public protocol ImportUseCase: Sendable {
     /// Brings the copy up to date, and checks the whole file. It writes nothing.
+    /// - Returns: How many rows would be added, updated and passed over.
     /// - Throws: `invalidInput` or `conflict`, with every bad row, or an outage.
     func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan
     /// Checks the plan's file again, now that the user has said what to do about the names that exist.
+    /// - Returns: The plan under that choice.
     /// - Throws: `invalidInput` or `conflict`, with every bad row.
     func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan
     /// - Returns: The file's headings with a value of each, for a user to choose from, and the required fields that have
@@ -13,6 +15,7 @@ public protocol ImportUseCase: Sendable {
         samples: [(heading: String, value: String)], missing: [String]
     )
     /// Queues the rows, and sends them.
+    /// - Returns: How many writes have left, and what keeps any other in the outbox.
     /// - Throws: `invalidInput` or `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
     func run(_ plan: ImportPlan) async throws(AppError) -> JobResult
 }

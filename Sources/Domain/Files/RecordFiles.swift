@@ -53,6 +53,7 @@ public protocol RecordFiles: Sendable {
     /// - Returns: The format that a path's ending names, or else CSV.
     /// - Throws: `invalidInput` for a spreadsheet's own format.
     func format(of path: String?) throws(AppError) -> FileFormat
+    /// - Returns: The file. Its rows have not been checked.
     /// - Throws: `notFound`, `storage`, or `invalidInput` for a file that is too large or is not text.
     func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) throws(AppError)
         -> any ImportFile

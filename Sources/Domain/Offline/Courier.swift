@@ -2,6 +2,7 @@
 public protocol BatchServer: Sendable {
     var largestBatch: Int { get }
     /// Sends entries of different records. Each keeps its key, so it may be sent again alone.
+    /// - Returns: What became of each entry, or that the batch must go another way.
     /// - Throws: A failure of the whole, which judges no entry. It is `outcomeUnknown` if any may have been saved.
     func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome
 }

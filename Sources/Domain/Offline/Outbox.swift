@@ -8,8 +8,10 @@ public protocol OutboxLock: Sendable {
 /// Each call is atomic and, once it returns, on disk. Each throws `storage`, or `unauthorized` when no one is signed in.
 public protocol Outbox: Sendable {
     /// Makes several calls one, also those to the stored copies: all of them take effect, or none.
+    /// - Returns: What `work` returns.
     func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
     /// Waits until no one else is sending.
+    /// - Returns: The right to send, until it is released.
     func lock() async throws(AppError) -> any OutboxLock
 
     /// - Returns: A queued entry, with a number that is higher than any used before.
@@ -26,11 +28,14 @@ public protocol Outbox: Sendable {
     func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry]
     /// - Returns: The first entry for the same record as this one, unless that is this one.
     func firstEntry(before entry: OutboxEntry) throws(AppError) -> OutboxEntry?
+    /// - Returns: The number of entries, in any state.
     func count() throws(AppError) -> Int
+    /// - Returns: The number of a collection's entries that are not creates.
     func countOfEditsAndDeletes(in collection: CollectionName) throws(AppError) -> Int
 
     /// - Returns: The server's id for a record that was made under a local one. Any other id is returned as it is.
     func currentID(for id: String) throws(AppError) -> String
+    /// - Returns: Whether the server gave this id to a record that was made here.
     func wasCreatedHere(_ id: String, in collection: CollectionName) throws(AppError) -> Bool
     func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError)
 

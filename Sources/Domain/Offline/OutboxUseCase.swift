@@ -23,12 +23,14 @@ public protocol OutboxUseCase: Sendable {
     /// - Throws: `storage`.
     func lines() async throws(AppError) -> [OutboxLine]
     /// Sends an entry again, with its key unchanged.
+    /// - Returns: The record as it was saved.
     /// - Throws: What keeps it in the outbox. One that a resend could double throws `outcomeUnknown`, and needs `resolve`.
     func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues>
     /// - Returns: What went. Discarding a create takes the later writes to its record with it.
     func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
     /// Settles a conflict, or an unknown create that cannot be resent.
     /// - Parameter yielded: With `mine`, the clashing fields in which their value is to stay all the same.
+    /// - Returns: The record as it was saved or queued.
     /// - Throws: `invalidInput` if it is neither, or the collection's rules forbid that side, and whatever `retry` throws.
     func resolve(_ number: Int, for side: Merge.Side, except yielded: [String]) async throws(AppError) -> WriteResult<
         FieldValues

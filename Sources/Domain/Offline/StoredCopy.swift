@@ -56,6 +56,7 @@ public struct Recheck: Equatable, Sendable {
 ///
 /// Each call is atomic and, once it returns, on disk. Each throws `storage`, or `unauthorized` when no one is signed in.
 public protocol StoredCopy: Sendable {
+    /// - Returns: How far the copy has been brought up to date, and when.
     func state() throws(AppError) -> CopyState
     func setState(_ state: CopyState) throws(AppError)
     /// A reply may be an old one replayed. So a record that contradicts the copy, by a lower version, other values
@@ -63,6 +64,7 @@ public protocol StoredCopy: Sendable {
     func apply(_ changes: [Change]) throws(AppError)
     /// Stores a change that is known to be the latest, whatever the copy has, and ends the record's `Recheck`.
     func overwrite(_ change: Change) throws(AppError)
+    /// - Returns: The records that the next sync must read again.
     func rechecks() throws(AppError) -> [Recheck]
     func add(_ rechecks: [Recheck]) throws(AppError)
     /// Forgets what the server has said, but not the outbox.
@@ -70,6 +72,7 @@ public protocol StoredCopy: Sendable {
     /// Makes searches fast. They give the same answers without it.
     func indexForSearch() throws(AppError)
 
+    /// - Returns: Nil if the server is not known to have it.
     func confirmedRecord(withID id: String) throws(AppError) -> AnyRecord?
     /// - Returns: The one that changed last.
     func newestConfirmedRecord() throws(AppError) -> AnyRecord?

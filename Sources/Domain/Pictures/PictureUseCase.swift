@@ -28,6 +28,7 @@ public struct PictureFile: Equatable, Sendable {
 
 /// Items' pictures: on the server, in the cache and in the user's files.
 public protocol PictureRepository: Sendable {
+    /// - Returns: What an upload needs to know of the file.
     /// - Throws: `notFound`, `storage`, or `invalidInput` for what is not a plain file.
     func inspect(fileAt path: String) throws(AppError) -> PictureFile
     /// Sends a picture together with the fields that `edit` changes, if any.

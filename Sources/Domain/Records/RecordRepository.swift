@@ -4,6 +4,7 @@ public protocol RecordRepository: Sendable {
 
     /// - Returns: One page or, if the query has no page size, every record.
     func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<Page<AnyRecord>>
+    /// - Returns: The record, and whether it came from the server or the stored copy.
     /// - Throws: `notFound`.
     func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord>
     /// - Returns: The latest state that can be had, for an edit or delete to be based on.

@@ -9,6 +9,7 @@ public protocol RecordUseCase<Fields>: Sendable {
     func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>>
     /// - Returns: Something to show while `page` is under way, if there is anything.
     func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>?
+    /// - Returns: The record, and whether it came from the server or the stored copy.
     /// - Throws: `notFound`, or `invalidInput` for what is no id.
     func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>>
     /// - Returns: Something to show while `record` is under way, if there is anything.
@@ -19,11 +20,14 @@ public protocol RecordUseCase<Fields>: Sendable {
     /// - Returns: The latest state that can be had, as to ask about before a delete.
     /// - Throws: `notFound`.
     func baseForWrite(to id: String) async throws(AppError) -> Record<Fields>
+    /// - Returns: The record as it was saved or queued.
     /// - Throws: `invalidInput`.
     func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
     /// - Parameter shown: The record as the user last saw it, if they have. What they have not seen is never overwritten.
+    /// - Returns: The record as it was saved or queued, or that nothing changed.
     /// - Throws: `invalidInput`, `notFound` or `conflict`.
     func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
+    /// - Returns: Whether it was deleted or queued.
     /// - Throws: `conflict` if the record has changed since `base`, or others refer to it.
     func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields>
 }

@@ -11,6 +11,7 @@ public struct ServerList: Equatable, Sendable {
 
 /// The named servers, and what is stored for each. Each method that throws, throws `storage`.
 public protocol ServerRepository: Sendable {
+    /// - Returns: The servers that the user has added, and the current one.
     func list() throws(AppError) -> ServerList
     /// Changes the list under a lock. A list that cannot be read is never overwritten.
     func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError)

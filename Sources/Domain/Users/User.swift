@@ -27,6 +27,7 @@ public struct User: Equatable, Sendable {
 
 /// The profiles on a server. Any request may throw `unauthorized` or an outage.
 public protocol UserRepository: Sendable {
+    /// - Returns: That user's profile.
     /// - Throws: `notFound`, or `unsupported` if the server shows no other users.
     func user(withID id: String) async throws(AppError) -> User
     /// - Returns: The profile of whoever is signed in.

@@ -1,5 +1,6 @@
 /// Shows and edits profiles. Any request may throw `unauthorized` or an outage.
 public protocol UserUseCase: Sendable {
+    /// - Returns: That user's profile.
     /// - Throws: `invalidInput` for what is no id, `notFound` or `unsupported`.
     func user(withID id: String) async throws(AppError) -> User
     /// - Returns: The profile of whoever is signed in.

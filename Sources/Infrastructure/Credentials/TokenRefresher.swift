@@ -14,12 +14,15 @@ public struct Tokens: Equatable, Sendable {
     }
 }
 
-/// Where the tokens of one sign-in rest. Other processes use the same place.
+/// Where the tokens of one sign-in rest. Other processes use the same place. Each method throws if it cannot be used.
 public protocol TokenStore: Sendable {
+    /// - Returns: Nil when no one is signed in.
     func tokens() throws(StorageError) -> Tokens?
-    /// Stores `new` only if `old` is still there, and returns what is stored afterwards.
+    /// Stores `new` only if `old` is still there.
+    /// - Returns: What is stored afterwards.
     func replace(_ old: Tokens, with new: Tokens?) throws(StorageError) -> Tokens?
     /// Waits until no other process is refreshing.
+    /// - Returns: The lock, which holds until it is released.
     func lockForRefresh() async throws(StorageError) -> FileLock
 }
 
