@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 STUBS = Path(__file__).parent / "apple"
-WORK = ROOT / ".build/apple"
+WORK = (ROOT / ".build/apple").resolve()
 DARWIN_HEADERS = Path(sysconfig.get_path("purelib")) / "ziglang/lib/libc/include/any-darwin-any"
 TOOLCHAIN_MODULES = ["Swift", "SwiftOnoneSupport", "_Concurrency", "_StringProcessing", "Observation", "Testing"]
 # What is in the toolchain's interfaces for Intel's processors, or for systems older than the deployment target.

@@ -36,6 +36,7 @@ OTHER_PATHS: dict[str, list[str]] = {
     "Live": [
         "Sources/Infrastructure/WebSocket",
         "Sources/Infrastructure/Curl/CurlSocket.swift",
+        "Support/URLSessionTransport/URLSessionSocket.swift",
         "Support/SystemLibraries/CWslay",
         "Tests/InfrastructureTests/WebSocketTests.swift",
         "Tests/Peers/websocket_peer.py",
