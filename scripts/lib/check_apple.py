@@ -105,7 +105,9 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
 
     def visit(name: str) -> list[str]:
         if name not in closures:
-            closures[name] = [other for direct in dependencies(targets[name], platform) for other in [*visit(direct), direct]]
+            closures[name] = [
+                other for direct in dependencies(targets[name], platform) for other in [*visit(direct), direct]
+            ]
         return closures[name]
 
     for name in wanted:

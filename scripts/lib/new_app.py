@@ -36,7 +36,6 @@ OTHER_PATHS: dict[str, list[str]] = {
     "Live": [
         "Sources/Infrastructure/WebSocket",
         "Sources/Infrastructure/Curl/CurlSocket.swift",
-        "Support/URLSessionTransport/URLSessionSocket.swift",
         "Support/SystemLibraries/CWslay",
         "Tests/InfrastructureTests/WebSocketTests.swift",
         "Tests/Peers/websocket_peer.py",

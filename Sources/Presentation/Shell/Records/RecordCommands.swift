@@ -53,13 +53,17 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
             Parameter.field($0.name, $0.placeholder ?? "", required: $1.isRequired, suggesting: $0.suggestions)
         }
         let sample = { (fields: [FieldInfo]) in fields.map { "\($0.name)=\($0.sample)" }.joined(separator: " ") }
+        let listDetail = [
+            "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending.",
+            // feature: Offline {
+            "A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20.",
+            // }
+        ]
         return [
             Command(
                 "\(many) list", [.page, .perPage, .all] + filters.map(\.option) + [sort] + Parameter.selecting(schema),
                 "List \(many).",
-                detail: "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending."
-                    + " A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20."  // feature: Offline
-                    ,
+                detail: listDetail.joined(separator: " "),
                 example: "\(many) list --sort -\(orders[0])", run: list),
             Command(
                 "\(many) show", [id], "Show one \(schema.name.singular).",
