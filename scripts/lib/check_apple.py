@@ -70,7 +70,7 @@ def make_headers() -> None:
                 shutil.copy2(source, include)
             elif source.exists():
                 # Apple's libedit is older than this type.
-                write(include / source.name, re.sub(r"typedef int \(\*el_rfunc_t\).*", "", source.read_text()))
+                write(include / source.name, re.sub(r"typedef.*\bel_rfunc_t\b.*", "", source.read_text()))
     for name in ("module.modulemap", "darwin.h"):
         write(include / name, (STUBS / name).read_text())
 
@@ -125,6 +125,7 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
         command += ["-module-cache-path", str(WORK / "cache"), "-I", str(platform.work), "-swift-version", "6"]
         command += ["-plugin-path", str(RESOURCES / "host/plugins"), "-parse-as-library", "-enable-testing"]
         command += ["-in-process-plugin-server-path", str(RESOURCES / "host/libSwiftInProcPluginServer.so")]
+        command += ["-Xcc", "-fmodules-validate-system-headers"]
         for setting in target["settings"]:
             if feature := setting["kind"].get("enableUpcomingFeature"):
                 command += ["-enable-upcoming-feature", feature["_0"]]

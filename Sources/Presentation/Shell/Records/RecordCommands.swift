@@ -101,8 +101,10 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
 
     /// Shows a list, with the conditions and columns on the line.
     func list(_ input: ListInput, _ context: Context) async throws {
+        // feature: Offline {
         var input = input
-        input.conditions = try await names.conditions(on: Fields.schema, context)  // feature: Offline
+        input.conditions = try await names.conditions(on: Fields.schema, context)
+        // }
         try await list(
             input, columns: try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }, context)
     }
