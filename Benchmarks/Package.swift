@@ -6,7 +6,11 @@ let package = Package(
     dependencies: [.package(name: "strata", path: "..")],
     targets: [
         .executableTarget(
-            name: "http-bench", dependencies: ["BareCurl", .product(name: "Infrastructure", package: "strata")]),
+            name: "in-process",
+            dependencies: ["BareCurl"]
+                + ["Domain", "Infrastructure", "Presentation", "Composition"].map {
+                    .product(name: $0, package: "strata")
+                }),
         .target(name: "BareCurl", linkerSettings: [.linkedLibrary("curl")]),
     ]
 )

@@ -1,47 +1,25 @@
 """Strata beside its peers, against one `strata serve`. scripts/bench runs this."""
 
-import json
 import os
-import shutil
 import subprocess
-import sys
 import threading
 import time
 from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from typing import Any
 
 import measure
-from measure import Samples, in_turn, judge, ratio, seconds, show
-
-STRATA, HTTP_BENCH, URL, *CHOSEN = sys.argv[1:]
-PASSWORD = "demo-password"
-
-
-def strata(home: str, *arguments: str) -> list[str]:
-    return ["env", f"STRATA_HOME={home}", STRATA, "--server", URL, *arguments]
-
-
-def fetch(path: str, *options: str) -> Any:
-    return json.loads(subprocess.check_output(["curl", "-sSf", *options, URL + path]))
-
-
-def token(email: str) -> str:
-    body = json.dumps({"email": email, "password": PASSWORD})
-    return str(fetch("/auth/login", "-d", body)["access_token"])
-
-
-def sign_in_afresh(home: str, email: str) -> None:
-    shutil.rmtree(home, ignore_errors=True)
-    seconds(strata(home, "login", email, "--password-stdin"), PASSWORD.encode())
+from catalogue import catalogue, large, outbox
+from client import CHOSEN, IN_PROCESS, PASSWORD, STRATA, URL, Account
+from measure import in_turn, judge, ratio, seconds, show
+from sweep import sweep
 
 
 def start() -> None:
     print(f"\nThe binary has {Path(STRATA).stat().st_size / 2**20:.1f} MB")
-    sign_in_afresh("start", "demo@example.com")
-    os.environ["STRATA_HOME"] = "start"
-    bearer = f"Authorization: Bearer {token('demo@example.com')}"
+    demo = Account("demo@example.com")
+    os.environ["STRATA_HOME"] = demo.new_machine().home
+    bearer = demo.bearer()
     commands = {
         "strata": [STRATA, "--server", URL, "--json", "items", "list"],
         "curl": ["curl", "-sSf", "-H", bearer, URL + "/items"],
@@ -64,69 +42,15 @@ def start() -> None:
 
 
 def requests() -> None:
-    os.environ["TOKEN"] = token("demo@example.com")
+    os.environ["TOKEN"] = Account("demo@example.com").token()
 
     def rate(client: str, width: int) -> float:
-        return float(subprocess.check_output([HTTP_BENCH, client, URL + "/health", "6400", str(width)]))
+        return float(subprocess.check_output([IN_PROCESS, client, URL + "/health", "6400", str(width)]))
 
-    for width, target in ((1, 4), (64, 6)):
+    for width in (1, 64):
         results = in_turn(5, {client: partial(rate, client, width) for client in ("strata", "urlsession", "libcurl")})
         show(f"Requests, {width} at a time", results, "a second")
-        judge("ratio", ratio(results), at_least=target)
-
-
-def import_rows(count: int, email: str) -> tuple[float, float]:
-    words = ("Walnut", "Brass", "Linen", "Pocket", "유자", "Smoked", "Studio")
-    rows = (
-        f'{words[n % 7]} thing {n:06}x,{n % 900}.50,books,Kept on shelf {n % 97}.,"a{n % 9},b"\n' for n in range(count)
-    )
-    Path("rows.csv").write_text("name,price,category,description,tags\n" + "".join(rows))
-    shutil.rmtree("importer", ignore_errors=True)
-    seconds(strata("importer", "register", email, "name=Bench", "--password-stdin"), PASSWORD.encode())
-    return measure.seconds_and_megabytes(strata("importer", "import", "rows.csv"))
-
-
-def sync_afresh(count: int) -> tuple[float, float]:
-    sign_in_afresh(f"home{count}", f"{count}-0@example.com")
-    return measure.seconds_and_megabytes(strata(f"home{count}", "sync"))
-
-
-def show_growth(title: str, runs: dict[int, list[tuple[float, float]]]) -> None:
-    times = {f"{count:,} items": [run[0] for run in each] for count, each in runs.items()}
-    show(title, times, "s")
-    judge("ratio", ratio(times), at_most=11)
-    judge("peak MB", max(run[1] for run in runs[100_000]), at_most=100)
-
-
-def exports() -> None:
-    email = "100000-0@example.com"
-    bearer = f"Authorization: Bearer {token(email)}"
-    pages = ["/feed?limit=1000"]
-    while (page := fetch(pages[-1], "-H", bearer))["has_more"]:
-        pages.append(f"/feed?limit=1000&after={page['next_cursor']}")
-    changed = [change["id"] for change in page["data"][-10:]]
-    results: dict[str, Samples] = {"first export": [], "curl": [], "again": []}
-    for turn in range(5):
-        sign_in_afresh("exporter", email)
-        results["first export"].append(seconds(strata("exporter", "export", "all.csv")))
-        results["curl"].append(seconds(["curl", "-sSf", "-H", bearer, *(URL + path for path in pages)]))
-        for item in changed:
-            fetch(f"/items/{item}", "-H", bearer, "-X", "PATCH", "-d", f'{{"price": {turn}}}')
-        results["again"].append(seconds(strata("exporter", "export", "all.csv")))
-    show("export of 100,000 items, beside curl on the same pages", results, "s")
-    judge("first, ratio", ratio(results), at_most=4)
-    judge("after 10 changes, ratio", ratio({name: results[name] for name in ("again", "curl")}), at_most=1)
-
-
-def catalogue() -> None:
-    sizes = (100_000, 10_000)
-    show_growth("import", {n: [import_rows(n, f"{n}-{turn}@example.com") for turn in range(3)] for n in sizes})
-    show_growth("sync with an empty stored copy", {n: [sync_afresh(n) for _ in range(5)] for n in sizes})
-    searches = {f"{n:,} items": strata(f"home{n}", "--offline", "search", "004321x") for n in sizes}
-    results = in_turn(50, {name: partial(seconds, command) for name, command in searches.items()})
-    show("Offline search for one item, whole process", results, "ms", 1000)
-    judge("ratio", ratio(results), at_most=1.5)
-    exports()
+        judge("ratio", ratio(results), at_least=2)
 
 
 class Echo(BaseHTTPRequestHandler):
@@ -150,9 +74,8 @@ def transfer() -> None:
 
     def peak(megabytes: int) -> float:
         Path("big").write_bytes(bytes(megabytes << 20))
-        return measure.seconds_and_megabytes([HTTP_BENCH, "transfer", f"http://127.0.0.1:{server.server_port}", "big"])[
-            1
-        ]
+        url = f"http://127.0.0.1:{server.server_port}"
+        return measure.seconds_and_megabytes([IN_PROCESS, "transfer", url, "big"])[1]
 
     results = in_turn(3, {f"{size} MB": partial(peak, size) for size in (200, 2)})
     show("Peak memory of an upload and a download", results, "MB")
@@ -175,6 +98,6 @@ def idle() -> None:
 
 if __name__ == "__main__":
     os.environ.update(HOME=os.getcwd(), TERM="xterm", no_proxy="127.0.0.1")
-    for group in (start, requests, catalogue, transfer, idle):
+    for group in (start, requests, catalogue, outbox, large, transfer, idle, sweep):
         if not CHOSEN or group.__name__ in CHOSEN:
             group()

@@ -42,10 +42,13 @@ def on_terminal(command: Sequence[str]) -> Iterator[tuple[int, int]]:
         os.close(terminal)
 
 
-def wait_for(terminal: int, text: str) -> None:
+def wait_for(terminal: int, *texts: str) -> None:
+    """Waits until each text has appeared after the one before."""
     seen = b""
-    while text.encode() not in seen:
-        seen += os.read(terminal, 65536)
+    for text in texts:
+        while text.encode() not in seen:
+            seen += os.read(terminal, 65536)
+        seen = seen.partition(text.encode())[2]
 
 
 def seconds_to_prompt(command: Sequence[str], prompt: str) -> float:

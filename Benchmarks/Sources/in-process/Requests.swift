@@ -3,13 +3,8 @@ import Foundation
 import FoundationNetworking
 import Infrastructure
 
-/// The measurements that need Strata's libraries in the process. bench.py runs it.
-///
-///     http-bench strata|urlsession|libcurl URL COUNT WIDTH    prints requests a second; the token is in $TOKEN
-///     http-bench transfer URL FILE                            uploads the file, and downloads the answer beside it
-@main
-enum HTTPBench {
-    struct Failed: Error {}
+/// Many small requests through each client, and one large one through Strata's.
+enum Requests {
 
     /// The token never expires during a run, so nothing is ever replaced.
     struct FixedToken: TokenStore {
@@ -24,14 +19,11 @@ enum HTTPBench {
         func observe(_ event: HTTPEvent, of request: HTTPRequest) {}
     }
 
-    static func main() async throws {
-        let arguments = Array(CommandLine.arguments.dropFirst())
-        if arguments.first == "transfer" { return try await transfer(arguments[2], to: arguments[1]) }
-        guard arguments.count == 4, let count = Int(arguments[2]), let width = Int(arguments[3]) else { throw Failed() }
-        let (url, token) = (arguments[1], ProcessInfo.processInfo.environment["TOKEN"] ?? "")
-        let get = try arguments[0] == "strata" ? strata(url, token) : urlSession(url, token, width: width)
+    static func rate(of client: String, url: String, count: Int, width: Int) async throws -> Double {
+        let token = ProcessInfo.processInfo.environment["TOKEN"] ?? ""
+        let get = try client == "strata" ? strata(url, token) : urlSession(url, token, width: width)
         let time = try await ContinuousClock().measure {
-            if arguments[0] == "libcurl" {
+            if client == "libcurl" {
                 guard bare_curl(url, "Authorization: Bearer " + token, Int32(count), Int32(width)) == count else {
                     throw Failed()
                 }
@@ -41,7 +33,7 @@ enum HTTPBench {
                 for _ in 0..<width { group.addTask { for _ in 0..<count / width { try await get() } } }
             }
         }
-        print(Double(count) / (time / .seconds(1)))
+        return Double(count) / (time / .seconds(1))
     }
 
     /// Every middleware that the app has, the log file included.
@@ -70,7 +62,7 @@ enum HTTPBench {
         }
     }
 
-    private static func transfer(_ path: String, to url: String) async throws {
+    static func transfer(_ path: String, to url: String) async throws {
         guard let address = Address(url), let size = try OpenFile(reading: path).size else { throw Failed() }
         var request = HTTPRequest(.post, address)
         request.body = .multipart(

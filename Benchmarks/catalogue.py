@@ -1,0 +1,146 @@
+"""A whole catalogue in and out, beside the pipelines that a user would type instead."""
+
+import csv
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from client import URL, Account, Machine, fetch
+from link import Link
+from measure import in_turn, judge, ratio, seconds, seconds_and_megabytes, show
+
+TO_CSV = """.data[] | [.id, .name, .price, .category, .description, (.tags | join(", ")), .version, .image_url,
+    .created_at, .updated_at] | @csv"""
+TO_SQLITE = [
+    "CREATE TABLE items (id PRIMARY KEY, name, price, category, description, tags, version, image, created, updated)",
+    ".import --csv /dev/stdin items",
+    "CREATE VIRTUAL TABLE search USING fts5 (name, description, tags, content = items, tokenize = trigram)",
+    "INSERT INTO search (search) VALUES ('rebuild')",
+]
+
+
+def rows(count: int) -> list[dict[str, Any]]:
+    words = ("Walnut", "Brass", "Linen", "Pocket", "유자", "Smoked", "Studio")
+    return [
+        {
+            "name": f"{words[n % 7]} thing {n:06}x",
+            "price": f"{n % 900}.50",
+            "category": "books",
+            "description": f"Kept on shelf {n % 97}.",
+            "tags": [f"a{n % 9}", "b"],
+        }
+        for n in range(count)
+    ]
+
+
+def csv_file(records: list[dict[str, Any]]) -> str:
+    with Path("rows.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(records[0])
+        writer.writerows([",".join(v) if isinstance(v, list) else v for v in record.values()] for record in records)
+    return "rows.csv"
+
+
+def account_with(count: int) -> Account:
+    account = Account.new()
+    account.new_machine().run("import", csv_file(rows(count)))
+    return account
+
+
+def post_each(records: list[dict[str, Any]]) -> float:
+    """Turning the rows into requests is not counted."""
+    bearer = Account.new().bearer()
+    requests = (
+        f'url = "{URL}/items"\nfail\nheader = "{bearer}"\njson = {json.dumps(json.dumps(record))}\n' for record in records
+    )
+    Path("requests").write_text("next\n".join(requests))
+    return seconds(["curl", "-sS", "--fail-early", "--parallel", "--parallel-max", "8", "--config", "requests"])
+
+
+def pipeline(bearer: str, pages: int, end: str, *arguments: str) -> float:
+    Path("pipe.db").unlink(missing_ok=True)
+    script = f'curl -sSf -H "$1" "$2" | jq -r "$3" {end}'
+    address = f"{URL}/items?per_page=1000&page=[1-{pages}]"
+    return seconds(["bash", "-o", "pipefail", "-c", script, "-", bearer, address, TO_CSV, *arguments])
+
+
+def catalogue() -> None:
+    records = rows(10_000)
+    results = in_turn(
+        3,
+        {
+            "strata": lambda: Account.new().new_machine().run("import", csv_file(records)),
+            "curl --parallel": partial(post_each, records),
+        },
+    )
+    show("import of 10,000 rows", results, "s")
+    judge("ratio", ratio(results), at_most=0.15)
+
+    account = account_with(20_000)
+    bearer = account.bearer()
+    used = account.new_machine()
+    changed = [item["id"] for item in fetch("/items?per_page=10", "-H", bearer)["data"]]
+    prices = iter(range(1_000))
+
+    def export_again() -> float:
+        for item in changed:
+            fetch(f"/items/{item}", "-H", bearer, "-X", "PATCH", "-d", json.dumps({"price": next(prices)}))
+        return used.run("export", "again.csv")
+
+    results = in_turn(
+        9,
+        {
+            "first export": lambda: account.new_machine().run("export", "first.csv"),
+            "again": export_again,
+            "curl | jq": partial(pipeline, bearer, 20, "> pipe.csv"),
+            "first sync": lambda: account.new_machine().run("sync"),
+            "curl | jq | sqlite3": partial(pipeline, bearer, 20, '| sqlite3 -bail pipe.db "${@:4}"', *TO_SQLITE),
+        },
+    )
+    show("20,000 items; the export is repeated after 10 changes", results, "s")
+    for ours, theirs, target in (
+        ("first export", "curl | jq", 0.5),
+        ("again", "curl | jq", 0.1),
+        ("first sync", "curl | jq | sqlite3", 0.5),
+    ):
+        judge(f"{ours}, ratio", ratio({name: results[name] for name in (ours, theirs)}), at_most=target)
+
+
+def queue(machine: Machine, lines: list[str]) -> None:
+    machine.run("--offline", stdin="".join(line + "\n" for line in lines))
+
+
+def send_over_slow_link(has_batches: bool, by_import: bool = False) -> tuple[float, int]:
+    link = Link(URL, 0.2, has_batches)
+    machine = Account.new().new_machine(through=link.url)
+    if not by_import:
+        queue(machine, [f"items add name=Thing{n} price=1" for n in range(2_000)])
+    link.requests.clear()
+    took = machine.run("import", csv_file(rows(2_000))) if by_import else machine.run("sync")
+    return took, len(link.requests)
+
+
+def send_edits_of_one_item(count: int) -> float:
+    machine = Account.new().new_machine()
+    item = machine.json("items", "add", "name=One", "price=0")["id"]
+    queue(machine, [f"items edit {item} price={n + 1}" for n in range(count)])
+    return machine.run("sync")
+
+
+def outbox() -> None:
+    took, requests = send_over_slow_link(has_batches=True)
+    show("sync of 2,000 queued writes, at 200 ms a reply", {"strata": [took]}, "s")
+    judge("requests", requests, at_most=10)
+    results = {name: [send_over_slow_link(False, name == "import")[0]] for name in ("sync", "import")}
+    show("The same with no batch route", results, "s")
+    results = in_turn(5, {f"{count} writes": partial(send_edits_of_one_item, count) for count in (400, 40)})
+    show("sync of queued writes to one item", results, "s")
+    judge("ratio", ratio(results), at_most=11)
+
+
+def large() -> None:
+    account = account_with(100_000)
+    runs = [seconds_and_megabytes(account.new_machine().command("sync")) for _ in range(5)]
+    show("First sync of 100,000 items", {"strata": [took for took, _ in runs]}, "s")
+    judge("peak MB", max(peak for _, peak in runs), at_most=50)
