@@ -81,7 +81,7 @@ let package = Package(
         checked("Fakes", at: "Support/Fakes", ["Domain"]),
         checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
 
-        tests("TestSupport", []),
+        checked("TestSupport", at: "Tests/TestSupport"),
         tests("DomainTests", ["TestSupport", "Fakes", "Domain"]),
         tests("InfrastructureTests", ["TestSupport", "Infrastructure", "URLSessionTransport"]),
         tests("DataTests", ["TestSupport", "Fakes", "Domain", "Infrastructure", "DataLayer"]),

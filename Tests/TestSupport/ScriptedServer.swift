@@ -86,8 +86,9 @@ final class ScriptedServer: Sendable {
         return port
     }
 
-    /// A port that this process holds and does not listen on, so that a connection to it is refused.
-    static let refusingPort = bound().port
+    /// A port that this process holds and does not listen on, so that a connection to it is refused. On Darwin such a
+    /// connection would hang, so there it is not held.
+    static let refusingPort = TestPlatform.isLinux ? bound().port : freePort()
 
     static func connection(to port: Int) -> Int32 {
         let client = socket(AF_INET, TestPlatform.streamSocket, 0)

@@ -12,6 +12,7 @@ need_formulae() {
         case $package in
         libssl-dev) formula=openssl@3 ;;
         libcivetweb-dev) formula=civetweb ;;
+        pkgconf) formula=pkgconf ;;
         libwslay-dev) formula=wslay ;;
         libcsv-dev) formula=libcsv ;;
         python3 | python3-venv) formula=python ;;
@@ -25,7 +26,7 @@ need_formulae() {
 # Installs those of the named Debian packages that are missing.
 need_packages() {
     if [ "$(uname)" = Darwin ] && command -v brew >/dev/null; then
-        need_formulae "$@"
+        need_formulae pkgconf "$@" # SwiftPM asks it where Homebrew's libraries are.
         return
     fi
     if ! command -v apt-get >/dev/null; then

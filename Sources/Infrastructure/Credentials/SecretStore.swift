@@ -2,10 +2,12 @@ import Foundation
 
 /// A safe place for secrets, such as the Keychain. It is called from any thread.
 public protocol Keyring: Sendable {
-    /// - Returns: Nil if there is no such secret, or the keyring is locked.
-    func lookUp(_ name: String) -> Secret?
+    /// - Returns: Nil if there is no such secret.
+    /// - Throws: `keyringLocked` if there may be one.
+    func lookUp(_ name: String) throws(StorageError) -> Secret?
     /// - Returns: Whether it was stored. If not, it goes to a private file.
-    func store(_ secret: Secret, as name: String) -> Bool
+    /// - Throws: `keyringLocked` if it was not stored, and must not go to a file.
+    func store(_ secret: Secret, as name: String) throws(StorageError) -> Bool
     func remove(_ name: String)
 }
 
@@ -40,13 +42,13 @@ public struct SecretStore: Sendable {
             return Secret(String(decoding: contents.dropFirst(Self.inFile.count), as: UTF8.self))
         }
         guard contents == Self.inKeyring else { throw StorageError(.damaged, path: path) }
-        guard let secret = keyring?.lookUp(path) else { throw StorageError(.keyringLocked, path: path) }
-        return secret
+        guard let keyring else { throw StorageError(.keyringLocked, path: path) }
+        return try keyring.lookUp(path)
     }
 
     public func write(_ secret: Secret, to path: String) throws(StorageError) {
         let wasInKeyring = try place(of: path) == .keyring
-        if keyring?.store(secret, as: path) == true {
+        if try keyring?.store(secret, as: path) == true {
             if !wasInKeyring { try Files.writeEvenWhenFull(Self.inKeyring, to: path) }
         } else {
             try Files.writeEvenWhenFull(Self.inFile + Data(secret.revealed.utf8), to: path)

@@ -77,29 +77,4 @@ import Foundation
             }
         }
     }
-
-    /// A percent-encoded host name as the name system spells it. Foundation does this only when ICU is linked.
-    func asciiHost(_ host: String) -> String? {
-        guard let text = curl_ascii_host("http://" + host) else { return nil }
-        defer { curl_free(text) }
-        return String(cString: text)
-    }
-
-    extension Date {
-        /// Reads any of HTTP's three date formats.
-        init?(httpDate text: String) {
-            guard case let seconds = curl_getdate(text, nil), seconds >= 0 else { return nil }
-            self.init(timeIntervalSince1970: TimeInterval(seconds))
-        }
-    }
-#else
-    func asciiHost(_ host: String) -> String? { host }
-
-    extension Date {
-        init?(httpDate text: String) {
-            var parts = tm()
-            guard strptime(text, "%a, %d %b %Y %H:%M:%S GMT", &parts) != nil else { return nil }
-            self.init(timeIntervalSince1970: TimeInterval(timegm(&parts)))
-        }
-    }
 #endif

@@ -40,7 +40,8 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
             let parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
             let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
             let spelled = parts.encodedHost, !spelled.isEmpty,
-            let host = spelled.contains("%" as Character) && !spelled.hasPrefix("[") ? asciiHost(spelled) : spelled
+            let host = spelled.contains("%" as Character) && !spelled.hasPrefix("[")
+                ? Platform.asciiHost(spelled) : spelled
         else { return nil }
         origin = Origin(isSecure: scheme == "https", host: host, port: parts.port)
         let path = parts.percentEncodedPath

@@ -19,7 +19,7 @@ public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable
     public var customMirror: Mirror { Mirror(self, children: ["status": status]) }
 
     /// The time on the server's own clock, which may disagree with this machine's.
-    public var date: Date? { headers["date"].flatMap(Date.init(httpDate:)) }
+    public var date: Date? { headers["date"].flatMap(Platform.httpDate) }
 
     /// How long the server asks the client to wait, from seconds or from a date.
     public func retryAfter(now: Date = Date()) -> Duration? {
@@ -27,7 +27,7 @@ public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable
         if !text.isEmpty, text.utf8.allSatisfy({ (0x30...0x39).contains($0) }) {
             return .seconds(Int32(text) ?? .max)
         }
-        return Date(httpDate: text).map { .seconds(max(0, $0.timeIntervalSince(date ?? now))) }
+        return Platform.httpDate(text).map { .seconds(max(0, $0.timeIntervalSince(date ?? now))) }
     }
 
     /// Takes one line of a reply's head. A status line begins a new head, as it does after a 100 Continue.

@@ -1,4 +1,5 @@
 #if os(Linux)
+    import CCurl
     import CUnistring
     import COpenSSL
     import Foundation
@@ -39,6 +40,19 @@
             let bytes = u8_casefold_to_nfc(text, text.utf8.count, &length)
             defer { free(bytes) }
             return String(decoding: UnsafeBufferPointer(start: bytes, count: length), as: UTF8.self)
+        }
+
+        /// A percent-encoded host name as the name system spells it. Foundation does this only when ICU is linked.
+        static func asciiHost(_ host: String) -> String? {
+            guard let text = curl_ascii_host("http://" + host) else { return nil }
+            defer { curl_free(text) }
+            return String(cString: text)
+        }
+
+        /// Reads a date in an HTTP header.
+        static func httpDate(_ text: String) -> Date? {
+            guard case let seconds = curl_getdate(text, nil), seconds >= 0 else { return nil }
+            return Date(timeIntervalSince1970: TimeInterval(seconds))
         }
 
         static func sha256(_ bytes: [UInt8]) -> [UInt8] { digest(bytes, with: EVP_sha256()) }

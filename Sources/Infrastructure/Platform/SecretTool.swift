@@ -23,10 +23,12 @@
             self.patience = patience
         }
 
-        func lookUp(_ name: String) -> Secret? {
-            run(["lookup"], name).flatMap { Data(base64Encoded: $0) }.map {
-                Secret(String(decoding: $0, as: UTF8.self))
+        /// The tool fails alike for a secret that is missing and for one that is locked.
+        func lookUp(_ name: String) throws(StorageError) -> Secret? {
+            guard let bytes = run(["lookup"], name).flatMap({ Data(base64Encoded: $0) }) else {
+                throw StorageError(.keyringLocked, path: name)
             }
+            return Secret(String(decoding: bytes, as: UTF8.self))
         }
 
         /// The secret travels on standard input, never as an argument, and in base64, which no locale can alter.

@@ -47,6 +47,19 @@ struct RecordListViewModelTests {
         }
     }
 
+    @Test func aListThatFailedToLoadFollowsTheStoreToo() async throws {
+        let list = ItemListViewModel(items)
+        items.behaviour.failure = .timedOut
+        await list.show()
+        items.behaviour.failure = nil
+        let following = Task { await list.follow() }
+        defer { following.cancel() }
+        try await eventually {
+            items.repository.records = [Item.sample(name: "New").erased]
+            return list.records.map(\.fields.name) == ["New"]
+        }
+    }
+
     @Test func onlyAPauseOf300MillisecondsStartsASearch() async throws {
         let clock = TestClock(isAutomatic: false)
         let list = ItemListViewModel(items, clock: clock)

@@ -85,7 +85,7 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
 
     /// Refreshes whenever the collection changes, until it is cancelled.
     public func follow() async {
-        for await _ in useCase.changes() where state.content != nil { await refresh() }
+        for await _ in useCase.changes() where state.content != nil || state.failure != nil { await refresh() }
     }
 
     private func start(_ wanted: ListInput, showing fallback: Snapshot<Listing<Fields>>?) async {
