@@ -75,7 +75,7 @@ struct CSVImportFile: ImportFile {
             let index = header.columns.firstIndex(where: { $0?.kind == .price }),
             index + 1 < min(cells.count, header.columns.count), let next = header.columns[index + 1],
             next.kind != .price,
-            cells[index + 1].utf8.count < 10
+            cells[index + 1].utf8.count < 10, cells[index + 1].utf8.contains(UInt8(ascii: "."))
         else { return nil }
         func shape(_ cell: String) -> String { String(cell.trimmed.map { $0.isNumber ? "9" : $0 }) }
         let isSplit =
@@ -143,5 +143,5 @@ struct CSVImportFile: ImportFile {
     }
 }
 extension Collection<String> {
-    fileprivate var areBlank: Bool { allSatisfy { $0.allSatisfy(\.isWhitespace) } }
+    fileprivate var areBlank: Bool { allSatisfy { $0.allSatisfy(\.isSpace) } }
 }

@@ -30,13 +30,17 @@ struct ExportWriter {
     mutating func append(_ record: AnyRecord) {
         switch format {
         case .csv, .tsv, .excel:
-            let cells = columns.indices.map { index in
+            for index in columns.indices {
                 let text = columns[index].text(of: record, marks)
-                return needsGuard[index] ? SpreadsheetCell.guarding(text) : text
+                let end = index == columns.count - 1 ? UInt8(ascii: "\n") : delimiter
+                CSVWriter.append(needsGuard[index] ? SpreadsheetCell.guarding(text) : text, endingWith: end, to: &bytes)
             }
-            CSVWriter.append(cells, delimiter: delimiter, to: &bytes)
-        case .json: bytes += ((isEmpty ? "\n" : ",\n") + columns.object(for: record, marks)).utf8
-        case .jsonl: bytes += (columns.object(for: record, marks) + "\n").utf8
+        case .json:
+            bytes += (isEmpty ? "\n" : ",\n").utf8
+            columns.object(for: record, marks).write(to: &bytes)
+        case .jsonl:
+            columns.object(for: record, marks).write(to: &bytes)
+            bytes.append(UInt8(ascii: "\n"))
         }
         isEmpty = false
     }

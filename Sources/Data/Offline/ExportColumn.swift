@@ -49,7 +49,7 @@ enum ExportColumn: Equatable {
 
 extension [ExportColumn] {
     /// A record as one line of JSON, with its keys in the columns' order, which `JSONEncoder` does not keep.
-    func object(for record: AnyRecord, _ marks: ExportMarks) -> String {
-        "{" + map { "\"\($0.name)\":\($0.json(of: record, marks).text)" }.joined(separator: ",") + "}"
+    func object(for record: AnyRecord, _ marks: ExportMarks) -> JSONValue {
+        .members(map { ($0.name, $0.json(of: record, marks)) })
     }
 }

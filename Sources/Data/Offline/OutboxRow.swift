@@ -8,12 +8,10 @@ enum OutboxRow {
     static let columns = "number, key, write, state, detail"
 
     static func value(of write: Write) -> SQLValue {
-        var object = [
-            "operation": .string(write.isCreate ? "create" : write.isDelete ? "delete" : "edit"),
-            "base": json(write.base),
-        ]
-        if case .edit(_, let mine) = write { object["mine"] = json(mine) }
-        return .text(JSONValue.object(object).text)
+        let operation = write.isCreate ? "create" : write.isDelete ? "delete" : "edit"
+        var members = [("operation", .string(operation)), ("base", json(write.base))]
+        if case .edit(_, let mine) = write { members.append(("mine", json(mine))) }
+        return .text(JSONValue.members(members).text)
     }
 
     /// Which fields an edit writes, and on which version. Of a record's edits with one shape, the last hides the others.
@@ -40,19 +38,18 @@ enum OutboxRow {
     }
 
     private static func json(_ record: AnyRecord) -> JSONValue {
-        .object([
-            "id": .string(record.id), "fields": json(record.fields), "image": .string(record.imageURL),
-            "version": .integer(record.version),
-            "created": .integer(record.createdAt.microseconds), "updated": .integer(record.updatedAt.microseconds),
+        .members([
+            ("id", .string(record.id)), ("fields", json(record.fields)), ("image", .string(record.imageURL)),
+            ("version", .integer(record.version)), ("created", .integer(record.createdAt.microseconds)),
+            ("updated", .integer(record.updatedAt.microseconds)),
         ])
     }
 
     private static func json(_ values: FieldValues) -> JSONValue {
-        var object: [String: JSONValue] = [:]
-        for field in values.schema.fields where values[field] != .unknown {
-            object[field.name] = values[field].number.map(JSONValue.integer) ?? field.json(values[field])
-        }
-        return .object(object)
+        .members(
+            values.schema.fields.filter { values[$0] != .unknown }.map {
+                ($0.name, values[$0].number.map(JSONValue.integer) ?? $0.json(values[$0]))
+            })
     }
 
     static func write(from decoder: any Decoder, _ schema: Schema) throws -> Write {
@@ -96,7 +93,7 @@ enum OutboxRow {
             guard try !object.decodeNil(forKey: key) else { return .empty }
             switch field.kind {
             case .wholeNumber, .price, .yesOrNo: return .number(try object.decode(Int.self, forKey: key))
-            case .tags: return .list(try object.decode([String].self, forKey: key))
+            case .tags: return .list(try object.strings(forKey: key))
             case .text, .date, .choice, .reference: return .text(try object.decode(String.self, forKey: key))
             }
         }

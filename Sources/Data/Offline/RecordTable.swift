@@ -19,6 +19,8 @@ final class RecordTable: Sendable {
     let select: String
     let selectConfirmed: String
     let insert: String
+    let delete: String
+    let hideConfirmed: String
     let changes = Broadcast()
     private let sortedTexts: [FieldInfo]
 
@@ -33,6 +35,8 @@ final class RecordTable: Sendable {
         let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "hidden"]
         select = "SELECT \(read.joined(separator: ", ")) FROM \(name)"
         selectConfirmed = select + " WHERE id = ? AND pending = 0"
+        delete = "DELETE FROM \(name) WHERE id = ? AND pending = ?"
+        hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
         insert =
             "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
     }
@@ -44,7 +48,9 @@ final class RecordTable: Sendable {
             .integer(record.createdAt.microseconds),
             .integer(record.updatedAt.microseconds), .text(record.imageURL),
         ]
+        row.reserveCapacity(row.count + schema.fields.count + sortedTexts.count + 1)
         var texts: [String] = []
+        texts.reserveCapacity(8)
         for field in schema.fields {
             switch record.fields[field] {
             case .text(let text):
@@ -67,11 +73,11 @@ final class RecordTable: Sendable {
     func record(from row: Rows) -> AnyRecord {
         let fields = FieldValues(schema) { field in
             let column = Int32(Self.ownColumns.count + field.index)
-            if row.isNull(column) { return .empty }
-            if row.isBlob(column) { return Self.tags(fencedIn: row.blob(column)) }
-            switch field.kind {
-            case .wholeNumber, .price, .yesOrNo: return .number(row.integer(column))
-            default: return .text(row.text(column))
+            return switch (row.kind(column), field.kind) {
+            case (.null, _): .empty
+            case (.blob, _): Self.tags(fencedIn: row.bytes(column))
+            case (_, .wholeNumber), (_, .price), (_, .yesOrNo): .number(row.integer(column))
+            default: .text(row.text(column))
             }
         }
         return AnyRecord(
@@ -89,7 +95,7 @@ final class RecordTable: Sendable {
     }
 
     /// Even a list of no tags has one fence, so no bytes at all can stand for an unknown value of any kind.
-    private static func tags(fencedIn bytes: [UInt8]) -> FieldValue {
+    private static func tags(fencedIn bytes: UnsafeRawBufferPointer) -> FieldValue {
         guard !bytes.isEmpty else { return .unknown }
         var tags: [String] = []
         var start = 1

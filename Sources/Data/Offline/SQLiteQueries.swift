@@ -114,6 +114,7 @@ extension RecordTable {
     /// Brings a record's pending row in line with the server's row and the outbox.
     func redraw(_ id: String, in database: Database) throws(StorageError) {
         let hasUnsent = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [.text(id)]) != nil
+        try database.run(delete, [.text(id), .flag(true)])
         try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
     }
 
@@ -131,12 +132,13 @@ extension RecordTable {
         return try entries(all + " ORDER BY number", [.text(id), collection], in: database)
     }
 
+    /// For a record that has no pending row.
     func draw(_ id: String, with unsent: [OutboxEntry], in database: Database) throws(StorageError) {
-        let shown = unsent.isEmpty ? nil : OutboxEntry.overlay(unsent, on: try confirmedRecord(id, in: database))
-        try database.run("DELETE FROM \(name) WHERE id = ? AND pending = 1", [.text(id)])
-        try database.run(
-            "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0", [.flag(!unsent.isEmpty), .text(id)])
-        if let shown { try database.run(insert, row(for: shown)) }
+        let confirmed = try confirmedRecord(id, in: database)
+        if confirmed != nil { try database.run(hideConfirmed, [.flag(!unsent.isEmpty), .text(id)]) }
+        if !unsent.isEmpty, let shown = OutboxEntry.overlay(unsent, on: confirmed) {
+            try database.run(insert, row(for: shown))
+        }
         changes.send()
     }
 

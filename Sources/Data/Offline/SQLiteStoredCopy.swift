@@ -137,7 +137,7 @@ struct SQLiteStoredCopy: StoredCopy {
         throws(StorageError)
     {
         let id = SQLValue.text(change.id)
-        if known != nil { try database.run("DELETE FROM \(table.name) WHERE id = ? AND pending = 0", [id]) }
+        if known != nil { try database.run(table.delete, [id, .flag(false)]) }
         if let record = change.record {
             try database.run(table.insert, table.row(for: record))
         } else {

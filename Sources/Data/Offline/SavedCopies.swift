@@ -22,7 +22,7 @@ package struct SavedCopies: CopyArchive {
         var separator = "[\n"
         try copy.forEachConfirmedRecord { record throws(AppError) in
             try storing { () throws(StorageError) in
-                try file.write(Data((separator + columns.object(for: record, marks)).utf8))
+                try file.write(Data((separator + columns.object(for: record, marks).text).utf8))
             }
             separator = ",\n"
         }

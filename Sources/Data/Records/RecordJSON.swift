@@ -53,14 +53,14 @@ package struct RecordJSON: Sendable {
 
     func record(from decoder: any Decoder) throws -> AnyRecord {
         let object = try decoder.container(keyedBy: AnyKey.self)
-        let id = try object.decode(WireID.self, forKey: "id").value
+        let id = try object.id(forKey: "id")
         let fields = try FieldValues(schema) { try value(of: $0, in: object) }
-        let updatedAt = try object.decode(WireDate.self, forKey: spelling.updatedAt).value
+        let updatedAt = try object.timestamp(forKey: spelling.updatedAt)
         let image = schema.hasPicture ? try object.decodeIfPresent(String.self, forKey: spelling.image) : nil
         return AnyRecord(
             id: id, fields: fields,
             version: try spelling.version.map { try object.decode(Int.self, forKey: $0) } ?? updatedAt.microseconds,
-            createdAt: try object.decode(WireDate.self, forKey: spelling.createdAt).value, updatedAt: updatedAt,
+            createdAt: try object.timestamp(forKey: spelling.createdAt), updatedAt: updatedAt,
             imageURL: image.flatMap { $0.isEmpty ? nil : spelling.imageURL(id, $0) })
     }
 
@@ -84,8 +84,8 @@ package struct RecordJSON: Sendable {
         case .text: return .text(try object.decode(String.self, forKey: key))
         case .wholeNumber: return .number(try object.decode(Int.self, forKey: key))
         case .yesOrNo: return try object.decode(Bool.self, forKey: key).fieldValue
-        case .tags: return .list(try object.decode([String].self, forKey: key))
-        case .reference: return .text(try object.decode(WireID.self, forKey: key).value)
+        case .tags: return .list(try object.strings(forKey: key))
+        case .reference: return .text(try object.id(forKey: key))
         case .date:
             // A server with no type for a day keeps it as its midnight.
             let text = try object.decode(String.self, forKey: key)

@@ -19,8 +19,18 @@ public struct Timestamp: Hashable, Comparable, Sendable {
 
     /// As real servers write it, the zone may also be `+0000` or `+00`. With none, the time is UTC.
     public init?(rfc3339 text: String) {
-        var rest = Array(text.utf8)[...]
-        func skip(_ choices: String) -> Bool { rest.first.map(choices.utf8.contains) == true && rest.popFirst() != nil }
+        var text = text
+        guard let moment = text.withUTF8(Timestamp.init(utf8:)) else { return nil }
+        self = moment
+    }
+
+    private init?(utf8: UnsafeBufferPointer<UInt8>) {
+        var rest = utf8[...]
+        func skip(_ choices: StaticString) -> Bool {
+            guard let next = rest.first, choices.withUTF8Buffer({ $0.contains(next) }) else { return false }
+            rest = rest.dropFirst()
+            return true
+        }
         func number(_ digits: Int, in range: ClosedRange<Int>) -> Int? {
             let field = rest.prefix(digits)
             guard field.count == digits, field.allSatisfy(\.isDigit) else { return nil }

@@ -14,10 +14,12 @@ struct FieldIndex {
         }
     }
 
+    var isEmpty: Bool { ids.isEmpty }
+
     subscript(key: String) -> [String] { ids[key] ?? [] }
 
     /// A value without case, and with any run of spaces as one. The way through capitals makes ß equal to ss.
     static func key(_ text: String) -> String {
-        text.split(whereSeparator: \.isWhitespace).joined(separator: " ").uppercased().lowercased()
+        text.split(whereSeparator: \.isSpace).joined(separator: " ").uppercased().lowercased()
     }
 }

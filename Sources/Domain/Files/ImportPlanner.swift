@@ -99,7 +99,11 @@ struct ImportPlanner {
     private mutating func addOrMatch(_ row: ImportRow) throws(AppError) -> Write? {
         let chosen: String? = if case .field(let name) = options.match { name } else { nil }
         guard options.match != .never, let field = schema.field(chosen ?? "name") else { return try add(row) }
-        if chosen != nil { try requireColumn(for: field, of: row) }
+        if chosen != nil {
+            try requireColumn(for: field, of: row)
+        } else if index?.isEmpty == true {
+            return try add(row)
+        }
         guard let text = try row.input[field.name].map({ text throws(AppError) in try spelled(text, of: field) }),
             case let key = FieldIndex.key(text), !key.isEmpty
         else { return try add(row) }

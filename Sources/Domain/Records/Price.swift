@@ -31,6 +31,11 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
 
     /// Reads a price as people type it: `0,07`, `1.234,50`, `$1,234.50` or `1 234,50 €`.
     public init(typed text: String, rounds: Bool = false) throws(ValidationError) {
+        // With a third decimal, the point might mark thousands.
+        if text.utf8.drop(while: \.isDigit).count <= 3, let plain = try? Price(decimal: text) {
+            self = plain
+            return
+        }
         let isDecoration = { (character: Character) in character.isCurrencySymbol || character.isWhitespace }
         // 50¢ is not 50.
         let symbols = text.filter(\.isCurrencySymbol)

@@ -29,14 +29,23 @@ public final class Database {
         }
     }
 
+    /// Hashes by length alone, since hashing a whole statement takes as long as running a simple one.
+    private struct SQL: Hashable {
+        let text: String
+
+        func hash(into hasher: inout Hasher) { hasher.combine(text.utf8.count) }
+    }
+
     private static let patience: Duration = .seconds(30)
+    private static let isSetUp = sqlite3_stop_counting_memory() == SQLITE_OK
     public let path: String
     private var handle: OpaquePointer?
-    private var idleStatements: [String: OpaquePointer] = [:]
+    private var idleStatements: [SQL: OpaquePointer] = [:]
     private var depth = 0
 
     private init(at path: String, as location: String, flags: Int32, vfs: String? = nil) throws(StorageError) {
         self.path = path
+        _ = Self.isSetUp
         try check(sqlite3_open_v2(location, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs))
         sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
         try check(addFoldingFunction(to: handle))  // feature: Offline
@@ -100,7 +109,7 @@ public final class Database {
     public var lastRowID: Int { Int(sqlite3_last_insert_rowid(handle)) }
 
     public func query(_ sql: String, _ arguments: [SQLValue] = []) throws(StorageError) -> Rows {
-        var statement = idleStatements.removeValue(forKey: sql)
+        var statement = idleStatements.removeValue(forKey: SQL(text: sql))
         if statement == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &statement, nil)) }
         let rows = Rows(statement: statement, sql: sql, database: self)
         for (index, argument) in arguments.enumerated() {
@@ -137,7 +146,7 @@ public final class Database {
 
     func recycle(_ statement: OpaquePointer?, sql: String) {
         sqlite3_reset(statement)
-        if let statement { sqlite3_finalize(idleStatements.updateValue(statement, forKey: sql)) }
+        if let statement { sqlite3_finalize(idleStatements.updateValue(statement, forKey: SQL(text: sql))) }
     }
 
     func check(_ code: Int32, file: String = #fileID, line: Int = #line) throws(StorageError) {

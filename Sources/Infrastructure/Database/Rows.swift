@@ -24,6 +24,10 @@ public enum SQLValue: Sendable {
 
 /// The result of a query, read one row at a time.
 public final class Rows {
+    public enum Kind {
+        case null, blob, other
+    }
+
     private let statement: OpaquePointer?
     private let sql: String
     private let database: Database
@@ -51,13 +55,21 @@ public final class Rows {
     }
 
     public func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }
-    public func isBlob(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_BLOB }
     public func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
     public func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
     public func optionalText(_ column: Int32) -> String? { isNull(column) ? nil : text(column) }
     public func blob(_ column: Int32) -> [UInt8] { Array(bytes(column)) }
 
-    private func bytes(_ column: Int32) -> UnsafeRawBufferPointer {
+    public func kind(_ column: Int32) -> Kind {
+        switch sqlite3_column_type(statement, column) {
+        case SQLITE_NULL: .null
+        case SQLITE_BLOB: .blob
+        default: .other
+        }
+    }
+
+    /// They last only until the next row.
+    public func bytes(_ column: Int32) -> UnsafeRawBufferPointer {
         UnsafeRawBufferPointer(
             start: sqlite3_column_blob(statement, column), count: Int(sqlite3_column_bytes(statement, column)))
     }

@@ -13,5 +13,11 @@ public enum Digest {
 }
 
 extension Sequence<UInt8> {
-    public var hex: String { map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined() }
+    public var hex: String {
+        var digits: [UInt8] = []
+        for byte in self {
+            for half in [byte >> 4, byte & 15] { digits.append(half + (half < 10 ? 0x30 : 0x57)) }
+        }
+        return String(decoding: digits, as: UTF8.self)
+    }
 }

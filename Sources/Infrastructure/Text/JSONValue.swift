@@ -8,6 +8,8 @@ public enum JSONValue: Sendable {
     case bool(Bool)
     case array([JSONValue])
     case object([String: JSONValue])
+    /// An object whose keys keep their order.
+    case members([(key: String, value: JSONValue)])
     /// JSON text that has been written already.
     case encoded(String)
 
@@ -18,25 +20,55 @@ public enum JSONValue: Sendable {
     /// On one line, with keys in order. `JSONEncoder` escapes the strings, but is too slow for whole records, where
     /// it takes a seventh of an import's processor time.
     public var text: String {
+        var bytes: [UInt8] = []
+        bytes.reserveCapacity(256)
+        write(to: &bytes)
+        return String(decoding: bytes, as: UTF8.self)
+    }
+
+    public func write(to bytes: inout [UInt8]) {
         switch self {
-        case .string(let string): string.map(Self.quoted) ?? "null"
-        case .integer(let number): String(number)
-        case .number(let number): number.isFinite ? String(number) : "null"
-        case .bool(let value): String(value)
-        case .encoded(let text): text
-        case .array(let values): "[" + values.map(\.text).joined(separator: ",") + "]"
-        case .object(let members):
-            "{" + members.sorted { $0.key < $1.key }.map { Self.quoted($0) + ":" + $1.text }.joined(separator: ",")
-                + "}"
+        case .string(let string?): Self.quote(string, to: &bytes)
+        case .string(nil): bytes.append(text: "null")
+        case .integer(let number): bytes.append(text: String(number))
+        case .number(let number): bytes.append(text: number.isFinite ? String(number) : "null")
+        case .bool(let value): bytes.append(text: String(value))
+        case .encoded(let text): bytes.append(text: text)
+        case .array(let values):
+            bytes.append(UInt8(ascii: "["))
+            for index in values.indices {
+                if index > 0 { bytes.append(UInt8(ascii: ",")) }
+                values[index].write(to: &bytes)
+            }
+            bytes.append(UInt8(ascii: "]"))
+        case .object(let members): Self.write(members.sorted { $0.key < $1.key }, to: &bytes)
+        case .members(let members): Self.write(members, to: &bytes)
         }
     }
 
-    private static func quoted(_ string: String) -> String {
-        guard string.utf8.contains(where: { $0 < 0x20 || $0 == 0x22 || $0 == 0x5C }) else { return "\"\(string)\"" }
-        let encoder = JSONEncoder()
-        encoder.outputFormatting = .withoutEscapingSlashes
-        // Every string can be encoded.
-        return String(decoding: (try? encoder.encode(string)) ?? Data(), as: UTF8.self)
+    private static func write(_ members: [(key: String, value: JSONValue)], to bytes: inout [UInt8]) {
+        bytes.append(UInt8(ascii: "{"))
+        for index in members.indices {
+            if index > 0 { bytes.append(UInt8(ascii: ",")) }
+            quote(members[index].key, to: &bytes)
+            bytes.append(UInt8(ascii: ":"))
+            members[index].value.write(to: &bytes)
+        }
+        bytes.append(UInt8(ascii: "}"))
+    }
+
+    private static func quote(_ string: String, to bytes: inout [UInt8]) {
+        var string = string
+        if string.withUTF8({ $0.contains { $0 < 0x20 || $0 == 0x22 || $0 == 0x5C } }) {
+            let encoder = JSONEncoder()
+            encoder.outputFormatting = .withoutEscapingSlashes
+            // Every string can be encoded.
+            bytes += (try? encoder.encode(string)) ?? Data()
+        } else {
+            bytes.append(UInt8(ascii: "\""))
+            bytes.append(text: string)
+            bytes.append(UInt8(ascii: "\""))
+        }
     }
 }
 
@@ -56,5 +88,13 @@ extension JSONValue: Decodable {
         } else {
             self = .array(try value.decode([JSONValue].self))
         }
+    }
+}
+
+extension [UInt8] {
+    /// Copies the bytes in one piece, which `+= text.utf8` does not.
+    mutating func append(text: String) {
+        var text = text
+        text.withUTF8 { append(contentsOf: $0) }
     }
 }

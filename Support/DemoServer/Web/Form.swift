@@ -28,8 +28,8 @@ struct Form {
             self =
                 value.decodeNil()
                 ? .null
-                : (try? .text(value.decode(String.self))) ?? (try? .number(value.decode(Decimal.self)))
-                    ?? (try? .texts(value.decode([String].self))) ?? (try? .bool(value.decode(Bool.self))) ?? .other
+                : (try? .text(value.decode(String.self))) ?? (try? .texts(value.decode([String].self)))
+                    ?? (try? .number(value.decode(Decimal.self))) ?? (try? .bool(value.decode(Bool.self))) ?? .other
         }
     }
 
