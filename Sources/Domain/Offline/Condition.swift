@@ -33,6 +33,9 @@ public struct Condition {
         if value.isEmpty {
             guard field.canBeEmpty, comparison == .equal || comparison == .notEqual else { throw .required }
             parsed = field.isSearched ? .text("") : .empty
+        } else if field.kind == .wholeNumber, let number = Int(value) {
+            // As in `quantity>0`, a bound need not be a value that the field could hold.
+            parsed = .number(number)
         } else {
             parsed = field.isSearched || comparison == .contains ? .text(value) : try field.value(of: value)
         }
