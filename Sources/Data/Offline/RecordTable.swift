@@ -127,11 +127,7 @@ extension RecordTable {
             CREATE INDEX IF NOT EXISTS \(name)_by_age ON \(name) (created_at, id);
             CREATE INDEX IF NOT EXISTS \(name)_by_change ON \(name) (updated_at);
             CREATE VIRTUAL TABLE IF NOT EXISTS \(searchIndex) USING fts5 (
-                search_text, content = '', tokenize = 'trigram case_sensitive 1');
-            CREATE TRIGGER IF NOT EXISTS \(name)_unindex AFTER DELETE ON \(name)
-            WHEN old.seq <= (SELECT indexed_through FROM copies WHERE collection = '\(schema.name.plural)') BEGIN
-                INSERT INTO \(searchIndex) (\(searchIndex), rowid, search_text) VALUES ('delete', old.seq, old.search_text);
-            END
+                search_text, content = '', tokenize = 'trigram case_sensitive 1')
             """)
         let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(name)]).map { $0.text(0) }
         let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }

@@ -49,12 +49,22 @@ extension SQLiteStoredCopy {
     }
 
     /// Indexing costs more than storing, so it is put off until a sync asks for it.
+    ///
+    /// Taking one row out of the index costs as much as putting many in. So rows that are gone stay in it, where they match
+    /// nothing, until they outnumber the others. It is then built afresh.
     func indexForSearch() throws(AppError) {
+        let index = table.searchIndex
         try account.write { database throws(StorageError) in
-            let added = try database.run(
-                "INSERT INTO \(table.searchIndex) (rowid, search_text) SELECT seq, search_text FROM \(table.name) WHERE \(unindexed)"
+            guard try database.row("SELECT 1 FROM \(table.name) WHERE \(unindexed)") != nil else { return }
+            let isBloated =
+                "SELECT 1 WHERE (SELECT count(*) FROM \(index)_docsize) > (SELECT 2 * count(*) FROM \(table.name))"
+            if try database.row(isBloated) != nil {
+                try database.run("INSERT INTO \(index) (\(index)) VALUES ('delete-all')")
+                try database.run("UPDATE copies SET indexed_through = 0 WHERE collection = ?", [table.collection])
+            }
+            try database.run(
+                "INSERT INTO \(index) (rowid, search_text) SELECT seq, search_text FROM \(table.name) WHERE \(unindexed)"
             )
-            guard added > 0 else { return }
             try database.run(
                 "UPDATE copies SET indexed_through = (SELECT max(seq) FROM \(table.name)) WHERE collection = ?",
                 [table.collection])

@@ -101,6 +101,17 @@ struct StoreContract {
     }
 
     @Test(arguments: Kind.allCases)
+    func searchFindsOnlyTheLatestTextHoweverOftenItHasChanged(kind: Kind) throws {
+        let store = store(kind)
+        for version in 1...8 {
+            try store.copy.apply([.upsert(Item.sample(name: "Name\(version)", version: version).erased)])
+            try store.copy.indexForSearch()
+            let found = try (1...8).filter { try store.copy.page(1, of: query(text: "name\($0)")).totalCount == 1 }
+            #expect(found == [version])
+        }
+    }
+
+    @Test(arguments: Kind.allCases)
     func searchIsLiteralAndFindsOneLetterAndKorean(kind: Kind) throws {
         let store = store(kind)
         try store.copy.apply([
