@@ -65,6 +65,24 @@ final class DemoServerTests {
         #expect(try await [refresh(successor).status, refresh(tokens).status] == [200, 401])
     }
 
+    @Test func aBatchJudgesEachWriteAsIfItHadComeAlone() async throws {
+        let id = try await add("Lamp")
+        let requests = [
+            #"{"method":"POST","path":"/items","headers":{"Idempotency-Key":"k"},"body":{"name":"Desk","price":1}}"#,
+            #"{"method":"POST","path":"/items","body":{"name":"","price":1}}"#,
+            #"{"method":"PATCH","path":"/items/\#(id)","headers":{"If-Match":"\"7\""},"body":{"price":2}}"#,
+            #"{"method":"DELETE","path":"/items/\#(id)"}"#, #"{"method":"POST","path":"/auth/logout"}"#,
+        ]
+        let batch = try await send(.post, "batch", #"{"requests":[\#(requests.joined(separator: ","))]}"#)
+        let responses = try #require(batch.json["responses"] as? [[String: Any]])
+        #expect(responses.map { $0["status"] as? Int } == [201, 422, 412, 204, 404])
+        try await send(.post, "items", #"{"name":"Desk","price":1}"#, headers: ["Idempotency-Key": "k"])
+        #expect(try await send(.get, "items").each("name") == ["Desk"])
+
+        let tooMany = Array(repeating: requests[0], count: 1_001).joined(separator: ",")
+        #expect(try await send(.post, "batch", #"{"requests":[\#(tooMany)]}"#).status == 413)
+    }
+
     @Test func noPasswordOrTokenIsStored() throws {
         for name in folder.entries {
             let stored = try Data(contentsOf: URL(filePath: folder.path + "/" + name))

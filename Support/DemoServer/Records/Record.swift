@@ -71,11 +71,12 @@ struct Record {
     func delete(for user: Int, in database: Database) throws {
         for other in Collection.all {
             for field in other.fields where field.kind == .reference(to: collection.name) {
-                let sql =
-                    "SELECT 1 FROM records WHERE user = ? AND collection = ? AND created_at IS NOT NULL AND json_extract(keys, ?) = ?"
-                guard
-                    try database.row(sql, [.integer(user), .text(other.name), .text("$." + field.name), .text(id)])
-                        == nil
+                // Without the index, deleting many would read every other record for each.
+                let reference = "json_extract(keys, '$.\(field.name)')"
+                let own = "collection = '\(other.name)'"
+                try database.run(
+                    "CREATE INDEX IF NOT EXISTS \(other.name)_by_\(field.name) ON records (\(reference)) WHERE \(own)")
+                guard try database.row("SELECT 1 FROM records WHERE \(own) AND \(reference) = ?", [.text(id)]) == nil
                 else {
                     throw Problem(409, "Some \(other.name) refer to it.")
                 }
