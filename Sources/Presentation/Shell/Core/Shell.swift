@@ -122,11 +122,14 @@ package final class Shell {
     }
 
     /// Stops one owner's work or, before the account or the server changes, all of it.
-    func stopBackgroundWork(of owner: Any.Type? = nil) async {
+    /// - Returns: Whether there was any.
+    @discardableResult
+    func stopBackgroundWork(of owner: Any.Type? = nil) async -> Bool {
         var tasks = backgroundWork.filter { owner == nil || $0.key == owner.map(ObjectIdentifier.init) }.map(\.value)
         if owner == nil, let refresh = lateRefresh.take() { tasks.append(refresh) }
         for task in tasks { task.cancel() }
         for task in tasks { await task.value }
+        return !tasks.isEmpty
     }
 
     private func attempt(_ context: Context) async -> Failure? {

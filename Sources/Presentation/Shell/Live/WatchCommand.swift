@@ -19,8 +19,8 @@ package struct WatchCommand: CommandGroup {
     }
 
     private func run(_ context: Context) async throws {
-        await context.shell.stopBackgroundWork(of: Self.self)
-        guard context[state] != "off" else { return context.console.hint("Not watching.") }
+        let wasWatching = await context.shell.stopBackgroundWork(of: Self.self)
+        guard context[state] != "off" else { return wasWatching ? () : context.console.hint("Not watching.") }
         let watcher = Watcher(useCase: try context.useCase(watch), context: context)
         guard context.shell.mode == .interactive else {
             await watcher.run()
