@@ -30,6 +30,7 @@ JOBS = [
 # What should cost little, however many records there are. {id} is one of them, and {n} is new each time.
 QUICK = [
     "{c} list",
+    "{c} list --per-page 100",
     "{c} list --page 5 --sort {number}",
     "{c} list --where {number}<3",
     "{c} list --offline",

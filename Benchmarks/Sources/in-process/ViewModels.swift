@@ -16,7 +16,7 @@ struct ViewModels {
         await strata.close()
     }
 
-    private func measure<Fields>(_ useCase: any RecordUseCase<Fields>) async throws {
+    private func measure<Fields: RecordFields>(_ useCase: any RecordUseCase<Fields>) async throws {
         let list = RecordListViewModel(useCase)
         let detail = RecordDetailViewModel(useCase)
         let form = RecordFormViewModel(useCase)

@@ -45,6 +45,24 @@ package final class OfflineRecordRepository: RecordRepository {
         engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
     }
 
+    package func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
+        if engine.mode != .always { try await collection.refreshCopy() }
+        try copy.requireEveryRecord()
+        let query = try outbox.withCurrentIDs(query)
+        let stream = RecordStream { [copy] body throws(AppError) in
+            try copy.forEachRecord(of: query) { record throws(AppError) in
+                if Task.isCancelled { throw .cancelled }
+                body(record)
+            }
+        }
+        return Snapshot(stream, from: engine.mode == .always ? try copy.state().source : .server)
+    }
+
+    package func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
+        if engine.mode != .always { try await collection.refreshCopy() }
+        return try ids.map { id throws(AppError) in try copy.record(withID: id) }.compactMap { $0 }
+    }
+
     package func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? {
         guard engine.mode == .whenUnreachable, let state = try? copy.state(), state.asOf != nil else { return nil }
         return try? Snapshot(storedPage(of: query, at: position), from: state.source)

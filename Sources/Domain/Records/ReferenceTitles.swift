@@ -14,24 +14,34 @@ struct ReferenceTitles: Sendable {
     }
 
     func adding(to records: [AnyRecord]) async -> [AnyRecord] {
-        var records = records
-        for field in records.first?.schema.fields ?? [] {
+        guard let schema = records.first?.schema else { return [] }
+        let titles = try? await titles(for: RecordStream(records), of: schema)
+        return records.map { $0.with(titles ?? [:]) }
+    }
+
+    func adding(to records: RecordStream, of schema: Schema) async throws(AppError) -> RecordStream {
+        let titles = try await titles(for: records, of: schema)
+        return RecordStream { body throws(AppError) in try records.forEach { body($0.with(titles)) } }
+    }
+
+    /// By the field's name, and then by id.
+    private func titles(for records: RecordStream, of schema: Schema) async throws(AppError) -> [String: [String:
+        String]]
+    {
+        var found: [String: [String: String]] = [:]
+        for field in schema.fields {
             guard let repository = repository(for: field.target) else { continue }
-            let ids = Set(records.compactMap { $0.fields[field].text })
+            var ids: Set<String> = []
+            try records.forEach { if let id = $0.fields[field].text { ids.insert(id) } }
             // These failures are not the user's, so they leave no note for `why`.
-            let titles = await Trail.$current.withValue(nil) { await self.titles(of: ids, in: repository) }
-            for index in records.indices {
-                records[index].referenceTitles[field.name] = titles[records[index].fields[field].text ?? ""]
-            }
+            found[field.name] = await Trail.$current.withValue(nil) { await titles(of: ids, in: repository) }
         }
-        return records
+        return found
     }
 
     private func titles(of ids: Set<String>, in repository: any RecordRepository) async -> [String: String] {
-        if ids.count > Self.mostSingleReads,
-            let all = try? await repository.page(of: RecordQuery(pageSize: nil), at: .number(1))
-        {
-            return all.value.elements.reduce(into: [:]) { $0[$1.id] = $1.title }
+        if ids.count > Self.mostSingleReads, let found = try? await repository.manyRecords(withIDs: ids) {
+            return found.reduce(into: [:]) { $0[$1.id] = $1.title }
         }
         return await withTaskGroup { group in
             for id in ids.prefix(Self.mostSingleReads) {
@@ -43,5 +53,13 @@ struct ReferenceTitles: Sendable {
 
     private func repository(for name: CollectionName?) -> (any RecordRepository)? {
         repositories.first { $0.schema.name == name }
+    }
+}
+
+extension AnyRecord {
+    fileprivate func with(_ titles: [String: [String: String]]) -> AnyRecord {
+        var record = self
+        for (field, _, id) in fields.references { record.referenceTitles[field.name] = titles[field.name]?[id] }
+        return record
     }
 }

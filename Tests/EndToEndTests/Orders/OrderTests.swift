@@ -55,6 +55,32 @@ struct OrderTests {
             try await machine.run("export $STRATA_HOME/in.csv").status == 2, "Items do not replace an export of orders")
     }
 
+    @Test func aBoundNeedNotBeAQuantityThatAnOrderCouldHave() async throws {
+        let machine = try await Machine.registered()
+        try await machine.succeed("", input: "items add name=Teapot price=9\norders add customer=Corner item=Teapot")
+        #expect(try await machine.json("orders list --where 'quantity>0'")["total_count"] as? Int == 1)
+    }
+
+    @Test func aLongPageOfOrdersNamesItsItemsWithNoRequestForEach() async throws {
+        let setup = try await Setup()
+        let other = try await setup.other()
+        try await other.importing("name,price\n" + (1...40).map { "Thing\($0),1\n" }.joined())
+        try await other.succeed("", input: (1...40).map { "orders add customer=C item=Thing\($0)\n" }.joined())
+        let reads = Shared(0)
+        setup.gateway.apply { request, _ in
+            if request.path.contains("/items/") { reads.update { $0 += 1 } }
+            return nil
+        }
+        #expect(try await setup.machine.succeed("orders list --per-page 40").ranges(of: "Thing").count == 40)
+        #expect(reads.value == 0)
+
+        // By itself the command streams. Its result is that of a page which holds everything.
+        for command in ["orders list", "orders list --json", "items list --sort=-name --offline", "search nothing"] {
+            let whole = try await setup.machine.succeed(command + " --all")
+            #expect(try await whole == setup.machine.succeed(command + " --per-page 100"))
+        }
+    }
+
     @Test func aServerWithNoOrdersWorksAsItDid() async throws {
         let setup = try await Setup()
         setup.gateway.apply { request, _ in

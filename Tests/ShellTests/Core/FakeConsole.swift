@@ -23,6 +23,7 @@ final class FakeConsole: Console {
     func configure(colour: Bool, verbose: Bool) {}
     func output(_ lines: [Text]) { printed.update { $0 += lines.map(\.plain) } }
     func output(json: JSON) { printed.update { $0.append(json.text) } }
+    func output(partOfJSON json: JSON) { output(json: json) }
     func notice(_ lines: [Text]) { output(lines) }
     func showingActivity<Value>(_ work: () async -> Value) async -> Value { await work() }
     func clearActivity() {}

@@ -12,6 +12,8 @@ package protocol Console: Sendable {
     /// Results go to standard output, and everything else to standard error.
     func output(_ lines: [Text])
     func output(json: JSON)
+    /// Adds no line break.
+    func output(partOfJSON: JSON)
     func notice(_ lines: [Text])
     func notice(json: JSON)
     /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.

@@ -6,7 +6,7 @@ struct ListView: View {
     let schema: Schema
     let query: RecordQuery
     let number: Int
-    let page: Page<AnyRecord>
+    var page: Page<AnyRecord>
     let isStale: Bool
     let mode: Shell.Mode
     var marks: ExportMarks?
@@ -14,22 +14,22 @@ struct ListView: View {
     var chosen: [ListColumn]?
 
     func lines(width: Int?) -> [Text] {
-        guard !page.elements.isEmpty else { return [Text(footer, .dim)] }
+        let end = footer(hasPending: page.elements.contains(where: \.isPending))
+        guard !page.elements.isEmpty else { return [Text(end, .dim)] }
+        let columns = columns
         // People at the prompt point at a row. A program needs its id.
         let hasRowNumbers = mode != .oneShot
-        let columns = chosen ?? (mode.servesPerson ? [] : [.id]) + schema.tableFields.map(ListColumn.field)
-        let marked = columns.firstIndex { $0 != .id } ?? 0
         let rows = page.elements.enumerated().map { index, record in
-            var cells = columns.map { $0.cell(of: record) }
-            if record.isPending, !cells.isEmpty { cells[marked] = Text("* ", .yellow) + cells[marked] }
-            return (hasRowNumbers ? [Text("@\(index + 1)", .cyan)] : []) + cells
+            (hasRowNumbers ? [Text("@\(index + 1)", .cyan)] : []) + columns.cells(of: record)
         }
         let table = Table(
             columns: (hasRowNumbers ? [Table.Column(heading: "")] : []) + columns.map(\.layout), rows: rows)
-        return table.lines(width: width) + Text.wrapping(footer, to: width, .dim)
+        return table.lines(width: width) + Text.wrapping(end, to: width, .dim)
     }
 
-    private var footer: String {
+    var columns: [ListColumn] { chosen ?? (mode.servesPerson ? [] : [.id]) + schema.tableFields.map(ListColumn.field) }
+
+    func footer(hasPending: Bool) -> String {
         let total = page.totalCount ?? page.elements.count
         guard total > 0 else { return "No \(schema.name.plural)." }
         let start = (number - 1) * (query.pageSize ?? 0)
@@ -40,17 +40,18 @@ struct ListView: View {
                 : "The list ends on page \(page.totalPages ?? 1)."
         ]
         if page.hasMore { parts.append(mode == .oneShot ? "--page \(number + 1) for more" : "next for more") }
-        if page.elements.contains(where: \.isPending) { parts.append("* not sent yet") }
+        if hasPending { parts.append("* not sent yet") }
         return parts.joined(separator: " · ")
     }
 
-    var json: JSON {
+    var json: JSON { JSON(members: [(schema.name.plural, JSON(page.elements.map(json)))] + counts) }
+
+    func json(of record: AnyRecord) -> JSON { RecordView(record: record, marks: marks).json(only: chosen?.map(\.name)) }
+
+    var counts: [(String, JSON)] {
         [
-            schema.name.plural: JSON(
-                page.elements.map { RecordView(record: $0, marks: marks).json(only: chosen?.map(\.name)) }),
-            "page": JSON(number),
-            "total_pages": JSON(page.totalPages), "total_count": JSON(page.totalCount), "stale": JSON(isStale),
-            "unreadable": JSON(page.unreadable.count),
+            ("page", JSON(number)), ("total_pages", JSON(page.totalPages)), ("total_count", JSON(page.totalCount)),
+            ("stale", JSON(isStale)), ("unreadable", JSON(page.unreadable.count)),
         ]
     }
 
@@ -64,6 +65,15 @@ struct ListView: View {
             return "The \(filter.field.name) is usually one of: \(choices.joined(separator: ", "))."
         }
         return page.unreadableNotice + hints
+    }
+}
+
+extension [ListColumn] {
+    func cells(of record: AnyRecord) -> [Text] {
+        var cells = map { $0.cell(of: record) }
+        let marked = firstIndex { $0 != .id } ?? 0
+        if record.isPending, !cells.isEmpty { cells[marked] = Text("* ", .yellow) + cells[marked] }
+        return cells
     }
 }
 

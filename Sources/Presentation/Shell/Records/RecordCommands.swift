@@ -105,8 +105,12 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         var input = input
         input.conditions = try await names.conditions(on: Fields.schema, context)
         // }
-        try await list(
-            input, columns: try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }, context)
+        let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
+        // The shell keeps what it has shown, for later commands. By itself, a command need keep nothing.
+        if input.wantsAll, context.shell.mode == .oneShot {
+            return try await printWholeList(input, columns: columns, context)
+        }
+        try await list(input, columns: columns, context)
     }
 
     private func list(_ input: ListInput, columns: [ListColumn]?, _ context: Context) async throws {

@@ -29,5 +29,12 @@ extension Character {
 
 extension String {
     /// How many columns a terminal gives it.
-    var displayWidth: Int { utf8.allSatisfy { $0 < 0x80 } ? utf8.count : reduce(0) { $0 + $1.displayWidth } }
+    var displayWidth: Int {
+        if utf8.allSatisfy({ $0 < 0x80 }) { return utf8.count }
+        // Finding characters is slow, and matters only for emoji, which are in neither of these ranges.
+        let isSimple = unicodeScalars.allSatisfy {
+            (0x20..<0x2000).contains($0.value) || (0x3400..<0xD800).contains($0.value)
+        }
+        return isSimple ? unicodeScalars.reduce(0) { $0 + $1.displayWidth } : reduce(0) { $0 + $1.displayWidth }
+    }
 }

@@ -9,32 +9,37 @@ struct Table {
 
     private static let gap = 2
     let columns: [Column]
-    let rows: [[Text]]
+    var rows: [[Text]] = []
+
+    var heading: [Text] { columns.map { Text($0.heading, .dim) } }
 
     func lines(width limit: Int?) -> [Text] {
-        let all = [columns.map { Text($0.heading, .dim) }] + rows
-        let natural = columns.indices.map { index in all.lazy.map { $0[index].width }.max() ?? 0 }
-        let widths = limit.map { fit(natural, into: $0) } ?? natural
-        return all.map { row in
-            var line = Text("")
-            var owed = 0
-            for (index, width) in widths.enumerated() {
-                let cell = row[index].truncated(to: width)
-                let spare = width - cell.width
-                let before = columns[index].isRightAligned ? spare : 0
-                // Spaces are written only when something follows them.
-                if cell.width > 0 {
-                    line = line + .spaces(owed + before) + cell
-                    owed = -before
-                }
-                owed += spare + Self.gap
+        let all = [heading] + rows
+        let widths = fit(columns.indices.map { index in all.lazy.map { $0[index].width }.max() ?? 0 }, into: limit)
+        return all.map { line(of: $0, widths: widths, limit: limit) }
+    }
+
+    func line(of row: [Text], widths: [Int], limit: Int?) -> Text {
+        var line = Text("")
+        var owed = 0
+        for (index, width) in widths.enumerated() {
+            let cell = limit == nil ? row[index] : row[index].truncated(to: width)
+            let used = cell.width
+            let spare = max(0, width - used)
+            let before = columns[index].isRightAligned ? spare : 0
+            // Spaces are written only when something follows them.
+            if used > 0 {
+                line = line + .spaces(owed + before) + cell
+                owed = -before
             }
-            return line.truncated(to: limit)
+            owed += spare + Self.gap
         }
+        return line.truncated(to: limit)
     }
 
     /// Drops columns from the right until the rest can fit, then narrows the widest until they do.
-    private func fit(_ natural: [Int], into limit: Int) -> [Int] {
+    func fit(_ natural: [Int], into limit: Int?) -> [Int] {
+        guard let limit else { return natural }
         func total(_ widths: [Int]) -> Int { widths.reduce(-Self.gap) { $0 + $1 + Self.gap } }
         var least = zip(natural, columns).map { min($0, $1.narrowest ?? $0) }
         while least.count > 2, total(least) > limit { least.removeLast() }

@@ -21,14 +21,16 @@ package struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     private var spans: [Span]
 
     init(_ string: some StringProtocol, _ tint: Tint = .plain) {
-        let isPlain = string.utf8.allSatisfy { (0x20..<0x7F).contains($0) }
+        let isPlain =
+            string.utf8.allSatisfy { (0x20..<0x7F).contains($0) }
+            || !string.unicodeScalars.contains(where: \.isDangerous)
         let safe = isPlain ? String(string) : String(String.UnicodeScalarView(string.unicodeScalars.map(\.disarmed)))
         spans = safe.isEmpty ? [] : [Span(string: safe, tint: tint)]
     }
 
     package init(stringLiteral string: String) { self.init(string) }
 
-    static func + (left: Text, right: Text) -> Text {
+    static func + (left: consuming Text, right: Text) -> Text {
         var sum = left
         sum.spans += right.spans
         return sum
