@@ -54,9 +54,16 @@ package final class OAuthSignIn: SignInMethod {
         return true
     }
 
-    func post(_ form: [String: String], to route: String) async throws(NetworkError) -> HTTPResponse {
+    /// A poll has its own pace, so its 429 is kept from the middleware, which would try again at once.
+    func post(_ form: [String: String], to route: String, isPoll: Bool = false) async throws(NetworkError)
+        -> HTTPResponse
+    {
         let body = HTTPBody.form(form.merging(["client_id": clientID]) { $1 })
-        return try await api.prepare(Endpoint(.post, .link(route), body: body, needsToken: false) { $0 }).fire()
+        var endpoint = Endpoint(.post, .link(route), body: body, needsToken: false) { $0 }
+        endpoint.expectedStatuses = isPoll ? [429] : []
+        let response = try await api.prepare(endpoint).fire()
+        guard response.status != 429 else { throw NetworkError(.status(response)) }
+        return response
     }
 
     /// From the server's metadata, in any of its three usual places, or else where django-oauth-toolkit has them.

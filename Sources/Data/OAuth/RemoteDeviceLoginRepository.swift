@@ -25,7 +25,7 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
         if let issued = issued.value, issued.code == code { return try await signIn(with: issued.tokens) }
         let form = ["grant_type": "urn:ietf:params:oauth:grant-type:device_code", "device_code": code.secret.revealed]
         let tokens: OAuthSignIn.TokensDTO
-        do { tokens = try await oauth.post(form, to: try await oauth.routes().token).decoded() } catch {
+        do { tokens = try await oauth.post(form, to: try await oauth.routes().token, isPoll: true).decoded() } catch {
             switch error.response?.oauthError {
             case "authorization_pending": return .pending
             case "slow_down": return .slowDown

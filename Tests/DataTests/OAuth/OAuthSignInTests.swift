@@ -10,7 +10,7 @@ struct OAuthSignInTests {
     let metadata = StubTransport.Reply.status(200, #"{"device_authorization_endpoint":"/d","token_endpoint":"/t"}"#)
 
     private func oauth(_ stub: StubTransport) -> OAuthSignIn {
-        OAuthSignIn(api: stub.api(), clientID: "a b", scope: nil)
+        OAuthSignIn(api: stub.api(behind: [Retry(clock: TestClock())]), clientID: "a b", scope: nil)
     }
 
     @Test func theMetadataNamesTheRouteAndARefreshTokenThatIsNotRotatedStays() async throws {
@@ -26,6 +26,13 @@ struct OAuthSignInTests {
         let oauth = oauth(StubTransport(["POST /token/": [.status(401), .status(400, #"{"error":"invalid_grant"}"#)]]))
         await #expect(throws: NetworkError.self) { try await oauth.renew(old) }
         #expect(try await oauth.renew(old) == nil)
+    }
+
+    @Test func aPollThatIsToldToSlowDownIsNotRepeatedAtOnce() async throws {
+        let stub = StubTransport(["POST /t": [.status(429, #"{"error":"slow_down"}"#)]])
+        let error = await #expect(throws: NetworkError.self) { try await oauth(stub).post([:], to: "/t", isPoll: true) }
+        #expect(error?.response?.oauthError == "slow_down")
+        #expect(await stub.requests.count == 1)
     }
 
     @Test func tokensAreNeverOfferedToAnotherIssuer() throws {
