@@ -21,20 +21,6 @@ package struct RecordNames {
         return try await id(parameter, in: target, context)
     }
 
-    // feature: Offline {
-    /// What follows each `--where`, with an id for a reference.
-    func conditions(on schema: Schema, _ context: Context) async throws -> [String] {
-        var conditions = context.invocation.all(.conditions)
-        for (index, text) in conditions.enumerated() {
-            guard let condition = Condition(text), let target = schema.field(condition.name)?.target else { continue }
-            conditions[index] =
-                condition.name + condition.comparison.rawValue
-                + (try await id(of: condition.value, in: target, context))
-        }
-        return conditions
-    }
-    // }
-
     /// For Tab: the ids that have been shown, and the titles that are known here.
     func suggestions(in collection: CollectionName, _ context: Context) -> [String] {
         guard context.shell.mode != .oneShot else { return [] }
