@@ -373,7 +373,7 @@ paths:
     post:
       description: |
         Optional. Up to 1,000 creates, edits and deletes, in order, each judged exactly as if it had come alone.
-        On 404 or 405 a client sends them singly, and on 413 it halves the batch. A write keeps its key whichever way it
+        On 403, 404 or 405 a client sends them singly, and on 413 it halves the batch. A write keeps its key whichever way it
         goes. A failure of the whole, or too few responses, judges no write.
       requestBody:
         required: true

@@ -51,7 +51,7 @@ struct Courier: Sendable {
         var attempts = await each(entries, width: trustsCopy ? 1 : width) { collection, entry, _ in
             await collection.obstacle(to: entry, trustsCopy: trustsCopy)
         }
-        // Those that nothing has stopped go in the batch. Any that do not fit stay untried.
+        // With no failure, every entry was looked at, so nil means that it may go. Any that do not fit stay untried.
         guard !attempts.contains(where: { $0?.isFailure == true }) else { return attempts }
         let places = attempts.indices.filter { attempts[$0] == nil }.prefix(batchLimit)
         let batch = places.map { entries[$0] }

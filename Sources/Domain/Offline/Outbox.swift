@@ -109,6 +109,11 @@ extension Outbox {
         return nil
     }
 
+    /// The records that a write refers to, or that its record did before it.
+    func referredIDs(in write: Write) throws(AppError) -> Set<String> {
+        Set(try (write.base.fields.references + (write.mine?.references ?? [])).map(\.id).map(currentID))
+    }
+
     /// The write with the server's id in place of each local one that has been sent since.
     public func withCurrentIDs(_ write: Write) throws(AppError) -> Write {
         func resolved(_ values: FieldValues) throws(AppError) -> FieldValues {

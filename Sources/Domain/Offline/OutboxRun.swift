@@ -20,6 +20,8 @@ struct OutboxRun {
     private var firstFailure: AppError?
     private var failed: Set<Int> = []
     private var failuresInARow = 0
+    /// The entries that this run is the first to try.
+    private var wereQueued: Set<Int> = []
 
     /// Outside a batch, a few entries leave in order, and many leave eight at a time.
     init(_ engine: SyncEngine, trustsCopy: Bool) throws(AppError) {
@@ -68,7 +70,7 @@ struct OutboxRun {
         let deliveries = try await RequestOptions.asLongJob { () async throws(AppError) in
             try await sender.deliver(batch, by: &courier)
         }
-        let wereQueued = Set(batch.filter { $0.state == .queued }.map(\.number))
+        wereQueued.formUnion(batch.filter { $0.state == .queued }.map(\.number))
         var failure: AppError?
         var batchFailure: AppError?
         for delivery in deliveries {
@@ -76,7 +78,9 @@ struct OutboxRun {
             case .saved(let entry, let record):
                 sent += 1
                 failuresInARow = 0
+                wereQueued.remove(entry.number)
                 try order.noteSaved(entry, as: record)
+            // The courier has just made it a suspect, since its batch failed as a whole. It goes again singly.
             case .left(let entry, let error) where courier.suspects.contains(entry.number):
                 batchFailure = batchFailure ?? error
                 order.putBack(entry)
@@ -86,7 +90,7 @@ struct OutboxRun {
                 // Only a first failure counts. Otherwise sixteen writes that always fail would stop every later sync.
                 if wereQueued.contains(entry.number), entry.state == .unknown { failuresInARow += 1 }
             case .untried(let entry): order.putBack(entry)
-            case .left: break
+            case .left(let parked, _): order.release(parked)
             }
         }
         guard let error = failure ?? batchFailure else { return }

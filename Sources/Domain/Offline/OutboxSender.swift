@@ -44,8 +44,22 @@ public struct OutboxSender: Sendable {
     func firstInLine(before entry: OutboxEntry) throws(AppError) -> OutboxEntry {
         var first = entry
         var seen: Set = [entry.number]
-        while let earlier = try outbox.entry(holdingUp: first), seen.insert(earlier.number).inserted { first = earlier }
+        while let earlier = try holder(of: first),
+            seen.insert(earlier.number).inserted
+        { first = earlier }
         return first
+    }
+
+    /// A delete is also held up by the first write before it that refers to its record, and is not parked.
+    private func holder(of entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
+        if let holder = try outbox.entry(holdingUp: entry) { return holder }
+        guard entry.write.isDelete else { return nil }
+        var found: OutboxEntry?
+        try outbox.forEachEntry(among: 0...entry.number - 1) { earlier throws(AppError) in
+            guard found == nil, !engine.isParked(earlier) else { return }
+            if try outbox.referredIDs(in: earlier.write).contains(entry.write.base.id) { found = earlier }
+        }
+        return found
     }
 
     /// Commits the entries as unknown, sends them, and commits the answers. Those that had to be merged go again.

@@ -14,9 +14,10 @@ struct SendingOrder {
     /// By an entry's number: whether its record has later writes, and the other records' writes that wait for it.
     private var hasFollowers: Set<Int> = []
     private var waiting: [Int: [Int]] = [:]
-    /// The ids that the entries which were passed over refer to.
-    private var referredByWaiting: Set<String> = []
-    /// The lowest number of an entry that was passed over.
+    /// By a record's id, the entries that refer to it; and those among them that are neither saved nor parked.
+    private var referrers: [String: [Int]] = [:]
+    private var openReferrers: Set<Int> = []
+    /// Where a second pass must begin, to meet each entry that was passed over, and what it waits for.
     private(set) var firstPassedOver: Int?
 
     init(_ engine: SyncEngine, from number: Int = 0) {
@@ -27,28 +28,21 @@ struct SendingOrder {
     /// Empty at the end of the outbox.
     mutating func nextBatch(upTo size: Int, skipping failed: Set<Int>) throws(AppError) -> [OutboxEntry] {
         var batch: [OutboxEntry] = []
-        var referred: Set<String> = []
         var bytes = 0
         var unseen: ArraySlice<OutboxEntry> = []
         ready.sort(by: >)
         while batch.count < size, bytes < Self.mostBytes, let entry = try nextEntry(&unseen, wanted: size - batch.count)
         {
-            guard !engine.isParked(entry), !failed.contains(entry.number) else { continue }
-            let write = entry.write
-            if write.isDelete, !batch.isEmpty,
-                referred.contains(write.base.id) || referredByWaiting.contains(write.base.id)
-            {
-                ready.append(entry.number)
-                break
-            }
-            let references = (write.base.fields.references + (write.mine?.references ?? [])).map(\.id)
+            guard !engine.isParked(entry) else { continue }
+            try noteReferences(of: entry)
+            guard !failed.contains(entry.number) else { continue }
             if let holder = try engine.outbox.entry(holdingUp: entry) {
-                passOver(entry, for: holder)
-                referredByWaiting.formUnion(references)
+                passOver(entry, for: holder.number, ofSameRecord: holder.write.base.id == entry.write.base.id)
+            } else if let holder = openReferrer(before: entry) {
+                passOver(entry, for: holder, ofSameRecord: false)
             } else {
                 batch.append(entry)
-                referred.formUnion(references)
-                bytes += write.base.fields.textBytes + (write.mine?.textBytes ?? 0)
+                bytes += entry.write.base.fields.textBytes + (entry.write.mine?.textBytes ?? 0)
             }
         }
         return batch
@@ -59,7 +53,10 @@ struct SendingOrder {
 
     /// Frees whatever waited for an entry.
     mutating func noteSaved(_ entry: OutboxEntry, as record: AnyRecord?) throws(AppError) {
-        ready += waiting.removeValue(forKey: entry.number) ?? []
+        release(entry)
+        if let record, entry.write.isCreate, let numbers = referrers.removeValue(forKey: entry.write.base.id) {
+            referrers[record.id, default: []] += numbers
+        }
         guard hasFollowers.remove(entry.number) != nil,
             let follower = try engine.outbox.entries(for: record ?? entry.write.base, limit: 1).first,
             follower.number < next
@@ -68,13 +65,26 @@ struct SendingOrder {
         hasFollowers.insert(follower.number)
     }
 
-    private mutating func passOver(_ entry: OutboxEntry, for holder: OutboxEntry) {
-        firstPassedOver = min(firstPassedOver ?? .max, entry.number)
-        if holder.write.base.id == entry.write.base.id {
-            hasFollowers.insert(holder.number)
-        } else {
-            waiting[holder.number, default: []].append(entry.number)
-        }
+    /// For an entry that is saved or parked. The other records' writes that waited for it are looked at again.
+    mutating func release(_ entry: OutboxEntry) {
+        openReferrers.remove(entry.number)
+        ready += waiting.removeValue(forKey: entry.number) ?? []
+    }
+
+    private mutating func noteReferences(of entry: OutboxEntry) throws(AppError) {
+        let ids = try engine.outbox.referredIDs(in: entry.write)
+        guard !ids.isEmpty, openReferrers.insert(entry.number).inserted else { return }
+        for id in ids { referrers[id, default: []].append(entry.number) }
+    }
+
+    private func openReferrer(before entry: OutboxEntry) -> Int? {
+        guard entry.write.isDelete else { return nil }
+        return referrers[entry.write.base.id]?.last { $0 < entry.number && openReferrers.contains($0) }
+    }
+
+    private mutating func passOver(_ entry: OutboxEntry, for holder: Int, ofSameRecord: Bool) {
+        firstPassedOver = min(firstPassedOver ?? .max, entry.number, holder)
+        if ofSameRecord { hasFollowers.insert(holder) } else { waiting[holder, default: []].append(entry.number) }
     }
 
     private mutating func nextEntry(_ unseen: inout ArraySlice<OutboxEntry>, wanted: Int) throws(AppError)

@@ -37,7 +37,7 @@ public final class Database {
     }
 
     private static let patience: Duration = .seconds(30)
-    private static let isSetUp = sqlite3_stop_counting_memory() == SQLITE_OK
+    private static let setUpOnce: Void = { _ = sqlite3_stop_counting_memory() }()
     public let path: String
     private var handle: OpaquePointer?
     private var idleStatements: [SQL: OpaquePointer] = [:]
@@ -45,7 +45,7 @@ public final class Database {
 
     private init(at path: String, as location: String, flags: Int32, vfs: String? = nil) throws(StorageError) {
         self.path = path
-        _ = Self.isSetUp
+        _ = Self.setUpOnce
         try check(sqlite3_open_v2(location, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs))
         sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
         try check(addFoldingFunction(to: handle))  // feature: Offline

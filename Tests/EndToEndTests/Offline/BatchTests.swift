@@ -36,6 +36,31 @@ struct BatchTests {
         #expect(try await setup.other().names() == names)
     }
 
+    @Test func aServerThatFailsEveryWriteIsNotTriedWithEachOfAFailedBatch() async throws {
+        try await setup.machine.succeed(
+            "--offline", input: (1...100).map { "items add name=M\($0) price=1\n" }.joined())
+        setup.gateway.apply { request, _ in request.method == "POST" ? .http(501) : nil }
+        #expect(try await setup.machine.run("sync").status == 10)
+        #expect(writes.count < 32)
+    }
+
+    @Test(arguments: ["sync", "outbox retry 8"])
+    func aDeleteNeverOvertakesAFailedWriteThatRefersToItsRecord(command: String) async throws {
+        let machine = setup.machine
+        try await machine.succeed("sync")
+        try await machine.succeed("--offline --yes", input: "orders add customer=Corner item=N1\nitems delete N1")
+        setup.gateway.apply { request, _ in
+            request.method == "POST" && String(decoding: request.body, as: UTF8.self).contains("Corner")
+                ? .http(501) : nil
+        }
+        #expect(try await machine.run(command).status != 0)
+        #expect(try await machine.outboxStates() == ["unknown", "queued"])
+        setup.gateway.apply { _, _ in nil }
+        try await machine.run("sync")
+        #expect(try await setup.other().json("orders list")["total_count"] as? Int == 1)
+        #expect(try await machine.outboxStates() == ["rejected"])
+    }
+
     @Test func eachWriteIsJudgedAloneAndADeleteWaitsForWhatReferredToItsRecord() async throws {
         let machine = setup.machine
         try await machine.succeed("--offline", input: "orders add customer=Corner item=N1")
