@@ -50,7 +50,7 @@ def requests() -> None:
     for width in (1, 64):
         results = in_turn(5, {client: partial(rate, client, width) for client in ("strata", "urlsession", "libcurl")})
         show(f"Requests, {width} at a time", results, "a second")
-        judge("ratio", ratio(results), at_least=2)
+        judge("ratio to URLSession", ratio(results), at_least=2)
 
 
 class Echo(BaseHTTPRequestHandler):

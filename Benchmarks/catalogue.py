@@ -52,10 +52,36 @@ def post_each(records: list[dict[str, Any]]) -> float:
     """Turning the rows into requests is not counted."""
     bearer = Account.new().bearer()
     requests = (
-        f'url = "{URL}/items"\nfail\nheader = "{bearer}"\njson = {json.dumps(json.dumps(record))}\n' for record in records
+        f'url = "{URL}/items"\nfail\nheader = "{bearer}"\njson = {json.dumps(json.dumps(record))}\n'
+        for record in records
     )
     Path("requests").write_text("next\n".join(requests))
     return seconds(["curl", "-sS", "--fail-early", "--parallel", "--parallel-max", "8", "--config", "requests"])
+
+
+def post_batches(records: list[dict[str, Any]]) -> float:
+    """No one would type this. It shows the server's own share of an import."""
+    options = ["-H", Account.new().bearer()]
+    took = 0.0
+    for start in range(0, len(records), 1_000):
+        requests = [
+            {"method": "POST", "path": "/items", "headers": {"Idempotency-Key": f"{start + n:036}"}, "body": record}
+            for n, record in enumerate(records[start : start + 1_000])
+        ]
+        Path("batch").write_text(json.dumps({"requests": requests}))
+        took += seconds(["curl", "-sSf", *options, "--json", "@batch", URL + "/batch"])
+    return took
+
+
+def import_afresh(records: list[dict[str, Any]]) -> float:
+    machine = Account.new().new_machine()
+    took = machine.run("import", csv_file(records))
+    require_on_server(len(records), machine)
+    return took
+
+
+def require_on_server(count: int, machine: Machine) -> None:
+    assert machine.json("outbox")["entries"] == [] and machine.json("items", "list")["total_count"] == count
 
 
 def pipeline(bearer: str, pages: int, end: str, *arguments: str) -> float:
@@ -70,8 +96,9 @@ def catalogue() -> None:
     results = in_turn(
         3,
         {
-            "strata": lambda: Account.new().new_machine().run("import", csv_file(records)),
+            "strata": partial(import_afresh, records),
             "curl --parallel": partial(post_each, records),
+            "curl, ready batches": partial(post_batches, records),
         },
     )
     show("import of 10,000 rows", results, "s")
@@ -98,6 +125,8 @@ def catalogue() -> None:
             "curl | jq | sqlite3": partial(pipeline, bearer, 20, '| sqlite3 -bail pipe.db "${@:4}"', *TO_SQLITE),
         },
     )
+    for name in ("first.csv", "again.csv", "pipe.csv"):
+        assert Path(name).read_text(encoding="utf-8").count(" thing ") == 20_000, name
     show("20,000 items; the export is repeated after 10 changes", results, "s")
     for ours, theirs, target in (
         ("first export", "curl | jq", 0.5),
@@ -118,14 +147,18 @@ def send_over_slow_link(has_batches: bool, by_import: bool = False) -> tuple[flo
         queue(machine, [f"items add name=Thing{n} price=1" for n in range(2_000)])
     link.requests.clear()
     took = machine.run("import", csv_file(rows(2_000))) if by_import else machine.run("sync")
-    return took, len(link.requests)
+    requests = len(link.requests)
+    require_on_server(2_000, machine)
+    return took, requests
 
 
 def send_edits_of_one_item(count: int) -> float:
     machine = Account.new().new_machine()
     item = machine.json("items", "add", "name=One", "price=0")["id"]
     queue(machine, [f"items edit {item} price={n + 1}" for n in range(count)])
-    return machine.run("sync")
+    took = machine.run("sync")
+    assert machine.json("items", "show", item)["version"] == count + 1
+    return took
 
 
 def outbox() -> None:

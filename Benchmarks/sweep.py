@@ -23,7 +23,7 @@ JOBS = [
     "{c} list --all --json",
     "export out.csv --collection {c} --yes",
     "export out.json --collection {c} --yes",
-    "import out.csv --collection {c} --yes",
+    "import out.csv --collection {c} --yes",  # It changes nothing.
     "{c} edit --where {number}>=0 {number}+=1 --yes",
     "undo --yes",
 ]
@@ -72,7 +72,10 @@ def job(machine: Machine, line: str) -> str:
 
 
 def quick(machine: Machine, link: Link, linked: Machine, lines: list[str]) -> str:
-    """Milliseconds for one command: by itself, piped and at the prompt; then with its requests over the slow link."""
+    """Milliseconds for one command: by itself, piped and at the prompt; then with its requests over the slow link.
+
+    A failure stops the sweep, but at the prompt it would go unnoticed.
+    """
     alone = statistics.median(machine.run(*shlex.split(line)) for line in lines[:3])
     quoted = [shlex.join(shlex.split(line)) + "\n" for line in lines]
     piped = machine.run(stdin="".join(quoted[3:8])) / 5
