@@ -21,7 +21,7 @@ struct ReferenceTitles: Sendable {
 
     func adding(to records: RecordStream, of schema: Schema) async throws(AppError) -> RecordStream {
         let titles = try await titles(for: records, of: schema)
-        return RecordStream { body throws(AppError) in try records.forEach { body($0.with(titles)) } }
+        return RecordStream { body throws(AppError) in try records.forEachRecord { body($0.with(titles)) } }
     }
 
     /// By the field's name, and then by id.
@@ -32,7 +32,7 @@ struct ReferenceTitles: Sendable {
         for field in schema.fields {
             guard let repository = repository(for: field.target) else { continue }
             var ids: Set<String> = []
-            try records.forEach { if let id = $0.fields[field].text { ids.insert(id) } }
+            try records.forEachRecord { if let id = $0.fields[field].text { ids.insert(id) } }
             // These failures are not the user's, so they leave no note for `why`.
             found[field.name] = await Trail.$current.withValue(nil) { await titles(of: ids, in: repository) }
         }

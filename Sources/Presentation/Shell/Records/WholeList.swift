@@ -28,7 +28,7 @@ extension Context {
         if has(.json) {
             try JSON.write(list: view.schema.name.plural, to: console.output(partOfJSON:)) { write in
                 var count = 0
-                try records.forEach {
+                try records.forEachRecord {
                     write(view.json(of: $0))
                     count += 1
                 }
@@ -47,14 +47,14 @@ extension Context {
     private func printTable(of records: RecordStream, columns: [ListColumn]) throws -> (count: Int, hasPending: Bool) {
         let table = Table(columns: columns.map(\.layout))
         var natural = table.heading.map(\.width)
-        try records.forEach { natural = zip(natural, columns.cells(of: $0)).map { max($0, $1.width) } }
+        try records.forEachRecord { natural = zip(natural, columns.cells(of: $0)).map { max($0, $1.width) } }
         let limit = console.width
         let widths = table.fit(natural, into: limit)
 
         var lines = [table.line(of: table.heading, widths: widths, limit: limit)]
         var count = 0
         var hasPending = false
-        try records.forEach { record in
+        try records.forEachRecord { record in
             lines.append(table.line(of: columns.cells(of: record), widths: widths, limit: limit))
             count += 1
             hasPending = hasPending || record.isPending
