@@ -30,7 +30,9 @@ struct RecordListViewModelTests {
         await list.loadMore()
         #expect(list.records.map(\.id) == ["1", "2", "3"] && list.canLoadMore)
         await list.refresh()
-        #expect(list.records.map(\.id) == ["0", "1", "2", "3"])
+        #expect(list.records.map(\.id) == ["0", "1", "2", "3"] && list.canLoadMore)
+        await list.loadMore()
+        #expect(items.behaviour.calls == ["page 1", "page 2", "page 1", "page 3"], "A refresh is one request")
     }
 
     @Test func aListAndADetailFollowTheStore() async throws {

@@ -97,6 +97,7 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
 
     private func fetch(pages count: Int) async throws(AppError) -> Snapshot<Listing<Fields>> {
         let (query, first) = try input.validated(for: Fields.schema)
+        if first == 1, count > 1, let listing = try await fetchAsOnePage(count, of: query) { return listing }
         var listing = try await useCase.page(first, of: query).map {
             Listing(query: query, numbers: first...first, page: $0)
         }
@@ -104,6 +105,25 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
             listing = try await appendingNextPage(to: listing.value)
         }
         return listing
+    }
+
+    /// The first pages in one request. Nil if they are too many for that, or the server gives fewer than were asked for.
+    private func fetchAsOnePage(_ count: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<
+        Listing<Fields>
+    >? {
+        guard let size = query.pageSize, size * count <= RecordQuery.largestPage else { return nil }
+        var wide = query
+        wide.pageSize = size * count
+        let found = try await useCase.page(1, of: wide)
+        guard let total = found.value.totalCount, found.value.elements.count == min(total, size * count) else {
+            return nil
+        }
+        let last = max(1, min(count, (total + size - 1) / size))
+        return found.map {
+            var page = Page($0.elements, number: last, size: size, totalCount: total)
+            page.unreadable = $0.unreadable
+            return Listing(query: query, numbers: 1...last, page: page)
+        }
     }
 
     private func appendingNextPage(to listing: Listing<Fields>) async throws(AppError) -> Snapshot<Listing<Fields>> {
