@@ -6,6 +6,7 @@ A feature is its folders, its `+Name` files, the paths in OTHER_PATHS, and what 
     // feature: Offline {  ...  // }     so do the lines between
     // without Offline: code             this line takes their place
     // needs: Offline Files              as a file's first line: the whole file needs them
+    code  // feature: Files or Pictures  either one is enough
 
 `#` and `<!-- -->` comments work too. "Template" marks what no new app gets.
 """
@@ -80,7 +81,7 @@ OPENING, CLOSING = r"(?://|#|<!--)", r"(?: -->)?"
 BLOCK_START = re.compile(rf"\s*{OPENING} feature: ([\w ]+?) {{{CLOSING}")
 BLOCK_END = re.compile(rf"\s*{OPENING} }}{CLOSING}")
 MARKED_LINE = re.compile(rf"(.*\S)\s+{OPENING} feature: ([\w ]+?){CLOSING}")
-REPLACEMENT = re.compile(rf"(\s*){OPENING} without (\w+): (.*?){CLOSING}")
+REPLACEMENT = re.compile(rf"(\s*){OPENING} without ([\w ]+): (.*?){CLOSING}")
 FILE_NEEDS = re.compile(r"// needs: ([\w ]+)\n")
 
 
@@ -98,21 +99,28 @@ def features_of(path: Path) -> set[str]:
     return owners
 
 
+def is_met(needs: str, kept: set[str]) -> bool:
+    choices = [set(choice.split()) for choice in needs.split(" or ")]
+    if unknown := set().union(*choices) - NEEDS.keys() - {"Template"}:
+        sys.exit(f"A mark names {min(unknown)}, which is no feature.")
+    return any(choice <= kept for choice in choices)
+
+
 def with_only(kept: set[str], text: str) -> str:
     """The text without the marks, and without what they mark for other features."""
     lines: list[str] = []
     blocks: list[bool] = []
     for line in text.splitlines():
         if start := BLOCK_START.fullmatch(line):
-            blocks.append(set(start[1].split()) <= kept)
+            blocks.append(is_met(start[1], kept))
         elif blocks and BLOCK_END.fullmatch(line):
             blocks.pop()
         elif not all(blocks):
             continue
         elif replacement := REPLACEMENT.fullmatch(line):
-            lines += [] if replacement[2] in kept else [replacement[1] + replacement[3]]
+            lines += [] if is_met(replacement[2], kept) else [replacement[1] + replacement[3]]
         elif marked := MARKED_LINE.fullmatch(line):
-            lines += [marked[1]] if set(marked[2].split()) <= kept else []
+            lines += [marked[1]] if is_met(marked[2], kept) else []
         else:
             lines.append(line)
     return "".join(line + "\n" for line in lines)
@@ -124,7 +132,7 @@ def content(path: Path, name: str, kept: set[str]) -> str | None:
         return None
     text = (ROOT / path).read_text(encoding="utf-8")
     if needs := FILE_NEEDS.match(text):
-        if not set(needs[1].split()) <= kept:
+        if not is_met(needs[1], kept):
             return None
         text = text[needs.end() :]
     text = with_only(kept, text)
