@@ -29,7 +29,7 @@ package struct AccountCommands: CommandGroup {
         let email = try await context.argument(email, orAsk: "Email")
         let name = try await context.argument(name, orAsk: "Name")
         let new = try await newPassword(context)
-        await context.shell.stopBackgroundWork()
+        await context.shell.background.stop()  // feature: Offline
         let user = try await load { () async throws(AppError) in
             try await useCase.register(email: email, name: name, password: new.password, repeated: new.repeated).user
         }
@@ -53,7 +53,7 @@ package struct AccountCommands: CommandGroup {
             return context.show(Sentence(text: "No one is signed in.", json: ["signed_out": JSON(true)]))
         }
         let useCase = try context.useCase(account)
-        await context.shell.stopBackgroundWork()
+        await context.shell.background.stop()  // feature: Offline
         let serverKnows = try await load { () async throws(AppError) in
             try await useCase.logout(discardingUnsent: context.has(.discardUnsent))
         }

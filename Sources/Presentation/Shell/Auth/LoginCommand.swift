@@ -30,7 +30,7 @@ package struct LoginCommand: CommandGroup {
     }
 
     private func run(_ context: Context) async throws {
-        await context.shell.stopBackgroundWork()
+        await context.shell.background.stop()  // feature: Offline
         let account = if let account = try await otherWay(context) { account } else { try await withPassword(context) }
         context.show(Sentence(text: "Signed in as \(account.user.name).", json: UserView(user: account.user).json))
     }

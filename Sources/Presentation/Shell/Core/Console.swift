@@ -12,8 +12,6 @@ package protocol Console: Sendable {
     /// Results go to standard output, and everything else to standard error.
     func output(_ lines: [Text])
     func output(json: JSON)
-    /// Adds no line break.
-    func output(partOfJSON: JSON)
     func notice(_ lines: [Text])
     func notice(json: JSON)
     /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.
@@ -27,8 +25,6 @@ package protocol Console: Sendable {
     /// Reads at the shell's own prompt. `complete` is called on another thread.
     func readCommand(prompt: Text, historyPath: String, complete: @escaping @Sendable (String) -> Completion) async
         -> Input
-    /// Changes that prompt while it waits.
-    func setPrompt(_ prompt: Text)
     /// A line that is not `lasting` is forgotten when the shell ends.
     func addToHistory(_ line: String, lasting: Bool)
 
@@ -40,6 +36,13 @@ package protocol Console: Sendable {
     func readHidden(prompt: String) async -> Input
     /// Reads a line with no prompt and no editing, as from a pipe.
     func readLine() async -> Input
+
+    // feature: Offline {
+    /// Changes the shell's own prompt while it waits.
+    func setPrompt(_ prompt: Text)
+    /// Adds no line break.
+    func output(partOfJSON: JSON)
+    // }
 }
 
 extension Console {

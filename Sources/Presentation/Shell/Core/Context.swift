@@ -29,11 +29,13 @@ package final class Context {
 
     var console: any Console { shell.console }
 
-    /// At the prompt, the stored copy and the outbox stand in for the server. In a script they do not, so that exit
-    /// status 0 means that the server answered.
-    var connection: Connection {
-        let mode: OfflineMode = has(.offline) ? .always : shell.mode.servesPerson ? .whenUnreachable : .never
-        return Connection(server: options[.server], settings: options.serverSettings, mode: mode)
+    var connection: Connection { Connection(server: options[.server], settings: options.serverSettings, mode: mode) }
+
+    /// At the prompt, what is stored may stand in for the server. In a script it may not, so that exit status 0 means
+    /// that the server answered.
+    private var mode: OfflineMode {
+        if has(.offline) { return .always }  // feature: Offline
+        return shell.mode.servesPerson ? .whenUnreachable : .never
     }
 
     func identity() throws -> Identity {
@@ -79,6 +81,20 @@ package final class Context {
             console.output(view.lines(width: console.width))
         }
         view.notices.forEach(console.notice)
+    }
+
+    /// Runs `load`, and displays what it leaves in the model.
+    func read<Value: Equatable>(
+        _ model: Loader<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
+        display: (Snapshot<Value>) throws -> Void
+    ) async throws {
+        // feature: Offline {
+        if mode == .whenUnreachable { return try await readShowingCopyFirst(model, load: load, display: display) }
+        // }
+        await load()
+        let snapshot = try model.result()
+        try display(snapshot)
+        tellSource(of: snapshot)  // feature: Offline
     }
 
     func show(failure: Failure) {

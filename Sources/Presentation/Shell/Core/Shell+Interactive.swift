@@ -23,13 +23,15 @@ extension Shell {
             case .line(let line): await run(line: line)
             }
         }
-        await stopBackgroundWork()
+        await background.stop()  // feature: Offline
         for group in groups { group.shellWillEnd(Context(in: self)) }
         return 0
     }
 
+    // feature: Offline {
     /// Redraws the prompt if it is waiting and has changed.
     func updatePrompt() { console.setPrompt(prompt) }
+    // }
 
     /// What cannot be read is left out here, and reported by the first command that needs it.
     private var prompt: Text {
@@ -64,8 +66,11 @@ extension Shell {
         let context = Context(in: self)
         do {
             let place = try context.identity().server.url ?? "built-in demo server"
-            let tour = table.command(matching: ["tour"]) == nil ? "" : ", or tour"
-            console.notice([Text("Strata", .bold) + Text(" · \(place) · try help\(tour)", .dim)])
+            let hints = [
+                "try help",
+                "or tour",  // feature: Demo
+            ]
+            console.notice([Text("Strata", .bold) + Text(" · \(place) · \(hints.joined(separator: ", "))", .dim)])
             for group in groups { group.shellDidStart(context) }
         } catch { context.show(failure: Failure(error)) }
     }

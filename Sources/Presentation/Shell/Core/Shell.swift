@@ -23,10 +23,7 @@ package final class Shell {
     var isLeaving = false
     /// A command that the running one has asked to have run in its place.
     var followUp: [String]?
-    /// A read whose stored copy has been shown, and whose answer is still awaited.
-    var lateRefresh: Task<Void, Never>?
-    /// Work that goes on behind the prompt, by the type that started it.
-    private var backgroundWork: [ObjectIdentifier: Task<Void, Never>] = [:]
+    let background = BackgroundWork()  // feature: Offline
     private var memories: [String: ShellMemory] = [:]
     private var cancelRunning: (() -> Void)?
     private var wasInterrupted = false
@@ -68,9 +65,7 @@ package final class Shell {
         let context: Context
         do { context = Context(try Invocation(words, in: table), in: self) } catch { return refuse(error, line: words) }
         console.configure(colour: !context.has(.noColor), verbose: context.has(.verbose))
-        // These two are about that refresh. Any other command means that the user has moved on.
-        if !["why", "retry"].contains(context.invocation.command?.name) { lateRefresh?.cancel() }
-        await lateRefresh.take()?.wait()
+        await background.endLateRefresh(before: context.invocation.command)  // feature: Offline
 
         let status: Int32 = await Trail.$current.withValue(Trail()) {
             guard let failure = await console.showingActivity({ await attempt(context) }) else {
@@ -110,27 +105,6 @@ package final class Shell {
     }
 
     func forgetMemory(of identity: Identity) { memories[identity.owner] = nil }
-
-    /// Starts work behind the prompt, unless `owner` has some under way.
-    func startInBackground(for owner: Any.Type, _ work: @escaping @MainActor () async -> Void) {
-        let key = ObjectIdentifier(owner)
-        guard backgroundWork[key] == nil else { return }
-        backgroundWork[key] = Task {
-            await work()
-            backgroundWork[key] = nil
-        }
-    }
-
-    /// Stops one owner's work or, before the account or the server changes, all of it.
-    /// - Returns: Whether there was any.
-    @discardableResult
-    func stopBackgroundWork(of owner: Any.Type? = nil) async -> Bool {
-        var tasks = backgroundWork.filter { owner == nil || $0.key == owner.map(ObjectIdentifier.init) }.map(\.value)
-        if owner == nil, let refresh = lateRefresh.take() { tasks.append(refresh) }
-        for task in tasks { task.cancel() }
-        for task in tasks { await task.value }
-        return !tasks.isEmpty
-    }
 
     private func attempt(_ context: Context) async -> Failure? {
         do {

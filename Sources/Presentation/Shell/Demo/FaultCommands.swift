@@ -66,7 +66,7 @@ package struct FaultCommands: CommandGroup {
     /// The built-in server keeps its faults between runs, which would puzzle someone who has forgotten one.
     package func shellDidStart(_ context: Context) {
         guard !context.has(.offline), (try? context.identity())?.server.url == nil else { return }
-        context.shell.startInBackground(for: Self.self) {
+        context.shell.background.start(for: Self.self) {
             await RequestOptions.$current.withValue(RequestOptions(isBackground: true)) {
                 guard let faults = try? await context.useCase(control).faults(), !faults.isEmpty else { return }
                 context.console.notice(FaultsView(faults: faults).lines(width: nil))

@@ -19,7 +19,7 @@ package struct WatchCommand: CommandGroup {
     }
 
     private func run(_ context: Context) async throws {
-        let wasWatching = await context.shell.stopBackgroundWork(of: Self.self)
+        let wasWatching = await context.shell.background.stop(of: Self.self)
         guard context[state] != "off" else { return wasWatching ? () : context.console.hint("Not watching.") }
         let watcher = Watcher(useCase: try context.useCase(watch), context: context)
         guard context.shell.mode == .interactive else {
@@ -27,10 +27,10 @@ package struct WatchCommand: CommandGroup {
             return try watcher.loader.result()
         }
         // In the shell it goes on behind the prompt, once it has shown that it works.
-        context.shell.startInBackground(for: Self.self, watcher.run)
+        context.shell.background.start(for: Self.self, watcher.run)
         for await _ in watcher.start.stream {}
         guard !watcher.isLive else { return }
-        await context.shell.stopBackgroundWork(of: Self.self)
+        await context.shell.background.stop(of: Self.self)
         try watcher.loader.result()
     }
 }

@@ -70,7 +70,7 @@ package struct SyncCommands: CommandGroup {
     package func willPrompt(_ context: Context) {
         guard !context.has(.offline), (try? context.identity())?.accountID != nil, let model = try? model(context)
         else { return }
-        context.shell.startInBackground(for: Self.self) {
+        context.shell.background.start(for: Self.self) {
             let redrawing = Task { await follow({ model.status }, { _ in context.shell.updatePrompt() }) }
             await model.syncInBackground { tell($0, on: context.console) }
             redrawing.cancel()

@@ -13,7 +13,7 @@ extension RecordCommands {
             try Data(original.text.utf8).write(to: URL(filePath: path))
         } catch { throw AppError.storage(.other, path: path) }
         // Nothing else may write to the terminal while the editor has it.
-        await context.shell.stopBackgroundWork()
+        await context.shell.background.stop()  // feature: Offline
         while true {
             do {
                 try await submitText(at: path, over: original, to: form, context)

@@ -81,7 +81,7 @@ package struct ServerCommands: CommandGroup {
     private func remove(_ context: Context) async throws {
         let name = context[name] ?? ""
         let isCurrent = context.shell.options[.server] == name
-        if isCurrent { await context.shell.stopBackgroundWork() }
+        if isCurrent { await context.shell.background.stop() }  // feature: Offline
         try servers.remove(name, discardingUnsent: context.has(.discardUnsent))
         context.show(Sentence(text: "Removed \(name).", json: try servers.list().json))
         if isCurrent { await choose(try servers.list().current, in: context.shell) }
@@ -99,7 +99,7 @@ package struct ServerCommands: CommandGroup {
     }
 
     private func choose(_ name: String?, in shell: Shell) async {
-        await shell.stopBackgroundWork()
+        await shell.background.stop()  // feature: Offline
         for option in Parameter.serverOptions { shell.options[option] = nil }
         shell.options[.server] = name
     }

@@ -73,7 +73,7 @@ extension Parameter {
         $0.shell.host.serverNames()
     }
     static let json = option("--json", summary: "Print each result as one line of JSON.")
-    static let offline = option("--offline", summary: "Read the stored copy, and queue writes.")
+    static let offline = option("--offline", summary: "Read the stored copy, and queue writes.")  // feature: Offline
     static let timeout = option(
         "--timeout", "SECONDS", summary: "How long one attempt at a request may take; 30 by default.")
     static let ca = option("--ca", "FILE", summary: "Trust the certificate authorities in this PEM file.")

@@ -68,7 +68,7 @@ final class LineEditor: @unchecked Sendable {
     }
 
     var isCommandLine: Bool { hooks.complete != nil }
-    var currentPrompt: Text { pending.value.surroundings.prompt }
+    var currentPrompt: Text { pending.value.surroundings.prompt }  // feature: Offline
 
     /// Lines that came too late to be printed above the prompt.
     var unprinted: String { pending.value.surroundings.above }

@@ -50,12 +50,6 @@ extension Terminal {
     /// Changes what surrounds the line that is being typed, if one is.
     private func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
 
-    /// Only the shell's own prompt is replaced, never a question.
-    package func setPrompt(_ prompt: Text) {
-        guard let editor = state.value.editor, editor.isCommandLine, editor.currentPrompt != prompt else { return }
-        editor.post { $0.prompt = prompt }
-    }
-
     /// Bypasses libedit, so that the text is neither shown nor kept.
     package func readHidden(prompt: String) async -> Input {
         var modes = saveModes()

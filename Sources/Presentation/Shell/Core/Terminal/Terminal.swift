@@ -53,7 +53,6 @@ package final class Terminal: Console, ActivityObserver {
 
     package func output(_ lines: [Text]) { write(lines, to: STDOUT_FILENO) }
     package func output(json: JSON) { write(raw: json.text + "\n", to: STDOUT_FILENO) }
-    package func output(partOfJSON json: JSON) { write(raw: json.text, to: STDOUT_FILENO) }
     package func notice(json: JSON) { write(raw: json.text + "\n", to: STDERR_FILENO) }
     package func notice(_ lines: [Text]) { write(lines, to: STDERR_FILENO) }
 

@@ -6,22 +6,17 @@ extension Context {
     private static let waitBeforeCopy = Duration.milliseconds(400)
     private static let waitBeforePrompt = Duration.milliseconds(2_100)
 
-    /// Runs `load`, and displays the model's state as it goes: what is stored if the server is slow, then its answer.
-    func read<Value: Equatable>(
+    /// As `read`, for a person: what is stored shows if the server is slow or out of reach, and then its answer.
+    func readShowingCopyFirst<Value: Equatable>(
         _ model: Loader<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
         display: (Snapshot<Value>) throws -> Void
     ) async throws {
         func show(_ snapshot: Snapshot<Value>) throws {
             try display(snapshot)
-            if let label = snapshot.source.label { console.notice(label) }
-            if let problem = snapshot.storageProblem {
-                console.notice("This could not be stored. " + UserMessage(problem).text)
-            }
+            tellSource(of: snapshot)
         }
-
-        let mayShowCopy = connection.mode == .whenUnreachable
         let refresh = Task { await load() }
-        if mayShowCopy, await !refresh.ends(within: Self.waitBeforeCopy), !Task.isCancelled,
+        if await !refresh.ends(within: Self.waitBeforeCopy), !Task.isCancelled,
             let copy = model.state.content
         {
             try show(copy)
@@ -34,18 +29,24 @@ extension Context {
             return try show(fresh)
         }
         await refresh.wait()
-        if mayShowCopy, !model.wasCancelled, model.state.failure?.error.isOutage == true, let copy = model.state.content
-        {
+        if !model.wasCancelled, model.state.failure?.error.isOutage == true, let copy = model.state.content {
             try show(copy)
         }
         try show(try model.result())
+    }
+
+    func tellSource<Value>(of snapshot: Snapshot<Value>) {
+        if let label = snapshot.source.label { console.notice(label) }
+        if let problem = snapshot.storageProblem {
+            console.notice("This could not be stored. " + UserMessage(problem).text)
+        }
     }
 
     /// Gives the prompt back while the refresh goes on. It is still the user's work, so its failure is theirs too.
     private func finishBehindPrompt<Value: Equatable>(
         _ refresh: Task<Void, Never>, of model: Loader<Snapshot<Value>>, shown: Value
     ) {
-        shell.lateRefresh = Task {
+        shell.background.lateRefresh = Task {
             await refresh.wait()
             guard !Task.isCancelled else { return }
             if let message = model.state.failure {

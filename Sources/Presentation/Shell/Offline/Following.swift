@@ -1,4 +1,3 @@
-// needs: Offline
 import Observation
 
 /// Calls `body` with what `read` gives, at once and whenever something observable that it reads has changed, until the
