@@ -79,8 +79,10 @@ public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
 public enum WriteStatus: Equatable, Sendable {
     /// The server has it.
     case saved
+    // feature: Offline {
     /// It is on disk and has not left. `reason` is what kept it, unless the user chose to work offline.
     case queued(entry: Int, reason: AppError?)
+    // }
     /// There was nothing to write.
     case unchanged
 }

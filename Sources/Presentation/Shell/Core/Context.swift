@@ -8,7 +8,7 @@ package final class Context {
     var invocation: Invocation
     /// The shell's options, with the line's own on top.
     private(set) var options: Invocation
-    /// A failure that did not fail the command, such as what kept a write in the outbox. `why` can explain it.
+    /// A failure that did not fail the command. `why` can explain it.
     var sideFailure: Failure?
     /// While Tab is answered: as much of the value as has been typed.
     var typedValue = ""
@@ -100,12 +100,6 @@ package final class Context {
     func show(failure: Failure) {
         if has(.json) { console.notice(json: failure.json) } else { console.notice(failure.lines(width: nil)) }
     }
-
-    /// The line that goes on from a failure, on this command's server.
-    func resumption(after failure: Failure) -> [String]? { failure.resumption.map { $0 + invocation.serverWords } }
-
-    /// Has the shell go on from a failure as soon as this command has returned.
-    func resume(after failure: Failure) { shell.followUp = resumption(after: failure) }
 
     /// Lets a person remove the cause of a failure, as by signing in again. Returns whether they have.
     func recover(from error: AppError?) async throws -> Bool {

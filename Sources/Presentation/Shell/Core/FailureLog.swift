@@ -57,11 +57,17 @@ extension Shell {
             last.steps = steps
             return failures.keep(last, redactingBy: table)
         }
-        let words = context.invocation.words
         let recorded = RecordedFailure(
-            command: words, retry: context.resumption(after: failure) ?? words, account: context.knownIdentity?.owner,
-            steps: steps,
-            time: Timestamp.now.microseconds, itemChecksum: context.invocation.command?.retryCheck?.checksum(context))
+            command: context.invocation.words, retry: context.lineToRetry(after: failure),
+            account: context.knownIdentity?.owner, steps: steps, time: Timestamp.now.microseconds,
+            itemChecksum: context.invocation.command?.retryCheck?.checksum(context))
         failures.keep(recorded, redactingBy: table)
+    }
+}
+
+extension Context {
+    fileprivate func lineToRetry(after failure: Failure) -> [String] {
+        if let line = resumption(after: failure) { return line }  // feature: Offline
+        return invocation.words
     }
 }

@@ -122,14 +122,9 @@ package final class Shell {
         }
         do { try await command.run(context) } catch {
             let failure = Failure(error)
-            do {
-                guard try await context.recover(from: failure.error) else { throw failure }
-            } catch {
-                // `retry` must still send the write from the outbox, so that failure is the one to keep.
-                throw failure.resumption == nil ? Failure(error) : failure
-            }
-            // A write that is in the outbox is sent on, and never made a second time.
-            if failure.resumption != nil { context.resume(after: failure) } else { try await command.run(context) }
+            if failure.resumption != nil { return try await context.resume(after: failure) }  // feature: Offline
+            guard try await context.recover(from: failure.error) else { throw failure }
+            try await command.run(context)
         }
     }
 

@@ -107,3 +107,15 @@ extension OutboxLine {
         ]
     }
 }
+
+extension Write {
+    var operation: String {
+        switch self {
+        case .create: "add"
+        case .edit: "edit"
+        case .delete: "delete"
+        }
+    }
+
+    var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
+}

@@ -17,10 +17,10 @@ struct RecordView: View {
                 field.name, text.isEmpty ? nil : record.referenceTitles[field.name].map { "\($0) (\(text))" } ?? text
             )
         }
-        let rest = [
-            ("picture", record.imageURL.map { _ in "yes" }), ("created", record.createdAt.spelled),
-            ("updated", record.updatedAt.spelled),
-            ("pending", record.isPending ? "it has changes in the outbox" : nil),
+        let rest: [(String, String?)] = [
+            ("picture", record.imageURL.map { _ in "yes" }),  // feature: Pictures
+            ("created", record.createdAt.spelled), ("updated", record.updatedAt.spelled),
+            ("pending", record.isPending ? "it has changes in the outbox" : nil),  // feature: Offline
         ]
         return Text.wrapping(record.title, to: width, .bold)
             + labelled([("id", record.id)] + fields + rest, width: width)
@@ -72,8 +72,10 @@ struct WriteView: View {
         let id = record.map { Text("  \($0.id)", .dim) } ?? ""
         switch status {
         case .saved: return [Text(verb, .green) + "\(name)." + id]
+        // feature: Offline {
         case .queued(let entry, _):
             return [Text("Queued", .yellow) + "\(name) as outbox entry \(entry); it is not on the server yet." + id]
+        // }
         case .unchanged: return ["Left\(name) as it is."]
         }
     }
@@ -83,21 +85,15 @@ struct WriteView: View {
         return ["id": JSON(deleted?.id), "deleted": JSON(true), "pending": JSON(status != .saved)]
     }
 
+    // feature: Offline {
     var notices: [String] {
         guard case .queued(_, let reason?) = status else { return [] }
         return [UserMessage(reason).text]
     }
+    // }
 }
 
 extension Write {
-    var operation: String {
-        switch self {
-        case .create: "add"
-        case .edit: "edit"
-        case .delete: "delete"
-        }
-    }
-
     /// For an edit, each field as `price: 10.00 → 11.00`.
     var changes: [String] {
         func short(_ text: String) -> String { text.isEmpty ? "(none)" : Text(text).truncated(to: 60).plain }
@@ -108,5 +104,4 @@ extension Write {
             }
     }
 
-    var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
 }

@@ -51,18 +51,8 @@ extension RecordCommands {
     func report(_ form: RecordFormViewModel<Fields>, _ verb: String, deleted: AnyRecord? = nil, _ context: Context)
         async throws
     {
-        if let message = form.state.failure, case .outcomeUnknown(_, let entry?) = message.error {
-            throw Failure(message).resuming(entry)
-        }
+        if try await context.resumesWrite(of: form) { return }  // feature: Offline
         let result = try form.result()
-        if case .queued(let entry, let reason?) = result.status {
-            let failure = Failure(reason).resuming(entry)
-            // If a sign-in fails here, the write is still queued, and the user is told so below.
-            do {
-                if try await context.recover(from: reason) { return context.resume(after: failure) }
-            } catch { context.show(failure: Failure(error)) }
-            context.sideFailure = failure
-        }
         context.show(
             WriteView(
                 record: result.record?.erased, status: result.status, verb: verb, deleted: deleted,
@@ -72,7 +62,7 @@ extension RecordCommands {
     /// Keeps `retry` from undoing a later change to the record.
     var retryCheck: RetryCheck {
         func stored(_ context: Context) -> Record<Fields>? {
-            try? records(context.connection.with(.always)).cachedRecord(withID: context[id] ?? "")?.value
+            try? records(context.connection.with(.whenUnreachable)).cachedRecord(withID: context[id] ?? "")?.value
         }
         return RetryCheck {
             stored($0)?.erased.checksum
@@ -103,14 +93,5 @@ extension RecordCommands {
             context.shell.record(Failure(message), of: context)
             for field in refused { try await context.ask(field.name.capitalizedFirst, for: field) }
         }
-    }
-}
-
-extension Failure {
-    /// For a write that is in the outbox already, so that going on sends that entry and makes no other.
-    fileprivate func resuming(_ entry: Int) -> Failure {
-        var failure = self
-        failure.resumption = ["outbox", "retry", String(entry)]
-        return failure
     }
 }

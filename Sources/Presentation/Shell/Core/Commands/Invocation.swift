@@ -48,13 +48,6 @@ struct Invocation {
         return (command?.words ?? []) + (needsFence ? named + ["--"] + bare : bare + named)
     }
 
-    /// The line's options that say which server it is for.
-    var serverWords: [String] {
-        var only = Invocation()
-        only.arguments = arguments.filter { Parameter.serverOptions.contains($0.parameter) }
-        return only.words
-    }
-
     /// The command's name is among the first two words that are not options.
     static func splitName(from words: [String]) -> (name: [String], rest: (before: [String], after: [String])) {
         var name: [String] = []
