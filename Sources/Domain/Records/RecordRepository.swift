@@ -22,20 +22,20 @@ public protocol RecordRepository: Sendable {
     func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>?
     /// - Returns: Something to show while `record` is under way. The default has nothing.
     func cachedRecord(withID id: String) -> Snapshot<AnyRecord>?
+    // feature: Offline {
     /// - Returns: Every record that matches. The default holds them in memory.
     func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
+    // }
     /// For more records than can be asked for one by one.
     /// - Returns: Those that exist. The default picks them from the whole list.
     func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord]
+    // feature: Offline or Pictures {
     /// Takes note of a record that the server sent in answer to another kind of write. The default does nothing.
     func cache(_ record: AnyRecord)
+    // }
 }
 
 extension RecordRepository {
-    public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
-        try await page(of: query, at: .number(1)).map { RecordStream($0.elements) }
-    }
-
     public func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
         try await page(of: RecordQuery(pageSize: nil), at: .number(1)).value.elements.filter { ids.contains($0.id) }
     }
@@ -43,5 +43,5 @@ extension RecordRepository {
     public func baseForWrite(to id: String) async throws(AppError) -> AnyRecord { try await record(withID: id).value }
     public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
     public func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? { nil }
-    public func cache(_ record: AnyRecord) {}
+    public func cache(_ record: AnyRecord) {}  // feature: Offline or Pictures
 }

@@ -7,9 +7,11 @@ public protocol RecordUseCase<Fields>: Sendable {
 
     /// - Returns: The page with this number or, if the query has no page size, every record.
     func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>>
+    // feature: Offline {
     /// For a query with no page size, whose records are to be printed and not kept.
     /// - Returns: Every record that matches.
     func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
+    // }
     /// - Returns: Something to show while `page` is under way, if there is anything.
     func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>?
     /// - Returns: The record, and whether it came from the server or the stored copy.
@@ -52,8 +54,8 @@ extension RecordUseCase {
 
 /// Validates by the collection's table, then asks the repository.
 public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
-    private let repository: any RecordRepository
-    private let titles: ReferenceTitles
+    let repository: any RecordRepository
+    let titles: ReferenceTitles
 
     /// `others` are the collections that this one may refer to.
     public init(repository: any RecordRepository, others: [any RecordRepository] = []) {
@@ -65,12 +67,6 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         var page = try await repository.page(of: query, at: .number(number))
         page.value.elements = await titles.adding(to: page.value.elements)
         return page.map { $0.map(Record.init) }
-    }
-
-    public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
-        var stream = try await repository.stream(of: query)
-        stream.value = try await titles.adding(to: stream.value, of: Fields.schema)
-        return stream
     }
 
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {

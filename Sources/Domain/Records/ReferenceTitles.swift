@@ -1,6 +1,10 @@
 /// Looks up the titles of referred records, so that a table can show a name in place of an id.
 /// A title that cannot be had is left out, and the id shows.
 struct ReferenceTitles: Sendable {
+    typealias IDs = [CollectionName: Set<String>]
+    /// Each collection's titles, by id.
+    typealias Found = [CollectionName: [String: String]]
+
     /// For more records than this, one walk of their collection is quicker than a request for each.
     private static let mostSingleReads = 32
     let repositories: [any RecordRepository]
@@ -14,27 +18,18 @@ struct ReferenceTitles: Sendable {
     }
 
     func adding(to records: [AnyRecord]) async -> [AnyRecord] {
-        guard let schema = records.first?.schema else { return [] }
-        let titles = try? await titles(for: RecordStream(records), of: schema)
-        return records.map { $0.with(titles ?? [:]) }
+        var ids = IDs()
+        for record in records { ids.add(referencesOf: record) }
+        let found = await find(ids)
+        return records.map { $0.with(found) }
     }
 
-    func adding(to records: RecordStream, of schema: Schema) async throws(AppError) -> RecordStream {
-        let titles = try await titles(for: records, of: schema)
-        return RecordStream { body throws(AppError) in try records.forEachRecord { body($0.with(titles)) } }
-    }
-
-    /// By the field's name, and then by id.
-    private func titles(for records: RecordStream, of schema: Schema) async throws(AppError) -> [String: [String:
-        String]]
-    {
-        var found: [String: [String: String]] = [:]
-        for field in schema.fields {
-            guard let repository = repository(for: field.target) else { continue }
-            var ids: Set<String> = []
-            try records.forEachRecord { if let id = $0.fields[field].text { ids.insert(id) } }
+    func find(_ wanted: IDs) async -> Found {
+        var found = Found()
+        for (collection, ids) in wanted {
+            guard let repository = repository(for: collection) else { continue }
             // These failures are not the user's, so they leave no note for `why`.
-            found[field.name] = await Trail.$current.withValue(nil) { await titles(of: ids, in: repository) }
+            found[collection] = await Trail.$current.withValue(nil) { await titles(of: ids, in: repository) }
         }
         return found
     }
@@ -51,15 +46,21 @@ struct ReferenceTitles: Sendable {
         }
     }
 
-    private func repository(for name: CollectionName?) -> (any RecordRepository)? {
+    private func repository(for name: CollectionName) -> (any RecordRepository)? {
         repositories.first { $0.schema.name == name }
     }
 }
 
+extension ReferenceTitles.IDs {
+    mutating func add(referencesOf record: AnyRecord) {
+        for (_, target, id) in record.fields.references { self[target, default: []].insert(id) }
+    }
+}
+
 extension AnyRecord {
-    fileprivate func with(_ titles: [String: [String: String]]) -> AnyRecord {
+    func with(_ titles: ReferenceTitles.Found) -> AnyRecord {
         var record = self
-        for (field, _, id) in fields.references { record.referenceTitles[field.name] = titles[field.name]?[id] }
+        for (field, target, id) in fields.references { record.referenceTitles[field.name] = titles[target]?[id] }
         return record
     }
 }

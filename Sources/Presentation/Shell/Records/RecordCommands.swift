@@ -101,15 +101,15 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
 
     /// Shows a list, with the conditions and columns on the line.
     func list(_ input: ListInput, _ context: Context) async throws {
+        let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
         // feature: Offline {
         var input = input
         input.conditions = try await names.conditions(on: Fields.schema, context)
-        // }
-        let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
         // The shell keeps what it has shown, for later commands. By itself, a command need keep nothing.
         if input.wantsAll, context.shell.mode == .oneShot {
             return try await printWholeList(input, columns: columns, context)
         }
+        // }
         try await list(input, columns: columns, context)
     }
 

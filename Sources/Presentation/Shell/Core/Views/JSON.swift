@@ -32,23 +32,7 @@ package struct JSON: Equatable, ExpressibleByDictionaryLiteral {
     init(members: [(String, JSON)]) { text = "{" + members.map { "\"\($0)\":\($1.text)" }.joined(separator: ",") + "}" }
     package init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
 
-    private init(part: String) { text = part }
-
-    /// Writes an object in parts: first a list, whose values `fill` gives one by one, and then the members that it returns.
-    static func write(
-        list key: String, to write: @escaping (JSON) -> Void, fill: ((JSON) -> Void) throws -> [(String, JSON)]
-    ) rethrows {
-        var part = "{\"\(key)\":["
-        var separator = ""
-        let rest = try fill { value in
-            part += separator + value.text
-            separator = ","
-            guard part.utf8.count > 1 << 16 else { return }
-            write(JSON(part: part))
-            part = ""
-        }
-        write(JSON(part: part + "]," + JSON(members: rest).text.dropFirst() + "\n"))
-    }
+    init(part: String) { text = part }  // feature: Offline
 
     static let null = JSON(String?.none)
 }

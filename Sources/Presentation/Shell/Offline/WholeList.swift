@@ -13,7 +13,7 @@ extension RecordCommands {
             mode: .oneShot,
             marks: try marks(context.connection), chosen: columns)
         try context.show(snapshot.value, as: view)
-        if let label = snapshot.source.label { context.console.notice(label) }
+        context.tellSource(of: snapshot)
     }
 }
 
@@ -64,5 +64,23 @@ extension Context {
         }
         if count > 0 { console.output(lines) }
         return (count, hasPending)
+    }
+}
+
+extension JSON {
+    /// Writes an object in parts: first a list, whose values `fill` gives one by one, and then the members that it returns.
+    fileprivate static func write(
+        list key: String, to write: @escaping (JSON) -> Void, fill: ((JSON) -> Void) throws -> [(String, JSON)]
+    ) rethrows {
+        var part = "{\"\(key)\":["
+        var separator = ""
+        let rest = try fill { value in
+            part += separator + value.text
+            separator = ","
+            guard part.utf8.count > 1 << 16 else { return }
+            write(JSON(part: part))
+            part = ""
+        }
+        write(JSON(part: part + "]," + JSON(members: rest).text.dropFirst() + "\n"))
     }
 }
