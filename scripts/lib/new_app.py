@@ -26,6 +26,7 @@ NEEDS: dict[str, list[str]] = {
     "Files": ["Offline"],
     "Bulk": ["Offline"],
     "Pictures": [],
+    "Editor": [],
     "Servers": [],
     "Django": ["Offline", "Servers"],
     "PocketBase": ["Offline", "Servers"],

@@ -14,6 +14,12 @@ struct RecordCommandTests {
         #expect(shell.items.repository.records.map(\.title) == ["Lamp", "Urn"])
     }
 
+    @Test func aUniqueNameStandsForAnID() async {
+        #expect(await shell.run("items show vase").screen.hasPrefix("Vase\nid"))
+        shell.items.repository.records.append(Item.sample("c", name: "Vase").erased)
+        #expect(await shell.run("items show vase").status == 3)
+    }
+
     @Test func aDeleteAsksAPersonAndNeedsYesFromAScript() async {
         #expect(await shell.run("items delete a").status == 2)
         #expect(

@@ -46,6 +46,12 @@ struct ViewTests {
         }
     }
 
+    @Test func aLongLineBreaksBetweenWordsAndKeepsItsIndentAndItsURL() {
+        let line = "  " + Text("see", .bold) + " the page https://example.com/long/path now"
+        #expect(
+            line.wrapped(to: 12).map(\.plain) == ["  see the", "  page", "  https://example.com/long/path", "  now"])
+    }
+
     @Test func anItemsJSONHasTheDocumentedKeys() {
         #expect(
             RecordView(record: Item.sample(cents: 1_990).erased, marks: ExportMarks(origin: "s1", hasVersions: true))

@@ -10,7 +10,7 @@ package struct BulkCommands<Fields: RecordFields> {
     /// Each adjustable field, with its `+=` and `-=`.
     private let steps: [(field: FieldInfo, add: Parameter, subtract: Parameter)]
 
-    private var isEdit: Bool { single.parameters.contains(standard.editor) }
+    private var isEdit: Bool { single.words.last == "edit" }
 
     /// For `RecordCommands.extendingWrites`.
     package static func extending(with bulk: @escaping Provider<any BulkUseCase>) -> RecordCommands<Fields>.Extending {
@@ -82,7 +82,7 @@ package struct BulkCommands<Fields: RecordFields> {
     }
 
     private func runOnMany(_ context: Context) async throws {
-        guard !context.has(standard.editor) else { throw context.invocation.misuse("--editor opens one record.") }
+        if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }  // feature: Editor
         let adjustment = isEdit ? try await adjustment(context) : nil
         guard adjustment != Adjustment() else { throw context.invocation.misuse("Name a field to change.") }
         let request = BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment)

@@ -4,9 +4,6 @@ package protocol Console: Sendable {
     var canAsk: Bool { get }
     /// Nil when results do not go to a terminal.
     var width: Int? { get }
-    var height: Int { get }
-    /// Nil where a picture cannot be drawn.
-    var pictureWidth: Int? { get }
     func configure(colour: Bool, verbose: Bool)
 
     /// Results go to standard output, and everything else to standard error.
@@ -19,8 +16,6 @@ package protocol Console: Sendable {
     /// Clears the way for another program that writes to the terminal.
     func clearActivity()
     func clearScreen()
-    /// Opens a file in the user's editor, and returns whether that ended well.
-    func edit(fileAt path: String) async -> Bool
 
     /// Reads at the shell's own prompt. `complete` is called on another thread.
     func readCommand(prompt: Text, historyPath: String, complete: @escaping @Sendable (String) -> Completion) async
@@ -30,9 +25,6 @@ package protocol Console: Sendable {
 
     /// Reads an answer, which starts as `text`.
     func ask(_ prompt: Text, offering text: String) async -> Input
-    /// Reads an answer with choices below it, which `setChoices` replaces. `onKey` is called on another thread.
-    func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input
-    func setChoices(_ lines: [Text])
     func readHidden(prompt: String) async -> Input
     /// Reads a line with no prompt and no editing, as from a pipe.
     func readLine() async -> Input
@@ -42,6 +34,23 @@ package protocol Console: Sendable {
     func setPrompt(_ prompt: Text)
     /// Adds no line break.
     func output(partOfJSON: JSON)
+    // }
+
+    // feature: Live {
+    var height: Int { get }
+    /// Reads an answer with choices below it, which `setChoices` replaces. `onKey` is called on another thread.
+    func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input
+    func setChoices(_ lines: [Text])
+    // }
+
+    // feature: Pictures {
+    /// Nil where a picture cannot be drawn.
+    var pictureWidth: Int? { get }
+    // }
+
+    // feature: Editor {
+    /// Opens a file in the user's editor, and returns whether that ended well.
+    func edit(fileAt path: String) async -> Bool
     // }
 }
 
@@ -57,10 +66,4 @@ package enum Input: Equatable, Sendable {
 
     /// Room for the longest description, in any script.
     static let limit = 128 << 10
-}
-
-/// What a key did to a line that is still being typed.
-package enum Key: Sendable {
-    case edited(String)
-    case moved(rows: Int)
 }

@@ -16,7 +16,6 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     let names: RecordNames
     let id: Parameter
     let fields: [Parameter]
-    let editor = Parameter.option("--editor")
     private let filters: [(option: Parameter, field: FieldInfo)]
     private let sort = Parameter.option("--sort", "FIELD") { _ in
         RecordQuery.SortKey.all(of: Fields.schema).flatMap { [$0.name, "-" + $0.name] }
@@ -59,6 +58,13 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
             "A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20.",
             // }
         ]
+        let editDetail = [
+            "An empty value clears a field that can be empty.",
+            "--editor opens it in EDITOR.",  // feature: Editor
+        ]
+        let editOptions: [Parameter] = [
+            .editor  // feature: Editor
+        ]
         return [
             Command(
                 "\(many) list", [.page, .perPage, .all] + filters.map(\.option) + [sort] + Parameter.selecting(schema),
@@ -75,8 +81,8 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
                 example: "\(many) add " + sample(schema.fields.filter(\.isRequired)), run: add),
             extendingWrites(
                 Command(
-                    "\(many) edit", [id] + fields + [editor], "Change \(one).",
-                    detail: "An empty value clears a field that can be empty. --editor opens it in EDITOR.",
+                    "\(many) edit", [id] + fields + editOptions, "Change \(one).",
+                    detail: editDetail.joined(separator: " "),
                     example: "\(many) edit @1 " + sample([schema.fields[0]]), retryCheck: retryCheck, run: edit), self),
             extendingWrites(
                 Command(

@@ -16,12 +16,9 @@ extension RecordCommands {
     }
 
     func edit(_ context: Context) async throws {
-        guard fields.contains(where: context.has) != context.has(editor) else {
-            throw context.invocation.misuse(
-                context.has(editor) ? "--editor takes no fields." : "Name a field to change.")
-        }
+        if context.has(.editor) { return try await editInEditor(context) }  // feature: Editor
+        guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
         let form = try await form(editing: context)
-        if context.has(editor) { return try await editInEditor(form, context) }
         try await submit(form, context)
         try await report(form, "Saved", context)
     }

@@ -1,3 +1,4 @@
+// needs: Editor or Pictures
 import CEdit
 import Foundation
 

@@ -10,31 +10,23 @@ extension Terminal {
     {
         let history = state.value.history ?? CommandHistory(path: historyPath)
         state.withLock { $0.history = history }
-        return await editLine(prompt: prompt, history: history, hooks: LineEditor.Hooks(complete: complete))
+        return await read(with: makeEditor(prompt: prompt, history: history, hooks: .init(complete: complete)))
     }
 
     package func addToHistory(_ line: String, lasting: Bool) { state.value.history?.add(line, lasting: lasting) }
 
     package func ask(_ prompt: Text, offering text: String) async -> Input {
-        await editLine(prompt: prompt, startingWith: text)
+        await read(with: makeEditor(prompt: prompt), startingWith: text)
     }
 
-    package func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input {
-        await editLine(
-            prompt: prompt, below: choices,
-            hooks: LineEditor.Hooks(edited: { onKey(.edited($0)) }, moved: { onKey(.moved(rows: $0)) }))
-    }
-
-    package func setChoices(_ lines: [Text]) { redraw { $0.below = lines } }
-
-    private func editLine(
-        prompt: Text, startingWith text: String = "", below: [Text] = [], history: CommandHistory? = nil,
-        hooks: LineEditor.Hooks = .init()
-    ) async -> Input {
+    /// Setting libedit up touches the terminal's modes, so they are saved first. `read(with:)` puts them back.
+    func makeEditor(prompt: Text, history: CommandHistory? = nil, hooks: LineEditor.Hooks = .init()) -> LineEditor {
         saveModes()
-        let editor = LineEditor(
+        return LineEditor(
             prompt: prompt, keyboard: keyboard, history: history, hooks: hooks, inColour: hasColour(STDERR_FILENO))
-        if !below.isEmpty { editor.post { $0.below = below } }
+    }
+
+    func read(with editor: LineEditor, startingWith text: String = "") async -> Input {
         state.withLock { $0.editor = editor }
         Self.send(Self.bracketedPaste.on, to: STDERR_FILENO)
         let input = await keyboard.run { editor.read(startingWith: text) }
@@ -48,7 +40,7 @@ extension Terminal {
     }
 
     /// Changes what surrounds the line that is being typed, if one is.
-    private func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
+    func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
 
     /// Bypasses libedit, so that the text is neither shown nor kept.
     package func readHidden(prompt: String) async -> Input {

@@ -38,9 +38,7 @@ package final class Terminal: Console, ActivityObserver {
 
     /// Nil when results do not go to a terminal.
     package var width: Int? { Self.columns(of: STDOUT_FILENO) }
-    /// Nil where a picture cannot be drawn.
-    package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
-    package var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
+    package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }  // feature: Pictures
 
     func hasColour(_ descriptor: Int32) -> Bool { allowsColour && state.value.wantsColour && isatty(descriptor) == 1 }
 
@@ -66,10 +64,12 @@ package final class Terminal: Console, ActivityObserver {
         case .waitingToRetry(let cause, let delay, let attempt, let attempts):
             let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
             notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
+        // feature: Offline {
         case .serverWentBack(let path):
             notice("The server has gone back to an earlier state, as after a restore from a backup.")
             notice("Its records will be read afresh. What this machine had is saved as an export: \(path)")
-        case .requestStarted, .requestEnded, .progress: break
+        // }
+        default: break
         }
     }
 
@@ -99,11 +99,6 @@ package final class Terminal: Console, ActivityObserver {
 
     package func clearScreen() {
         if drawsActivity { write(raw: "\u{1B}[H\u{1B}[2J", to: STDERR_FILENO) }
-    }
-
-    package func edit(fileAt path: String) async -> Bool {
-        clearActivity()
-        return await Program.run(#"eval "${EDITOR:-${VISUAL:-vi}} \"\$1\"""#, with: [path])
     }
 
     /// For text that has been made safe already.

@@ -30,16 +30,4 @@ struct RecordEditorTests {
             try result.status == 3 && String(contentsOfFile: String(path), encoding: .utf8) == "colour: my long text")
     }
 
-    @Test func aUniqueNameStandsForAnID() async {
-        let shell = TestShell()
-        #expect(await shell.run("items show vase").screen.hasPrefix("Vase\nid"))
-        shell.items.repository.records.append(Item.sample("c", name: "Vase").erased)
-        #expect(await shell.run("items show vase").status == 3)
-    }
-
-    @Test func aLongLineBreaksBetweenWordsAndKeepsItsIndentAndItsURL() {
-        let line = "  " + Text("see", .bold) + " the page https://example.com/long/path now"
-        #expect(
-            line.wrapped(to: 12).map(\.plain) == ["  see the", "  page", "  https://example.com/long/path", "  now"])
-    }
 }
