@@ -59,9 +59,12 @@ struct ServerLink: Sendable {
 
     func client(of configuration: ServerConfiguration, _ mode: OfflineMode, tokens: TokenRefresher? = nil) -> HTTPClient
     {
-        HTTPClient(
-            configuration: configuration, transport: transport,
-            middleware: mode == .always ? [WorkingOffline()] : middleware(tokens))
+        // feature: Offline {
+        if mode == .always {
+            return HTTPClient(configuration: configuration, transport: transport, middleware: [WorkingOffline()])
+        }
+        // }
+        return HTTPClient(configuration: configuration, transport: transport, middleware: middleware(tokens))
     }
 }
 

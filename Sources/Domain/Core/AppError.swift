@@ -15,20 +15,27 @@ public enum AppError: Error, Equatable, Sendable {
     /// A write left, and may have been saved. `entry` is its number if it waits in the outbox.
     /// `cause` is nil when it was an earlier command that sent it.
     indirect case outcomeUnknown(cause: AppError?, entry: Int? = nil)
-    /// A write waits in the outbox until the user decides about it.
-    indirect case parked(entry: Int, reason: AppError)
     case unsupported(Capability)
-    /// This build lacks the named thing, whatever the server can do.
-    case notBuiltIn(String)
     case storage(StorageProblem, path: String)
     case cancelled
     /// A refusal with no meaning here. The server's code is only for people to quote.
     case unknown(code: Int)
+    // feature: Offline {
+    /// A write waits in the outbox until the user decides about it.
+    indirect case parked(entry: Int, reason: AppError)
+    // }
+    // feature: Files {
+    /// This build lacks the named thing, whatever the server can do.
+    case notBuiltIn(String)
+    // }
 
     public enum Unreachable: Equatable, Sendable {
-        case nameNotFound, refused, connectionLost, workingOffline
+        case nameNotFound, refused, connectionLost
+        // feature: Offline {
+        case workingOffline
         /// The stored copy was asked for something that it has never held.
         case notStored
+        // }
     }
 
     public enum SecurityCheck: Equatable, Sendable {
@@ -47,11 +54,11 @@ public enum AppError: Error, Equatable, Sendable {
     public enum Resource: Equatable, Sendable {
         case record(_ noun: String, id: String)
         case user(String)
-        case picture
-        case outboxEntry(Int)
         case server(String)
         case file(String)
         case route
+        case picture  // feature: Pictures
+        case outboxEntry(Int)  // feature: Offline
         case commandToUndo  // feature: Bulk
     }
 
@@ -60,17 +67,19 @@ public enum AppError: Error, Equatable, Sendable {
         case refused
         case changedElsewhere(title: String, [FieldClash])
         case deletedElsewhere(title: String)
-        /// A new record is not on the server, which cannot tell whether it ever was.
-        case lostOrDeleted(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
+        case unsentWrites(Int)
+        // feature: Offline {
+        /// A new record is not on the server, which cannot tell whether it ever was.
+        case lostOrDeleted(title: String)
         /// The server keeps a record while others refer to it.
         case inUse(title: String)
         /// A write to the record with this title must leave the outbox first.
         case waitsFor(title: String, entry: Int?)
-        case importedRows([FieldError])
+        // }
+        case importedRows([FieldError])  // feature: Files
         case changedSincePlan  // feature: Bulk
-        case unsentWrites(Int)
     }
 
     public enum ServerProblem: Equatable, Sendable {
@@ -92,7 +101,7 @@ public enum AppError: Error, Equatable, Sendable {
 
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
-        case misconfigured(place: String)
+        case misconfigured(place: String)  // feature: Servers
     }
 }
 
@@ -109,7 +118,7 @@ extension AppError {
         .invalidInput([FieldError(field, reason)])
     }
 
-    /// Whether the server is out of reach for now, so that the stored copy may stand in for it.
+    /// Whether the server is out of reach for now, so that waiting may cure it.
     public var isOutage: Bool {
         switch self {
         case .networkUnavailable, .timedOut, .server, .rateLimited: true
@@ -125,6 +134,7 @@ extension AppError {
         }
     }
 
+    // feature: Offline or OAuth {
     /// How long the server has asked to be left alone.
     public var retryAfter: Duration? {
         switch self {
@@ -133,6 +143,7 @@ extension AppError {
         default: nil
         }
     }
+    // }
 }
 
 /// Carries a typed failure across a task, a group or a stream, each of which would erase its type.

@@ -25,15 +25,10 @@ public enum ValidationError: Error, Equatable, Sendable {
     case tooLarge(bytes: Int)
     case notAWholeNumber(in: ClosedRange<Int>)
     case notOneOf([String])
-    case notAnEmail, doesNotMatch, notAnID, notADate, notAPicture, notAURL, notAName, notADigest, notAHeader, taken
+    case notAnEmail, doesNotMatch, notAnID, notADate, notAURL, notADigest, notSendable, taken
     case notAPrice, priceOutOfRange, tooManyDecimals
     case ambiguousPrice(String)
-    case notInConflict, builtIn, notSendable
     case sharedValue(byRecords: Int)
-    case notAComparison([String])  // feature: Offline
-    case notAnAmount, setAndAdjusted  // feature: Bulk
-    /// A reference leads to no record. The text is that record's title if it is known, or else its id.
-    case noSuchRecord(String)
     /// The server refused the value, in its own words if it gave any.
     case refusedByServer(String?)
 
@@ -42,6 +37,17 @@ public enum ValidationError: Error, Equatable, Sendable {
     case lockedWhile(field: String, is: String)
     /// For a rule that no other case fits. The sentence is shown as it is.
     case breaksRule(String)
+
+    case notAPicture  // feature: Pictures
+    case notAName, notAHeader, builtIn  // feature: Servers
+    case notAnAmount, setAndAdjusted  // feature: Bulk
+
+    // feature: Offline {
+    case notInConflict
+    case notAComparison([String])
+    /// A reference leads to no record. The text is that record's title if it is known, or else its id.
+    case noSuchRecord(String)
+    // }
 
     // feature: Files {
     case notText(encoding: String)

@@ -85,7 +85,9 @@ public struct DefaultPictureUseCase: PictureUseCase {
             form.add(items.schema.errors(inEdit: input))
         }
         let current = try await items.baseForWrite(to: id)
+        // feature: Offline {
         guard !current.isPending else { throw .conflict(.waitsFor(title: current.title, entry: nil)) }
+        // }
         let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)
         // Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
         if let shown = shown?.erased, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {

@@ -43,7 +43,10 @@ public struct DefaultLookupUseCase: LookupUseCase {
             do {
                 _ = try await repository.record(withID: text)
                 return []
-            } catch { guard error.isRefusal || error == .networkUnavailable(.notStored) else { throw error } }
+            } catch {
+                guard error.isRefusal || error == .networkUnavailable(.notStored) else { throw error }  // feature: Offline
+                // without Offline: guard error.isRefusal else { throw error }
+            }
         }
         var matches: [AnyRecord] = []
         let query = RecordQuery(text: text, pageSize: RecordQuery.largestPage)

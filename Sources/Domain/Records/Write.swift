@@ -46,9 +46,8 @@ public enum Write: Equatable, Sendable {
 
     /// The error for when someone else got to the record first. `theirs` is nil when they deleted it.
     public func conflict(with theirs: AnyRecord?) -> AppError {
-        guard let theirs else {
-            return .conflict(isCreate ? .lostOrDeleted(title: base.title) : .deletedElsewhere(title: base.title))
-        }
+        if isCreate, theirs == nil { return .conflict(.lostOrDeleted(title: base.title)) }  // feature: Offline
+        guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
         let clashing = clashes(with: theirs)
         // Where no one field clashes, it takes both sides' changes to explain the conflict.
         let theirChanges = theirs.fields.fields(differingFrom: base.fields)

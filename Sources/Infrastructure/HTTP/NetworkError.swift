@@ -16,7 +16,9 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     }
 
     public enum TransportFailure: CaseIterable, Sendable {
-        case badRequest, workingOffline, nameNotFound, refused, timedOut, connectionLost, cancelled, plainHTTP
+        case badRequest
+        case workingOffline  // feature: Offline
+        case nameNotFound, refused, timedOut, connectionLost, cancelled, plainHTTP
         case tlsCertificate, tlsHostName, tlsPin, tlsHandshake, tlsAuthorityFile
     }
 

@@ -20,6 +20,7 @@ struct RemoteUserRepositoryTests {
         }
     }
 
+    // feature: Offline {
     @Test func offlineTheProfileComesFromTheSignInWithNoRequest() async throws {
         try session.begin(.sample, tokens: Tokens(access: Secret("a"), refresh: Secret("r")))
         let stub = StubTransport([:])
@@ -27,4 +28,5 @@ struct RemoteUserRepositoryTests {
         #expect(profile.value == .sample && profile.isStale)
         #expect(await stub.requests.isEmpty)
     }
+    // }
 }

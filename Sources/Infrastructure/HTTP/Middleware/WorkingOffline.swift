@@ -1,3 +1,4 @@
+// needs: Offline
 /// Lets no request leave. It stands before every other middleware, so that not even a token is read.
 public struct WorkingOffline: HTTPMiddleware {
     public init() {}

@@ -27,8 +27,6 @@ extension AppError {
         case .networkUnavailable(.nameNotFound): Wording("The server's name was not found.", .checkAddress)
         case .networkUnavailable(.refused): Wording("The server cannot be reached.", .checkConnection)
         case .networkUnavailable(.connectionLost): Wording("The connection to the server was lost.", .checkConnection)
-        case .networkUnavailable(.workingOffline): Wording("This needs the server.", .goOnline)
-        case .networkUnavailable(.notStored): Wording("That is not stored on this machine.", .sync)
         case .timedOut: Wording("The server did not answer in time.", .allowMoreTime)
 
         case .insecureConnection(.certificate):
@@ -54,41 +52,30 @@ extension AppError {
 
         case .notFound(.record(let noun, let id)): Wording("No \(noun) has the id \(id).", .lookUp)
         case .notFound(.user(let id)): Wording("No user has the id \(id).", .lookUp)
-        case .notFound(.picture): Wording("That item has no picture.", .lookUp)
-        case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
         case .notFound(.server(let name)): Wording("No server is named \(name).", .lookUp)
         case .notFound(.file(let path)): Wording("There is no file or folder for \(path).", .checkFile)
+        case .notFound(.picture): Wording("That item has no picture.", .lookUp)  // feature: Pictures
         case .notFound(.commandToUndo): Wording("There is nothing to undo.", .lookUp)  // feature: Bulk
         case .notFound(.route): Wording("The server does not know that route.", .checkServer)
 
+        // feature: Files {
         case .invalidInput(let errors) where errors.contains { $0.row != nil }:
             Wording("The file has mistakes, so nothing was imported.", .correctInput, errors.map(\.detail))
+        // }
+        // feature: Bulk {
         case .invalidInput(let errors) where errors.contains { $0.record != nil }:
             Wording("Some results would not be valid, so nothing was written.", .correctInput, errors.map(\.detail))
+        // }
         case .invalidInput(let errors): Wording("That was not accepted.", .correctInput, errors.map(\.detail))
 
         case .conflict(.refused): Wording("The server says that this conflicts with what it has.", .reviewLatest)
         case .conflict(.deletedElsewhere(let title)):
             Wording("“\(title)” was deleted elsewhere, so your change was not saved.", .reviewLatest)
-        case .conflict(.lostOrDeleted(let title)):
-            Wording("“\(title)” never arrived or has been deleted since; this server cannot tell which.", .reviewLatest)
         case .conflict(.changedElsewhere(let title, let clashes)):
             Wording(
                 "“\(title)” was changed elsewhere, so your change was not saved.", .reviewLatest, clashes.map(\.detail))
         case .conflict(.changedSinceFailure):
             Wording("It has changed since the command failed, so that was not run again.", .reviewLatest)
-        case .conflict(.inUse(let title)):
-            Wording("“\(title)” cannot be deleted while other records refer to it.", .removeReferences)
-        case .conflict(.waitsFor(let title, let entry)):
-            Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
-        case .conflict(.importedRows(let errors)):
-            Wording(
-                "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
-                errors.map(\.detail))
-        // feature: Bulk {
-        case .conflict(.changedSincePlan):
-            Wording("Some of those records have changed meanwhile, so nothing was written.", .reviewLatest)
-        // }
         case .conflict(.unsentWrites(let count)):
             Wording("That would lose \(count.counting("unsent write")).", .sendOrDiscardUnsent)
 
@@ -116,19 +103,13 @@ extension AppError {
         case .decoding(.pagingStuck): Wording("The server's pages lead nowhere.", .askAdministrator)
         case .decoding(.listKeptChanging): Wording("The list kept changing while it was read.", .retry(after: nil))
 
-        case .outcomeUnknown(let cause, let entry):
-            Wording(
-                (cause.map { $0.wording.text + " The change" } ?? "An earlier attempt")
-                    + " may or may not have been saved.",
-                entry == nil ? .checkBeforeRepeating : .openOutbox(entry: entry))
-        case .parked(let entry, let reason):
-            Wording(
-                reason.wording.text, reason.canBeResolved ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),
-                reason.wording.details)
+        // feature: Offline {
+        case .outcomeUnknown(let cause, let entry?): Wording(Self.mayHaveBeenSaved(cause), .openOutbox(entry: entry))
+        // }
+        case .outcomeUnknown(let cause, _): Wording(Self.mayHaveBeenSaved(cause), .checkBeforeRepeating)
         case .unsupported(let capability):
             Wording("This server does not support \(capability.wording).", .askAdministrator)
 
-        case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
         case .storage(.full, let path): Wording("The disk is full, so \(path) cannot be written.", .freeSpace)
         case .storage(.readOnly, let path): Wording("\(path) is read-only, or is closed to you.", .checkFile)
         case .storage(.damaged, let path): Wording("\(path) is damaged.", .moveFileAside)
@@ -136,21 +117,58 @@ extension AppError {
         case .storage(.busy, let path): Wording("Another Strata is holding \(path).", .retry(after: nil))
         case .storage(.keyringLocked, _): Wording("The keyring is locked, or no longer has the secret.", .unlockKeyring)
         case .storage(.closedPipe, let path): Wording("Nothing is reading \(path) any more.", .showDetails)
+        // feature: Servers {
         case .storage(.misconfigured(let place), let path): Wording("\(path) has a mistake at \(place).", .correctFile)
+        // }
         case .storage(.isFolder, let path): Wording("\(path) is a folder.", .checkFile)
         case .storage(.other, let path): Wording("\(path) cannot be used.", .showDetails)
 
         case .cancelled: Wording("Cancelled.", .retry(after: .zero))
         case .unknown(let code): Wording("The server refused, with status \(code).", .showDetails)
+
+        // feature: Offline {
+        case .networkUnavailable(.workingOffline): Wording("This needs the server.", .goOnline)
+        case .networkUnavailable(.notStored): Wording("That is not stored on this machine.", .sync)
+        case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
+        case .conflict(.lostOrDeleted(let title)):
+            Wording("“\(title)” never arrived or has been deleted since; this server cannot tell which.", .reviewLatest)
+        case .conflict(.inUse(let title)):
+            Wording("“\(title)” cannot be deleted while other records refer to it.", .removeReferences)
+        case .conflict(.waitsFor(let title, let entry)):
+            Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
+        case .parked(let entry, let reason):
+            Wording(
+                reason.wording.text, reason.canBeResolved ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),
+                reason.wording.details)
+        // }
+
+        // feature: Files {
+        case .conflict(.importedRows(let errors)):
+            Wording(
+                "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
+                errors.map(\.detail))
+        case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
+        // }
+
+        // feature: Bulk {
+        case .conflict(.changedSincePlan):
+            Wording("Some of those records have changed meanwhile, so nothing was written.", .reviewLatest)
+        // }
         }
     }
 
+    private static func mayHaveBeenSaved(_ cause: AppError?) -> String {
+        (cause.map { $0.wording.text + " The change" } ?? "An earlier attempt") + " may or may not have been saved."
+    }
+
+    // feature: Offline {
     private var canBeResolved: Bool {
         switch self {
         case .conflict(.changedElsewhere), .conflict(.deletedElsewhere), .conflict(.lostOrDeleted): true
         default: false
         }
     }
+    // }
 }
 
 extension [UnreadableRow] {
@@ -172,7 +190,7 @@ extension Capability {
         case .publicProfiles: "looking at other users"
         case .bio: "a bio"
         case .queries: "filters and sorting"
-        case .feed: "a feed of changes"
+        case .feed: "a feed of changes"  // feature: Offline
         case .idempotencyKeys: "idempotency keys"
         case .versions: "versions"
         case .named(let name): name

@@ -34,35 +34,41 @@ extension ValidationError {
         case .doesNotMatch: "The two passwords differ."
         case .notAnID: "That is not an id."
         case .notADate: "That is not a date. Write it as 2026-03-01."
-        case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
         case .notAURL: "Use an http or https URL with no user, password or query, such as https://host/api/v1."
-        case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
         case .notADigest: "Use the SHA-256 digest of the public key, in hex or base64."
-        case .notAHeader: "Give the header's name alone, and a value with no control characters."
         case .taken: "That is in use already."
         case .notAPrice: "That is not a price. Write it as 19.90."
         case .priceOutOfRange: "Use a price from 0 to 999,999,999.99."
         case .tooManyDecimals: "Use at most two decimals."
         case .ambiguousPrice(let text):
             "\(text) is ambiguous: its mark could set off thousands or decimals. Write \(text.filter(\.isNumber)), or two decimals."
-        case .notInConflict: "It is not in conflict. Retry it or discard it."
-        case .builtIn: "The built-in server cannot be removed."
         case .notSendable: "It holds something that cannot be sent in a URL or a header."
         case .sharedValue(let count):
             "\(count.grouped) records have that value, so it could mean any of them. Use an id."
-        // feature: Offline {
-        case .notAComparison(let signs):
-            "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
-        // }
-        // feature: Bulk {
-        case .notAnAmount: "Give an amount such as 2, or a share such as 10%. += raises, and -= lowers."
-        case .setAndAdjusted: "Give it a new value, or raise or lower it, but not both."
-        // }
-        case .noSuchRecord(let title): "“\(title)” does not exist."
         case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
         case .cannotChange(let old, let new): "It cannot go from \(old) to \(new)."
         case .lockedWhile(let field, let value): "It cannot change while the \(field) is \(value)."
         case .breaksRule(let sentence): sentence
+
+        case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."  // feature: Pictures
+
+        // feature: Servers {
+        case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
+        case .notAHeader: "Give the header's name alone, and a value with no control characters."
+        case .builtIn: "The built-in server cannot be removed."
+        // }
+
+        // feature: Bulk {
+        case .notAnAmount: "Give an amount such as 2, or a share such as 10%. += raises, and -= lowers."
+        case .setAndAdjusted: "Give it a new value, or raise or lower it, but not both."
+        // }
+
+        // feature: Offline {
+        case .notInConflict: "It is not in conflict. Retry it or discard it."
+        case .notAComparison(let signs):
+            "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
+        case .noSuchRecord(let title): "“\(title)” does not exist."
+        // }
 
         // feature: Files {
         case .notText(let encoding):

@@ -9,7 +9,6 @@ public enum Recovery: Equatable, Sendable {
     case lookUp
     /// Someone else got there first. The user looks at the latest state before they write again.
     case reviewLatest
-    case removeReferences
     /// The write may have been saved, and nothing here will find out.
     case checkBeforeRepeating
 
@@ -17,13 +16,16 @@ public enum Recovery: Equatable, Sendable {
     case trustAuthority, checkPinnedKey, useEncryption
     case askAdministrator
 
-    case goOnline, sync
+    case freeSpace, checkFile, moveFileAside, unlockKeyring, upgrade
+    case correctFile  // feature: Servers
     case sendOrDiscardUnsent
+    case showDetails
+
+    // feature: Offline {
+    case goOnline, sync, removeReferences
     /// The write waits in the outbox under this number, until the user chooses a side.
     case resolveConflict(entry: Int)
     /// The write waits in the outbox for another reason.
     case openOutbox(entry: Int?)
-
-    case freeSpace, checkFile, correctFile, moveFileAside, unlockKeyring, upgrade
-    case showDetails
+    // }
 }

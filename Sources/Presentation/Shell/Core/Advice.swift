@@ -12,7 +12,6 @@ extension UserMessage {
         case .correctInput: "Correct it and try again."
         case .lookUp: whereToLook
         case .reviewLatest: "Look at the latest state and, if you still want it, run the command again."
-        case .removeReferences: "Delete those first, or point them at another."
         case .checkBeforeRepeating: "Check before you repeat it."
 
         case .checkConnection: "Check that it is running, or work with --offline."  // feature: Offline
@@ -25,21 +24,23 @@ extension UserMessage {
         case .useEncryption: "Use https, or accept that with --allow-http."
         case .askAdministrator: "Ask whoever runs the server."
 
-        case .goOnline: "Run it without --offline."
-        case .sync: "Fetch it while you are online; sync brings everything."
-        case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
-        case .resolveConflict(let entry):
-            "The write waits in the outbox; settle it with outbox resolve \(entry)."
-        case .openOutbox(let entry):
-            "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
-
         case .freeSpace: "Free some space."
         case .checkFile: "Check the path and its permissions."
-        case .correctFile: "Correct it in an editor; it was left as it is."
+        case .correctFile: "Correct it in an editor; it was left as it is."  // feature: Servers
         case .moveFileAside: "It was left as it is, as it may hold unsent writes. Move it aside to start afresh."
         case .unlockKeyring: "Unlock it, or sign in again with login."
         case .upgrade: "It was left as it is. Upgrade to use it."
+        case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
         case .showDetails: "Run why for the details."
+
+        // feature: Offline {
+        case .goOnline: "Run it without --offline."
+        case .sync: "Fetch it while you are online; sync brings everything."
+        case .removeReferences: "Delete those first, or point them at another."
+        case .resolveConflict(let entry): "The write waits in the outbox; settle it with outbox resolve \(entry)."
+        case .openOutbox(let entry):
+            "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
+        // }
         }
     }
 
@@ -49,7 +50,9 @@ extension UserMessage {
         case .notFound(.picture): "Give it one with image upload."  // feature: Pictures
         case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."  // feature: Offline
         case .notFound(.commandToUndo): "undo goes back one command, and is not itself undone."  // feature: Bulk
-        case .notFound(.server): "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
+        case .notFound(.server):
+            "Give the name of a server that was added, or a whole URL such as https://host/api/v1."  // feature: Servers
+        // without Servers: "Give a whole URL, such as https://host/api/v1."
         default: "Find it with its collection's list, such as items list."
         }
     }
