@@ -3,8 +3,10 @@ import Foundation
 package import Infrastructure
 
 // What a server profile's settings mean: `ca` is a file of certificate authorities, `pin` is the digest of the one key
-// to accept, and `allow_http` permits plain http. With `oauth` and `client_id`, and a `scope` if the server needs one,
-// users sign in through that OAuth 2 server.
+// to accept, and `allow_http` permits plain http.
+// feature: OAuth {
+// With `oauth` and `client_id`, and a `scope` if the server needs one, users sign in through that OAuth 2 server.
+// }
 extension ServerProfile {
     /// - Throws: `invalidInput`.
     package func configuration(at url: String, userAgent: String) throws(AppError) -> ServerConfiguration {

@@ -57,11 +57,3 @@ public struct ServerProfile: Hashable, Sendable {
         return "\(scheme)://\(parts.host?.lowercased() ?? ""):\(parts.port ?? (scheme == "https" ? 443 : 80))/\(path)"
     }
 }
-
-extension String {
-    /// Whether it can name a server or a header: up to 64 letters, digits, dots, dashes and underscores.
-    public var isPlainName: Bool {
-        first.map { $0.isLetter || $0.isNumber } == true && count <= 64
-            && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "-_.".contains($0)) }
-    }
-}

@@ -145,3 +145,8 @@ extension StoredCopy {
         return checksums
     }
 }
+
+extension AnyRecord {
+    /// Whether this cannot be a later state of `stored`.
+    public func contradicts(_ stored: AnyRecord) -> Bool { version <= stored.version && !isSameVersion(as: stored) }
+}

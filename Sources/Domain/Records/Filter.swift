@@ -2,14 +2,16 @@
 public struct Filter: Equatable, Sendable {
     /// The longer signs come first, so that `<=` is not read as `<`.
     public enum Comparison: String, CaseIterable, Sendable {
+        // feature: Offline {
         case notEqual = "!="
         case atMost = "<="
         case atLeast = ">="
-        /// For tags, it means "has".
-        case equal = "="
         case less = "<"
         case greater = ">"
         case contains = "~"
+        // }
+        /// For tags, it means "has".
+        case equal = "="
     }
 
     public let field: FieldInfo

@@ -28,8 +28,10 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
         self.isPending = isPending
     }
 
+    // feature: Offline or Pictures {
     /// The picture's address without its query, where a server puts a signature that differs on each read.
     public var imageLocation: String? { imageURL.map { String($0.prefix { $0 != "?" }) } }
+    // }
 
     private func with<Other>(_ fields: Other) -> Record<Other> {
         var other = Record<Other>(
@@ -69,8 +71,6 @@ extension AnyRecord {
         version == other.version && fields.fields(differingFrom: other.fields).isEmpty
     }
 
-    /// Whether this cannot be a later state of `stored`.
-    public func contradicts(_ stored: AnyRecord) -> Bool { version <= stored.version && !isSameVersion(as: stored) }
 }
 
 /// What a record carries when it is written out, so that an import can tell where it came from and whether it has

@@ -38,8 +38,10 @@ public struct ListInput: Equatable, Sendable {
     public var text: String?
     /// By `FieldInfo.filterName`.
     public var filters: [String: String]
+    // feature: Offline {
     /// Such as `price<20`.
     public var conditions: [String] = []
+    // }
     public var sort: String?
     public var page: String?
     public var pageSize: String?

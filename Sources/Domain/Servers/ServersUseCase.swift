@@ -100,3 +100,11 @@ public struct DefaultServersUseCase: ServersUseCase {
         }
     }
 }
+
+extension String {
+    /// Whether it can name a server or a header: up to 64 letters, digits, dots, dashes and underscores.
+    public var isPlainName: Bool {
+        first.map { $0.isLetter || $0.isNumber } == true && count <= 64
+            && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "-_.".contains($0)) }
+    }
+}

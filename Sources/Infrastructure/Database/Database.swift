@@ -88,12 +88,14 @@ public final class Database {
         sqlite3_close(handle)
     }
 
+    // feature: Offline {
     /// Whether the file has been removed or replaced since it was opened, so that a write to it would be lost.
     public var hasMoved: Bool {
         var moved: Int32 = 0
         return depth == 0 && sqlite3_file_control(handle, "main", SQLITE_FCNTL_HAS_MOVED, &moved) == SQLITE_OK
             && moved != 0
     }
+    // }
 
     /// Runs statements that take no arguments.
     public func execute(_ sql: String) throws(StorageError) { try check(sqlite3_exec(handle, sql, nil, nil, nil)) }

@@ -27,6 +27,7 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
     }
     // }
 
+    // feature: Pictures {
     /// An RFC 7578 form with text fields and one file.
     public static func multipart(
         _ fields: [String: String], fileField: String, fileName: String, mediaType: String, path: String, size: Int
@@ -44,6 +45,8 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
                 .bytes(Data(head.utf8)), .file(path: path, size: size), .bytes(Data("\r\n--\(boundary)--\r\n".utf8)),
             ])
     }
+
+    // }
 
     public var size: Int { segments.reduce(0) { $0 + $1.size } }
     public var description: String { "<\(contentType)>" }

@@ -12,7 +12,7 @@ package struct AccountCommands: CommandGroup {
 
     package var commands: [Command] {
         [
-            Command("logout", [.discardUnsent], "Sign out, and remove the stored copy and pictures.", run: logout),
+            Command("logout", Parameter.erasing, "Sign out, and remove what is stored for the account.", run: logout),
             Command(
                 "register", [email, name, .passwordFromInput], "Open an account.",
                 example: "register me@example.com name=Me",
@@ -81,4 +81,8 @@ package struct AccountCommands: CommandGroup {
 
 extension Parameter {
     static let discardUnsent = option("--discard-unsent")
+    /// The options of a command that erases what is stored.
+    static let erasing: [Parameter] = [
+        discardUnsent  // feature: Offline
+    ]
 }

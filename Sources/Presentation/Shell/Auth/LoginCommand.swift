@@ -20,11 +20,13 @@ package struct LoginCommand: CommandGroup {
     package let topic = "Account"
 
     package var commands: [Command] {
-        [
+        let detail = [
+            "Some servers take a username in place of an email.",
+            "Some show a code to enter in a browser.",  // feature: OAuth
+        ]
+        return [
             Command(
-                "login", [email, .passwordFromInput], "Sign in.",
-                detail:
-                    "Some servers take a username in place of an email, and some show a code to enter in a browser.",
+                "login", [email, .passwordFromInput], "Sign in.", detail: detail.joined(separator: " "),
                 example: "login demo@example.com", mayHoldSecret: true, run: run)
         ]
     }

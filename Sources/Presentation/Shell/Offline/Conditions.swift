@@ -13,3 +13,7 @@ extension RecordNames {
         return conditions
     }
 }
+
+extension Parameter {
+    static let conditions = option("--where", "CONDITION", repeats: true)
+}

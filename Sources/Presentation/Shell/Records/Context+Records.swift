@@ -20,7 +20,6 @@ extension Parameter {
         ]
     }
 
-    static let conditions = option("--where", "CONDITION", repeats: true)
     static let columns = option("--columns", "A,B")
 
     /// Chooses a collection for a command that means the first without it.

@@ -41,7 +41,7 @@ package struct ServerCommands: CommandGroup {
                 example: "server add work https://example.com/api/v1", mayHoldSecret: true, run: add),
             Command("server use", [name], "Make a server the current one.", example: "server use demo", run: use),
             Command(
-                "server remove", [name, .discardUnsent], "Forget a server and what is stored for it.",
+                "server remove", [name] + Parameter.erasing, "Forget a server and what is stored for it.",
                 example: "server remove work", run: remove),
             Command("server list", [], "List the named servers.") { context in
                 var list = try servers.list()

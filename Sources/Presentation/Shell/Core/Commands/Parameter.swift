@@ -69,9 +69,12 @@ package struct Parameter: Equatable, Sendable {
 
 // The options that may stand before or after any command.
 extension Parameter {
+    // feature: Servers {
     static let server = option("--server", "SERVER", summary: "A named server, or a URL with its base path.") {
         $0.shell.host.serverNames()
     }
+    // }
+    // without Servers: static let server = option("--server", "URL", summary: "The server's URL, with its base path.")
     static let json = option("--json", summary: "Print each result as one line of JSON.")
     static let offline = option("--offline", summary: "Read the stored copy, and queue writes.")  // feature: Offline
     static let timeout = option(

@@ -29,10 +29,14 @@ enum Words {
                 endWord()
                 commands.append([])
             case ("#", nil) where word == nil: rest = rest.drop { $0 != "\n" }
-            // Inside a value or a condition, as in description=a|b or --where price<5, these can only be text.
+            // Inside a value, as in description=a|b, these can only be text.
             case (">", nil), ("<", nil), ("|", nil):
-                let isCondition = word != nil && commands.last?.last == "--where"
-                guard isCondition || word?.contains("=" as Character) == true else { throw noRedirection }
+                let isInValue = word?.contains("=" as Character) == true
+                // feature: Offline {
+                // So they are in a condition, as in --where price<5.
+                guard isInValue || word != nil && commands.last?.last == "--where" else { throw noRedirection }
+                // }
+                // without Offline: guard isInValue else { throw noRedirection }
                 append(scalar)
             case ("&", nil) where word == nil && rest.first == "&": throw noRedirection
             default: append(scalar)

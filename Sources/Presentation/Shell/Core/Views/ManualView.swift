@@ -12,7 +12,7 @@ struct ManualView: View {
         }
         var page = [
             ".TH STRATA 1 \"\" \"Strata \(version)\"", ".ad l", ".SH NAME",
-            "strata \\- a shell for a catalogue on a REST backend, online or offline",
+            "strata \\- a shell for records on a REST backend",
             ".SH SYNOPSIS", ".B strata", "[OPTIONS] [COMMAND]", ".SH DESCRIPTION",
             "With no command, Strata opens a shell on a terminal, and reads one command a line from a pipe.",
             "With no server chosen, it starts a demo server of its own.", ".SH OPTIONS",
