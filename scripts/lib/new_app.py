@@ -66,17 +66,6 @@ OTHER_PATHS: dict[str, list[str]] = {
         "scripts/screenshot",
     ],
 }
-# Their rows in docs/commands.md, which a test writes and so cannot hold marks.
-COMMANDS: dict[str, list[str]] = {
-    "Orders": ["orders"],
-    "Offline": ["status", "sync", "feed", "outbox", "--offline"],
-    "Live": ["watch"],
-    "Files": ["import", "export"],
-    "Bulk": ["undo"],
-    "Pictures": ["image"],
-    "Servers": ["server"],
-    "Demo": ["tour", "fault"],
-}
 NOT_COPIED = re.compile(r"(^|/)(\.git|\.build|\.swiftpm|\.\w+_cache|__pycache__)$|^Examples/\w+/data$")
 OPENING, CLOSING = r"(?://|#|<!--)", r"(?: -->)?"
 BLOCK_START = re.compile(rf"\s*{OPENING} feature: ([\w ]+?) {{{CLOSING}")
@@ -138,8 +127,6 @@ def content(path: Path, name: str, kept: set[str]) -> str | None:
         text = text[needs.end() :]
     text = with_only(kept, text)
     if path.suffix == ".md":
-        for command in (command for feature in COMMANDS.keys() - kept for command in COMMANDS[feature]):
-            text = re.sub(rf"(?m)^\| `{command}[ `].*\n", "", text)
         text = re.sub(r"\n{3,}", "\n\n", text)
     if path.name == "LICENSE":
         return text

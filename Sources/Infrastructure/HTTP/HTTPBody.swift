@@ -45,7 +45,6 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
                 .bytes(Data(head.utf8)), .file(path: path, size: size), .bytes(Data("\r\n--\(boundary)--\r\n".utf8)),
             ])
     }
-
     // }
 
     public var size: Int { segments.reduce(0) { $0 + $1.size } }
