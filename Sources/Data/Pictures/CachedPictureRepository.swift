@@ -60,10 +60,9 @@ package struct CachedPictureRepository: PictureRepository {
         }
         do { return try (result ?? .failure(.cancelled)).get() } catch {
             guard mode != .never, error.isOutage else { throw error }
-            guard let cached = await cachedPicture(of: item) else {
-                throw mode == .always ? .networkUnavailable(.notStored) : error
-            }
-            return cached
+            if let cached = await cachedPicture(of: item) { return cached }
+            if mode == .always { throw .networkUnavailable(.notStored) }  // feature: Offline
+            throw error
         }
     }
 

@@ -99,9 +99,13 @@ public struct DefaultPictureUseCase: PictureUseCase {
     }
 
     public func picture(of item: Snapshot<Item>) async throws(AppError) -> Data {
-        guard item.isStale else { return try await pictures.picture(of: item.value) }
-        guard let cached = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
-        return cached
+        // feature: Offline {
+        if item.isStale {
+            guard let kept = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
+            return kept
+        }
+        // }
+        return try await pictures.picture(of: item.value)
     }
 
     public func wouldReplace(_ path: String) -> Bool { pictures.hasContent(at: path) }
