@@ -5,6 +5,24 @@ import Infrastructure
 
 extension RemoteRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
+        do { return try await send(write, key: key) } catch {
+            guard error == .conflict(.refused), !write.isCreate else { throw error }
+            throw await reason(forRefusing: write) ?? error
+        }
+    }
+
+    /// A server says only that a write conflicts. The record as it is now tells why, if it can be read.
+    private func reason(forRefusing write: Write) async -> AppError? {
+        let read = await Trail.$current.withValue(nil) {
+            await capture { () async throws(AppError) in try await recordIfPresent(write.base.id) }
+        }
+        guard case .success(let current) = read else { return nil }
+        guard current?.isSameVersion(as: write.base) == true else { return write.conflict(with: current) }
+        return write.isDelete ? .conflict(.inUse(title: write.base.title)) : nil
+    }
+
+    /// As `save`, but it does not look into a conflict.
+    package func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         if write.changesNothing { return WriteResult(write.base, .unchanged) }
         defer { saves.send() }
         if write.isCreate { return WriteResult(try await create(write, key: key)) }

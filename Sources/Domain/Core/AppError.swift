@@ -67,14 +67,14 @@ public enum AppError: Error, Equatable, Sendable {
         case refused
         case changedElsewhere(title: String, [FieldClash])
         case deletedElsewhere(title: String)
+        /// The server keeps a record while others refer to it.
+        case inUse(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
         case unsentWrites(Int)
         // feature: Offline {
         /// A new record is not on the server, which cannot tell whether it ever was.
         case lostOrDeleted(title: String)
-        /// The server keeps a record while others refer to it.
-        case inUse(title: String)
         /// A write to the record with this title must leave the outbox first.
         case waitsFor(title: String, entry: Int?)
         // }

@@ -1,6 +1,10 @@
 /// A collection on a server, with what a sync needs from it.
 public protocol RecordServer: RecordRepository {
     var capabilities: Set<Capability> { get }
+    /// As `save`, but it does not look into a conflict, which the engine does for itself.
+    /// - Returns: The record as it was saved.
+    /// - Throws: What `save` does, with `conflict(.refused)` for any conflict.
+    func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues>
     /// - Returns: Each record's latest change, oldest first.
     /// - Throws: `invalidInput` for a cursor that the server does not know, or `unsupported` if it has no feed.
     func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change>

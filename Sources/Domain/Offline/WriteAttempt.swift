@@ -3,7 +3,7 @@ extension SyncedCollection {
     /// `trustsCopy` says that the copy's version of the record has just been checked against the server.
     func attempt(_ entry: OutboxEntry, trustsCopy: Bool) async -> Attempt {
         if let early = await obstacle(to: entry, trustsCopy: trustsCopy) { return early }
-        do { return .saved(try await server.save(entry.write, key: entry.key).record) } catch {
+        do { return .saved(try await server.send(entry.write, key: entry.key).record) } catch {
             return await judge(error, of: entry, isFromAPI: false)
         }
     }

@@ -189,6 +189,9 @@ struct FakeRecordServer: RecordServer {
         Snapshot(try await server.record(id, in: schema.name))
     }
     func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
+        try await send(write, key: key)
+    }
+    func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         WriteResult(try await server.save(write, key: key))
     }
     func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {

@@ -57,6 +57,24 @@ struct RemoteRecordRepositoryTests {
         #expect(await stub.requests.first?.bodyText == "{\(sent)}")
     }
 
+    /// The server has version 3, or has lost the record, or cannot say.
+    @Test(arguments: [
+        (2, false, 200, "conflict(.changedElsewhere)"), (2, true, 200, "conflict(.changedElsewhere)"),
+        (3, true, 200, #"conflict(.inUse(title: "Lamp"))"#), (3, false, 200, "conflict(.refused)"),
+        (2, false, 404, #"conflict(.deletedElsewhere(title: "Lamp"))"#), (2, false, 500, "conflict(.refused)"),
+    ])
+    func aConflictSaysWhyWhereTheRecordShowsIt(version: Int, deletes: Bool, read: Int, reason: String) async {
+        let stub = StubTransport([
+            "PATCH /items/1": [.status(412)], "DELETE /items/1": [.status(409)],
+            "GET /items/1": [.status(read, item("1"))],
+        ])
+        let base = Item.sample(cents: 1_990, category: "toys", version: version)
+        let write: Write =
+            deletes ? .delete(base.erased) : .edit(base.erased, to: base.changed { $0.name = "Urn" }.erased.fields)
+        let error = await #expect(throws: AppError.self) { try await repository(stub).save(write, key: "k") }
+        #expect(error?.summary == reason)
+    }
+
     @Test(arguments: ["<html>", #"{"ok":true}"#, ""])
     func aPortalsAnswerToADeleteIsNotTakenForSuccess(body: String) async {
         let items = repository(

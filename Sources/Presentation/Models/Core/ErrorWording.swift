@@ -74,6 +74,8 @@ extension AppError {
         case .conflict(.changedElsewhere(let title, let clashes)):
             Wording(
                 "“\(title)” was changed elsewhere, so your change was not saved.", .reviewLatest, clashes.map(\.detail))
+        case .conflict(.inUse(let title)):
+            Wording("“\(title)” cannot be deleted while other records refer to it.", .removeReferences)
         case .conflict(.changedSinceFailure):
             Wording("It has changed since the command failed, so that was not run again.", .reviewLatest)
         case .conflict(.unsentWrites(let count)):
@@ -132,8 +134,6 @@ extension AppError {
         case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
         case .conflict(.lostOrDeleted(let title)):
             Wording("“\(title)” never arrived or has been deleted since; this server cannot tell which.", .reviewLatest)
-        case .conflict(.inUse(let title)):
-            Wording("“\(title)” cannot be deleted while other records refer to it.", .removeReferences)
         case .conflict(.waitsFor(let title, let entry)):
             Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
         case .parked(let entry, let reason):

@@ -9,6 +9,7 @@ public enum Recovery: Equatable, Sendable {
     case lookUp
     /// Someone else got there first. The user looks at the latest state before they write again.
     case reviewLatest
+    case removeReferences
     /// The write may have been saved, and nothing here will find out.
     case checkBeforeRepeating
 
@@ -22,7 +23,7 @@ public enum Recovery: Equatable, Sendable {
     case showDetails
 
     // feature: Offline {
-    case goOnline, sync, removeReferences
+    case goOnline, sync
     /// The write waits in the outbox under this number, until the user chooses a side.
     case resolveConflict(entry: Int)
     /// The write waits in the outbox for another reason.

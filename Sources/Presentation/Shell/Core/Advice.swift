@@ -12,6 +12,7 @@ extension UserMessage {
         case .correctInput: "Correct it and try again."
         case .lookUp: whereToLook
         case .reviewLatest: "Look at the latest state and, if you still want it, run the command again."
+        case .removeReferences: "Delete those first, or point them at another."
         case .checkBeforeRepeating: "Check before you repeat it."
 
         case .checkConnection: "Check that it is running, or work with --offline."  // feature: Offline
@@ -36,7 +37,6 @@ extension UserMessage {
         // feature: Offline {
         case .goOnline: "Run it without --offline."
         case .sync: "Fetch it while you are online; sync brings everything."
-        case .removeReferences: "Delete those first, or point them at another."
         case .resolveConflict(let entry): "The write waits in the outbox; settle it with outbox resolve \(entry)."
         case .openOutbox(let entry):
             "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
