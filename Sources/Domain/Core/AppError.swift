@@ -111,6 +111,8 @@ public struct FieldClash: Equatable, Sendable {
     public let base: String
     public let mine: String?
     public let theirs: String
+    /// Set where keeping both sides' changes would break one of the collection's rules.
+    public let brokenRule: ValidationError?
 }
 
 extension AppError {

@@ -17,12 +17,9 @@ public enum Merge: Equatable, Sendable {
             self = .rebased(write)
         case (.edit, nil):
             self = .conflict
-        case (.edit(let base, let mine), let theirs?):
-            // The result must also be one that the rules allow if the user's write had come first.
-            let merged = theirs.fields.taking(write.writtenFields, from: mine)
-            let theirOwn = base.schema.check(base.fields, theirs.fields).map(\.field)
-            let fitsEitherOrder = base.schema.check(mine, merged).allSatisfy { theirOwn.contains($0.field) }
-            let canMerge = write.clashes(with: theirs).isEmpty && (fitsEitherOrder || merged == theirs.fields)
+        case (.edit(_, let mine), let theirs?):
+            let isThereAlready = theirs.fields.taking(write.writtenFields, from: mine) == theirs.fields
+            let canMerge = isThereAlready || write.clashes(with: theirs).isEmpty && write.breaches(with: theirs).isEmpty
             self = canMerge ? Merge(applying: write.writtenFields, of: mine, to: theirs) : .conflict
         case (.delete, nil):
             self = .nothingLeft

@@ -44,19 +44,31 @@ public enum Write: Equatable, Sendable {
         }
     }
 
+    /// The rules that keeping both this edit and `theirs` would break, whichever is taken to come first.
+    func breaches(with theirs: AnyRecord) -> [FieldError] {
+        guard case .edit(let base, let mine) = self else { return [] }
+        let check = base.schema.check
+        let merged = theirs.fields.taking(writtenFields, from: mine)
+        let theirOwn = check(base.fields, theirs.fields).map(\.field)
+        return check(theirs.fields, merged) + check(mine, merged).filter { !theirOwn.contains($0.field) }
+    }
+
     /// The error for when someone else got to the record first. `theirs` is nil when they deleted it.
     public func conflict(with theirs: AnyRecord?) -> AppError {
         if isCreate, theirs == nil { return .conflict(.lostOrDeleted(title: base.title)) }  // feature: Offline
         guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
-        let clashing = clashes(with: theirs)
+        var fields = clashes(with: theirs)
+        let broken = fields.isEmpty ? breaches(with: theirs) : []
         // Where no one field clashes, it takes both sides' changes to explain the conflict.
-        let theirChanges = theirs.fields.fields(differingFrom: base.fields)
-        let shown = (clashing.isEmpty ? writtenFields.filter { !theirChanges.contains($0) } + theirChanges : clashing)
-            .map {
-                FieldClash(
-                    field: $0.name, base: base.fields.text(of: $0), mine: mine?.text(of: $0),
-                    theirs: theirs.fields.text(of: $0))
-            }
+        if fields.isEmpty {
+            let involved = writtenFields + theirs.fields.fields(differingFrom: base.fields)
+            fields = base.schema.fields.filter { involved.contains($0) || broken.map(\.field).contains($0.name) }
+        }
+        let shown = fields.map { field in
+            FieldClash(
+                field: field.name, base: base.fields.text(of: field), mine: mine?.text(of: field),
+                theirs: theirs.fields.text(of: field), brokenRule: broken.first { $0.field == field.name }?.reason)
+        }
         return .conflict(.changedElsewhere(title: base.title, shown))
     }
 }

@@ -36,6 +36,20 @@ struct OrderTests {
         }
     }
 
+    @Test func aConflictThatARuleCausesNamesThatRule() {
+        let paid = order(.paid)
+        let edit = Write.edit(paid.erased, to: paid.changed { $0.quantity = 5 }.erased.fields)
+        guard
+            case .conflict(.changedElsewhere(_, let clashes)) = edit.conflict(
+                with: paid.changed { $0.status = .shipped }.erased)
+        else {
+            Issue.record("It is another error.")
+            return
+        }
+        #expect(clashes.map(\.field) == ["quantity", "status"])
+        #expect(clashes.map(\.brokenRule) == [.lockedWhile(field: "status", is: "shipped"), nil])
+    }
+
     // feature: Offline {
     @Test func aShippingNeverLocksAQuantityThatItsUserHasNotSeen() {
         let paid = order(.paid)

@@ -14,8 +14,8 @@ extension [FieldError] {
 extension FieldClash {
     var detail: UserMessage.Detail {
         let sides = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
-        return UserMessage.Detail(
-            field: field, row: nil, record: nil, text: sides.compactMap { $0 }.joined(separator: ", "))
+        let text = sides.compactMap { $0 }.joined(separator: ", ") + (brokenRule.map { ". " + $0.wording } ?? "")
+        return UserMessage.Detail(field: field, row: nil, record: nil, text: text)
     }
 }
 
