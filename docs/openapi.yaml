@@ -5,7 +5,8 @@ info:
   description: |
     Strata works with any server that follows this file. Each account sees only its own records.
     A client ignores fields that it does not know, and shows and keeps a category that it does not know.
-    A server may lack orders, and then answers 404 on their routes.
+    A server may lack any collection but items, and then answers 404 on its routes. An app calls the routes for pictures,
+    feeds, batches and events only if it has the features that use them.
     It reads 400, 413, 415 and 422 as invalid input, 409 and 412 as a conflict, and 410 as not found, whatever the
     body holds. It believes such a refusal of a write only if `GET /items` answers readably right afterwards, and never
     takes 407, 421 or 425 for one. It reads null tags as none, and a time with no zone as UTC.

@@ -2,7 +2,7 @@ import DataLayer
 package import Domain
 
 extension Strata {
-    /// Every collection. The first is the one that `search`, `import` and `export` mean by default.
+    /// Every collection. The first is the one that a command means without `--collection`.
     nonisolated static let collections: [RemoteCollection] = [
         .items,
         .orders,  // feature: Orders
@@ -19,8 +19,10 @@ extension Wiring {
         }
     }
 
+    // feature: Offline {
     /// The offline repositories wrap the remote ones, and nothing above can tell which it has.
-    var repositories: [any RecordRepository] { offlineRepositories }  // feature: Offline
+    var repositories: [any RecordRepository] { offlineRepositories }
+    // }
     // without Offline: var repositories: [any RecordRepository] { remoteCollections }
 
     func records<Fields: RecordFields>() -> any RecordUseCase<Fields> {

@@ -9,7 +9,8 @@ public final class Strata {
     /// Starts the built-in server with its data in a folder, and tells its URL and the headers that it demands.
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
-    public nonisolated static let version = "0.2.0"
+    public nonisolated static let version = "0.2.0"  // feature: Template
+    // without Template: public nonisolated static let version = "0.1.0"
 
     nonisolated static let userAgent = "strata/" + version
     /// The APIs that this build speaks. The first is the default.

@@ -12,5 +12,4 @@ public struct RequestOptions: Sendable {
         self.timeout = timeout
         self.isBackground = isBackground
     }
-
 }

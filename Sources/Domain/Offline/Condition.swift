@@ -8,7 +8,8 @@ public struct Condition {
     public init?(_ text: String) {
         let name = text.unicodeScalars.prefix { !"=!<>~".unicodeScalars.contains($0) }
         let rest = text.unicodeScalars.dropFirst(name.count)
-        guard let sign = Filter.Comparison.allCases.first(where: { rest.starts(with: $0.rawValue.unicodeScalars) })
+        // The last that fits, so that `<=` is not read as `<`.
+        guard let sign = Filter.Comparison.allCases.last(where: { rest.starts(with: $0.rawValue.unicodeScalars) })
         else {
             return nil
         }

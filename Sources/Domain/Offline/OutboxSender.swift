@@ -131,7 +131,6 @@ public struct OutboxSender: Sendable {
             return nil
         }
     }
-
 }
 
 extension SyncedCollection {

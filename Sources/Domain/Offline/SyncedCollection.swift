@@ -122,5 +122,4 @@ public struct SyncEngine: Sendable {
     public func isParked(_ entry: OutboxEntry) -> Bool {
         entry.isParked(on: collections.first { $0.schema.name == entry.collection }?.server.capabilities ?? [])
     }
-
 }

@@ -70,7 +70,6 @@ extension AnyRecord {
     public func isSameVersion(as other: AnyRecord) -> Bool {
         version == other.version && fields.fields(differingFrom: other.fields).isEmpty
     }
-
 }
 
 /// What a record carries when it is written out, so that an import can tell where it came from and whether it has

@@ -1,6 +1,6 @@
 /// What a user can edit in one kind of record: a plain struct, and a table of its properties.
 ///
-/// Validation, merges, storage, lists, import, export and the commands all read that table, and name no field.
+/// All code that handles records reads that table, and names no field.
 public protocol RecordFields: Equatable, Sendable {
     /// A new record, with each field at its default.
     init()
@@ -12,7 +12,7 @@ public protocol RecordFields: Equatable, Sendable {
     /// Whether the server keeps a picture for each record. The default is no.
     static var hasPicture: Bool { get }
 
-    /// The rules that span fields or time. Every edit, import and merge is checked by them.
+    /// The rules that span fields or time. Every write is checked by them.
     /// - Parameter old: Nil for a new record.
     /// - Returns: Each breach. The default finds none.
     static func check(from old: Self?, to new: Self) -> [FieldError]

@@ -1,4 +1,4 @@
-/// A collection's table without its Swift type. The engine works from this, so one outbox can hold every collection.
+/// A collection's table without its Swift type. The engine works from this, so it serves every collection.
 public final class Schema: Equatable, Sendable {
     public let name: CollectionName
     public let fields: [FieldInfo]

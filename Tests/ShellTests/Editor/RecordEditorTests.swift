@@ -29,5 +29,4 @@ struct RecordEditorTests {
         #expect(
             try result.status == 3 && String(contentsOfFile: String(path), encoding: .utf8) == "colour: my long text")
     }
-
 }

@@ -28,7 +28,10 @@ extension UserMessage {
         case .freeSpace: "Free some space."
         case .checkFile: "Check the path and its permissions."
         case .correctFile: "Correct it in an editor; it was left as it is."  // feature: Servers
+        // feature: Offline {
         case .moveFileAside: "It was left as it is, as it may hold unsent writes. Move it aside to start afresh."
+        // }
+        // without Offline: case .moveFileAside: "It was left as it is. Move it aside to start afresh."
         case .unlockKeyring: "Unlock it, or sign in again with login."
         case .upgrade: "It was left as it is. Upgrade to use it."
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."

@@ -67,3 +67,11 @@ package enum Input: Equatable, Sendable {
     /// Room for the longest description, in any script.
     static let limit = 128 << 10
 }
+
+// feature: Live {
+/// What a key did to a line that is still being typed.
+package enum Key: Sendable {
+    case edited(String)
+    case moved(rows: Int)
+}
+// }

@@ -6,13 +6,6 @@ extension Parameter {
     static let editor = option("--editor")
 }
 
-extension Terminal {
-    package func edit(fileAt path: String) async -> Bool {
-        clearActivity()
-        return await Program.run(#"eval "${EDITOR:-${VISUAL:-vi}} \"\$1\"""#, with: [path])
-    }
-}
-
 extension RecordCommands {
     /// `edit --editor`. The text is removed only once it has been saved or queued, or if it changes nothing.
     func editInEditor(_ context: Context) async throws {

@@ -1,12 +1,6 @@
 import CEdit
 import Foundation
 
-/// What a key did to a line that is still being typed.
-package enum Key: Sendable {
-    case edited(String)
-    case moved(rows: Int)
-}
-
 extension Terminal {
     package var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
 

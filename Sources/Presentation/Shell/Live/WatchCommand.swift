@@ -7,7 +7,7 @@ package struct WatchCommand: CommandGroup {
 
     package init(watch: @escaping Provider<any WatchUseCase>) { self.watch = watch }
 
-    package let topic = "Offline and live"
+    package let topic = "Live"
 
     package var commands: [Command] {
         [

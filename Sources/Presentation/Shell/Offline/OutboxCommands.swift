@@ -9,7 +9,7 @@ package struct OutboxCommands: CommandGroup {
 
     package init(outbox: @escaping Provider<any OutboxUseCase>) { self.outbox = outbox }
 
-    package let topic = "Offline and live"
+    package let topic = "Offline"
 
     package var commands: [Command] {
         [

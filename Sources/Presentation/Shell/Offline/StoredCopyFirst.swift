@@ -69,26 +69,3 @@ extension Source {
         return "From the stored copy of \(asOf.age)." + (isComplete ? "" : " It is not complete; sync brings the rest.")
     }
 }
-
-extension Task<Void, Never> {
-    /// Waits for the task, and passes a cancellation on to it.
-    func wait() async {
-        await withTaskCancellationHandler {
-            await value
-        } onCancel: {
-            cancel()
-        }
-    }
-
-    /// Waits for the task for a time, and leaves it running.
-    func ends(within limit: Duration) async -> Bool {
-        let (answers, answer) = AsyncStream.makeStream(of: Bool.self)
-        let timer = Task { _ = answer.yield(await (try? Task<Never, Never>.sleep(for: limit)) == nil) }
-        defer { timer.cancel() }
-        Task {
-            await value
-            timer.cancel()
-        }
-        return await answers.first { _ in true } ?? false
-    }
-}

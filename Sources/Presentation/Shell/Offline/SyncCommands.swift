@@ -16,7 +16,7 @@ package struct SyncCommands: CommandGroup {
         collection = .collection(among: schemas)
     }
 
-    package let topic = "Offline and live"
+    package let topic = "Offline"
 
     package var commands: [Command] {
         [

@@ -76,5 +76,4 @@ extension Context {
         if has(.all), has(.page) { throw invocation.misuse("--all has no pages.") }
         return ListInput(page: self[.page], pageSize: self[.perPage], wantsAll: has(.all))
     }
-
 }

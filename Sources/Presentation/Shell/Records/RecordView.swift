@@ -103,5 +103,4 @@ extension Write {
                 "\($0.name): \(short(base.fields.text(of: $0))) → \(short(mine?.text(of: $0) ?? ""))"
             }
     }
-
 }

@@ -48,7 +48,7 @@ extension RecordCommands {
     func report(_ form: RecordFormViewModel<Fields>, _ verb: String, deleted: AnyRecord? = nil, _ context: Context)
         async throws
     {
-        if try await context.resumesWrite(of: form) { return }  // feature: Offline
+        if try await context.handleQueuedWrite(of: form) == .toSendNext { return }  // feature: Offline
         let result = try form.result()
         context.show(
             WriteView(

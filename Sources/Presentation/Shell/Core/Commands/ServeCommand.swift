@@ -18,7 +18,8 @@ package struct ServeCommand: CommandGroup {
         [
             Command(
                 "serve", [port, faults], "Run the demo server alone, on loopback.",
-                detail: "It prints its URL first. The port is 8080 by default, and 0 takes a free one.",
+                detail: "It prints its URL first. The port is 8080 by default, and 0 takes a free one. "
+                    + "--faults lets clients make it misbehave, through its /faults route.",
                 example: "serve --port 0 --faults", run: run)
         ]
     }

@@ -33,7 +33,7 @@ enum Words {
             case (">", nil), ("<", nil), ("|", nil):
                 let isInValue = word?.contains("=" as Character) == true
                 // feature: Offline {
-                // So they are in a condition, as in --where price<5.
+                // They are text in a condition too, as in --where price<5.
                 guard isInValue || word != nil && commands.last?.last == "--where" else { throw noRedirection }
                 // }
                 // without Offline: guard isInValue else { throw noRedirection }

@@ -69,7 +69,8 @@ package final class Terminal: Console, ActivityObserver {
             notice("The server has gone back to an earlier state, as after a restore from a backup.")
             notice("Its records will be read afresh. What this machine had is saved as an export: \(path)")
         // }
-        default: break
+        case .progress: break  // feature: Offline or Pictures
+        case .requestStarted, .requestEnded: break
         }
     }
 

@@ -14,7 +14,8 @@ struct ActivityLine {
         // feature: Offline or Pictures {
         case .progress(let job, let done, let total): bar = ProgressBar(job: job, done: done, total: total)
         // }
-        default: break
+        case .serverWentBack: break  // feature: Offline
+        case .waitingToRetry: break
         }
     }
 

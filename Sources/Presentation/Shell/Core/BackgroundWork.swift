@@ -1,3 +1,4 @@
+// needs: Offline
 /// What goes on behind the prompt.
 @MainActor
 final class BackgroundWork {
@@ -31,5 +32,28 @@ final class BackgroundWork {
     func endLateRefresh(before command: Command?) async {
         if !["why", "retry"].contains(command?.name) { lateRefresh?.cancel() }
         await lateRefresh.take()?.wait()
+    }
+}
+
+extension Task<Void, Never> {
+    /// Waits for the task, and passes a cancellation on to it.
+    func wait() async {
+        await withTaskCancellationHandler {
+            await value
+        } onCancel: {
+            cancel()
+        }
+    }
+
+    /// Waits for the task for a time, and leaves it running.
+    func ends(within limit: Duration) async -> Bool {
+        let (answers, answer) = AsyncStream.makeStream(of: Bool.self)
+        let timer = Task { _ = answer.yield(await (try? Task<Never, Never>.sleep(for: limit)) == nil) }
+        defer { timer.cancel() }
+        Task {
+            await value
+            timer.cancel()
+        }
+        return await answers.first { _ in true } ?? false
     }
 }
