@@ -6,8 +6,11 @@ import Infrastructure
 extension RemoteRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         do { return try await send(write, key: key) } catch {
-            guard error == .conflict(.refused), !write.isCreate else { throw error }
-            throw await reason(forRefusing: write) ?? error
+            guard error == .conflict(.refused), !write.isCreate, let reason = await reason(forRefusing: write) else {
+                throw error
+            }
+            Trail.note(.data, saw: "the record as it is now", made: "AppError.\(reason.summary)")
+            throw reason
         }
     }
 

@@ -31,6 +31,9 @@ public struct OutboxSender: Sendable {
             let isOwn = next.number == entry.number
             if !isOwn, engine.isParked(next) { return .left(current, next.holdUp) }
             for delivery in try await deliver([next], by: &courier) {
+                if isOwn, case .left(let own, let error) = delivery, case .conflict = own.state {
+                    Trail.note(.domain, saw: "the record as it is now", made: error.summary)
+                }
                 if isOwn { return delivery }
                 guard case .left(let earlier, let error) = delivery, !engine.isParked(earlier) else { continue }
                 if case .outcomeUnknown(let cause?, _) = error { return .left(current, cause) }

@@ -71,8 +71,11 @@ struct RemoteRecordRepositoryTests {
         let base = Item.sample(cents: 1_990, category: "toys", version: version)
         let write: Write =
             deletes ? .delete(base.erased) : .edit(base.erased, to: base.changed { $0.name = "Urn" }.erased.fields)
-        let error = await #expect(throws: AppError.self) { try await repository(stub).save(write, key: "k") }
-        #expect(error?.summary == reason)
+        let trail = Trail()
+        let error = await #expect(throws: AppError.self) {
+            try await Trail.$current.withValue(trail) { try await repository(stub).save(write, key: "k") }
+        }
+        #expect(error?.summary == reason && trail.steps.last?.made == "AppError." + reason)
     }
 
     @Test(arguments: ["<html>", #"{"ok":true}"#, ""])
