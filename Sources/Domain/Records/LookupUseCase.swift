@@ -44,7 +44,9 @@ public struct DefaultLookupUseCase: LookupUseCase {
                 _ = try await repository.record(withID: text)
                 return []
             } catch {
-                guard error.isRefusal || error == .networkUnavailable(.notStored) else { throw error }  // feature: Offline
+                // feature: Offline {
+                guard error.isRefusal || error == .networkUnavailable(.notStored) else { throw error }
+                // }
                 // without Offline: guard error.isRefusal else { throw error }
             }
         }
