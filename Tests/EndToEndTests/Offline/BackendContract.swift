@@ -37,8 +37,10 @@ struct BackendContract {
         let edit = Write.edit(made, to: fields(["description": "", "price": "999999999.99"], over: made))
         let edited = try #require(try await items.save(edit, key: "2").record)
         #expect(edited.fields == edit.mine && edited.version > made.version)
-        await #expect(throws: AppError.conflict(.refused)) { try await items.save(edit, key: "3") }
-        await #expect(throws: AppError.conflict(.refused)) { try await items.save(.delete(made), key: "4") }
+        await #expect(throws: AppError.conflict(.refused)) { try await items.send(edit, key: "3") }
+        await #expect(throws: Write.delete(made).conflict(with: edited)) {
+            try await items.save(.delete(made), key: "4")
+        }
 
         var tooLong = ItemFields()
         tooLong.name = String(repeating: "x", count: 201)
@@ -69,8 +71,9 @@ struct BackendContract {
             async let second = capture { () async throws(AppError) in try await items.save(edits[1], key: uniqueID()) }
             let results = await [first, second]
             item = try await items.record(withID: item.id).value
+            let loser = try #require(edits.first { $0.mine != item.fields })
             try #require(
-                results.contains(.success(WriteResult(item))) && results.contains(.failure(.conflict(.refused))),
+                results.contains(.success(WriteResult(item))) && results.contains(.failure(loser.conflict(with: item))),
                 "\(results)")
         }
         withExtendedLifetime(device) {}
