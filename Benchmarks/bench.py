@@ -47,10 +47,10 @@ def requests() -> None:
     def rate(client: str, width: int) -> float:
         return float(subprocess.check_output([IN_PROCESS, client, URL + "/health", "6400", str(width)]))
 
-    for width in (1, 64):
+    for width, target in ((1, 4), (64, 6)):
         results = in_turn(5, {client: partial(rate, client, width) for client in ("strata", "urlsession", "libcurl")})
         show(f"Requests, {width} at a time", results, "a second")
-        judge("ratio to URLSession", ratio(results), at_least=2)
+        judge("ratio to URLSession", ratio(results), at_least=target)
 
 
 class Echo(BaseHTTPRequestHandler):

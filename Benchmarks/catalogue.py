@@ -172,8 +172,29 @@ def outbox() -> None:
     judge("ratio", ratio(results), at_most=11)
 
 
+def show_growth(title: str, runs: dict[int, list[tuple[float, float]]], megabytes: int) -> None:
+    """Each run is its seconds and its peak megabytes. The larger size comes first."""
+    times = {f"{count:,} items": [took for took, _ in each] for count, each in runs.items()}
+    show(title, times, "s")
+    judge("ratio", ratio(times), at_most=11)
+    judge("peak MB", max(peak for _, peak in runs[100_000]), at_most=megabytes)
+
+
 def large() -> None:
-    account = account_with(100_000)
-    runs = [seconds_and_megabytes(account.new_machine().command("sync")) for _ in range(5)]
-    show("First sync of 100,000 items", {"strata": [took for took, _ in runs]}, "s")
-    judge("peak MB", max(peak for _, peak in runs), at_most=50)
+    def timed(machines: list[Machine], *arguments: str) -> list[tuple[float, float]]:
+        return [seconds_and_megabytes(machine.command(*arguments)) for machine in machines]
+
+    accounts = {count: [Account.new() for _ in range(3)] for count in (100_000, 10_000)}
+    imports = {
+        count: timed([account.new_machine() for account in each], "import", csv_file(rows(count)))
+        for count, each in accounts.items()
+    }
+    show_growth("import", imports, megabytes=100)
+
+    machines = {count: [each[0].new_machine() for _ in range(5)] for count, each in accounts.items()}
+    show_growth("First sync", {count: timed(each, "sync") for count, each in machines.items()}, megabytes=50)
+
+    search = ("--offline", "search", "004321x")
+    results = in_turn(50, {f"{count:,} items": partial(each[0].run, *search) for count, each in machines.items()})
+    show("Offline search for one item, whole process", results, "ms", 1000)
+    judge("ratio", ratio(results), at_most=1.5)
