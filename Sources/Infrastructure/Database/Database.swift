@@ -185,12 +185,12 @@ public final class Database {
     private func migrate(_ migrations: [Migration], _ shape: Shape?) throws(StorageError) {
         let isUpToDate = try isUpToDate(migrations, shape)
         // On Darwin, only `fullfsync` reaches the disk. Elsewhere it changes nothing.
-        try execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;  PRAGMA journal_size_limit = 4194304")
+        try execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 4194304")
         guard !isUpToDate else { return }
         try transaction { () throws(StorageError) in
             for migration in migrations.dropFirst(try version(atMost: migrations.count)) { try execute(migration.sql) }
             try shape?.adjust(self)
-            try execute("PRAGMA user_version =  \(migrations.count)")
+            try execute("PRAGMA user_version = \(migrations.count)")
         }
         try execute("PRAGMA journal_mode = WAL")
     }
