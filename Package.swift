@@ -37,17 +37,15 @@ func on(_ platforms: [Platform], _ names: String...) -> [Target.Dependency] {
 let infrastructure = checked(
     "Infrastructure", at: "Sources/Infrastructure",
     ["CSQLite"] + on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl")
-        + on([.linux, .macOS], "CWslay")  // feature: Live
-        + on([.linux, .macOS], "CCSV")  // feature: Files
+        + on([.linux, .macOS], "CWslay")
+        + on([.linux, .macOS], "CCSV")
 )
-// feature: Files {
 // libcsv has no pkg-config file, and iconv is a library of its own there.
 if isOnMac {
     infrastructure.linkerSettings = [
         .unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv"),
     ]
 }
-// }
 
 let package = Package(
     name: "Strata",
@@ -97,12 +95,12 @@ let package = Package(
 
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
         system("CCivetweb", debian: "libcivetweb-dev", brew: "civetweb", pkgConfig: "civetweb"),
-        system("CCSV", debian: "libcsv-dev", brew: "libcsv"),  // feature: Files
+        system("CCSV", debian: "libcsv-dev", brew: "libcsv"),
         system("CCurl", debian: "libcurl4-openssl-dev"),
         system("CEdit", debian: "libedit-dev"),
         system("COpenSSL", debian: "libssl-dev", brew: "openssl@3", pkgConfig: "libcrypto"),
         system("CSQLite", debian: "libsqlite3-dev"),
         system("CUnistring", debian: "libunistring-dev"),
-        system("CWslay", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),  // feature: Live
+        system("CWslay", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),
     ]
 )

@@ -268,7 +268,6 @@ paths:
                   has_more: { type: boolean }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
-  # feature: Orders {
   /orders:
     get:
       parameters:
@@ -369,7 +368,6 @@ paths:
                   has_more: { type: boolean }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
-  # }
   /batch:
     post:
       description: |
@@ -504,7 +502,6 @@ components:
                 type: object
                 required: [current_page, total_pages, total_count]
                 additionalProperties: { type: integer }
-    # feature: Orders {
     Order:
       description: An order.
       content: { application/json: { schema: { $ref: "#/components/schemas/Order" } } }
@@ -521,7 +518,6 @@ components:
                 type: object
                 required: [current_page, total_pages, total_count]
                 additionalProperties: { type: integer }
-    # }
     InUse:
       description: Another record refers to it.
       content:
@@ -598,7 +594,6 @@ components:
         type: { enum: [upsert, delete] }
         id: { type: string }
         item: { $ref: "#/components/schemas/Item" }
-    # feature: Orders {
     OrderFields:
       type: object
       properties:
@@ -627,7 +622,6 @@ components:
         type: { enum: [upsert, delete] }
         id: { type: string }
         item: { $ref: "#/components/schemas/Order" }
-    # }
     Fault:
       type: object
       required: [kind]

@@ -13,7 +13,6 @@ extension Collection {
                 Field("description", .text(10_000)),
                 Field("tags", .tags, default: .texts([])),
             ]),
-        // feature: Orders {
         Collection(
             "orders",
             [
@@ -23,7 +22,6 @@ extension Collection {
                 Field("status", .choice(["open", "paid", "shipped"]), default: .text("open")),
                 Field("note", .text(10_000)),
             ]),
-        // }
         // new-feature adds here
     ]
 }

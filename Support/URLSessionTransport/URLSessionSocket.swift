@@ -1,4 +1,3 @@
-// needs: Live
 // On Linux, URLSession needs a libcurl with WebSockets, which Debian's is not.
 #if os(macOS) || os(iOS)
     import Foundation

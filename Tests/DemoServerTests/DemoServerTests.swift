@@ -155,7 +155,6 @@ final class DemoServerTests {
         #expect(try await send(.get, "faults", on: plain).status == 404)
     }
 
-    // feature: Live {
     @Test func serversThatShareAFolderPushEachOthersChanges() async throws {
         let other = try DemoServer(folder: folder.path, mode: .standalone(allowsFaults: false))
         defer { onOwnThread(other.stop) }
@@ -166,5 +165,4 @@ final class DemoServerTests {
         guard case .text(let message) = try await socket.receive() else { throw GaveUp(description: "No text message") }
         #expect(message.contains(id) && message.contains("Pushed"))
     }
-    // }
 }

@@ -1,4 +1,3 @@
-// needs: Live
 import Testing
 
 @testable import Infrastructure

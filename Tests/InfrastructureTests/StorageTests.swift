@@ -55,7 +55,6 @@ struct StorageTests {
         #expect(try folder.read("log").hasSuffix("Z entry 200\n"))
     }
 
-    // feature: Pictures {
     @Test func theCacheDropsWhatWasUsedLeastRecently() async {
         let cache = ByteCache(folder: folder.path, memoryLimit: 150, diskLimit: 10_000)
         let entry = ByteCache.Entry(bytes: Data(count: 100), etag: "\"e\"")
@@ -68,9 +67,7 @@ struct StorageTests {
         for name in folder.entries { unlink(folder.path + "/" + name) }
         #expect(await [cache.entry(for: "a"), cache.entry(for: "c")] == [nil, entry])
     }
-    // }
 
-    // feature: Offline {
     @Test(arguments: [
         ("DEVTYPE=wlan", "up", NetworkInterfaces.Kind?.some(.wifi)), ("DEVTYPE=wwan", "unknown", .cellular),
         ("", "up", .wired), ("", "down", nil),
@@ -82,7 +79,6 @@ struct StorageTests {
         try folder.write("lo/operstate", "unknown\n")
         #expect(NetworkInterfaces(folder: folder.path).active == kind)
     }
-    // }
 
     @Test(arguments: [
         ("STRASSE", "Straße"), ("CAFE\u{301}", "café"), ("ΟΔΟΣ", "οδος"), ("\u{1112}\u{1161}\u{11AB}", "한"),

@@ -3,8 +3,8 @@
 : "${root:?}"
 
 build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libcivetweb-dev libunistring-dev"
-build_packages="$build_packages libwslay-dev" # feature: Live
-build_packages="$build_packages libcsv-dev"   # feature: Files
+build_packages="$build_packages libwslay-dev"
+build_packages="$build_packages libcsv-dev"
 
 # Installs Homebrew's formulae for the named Debian packages. macOS itself has the others, or no use for them.
 need_formulae() {
@@ -80,7 +80,7 @@ build_release() {
 # Prints the path of a Python environment with the linters, the type checker and schemathesis.
 python_tools() {
     set -- "$root/scripts/lib/requirements.txt" "$root/Tests/Peers/requirements.txt"
-    set -- "$@" "$root/Examples/django/requirements.txt" # feature: Django
+    set -- "$@" "$root/Examples/django/requirements.txt"
     "$root/scripts/lib/venv" tools "$@"
 }
 

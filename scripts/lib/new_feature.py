@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MIGRATIONS = "Examples/pocketbase/pb_migrations"
 # Every record has these already.
 RESERVED_FIELDS = {"id", "version", "origin", "created_at", "updated_at", "pending", "image_url", "self", "init"}
-RESERVED_FIELDS |= {"owner", "created", "updated", "expand"}  # feature: PocketBase
+RESERVED_FIELDS |= {"owner", "created", "updated", "expand"}
 # A field that lists can be filtered by becomes an option and a query parameter.
 RESERVED_FILTERS = {"page", "per_page", "all", "sort", "q", "server", "json", "offline", "timeout", "ca", "pin", "yes"}
 RESERVED_FILTERS |= {"verbose", "help", "where", "columns"}

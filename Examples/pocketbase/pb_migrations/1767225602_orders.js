@@ -1,4 +1,3 @@
-// needs: Orders
 migrate((app) => {
     require(`${__hooks}/synced.js`)(app, "orders", [
         { name: "customer", type: "text", required: true, max: 200, presentable: true },

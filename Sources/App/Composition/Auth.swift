@@ -19,7 +19,7 @@ extension Wiring {
 
 extension ServerLink {
     func signInMethod(_ mode: OfflineMode) -> any SignInMethod {
-        if let oauth = oauth(mode) { return oauth }  // feature: OAuth
+        if let oauth = oauth(mode) { return oauth }
         return PasswordSignIn(backend, api: api(mode))
     }
 
@@ -38,7 +38,6 @@ extension ServerLink {
 extension Strata {
     /// What a logout asks before it erases anything.
     nonisolated static var unsentCounters: [LocalFiles.Counter] {
-        [AccountDatabase.unsentCounter]  // feature: Offline
-        // without Offline: []
+        [AccountDatabase.unsentCounter]
     }
 }

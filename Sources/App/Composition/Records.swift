@@ -5,7 +5,7 @@ extension Strata {
     /// Every collection. The first is the one that a command means without `--collection`.
     nonisolated static let collections: [RemoteCollection] = [
         .items,
-        .orders,  // feature: Orders
+        .orders,
         // new-feature adds here
     ]
 
@@ -19,11 +19,8 @@ extension Wiring {
         }
     }
 
-    // feature: Offline {
     /// The offline repositories wrap the remote ones, and nothing above can tell which it has.
     var repositories: [any RecordRepository] { offlineRepositories }
-    // }
-    // without Offline: var repositories: [any RecordRepository] { remoteCollections }
 
     func records<Fields: RecordFields>() -> any RecordUseCase<Fields> {
         DefaultRecordUseCase<Fields>(repository: repository(for: Fields.schema), others: repositories)

@@ -14,8 +14,8 @@ extension Strata {
 extension Wiring {
     var serverCheck: any ServerCheckUseCase {
         let probes: [[RemoteServerCheck.Probe?]] = [
-            remoteCollections.map(\.feedProbe),  // feature: Offline
-            [signal?.probe],  // feature: Live
+            remoteCollections.map(\.feedProbe),
+            [signal?.probe],
         ]
         return RemoteServerCheck(
             api: api, users: account.backend, collections: remoteCollections, probes: probes.joined().compactMap { $0 })

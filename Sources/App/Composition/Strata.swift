@@ -9,15 +9,14 @@ public final class Strata {
     /// Starts the built-in server with its data in a folder, and tells its URL and the headers that it demands.
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
-    public nonisolated static let version = "0.2.0"  // feature: Template
-    // without Template: public nonisolated static let version = "0.1.0"
+    public nonisolated static let version = "0.2.0"
 
     nonisolated static let userAgent = "strata/" + version
     /// The APIs that this build speaks. The first is the default.
     nonisolated static let backends: [any AuthEndpoints & RecordEndpoints] = [
         ReferenceBackend(),
-        DjangoBackend(),  // feature: Django
-        PocketBaseBackend(),  // feature: PocketBase
+        DjangoBackend(),
+        PocketBaseBackend(),
     ]
 
     /// Set these before the first call of `useCases(for:)`.
@@ -76,7 +75,7 @@ public final class Strata {
     /// Call it before the process ends. It gives a refresh that is under way a moment to store its tokens.
     public func close() async {
         await finishRefreshes()
-        for account in accounts.values.flatMap(\.values) { account.database.close() }  // feature: Offline
+        for account in accounts.values.flatMap(\.values) { account.database.close() }
     }
 
     /// A refresh token may work only once, so a process that ends during a refresh could lose the sign-in.

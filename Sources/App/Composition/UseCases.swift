@@ -11,26 +11,24 @@ public struct UseCases: Sendable {
     public let marks: ExportMarks
 
     public var login: any LoginUseCase
-    // feature: OAuth {
     /// Set for a server that signs users in through a browser. It then takes the place of `login`.
     public var deviceLogin: (any DeviceLoginUseCase)?
-    // }
     public var account: any AccountUseCase
     public var users: any UserUseCase
     public var lookup: any LookupUseCase
     public var items: any RecordUseCase<ItemFields>
-    public var orders: any RecordUseCase<OrderFields>  // feature: Orders
-    public var shipOrder: any ShipOrderUseCase  // feature: Orders
+    public var orders: any RecordUseCase<OrderFields>
+    public var shipOrder: any ShipOrderUseCase
     // new-feature adds a property here
-    public var sync: any SyncUseCase  // feature: Offline
-    public var outbox: any OutboxUseCase  // feature: Offline
-    public var bulk: any BulkUseCase  // feature: Bulk
-    public var undo: any UndoUseCase  // feature: Bulk
-    public var watch: any WatchUseCase  // feature: Live
-    public var importing: any ImportUseCase  // feature: Files
-    public var exporting: any ExportUseCase  // feature: Files
-    public var pictures: any PictureUseCase  // feature: Pictures
-    public var serverCheck: any ServerCheckUseCase  // feature: Servers
+    public var sync: any SyncUseCase
+    public var outbox: any OutboxUseCase
+    public var bulk: any BulkUseCase
+    public var undo: any UndoUseCase
+    public var watch: any WatchUseCase
+    public var importing: any ImportUseCase
+    public var exporting: any ExportUseCase
+    public var pictures: any PictureUseCase
+    public var serverCheck: any ServerCheckUseCase
 
     init(_ wiring: Wiring) {
         server = wiring.link.server
@@ -39,22 +37,22 @@ public struct UseCases: Sendable {
         marks = wiring.account.marks
 
         login = wiring.login
-        deviceLogin = wiring.deviceLogin  // feature: OAuth
+        deviceLogin = wiring.deviceLogin
         account = wiring.accountUseCase
         users = wiring.users
         lookup = DefaultLookupUseCase(repositories: wiring.repositories)
         items = wiring.records()
-        orders = wiring.records()  // feature: Orders
-        shipOrder = wiring.shipOrder  // feature: Orders
+        orders = wiring.records()
+        shipOrder = wiring.shipOrder
         // new-feature sets it here
-        sync = wiring.sync  // feature: Offline
-        outbox = wiring.outbox  // feature: Offline
-        bulk = wiring.bulk  // feature: Bulk
-        undo = wiring.undo  // feature: Bulk
-        watch = wiring.watch  // feature: Live
-        importing = wiring.importing  // feature: Files
-        exporting = wiring.exporting  // feature: Files
-        pictures = wiring.pictures  // feature: Pictures
-        serverCheck = wiring.serverCheck  // feature: Servers
+        sync = wiring.sync
+        outbox = wiring.outbox
+        bulk = wiring.bulk
+        undo = wiring.undo
+        watch = wiring.watch
+        importing = wiring.importing
+        exporting = wiring.exporting
+        pictures = wiring.pictures
+        serverCheck = wiring.serverCheck
     }
 }

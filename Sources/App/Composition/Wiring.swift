@@ -12,8 +12,8 @@ struct ServerLink: Sendable {
     let folders: ServerFolders
     let session: SessionFiles
     let activity: (any ActivityObserver)?
-    let reachability: Reachability  // feature: Offline
-    let savedCopies: String  // feature: Offline
+    let reachability: Reachability
+    let savedCopies: String
     private let transport: any HTTPTransport
     private let middleware: @Sendable (TokenRefresher?) -> [any HTTPMiddleware]
 
@@ -30,18 +30,17 @@ struct ServerLink: Sendable {
         session = SessionFiles(folder: folders.data, secrets: strata.secrets, issuer: server.settings["oauth"])
         activity = strata.activity
         transport = strata.transport
-        reachability = Reachability(of: configuration.origin)  // feature: Offline
-        savedCopies = strata.folders.data + "/saved-copies"  // feature: Offline
+        reachability = Reachability(of: configuration.origin)
+        savedCopies = strata.folders.data + "/saved-copies"
 
         let observers: [(any HTTPObserver)?] = [
             activity.map(ActivityRelay.init),
-            reachability,  // feature: Offline
+            reachability,
         ]
-        let stored = strata.serverRepository  // feature: Servers
+        let stored = strata.serverRepository
         let headers = SecretHeaders(for: configuration.origin) { () throws(StorageError) in
             if let builtIn { return builtIn.headers }
-            return try stored.headers(for: server)  // feature: Servers
-            // without Servers: return [:]
+            return try stored.headers(for: server)
         }
         let log = RequestLog(file: strata.logFile, echo: strata.echoLog)
         middleware = { [retry = strata.retry] in
@@ -59,11 +58,9 @@ struct ServerLink: Sendable {
 
     func client(of configuration: ServerConfiguration, _ mode: OfflineMode, tokens: TokenRefresher? = nil) -> HTTPClient
     {
-        // feature: Offline {
         if mode == .always {
             return HTTPClient(configuration: configuration, transport: transport, middleware: [WorkingOffline()])
         }
-        // }
         return HTTPClient(configuration: configuration, transport: transport, middleware: middleware(tokens))
     }
 }
@@ -77,7 +74,7 @@ struct AccountLink: Sendable {
     let refresher: TokenRefresher
     let marks: ExportMarks
     let changes = Strata.collections.map { _ in Broadcast() }
-    let database: AccountDatabase  // feature: Offline
+    let database: AccountDatabase
 
     init(id: String?, on link: ServerLink) {
         self.id = id
@@ -87,7 +84,7 @@ struct AccountLink: Sendable {
         marks = ExportMarks(
             origin: "s" + Digest.name(for: "\(link.server.identity) \(id ?? "")").prefix(9),
             hasVersions: link.backend.capabilities.contains(.versions))
-        database = link.database(for: id)  // feature: Offline
+        database = link.database(for: id)
     }
 
     func api(_ mode: OfflineMode) -> APIClient { link.api(mode, for: self) }

@@ -11,56 +11,45 @@ extension ShellApp {
             AccountCommands(account: provider(\.account)),
             UserCommands(users: provider(\.users)),
         ]
-        let schemas = Strata.schemas  // feature: Offline
+        let schemas = Strata.schemas
         let others: [any CommandGroup] = [
             search,
-            UndoCommand(undo: provider(\.undo), bulk: provider(\.bulk)),  // feature: Bulk
-            pictures,  // feature: Pictures
-            // feature: Files {
+            UndoCommand(undo: provider(\.undo), bulk: provider(\.bulk)),
+            pictures,
             FileCommands(
                 importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas, names: names),
-            // }
-            SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas),  // feature: Offline
-            OutboxCommands(outbox: provider(\.outbox)),  // feature: Offline
-            WatchCommand(watch: provider(\.watch)),  // feature: Live
-            // feature: Servers {
+            SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas),
+            OutboxCommands(outbox: provider(\.outbox)),
+            WatchCommand(watch: provider(\.watch)),
             ServerCommands(servers: strata.servers, check: provider(\.serverCheck), apis: Strata.apis),
-            // }
             ServeCommand(
                 start: { try self.startDemoServer(port: $0, mode: .standalone(allowsFaults: $1)) },
                 exit: { self.terminal.exit($0) }),
-            Tour(makeSandbox: makeSandbox),  // feature: Demo
-            FaultCommands(control: faultControl),  // feature: Demo
+            Tour(makeSandbox: makeSandbox),
+            FaultCommands(control: faultControl),
         ]
         return account + collections + others
     }
 
     private var login: LoginCommand {
-        // feature: OAuth {
         var command = LoginCommand(login: provider(\.login), account: provider(\.account))
         command.otherWay = LoginCommand.inBrowser(provider(\.deviceLogin))
         return command
-        // }
-        // without OAuth: LoginCommand(login: provider(\.login), account: provider(\.account))
     }
 
     private var collections: [any CollectionCommands] {
         [
-            commands(\.items, afterShow: pictures.draw),  // feature: Pictures
-            // without Pictures: commands(\.items),
-            OrderCommands(commands(\.orders), shipping: provider(\.shipOrder)),  // feature: Orders
+            commands(\.items, afterShow: pictures.draw),
+            OrderCommands(commands(\.orders), shipping: provider(\.shipOrder)),
             // new-feature adds here
         ]
     }
 
     private var search: SearchCommands {
-        SearchCommands(collections, asYouType: SearchCommands.liveSearch)  // feature: Live
-        // without Live: SearchCommands(collections)
+        SearchCommands(collections, asYouType: SearchCommands.liveSearch)
     }
 
-    // feature: Pictures {
     private var pictures: PictureCommands { PictureCommands(items: commands(\.items), pictures: provider(\.pictures)) }
-    // }
 
     private func commands<Fields>(
         _ records: KeyPath<UseCases, any RecordUseCase<Fields>>, afterShow: RecordCommands<Fields>.AfterShow? = nil
@@ -69,7 +58,7 @@ extension ShellApp {
     {
         var commands = RecordCommands(provider(records), marks: provider(\.marks), names: names)
         commands.afterShow = afterShow
-        commands.extendingWrites = BulkCommands.extending(with: provider(\.bulk))  // feature: Bulk
+        commands.extendingWrites = BulkCommands.extending(with: provider(\.bulk))
         return commands
     }
 

@@ -33,7 +33,7 @@ final class ShellApp {
             return Identity(server: useCases.server, address: useCases.address, accountID: useCases.accountID)
         }
         host.defaultServer = environment["STRATA_SERVER"].flatMap { $0.isEmpty ? nil : $0 }
-        host.serverNames = { [strata] in (try? strata.servers.list().servers.map(\.name)) ?? [] }  // feature: Servers
+        host.serverNames = { [strata] in (try? strata.servers.list().servers.map(\.name)) ?? [] }
         return Shell(groups: commandGroups, console: terminal, host: host)
     }
 
@@ -43,8 +43,7 @@ final class ShellApp {
     }
 
     func server(for connection: Connection) throws(AppError) -> ServerProfile {
-        var server = try strata.servers.server(connection.server)  // feature: Servers
-        // without Servers: var server = try ServerProfile.unnamed(connection.server)
+        var server = try strata.servers.server(connection.server)
         server.settings.merge(connection.settings) { _, new in new }
         return server
     }

@@ -76,7 +76,7 @@ struct ErrorMapper {
     private func meaning(of failure: NetworkError.TransportFailure) -> Mapped {
         switch failure {
         case .badRequest: Mapped(.invalid(FieldError.wholeInput, .notSendable))
-        case .workingOffline: Mapped(.networkUnavailable(.workingOffline))  // feature: Offline
+        case .workingOffline: Mapped(.networkUnavailable(.workingOffline))
         case .nameNotFound: Mapped(.networkUnavailable(.nameNotFound))
         case .refused: Mapped(.networkUnavailable(.refused))
         case .connectionLost: Mapped(.networkUnavailable(.connectionLost))

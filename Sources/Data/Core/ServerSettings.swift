@@ -4,9 +4,7 @@ package import Infrastructure
 
 // What a server profile's settings mean: `ca` is a file of certificate authorities, `pin` is the digest of the one key
 // to accept, and `allow_http` permits plain http.
-// feature: OAuth {
 // With `oauth` and `client_id`, and a `scope` if the server needs one, users sign in through that OAuth 2 server.
-// }
 extension ServerProfile {
     /// - Throws: `invalidInput`.
     package func configuration(at url: String, userAgent: String) throws(AppError) -> ServerConfiguration {
@@ -22,13 +20,11 @@ extension ServerProfile {
         Validation { form in
             form.require(hasUsableURL, "url", else: .notAURL)
             form.require(settings["pin"] == nil || pinnedDigest != nil, "pin", else: .notADigest)
-            // feature: OAuth {
             form.require(oauthServer?.hasUsableURL != false, "oauth", else: .notAURL)
             form.require(
                 settings["oauth"] == nil || settings["client_id", default: ""] != "", "client-id", else: .required)
             form.require(
                 settings["oauth"] != nil || settings["client_id"] ?? settings["scope"] == nil, "oauth", else: .required)
-            // }
         }.errors
     }
 

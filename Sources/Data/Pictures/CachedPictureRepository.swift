@@ -61,7 +61,7 @@ package struct CachedPictureRepository: PictureRepository {
         do { return try (result ?? .failure(.cancelled)).get() } catch {
             guard mode != .never, error.isOutage else { throw error }
             if let cached = await cachedPicture(of: item) { return cached }
-            if mode == .always { throw .networkUnavailable(.notStored) }  // feature: Offline
+            if mode == .always { throw .networkUnavailable(.notStored) }
             throw error
         }
     }

@@ -34,7 +34,7 @@ package struct RemoteUserRepository: UserRepository {
     }
 
     package func profile() async throws(AppError) -> Snapshot<User> {
-        if mode == .always { return try storedProfile() }  // feature: Offline
+        if mode == .always { return try storedProfile() }
         return Snapshot(cache(try await api.send(endpoints.profile, to: .read())))
     }
 

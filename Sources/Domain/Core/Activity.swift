@@ -3,18 +3,14 @@ public enum Activity: Equatable, Sendable {
     case requestStarted
     case requestEnded
     case waitingToRetry(after: AppError, delay: Duration, attempt: Int, of: Int?)
-    // feature: Offline {
     /// The server has lost changes that the stored copy had. The copy was saved in this file, and is read afresh.
     case serverWentBack(savedCopy: String)
-    // }
 
-    // feature: Offline or Pictures {
     case progress(Job, done: Int, total: Int?)
 
     public enum Job: Sendable {
         case transferringBytes, sendingWrites, fetchingRecords, checkingRecords
     }
-    // }
 }
 
 /// Hears of the user's work as it happens, from any thread. Of background work it hears only what the user must know.

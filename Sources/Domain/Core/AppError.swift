@@ -20,22 +20,16 @@ public enum AppError: Error, Equatable, Sendable {
     case cancelled
     /// A refusal with no meaning here. The server's code is only for people to quote.
     case unknown(code: Int)
-    // feature: Offline {
     /// A write waits in the outbox until the user decides about it.
     indirect case parked(entry: Int, reason: AppError)
-    // }
-    // feature: Files {
     /// This build lacks the named thing, whatever the server can do.
     case notBuiltIn(String)
-    // }
 
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
-        // feature: Offline {
         case workingOffline
         /// The stored copy was asked for something that it has never held.
         case notStored
-        // }
     }
 
     public enum SecurityCheck: Equatable, Sendable {
@@ -48,7 +42,7 @@ public enum AppError: Error, Equatable, Sendable {
         case ended
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
-        case declined, codeExpired  // feature: OAuth
+        case declined, codeExpired
     }
 
     public enum Resource: Equatable, Sendable {
@@ -57,9 +51,9 @@ public enum AppError: Error, Equatable, Sendable {
         case server(String)
         case file(String)
         case route
-        case picture  // feature: Pictures
-        case outboxEntry(Int)  // feature: Offline
-        case commandToUndo  // feature: Bulk
+        case picture
+        case outboxEntry(Int)
+        case commandToUndo
     }
 
     public enum Conflict: Equatable, Sendable {
@@ -72,14 +66,12 @@ public enum AppError: Error, Equatable, Sendable {
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
         case unsentWrites(Int)
-        // feature: Offline {
         /// A new record is not on the server, which cannot tell whether it ever was.
         case lostOrDeleted(title: String)
         /// A write to the record with this title must leave the outbox first.
         case waitsFor(title: String, entry: Int?)
-        // }
-        case importedRows([FieldError])  // feature: Files
-        case changedSincePlan  // feature: Bulk
+        case importedRows([FieldError])
+        case changedSincePlan
     }
 
     public enum ServerProblem: Equatable, Sendable {
@@ -101,7 +93,7 @@ public enum AppError: Error, Equatable, Sendable {
 
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
-        case misconfigured(place: String)  // feature: Servers
+        case misconfigured(place: String)
     }
 }
 
@@ -136,7 +128,6 @@ extension AppError {
         }
     }
 
-    // feature: Offline or OAuth {
     /// How long the server has asked to be left alone.
     public var retryAfter: Duration? {
         switch self {
@@ -145,7 +136,6 @@ extension AppError {
         default: nil
         }
     }
-    // }
 }
 
 /// Carries a typed failure across a task, a group or a stream, each of which would erase its type.

@@ -12,10 +12,8 @@ public enum Capability: Hashable, Sendable {
 
     // The rest follow from the routes that a server has, so no backend states them.
     case registration, passwordChange, publicProfiles, bio
-    // feature: Offline {
     /// A feed of changes. Without it, the whole list is walked.
     case feed
-    // }
     /// Anything else, by its name: a collection such as "orders", or "pictures".
     case named(String)
 }

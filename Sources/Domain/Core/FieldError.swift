@@ -38,18 +38,15 @@ public enum ValidationError: Error, Equatable, Sendable {
     /// For a rule that no other case fits. The sentence is shown as it is.
     case breaksRule(String)
 
-    case notAPicture  // feature: Pictures
-    case notAName, notAHeader, builtIn  // feature: Servers
-    case notAnAmount, setAndAdjusted  // feature: Bulk
+    case notAPicture
+    case notAName, notAHeader, builtIn
+    case notAnAmount, setAndAdjusted
 
-    // feature: Offline {
     case notInConflict
     case notAComparison([String])
     /// A reference leads to no record. The text is that record's title if it is known, or else its id.
     case noSuchRecord(String)
-    // }
 
-    // feature: Files {
     case notText(encoding: String)
     case unknownEncoding(String)
     case noHeader, repeatedColumn, missingColumn, strayCells, splitPrice, brokenQuotes, spreadsheetFormat
@@ -61,5 +58,4 @@ public enum ValidationError: Error, Equatable, Sendable {
     case noSuchColumn(String, among: [String])
     case idWithoutOrigin, foreignReference, unknownReference, otherCollection
     case recordGone, staleVersion, hasUnsentWrites, looksLikeTotal
-    // }
 }

@@ -4,10 +4,8 @@ public enum OfflineMode: Sendable {
     case never
     /// For people: stored content shows first, and writes wait out an outage.
     case whenUnreachable
-    // feature: Offline {
     /// No request leaves.
     case always
-    // }
 }
 
 /// Who gave an answer.

@@ -38,11 +38,11 @@ extension AppError {
     public var summary: String {
         switch self {
         case .invalidInput(let errors): "invalidInput(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
-        case .conflict(.importedRows(let errors)): "conflict(.importedRows(\(errors.count)))"  // feature: Files
+        case .conflict(.importedRows(let errors)): "conflict(.importedRows(\(errors.count)))"
         case .conflict(.changedElsewhere): "conflict(.changedElsewhere)"
         case .decoding(.unreadableRows(let rows)): "decoding(.unreadableRows(\(rows.count)))"
         case .outcomeUnknown(let cause, _): "outcomeUnknown(\(cause?.summary ?? "earlier"))"
-        case .parked(_, let reason): "parked(\(reason.summary))"  // feature: Offline
+        case .parked(_, let reason): "parked(\(reason.summary))"
         default: String(describing: self).withoutTypeNames
         }
     }

@@ -85,9 +85,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
             form.add(items.schema.errors(inEdit: input))
         }
         let current = try await items.baseForWrite(to: id)
-        // feature: Offline {
         guard !current.isPending else { throw .conflict(.waitsFor(title: current.title, entry: nil)) }
-        // }
         let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)
         // Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
         if let shown = shown?.erased, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {
@@ -99,12 +97,10 @@ public struct DefaultPictureUseCase: PictureUseCase {
     }
 
     public func picture(of item: Snapshot<Item>) async throws(AppError) -> Data {
-        // feature: Offline {
         if item.isStale {
             guard let kept = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
             return kept
         }
-        // }
         return try await pictures.picture(of: item.value)
     }
 

@@ -3,14 +3,12 @@ public struct Filter: Equatable, Sendable {
     public enum Comparison: String, CaseIterable, Sendable {
         /// For tags, it means "has".
         case equal = "="
-        // feature: Offline {
         case notEqual = "!="
         case less = "<"
         case atMost = "<="
         case greater = ">"
         case atLeast = ">="
         case contains = "~"
-        // }
     }
 
     public let field: FieldInfo

@@ -44,10 +44,7 @@ public struct DefaultLookupUseCase: LookupUseCase {
                 _ = try await repository.record(withID: text)
                 return []
             } catch {
-                // feature: Offline {
                 guard error.isRefusal || error == .networkUnavailable(.notStored) else { throw error }
-                // }
-                // without Offline: guard error.isRefusal else { throw error }
             }
         }
         var matches: [AnyRecord] = []

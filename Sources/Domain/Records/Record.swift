@@ -28,10 +28,8 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
         self.isPending = isPending
     }
 
-    // feature: Offline or Pictures {
     /// The picture's address without its query, where a server puts a signature that differs on each read.
     public var imageLocation: String? { imageURL.map { String($0.prefix { $0 != "?" }) } }
-    // }
 
     private func with<Other>(_ fields: Other) -> Record<Other> {
         var other = Record<Other>(

@@ -38,10 +38,8 @@ public struct ListInput: Equatable, Sendable {
     public var text: String?
     /// By `FieldInfo.filterName`.
     public var filters: [String: String]
-    // feature: Offline {
     /// Such as `price<20`.
     public var conditions: [String] = []
-    // }
     public var sort: String?
     public var page: String?
     public var pageSize: String?
@@ -76,7 +74,7 @@ public struct ListInput: Equatable, Sendable {
                 let choice = field.choices?.first { $0.lowercased() == value.lowercased() }
                 query.filters.append(Filter(field: field, comparison: .equal, value: .text(choice ?? value)))
             }
-            query.filters += form.filters(conditions, in: schema)  // feature: Offline
+            query.filters += form.filters(conditions, in: schema)
             number = form.number(page, "page", in: 1...1_000_000_000) ?? number
             query.pageSize = form.number(pageSize, "per-page", in: 1...RecordQuery.largestPage) ?? query.pageSize
             guard let sort else { return }

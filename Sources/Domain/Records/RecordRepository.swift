@@ -22,17 +22,13 @@ public protocol RecordRepository: Sendable {
     func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>?
     /// - Returns: Something to show while `record` is under way. The default has nothing.
     func cachedRecord(withID id: String) -> Snapshot<AnyRecord>?
-    // feature: Offline {
     /// - Returns: Every record that matches. The default holds them in memory.
     func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
-    // }
     /// For more records than can be asked for one by one.
     /// - Returns: Those that exist. The default picks them from the whole list.
     func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord]
-    // feature: Offline or Pictures {
     /// Takes note of a record that the server sent in answer to another kind of write. The default does nothing.
     func cache(_ record: AnyRecord)
-    // }
 }
 
 extension RecordRepository {
@@ -43,5 +39,5 @@ extension RecordRepository {
     public func baseForWrite(to id: String) async throws(AppError) -> AnyRecord { try await record(withID: id).value }
     public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
     public func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? { nil }
-    public func cache(_ record: AnyRecord) {}  // feature: Offline or Pictures
+    public func cache(_ record: AnyRecord) {}
 }

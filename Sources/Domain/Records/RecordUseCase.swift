@@ -7,11 +7,9 @@ public protocol RecordUseCase<Fields>: Sendable {
 
     /// - Returns: The page with this number or, if the query has no page size, every record.
     func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>>
-    // feature: Offline {
     /// For a query with no page size, whose records are to be printed and not kept.
     /// - Returns: Every record that matches.
     func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
-    // }
     /// - Returns: Something to show while `page` is under way, if there is anything.
     func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>?
     /// - Returns: The record, and whether it came from the server or the stored copy.

@@ -68,7 +68,7 @@ public final class FieldInfo: Equatable, Sendable {
     /// Long text keeps its spaces, and is left out of tables.
     public var isLongText: Bool { kind == .text && maximum > Self.shortText }
     public var canBeEmpty: Bool { isOptional || kind == .text || kind == .tags }
-    public var isSearched: Bool { kind == .text || kind == .tags }  // feature: Offline
+    public var isSearched: Bool { kind == .text || kind == .tags }
     public var isSortable: Bool { [.text, .wholeNumber, .price, .date].contains(kind) && !isLongText }
     public var choices: [String]? { if case .choice(let choices) = kind { choices } else { nil } }
     public var target: CollectionName? { if case .reference(let target) = kind { target } else { nil } }

@@ -55,7 +55,7 @@ public enum Write: Equatable, Sendable {
 
     /// The error for when someone else got to the record first. `theirs` is nil when they deleted it.
     public func conflict(with theirs: AnyRecord?) -> AppError {
-        if isCreate, theirs == nil { return .conflict(.lostOrDeleted(title: base.title)) }  // feature: Offline
+        if isCreate, theirs == nil { return .conflict(.lostOrDeleted(title: base.title)) }
         guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
         var fields = clashes(with: theirs)
         let broken = fields.isEmpty ? breaches(with: theirs) : []
@@ -90,10 +90,8 @@ public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
 public enum WriteStatus: Equatable, Sendable {
     /// The server has it.
     case saved
-    // feature: Offline {
     /// It is on disk and has not left. `reason` is what kept it, unless the user chose to work offline.
     case queued(entry: Int, reason: AppError?)
-    // }
     /// There was nothing to write.
     case unchanged
 }

@@ -48,7 +48,7 @@ public final class Database {
         _ = Self.setUpOnce
         try check(sqlite3_open_v2(location, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs))
         sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
-        try check(addFoldingFunction(to: handle))  // feature: Offline
+        try check(addFoldingFunction(to: handle))
     }
 
     /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.
@@ -88,14 +88,12 @@ public final class Database {
         sqlite3_close(handle)
     }
 
-    // feature: Offline {
     /// Whether the file has been removed or replaced since it was opened, so that a write to it would be lost.
     public var hasMoved: Bool {
         var moved: Int32 = 0
         return depth == 0 && sqlite3_file_control(handle, "main", SQLITE_FCNTL_HAS_MOVED, &moved) == SQLITE_OK
             && moved != 0
     }
-    // }
 
     /// Runs statements that take no arguments.
     public func execute(_ sql: String) throws(StorageError) { try check(sqlite3_exec(handle, sql, nil, nil, nil)) }

@@ -75,7 +75,6 @@ public final class Rows {
     }
 }
 
-// feature: Offline {
 /// Gives SQL the function `folded`, which does what `String.folded` does. It takes NULL for no text.
 func addFoldingFunction(to handle: OpaquePointer?) -> Int32 {
     let fold: @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void = {
@@ -87,4 +86,3 @@ func addFoldingFunction(to handle: OpaquePointer?) -> Int32 {
     }
     return sqlite3_create_function(handle, "folded", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nil, fold, nil, nil)
 }
-// }

@@ -12,13 +12,11 @@ public final class OpenFile: Sendable {
         self.path = path
     }
 
-    // feature: Files {
     /// One of the standard streams.
     public init(duplicating descriptor: Int32, named name: String) {
         self.descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
         path = name
     }
-    // }
 
     public convenience init(reading path: String) throws(StorageError) { try self.init(path, flags: O_RDONLY) }
 

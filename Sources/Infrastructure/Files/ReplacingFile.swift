@@ -32,13 +32,11 @@ public final class ReplacingFile {
         self.part = part
     }
 
-    // feature: Files {
     /// Standard output, which has nothing to replace.
     public init(standardOutput name: String) {
         file = OpenFile(duplicating: STDOUT_FILENO, named: name)
         path = name
     }
-    // }
 
     deinit { if let part { unlink(part) } }
 

@@ -20,14 +20,11 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
         HTTPBody(contentType: "application/json", segments: [.bytes(Data(JSONValue.object(object).text.utf8))])
     }
 
-    // feature: OAuth {
     public static func form(_ fields: [String: String]) -> HTTPBody {
         let text = fields.sorted(by: <).map { Address.escape($0) + "=" + Address.escape($1) }.joined(separator: "&")
         return HTTPBody(contentType: "application/x-www-form-urlencoded", segments: [.bytes(Data(text.utf8))])
     }
-    // }
 
-    // feature: Pictures {
     /// An RFC 7578 form with text fields and one file.
     public static func multipart(
         _ fields: [String: String], fileField: String, fileName: String, mediaType: String, path: String, size: Int
@@ -45,7 +42,6 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
                 .bytes(Data(head.utf8)), .file(path: path, size: size), .bytes(Data("\r\n--\(boundary)--\r\n".utf8)),
             ])
     }
-    // }
 
     public var size: Int { segments.reduce(0) { $0 + $1.size } }
     public var description: String { "<\(contentType)>" }

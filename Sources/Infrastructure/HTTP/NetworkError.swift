@@ -17,7 +17,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
 
     public enum TransportFailure: CaseIterable, Sendable {
         case badRequest
-        case workingOffline  // feature: Offline
+        case workingOffline
         case nameNotFound, refused, timedOut, connectionLost, cancelled, plainHTTP
         case tlsCertificate, tlsHostName, tlsPin, tlsHandshake, tlsAuthorityFile
     }

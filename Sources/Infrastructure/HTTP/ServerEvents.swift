@@ -1,4 +1,3 @@
-// needs: Live
 /// One server-sent event. Its data is not kept, since Strata takes an event only as a signal.
 public struct ServerEvent: Equatable, Sendable {
     public var name = "message"

@@ -56,7 +56,7 @@
         }
 
         static func sha256(_ bytes: [UInt8]) -> [UInt8] { digest(bytes, with: EVP_sha256()) }
-        static func sha1(_ bytes: [UInt8]) -> [UInt8] { digest(bytes, with: EVP_sha1()) }  // feature: Live
+        static func sha1(_ bytes: [UInt8]) -> [UInt8] { digest(bytes, with: EVP_sha1()) }
 
         private static func digest(_ bytes: [UInt8], with algorithm: OpaquePointer?) -> [UInt8] {
             var digest = [UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE))

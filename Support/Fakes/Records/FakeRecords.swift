@@ -88,11 +88,9 @@ public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
         try await repository.page(of: query, at: .number(number)).map { $0.map(Record.init) }
     }
 
-    // feature: Offline {
     public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
         try await repository.stream(of: query)
     }
-    // }
 
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
         cached.map {

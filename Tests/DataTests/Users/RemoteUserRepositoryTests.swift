@@ -20,7 +20,6 @@ struct RemoteUserRepositoryTests {
         }
     }
 
-    // feature: Offline {
     @Test func offlineTheProfileComesFromTheSignInWithNoRequest() async throws {
         try session.begin(.sample, tokens: Tokens(access: Secret("a"), refresh: Secret("r")))
         let stub = StubTransport([:])
@@ -28,5 +27,4 @@ struct RemoteUserRepositoryTests {
         #expect(profile.value == .sample && profile.isStale)
         #expect(await stub.requests.isEmpty)
     }
-    // }
 }

@@ -50,7 +50,6 @@ struct OrderTests {
         #expect(clashes.map(\.brokenRule) == [.lockedWhile(field: "status", is: "shipped"), nil])
     }
 
-    // feature: Offline {
     @Test func aShippingNeverLocksAQuantityThatItsUserHasNotSeen() {
         let paid = order(.paid)
         let shipping = Write.edit(paid.erased, to: paid.changed { $0.status = .shipped }.erased.fields)
@@ -68,5 +67,4 @@ struct OrderTests {
             Merge(.edit(paid.erased, to: paid.changed { $0.note = "Ring twice" }.erased.fields), theirs: shipped)
                 != .conflict)
     }
-    // }
 }

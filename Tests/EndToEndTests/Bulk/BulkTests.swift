@@ -1,4 +1,3 @@
-// needs: Files Orders Demo
 import Foundation
 import Testing
 

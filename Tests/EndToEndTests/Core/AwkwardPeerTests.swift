@@ -1,4 +1,3 @@
-// needs: Live Pictures Servers
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Files Pictures
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Files Demo
 import Foundation
 import Testing
 
@@ -136,7 +135,9 @@ struct ProcessTests {
     @Test(arguments: ["ulimit -f 0", "mount --bind -o ro $STRATA_HOME $STRATA_HOME"], [false, true])
     func readingWorksOnADiskThatCannotBeWritten(disk: String, afterACrash: Bool) async throws {
         let needsMount = disk.hasPrefix("mount")
-        if needsMount, try await machine.shell("unshare -rm true").status != 0 { try Test.cancel("No namespaces here") }
+        if needsMount, try await machine.shell("unshare -rm true").status != 0 {
+            return withKnownIssue { Issue.record("This system gives a test no namespace of its own.") }
+        }
         try await machine.succeed("sync")
         if afterACrash {
             let latch = Latch()

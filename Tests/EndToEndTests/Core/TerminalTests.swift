@@ -1,4 +1,3 @@
-// needs: Live Files Demo
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Files Servers
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Files Pictures Demo
 import Foundation
 import Testing
 

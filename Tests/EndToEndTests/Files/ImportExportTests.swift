@@ -1,4 +1,3 @@
-// needs: Pictures
 import Foundation
 import Testing
 

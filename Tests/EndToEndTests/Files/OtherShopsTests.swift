@@ -1,4 +1,3 @@
-// needs: Orders
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Servers
 import Foundation
 import Testing
 

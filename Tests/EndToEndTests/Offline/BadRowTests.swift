@@ -1,4 +1,3 @@
-// needs: Files Demo
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Orders Demo
 import Foundation
 import Testing
 

@@ -1,4 +1,3 @@
-// needs: Demo
 import Foundation
 import Testing
 

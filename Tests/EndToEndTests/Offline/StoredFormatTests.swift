@@ -1,4 +1,3 @@
-// needs: Template
 import Foundation
 import Testing
 

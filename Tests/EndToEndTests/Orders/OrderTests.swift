@@ -1,4 +1,3 @@
-// needs: Offline Files Demo
 import Foundation
 import Testing
 

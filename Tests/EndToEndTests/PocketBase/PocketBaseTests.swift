@@ -1,4 +1,3 @@
-// needs: Orders Live Files Pictures
 import Foundation
 import Testing
 

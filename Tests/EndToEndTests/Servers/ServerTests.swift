@@ -1,4 +1,3 @@
-// needs: Orders Live Demo
 import Foundation
 import Testing
 

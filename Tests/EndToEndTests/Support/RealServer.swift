@@ -1,4 +1,3 @@
-// needs: Offline Servers
 import Foundation
 import Testing
 
@@ -19,14 +18,14 @@ struct RealServer {
     /// The backends whose servers can be run here.
     nonisolated static var apis: [String] {
         var apis = ["reference"]
-        if Project.hasPeers { apis.append("django") }  // feature: Django
-        if PocketBaseSite.isAtHand { apis.append("pocketbase") }  // feature: PocketBase
+        if Project.hasPeers { apis.append("django") }
+        if PocketBaseSite.isAtHand { apis.append("pocketbase") }
         return apis
     }
 
     static func start(_ api: String) async throws -> RealServer {
-        if api == "django" { return try await django() }  // feature: Django
-        if api == "pocketbase" { return try await pocketBase() }  // feature: PocketBase
+        if api == "django" { return try await django() }
+        if api == "pocketbase" { return try await pocketBase() }
         let served = try await Served()
         try await Machine(server: served.url).succeed(
             "register me@x.test name=Me --password-stdin", input: "demo-password")

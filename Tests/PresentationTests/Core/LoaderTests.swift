@@ -48,10 +48,8 @@ struct LoaderTests {
     @Test(arguments: [
         (AppError.unauthorized(.ended), Recovery.signIn),
         (.rateLimited(retryAfter: .seconds(9)), .retry(after: .seconds(9))),
-        // feature: Offline {
         (.parked(entry: 3, reason: .conflict(.deletedElsewhere(title: "Lamp"))), .resolveConflict(entry: 3)),
         (.outcomeUnknown(cause: .timedOut, entry: 4), .openOutbox(entry: 4)),
-        // }
     ])
     func aMessageSaysWhatToDoAsAValue(error: AppError, recovery: Recovery) {
         #expect(UserMessage(error).recovery == recovery)

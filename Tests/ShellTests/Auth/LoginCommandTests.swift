@@ -17,13 +17,11 @@ struct LoginCommandTests {
         #expect(await shell.run("login demo@example.com --password-stdin", "wrong").status == 4)
     }
 
-    // feature: Offline {
     @Test func givingUpOnThePasswordNeverMakesRetryRepeatAWrite() async {
         shell.items.behaviour.failure = .outcomeUnknown(cause: .unauthorized(.ended), entry: 1)
         _ = await shell.run("items add name=Once price=1", "a", "b", "c", "retry", isPerson: true)
         #expect(shell.items.behaviour.calls == ["save"])
     }
-    // }
 
     @Test func afterAnEndedSignInThePasswordIsAskedForAndTheCommandGoesOn() async {
         shell.users.behaviour.failure = .unauthorized(.ended)

@@ -45,11 +45,9 @@ final class FakeConsole: Console {
     func readCommand(prompt: Text, historyPath: String, complete: @escaping @Sendable (String) -> Completion) -> Input {
         ask(prompt, offering: "")
     }
-    // feature: Live {
     func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) -> Input {
         ask(prompt, offering: "")
     }
-    // }
 
     func ask(_ prompt: Text, offering text: String) -> Input {
         output([prompt])

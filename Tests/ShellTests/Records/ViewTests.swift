@@ -61,12 +61,10 @@ struct ViewTests {
         )
     }
 
-    // feature: Offline {
     @Test func aCopyThatIsNotCompleteSaysSo() {
         let earlier = Timestamp(microseconds: Timestamp.now.microseconds - 10_800_000_000)
         #expect(
             Source.storedCopy(asOf: earlier, isComplete: false).label
                 == "From the stored copy of 3 h ago. It is not complete; sync brings the rest.")
     }
-    // }
 }

@@ -1,4 +1,3 @@
-// needs: Offline
 /// Lets no request leave. It stands before every other middleware, so that not even a token is read.
 public struct WorkingOffline: HTTPMiddleware {
     public init() {}

@@ -46,26 +46,22 @@ extension AppError {
         case .unauthorized(.notSignedIn): Wording("You are not signed in.", .signIn)
         case .unauthorized(.ended): Wording("Your sign-in has ended.", .signIn)
         case .unauthorized(.refused): Wording("The server did not accept your sign-in for this.", .signIn)
-        case .unauthorized(.declined): Wording("The sign-in was declined in the browser.", .signIn)  // feature: OAuth
-        case .unauthorized(.codeExpired): Wording("The code expired before it was used.", .signIn)  // feature: OAuth
+        case .unauthorized(.declined): Wording("The sign-in was declined in the browser.", .signIn)
+        case .unauthorized(.codeExpired): Wording("The code expired before it was used.", .signIn)
         case .forbidden: Wording("Your account may not do that.", .askAdministrator)
 
         case .notFound(.record(let noun, let id)): Wording("No \(noun) has the id \(id).", .lookUp)
         case .notFound(.user(let id)): Wording("No user has the id \(id).", .lookUp)
         case .notFound(.server(let name)): Wording("No server is named \(name).", .lookUp)
         case .notFound(.file(let path)): Wording("There is no file or folder for \(path).", .checkFile)
-        case .notFound(.picture): Wording("That item has no picture.", .lookUp)  // feature: Pictures
-        case .notFound(.commandToUndo): Wording("There is nothing to undo.", .lookUp)  // feature: Bulk
+        case .notFound(.picture): Wording("That item has no picture.", .lookUp)
+        case .notFound(.commandToUndo): Wording("There is nothing to undo.", .lookUp)
         case .notFound(.route): Wording("The server does not know that route.", .checkServer)
 
-        // feature: Files {
         case .invalidInput(let errors) where errors.contains { $0.row != nil }:
             Wording("The file has mistakes, so nothing was imported.", .correctInput, errors.map(\.detail))
-        // }
-        // feature: Bulk {
         case .invalidInput(let errors) where errors.contains { $0.record != nil }:
             Wording("Some results would not be valid, so nothing was written.", .correctInput, errors.map(\.detail))
-        // }
         case .invalidInput(let errors): Wording("That was not accepted.", .correctInput, errors.map(\.detail))
 
         case .conflict(.refused): Wording("The server says that this conflicts with what it has.", .reviewLatest)
@@ -105,9 +101,7 @@ extension AppError {
         case .decoding(.pagingStuck): Wording("The server's pages lead nowhere.", .askAdministrator)
         case .decoding(.listKeptChanging): Wording("The list kept changing while it was read.", .retry(after: nil))
 
-        // feature: Offline {
         case .outcomeUnknown(let cause, let entry?): Wording(Self.mayHaveBeenSaved(cause), .openOutbox(entry: entry))
-        // }
         case .outcomeUnknown(let cause, _): Wording(Self.mayHaveBeenSaved(cause), .checkBeforeRepeating)
         case .unsupported(let capability):
             Wording("This server does not support \(capability.wording).", .askAdministrator)
@@ -119,16 +113,13 @@ extension AppError {
         case .storage(.busy, let path): Wording("Another Strata is holding \(path).", .retry(after: nil))
         case .storage(.keyringLocked, _): Wording("The keyring is locked, or no longer has the secret.", .unlockKeyring)
         case .storage(.closedPipe, let path): Wording("Nothing is reading \(path) any more.", .showDetails)
-        // feature: Servers {
         case .storage(.misconfigured(let place), let path): Wording("\(path) has a mistake at \(place).", .correctFile)
-        // }
         case .storage(.isFolder, let path): Wording("\(path) is a folder.", .checkFile)
         case .storage(.other, let path): Wording("\(path) cannot be used.", .showDetails)
 
         case .cancelled: Wording("Cancelled.", .retry(after: .zero))
         case .unknown(let code): Wording("The server refused, with status \(code).", .showDetails)
 
-        // feature: Offline {
         case .networkUnavailable(.workingOffline): Wording("This needs the server.", .goOnline)
         case .networkUnavailable(.notStored): Wording("That is not stored on this machine.", .sync)
         case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
@@ -140,20 +131,15 @@ extension AppError {
             Wording(
                 reason.wording.text, reason.canBeResolved ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),
                 reason.wording.details)
-        // }
 
-        // feature: Files {
         case .conflict(.importedRows(let errors)):
             Wording(
                 "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
                 errors.map(\.detail))
         case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
-        // }
 
-        // feature: Bulk {
         case .conflict(.changedSincePlan):
             Wording("Some of those records have changed meanwhile, so nothing was written.", .reviewLatest)
-        // }
         }
     }
 
@@ -161,14 +147,12 @@ extension AppError {
         (cause.map { $0.wording.text + " The change" } ?? "An earlier attempt") + " may or may not have been saved."
     }
 
-    // feature: Offline {
     private var canBeResolved: Bool {
         switch self {
         case .conflict(.changedElsewhere), .conflict(.deletedElsewhere), .conflict(.lostOrDeleted): true
         default: false
         }
     }
-    // }
 }
 
 extension [UnreadableRow] {
@@ -190,7 +174,7 @@ extension Capability {
         case .publicProfiles: "looking at other users"
         case .bio: "a bio"
         case .queries: "filters and sorting"
-        case .feed: "a feed of changes"  // feature: Offline
+        case .feed: "a feed of changes"
         case .idempotencyKeys: "idempotency keys"
         case .versions: "versions"
         case .named(let name): name

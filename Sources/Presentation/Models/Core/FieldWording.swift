@@ -50,27 +50,20 @@ extension ValidationError {
         case .lockedWhile(let field, let value): "It cannot change while the \(field) is \(value)."
         case .breaksRule(let sentence): sentence
 
-        case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."  // feature: Pictures
+        case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
 
-        // feature: Servers {
         case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
         case .notAHeader: "Give the header's name alone, and a value with no control characters."
         case .builtIn: "The built-in server cannot be removed."
-        // }
 
-        // feature: Bulk {
         case .notAnAmount: "Give an amount such as 2, or a share such as 10%. += raises, and -= lowers."
         case .setAndAdjusted: "Give it a new value, or raise or lower it, but not both."
-        // }
 
-        // feature: Offline {
         case .notInConflict: "It is not in conflict. Retry it or discard it."
         case .notAComparison(let signs):
             "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
         case .noSuchRecord(let title): "“\(title)” does not exist."
-        // }
 
-        // feature: Files {
         case .notText(let encoding):
             "This line is not \(encoding) text. Name the file's encoding, as in --encoding windows-1252 or --encoding utf-16."
         case .unknownEncoding(let name): "No encoding is named \(name). Try windows-1252, latin1 or utf-16."
@@ -105,7 +98,6 @@ extension ValidationError {
         case .recordGone: "That record no longer exists. --overwrite adds it again."
         case .staleVersion:
             "The record has changed since this version, and the row differs from it. --overwrite puts it back."
-        // }
         }
     }
 }

@@ -18,15 +18,13 @@ public enum Recovery: Equatable, Sendable {
     case askAdministrator
 
     case freeSpace, checkFile, moveFileAside, unlockKeyring, upgrade
-    case correctFile  // feature: Servers
+    case correctFile
     case sendOrDiscardUnsent
     case showDetails
 
-    // feature: Offline {
     case goOnline, sync
     /// The write waits in the outbox under this number, until the user chooses a side.
     case resolveConflict(entry: Int)
     /// The write waits in the outbox for another reason.
     case openOutbox(entry: Int?)
-    // }
 }

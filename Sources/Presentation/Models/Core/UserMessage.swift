@@ -42,7 +42,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .unknown: ("unknown", 1)
         case .storage: ("storage", 1)
         case .unsupported: ("unsupported", 1)
-        case .notBuiltIn: ("unsupported", 1)  // feature: Files
+        case .notBuiltIn: ("unsupported", 1)
         case .invalidInput: ("invalid_input", 3)
         case .invalidCredentials: ("invalid_credentials", 4)
         case .unauthorized: ("unauthorized", 4)
@@ -57,7 +57,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .decoding: ("decoding", 9)
         case .outcomeUnknown: ("outcome_unknown", 10)
         case .cancelled: ("cancelled", 130)
-        case .parked(_, let reason): UserMessage(reason).code  // feature: Offline
+        case .parked(_, let reason): UserMessage(reason).code
         }
     }
 }

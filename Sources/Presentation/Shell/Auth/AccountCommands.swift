@@ -29,7 +29,7 @@ package struct AccountCommands: CommandGroup {
         let email = try await context.argument(email, orAsk: "Email")
         let name = try await context.argument(name, orAsk: "Name")
         let new = try await newPassword(context)
-        await context.shell.background.stop()  // feature: Offline
+        await context.shell.background.stop()
         let user = try await load { () async throws(AppError) in
             try await useCase.register(email: email, name: name, password: new.password, repeated: new.repeated).user
         }
@@ -53,7 +53,7 @@ package struct AccountCommands: CommandGroup {
             return context.show(Sentence(text: "No one is signed in.", json: ["signed_out": JSON(true)]))
         }
         let useCase = try context.useCase(account)
-        await context.shell.background.stop()  // feature: Offline
+        await context.shell.background.stop()
         let serverKnows = try await load { () async throws(AppError) in
             try await useCase.logout(discardingUnsent: context.has(.discardUnsent))
         }
@@ -83,6 +83,6 @@ extension Parameter {
     static let discardUnsent = option("--discard-unsent")
     /// The options of a command that erases what is stored.
     static let erasing: [Parameter] = [
-        discardUnsent  // feature: Offline
+        discardUnsent
     ]
 }

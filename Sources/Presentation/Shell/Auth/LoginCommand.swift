@@ -22,7 +22,7 @@ package struct LoginCommand: CommandGroup {
     package var commands: [Command] {
         let detail = [
             "Some servers take a username in place of an email.",
-            "Some show a code to enter in a browser.",  // feature: OAuth
+            "Some show a code to enter in a browser.",
         ]
         return [
             Command(
@@ -32,7 +32,7 @@ package struct LoginCommand: CommandGroup {
     }
 
     private func run(_ context: Context) async throws {
-        await context.shell.background.stop()  // feature: Offline
+        await context.shell.background.stop()
         let account = if let account = try await otherWay(context) { account } else { try await withPassword(context) }
         context.show(Sentence(text: "Signed in as \(account.user.name).", json: UserView(user: account.user).json))
     }

@@ -82,7 +82,7 @@ package struct BulkCommands<Fields: RecordFields> {
     }
 
     private func runOnMany(_ context: Context) async throws {
-        if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }  // feature: Editor
+        if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }
         let adjustment = isEdit ? try await adjustment(context) : nil
         guard adjustment != Adjustment() else { throw context.invocation.misuse("Name a field to change.") }
         let request = BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment)

@@ -15,11 +15,9 @@ extension UserMessage {
         case .removeReferences: "Delete those first, or point them at another."
         case .checkBeforeRepeating: "Check before you repeat it."
 
-        case .checkConnection: "Check that it is running, or work with --offline."  // feature: Offline
-        // without Offline: case .checkConnection: "Check that it is running, and try again."
+        case .checkConnection: "Check that it is running, or work with --offline."
         case .checkAddress: "Check its address and your connection."
-        case .checkServer: "Check the base path in its URL, or run server check."  // feature: Servers
-        // without Servers: case .checkServer: "Check the base path in its URL."
+        case .checkServer: "Check the base path in its URL, or run server check."
         case .trustAuthority: "For a private authority, give --ca a PEM file."
         case .checkPinnedKey: "Check the pin, and that the address is https."
         case .useEncryption: "Use https, or accept that with --allow-http."
@@ -27,35 +25,29 @@ extension UserMessage {
 
         case .freeSpace: "Free some space."
         case .checkFile: "Check the path and its permissions."
-        case .correctFile: "Correct it in an editor; it was left as it is."  // feature: Servers
-        // feature: Offline {
+        case .correctFile: "Correct it in an editor; it was left as it is."
         case .moveFileAside: "It was left as it is, as it may hold unsent writes. Move it aside to start afresh."
-        // }
-        // without Offline: case .moveFileAside: "It was left as it is. Move it aside to start afresh."
         case .unlockKeyring: "Unlock it, or sign in again with login."
         case .upgrade: "It was left as it is. Upgrade to use it."
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
         case .showDetails: "Run why for the details."
 
-        // feature: Offline {
         case .goOnline: "Run it without --offline."
         case .sync: "Fetch it while you are online; sync brings everything."
         case .resolveConflict(let entry): "The write waits in the outbox; settle it with outbox resolve \(entry)."
         case .openOutbox(let entry):
             "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
-        // }
         }
     }
 
     private var whereToLook: String {
         switch error {
         case .notFound(.user): "Check the id; whoami shows your own."
-        case .notFound(.picture): "Give it one with image upload."  // feature: Pictures
-        case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."  // feature: Offline
-        case .notFound(.commandToUndo): "undo goes back one command, and is not itself undone."  // feature: Bulk
+        case .notFound(.picture): "Give it one with image upload."
+        case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."
+        case .notFound(.commandToUndo): "undo goes back one command, and is not itself undone."
         case .notFound(.server):
-            "Give the name of a server that was added, or a whole URL such as https://host/api/v1."  // feature: Servers
-        // without Servers: "Give a whole URL, such as https://host/api/v1."
+            "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
         default: "Find it with its collection's list, such as items list."
         }
     }

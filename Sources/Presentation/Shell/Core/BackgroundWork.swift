@@ -1,4 +1,3 @@
-// needs: Offline
 /// What goes on behind the prompt.
 @MainActor
 final class BackgroundWork {

@@ -29,29 +29,21 @@ package protocol Console: Sendable {
     /// Reads a line with no prompt and no editing, as from a pipe.
     func readLine() async -> Input
 
-    // feature: Offline {
     /// Changes the shell's own prompt while it waits.
     func setPrompt(_ prompt: Text)
     /// Adds no line break.
     func output(partOfJSON: JSON)
-    // }
 
-    // feature: Live {
     var height: Int { get }
     /// Reads an answer with choices below it, which `setChoices` replaces. `onKey` is called on another thread.
     func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input
     func setChoices(_ lines: [Text])
-    // }
 
-    // feature: Pictures {
     /// Nil where a picture cannot be drawn.
     var pictureWidth: Int? { get }
-    // }
 
-    // feature: Editor {
     /// Opens a file in the user's editor, and returns whether that ended well.
     func edit(fileAt path: String) async -> Bool
-    // }
 }
 
 extension Console {
@@ -68,10 +60,8 @@ package enum Input: Equatable, Sendable {
     static let limit = 128 << 10
 }
 
-// feature: Live {
 /// What a key did to a line that is still being typed.
 package enum Key: Sendable {
     case edited(String)
     case moved(rows: Int)
 }
-// }

@@ -29,7 +29,6 @@ extension Context {
         return ["y", "yes"].contains(answer.trimmed.lowercased())
     }
 
-    // feature: Files or Pictures {
     /// Goes on only if the user agrees. `refusal` says what was not done, and how a script can agree.
     func require(_ question: String, else refusal: Failure) async throws {
         guard await confirm(question) else { throw refusal }
@@ -40,7 +39,6 @@ extension Context {
             "\(path) exists. Replace it?",
             else: Failure("\(path) exists, and was left as it is.", "Name another file, or give --yes to replace it."))
     }
-    // }
 
     /// Hidden on a terminal. Elsewhere it is the next line of standard input.
     func secret(_ question: String) async throws -> Password {

@@ -34,7 +34,7 @@ package final class Context {
     /// At the prompt, what is stored may stand in for the server. In a script it may not, so that exit status 0 means
     /// that the server answered.
     private var mode: OfflineMode {
-        if has(.offline) { return .always }  // feature: Offline
+        if has(.offline) { return .always }
         return shell.mode.servesPerson ? .whenUnreachable : .never
     }
 
@@ -88,13 +88,11 @@ package final class Context {
         _ model: Loader<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
         display: (Snapshot<Value>) throws -> Void
     ) async throws {
-        // feature: Offline {
         if mode == .whenUnreachable { return try await readShowingCopyFirst(model, load: load, display: display) }
-        // }
         await load()
         let snapshot = try model.result()
         try display(snapshot)
-        tellSource(of: snapshot)  // feature: Offline
+        tellSource(of: snapshot)
     }
 
     func show(failure: Failure) {

@@ -7,10 +7,8 @@ struct Failure: Error, View {
     var advice: String
     /// Nil for wrong usage, which no layer below has seen.
     private(set) var message: UserMessage?
-    // feature: Offline {
     /// The command that goes on from here, where running the failed one again would write twice.
     var resumption: [String]?
-    // }
 
     init(_ text: String, _ advice: String) {
         self.text = text

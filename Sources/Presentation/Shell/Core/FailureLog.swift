@@ -67,7 +67,7 @@ extension Shell {
 
 extension Context {
     fileprivate func lineToRetry(after failure: Failure) -> [String] {
-        if let line = lineToResume(after: failure) { return line }  // feature: Offline
+        if let line = lineToResume(after: failure) { return line }
         return invocation.words
     }
 }

@@ -40,7 +40,7 @@ package struct Host {
     let identify: Provider<Identity>
     /// The server to use when a line names none. Nil leaves it to `identify`.
     package var defaultServer: String?
-    package var serverNames: () -> [String] = { [] }  // feature: Servers
+    package var serverNames: () -> [String] = { [] }
 
     package init(version: String, stateFolder: String, identify: @escaping Provider<Identity>) {
         self.version = version

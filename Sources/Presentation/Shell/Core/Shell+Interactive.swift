@@ -23,15 +23,13 @@ extension Shell {
             case .line(let line): await run(line: line)
             }
         }
-        await background.stop()  // feature: Offline
+        await background.stop()
         for group in groups { group.shellWillEnd(Context(in: self)) }
         return 0
     }
 
-    // feature: Offline {
     /// Redraws the prompt if it is waiting and has changed.
     func updatePrompt() { console.setPrompt(prompt) }
-    // }
 
     /// What cannot be read is left out here, and reported by the first command that needs it.
     private var prompt: Text {
@@ -68,7 +66,7 @@ extension Shell {
             let place = try context.identity().server.url ?? "built-in demo server"
             let hints = [
                 "try help",
-                "or tour",  // feature: Demo
+                "or tour",
             ]
             console.notice([Text("Strata", .bold) + Text(" · \(place) · \(hints.joined(separator: ", "))", .dim)])
             for group in groups { group.shellDidStart(context) }

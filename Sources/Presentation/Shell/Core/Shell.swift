@@ -23,7 +23,7 @@ package final class Shell {
     var isLeaving = false
     /// A command that the running one has asked to have run in its place.
     var followUp: [String]?
-    let background = BackgroundWork()  // feature: Offline
+    let background = BackgroundWork()
     private var memories: [String: ShellMemory] = [:]
     private var cancelRunning: (() -> Void)?
     private var wasInterrupted = false
@@ -65,7 +65,7 @@ package final class Shell {
         let context: Context
         do { context = Context(try Invocation(words, in: table), in: self) } catch { return refuse(error, line: words) }
         console.configure(colour: !context.has(.noColor), verbose: context.has(.verbose))
-        await background.endLateRefresh(before: context.invocation.command)  // feature: Offline
+        await background.endLateRefresh(before: context.invocation.command)
 
         let status: Int32 = await Trail.$current.withValue(Trail()) {
             guard let failure = await console.showingActivity({ await attempt(context) }) else {
@@ -122,7 +122,7 @@ package final class Shell {
         }
         do { try await command.run(context) } catch {
             let failure = Failure(error)
-            if failure.resumption != nil { return try await context.resume(after: failure) }  // feature: Offline
+            if failure.resumption != nil { return try await context.resume(after: failure) }
             guard try await context.recover(from: failure.error) else { throw failure }
             try await command.run(context)
         }

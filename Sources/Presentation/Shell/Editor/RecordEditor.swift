@@ -18,10 +18,8 @@ extension RecordCommands {
                 atPath: context.shell.host.stateFolder, withIntermediateDirectories: true)
             try Data(original.text.utf8).write(to: URL(filePath: path))
         } catch { throw AppError.storage(.other, path: path) }
-        // feature: Offline {
         // Nothing else may write to the terminal while the editor has it.
         await context.shell.background.stop()
-        // }
         while true {
             do {
                 try await submitText(at: path, over: original, to: form, context)

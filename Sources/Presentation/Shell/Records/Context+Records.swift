@@ -15,7 +15,7 @@ extension Parameter {
     static func selecting(_ schema: Schema) -> [Parameter] {
         let names = schema.fields.map(\.name)
         return [
-            option("--where", "CONDITION", repeats: true) { _ in names },  // feature: Offline
+            option("--where", "CONDITION", repeats: true) { _ in names },
             option("--columns", "A,B") { $0.continuingList(with: names) },
         ]
     }

@@ -54,16 +54,14 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         let sample = { (fields: [FieldInfo]) in fields.map { "\($0.name)=\($0.sample)" }.joined(separator: " ") }
         let listDetail = [
             "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending.",
-            // feature: Offline {
             "A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20.",
-            // }
         ]
         let editDetail = [
             "An empty value clears a field that can be empty.",
-            "--editor opens it in EDITOR.",  // feature: Editor
+            "--editor opens it in EDITOR.",
         ]
         let editOptions: [Parameter] = [
-            .editor  // feature: Editor
+            .editor
         ]
         return [
             Command(
@@ -108,14 +106,12 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     /// Shows a list, with the conditions and columns on the line.
     func list(_ input: ListInput, _ context: Context) async throws {
         let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
-        // feature: Offline {
         var input = input
         input.conditions = try await names.conditions(on: Fields.schema, context)
         // The shell keeps what it has shown, for later commands. By itself, a command need keep nothing.
         if input.wantsAll, context.shell.mode == .oneShot {
             return try await printWholeList(input, columns: columns, context)
         }
-        // }
         try await list(input, columns: columns, context)
     }
 

@@ -18,9 +18,9 @@ struct RecordView: View {
             )
         }
         let rest: [(String, String?)] = [
-            ("picture", record.imageURL.map { _ in "yes" }),  // feature: Pictures
+            ("picture", record.imageURL.map { _ in "yes" }),
             ("created", record.createdAt.spelled), ("updated", record.updatedAt.spelled),
-            ("pending", record.isPending ? "it has changes in the outbox" : nil),  // feature: Offline
+            ("pending", record.isPending ? "it has changes in the outbox" : nil),
         ]
         return Text.wrapping(record.title, to: width, .bold)
             + labelled([("id", record.id)] + fields + rest, width: width)
@@ -72,10 +72,8 @@ struct WriteView: View {
         let id = record.map { Text("  \($0.id)", .dim) } ?? ""
         switch status {
         case .saved: return [Text(verb, .green) + "\(name)." + id]
-        // feature: Offline {
         case .queued(let entry, _):
             return [Text("Queued", .yellow) + "\(name) as outbox entry \(entry); it is not on the server yet." + id]
-        // }
         case .unchanged: return ["Left\(name) as it is."]
         }
     }
@@ -85,12 +83,10 @@ struct WriteView: View {
         return ["id": JSON(deleted?.id), "deleted": JSON(true), "pending": JSON(status != .saved)]
     }
 
-    // feature: Offline {
     var notices: [String] {
         guard case .queued(_, let reason?) = status else { return [] }
         return [UserMessage(reason).text]
     }
-    // }
 }
 
 extension Write {

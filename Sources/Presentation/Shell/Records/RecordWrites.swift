@@ -16,7 +16,7 @@ extension RecordCommands {
     }
 
     func edit(_ context: Context) async throws {
-        if context.has(.editor) { return try await editInEditor(context) }  // feature: Editor
+        if context.has(.editor) { return try await editInEditor(context) }
         guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
         let form = try await form(editing: context)
         try await submit(form, context)
@@ -48,7 +48,7 @@ extension RecordCommands {
     func report(_ form: RecordFormViewModel<Fields>, _ verb: String, deleted: AnyRecord? = nil, _ context: Context)
         async throws
     {
-        if try await context.handleQueuedWrite(of: form) == .toSendNext { return }  // feature: Offline
+        if try await context.handleQueuedWrite(of: form) == .toSendNext { return }
         let result = try form.result()
         context.show(
             WriteView(

@@ -8,11 +8,8 @@ package struct ServerCommands: CommandGroup {
     private let header = Parameter.option("--header", "NAME", repeats: true)
     /// By the name of the setting that each gives.
     private let signIn: KeyValuePairs<String, Parameter> = [
-        // feature: OAuth {
         "oauth": .option("--oauth", "URL"), "client_id": .option("--client-id", "ID"),
         "scope": .option("--scope", "SCOPE"),
-        // }
-        // without OAuth: :
     ]
     private let name = Parameter.word("SERVER") { $0.shell.host.serverNames() }
     private let api: Parameter
@@ -36,7 +33,7 @@ package struct ServerCommands: CommandGroup {
                 "server add", [newName, url, api, .ca, .pin, header, .allowHTTP] + signIn.map(\.value),
                 "Name a server.",
                 detail: "A header's value is asked for, or read from standard input, and is kept as a secret. "
-                    + "With --oauth, login goes through a browser. "  // feature: OAuth
+                    + "With --oauth, login goes through a browser. "
                     + "API is one of: \(apis.joined(separator: ", ")).",
                 example: "server add work https://example.com/api/v1", mayHoldSecret: true, run: add),
             Command("server use", [name], "Make a server the current one.", example: "server use demo", run: use),
@@ -81,7 +78,7 @@ package struct ServerCommands: CommandGroup {
     private func remove(_ context: Context) async throws {
         let name = context[name] ?? ""
         let isCurrent = context.shell.options[.server] == name
-        if isCurrent { await context.shell.background.stop() }  // feature: Offline
+        if isCurrent { await context.shell.background.stop() }
         try servers.remove(name, discardingUnsent: context.has(.discardUnsent))
         context.show(Sentence(text: "Removed \(name).", json: try servers.list().json))
         if isCurrent { await choose(try servers.list().current, in: context.shell) }
@@ -99,7 +96,7 @@ package struct ServerCommands: CommandGroup {
     }
 
     private func choose(_ name: String?, in shell: Shell) async {
-        await shell.background.stop()  // feature: Offline
+        await shell.background.stop()
         for option in Parameter.serverOptions { shell.options[option] = nil }
         shell.options[.server] = name
     }

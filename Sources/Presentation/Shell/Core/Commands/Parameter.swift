@@ -69,14 +69,11 @@ package struct Parameter: Equatable, Sendable {
 
 // The options that may stand before or after any command.
 extension Parameter {
-    // feature: Servers {
     static let server = option("--server", "SERVER", summary: "A named server, or a URL with its base path.") {
         $0.shell.host.serverNames()
     }
-    // }
-    // without Servers: static let server = option("--server", "URL", summary: "The server's URL, with its base path.")
     static let json = option("--json", summary: "Print each result as one line of JSON.")
-    static let offline = option("--offline", summary: "Read the stored copy, and queue writes.")  // feature: Offline
+    static let offline = option("--offline", summary: "Read the stored copy, and queue writes.")
     static let timeout = option(
         "--timeout", "SECONDS", summary: "How long one attempt at a request may take; 30 by default.")
     static let ca = option("--ca", "FILE", summary: "Trust the certificate authorities in this PEM file.")
@@ -92,7 +89,7 @@ extension Parameter {
     static let serverOptions = [server, ca, pin, allowHTTP]
     static let globalOptions = [
         server, json,
-        offline,  // feature: Offline
+        offline,
         timeout, ca, pin, allowHTTP, yes, verbose, noColor, help, version,
     ]
 }

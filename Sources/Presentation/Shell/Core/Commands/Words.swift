@@ -32,11 +32,8 @@ enum Words {
             // Inside a value, as in description=a|b, these can only be text.
             case (">", nil), ("<", nil), ("|", nil):
                 let isInValue = word?.contains("=" as Character) == true
-                // feature: Offline {
                 // They are text in a condition too, as in --where price<5.
                 guard isInValue || word != nil && commands.last?.last == "--where" else { throw noRedirection }
-                // }
-                // without Offline: guard isInValue else { throw noRedirection }
                 append(scalar)
             case ("&", nil) where word == nil && rest.first == "&": throw noRedirection
             default: append(scalar)
@@ -51,7 +48,7 @@ enum Words {
         Failure(
             "This shell has no redirection or pipes.",
             "Run the command from your own shell, as in strata search lamp > out.txt. "
-                + "To save a collection, use export FILE. "  // feature: Files
+                + "To save a collection, use export FILE. "
                 + "For the sign itself, put it in quotes."
         )
     }

@@ -23,10 +23,8 @@ final class Keyboard: Sendable {
 
     func wake() { _ = write(bell.writing, [0], 1) }
 
-    // feature: Live {
     /// Whether a key follows at once, as the rest of an escape sequence does.
     var hasMore: Bool { wait_for_input(STDIN_FILENO, STDIN_FILENO, 50) > 0 }
-    // }
 
     func next() -> Event {
         var bytes = [UInt8](repeating: 0, count: 256)

@@ -19,7 +19,7 @@ final class LineEditor: @unchecked Sendable {
     /// Each is called on the editor's thread.
     struct Hooks {
         var complete: (@Sendable (String) -> Completion)?
-        var onKey: (@Sendable (Key) -> Void)?  // feature: Live
+        var onKey: (@Sendable (Key) -> Void)?
     }
 
     private let keyboard: Keyboard
@@ -29,7 +29,7 @@ final class LineEditor: @unchecked Sendable {
     private let editor: OpaquePointer?
     private let pending: Mutex<(surroundings: Surroundings, needsDrawing: Bool)>
     private var prompt = (drawn: strdup(""), width: 0)
-    private var lastText = ""  // feature: Live
+    private var lastText = ""
     private var wasInterrupted = false
     private var wasFlooded = false
 
@@ -67,7 +67,7 @@ final class LineEditor: @unchecked Sendable {
     }
 
     var isCommandLine: Bool { hooks.complete != nil }
-    var currentPrompt: Text { pending.value.surroundings.prompt }  // feature: Offline
+    var currentPrompt: Text { pending.value.surroundings.prompt }
 
     /// Lines that came too late to be printed above the prompt.
     var unprinted: String { pending.value.surroundings.above }
@@ -105,24 +105,20 @@ final class LineEditor: @unchecked Sendable {
         el_add_function(editor, "paste") { editor, _ in LineEditor.owner(of: editor)?.paste() ?? 0 }
         el_bind_key(editor, "^I", "complete")
         el_bind_key(editor, "\\e[200~", "paste")
-        // feature: Live {
         guard hooks.onKey != nil else { return }
         el_add_function(editor, "move") { editor, key in
             LineEditor.owner(of: editor)?.hooks.onKey?(.moved(rows: key == UInt8(ascii: "A") ? -1 : 1))
             return UInt8(CC_NORM)
         }
         for arrow in ["\\e[A", "\\e[B", "\\eOA", "\\eOB"] { el_bind_key(editor, arrow, "move") }
-        // }
     }
 
     /// libedit's reader. Between two keys is the one safe time to draw.
     private func nextKey(into character: UnsafeMutablePointer<wchar_t>?) -> Int32 {
-        // feature: Live {
         if let onKey = hooks.onKey, case let text = String(line.whole), text != lastText {
             lastText = text
             onKey(.edited(text))
         }
-        // }
         var decoder = mbstate_t()
         while true {
             drawChanges()
@@ -135,12 +131,10 @@ final class LineEditor: @unchecked Sendable {
                 let end = position(after: line.whole)
                 write(String(repeating: "\n", count: end.row - cursor.row) + "\u{1B}[\(end.column + 1)G^C")
                 return -1
-            // feature: Live {
             // Above a list of choices, Esc by itself leaves.
             case .byte(0x1B) where hooks.onKey != nil && !keyboard.hasMore:
                 wasInterrupted = true
                 return -1
-            // }
             case .byte(let byte):
                 let status = mbrtowc(character, [CChar(truncatingIfNeeded: byte)], 1, &decoder)
                 if status >= 0 { return 1 }

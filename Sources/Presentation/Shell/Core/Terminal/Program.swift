@@ -1,4 +1,3 @@
-// needs: Editor or Pictures
 import CEdit
 import Foundation
 

@@ -38,7 +38,7 @@ package final class Terminal: Console, ActivityObserver {
 
     /// Nil when results do not go to a terminal.
     package var width: Int? { Self.columns(of: STDOUT_FILENO) }
-    package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }  // feature: Pictures
+    package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
 
     func hasColour(_ descriptor: Int32) -> Bool { allowsColour && state.value.wantsColour && isatty(descriptor) == 1 }
 
@@ -64,12 +64,10 @@ package final class Terminal: Console, ActivityObserver {
         case .waitingToRetry(let cause, let delay, let attempt, let attempts):
             let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
             notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
-        // feature: Offline {
         case .serverWentBack(let path):
             notice("The server has gone back to an earlier state, as after a restore from a backup.")
             notice("Its records will be read afresh. What this machine had is saved as an export: \(path)")
-        // }
-        case .progress: break  // feature: Offline or Pictures
+        case .progress: break
         case .requestStarted, .requestEnded: break
         }
     }

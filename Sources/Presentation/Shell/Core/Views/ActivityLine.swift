@@ -5,16 +5,14 @@ struct ActivityLine {
     private static let frames = Array("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
     private var requests = 0
     private var frame = 0
-    private var bar: ProgressBar?  // feature: Offline or Pictures
+    private var bar: ProgressBar?
 
     mutating func note(_ activity: Activity) {
         switch activity {
         case .requestStarted: requests += 1
         case .requestEnded: requests = max(0, requests - 1)
-        // feature: Offline or Pictures {
         case .progress(let job, let done, let total): bar = ProgressBar(job: job, done: done, total: total)
-        // }
-        case .serverWentBack: break  // feature: Offline
+        case .serverWentBack: break
         case .waitingToRetry: break
         }
     }
@@ -23,7 +21,7 @@ struct ActivityLine {
     mutating func nextFrame() -> Text? {
         frame += 1
         let spinner = Text(String(Self.frames[frame % Self.frames.count]), .cyan)
-        if let bar { return spinner + " " + bar.text }  // feature: Offline or Pictures
+        if let bar { return spinner + " " + bar.text }
         return requests > 0 ? spinner + Text(" Waiting for the server", .dim) : nil
     }
 }

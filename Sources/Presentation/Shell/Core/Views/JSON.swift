@@ -32,7 +32,7 @@ package struct JSON: Equatable, ExpressibleByDictionaryLiteral {
     init(members: [(String, JSON)]) { text = "{" + members.map { "\"\($0)\":\($1.text)" }.joined(separator: ",") + "}" }
     package init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
 
-    init(part: String) { text = part }  // feature: Offline
+    init(part: String) { text = part }
 
     static let null = JSON(String?.none)
 }

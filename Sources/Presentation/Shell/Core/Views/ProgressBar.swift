@@ -1,4 +1,3 @@
-// needs: Offline or Pictures
 import Domain
 import Presentation
 
