@@ -43,6 +43,10 @@ public enum AppError: Error, Equatable, Sendable {
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
         case declined, codeExpired
+        /// The password is right, and the server wants more than this app can give.
+        case needsSecondFactor
+        /// The account exists, and may not sign in yet.
+        case notVerified
     }
 
     public enum Resource: Equatable, Sendable {
@@ -72,6 +76,8 @@ public enum AppError: Error, Equatable, Sendable {
         case waitsFor(title: String, entry: Int?)
         case importedRows([FieldError])
         case changedSincePlan
+        /// An upload would replace a picture that the user may not have seen.
+        case pictureMayHaveChanged(title: String)
     }
 
     public enum ServerProblem: Equatable, Sendable {

@@ -48,6 +48,14 @@ extension AppError {
         case .unauthorized(.refused): Wording("The server did not accept your sign-in for this.", .signIn)
         case .unauthorized(.declined): Wording("The sign-in was declined in the browser.", .signIn)
         case .unauthorized(.codeExpired): Wording("The code expired before it was used.", .signIn)
+        case .unauthorized(.needsSecondFactor):
+            Wording(
+                "The password is right, but the server asks for a second factor, which Strata cannot give.",
+                .askAdministrator)
+        case .unauthorized(.notVerified):
+            Wording(
+                "The account exists, but may not sign in yet. Its email may have to be verified first.",
+                .askAdministrator)
         case .forbidden: Wording("Your account may not do that.", .askAdministrator)
 
         case .notFound(.record(let noun, let id)): Wording("No \(noun) has the id \(id).", .lookUp)
@@ -138,6 +146,10 @@ extension AppError {
                 errors.map(\.detail))
         case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
 
+        case .conflict(.pictureMayHaveChanged(let title)):
+            Wording(
+                "“\(title)” was changed elsewhere, and may have a newer picture, so yours was not saved.", .reviewLatest
+            )
         case .conflict(.changedSincePlan):
             Wording("Some of those records have changed meanwhile, so nothing was written.", .reviewLatest)
         }

@@ -8,12 +8,14 @@ public class FormViewModel<Outcome: Sendable>: Loader<Outcome> {
 
     /// What is wrong with the draft as it stands. Each form overrides it.
     var draftErrors: [FieldError] { [] }
+    /// False where the form has moved on since the submit that failed.
+    var isFailureAboutDraft: Bool { true }
     /// Whether a submit would do nothing.
     var isLocked: Bool { isSubmitting }
 
     /// The text to show beside each field: what is wrong with the draft, or else what the last submit was told.
     public var errors: [String: String] {
-        guard draftErrors.isEmpty, case .invalidInput(let refused) = state.failure?.error else {
+        guard draftErrors.isEmpty, isFailureAboutDraft, case .invalidInput(let refused) = state.failure?.error else {
             return draftErrors.byField
         }
         return refused.byField

@@ -4,10 +4,12 @@ import Observation
 /// The form that adds, edits or deletes a record. It bases each write on what the user was shown.
 @Observable
 public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<WriteResult<Fields>> {
-    /// The fields as they are typed. One that is absent is left as it is. It is emptied once it has been saved.
+    /// The fields as they are typed. One that is absent is left as it is. What has been saved is taken out.
     public var draft: RecordInput = [:]
     /// Nil for a new record. After an add it is that record's, so one more submit cannot add it again.
     public private(set) var id: String?
+    /// The draft of a write that failed after the form had moved on to another record. The state has its failure.
+    public private(set) var earlierDraft: RecordInput?
     private let useCase: any RecordUseCase<Fields>
     private let shown: ShownRecords
     /// Tells a write that ends whether the form has moved on to another record meanwhile.
@@ -23,7 +25,9 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
         self.id = id
         draft = [:]
         timesStarted += 1
-        setState(.idle)
+        earlierDraft = nil
+        // A write that is under way must still be able to say how it has ended.
+        if !isSubmitting { setState(.idle) }
     }
 
     /// Begins an edit of a record that is in view.
@@ -47,8 +51,10 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
 
     /// An add that may have been saved is not submitted again, since that could double it.
     override var isLocked: Bool {
-        if id == nil, case .outcomeUnknown = state.failure?.error { true } else { isSubmitting }
+        if id == nil, isFailureAboutDraft, case .outcomeUnknown = state.failure?.error { true } else { isSubmitting }
     }
+
+    override var isFailureAboutDraft: Bool { earlierDraft == nil }
 
     public func submit() async {
         await write { [id, draft] base async throws(AppError) in
@@ -70,7 +76,9 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
 
     /// Makes any write to the record, such as one with a use case of its own, and notes what the user has seen after it.
     public func write(_ work: (_ shown: Record<Fields>?) async throws(AppError) -> WriteResult<Fields>) async {
-        await submitOnce { [id, draft, base, timesStarted] () async throws(AppError) in
+        let timesStarted = timesStarted
+        await submitOnce { [id, draft, base] () async throws(AppError) in
+            earlierDraft = nil
             do throws(AppError) {
                 let result = try await work(base.map(Record.init))
                 let seen = result.record.map { asSeen($0.erased, before: base, typed: draft) }
@@ -78,16 +86,19 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
                 for case let id? in [id, seen?.id] { shown[id, in: Fields.collection] = seen }
                 if timesStarted == self.timesStarted {
                     self.id = seen?.id ?? id
-                    self.draft = [:]
+                    self.draft = self.draft.filter { draft[$0.key] != $0.value }
                 }
                 return result
             } catch {
+                if timesStarted != self.timesStarted { earlierDraft = draft }
                 if let id {
                     shown[id, in: Fields.collection] = await asSeen(id, after: error, before: base, typed: draft)
                 }
                 throw error
             }
         }
+        // The record that was saved is not the one that the form is about now.
+        if timesStarted != self.timesStarted, state.failure == nil { setState(.idle) }
     }
 
     private var base: AnyRecord? { id.flatMap { shown[$0, in: Fields.collection] } }
@@ -108,7 +119,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     {
         switch error {
         // The message shows their version, so the next write is based on it.
-        case .conflict(.changedElsewhere):
+        case .conflict(.changedElsewhere), .conflict(.pictureMayHaveChanged):
             if let theirs = useCase.cachedRecord(withID: id) { return theirs.value.erased }
             return await Trail.$current.withValue(nil) { try? await useCase.baseForWrite(to: id) }?.erased ?? before
         case .conflict(.deletedElsewhere): return nil

@@ -25,6 +25,8 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
     private let useCase: any RecordUseCase<Fields>
     private let clock: any Clock<Duration>
     private var typing: Task<Void, Never>?
+    /// Counts a page that is still on its way, so that a refresh which takes the place of its load brings it too.
+    private var pagesWanted = 1
 
     public init(_ useCase: any RecordUseCase<Fields>, clock: any Clock<Duration> = ContinuousClock()) {
         self.useCase = useCase
@@ -43,13 +45,13 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
     /// Adds the next page to the end.
     public func loadMore() async {
         guard canLoadMore, let listing = state.content?.value else { return }
+        pagesWanted = listing.numbers.count + 1
         await load { () async throws(AppError) in try await appendingNextPage(to: listing) }
     }
 
     /// Loads as many pages again as are in view.
     public func refresh() async {
-        let pages = state.content?.value.numbers.count ?? 1
-        await load { () async throws(AppError) in try await fetch(pages: pages) }
+        await load { () async throws(AppError) in try await fetch(pages: pagesWanted) }
     }
 
     /// Searches once the typing pauses. An empty text shows the list without a search.
@@ -90,6 +92,7 @@ public final class RecordListViewModel<Fields: RecordFields>: Loader<Snapshot<Li
 
     private func start(_ wanted: ListInput, showing fallback: Snapshot<Listing<Fields>>?) async {
         input = wanted
+        pagesWanted = 1
         await load(showing: cachedListing() ?? fallback) { () async throws(AppError) in
             try await fetch(pages: 1)
         }

@@ -18,10 +18,11 @@ public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
     }
 
     public func submit() async {
-        await submitOnce { () async throws(AppError) in
+        await submitOnce { [name, bio] () async throws(AppError) in
             let saved = try await useCase.editProfile(name: name, bio: bio)
-            name = nil
-            bio = nil
+            // What was typed during the save stays.
+            if self.name == name { self.name = nil }
+            if self.bio == bio { self.bio = nil }
             return Snapshot(saved)
         }
     }
