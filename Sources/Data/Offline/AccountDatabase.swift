@@ -15,6 +15,8 @@ package final class AccountDatabase: @unchecked Sendable {
     private let lock = RecursiveLock()
     private var connection: Database?
     private var holdsWritersLock = false
+    /// Connections for reads that find `connection` in use. Each is taken out while it is used.
+    private let spareConnections = Guarded<[Database]>([])
 
     /// - Parameters:
     ///   - hasNumberIDs: Whether ids that tie in a sort go by their number, as they do on the server.
@@ -32,7 +34,10 @@ package final class AccountDatabase: @unchecked Sendable {
     package var outbox: any Outbox { SQLiteOutbox(account: self) }
     package var copies: [any StoredCopy] { tables.map { SQLiteStoredCopy(account: self, table: $0) } }
 
-    package func close() { lock.holding { connection = nil } }
+    package func close() {
+        spareConnections.update { $0 = [] }
+        lock.holding { connection = nil }
+    }
 
     /// For a logout, which holds the writers' lock and may be about another account.
     package static var unsentCounter: LocalFiles.Counter {
@@ -58,20 +63,26 @@ package final class AccountDatabase: @unchecked Sendable {
         try atomically { () throws(AppError) in try read(work) }
     }
 
-    /// For reading. It works on a disk that is full or read-only too.
+    /// For reading. It never waits for another thread's transaction, and then sees what was committed before that.
     func withDatabase<Value>(_ work: (Database) throws(AppError) -> Value) throws(AppError) -> Value {
-        try lock.holding { () throws(AppError) in
-            let database: Database
-            do throws(AppError) { database = try self.database() } catch {
-                guard let folder, case .storage(let problem, _) = error, problem == .full || problem == .readOnly else {
-                    throw error
-                }
-                database = try storing { () throws(StorageError) in
-                    try Database.readOnly(
-                        path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
-                }
+        if let value = try lock.holdingIfFree({ () throws(AppError) in try work(try readable(self.database)) }) {
+            return value
+        }
+        let spare = spareConnections.update { $0.popLast() }
+        let database = if let spare, !spare.hasMoved { spare } else { try readable(open) }
+        defer { if !database.isSnapshot { spareConnections.update { $0.append(database) } } }
+        return try work(database)
+    }
+
+    /// Falls back to a way of reading that works on a disk that is full or read-only.
+    private func readable(_ open: () throws(AppError) -> Database) throws(AppError) -> Database {
+        do { return try open() } catch {
+            guard let folder, case .storage(let problem, _) = error, problem == .full || problem == .readOnly else {
+                throw error
             }
-            return try work(database)
+            return try storing { () throws(StorageError) in
+                try Database.readOnly(path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
+            }
         }
     }
 
@@ -94,24 +105,33 @@ package final class AccountDatabase: @unchecked Sendable {
         // A logout in another process removes the file, and a write to a removed file would be lost.
         if let connection, !connection.hasMoved { return connection }
         connection = nil
-        let database = try holdingWritersLock { () throws(AppError) in
-            let path = try existingFolder() + Self.fileName
-            return try storing { () throws(StorageError) in
-                try Database(path: path, migrations: StoredFormat.migrations, shape: shape)
-            }
-        }
+        let database = try open()
         connection = database
         return database
     }
 
+    private func open() throws(AppError) -> Database {
+        let held = try shareWritersLock()
+        defer { held?.release() }
+        let path = try existingFolder() + Self.fileName
+        return try storing { () throws(StorageError) in
+            try Database(path: path, migrations: StoredFormat.migrations, shape: shape)
+        }
+    }
+
+    private func shareWritersLock() throws(AppError) -> FileLock? {
+        guard folder != nil else { return nil }
+        return try storing { () throws(StorageError) in try FileLock.acquireBriefly(writersLock, shared: true) }
+    }
+
     private func holdingWritersLock<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
         try lock.holding { () throws(AppError) in
-            guard folder != nil, !holdsWritersLock else { return try work() }
-            let held = try storing { () throws(StorageError) in try FileLock.acquireBriefly(writersLock, shared: true) }
+            guard !holdsWritersLock else { return try work() }
+            let held = try shareWritersLock()
             holdsWritersLock = true
             defer {
                 holdsWritersLock = false
-                held.release()
+                held?.release()
             }
             return try work()
         }

@@ -22,6 +22,13 @@ package final class RecursiveLock: @unchecked Sendable {
         defer { pthread_mutex_unlock(mutex) }
         return try body()
     }
+
+    /// As `holding`, but returns nil at once if another thread has the lock.
+    package func holdingIfFree<Result, Failure>(_ body: () throws(Failure) -> Result) throws(Failure) -> Result? {
+        guard pthread_mutex_trylock(mutex) == 0 else { return nil }
+        defer { pthread_mutex_unlock(mutex) }
+        return try body()
+    }
 }
 
 /// A value that any thread may use. The layers above use `Mutex`; this one runs under the thread sanitizer.

@@ -39,6 +39,8 @@ public final class Database {
     private static let patience: Duration = .seconds(30)
     private static let setUpOnce: Void = { _ = sqlite3_stop_counting_memory() }()
     public let path: String
+    /// Set by `readOnly`.
+    public private(set) var isSnapshot = false
     private var handle: OpaquePointer?
     private var idleStatements: [SQL: OpaquePointer] = [:]
     private var depth = 0
@@ -73,6 +75,7 @@ public final class Database {
                 at: path, as: location, flags: SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, vfs: "unix-none")
             // In this mode the log's index is kept in memory.
             try file.execute("PRAGMA locking_mode = EXCLUSIVE")
+            file.isSnapshot = true
             if try file.isUpToDate(migrations, shape) { return file }
             let backup = sqlite3_backup_init(copy.handle, "main", file.handle, "main")
             sqlite3_backup_step(backup, -1)
@@ -80,6 +83,7 @@ public final class Database {
         }
         try copy.migrate(migrations, shape)
         try copy.execute("PRAGMA query_only = 1")
+        copy.isSnapshot = true
         return copy
     }
 
