@@ -20,6 +20,30 @@ final class Keyboard: Sendable {
 
     private let bell = makePipe()
     private let isInterrupted = Mutex(false)
+    /// What was typed while a command ran, and whether the present read may have it.
+    private let typedAhead = Mutex<(bytes: ArraySlice<UInt8>, isOffered: Bool)>(([], false))
+
+    /// Takes what has been typed so far, and keeps it for the next command line. libedit would drop it as it resets
+    /// the terminal, and a question that has not been shown must not take it for its answer.
+    func keepTypedAhead() {
+        var modes = termios()
+        tcgetattr(STDIN_FILENO, &modes)
+        // A line that lacks its Enter can be read only outside the canonical mode.
+        var raw = modes
+        raw.c_lflag &= ~tcflag_t(ICANON)
+        tcsetattr(STDIN_FILENO, TCSANOW, &raw)
+        defer { tcsetattr(STDIN_FILENO, TCSANOW, &modes) }
+        var bytes = [UInt8](repeating: 0, count: 4_096)
+        while wait_for_input(STDIN_FILENO, STDIN_FILENO, 0) > 0,
+            case let count = read(STDIN_FILENO, &bytes, bytes.count), count > 0
+        {
+            // The canonical mode has turned each Ctrl-D into a zero.
+            typedAhead.withLock { $0.bytes += bytes[..<count].map { $0 == 0 ? 4 : $0 } }
+        }
+    }
+
+    /// Ctrl-C means that what was typed ahead is not wanted either.
+    func dropTypedAhead() { typedAhead.withLock { $0.bytes = [] } }
 
     func wake() { _ = write(bell.writing, [0], 1) }
 
@@ -27,6 +51,7 @@ final class Keyboard: Sendable {
     var hasMore: Bool { wait_for_input(STDIN_FILENO, STDIN_FILENO, 50) > 0 }
 
     func next() -> Event {
+        if let byte = typedAhead.withLock({ $0.isOffered ? $0.bytes.popFirst() : nil }) { return .byte(byte) }
         var bytes = [UInt8](repeating: 0, count: 256)
         while !isInterrupted.value {
             let ready = wait_for_input(bell.reading, STDIN_FILENO, -1)
@@ -57,7 +82,8 @@ final class Keyboard: Sendable {
     }
 
     /// Runs a blocking read on another thread, so that the main actor goes on. Cancelling the task interrupts it.
-    func run(_ read: @escaping @Sendable () -> Input) async -> Input {
+    func run(withTypedAhead: Bool = false, _ read: @escaping @Sendable () -> Input) async -> Input {
+        typedAhead.withLock { $0.isOffered = withTypedAhead }
         isInterrupted.withLock { $0 = false }
         return await withTaskCancellationHandler {
             await withCheckedContinuation { reading in

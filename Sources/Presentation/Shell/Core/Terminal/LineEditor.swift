@@ -73,9 +73,12 @@ final class LineEditor: @unchecked Sendable {
     var unprinted: String { pending.value.surroundings.above }
 
     /// Blocks until a line is entered. `text` is there to be edited. An editor reads one line only.
-    func read(startingWith text: String) -> Input {
+    func read(startingWith text: String, keepsTypedAhead: Bool) -> Input {
         // Ending libedit resets the terminal's modes. Left to `deinit`, that could turn echo back on under a password.
-        defer { el_end(editor) }
+        defer {
+            if keepsTypedAhead { keyboard.keepTypedAhead() }
+            el_end(editor)
+        }
         if !text.isEmpty { el_push(editor, Text(text).plain) }
         var count: Int32 = 0
         if let line = el_gets(editor, &count), !wasInterrupted, !wasFlooded {

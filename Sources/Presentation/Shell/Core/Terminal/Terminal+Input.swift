@@ -29,7 +29,9 @@ extension Terminal {
     func read(with editor: LineEditor, startingWith text: String = "") async -> Input {
         state.withLock { $0.editor = editor }
         Self.send(Self.bracketedPaste.on, to: STDERR_FILENO)
-        let input = await keyboard.run { editor.read(startingWith: text) }
+        let input = await keyboard.run(withTypedAhead: editor.isCommandLine) { [hasPrompt] in
+            editor.read(startingWith: text, keepsTypedAhead: hasPrompt)
+        }
         restoreModes()
         state.withLock {
             $0.editor = nil
@@ -38,6 +40,9 @@ extension Terminal {
         write(raw: editor.unprinted, to: STDERR_FILENO)
         return input
     }
+
+    /// Whether this is the interactive shell. A single command leaves what is typed ahead to the shell that ran it.
+    private var hasPrompt: Bool { state.value.history != nil }
 
     /// Changes what surrounds the line that is being typed, if one is.
     func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
@@ -55,7 +60,7 @@ extension Terminal {
         return input
     }
 
-    package func readLine() async -> Input { await keyboard.run(keyboard.readLine) }
+    package func readLine() async -> Input { await keyboard.run { [keyboard] in keyboard.readLine() } }
 
     /// `interrupt` is called for Ctrl-C. The other signals do what they always do, with the terminal put right.
     /// One that ends the process gives `prepareToEnd` up to ten seconds first.
@@ -70,6 +75,7 @@ extension Terminal {
             case SIGINT:
                 // The terminal has echoed ^C, which the next line is to replace.
                 state.withLock { $0.isActivityDrawn = $0.savedModes == nil && canAsk }
+                keyboard.dropTypedAhead()
                 interrupt()
             case SIGTERM, SIGHUP:
                 let prepared = DispatchSemaphore(value: 0)
@@ -107,6 +113,7 @@ extension Terminal {
     @discardableResult
     private func saveModes() -> termios {
         clearActivity()
+        if hasPrompt { keyboard.keepTypedAhead() }
         var modes = termios()
         tcgetattr(STDIN_FILENO, &modes)
         state.withLock { [modes] in $0.savedModes = modes }
