@@ -1,5 +1,6 @@
 import DataLayer
 import Domain
+import Infrastructure
 
 extension Wiring {
     var deviceLogin: (any DeviceLoginUseCase)? {
@@ -16,6 +17,10 @@ extension ServerLink {
             let configuration = try? oauth.configuration(at: oauth.url ?? "", userAgent: Strata.userAgent)
         else { return nil }
         let api = APIClient(client: client(of: configuration, mode), backend: backend, hasAccount: false)
-        return OAuthSignIn(api: api, clientID: clientID, scope: server.settings["scope"])
+        var client = OAuthSignIn.Client(id: clientID)
+        client.scope = server.settings["scope"]
+        client.audience = server.settings["audience"]
+        client.secret = { [servers, server] () throws(StorageError) in try servers.clientSecret(for: server) }
+        return OAuthSignIn(api: api, client: client)
     }
 }

@@ -7,7 +7,7 @@ extension Strata {
     package static var apis: [String] { backends.map(\.name) }
 
     var serverRepository: FileServerRepository {
-        FileServerRepository(folders: folders, secrets: secrets, apis: Self.apis, counters: Self.unsentCounters)
+        FileServerRepository(folders: folders, secrets: secrets, backends: Self.backends, counters: Self.unsentCounters)
     }
 }
 

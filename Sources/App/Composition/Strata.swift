@@ -71,6 +71,7 @@ public final class Strata {
     }
 
     package var demoServerFolder: String { folders.data + "/demo-server" }
+    package var savedCopiesFolder: String { folders.data + "/saved-copies" }
 
     /// Call it before the process ends. It gives a refresh that is under way a moment to store its tokens.
     public func close() async {

@@ -14,6 +14,7 @@ struct ServerLink: Sendable {
     let activity: (any ActivityObserver)?
     let reachability: Reachability
     let savedCopies: String
+    let servers: FileServerRepository
     private let transport: any HTTPTransport
     private let middleware: @Sendable (TokenRefresher?) -> [any HTTPMiddleware]
 
@@ -31,16 +32,16 @@ struct ServerLink: Sendable {
         activity = strata.activity
         transport = strata.transport
         reachability = Reachability(of: configuration.origin)
-        savedCopies = strata.folders.data + "/saved-copies"
+        savedCopies = strata.savedCopiesFolder
 
         let observers: [(any HTTPObserver)?] = [
             activity.map(ActivityRelay.init),
             reachability,
         ]
-        let stored = strata.serverRepository
-        let headers = SecretHeaders(for: configuration.origin) { () throws(StorageError) in
+        servers = strata.serverRepository
+        let headers = SecretHeaders(for: configuration.origin) { [servers] () throws(StorageError) in
             if let builtIn { return builtIn.headers }
-            return try stored.headers(for: server)
+            return try servers.headers(for: server)
         }
         let log = RequestLog(file: strata.logFile, echo: strata.echoLog)
         middleware = { [retry = strata.retry] in

@@ -34,6 +34,10 @@ final class ShellApp {
         }
         host.defaultServer = environment["STRATA_SERVER"].flatMap { $0.isEmpty ? nil : $0 }
         host.serverNames = { [strata] in (try? strata.servers.list().servers.map(\.name)) ?? [] }
+        host.keptAfterLogout = { [folder = strata.savedCopiesFolder] in
+            Files.names(in: folder).isEmpty
+                ? [] : ["The copies that were saved after a server's restore stay in \(folder)."]
+        }
         return Shell(groups: commandGroups, console: terminal, host: host)
     }
 

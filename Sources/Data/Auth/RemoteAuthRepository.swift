@@ -11,6 +11,8 @@ package protocol AuthEndpoints: UserEndpoints {
     func changePassword(from current: Password, to new: Password) -> Endpoint<Void>?
     /// Whether a login must follow a change of password. The default is no.
     var newPasswordEndsSignIn: Bool { get }
+    /// Whether the server takes the tokens of an OAuth 2 server. The default is yes.
+    var acceptsOAuthTokens: Bool { get }
 }
 
 extension AuthEndpoints {
@@ -18,6 +20,7 @@ extension AuthEndpoints {
     package func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>? { nil }
     package func changePassword(from current: Password, to new: Password) -> Endpoint<Void>? { nil }
     package var newPasswordEndsSignIn: Bool { false }
+    package var acceptsOAuthTokens: Bool { true }
 }
 
 /// Signs in with a pair of tokens, and keeps them out of the layers above.
@@ -69,7 +72,10 @@ package struct RemoteAuthRepository: AuthRepository {
         do {
             guard let tokens else { return try await login(name: email, password: password) }
             return try await begin(as: email, with: tokens)
-        } catch { throw .outcomeUnknown(cause: error) }
+        } catch {
+            let saysThatItExists = error == .unauthorized(.notVerified) || error == .unauthorized(.needsSecondFactor)
+            throw saysThatItExists ? error : .outcomeUnknown(cause: error)
+        }
     }
 
     package func changePassword(from current: Password, to new: Password) async throws(AppError) {

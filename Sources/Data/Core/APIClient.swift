@@ -26,7 +26,8 @@ package struct APIClient: Sendable {
 
     func mapper(for operation: Operation) -> ErrorMapper {
         ErrorMapper(
-            operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors, restated: backend.restated)
+            operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors, restated: backend.restated,
+            signInProblem: backend.signInProblem)
     }
 
     /// Sets a call up with the options of the current task.

@@ -16,6 +16,8 @@ package protocol Backend: Sendable {
     /// A refusal with the status that most servers would give it: 401 for a wrong password, 412 for a stale write, and
     /// 409 for a duplicate or a record in use. The default changes nothing.
     func restated(_ refusal: HTTPResponse) -> HTTPResponse
+    /// Why a login with the right password was refused, if that is what this refusal says. The default is nil.
+    func signInProblem(in refusal: HTTPResponse) -> AppError.SignInProblem?
     /// What an answer, even a successful one, says about the token that was sent. By default, only a 401 is bad.
     func verdictOnToken(in response: HTTPResponse) -> TokenVerdict
     /// For a backend whose requests must name the user. The default is the backend as it is.
@@ -32,6 +34,7 @@ extension Backend {
     package var capabilities: Set<Capability> { [] }
     package func fieldErrors(in response: HTTPResponse) -> [FieldError] { [] }
     package func restated(_ refusal: HTTPResponse) -> HTTPResponse { refusal }
+    package func signInProblem(in refusal: HTTPResponse) -> AppError.SignInProblem? { nil }
     package func verdictOnToken(in response: HTTPResponse) -> TokenVerdict { response.status == 401 ? .bad : .good }
     package func signedIn(as accountID: String) -> Self { self }
 }

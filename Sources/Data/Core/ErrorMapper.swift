@@ -37,6 +37,7 @@ struct ErrorMapper {
     let fieldErrors: (HTTPResponse) -> [FieldError]
     /// Gives a refusal the status that most servers would.
     var restated: (HTTPResponse) -> HTTPResponse = { $0 }
+    var signInProblem: (HTTPResponse) -> AppError.SignInProblem? = { _ in nil }
 
     func map(_ error: NetworkError) -> AppError {
         let mapped = meaning(of: error)
@@ -92,7 +93,8 @@ struct ErrorMapper {
     }
 
     private func meaning(of response: HTTPResponse, isFromRefresh: Bool) -> Mapped {
-        switch (response.status.code, operation) {
+        if case .login = operation, let problem = signInProblem(response) { return Mapped(.unauthorized(problem)) }
+        return switch (response.status.code, operation) {
         case (408, _): Mapped(.timedOut)
         case (429, _): Mapped(.rateLimited(retryAfter: response.retryAfter()))
         case (503, _): Mapped(.server(.maintenance(retryAfter: response.retryAfter())))

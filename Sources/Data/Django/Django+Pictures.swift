@@ -2,7 +2,7 @@ package import Domain
 package import Infrastructure
 
 extension DjangoBackend: PictureEndpoints {
-    package func upload(_ form: HTTPBody, with edit: Write) -> Endpoint<AnyRecord> {
-        Endpoint(.patch, ["items", edit.base.id, ""], body: form, read: json(.items).record(in:))
+    package func upload(_ file: PictureFile, with edit: Write) -> Endpoint<AnyRecord> {
+        Endpoint(.patch, ["items", edit.base.id, ""], body: file.form(with: edit), read: json(.items).record(in:))
     }
 }

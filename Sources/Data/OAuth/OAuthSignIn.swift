@@ -2,31 +2,30 @@ package import Domain
 import Foundation
 package import Infrastructure
 
-/// An OAuth 2 server, to which this app is a public client: one with no secret of its own.
+/// An OAuth 2 server, as this app's source of tokens.
 package final class OAuthSignIn: SignInMethod {
-    /// Where its endpoints are, as in RFC 8414.
-    struct Routes: Decodable {
-        let deviceAuthorization: String
-        let token: String
-        let revocation: String?
+    /// What the app was registered as.
+    package struct Client: Sendable {
+        let id: String
+        package var scope: String?
+        package var audience: String?
+        /// Most servers give a program on a user's machine no secret. Google does.
+        package var secret: @Sendable () throws(StorageError) -> Secret? = { nil }
 
-        enum CodingKeys: String, CodingKey {
-            case deviceAuthorization = "device_authorization_endpoint"
-            case token = "token_endpoint"
-            case revocation = "revocation_endpoint"
-        }
+        package init(id: String) { self.id = id }
     }
 
+    /// Servers differ in how they name a dead refresh token, so any refusal but these ends the sign-in.
+    private static let passingErrors = ["server_error", "temporarily_unavailable", "slow_down"]
+
     let api: APIClient
-    let scope: String?
-    private let clientID: String
-    private let knownRoutes = Guarded<Routes?>(nil)
+    let client: Client
+    private let knownRoutes = Guarded<OAuthRoutes?>(nil)
 
     /// `api` leads to the OAuth server's own URL, and sends no token.
-    package init(api: APIClient, clientID: String, scope: String?) {
+    package init(api: APIClient, client: Client) {
         self.api = api
-        self.clientID = clientID
-        self.scope = scope
+        self.client = client
     }
 
     package func renew(_ old: Tokens) async throws(NetworkError) -> Tokens? {
@@ -37,7 +36,9 @@ package final class OAuthSignIn: SignInMethod {
             let new: TokensDTO = try await post(form, to: try await routes().token).decoded()
             return old.renewed(access: new.access, refresh: new.refresh)
         } catch {
-            guard error.response?.oauthError == "invalid_grant" else { throw error }
+            guard let refusal = error.response, refusal.status == 400 || refusal.status == 401 || refusal.status == 403,
+                let code = refusal.oauthError, !Self.passingErrors.contains(code)
+            else { throw error }
             return nil
         }
     }
@@ -58,35 +59,24 @@ package final class OAuthSignIn: SignInMethod {
     func post(_ form: [String: String], to route: String, isPoll: Bool = false) async throws(NetworkError)
         -> HTTPResponse
     {
-        let body = HTTPBody.form(form.merging(["client_id": clientID]) { $1 })
-        var endpoint = Endpoint(.post, .link(route), body: body, needsToken: false) { $0 }
+        var form = form
+        form["client_id"] = client.id
+        do { form["client_secret"] = try client.secret()?.revealed } catch { throw NetworkError(.storage(error)) }
+        var endpoint = Endpoint(.post, .link(route), body: .form(form), needsToken: false) { $0 }
         endpoint.expectedStatuses = isPoll ? [429] : []
         let response = try await api.prepare(endpoint).fire()
         guard response.status != 429 else { throw NetworkError(.status(response)) }
+        // GitHub refuses with status 200.
+        var refusal = response
+        refusal.status = 400
+        guard refusal.oauthError == nil else { throw NetworkError(.status(refusal)) }
         return response
     }
 
-    /// From the server's metadata, in any of its three usual places, or else where django-oauth-toolkit has them.
-    func routes() async throws(NetworkError) -> Routes {
+    func routes() async throws(NetworkError) -> OAuthRoutes {
         if let routes = knownRoutes.value { return routes }
-        let base = api.client.configuration.url
-        let path = base.dropFirst(api.client.configuration.origin.description.count)
-        let name = "/.well-known/oauth-authorization-server"
-        var routes = Routes(
-            deviceAuthorization: base + "/device-authorization/", token: base + "/token/",
-            revocation: base + "/revoke_token/")
-        for place in [name + path, base + "/.well-known/openid-configuration", base + name] {
-            do { routes = try await api.prepare(Endpoint<Routes>(.get, .link(place), needsToken: false)).fire() } catch
-            {
-                if case .decoding = error.reason { continue }
-                guard error.response?.status.category == .clientError, error.response?.status != 429 else {
-                    throw error
-                }
-                continue
-            }
-            break
-        }
-        knownRoutes.update { [routes] in $0 = routes }
+        let routes = try await OAuthRoutes.discover(through: api)
+        knownRoutes.update { $0 = routes }
         return routes
     }
 

@@ -15,10 +15,26 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
 
     package func requestCode() async throws(AppError) -> DeviceCode {
         do {
-            let form = oauth.scope.map { ["scope": $0] } ?? [:]
-            return (try await oauth.post(form, to: try await oauth.routes().deviceAuthorization).decoded() as CodeDTO)
-                .code
-        } catch { throw mapped(error) }
+            let routes = try await oauth.routes()
+            let form = ["scope": scope(among: routes.scopes), "audience": oauth.client.audience]
+            let reply = try await oauth.post(form.compactMapValues { $0 }, to: routes.deviceAuthorization)
+            return try reply.decoded(by: DeviceCode.init(from:))
+        } catch {
+            if error.response?.status == 404 || error.response?.status == 405 {
+                throw .unsupported(.named("signing in with a device code"))
+            }
+            throw mapped(error)
+        }
+    }
+
+    /// Without `offline_access`, a server that has that scope gives no refresh token. It is not asked for alone,
+    /// where it would take the place of the server's default scopes.
+    private func scope(among supported: [String]) -> String? {
+        let wanted = oauth.client.scope?.split(separator: " ").map(String.init) ?? []
+        guard !wanted.isEmpty || oauth.client.audience != nil, supported.contains("offline_access"),
+            !wanted.contains("offline_access")
+        else { return oauth.client.scope }
+        return (wanted + ["offline_access"]).joined(separator: " ")
     }
 
     package func approval(of code: DeviceCode) async throws(AppError) -> Approval {
@@ -29,8 +45,8 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
             switch error.response?.oauthError {
             case "authorization_pending": return .pending
             case "slow_down": return .slowDown
-            case "access_denied": throw .unauthorized(.declined)
-            case "expired_token", "invalid_grant": throw .unauthorized(.codeExpired)
+            case "access_denied", "authorization_declined": throw .unauthorized(.declined)
+            case "expired_token", "code_expired", "invalid_grant": throw .unauthorized(.codeExpired)
             default: throw mapped(error)
             }
         }
@@ -52,25 +68,20 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
     }
 }
 
-private struct CodeDTO: Decodable {
-    let secret: Secret
-    let userCode, address: String
-    let completeAddress: String?
-    let lifetime: Int32
-    let interval: Int32?
-
-    enum CodingKeys: String, CodingKey {
-        case secret = "device_code"
-        case userCode = "user_code"
-        case address = "verification_uri"
-        case completeAddress = "verification_uri_complete"
-        case lifetime = "expires_in"
-        case interval
-    }
-
-    var code: DeviceCode {
-        DeviceCode(
-            address: address, userCode: userCode, completeAddress: completeAddress, secret: Password(secret.revealed),
-            lifetime: .seconds(lifetime), interval: .seconds(max(1, interval ?? 5)))
+extension DeviceCode {
+    /// Google and Entra v1 write `url` for `uri`, and Entra v1 sends numbers as strings.
+    fileprivate init(from decoder: any Decoder) throws {
+        let object = try decoder.container(keyedBy: AnyKey.self)
+        func seconds(_ key: AnyKey) throws -> Int32 {
+            try (try? object.decode(String.self, forKey: key)).flatMap { Int32($0) }
+                ?? object.decode(Int32.self, forKey: key)
+        }
+        self.init(
+            address: try object.decodeIfPresent(String.self, forKey: "verification_url")
+                ?? object.decode(String.self, forKey: "verification_uri"),
+            userCode: try object.decode(String.self, forKey: "user_code"),
+            completeAddress: try object.decodeIfPresent(String.self, forKey: "verification_uri_complete"),
+            secret: Password(try object.decode(String.self, forKey: "device_code")),
+            lifetime: .seconds(try seconds("expires_in")), interval: .seconds(max(1, (try? seconds("interval")) ?? 5)))
     }
 }

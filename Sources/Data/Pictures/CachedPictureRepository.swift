@@ -4,13 +4,35 @@ package import Infrastructure
 
 /// A backend that keeps a picture for each item.
 package protocol PictureEndpoints: Backend {
-    /// `form` has the picture, and the fields that `edit` changes.
-    func upload(_ form: HTTPBody, with edit: Write) -> Endpoint<AnyRecord>
+    /// Sends the picture with the fields that `edit` changes.
+    func upload(_ file: PictureFile, with edit: Write) -> Endpoint<AnyRecord>
+    /// The same upload in a form that cannot undo someone else's edit. If the server forbids it, the plain one is
+    /// sent. The default is nil.
+    func atomicUpload(_ file: PictureFile, with edit: Write) -> Endpoint<AnyRecord>?
+    /// Where a record's `imageURL` leads. By default it is a link.
+    func location(ofPicture imageURL: String) -> Location
     /// For a server that wants a short-lived `token` in a picture's URL. The default is nil.
     var pictureToken: Endpoint<Secret>? { get }
 }
 
+extension PictureFile {
+    /// A form with these text fields and the picture.
+    func form(_ fields: [String: String], fileField: String = "image") -> HTTPBody {
+        let mediaType = mediaType ?? "application/octet-stream"
+        // Some servers judge a file by its name's ending, so that follows the content.
+        return .multipart(
+            fields, fileField: fileField, fileName: "picture." + mediaType.trimmingPrefix("image/"),
+            mediaType: mediaType, path: path, size: size)
+    }
+
+    func form(with edit: Write) -> HTTPBody {
+        form(Dictionary(uniqueKeysWithValues: edit.writtenFields.map { ($0.name, edit.mine?.text(of: $0) ?? "") }))
+    }
+}
+
 extension PictureEndpoints {
+    package func atomicUpload(_ file: PictureFile, with edit: Write) -> Endpoint<AnyRecord>? { nil }
+    package func location(ofPicture imageURL: String) -> Location { .link(imageURL) }
     package var pictureToken: Endpoint<Secret>? { nil }
 }
 
@@ -37,16 +59,15 @@ package struct CachedPictureRepository: PictureRepository {
 
     package func upload(_ file: PictureFile, with edit: Write) async throws(AppError) -> AnyRecord {
         guard let endpoints = api.backend as? any PictureEndpoints else { throw .unsupported(.named("pictures")) }
-        let mediaType = file.mediaType ?? "application/octet-stream"
-        // Some servers judge a file by its name's ending, so that follows the content.
-        let form = HTTPBody.multipart(
-            Dictionary(uniqueKeysWithValues: edit.writtenFields.map { ($0.name, edit.mine?.text(of: $0) ?? "") }),
-            fileField: "image",
-            fileName: "picture." + mediaType.trimmingPrefix("image/"), mediaType: mediaType, path: file.path,
-            size: file.size)
-        var endpoint = endpoints.upload(form, with: edit)
-        endpoint.timeout = .withoutProgress(HTTPRequest.defaultTimeout)
-        return try await api.send(endpoint, to: .write(.record("item", id: edit.base.id)))
+        func send(_ endpoint: Endpoint<AnyRecord>) async throws(AppError) -> AnyRecord {
+            var endpoint = endpoint
+            endpoint.timeout = .withoutProgress(HTTPRequest.defaultTimeout)
+            return try await api.send(endpoint, to: .write(.record("item", id: edit.base.id)))
+        }
+        if let atomic = endpoints.atomicUpload(file, with: edit) {
+            do { return try await send(atomic) } catch { if error != .forbidden { throw error } }
+        }
+        return try await send(endpoints.upload(file, with: edit))
     }
 
     package func cachedPicture(of item: Item) async -> Data? {
@@ -84,16 +105,17 @@ package struct CachedPictureRepository: PictureRepository {
 
     private func download(_ link: String, of item: Item) async throws(AppError) -> Data {
         let cached = await cache.entry(for: key(for: item))
-        var link = link
-        if let endpoint = (api.backend as? any PictureEndpoints)?.pictureToken {
-            link += "?token=" + (try await api.send(endpoint, to: .read())).revealed
-        }
-        var endpoint = Endpoint<ByteCache.Entry>(.get, .link(link), headers: ["Accept": "image/*, */*;q=0.5"]) {
+        let endpoints = api.backend as? any PictureEndpoints
+        let location = endpoints?.location(ofPicture: link) ?? .link(link)
+        var endpoint = Endpoint<ByteCache.Entry>(.get, location, headers: ["Accept": "image/*, */*;q=0.5"]) {
             response throws(NetworkError) in
             if response.status == 304, let cached { return cached }
             if response.body.isEmpty { throw NetworkError(.emptyBody) }
             if response.headers["content-type"]?.hasPrefix("text/html") == true { throw NetworkError(.decoding(.html)) }
             return ByteCache.Entry(bytes: response.body, etag: response.headers["etag"])
+        }
+        if let token = endpoints?.pictureToken {
+            endpoint.query = [("token", try await api.send(token, to: .read()).revealed)]
         }
         endpoint.headers["If-None-Match"] = cached?.etag
         endpoint.expectedStatuses = [304]

@@ -2,12 +2,29 @@ package import Domain
 package import Infrastructure
 
 extension PocketBaseBackend: PictureEndpoints {
-    package func upload(_ form: HTTPBody, with edit: Write) -> Endpoint<AnyRecord> {
-        let path = path(RemoteCollection.items.path, "records", edit.base.id)
+    package func upload(_ file: PictureFile, with edit: Write) -> Endpoint<AnyRecord> {
+        patch(for: edit, body: file.form(with: edit))
+    }
+
+    /// A plain upload reads the row, stores the file, and writes every column back, over any edit that came between.
+    package func atomicUpload(_ file: PictureFile, with edit: Write) -> Endpoint<AnyRecord>? {
+        let patch = patch(for: edit, body: .json(json(.items).members(of: edit)))
+        let payload = JSONValue.object(["requests": .array([patch.asBatchEntry().json(targetKey: "url")])])
+        var batch = atomic(patch)
+        batch?.body = file.form(["@jsonPayload": payload.text], fileField: "requests.0.image")
+        return batch
+    }
+
+    /// Its files are below the server's URL, which may have a path.
+    package func location(ofPicture imageURL: String) -> Location {
+        .path(imageURL.split(separator: "/").map(String.init))
+    }
+
+    private func patch(for edit: Write, body: HTTPBody) -> Endpoint<AnyRecord> {
         let read = json(.items).record(in:)
         return edit.changesNothing
-            ? Endpoint(.patch, path, body: form, read: read)
-            : conditional(.patch, edit.base, in: .items, body: form).reading(read)
+            ? Endpoint(.patch, path(RemoteCollection.items.path, "records", edit.base.id), body: body, read: read)
+            : conditional(.patch, edit.base, in: .items, body: body).reading(read)
     }
 
     package var pictureToken: Endpoint<Secret>? {

@@ -5,6 +5,14 @@ package import Infrastructure
 /// There is one token, which renews itself while it is good. No route ends it.
 extension PocketBaseBackend: AuthEndpoints {
     package var newPasswordEndsSignIn: Bool { true }
+    package var acceptsOAuthTokens: Bool { false }
+
+    package func signInProblem(in refusal: HTTPResponse) -> AppError.SignInProblem? {
+        struct Challenge: Decodable { let mfaId: String }
+        if (try? refusal.decoded() as Challenge) != nil { return .needsSecondFactor }
+        let message = (try? refusal.decoded() as Refusal)?.message ?? ""
+        return message.hasSuffix("requirements to authenticate.") ? .notVerified : nil
+    }
 
     package func login(name: String, password: Password) -> Endpoint<Tokens> {
         let body = HTTPBody.json(["identity": .string(name), "password": .string(password.revealed)])

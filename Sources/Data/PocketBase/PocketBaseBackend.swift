@@ -37,9 +37,10 @@ package struct PocketBaseBackend: Backend {
         }
         guard restated.status == 400 else { return restated }
         if reply.message.hasPrefix("Failed to authenticate") { restated.status = 401 }
-        if reply.message.hasPrefix("Failed to delete") || reply.fields["id"]?.code == "validation_not_unique" {
-            restated.status = 409
-        }
+        // A batch that names no request at fault has run out of time, and was rolled back.
+        if reply.message.hasPrefix("Batch transaction failed") { restated.status = 408 }
+        let isRepeatedID = ["validation_not_unique", "validation_pk_invalid"].contains(reply.fields["id"]?.code)
+        if reply.message.hasPrefix("Failed to delete") || isRepeatedID { restated.status = 409 }
         return restated
     }
 

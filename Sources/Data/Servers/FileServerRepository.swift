@@ -6,15 +6,15 @@ package import Infrastructure
 package struct FileServerRepository: ServerRepository {
     private let folders: Folders
     private let secrets: SecretStore
-    private let apis: [String]
+    private let backends: [any AuthEndpoints]
     private let counters: [LocalFiles.Counter]
     private var path: String { folders.config + "/servers.json" }
 
-    /// `apis` are the names of this build's backends.
-    package init(folders: Folders, secrets: SecretStore, apis: [String], counters: [LocalFiles.Counter]) {
+    package init(folders: Folders, secrets: SecretStore, backends: [any AuthEndpoints], counters: [LocalFiles.Counter])
+    {
         self.folders = folders
         self.secrets = secrets
-        self.apis = apis
+        self.backends = backends
         self.counters = counters
     }
 
@@ -29,7 +29,7 @@ package struct FileServerRepository: ServerRepository {
         let list = record.list
         for server in list.servers {
             if server.name == ServerProfile.demo.name { throw mistake(at: "servers.\(server.name)") }
-            if let error = errors(in: server).first {
+            if let error = mistakes(in: server).first {
                 throw mistake(at: "servers.\(server.name).\(error.field)")
             }
         }
@@ -50,6 +50,16 @@ package struct FileServerRepository: ServerRepository {
 
     package func errors(in server: ServerProfile) -> [FieldError] {
         Validation { form in
+            form.add(mistakes(in: server))
+            let acceptsOAuth = backends.first { $0.name == server.api }?.acceptsOAuthTokens ?? true
+            form.require(acceptsOAuth || server.settings["oauth"] == nil, "oauth", else: .notForAPI(server.api))
+        }.errors
+    }
+
+    /// What makes the file unusable. A server that only cannot sign in must not hide the others.
+    private func mistakes(in server: ServerProfile) -> [FieldError] {
+        let apis = backends.map(\.name)
+        return Validation { form in
             form.add(server.settingsErrors)
             form.require(apis.contains(server.api), "api", else: .notOneOf(apis))
             form.require(server.headerNames.allSatisfy(\.isPlainName), "header", else: .notAHeader)
@@ -62,7 +72,12 @@ package struct FileServerRepository: ServerRepository {
         return headers
     }
 
-    package func setHeader(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError) {
+    package func clientSecret(for server: ServerProfile) throws(StorageError) -> Secret? {
+        guard server.settings["client_secret"] != nil else { return nil }
+        return try secrets.read(path(ofHeader: ServerProfile.clientSecretName, for: server))
+    }
+
+    package func setSecret(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError) {
         let path = path(ofHeader: name, for: server)
         try storing { () throws(StorageError) in
             if let value { try secrets.write(Secret(value.revealed), to: path) } else { try secrets.remove(path) }
@@ -84,12 +99,13 @@ package struct FileServerRepository: ServerRepository {
 private struct ConfigurationRecord: Codable {
     struct Server: Codable {
         let url: String
-        let api, ca, pin, oauth, clientID, scope: String?
-        let allowHTTP: Bool?
+        let api, ca, pin, oauth, clientID, scope, audience: String?
+        let allowHTTP, hasClientSecret: Bool?
         let headers: [String]?
 
         enum CodingKeys: String, CodingKey, CaseIterable {
-            case url, api, ca, pin, headers, oauth, scope
+            case url, api, ca, pin, headers, oauth, scope, audience
+            case hasClientSecret = "has_client_secret"
             case clientID = "client_id"
             case allowHTTP = "allow_http"
         }
@@ -108,8 +124,9 @@ private struct ConfigurationRecord: Codable {
             servers[server.name] = Server(
                 url: server.url ?? "", api: server.api, ca: server.settings["ca"], pin: server.settings["pin"],
                 oauth: server.settings["oauth"], clientID: server.settings["client_id"],
-                scope: server.settings["scope"],
+                scope: server.settings["scope"], audience: server.settings["audience"],
                 allowHTTP: server.settings["allow_http"].map { _ in true },
+                hasClientSecret: server.settings["client_secret"].map { _ in true },
                 headers: server.headerNames.isEmpty ? nil : server.headerNames)
         }
     }
@@ -129,6 +146,7 @@ private struct ConfigurationRecord: Codable {
             let settings = [
                 "ca": server.ca, "pin": server.pin, "allow_http": server.allowHTTP == true ? "" : nil,
                 "oauth": server.oauth, "client_id": server.clientID, "scope": server.scope,
+                "audience": server.audience, "client_secret": server.hasClientSecret == true ? "" : nil,
             ]
             return ServerProfile(
                 name: name, url: server.url, api: server.api ?? ServerProfile.demo.api,

@@ -40,6 +40,7 @@ public enum ValidationError: Error, Equatable, Sendable {
 
     case notAPicture
     case notAName, notAHeader, builtIn
+    case notForAPI(String)
     case notAnAmount, setAndAdjusted
 
     case notInConflict

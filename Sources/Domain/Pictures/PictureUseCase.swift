@@ -59,9 +59,9 @@ public protocol PictureUseCase: Sendable {
     func picture(of item: Snapshot<Item>) async throws(AppError) -> Data
     /// - Returns: Whether saving to `path` would replace something.
     func wouldReplace(_ path: String) -> Bool
-    /// - Returns: The number of bytes saved.
+    /// - Returns: The picture's size and type.
     /// - Throws: `notFound`, `storage` or an outage.
-    func save(pictureOf id: String, to path: String) async throws(AppError) -> Int
+    func save(pictureOf id: String, to path: String) async throws(AppError) -> PictureFile
 }
 
 /// Refuses a bad file before any of it is sent.
@@ -91,6 +91,10 @@ public struct DefaultPictureUseCase: PictureUseCase {
         if let shown = shown?.erased, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {
             throw Write.edit(shown, to: items.schema.apply(input, to: shown.fields).values).conflict(with: current)
         }
+        // Some servers give each new picture the old one's address, so any change may have been a new picture.
+        if let shown, current.imageURL != nil, current.version != shown.version {
+            throw .conflict(.pictureMayHaveChanged(title: current.title))
+        }
         let saved = try await pictures.upload(file, with: edit)
         items.cache(saved)
         return Item(saved)
@@ -106,10 +110,10 @@ public struct DefaultPictureUseCase: PictureUseCase {
 
     public func wouldReplace(_ path: String) -> Bool { pictures.hasContent(at: path) }
 
-    public func save(pictureOf id: String, to path: String) async throws(AppError) -> Int {
+    public func save(pictureOf id: String, to path: String) async throws(AppError) -> PictureFile {
         try validate { $0.id(id) }
         let bytes = try await pictures.picture(of: Item(try await items.baseForWrite(to: id)))
         try pictures.write(bytes, to: path)
-        return bytes.count
+        return PictureFile(path: path, size: bytes.count, firstBytes: Array(bytes.prefix(12)))
     }
 }

@@ -17,8 +17,8 @@ public protocol ServerRepository: Sendable {
     func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError)
     /// - Returns: What is wrong with the server's URL, API, settings and header names.
     func errors(in server: ServerProfile) -> [FieldError]
-    /// Keeps a header's value as a secret or, with nil, removes it.
-    func setHeader(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError)
+    /// Keeps one of the server's `secretNames` or, with nil, removes it.
+    func setSecret(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError)
     /// - Returns: The sign-in and what is stored for all the server's accounts.
     func data(of server: ServerProfile) -> any LocalData
 }
@@ -32,6 +32,7 @@ public protocol ServersUseCase: Sendable {
     func server(_ choice: String?) throws(AppError) -> ServerProfile
     /// - Returns: What is wrong with a new server, apart from its name and its headers' values.
     func errors(in server: ServerProfile) -> [FieldError]
+    /// - Parameter headers: The value of each of the server's `secretNames`.
     /// - Throws: `invalidInput`.
     func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError)
     /// - Throws: `notFound`.
@@ -73,7 +74,7 @@ public struct DefaultServersUseCase: ServersUseCase {
                     form.require(!value.revealed.utf8.contains { $0 < 0x20 }, name, else: .notAHeader)
                 }
             }
-            for (name, value) in headers { try repository.setHeader(name, to: value, for: server) }
+            for (name, value) in headers { try repository.setSecret(name, to: value, for: server) }
             list.servers.append(server)
         }
     }
@@ -95,7 +96,7 @@ public struct DefaultServersUseCase: ServersUseCase {
             if !list.servers.contains(where: { $0.identity == server.identity }) {
                 try repository.data(of: server).erase(discardingUnsent: discardingUnsent) {}
             }
-            for header in server.headerNames { try repository.setHeader(header, to: nil, for: server) }
+            for name in server.secretNames { try repository.setSecret(name, to: nil, for: server) }
             if list.current == name { list.current = nil }
         }
     }

@@ -31,7 +31,9 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
     ) -> HTTPBody {
         let boundary = "strata-" + UUID().uuidString
         func heading(_ name: String) -> String {
-            "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(Address.escape(name))\""
+            // Servers do not unescape a name, and PocketBase has one that begins with @.
+            let escaped = Address.escape(name).replacing("%40", with: "@")
+            return "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(escaped)\""
         }
         let head =
             fields.sorted { $0.key < $1.key }.map { "\(heading($0))\r\n\r\n\($1)\r\n" }.joined()

@@ -35,6 +35,7 @@ struct ServerEventParser {
     private var event = ServerEvent()
     private var hasData = false
     private var followsReturn = false
+    private var isFirstLine = true
 
     /// Returns the events that these bytes complete.
     mutating func take(_ bytes: some Sequence<UInt8>) -> [ServerEvent] {
@@ -52,6 +53,8 @@ struct ServerEventParser {
 
     private mutating func endLine() -> ServerEvent? {
         defer { line = [] }
+        if isFirstLine, line.starts(with: [0xEF, 0xBB, 0xBF]) { line.removeFirst(3) }
+        isFirstLine = false
         guard !line.isEmpty else {
             let finished = hasData ? event : nil
             event = ServerEvent(id: event.id)

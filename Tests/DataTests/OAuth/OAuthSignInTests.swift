@@ -10,7 +10,7 @@ struct OAuthSignInTests {
     let metadata = StubTransport.Reply.status(200, #"{"device_authorization_endpoint":"/d","token_endpoint":"/t"}"#)
 
     private func oauth(_ stub: StubTransport) -> OAuthSignIn {
-        OAuthSignIn(api: stub.api(behind: [Retry(clock: TestClock())]), clientID: "a b", scope: nil)
+        OAuthSignIn(api: stub.api(behind: [Retry(clock: TestClock())]), client: .init(id: "a b"))
     }
 
     @Test func theMetadataNamesTheRouteAndARefreshTokenThatIsNotRotatedStays() async throws {
@@ -22,10 +22,18 @@ struct OAuthSignInTests {
         #expect(await !oauth(stub).revoke(old), "It has no route for that")
     }
 
-    @Test func onlyInvalidGrantEndsASignIn() async throws {
-        let oauth = oauth(StubTransport(["POST /token/": [.status(401), .status(400, #"{"error":"invalid_grant"}"#)]]))
-        await #expect(throws: NetworkError.self) { try await oauth.renew(old) }
-        #expect(try await oauth.renew(old) == nil)
+    @Test(arguments: [
+        (400, "invalid_grant"), (400, "invalid_request"), (400, "interaction_required"), (200, "bad_refresh_token"),
+    ])
+    func aRefusalInOAuthsShapeEndsASignIn(status: Int, code: String) async throws {
+        let stub = StubTransport(["POST /token/": [.status(status, #"{"error":"\#(code)"}"#)]])
+        #expect(try await oauth(stub).renew(old) == nil)
+    }
+
+    @Test(arguments: [(401, ""), (400, #"{"error":"temporarily_unavailable"}"#), (429, #"{"error":"busy"}"#)])
+    func anyOtherFailureKeepsIt(status: Int, body: String) async {
+        let stub = StubTransport(["POST /token/": [.status(status, body)]])
+        await #expect(throws: NetworkError.self) { try await oauth(stub).renew(old) }
     }
 
     @Test func aPollThatIsToldToSlowDownIsNotRepeatedAtOnce() async throws {

@@ -19,7 +19,7 @@ struct ConfigurationTests {
         try home.write("config/servers.json", text)
         let file = FileServerRepository(
             folders: Folders(root: home.path), secrets: SecretStore(keyring: nil),
-            apis: ["reference"], counters: [])
+            backends: [ReferenceBackend(), PocketBaseBackend()], counters: [])
         let error = #expect(throws: AppError.self) { try file.update { $0.current = nil } }
         #expect(error?.summary.contains("misconfigured(place: \"\(place)") == true, "\(error)")
         #expect(try home.read("config/servers.json") == text)

@@ -13,7 +13,7 @@ struct ServersUseCaseTests {
         func errors(in server: ServerProfile) -> [FieldError] {
             server.hasUsableURL ? [] : [FieldError("url", .notAURL)]
         }
-        func setHeader(_ name: String, to value: Password?, for server: ServerProfile) {}
+        func setSecret(_ name: String, to value: Password?, for server: ServerProfile) {}
         func data(of server: ServerProfile) -> any LocalData { FakeLocalData(unsent: 1) }
 
         func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError) {

@@ -54,6 +54,7 @@ extension ValidationError {
 
         case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
         case .notAHeader: "Give the header's name alone, and a value with no control characters."
+        case .notForAPI(let name): "A \(name) server takes only its own tokens. Sign in to it with a password."
         case .builtIn: "The built-in server cannot be removed."
 
         case .notAnAmount: "Give an amount such as 2, or a share such as 10%. += raises, and -= lowers."

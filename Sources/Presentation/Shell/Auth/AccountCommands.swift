@@ -57,12 +57,13 @@ package struct AccountCommands: CommandGroup {
         let serverKnows = try await load { () async throws(AppError) in
             try await useCase.logout(discardingUnsent: context.has(.discardUnsent))
         }
-        context.shell.forgetMemory(of: identity)
+        context.shell.forget(identity)
         context.show(
             Sentence(
                 text: "Signed out. What was stored for the account is removed.",
                 json: ["signed_out": JSON(true), "server_told": JSON(serverKnows)],
-                notices: serverKnows ? [] : ["The server was not told, so there the sign-in lasts until it expires."]))
+                notices: (serverKnows ? [] : ["The server was not told, so there the sign-in lasts until it expires."])
+                    + context.shell.host.keptAfterLogout()))
     }
 
     /// Refuses before any question is asked.

@@ -10,6 +10,9 @@ struct Failure: Error, View {
     /// The command that goes on from here, where running the failed one again would write twice.
     var resumption: [String]?
 
+    /// Set for an error that is neither an `AppError` nor wrong usage.
+    private var isUnexpected = false
+
     init(_ text: String, _ advice: String) {
         self.text = text
         self.advice = advice
@@ -17,19 +20,23 @@ struct Failure: Error, View {
 
     /// Whatever a command has thrown.
     init(_ error: any Error) {
-        if let failure = error as? Failure {
-            self = failure
-        } else {
-            let message = error as? UserMessage ?? UserMessage(noting: error as? AppError ?? .cancelled)
+        switch error {
+        case let failure as Failure: self = failure
+        case let error as AppError: self.init(UserMessage(noting: error))
+        case is CancellationError: self.init(AppError.cancelled)
+        case let message as UserMessage:
             self.init(message.text, message.advice)
             self.message = message
+        default:
+            self.init("The command failed: \(error).", "That is a fault in the command, and not in what you typed.")
+            isUnexpected = true
         }
     }
 
     static var lineTooLong: Failure { Failure(UserMessage(.invalid("line", .tooLarge(bytes: Input.limit)))) }
 
     var error: AppError? { message?.error }
-    var code: (name: String, status: Int32) { message?.code ?? ("usage", 2) }
+    var code: (name: String, status: Int32) { message?.code ?? (isUnexpected ? ("unknown", 1) : ("usage", 2)) }
     private var details: [UserMessage.Detail] { message?.details ?? [] }
 
     func lines(width: Int?) -> [Text] {

@@ -25,8 +25,9 @@ final class FailureLog {
 
     init(path: String) { file = URL(filePath: path) }
 
-    var last: RecordedFailure? {
-        if let own { return own }
+    var last: RecordedFailure? { own ?? stored }
+
+    private var stored: RecordedFailure? {
         guard var stored = try? JSONDecoder().decode(RecordedFailure.self, from: Data(contentsOf: file)) else {
             return nil
         }
@@ -34,6 +35,12 @@ final class FailureLog {
         let modified = try? FileManager.default.attributesOfItem(atPath: file.path)[.modificationDate] as? Date
         stored.time = stored.time ?? modified.map { Int($0.timeIntervalSince1970 * 1e6) }
         return stored
+    }
+
+    /// Its line may hold a record's values.
+    func forget(ownedBy isOwner: (String) -> Bool) {
+        if own?.account.map(isOwner) == true { own = nil }
+        if stored?.account.map(isOwner) == true { try? FileManager.default.removeItem(at: file) }
     }
 
     func keep(_ failure: RecordedFailure, redactingBy table: CommandTable) {

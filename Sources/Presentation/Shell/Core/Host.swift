@@ -29,6 +29,9 @@ package struct Identity {
 
     /// The server and the account. With no one signed in, it is a prefix of every account's on that server.
     var owner: String { "\(server.identity) \(accountID ?? "")" }
+
+    /// How the names of this owner's files in the state folder begin. It is a prefix in the same way.
+    var draftPrefix: String { "edit-\([server.identity].checksum)-" + (accountID.map { "\([$0].checksum)-" } ?? "") }
 }
 
 /// What the shell needs from the program around it.
@@ -41,6 +44,8 @@ package struct Host {
     /// The server to use when a line names none. Nil leaves it to `identify`.
     package var defaultServer: String?
     package var serverNames: () -> [String] = { [] }
+    /// What a logout leaves on this machine, as sentences.
+    package var keptAfterLogout: () -> [String] = { [] }
 
     package init(version: String, stateFolder: String, identify: @escaping Provider<Identity>) {
         self.version = version

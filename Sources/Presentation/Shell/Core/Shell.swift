@@ -1,4 +1,5 @@
 import Domain
+import Foundation
 import Presentation
 
 /// Runs commands: one from the arguments, each line of a pipe, or whatever a person types.
@@ -104,7 +105,16 @@ package final class Shell {
         return memory
     }
 
-    func forgetMemory(of identity: Identity) { memories[identity.owner] = nil }
+    /// Forgets what the shell has kept of one account's records or, with no account, of a whole server's.
+    func forget(_ identity: Identity) {
+        func isOwner(_ owner: String) -> Bool {
+            identity.accountID == nil ? owner.hasPrefix(identity.owner) : owner == identity.owner
+        }
+        memories = memories.filter { !isOwner($0.key) }
+        failures.forget(ownedBy: isOwner)
+        let names = (try? FileManager.default.contentsOfDirectory(atPath: host.stateFolder)) ?? []
+        for name in names where name.hasPrefix(identity.draftPrefix) { unlink(host.stateFolder + "/" + name) }
+    }
 
     private func attempt(_ context: Context) async -> Failure? {
         do {

@@ -12,7 +12,7 @@ extension RecordCommands {
         guard !fields.contains(where: context.has) else { throw context.invocation.misuse("--editor takes no fields.") }
         let form = try await form(editing: context)
         let original = RecordText(try await form.loadBase())
-        let path = "\(context.shell.host.stateFolder)/edit-\(uniqueID()).txt"
+        let path = "\(context.shell.host.stateFolder)/\(try context.identity().draftPrefix)\(uniqueID()).txt"
         do {
             try FileManager.default.createDirectory(
                 atPath: context.shell.host.stateFolder, withIntermediateDirectories: true)

@@ -68,7 +68,18 @@ package struct PictureCommands: CommandGroup {
         }
         let useCase = try context.useCase(pictures)
         if useCase.wouldReplace(path) { try await context.requireConsentToReplace(path) }
-        let bytes = try await load { () async throws(AppError) in try await useCase.save(pictureOf: id, to: path) }
-        context.show(Sentence(text: "Saved the picture, \(bytes.asBytes).", json: ["bytes": JSON(bytes)]))
+        let saved = try await load { () async throws(AppError) in try await useCase.save(pictureOf: id, to: path) }
+        context.show(
+            Sentence(
+                text: "Saved the picture, \(saved.size.asBytes).",
+                json: ["bytes": JSON(saved.size), "media_type": JSON(saved.mediaType)], notices: wrongEnding(of: saved))
+        )
+    }
+
+    private func wrongEnding(of file: PictureFile) -> [String] {
+        guard let type = file.mediaType?.trimmingPrefix("image/") else { return [] }
+        let endings = type == "jpeg" ? [".jpg", ".jpeg"] : [".\(type)"]
+        guard !endings.contains(where: file.path.lowercased().hasSuffix) else { return [] }
+        return ["It is a \(type.uppercased()) file, and was not converted. Its name should end in \(endings[0])."]
     }
 }

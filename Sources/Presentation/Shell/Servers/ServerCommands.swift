@@ -9,7 +9,8 @@ package struct ServerCommands: CommandGroup {
     /// By the name of the setting that each gives.
     private let signIn: KeyValuePairs<String, Parameter> = [
         "oauth": .option("--oauth", "URL"), "client_id": .option("--client-id", "ID"),
-        "scope": .option("--scope", "SCOPE"),
+        "scope": .option("--scope", "SCOPE"), "audience": .option("--audience", "API_ID"),
+        "client_secret": .option("--client-secret"),
     ]
     private let name = Parameter.word("SERVER") { $0.shell.host.serverNames() }
     private let api: Parameter
@@ -32,7 +33,8 @@ package struct ServerCommands: CommandGroup {
             Command(
                 "server add", [newName, url, api, .ca, .pin, header, .allowHTTP] + signIn.map(\.value),
                 "Name a server.",
-                detail: "A header's value is asked for, or read from standard input, and is kept as a secret. "
+                detail:
+                    "A header's value or a client secret is asked for, or read from standard input, and is kept as a secret. "
                     + "With --oauth, login goes through a browser. "
                     + "API is one of: \(apis.joined(separator: ", ")).",
                 example: "server add work https://example.com/api/v1", mayHoldSecret: true, run: add),
@@ -59,7 +61,7 @@ package struct ServerCommands: CommandGroup {
         for (setting, option) in signIn { server.settings[setting] = context[option] }
         var headers: [String: Password] = [:]
         // No one is asked for a secret that would then be refused with the rest.
-        for name in servers.errors(in: server).isEmpty ? server.headerNames : [] {
+        for name in servers.errors(in: server).isEmpty ? server.secretNames : [] {
             headers[name] = try await context.secret("Value of \(name)")
         }
         try servers.add(server, headers: headers)
@@ -79,8 +81,13 @@ package struct ServerCommands: CommandGroup {
         let name = context[name] ?? ""
         let isCurrent = context.shell.options[.server] == name
         if isCurrent { await context.shell.background.stop() }
+        let server = try servers.list().servers.first { $0.name == name }
         try servers.remove(name, discardingUnsent: context.has(.discardUnsent))
-        context.show(Sentence(text: "Removed \(name).", json: try servers.list().json))
+        let list = try servers.list()
+        if let server, !list.servers.contains(where: { $0.identity == server.identity }) {
+            context.shell.forget(Identity(server: server, address: "", accountID: nil))
+        }
+        context.show(Sentence(text: "Removed \(name).", json: list.json, notices: context.shell.host.keptAfterLogout()))
         if isCurrent { await choose(try servers.list().current, in: context.shell) }
     }
 

@@ -96,5 +96,8 @@ extension Parameter {
 
 extension String {
     var asAbsolutePath: String { hasPrefix("/") ? self : FileManager.default.currentDirectoryPath + "/" + self }
-    var expandingHome: String { hasPrefix("~/") ? URL.homeDirectory.path + dropFirst() : self }
+    var expandingHome: String {
+        guard hasPrefix("~/") else { return self }
+        return (ProcessInfo.processInfo.environment["HOME"] ?? URL.homeDirectory.path) + dropFirst()
+    }
 }
