@@ -93,7 +93,7 @@ class Field:
         return f"public var {self.member} = {self.kind.default}"
 
     def row(self) -> str:
-        rules = [".required"] * self.is_required + [".atMost(10_000)"] * (self.type == "longtext")
+        rules = [".required"] * self.is_required + [".longText"] * (self.type == "longtext")
         return "Field({}),".format(", ".join([f'"{self.name}"', "\\." + self.member.strip("`"), *rules]))
 
     def demo_server_row(self, target_path: str) -> str:

@@ -36,7 +36,8 @@ struct JSONImportFile: ImportFile {
                     // A JSON number's point is never a mark of thousands. More zeros make that plain.
                     row.set(
                         column,
-                        to: column.kind == .price && cell.isNumber && text.contains("." as Character)
+                        to: (column.kind == .price || column.kind == .wholeNumber) && cell.isNumber
+                            && text.contains("." as Character)
                             ? text + "000" : text)
                 } else {
                     row.errors.append(FieldError(column.name, .notPlainValue, row: row.number))

@@ -81,7 +81,10 @@ package final class AccountDatabase: @unchecked Sendable {
                 throw error
             }
             return try storing { () throws(StorageError) in
-                try Database.readOnly(path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
+                let database = try Database.readOnly(
+                    path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
+                try database.defineComparisons()
+                return database
             }
         }
     }
@@ -115,7 +118,9 @@ package final class AccountDatabase: @unchecked Sendable {
         defer { held?.release() }
         let path = try existingFolder() + Self.fileName
         return try storing { () throws(StorageError) in
-            try Database(path: path, migrations: StoredFormat.migrations, shape: shape)
+            let database = try Database(path: path, migrations: StoredFormat.migrations, shape: shape)
+            try database.defineComparisons()
+            return database
         }
     }
 

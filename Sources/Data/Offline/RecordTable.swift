@@ -95,7 +95,7 @@ final class RecordTable: Sendable {
     }
 
     /// Even a list of no tags has one fence, so no bytes at all can stand for an unknown value of any kind.
-    private static func tags(fencedIn bytes: UnsafeRawBufferPointer) -> FieldValue {
+    static func tags(fencedIn bytes: UnsafeRawBufferPointer) -> FieldValue {
         guard !bytes.isEmpty else { return .unknown }
         var tags: [String] = []
         var start = 1

@@ -94,25 +94,36 @@ extension SQLiteStoredCopy {
     }
 }
 
+extension Database {
+    /// Lets a query compare texts as Domain does.
+    func defineComparisons() throws(StorageError) {
+        try define("even_spaces", arguments: 1) { .text(String(decoding: $0[0], as: UTF8.self).evenlySpaced) }
+        try define("has_tag", arguments: 2) { arguments in
+            let wanted = String(decoding: arguments[1], as: UTF8.self)
+            return .flag(RecordTable.tags(fencedIn: arguments[0]).list?.contains(where: wanted.isSameTag) == true)
+        }
+    }
+}
+
 extension Filter {
     /// A condition with one argument. A value that the copy does not know matches nothing.
     fileprivate var asSQL: (sql: String, argument: SQLValue) {
         let column = field.column
-        let text = value.text ?? ""
+        let text = (value.text ?? "").evenlySpaced
         let sign = comparison == .equal || comparison == .notEqual ? "IS" : comparison.rawValue
         let folded = field.kind == .text && field.isSortable ? "coalesce(\(field.sortColumn), '')" : "folded(\(column))"
         let test: (sql: String, argument: SQLValue) =
             switch field.kind {
-            case _ where comparison == .contains: ("instr(\(folded), ?)", .text(text.folded))
-            case .text: ("\(folded) \(sign) ?", .text(text.folded))
+            case _ where comparison == .contains: ("instr(even_spaces(\(folded)), ?)", .text(text.folded))
+            case .text: ("even_spaces(\(folded)) \(sign) ?", .text(text.folded))
             case .tags where text.isEmpty: ("coalesce(\(column), x'ff') IS ?", .blob(RecordTable.fenced([])))
-            case .tags: ("instr(coalesce(\(column), x'ff'), ?)", .blob(RecordTable.fenced([text])))
+            case .tags: ("has_tag(\(column), ?)", .text(text))
             // A pending row may still hold the local id of a record that has been sent since.
             case .reference:
                 ("coalesce((SELECT id FROM local_ids WHERE local_id = \(column)), \(column)) IS ?", .text(value.text))
             default: ("\(column) \(sign) ?", value.number.map(SQLValue.integer) ?? .text(value.text))
             }
-        return ("\(column) IS NOT x'' AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql))", test.argument)
+        return ("(\(column) IS NOT x'' AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql)))", test.argument)
     }
 }
 

@@ -32,7 +32,7 @@ struct ParsedAdjustment {
     private enum Step {
         /// In cents, for a price.
         case amount(Int)
-        /// In hundredths of a percent.
+        /// In millionths of a percent.
         case share(Int)
         case addTags([String])
         case removeTags([String])
@@ -80,25 +80,31 @@ struct ParsedAdjustment {
         if field.kind == .tags {
             return sign > 0 ? .addTags(TagList.tags(in: text)) : .removeTags(TagList.tags(in: text))
         }
-        if text.hasSuffix("%") {
-            guard let share = try? Price(typed: String(text.dropLast())) else { throw .notAnAmount }
-            return .share(sign * share.cents)
-        }
+        if text.hasSuffix("%") { return .share(sign * (try share(String(text.dropLast())))) }
         if field.kind == .price { return .amount(sign * (try Price(typed: text)).cents) }
-        guard let amount = UInt32(text) else { throw .notAnAmount }
-        return .amount(sign * Int(amount))
+        return .amount(sign * (try Int(typed: text, in: 0...FieldInfo.anyWholeNumber.upperBound)))
+    }
+
+    /// A lone point is its decimal mark.
+    private static func share(_ text: String) throws(ValidationError) -> Int {
+        guard let number = TypedNumber(text), !number.isNegative, !number.hasCurrency else { throw .notAnAmount }
+        guard number.asThousands == nil || number.text.contains(".") else { throw .ambiguousNumber(number.text) }
+        guard let share = TypedNumber.scaled(number.plain, decimals: 6), share < 1 << 60 else { throw .notAnAmount }
+        return share
     }
 
     private static func value(_ old: FieldValue, after step: Step) -> FieldValue? {
         switch step {
-        case .addTags(let tags): return .list((old.list ?? []) + tags.filter { old.list?.contains($0) != true })
-        case .removeTags(let tags): return old.list.map { .list($0.filter { !tags.contains($0) }) }
+        case .addTags(let tags):
+            return .list((old.list ?? []) + tags.filter { old.list?.contains(where: $0.isSameTag) != true })
+        case .removeTags(let tags): return old.list.map { .list($0.filter { !tags.contains(where: $0.isSameTag) }) }
         case .amount(let amount): return old.number.map { .number(Int(clamping: Int128($0) + Int128(amount))) }
         case .share(let share):
             guard let number = old.number else { return nil }
             // The result rounds half up, away from zero.
-            let exact = Int128(number) * Int128(10_000 + share)
-            return .number(Int(clamping: (exact + 5_000 * exact.signum()) / 10_000))
+            let whole: Int128 = 100_000_000
+            let exact = Int128(number) * (whole + Int128(share))
+            return .number(Int(clamping: (exact + whole / 2 * exact.signum()) / whole))
         }
     }
 }

@@ -27,7 +27,7 @@ public enum ValidationError: Error, Equatable, Sendable {
     case notOneOf([String])
     case notAnEmail, doesNotMatch, notAnID, notADate, notAURL, notADigest, notSendable, taken
     case notAPrice, priceOutOfRange, tooManyDecimals
-    case ambiguousPrice(String)
+    case ambiguousNumber(String)
     case sharedValue(byRecords: Int)
     /// The server refused the value, in its own words if it gave any.
     case refusedByServer(String?)
@@ -45,6 +45,8 @@ public enum ValidationError: Error, Equatable, Sendable {
 
     case notInConflict
     case notAComparison([String])
+    case joinedConditions
+    case tooManyConditions(maximum: Int)
     /// A reference leads to no record. The text is that record's title if it is known, or else its id.
     case noSuchRecord(String)
 

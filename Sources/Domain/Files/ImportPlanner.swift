@@ -144,8 +144,10 @@ struct ImportPlanner {
         -> String?
     {
         switch fault {
-        case .ambiguousPrice(let number) where try surveyed().marksThousands(number, in: field):
-            number.filter(\.isNumber) + ".00"
+        case .ambiguousNumber:
+            try surveyed().clarified(text, in: field).map { clear in
+                options.rounds ? (try? Price(decimal: clear, rounds: true))?.description ?? clear : clear
+            }
         case .tooManyDecimals where options.rounds: (try? Price(typed: text, rounds: true))?.description
         default: nil
         }

@@ -12,7 +12,7 @@ public struct ItemFields: RecordFields {
         Field("name", \.name, .required),
         Field("price", \.price, .required),
         Field("category", \.category, .oneOf(["electronics", "clothing", "books", "food", "other"])),
-        Field("description", \.description, .atMost(10_000)),
+        Field("description", \.description, .longText),
         Field("tags", \.tags),
     ]
     public static let collection = CollectionName("item", plural: "items")

@@ -1,5 +1,8 @@
 /// A filter as a user types it, such as `price<20`, cut at its first sign.
 public struct Condition {
+    /// Each tag counts as one. SQLite refuses an expression that is twice as deep.
+    static let limit = 500
+
     public let name: String
     public let comparison: Filter.Comparison
     public let value: String
@@ -18,6 +21,16 @@ public struct Condition {
         value = String(rest.dropFirst(sign.rawValue.count)).trimmed
     }
 
+    /// Whether its value goes on as another condition, as in `name~Tea or name~Jam`.
+    public func joinsAnother(in schema: Schema) -> Bool {
+        let words = value.split(whereSeparator: \.isSpace)
+        return words.indices.dropLast().contains { index in
+            guard ["or", "and", "||", "&&"].contains(words[index].lowercased()) else { return false }
+            let next = Condition(words[(index + 1)...].prefix(2).joined(separator: " "))
+            return next.flatMap { schema.field($0.name) } != nil
+        }
+    }
+
     /// A list of tags stands for one filter a tag.
     fileprivate func filters(on field: FieldInfo) throws(ValidationError) -> [Filter] {
         guard field.comparisons.contains(comparison) else { throw .notAComparison(field.comparisons.map(\.rawValue)) }
@@ -34,9 +47,9 @@ public struct Condition {
         if value.isEmpty {
             guard field.canBeEmpty, comparison == .equal || comparison == .notEqual else { throw .required }
             parsed = field.isSearched ? .text("") : .empty
-        } else if field.kind == .wholeNumber, let number = Int(value) {
+        } else if field.kind == .wholeNumber {
             // As in `quantity>0`, a bound need not be a value that the field could hold.
-            parsed = .number(number)
+            parsed = .number(try Int(typed: value, in: FieldInfo.anyWholeNumber))
         } else {
             parsed = field.isSearched || comparison == .contains ? .text(value) : try field.value(of: value)
         }
@@ -70,8 +83,10 @@ extension Validation {
                 ])
                 continue
             }
+            require(!condition.joinsAnother(in: schema), "where", else: .joinedConditions)
             do { filters += try condition.filters(on: field) } catch { add([FieldError(field.name, error)]) }
         }
+        require(filters.count <= Condition.limit, "where", else: .tooManyConditions(maximum: Condition.limit))
         return filters
     }
 }

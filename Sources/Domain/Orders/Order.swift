@@ -17,7 +17,7 @@ public struct OrderFields: RecordFields {
         Field("item", \.item, .required),
         Field("quantity", \.quantity, .within(1...10_000)),
         Field("status", \.status),
-        Field("note", \.note, .atMost(10_000)),
+        Field("note", \.note, .longText),
     ]
     public static let collection = CollectionName("order", plural: "orders")
     public static let schema = Schema(Self.self)

@@ -24,6 +24,9 @@ public enum FieldValue: Hashable, Sendable {
 
 /// A type that a field can have. A `String` enum that is `CaseIterable` needs only to say that it conforms.
 public protocol FieldType: Equatable, Sendable {
+    /// The type whose rules it takes. For an optional, that is the type inside.
+    associatedtype Unwrapped = Self
+
     static var kind: FieldKind { get }
     static var isOptional: Bool { get }
     /// Nil for a value of another kind.
@@ -88,6 +91,8 @@ extension [String]: FieldType {
 }
 
 extension Optional: FieldType where Wrapped: FieldType {
+    public typealias Unwrapped = Wrapped.Unwrapped
+
     public static var kind: FieldKind { Wrapped.kind }
     public static var isOptional: Bool { true }
     public init?(fieldValue: FieldValue) { self = Wrapped(fieldValue: fieldValue) }

@@ -1,4 +1,4 @@
-/// Keeps the records whose field compares so with a value. Texts compare without case, and a tag exactly.
+/// Keeps the records whose field compares so with a value. Texts compare without case, and tags with it.
 public struct Filter: Equatable, Sendable {
     public enum Comparison: String, CaseIterable, Sendable {
         /// For tags, it means "has".
@@ -15,6 +15,9 @@ public struct Filter: Equatable, Sendable {
     public let comparison: Comparison
     public var value: FieldValue
 
-    /// Whether a server with `Capability.queries` can apply it.
-    public var isSimple: Bool { comparison == .equal && field.filterName != nil && value.text?.isEmpty == false }
+    /// Whether a server with `Capability.queries` can apply it. It would compare a tag's accents and spaces by bytes.
+    public var isSimple: Bool {
+        guard comparison == .equal, field.filterName != nil, let text = value.text, !text.isEmpty else { return false }
+        return field.kind != .tags || text.utf8.allSatisfy { (0x21..<0x80).contains($0) }
+    }
 }

@@ -36,35 +36,10 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
             self = plain
             return
         }
-        let isDecoration = { (character: Character) in character.isCurrencySymbol || character.isWhitespace }
-        // 50¢ is not 50.
-        let symbols = text.filter(\.isCurrencySymbol)
-        guard symbols.count <= 1, !symbols.contains(where: { "¢￠₥₰".contains($0) }) else { throw .notAPrice }
-        var number = text.drop(while: isDecoration)
-        while number.last.map(isDecoration) == true { number.removeLast() }
-        guard !number.isEmpty else { throw text.trimmed.isEmpty ? .required : .notAPrice }
-        if number.first == "-" || number.first == "−" {
-            throw number.contains(where: \.isNumber) ? .priceOutOfRange : .notAPrice
-        }
-
-        let marks = number.filter { !$0.isNumber }
-        let groups = number.split(omittingEmptySubsequences: false) { !$0.isNumber }
-        guard let last = marks.last, let tail = groups.last else {
-            try self.init(decimal: String(number))
-            return
-        }
-        let endsInDecimals = ".,".contains(last) && !marks.dropLast().contains(last)
-        if endsInDecimals, marks.count == 1, Self.areThousands(groups) { throw .ambiguousPrice(String(number)) }
-
-        let whole = endsInDecimals ? Array(groups.dropLast()) : groups
-        let separators = Set(marks.dropLast(endsInDecimals ? 1 : 0))
-        let isGrouped = separators.count == 1 && separators.allSatisfy { ".,'’".contains($0) || $0.isWhitespace }
-        guard separators.isEmpty || isGrouped && Self.areThousands(whole) else { throw .notAPrice }
-        try self.init(decimal: whole.joined() + (endsInDecimals ? "." + tail : ""), rounds: rounds)
-    }
-
-    private static func areThousands(_ groups: [Substring]) -> Bool {
-        (1...3).contains(groups[0].count) && groups[0].first != "0" && groups.dropFirst().allSatisfy { $0.count == 3 }
+        guard let number = TypedNumber(text) else { throw text.trimmed.isEmpty ? .required : .notAPrice }
+        guard !number.isNegative else { throw .priceOutOfRange }
+        guard number.asThousands == nil else { throw .ambiguousNumber(number.text) }
+        try self.init(decimal: number.plain, rounds: rounds)
     }
 
     public var description: String { String(cents / 100) + (cents % 100 < 10 ? ".0" : ".") + String(cents % 100) }

@@ -40,15 +40,15 @@ public struct Field<Fields>: Sendable {
     let name: String
     let kind: FieldKind
     let isOptional: Bool
-    let rules: [FieldRule]
+    let rules: [Rule]
     let read: @Sendable (Fields) -> FieldValue
     let write: @Sendable (inout Fields, FieldValue) -> Void
 
     public init<Value: FieldType>(
-        _ name: String, _ path: any WritableKeyPath<Fields, Value> & Sendable, _ rules: FieldRule...
+        _ name: String, _ path: any WritableKeyPath<Fields, Value> & Sendable, _ rules: FieldRule<Value.Unwrapped>...
     ) {
         self.name = name
-        self.rules = rules
+        self.rules = rules.map(\.rule)
         kind = Value.kind
         isOptional = Value.isOptional
         read = { $0[keyPath: path].fieldValue }
@@ -58,12 +58,36 @@ public struct Field<Fields>: Sendable {
     }
 }
 
-/// A rule for one field's value.
-public enum FieldRule: Equatable, Sendable {
-    case required
-    /// The most characters in a text, where the default is 200, or the most tags, where it is 20.
+enum Rule: Equatable {
+    case required, longText
     case atMost(Int)
     case within(ClosedRange<Int>)
-    /// The texts that a user may enter. Unlike an enum, it lets through any other that the server has.
     case oneOf([String])
+}
+
+/// A rule for one field's value. One that does not fit the field's type does not compile.
+public struct FieldRule<Value>: Sendable {
+    let rule: Rule
+
+    public static var required: Self { Self(rule: .required) }
+}
+
+extension FieldRule<String> {
+    /// It keeps its spaces and line breaks, is left out of tables, and has up to 10,000 characters.
+    public static var longText: Self { Self(rule: .longText) }
+
+    /// The most characters, where the default is 200.
+    public static func atMost(_ characters: Int) -> Self { Self(rule: .atMost(characters)) }
+
+    /// The texts that a user may enter. Unlike an enum, it lets through any other that the server has.
+    public static func oneOf(_ choices: [String]) -> Self { Self(rule: .oneOf(choices)) }
+}
+
+extension FieldRule<[String]> {
+    /// The most tags, where the default is 20.
+    public static func atMost(_ tags: Int) -> Self { Self(rule: .atMost(tags)) }
+}
+
+extension FieldRule<Int> {
+    public static func within(_ range: ClosedRange<Int>) -> Self { Self(rule: .within(range)) }
 }

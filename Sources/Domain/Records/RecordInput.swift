@@ -66,8 +66,7 @@ extension FieldInfo {
             guard text.unicodeScalars.count <= maximum else { throw .tooLong(maximum: maximum) }
             return .text(text)
         case .wholeNumber:
-            guard let number = Int(text), range.contains(number) else { throw .notAWholeNumber(in: range) }
-            return .number(number)
+            return .number(try Int(typed: text, in: range))
         case .price:
             return try Price(typed: text).fieldValue
         case .yesOrNo:

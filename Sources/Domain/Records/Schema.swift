@@ -26,6 +26,8 @@ public final class Schema: Equatable, Sendable {
 public final class FieldInfo: Equatable, Sendable {
     public static let shortText = 200
     static let tagLength = 50
+    /// What JSON and spreadsheets carry exactly.
+    static let anyWholeNumber = -999_999_999_999_999...999_999_999_999_999
 
     public let name: String
     /// Its place in the table.
@@ -33,6 +35,8 @@ public final class FieldInfo: Equatable, Sendable {
     public let kind: FieldKind
     public let isOptional: Bool
     public let isRequired: Bool
+    /// Long text keeps its spaces, and is left out of tables.
+    public let isLongText: Bool
     public let defaultValue: FieldValue
     /// Whether the server may have a choice that is not in the list.
     public let keepsOtherChoices: Bool
@@ -41,12 +45,12 @@ public final class FieldInfo: Equatable, Sendable {
 
     fileprivate init<Fields: RecordFields>(_ field: Field<Fields>, index: Int) {
         var kind = field.kind
-        var maximum = field.kind == .tags ? 20 : Self.shortText
-        // What JSON and spreadsheets carry exactly.
-        var range = -999_999_999_999_999...999_999_999_999_999
+        let isLongText = field.rules.contains(.longText)
+        var maximum = field.kind == .tags ? 20 : isLongText ? 10_000 : Self.shortText
+        var range = Self.anyWholeNumber
         for rule in field.rules {
             switch rule {
-            case .required: break
+            case .required, .longText: break
             case .atMost(let limit): maximum = limit
             case .within(let limits): range = limits
             case .oneOf(let choices): kind = .choice(choices)
@@ -57,6 +61,7 @@ public final class FieldInfo: Equatable, Sendable {
         self.kind = kind
         self.maximum = maximum
         self.range = range
+        self.isLongText = isLongText && kind == .text
         isOptional = field.isOptional
         isRequired = field.rules.contains(.required)
         keepsOtherChoices = kind != field.kind
@@ -65,8 +70,6 @@ public final class FieldInfo: Equatable, Sendable {
 
     public static func == (left: FieldInfo, right: FieldInfo) -> Bool { left === right }
 
-    /// Long text keeps its spaces, and is left out of tables.
-    public var isLongText: Bool { kind == .text && maximum > Self.shortText }
     public var canBeEmpty: Bool { isOptional || kind == .text || kind == .tags }
     public var isSearched: Bool { kind == .text || kind == .tags }
     public var isSortable: Bool { [.text, .wholeNumber, .price, .date].contains(kind) && !isLongText }

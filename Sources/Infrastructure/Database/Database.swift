@@ -41,7 +41,7 @@ public final class Database {
     public let path: String
     /// Set by `readOnly`.
     public private(set) var isSnapshot = false
-    private var handle: OpaquePointer?
+    private(set) var handle: OpaquePointer?
     private var idleStatements: [SQL: OpaquePointer] = [:]
     private var depth = 0
 
@@ -50,7 +50,7 @@ public final class Database {
         _ = Self.setUpOnce
         try check(sqlite3_open_v2(location, &handle, flags | SQLITE_OPEN_NOMUTEX, vfs))
         sqlite3_busy_timeout(handle, Int32(Self.patience.milliseconds))
-        try check(addFoldingFunction(to: handle))
+        try define("folded", arguments: 1) { .text(String(decoding: $0[0], as: UTF8.self).folded) }
     }
 
     /// Opens or creates the database, and migrates it. One from a newer version is refused before anything is written.

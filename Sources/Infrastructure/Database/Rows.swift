@@ -1,7 +1,7 @@
 import CSQLite
 
 /// SQLITE_TRANSIENT, which Swift does not import.
-private var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
+var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
 
 /// An argument of a statement. Values are always bound, never spliced into SQL.
 public enum SQLValue: Sendable {
@@ -73,16 +73,4 @@ public final class Rows {
         UnsafeRawBufferPointer(
             start: sqlite3_column_blob(statement, column), count: Int(sqlite3_column_bytes(statement, column)))
     }
-}
-
-/// Gives SQL the function `folded`, which does what `String.folded` does. It takes NULL for no text.
-func addFoldingFunction(to handle: OpaquePointer?) -> Int32 {
-    let fold: @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void = {
-        context, _, values in
-        let bytes = UnsafeRawBufferPointer(
-            start: sqlite3_value_blob(values?[0]), count: Int(sqlite3_value_bytes(values?[0])))
-        let text = String(decoding: bytes, as: UTF8.self).folded
-        sqlite3_result_text(context, text, Int32(text.utf8.count), copying)
-    }
-    return sqlite3_create_function(handle, "folded", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nil, fold, nil, nil)
 }

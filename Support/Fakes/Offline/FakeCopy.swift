@@ -94,9 +94,13 @@ struct FakeCopy: StoredCopy {
 
     private func keeps(_ filter: Filter, _ record: AnyRecord) -> Bool {
         let value = record.fields[filter.field]
-        func key(_ value: FieldValue) -> [Int] { value.number.map { [$0] } ?? folded(value.text ?? "").map(Int.init) }
+        func key(_ value: FieldValue) -> [Int] {
+            value.number.map { [$0] } ?? folded((value.text ?? "").evenlySpaced).map(Int.init)
+        }
         let wanted = key(filter.value)
-        let hasTag = value.list.map { $0.contains(filter.value.text ?? "") || $0.isEmpty && wanted.isEmpty }
+        let hasTag = value.list.map {
+            $0.contains(where: (filter.value.text ?? "").isSameTag) || $0.isEmpty && wanted.isEmpty
+        }
         switch filter.comparison {
         case .equal: return hasTag ?? (key(value) == wanted)
         case .notEqual: return !(hasTag ?? (key(value) == wanted))

@@ -90,7 +90,7 @@ struct FileTests {
     }
 
     @Test(arguments: [
-        ("name,price\nGood,1\n,1.234\nA,B,2", ["3 name required", "3 price ambiguousPrice", "4 file strayCells"]),
+        ("name,price\nGood,1\n,1.234\nA,B,2", ["3 name required", "3 price ambiguousNumber", "4 file strayCells"]),
         ("name,price\n\"Open,1\nNext,2", ["2 file brokenQuotes"]), ("Lamp,1", ["0 file noHeader"]),
         ("name,price\nA,1\nB,2\nTotal:,3", ["4 name looksLikeTotal"]),
         ("id,price\n1,2", ["2 id idWithoutOrigin"]),

@@ -18,8 +18,8 @@ struct PriceTests {
         ("", ValidationError.required), ("free", .notAPrice), ("1e3", .notAPrice), ("50¢", .notAPrice),
         ("$5€", .notAPrice), ("1,2,3", .notAPrice),
         ("-1", .priceOutOfRange),
-        ("1000000000", .priceOutOfRange), ("0.001", .tooManyDecimals), ("1.234", .ambiguousPrice("1.234")),
-        ("1,234", .ambiguousPrice("1,234")),
+        ("1000000000", .priceOutOfRange), ("0.001", .tooManyDecimals), ("1.234", .ambiguousNumber("1.234")),
+        ("1,234", .ambiguousNumber("1,234")),
     ])
     func isRefusedWithItsReason(text: String, reason: ValidationError) {
         #expect(throws: reason) { try Price(typed: text) }

@@ -40,7 +40,7 @@ extension ValidationError {
         case .notAPrice: "That is not a price. Write it as 19.90."
         case .priceOutOfRange: "Use a price from 0 to 999,999,999.99."
         case .tooManyDecimals: "Use at most two decimals."
-        case .ambiguousPrice(let text):
+        case .ambiguousNumber(let text):
             "\(text) is ambiguous: its mark could set off thousands or decimals. Write \(text.filter(\.isNumber)), or two decimals."
         case .notSendable: "It holds something that cannot be sent in a URL or a header."
         case .sharedValue(let count):
@@ -63,6 +63,8 @@ extension ValidationError {
         case .notInConflict: "It is not in conflict. Retry it or discard it."
         case .notAComparison(let signs):
             "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
+        case .joinedConditions: "A condition cannot join two with “or” or “and”. Give each by itself; all must hold."
+        case .tooManyConditions(let maximum): "That is over the limit of \(maximum) conditions, where each tag is one."
         case .noSuchRecord(let title): "“\(title)” does not exist."
 
         case .notText(let encoding):

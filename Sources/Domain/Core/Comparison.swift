@@ -1,0 +1,19 @@
+// How a user's text is compared with a record's. `String` itself takes an accent for the same however it is encoded.
+
+extension String {
+    /// Without spaces around it, and with any run of spaces inside it, of any kind, as one plain space.
+    public var evenlySpaced: String {
+        var previous = UInt8(ascii: " ")
+        let isEven = utf8.allSatisfy { byte in
+            defer { previous = byte }
+            return (0x21..<0x80).contains(byte) || byte == 0x20 && previous != 0x20
+        }
+        return isEven && previous != 0x20 ? self : split(whereSeparator: \.isSpace).joined(separator: " ")
+    }
+
+    /// The form in which names are compared. The way through capitals makes ß equal to ss.
+    var nameKey: String { evenlySpaced.uppercased().lowercased() }
+
+    /// Tags keep their case.
+    public func isSameTag(as other: String) -> Bool { evenlySpaced == other.evenlySpaced }
+}
