@@ -3,6 +3,10 @@ import Testing
 @testable import Infrastructure
 
 struct ServerEventTests {
+    @Test func aByteOrderMarkIsNoPartOfTheFirstField() {
+        var parser = ServerEventParser()
+        #expect(parser.take("\u{FEFF}id:7\ndata:\n\n".utf8).map(\.id) == ["7"])
+    }
     @Test(arguments: ["\n", "\r\n", "\r"])
     func eventsAreFoundWhereverTheBytesAreCut(lineEnd: String) {
         let lines = [

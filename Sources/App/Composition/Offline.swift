@@ -21,7 +21,8 @@ extension Wiring {
         }
         return SyncEngine(
             collections: collections, outbox: outbox, mode: mode,
-            batches: RemoteBatches(api: api, collections: Strata.collections), activity: link.activity)
+            batches: RemoteBatches(api: api, repositories: remoteCollections), activity: link.activity,
+            clock: link.clock)
     }
 }
 

@@ -14,6 +14,7 @@ struct ServerLink: Sendable {
     let activity: (any ActivityObserver)?
     let reachability: Reachability
     let savedCopies: String
+    let clock: any Clock<Duration>
     let servers: FileServerRepository
     private let transport: any HTTPTransport
     private let middleware: @Sendable (TokenRefresher?) -> [any HTTPMiddleware]
@@ -30,6 +31,7 @@ struct ServerLink: Sendable {
         folders = ServerFolders(server, in: strata.folders)
         session = SessionFiles(folder: folders.data, secrets: strata.secrets, issuer: server.settings["oauth"])
         activity = strata.activity
+        clock = strata.retry.clock
         transport = strata.transport
         reachability = Reachability(of: configuration.origin)
         savedCopies = strata.savedCopiesFolder

@@ -17,7 +17,7 @@ extension ShellApp {
             UndoCommand(undo: provider(\.undo), bulk: provider(\.bulk)),
             pictures,
             FileCommands(
-                importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas, names: names),
+                importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas),
             SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas),
             OutboxCommands(outbox: provider(\.outbox)),
             WatchCommand(watch: provider(\.watch)),

@@ -27,10 +27,14 @@ struct CSVImportFile: ImportFile {
         let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: ImportLimits.cellBytes)
         let hasCRLF = text.firstIndex(of: 0x0A).map { text[..<$0].last == 0x0D } == true
         var number = 0
+        var line = 0
         while let cells = try next(from: reader, row: number + 1) {
             number += 1
+            let lines = line + 1...line + 1 + cells.reduce(0) { $0 + $1.lineBreaks }
+            line = lines.upperBound
             guard number > header.row, !cells.areBlank else { continue }
             var row = ImportRow(number: number)
+            row.lines = lines.count > 1 ? lines : nil
             for (index, cell) in cells.enumerated() {
                 if index < header.columns.count, let column = header.columns[index] {
                     // Whatever gave the file its CRLFs gave them to the line breaks inside cells too.
@@ -38,7 +42,12 @@ struct CSVImportFile: ImportFile {
                     row.set(column, to: SpreadsheetCell.unguarding(text))
                 }
             }
-            if cells.count > header.width || !cells.dropFirst(header.columns.count).areBlank {
+            if row.lines != nil, row.origin == nil, hasRowsInOneCell(cells, below: header) {
+                throw .badFile(.joinedLines(lines), row: number)
+            }
+            // After a comma, an empty cell too many may be the end of a price that was split in two.
+            let mayEndInSeparator = header.delimiter != UInt8(ascii: ",")
+            if cells.count > header.width && !mayEndInSeparator || !cells.dropFirst(header.columns.count).areBlank {
                 row.errors.append(FieldError("file", .strayCells, row: number))
             } else if let price = splitPrice(in: cells, below: header) {
                 row.errors.append(FieldError(price.name, .splitPrice, row: number))
@@ -66,6 +75,14 @@ struct CSVImportFile: ImportFile {
                 heading.trimmed,
                 rows.dropFirst().compactMap { $0.dropFirst(index).first?.trimmed }.first { !$0.isEmpty } ?? ""
             )
+        }
+    }
+
+    /// Two stray quotes make one valid cell of all that lies between them. Only long text has lines of its own.
+    private func hasRowsInOneCell(_ cells: [String], below header: Header) -> Bool {
+        zip(cells, header.columns).contains { cell, column in
+            guard case .field(let field) = column, !field.isLongText, field.kind != .tags else { return false }
+            return cell.lineBreaks > 0 && cell.utf8.contains(header.delimiter)
         }
     }
 
@@ -99,15 +116,21 @@ struct CSVImportFile: ImportFile {
 
     private func findHeader() throws(AppError) -> Header {
         var best: Header?
+        var overLimit: AppError?
         for delimiter in Self.delimiters {
             let reader = CSVReader(text, delimiter: delimiter, fieldLimit: ImportLimits.cellBytes)
             for row in 1...Self.rowsSearchedForHeader {
-                // Under the wrong delimiter, quotes look broken.
-                guard var cells = try? reader.next() else { break }
+                var cells: [String]
+                do { cells = try next(from: reader, row: row) ?? [] } catch {
+                    // Under the wrong delimiter, quotes look broken.
+                    if error != .badFile(.brokenQuotes, row: row) { overLimit = overLimit ?? error }
+                    break
+                }
                 let width = cells.count
                 while cells.last?.trimmed.isEmpty == true { cells.removeLast() }
                 let header = Header(
-                    delimiter: delimiter, row: row, headings: cells, columns: cells.map(columns.column),
+                    delimiter: delimiter, row: row, headings: cells,
+                    columns: cells.map { columns.column(headed: $0, among: cells) },
                     width: width)
                 guard
                     header.score >= columns.fewestInHeader
@@ -119,11 +142,7 @@ struct CSVImportFile: ImportFile {
                 break
             }
         }
-        guard let best else {
-            // This throws where CSV cannot be read at all.
-            _ = try next(from: CSVReader([], delimiter: 0, fieldLimit: 0), row: 1)
-            throw .badFile(.noHeader)
-        }
+        guard let best else { throw overLimit ?? .badFile(.noHeader) }
         var seen: Set<String> = []
         for case let column? in best.columns where !seen.insert(column.name).inserted {
             throw .invalidInput([FieldError(column.name, .repeatedColumn, row: best.row)])
@@ -142,6 +161,10 @@ struct CSVImportFile: ImportFile {
         }
     }
 }
+extension String {
+    fileprivate var lineBreaks: Int { utf8.count { $0 == 0x0A } }
+}
+
 extension Collection<String> {
     fileprivate var areBlank: Bool { allSatisfy { $0.allSatisfy(\.isSpace) } }
 }

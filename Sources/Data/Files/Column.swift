@@ -1,11 +1,13 @@
 import Domain
+import Infrastructure
 
 /// The limits on an imported file, which is held in memory.
 enum ImportLimits {
     static let rows = 1_000_000
     static let cellBytes = 1 << 20
     static let objectBytes = 4 << 20
-    static let fileBytes = 1 << 30
+    /// Reading it takes several times its size.
+    static let fileBytes = min(1 << 30, Memory.limit / 6)
 }
 
 /// Tells which column a heading stands for.
@@ -22,8 +24,8 @@ struct ColumnFinder {
         fewestInHeader = options.headings.isEmpty && options.fixed.isEmpty ? 2 : 1
     }
 
-    func column(headed heading: String) -> ExportColumn? {
-        mapped.first { $0.heading.isHeading(heading) }?.column ?? byOwnName.first { $0.name == heading }
+    func column(headed heading: String, among all: some Sequence<String>) -> ExportColumn? {
+        mapped.first { heading.isHeading($0.heading, among: all) }?.column ?? byOwnName.first { $0.name == heading }
             ?? byOwnName.first { $0.name.isHeading(heading) }
     }
 }
@@ -44,8 +46,8 @@ extension ImportRow {
         case .version: version = mark
         case .origin: origin = mark
         case .updatedAt: updatedAt = mark
-        // The server sets these.
-        case .imageURL, .createdAt: break
+        case .createdAt: createdAt = mark
+        case .imageURL: break
         }
     }
 }

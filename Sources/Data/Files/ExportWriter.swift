@@ -31,9 +31,14 @@ struct ExportWriter {
         switch format {
         case .csv, .tsv, .excel:
             for index in columns.indices {
-                let text = columns[index].text(of: record, marks)
+                var text = columns[index].text(of: record, marks)
+                if needsGuard[index] {
+                    text = SpreadsheetCell.guarding(text, forExcel: format == .excel)
+                } else if format == .excel, columns[index].kind == .wholeNumber {
+                    text = SpreadsheetCell.guardingNumber(forExcel: text)
+                }
                 let end = index == columns.count - 1 ? UInt8(ascii: "\n") : delimiter
-                CSVWriter.append(needsGuard[index] ? SpreadsheetCell.guarding(text) : text, endingWith: end, to: &bytes)
+                CSVWriter.append(text, endingWith: end, to: &bytes)
             }
         case .json:
             bytes += (isEmpty ? "\n" : ",\n").utf8

@@ -22,7 +22,7 @@ struct JSONImportFile: ImportFile {
             if members == nil { row.errors.append(FieldError("file", .notJSON, row: row.number)) }
             var seen: Set<String> = []
             for (key, cell) in members ?? [:] {
-                if found[key] == nil { found[key] = .some(columns.column(headed: key)) }
+                if found[key] == nil { found[key] = .some(columns.column(headed: key, among: (members ?? [:]).keys)) }
                 guard case let column?? = found[key] else {
                     ignored.insert(key)
                     continue

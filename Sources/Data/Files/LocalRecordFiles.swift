@@ -14,18 +14,17 @@ package struct LocalRecordFiles: RecordFiles {
         return FileFormat(rawValue: ending == "ndjson" ? "jsonl" : ending) ?? .csv
     }
 
-    /// An export begins with its header or, as JSON, with an object that has an origin.
+    /// It is judged by its first record. An export with none has nothing to lose.
     package func existingFile(at path: String, for schema: Schema) -> ExistingFile {
         guard let size = Files.size(of: path), size > 0 else { return .nothing }
-        let start = String(decoding: (try? OpenFile(reading: path).readAll(upTo: 1 << 16)) ?? [], as: UTF8.self)
+        let start = String(decoding: (try? OpenFile(reading: path).readAll(upTo: 1 << 18)) ?? [], as: UTF8.self)
         let lines = start.split(maxSplits: 2, whereSeparator: \.isNewline)
-        let headings = lines.first?.split { !$0.isLetter && $0 != "_" } ?? []
-        let isTable =
-            headings.first == "id" && headings.contains("origin") && headings.suffix(2) == ["created_at", "updated_at"]
+        let names = ExportColumn.all(of: schema).map(\.name)
+        let headings = lines.first?.split { !$0.isLetter && !$0.isNumber && $0 != "_" }.map(String.init)
         let object = lines.first { $0 != "[" } ?? ""
-        let isJSON = start == "[\n]\n" || object.hasPrefix(#"{"id":"#) && object.firstRange(of: #","origin":"s"#) != nil
-        let hasOwnFields = start == "[\n]\n" || schema.fields.allSatisfy { object.firstRange(of: $0.name) != nil }
-        return (isTable || isJSON) && hasOwnFields ? .earlierExport : .other
+        let hasEveryColumn = headings == names || names.allSatisfy { object.firstRange(of: "\"\($0)\":") != nil }
+        let isEmpty = start == "[\n]\n" || headings == names && lines.count == 1
+        return isEmpty || hasEveryColumn && start.firstRange(of: marks.origin) != nil ? .earlierExport : .other
     }
 
     package func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) throws(AppError)

@@ -1,37 +1,46 @@
 /// Keeps a cell text in a spreadsheet, by the apostrophe that spreadsheets use for that themselves.
 enum SpreadsheetCell {
+    private static let digitsInExcel = 11
     private static let truthValues = ["true", "false"].map { Array($0.utf8) }
     private static let partsOfNumbers = """
         e t am pm jan feb mar apr may jun jul aug sep sept oct nov dec \
         january february march april june july august september october november december
         """.utf8.split(separator: 0x20).map(Array.init)
 
-    static func guarding(_ text: String) -> String { needsGuard(text) ? "'" + text : text }
+    /// Excel shows a number of more than 11 digits as 4.00638E+12, and saves what it shows.
+    static func guarding(_ text: String, forExcel: Bool = false) -> String {
+        let hasApostrophe = text.utf8.first == UInt8(ascii: "'")
+        return needsGuard(text, digitsKept: forExcel || hasApostrophe ? digitsInExcel : 15) ? "'" + text : text
+    }
+
+    static func guardingNumber(forExcel text: String) -> String {
+        text.trimmingPrefix("-").utf8.count > digitsInExcel ? "'" + text : text
+    }
 
     static func unguarding(_ cell: String) -> String {
-        guard cell.utf8.first == UInt8(ascii: "'"), needsGuard(cell) else { return cell }
+        guard cell.utf8.first == UInt8(ascii: "'"), needsGuard(cell, digitsKept: digitsInExcel) else { return cell }
         return String(decoding: cell.utf8.dropFirst(), as: UTF8.self)
     }
 
     /// Apostrophes that are there already do not count, so that guarding and unguarding always undo each other.
     /// It reads bytes in place, since an export asks this of every cell.
-    private static func needsGuard(_ cell: String) -> Bool {
+    private static func needsGuard(_ cell: String, digitsKept: Int) -> Bool {
         var cell = cell
         return cell.withUTF8 { bytes in
             let text = bytes.drop { $0 == UInt8(ascii: "'") || $0 == UInt8(ascii: " ") }
             switch text.first.map({ Unicode.Scalar($0) }) {
             case "=", "+", "-", "@", "\t", "\r", "\n": return true
             case nil: return false
-            default: return wouldBeRewritten(text)
+            default: return wouldBeRewritten(text, digitsKept: digitsKept)
             }
         }
     }
 
     /// A spreadsheet saves `007` as 7, `1/2` and `Jan 5` as dates, and `true` as TRUE. A plain whole number survives.
-    private static func wouldBeRewritten(_ text: Slice<UnsafeBufferPointer<UInt8>>) -> Bool {
+    private static func wouldBeRewritten(_ text: Slice<UnsafeBufferPointer<UInt8>>, digitsKept: Int) -> Bool {
         let isDigit = { (byte: UInt8) in byte &- 0x30 < 10 }
         let isLetter = { (byte: UInt8) in (byte | 0x20) &- 0x61 < 26 }
-        if text.allSatisfy(isDigit) { return text.count > 15 || text.count > 1 && text.first == 0x30 }
+        if text.allSatisfy(isDigit) { return text.count > digitsKept || text.count > 1 && text.first == 0x30 }
         let hasDigit = text.contains(where: isDigit)
         var rest = text
         while let start = rest.firstIndex(where: isLetter) {

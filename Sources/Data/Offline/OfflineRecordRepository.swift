@@ -75,13 +75,47 @@ package final class OfflineRecordRepository: RecordRepository {
     /// That write went round the outbox, so no earlier command is the last one any more. If the copy cannot take the
     /// record now, the next sync brings it.
     package func cache(_ record: AnyRecord) {
-        try? outbox.forgetCommands(undone: false)
-        try? collection.cache([record])
+        try? outbox.noteCommand(.irreversible("image upload"))
+        try? collection.cache([record.withAbsentAsEmpty])
+    }
+
+    package func otherFields() -> [String] { (try? copy.state().otherFields) ?? [] }
+
+    package func cachedID(for text: String) -> String? {
+        var resolver = ReferenceResolver(collection)
+        return try? resolver.resolve(text).get()
+    }
+
+    /// A name may have passed to another record, so only a copy that is up to date can say what it means.
+    package func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution {
+        var resolver = ReferenceResolver(collection)
+        if let id = try resolver.id(text) { return .success(id) }
+        guard engine.mode != .always else { return try resolver.resolve(text) }
+        do throws(AppError) {
+            // Filling a copy takes long, so an id does not wait for that.
+            if try !copy.state().isComplete, try await isID(text) { return .success(text) }
+            try await collection.refreshCopy()
+        } catch {
+            // With no server at all, the copy stands in as it does offline, and the write is queued.
+            let isAbsent = error == .networkUnavailable(.refused) || error == .networkUnavailable(.nameNotFound)
+            guard isAbsent, engine.mode == .whenUnreachable, let id = cachedID(for: text) else { throw error }
+            return .success(id)
+        }
+        return try resolver.resolve(text)
+    }
+
+    private func isID(_ text: String) async throws(AppError) -> Bool {
+        guard !text.contains(where: \.isSpace), text != ".", text != ".." else { return false }
+        do { return try await collection.reread(text) != nil } catch {
+            if case .decoding(.field) = error { return true }
+            guard error.isRefusal else { throw error }
+            return false
+        }
     }
 
     package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
         // So that a delete which is still in the outbox can be repeated.
-        if case .delete(let record) = unsentWrites(to: id).last?.write { return record }
+        if let last = unsentWrites(to: id).last?.write, last.isDelete { return last.base }
         if engine.mode == .always { return try storedRecord(withID: id).value }
         do throws(AppError) {
             do {
@@ -107,7 +141,8 @@ package final class OfflineRecordRepository: RecordRepository {
     ///
     /// A 404 does not drop the stored record. A proxy can answer 404 too, and the feed would never send it again.
     private func freshRecord(withID typed: String) async throws(AppError) -> Snapshot<AnyRecord> {
-        let id = (try? outbox.currentID(for: typed)) ?? typed
+        let meant = (try? outbox.current(RecordIdentity(typed))) ?? RecordIdentity(typed)
+        let id = meant.id
         let unsent = unsentWrites(to: id)
         var confirmed: AnyRecord?
         var problem: AppError?
@@ -115,16 +150,20 @@ package final class OfflineRecordRepository: RecordRepository {
             let before = try? copy.confirmedRecord(withID: id)
             let fresh = try await collection.server.record(withID: id).value
             do { try collection.cache(fresh, inPlaceOf: before) } catch { problem = error }
-            confirmed = fresh
+            guard meant.matches(fresh) else { throw notFound(typed) }
+            confirmed = fresh.withAbsentAsEmpty
         }
         guard let record = OutboxEntry.overlay(unsent, on: confirmed) else { throw notFound(typed) }
         return Snapshot(record, storageProblem: problem)
     }
 
     private func storedRecord(withID typed: String) throws(AppError) -> Snapshot<AnyRecord> {
-        let id = try outbox.currentID(for: typed)
+        let meant = try outbox.current(RecordIdentity(typed))
+        let id = meant.id
         let state = try copy.state()
-        if let record = try copy.record(withID: id) { return Snapshot(record, from: state.source) }
+        if let record = try copy.record(withID: id), meant.matches(record) {
+            return Snapshot(record, from: state.source)
+        }
         if let row = try copy.unreadableRows().first(where: { $0.id == id }) { throw .decoding(.unreadableRows([row])) }
         throw state.isComplete || !unsentWrites(to: id).isEmpty ? notFound(typed) : .networkUnavailable(.notStored)
     }

@@ -5,8 +5,10 @@ import Synchronization
 extension OfflineRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         let isBaseFresh = justFetched.withLock { $0.take() } == write.base
-        try requireReferences(of: write)
-        if let last = unsentWrites(to: write.base.id).last, !write.isCreate {
+
+        if let last = unsentWrites(to: write.base.id).last, !write.isCreate,
+            last.write.base.identity.matches(write.base)
+        {
             if last.write.isDelete, !write.isDelete, !engine.isParked(last) { throw notFound(write.base.id) }
             // The same write is already queued: resend that entry instead of adding another.
             if write.changesNothing || write.isDelete && last.write.isDelete { return try await resend(last) }
@@ -22,26 +24,16 @@ extension OfflineRecordRepository {
             return engine.queued(try enqueue(write, key: key), reason: error)
         }
         defer { lock.release() }
-        return try await send(try enqueue(write, key: key), with: OutboxSender(engine, trustsCopy: isBaseFresh))
-    }
-
-    /// A server checks a reference itself. Offline, a mistyped one would be found only at the next sync.
-    private func requireReferences(of write: Write) throws(AppError) {
-        guard engine.mode == .always else { return }
-        for (field, target, id) in write.mine?.references ?? [] where write.writtenFields.contains(field) {
-            let copy = try engine.collection(target.plural).copy
-            guard try copy.state().isComplete, try copy.record(withID: outbox.currentID(for: id)) == nil else {
-                continue
-            }
-            throw .invalid(field.name, .noSuchRecord(id))
-        }
+        return try await send(
+            try enqueue(write, key: key), with: OutboxSender(engine, fresh: isBaseFresh ? [schema.name] : []))
     }
 
     private func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
         try outbox.atomically { () throws(AppError) in
             try copy.markStarted()
-            let entry = try outbox.enqueue(try outbox.withCurrentIDs(write), key: key)
-            try outbox.noteCommand(entry.number...entry.number)
+            if Task.isCancelled { throw .cancelled }
+            let entry = try engine.enqueue(write, key: key)
+            try outbox.noteCommand(.writes(entry.number...entry.number))
             return entry
         }
     }
@@ -56,32 +48,43 @@ extension OfflineRecordRepository {
             throw .outcomeUnknown(cause: error, entry: entry.number)
         }
         switch delivery {
-        case .saved(_, let record): return WriteResult(record)
-        case .untried: return engine.queued(entry, reason: nil)
-        case .left(let left, let error) where left.state == .unknown: throw error
-        case .left(let left, let error) where left.state == .queued && engine.mode == .whenUnreachable:
-            return engine.queued(left, reason: error)
-        case .left(let left, let error):
-            // The caller gets this error now, so remove the entry instead of parking it.
-            do {
-                try outbox.atomically { () throws(AppError) in
-                    try outbox.discard(left)
-                    try outbox.forgetCommand(of: left)
-                }
-            } catch {
-                throw .outcomeUnknown(cause: error, entry: left.number)
-            }
+        case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
+        case .untried: return try withdraw(entry, because: .cancelled)
+        case .left(let left, let error) where left.state == .unknown:
+            // After Ctrl-C, nothing behind the prompt may finish it.
+            if Task.isCancelled { try? outbox.hold(left.number...left.number) }
             throw error
+        case .left(let left, _) where left.state == .queued && Task.isCancelled:
+            return try withdraw(left, because: .cancelled)
+        case .left(let left, let error)
+        where left.state == .queued && engine.mode == .whenUnreachable && error != .cancelled:
+            return engine.queued(left, reason: error)
+        case .left(let left, let error): return try withdraw(left, because: error)
         }
+    }
+
+    /// The caller gets the error now, so the entry is removed instead of being kept for later. It always throws.
+    private func withdraw(_ entry: OutboxEntry, because reason: AppError) throws(AppError) -> WriteResult<FieldValues> {
+        do {
+            try outbox.atomically { () throws(AppError) in
+                try outbox.discard(entry)
+                try outbox.forgetCommand(of: entry)
+            }
+        } catch {
+            throw .outcomeUnknown(cause: error, entry: entry.number)
+        }
+        throw reason
     }
 
     /// For an entry that was in the outbox before this call. It stays there if it fails.
     private func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        if let misfit = entry.write.misfit { throw .parked(entry: entry.number, reason: misfit) }
         if engine.isParked(entry) { throw entry.holdUp }
         if engine.mode == .always { return engine.queued(entry, reason: nil) }
         let lock = try await outbox.lock()
         defer { lock.release() }
         do { return try await engine.resend(entry) } catch {
+            if Task.isCancelled { try? outbox.hold(entry.number...entry.number) }
             guard error.isOutage else { throw error }
             guard engine.mode == .whenUnreachable else { throw .parked(entry: entry.number, reason: error) }
             return engine.queued(entry, reason: error)
@@ -92,6 +95,7 @@ extension OfflineRecordRepository {
     private func correctRejectedWrite(with edit: Write, key: String) throws(AppError) -> OutboxEntry? {
         try outbox.atomically { () throws(AppError) in
             let entries = unsentWrites(to: edit.base.id)
+            let edit = try engine.withReferents(edit)
             let writes = entries.map(\.write) + [edit]
             guard let first = entries.first, case .rejected = first.state, !writes.contains(where: \.isDelete) else {
                 return nil
@@ -99,7 +103,9 @@ extension OfflineRecordRepository {
             let corrected = OutboxEntry(number: first.number, write: Write(joining: writes), key: key, state: .queued)
             for later in entries.dropFirst() { try outbox.remove(later.number) }
             try outbox.update(corrected)
-            try outbox.noteCommand(first.number...first.number)
+            var before = first
+            before.write = Write(joining: entries.map(\.write))
+            try outbox.noteCommand(.correction(edit, of: before))
             return corrected
         }
     }

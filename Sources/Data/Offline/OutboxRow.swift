@@ -10,14 +10,15 @@ enum OutboxRow {
     static func value(of write: Write) -> SQLValue {
         let operation = write.isCreate ? "create" : write.isDelete ? "delete" : "edit"
         var members = [("operation", .string(operation)), ("base", json(write.base))]
-        if case .edit(_, let mine) = write { members.append(("mine", json(mine))) }
+        if write.isEdit, let mine = write.mine { members.append(("mine", json(mine))) }
+        members += json(write.notes)
         return .text(JSONValue.members(members).text)
     }
 
     /// Which fields an edit writes, and on which version. Of a record's edits with one shape, the last hides the others.
     static func shape(of write: Write) -> SQLValue {
-        guard case .edit(let base, _) = write else { return .text(nil) }
-        return .text((write.writtenFields.map(\.name) + [String(base.version)]).joined(separator: " "))
+        guard write.isEdit else { return .text(nil) }
+        return .text((write.writtenFields.map(\.name) + [String(write.base.version)]).joined(separator: " "))
     }
 
     static func values(of state: OutboxEntry.State) -> (state: SQLValue, detail: SQLValue) {
@@ -35,6 +36,31 @@ enum OutboxRow {
             return OutboxEntry(
                 number: row.integer(0), write: write, key: row.text(1), state: try state(from: row, schema))
         } catch { throw StorageError(.damaged, path: database.path, cause: "outbox entry \(row.integer(0))") }
+    }
+
+    /// Most writes have none.
+    private static func json(_ notes: Write.Notes) -> [(String, JSONValue)] {
+        let all: [(String, JSONValue?)] = [
+            ("computed", notes.computedFields.isEmpty ? nil : .strings(notes.computedFields.sorted())),
+            (
+                "referents",
+                notes.referents.isEmpty ? nil : .object(notes.referents.mapValues { .integer($0.microseconds) })
+            ),
+            ("stranded", notes.stranded.isEmpty ? nil : .object(notes.stranded.mapValues(JSONValue.string))),
+            ("row", notes.row.map(JSONValue.integer)), ("newest", notes.newestKnown.map { .integer($0.microseconds) }),
+        ]
+        return all.compactMap { key, value in value.map { (key, $0) } }
+    }
+
+    private static func notes(in object: KeyedDecodingContainer<AnyKey>) throws -> Write.Notes {
+        var notes = Write.Notes()
+        if object.contains("computed") { notes.computedFields = Set(try object.strings(forKey: "computed")) }
+        notes.referents =
+            try object.decodeIfPresent([String: Int].self, forKey: "referents")?.mapValues(Timestamp.init) ?? [:]
+        notes.stranded = try object.decodeIfPresent([String: String].self, forKey: "stranded") ?? [:]
+        notes.row = try object.decodeIfPresent(Int.self, forKey: "row")
+        notes.newestKnown = try object.decodeIfPresent(Int.self, forKey: "newest").map(Timestamp.init)
+        return notes
     }
 
     private static func json(_ record: AnyRecord) -> JSONValue {
@@ -55,12 +81,15 @@ enum OutboxRow {
     static func write(from decoder: any Decoder, _ schema: Schema) throws -> Write {
         let object = try decoder.container(keyedBy: AnyKey.self)
         let base = try record(from: object.superDecoder(forKey: "base"), schema)
-        switch try object.decode(String.self, forKey: "operation") {
-        case "create": return .create(base)
-        case "edit": return .edit(base, to: try values(from: object.superDecoder(forKey: "mine"), schema))
-        case "delete": return .delete(base)
-        default: throw decoder.unusableValue
-        }
+        var write: Write =
+            switch try object.decode(String.self, forKey: "operation") {
+            case "create": .create(base)
+            case "edit": .edit(base, to: try values(from: object.superDecoder(forKey: "mine"), schema))
+            case "delete": .delete(base)
+            default: throw decoder.unusableValue
+            }
+        write.notes = try notes(in: object)
+        return write
     }
 
     private static func state(from row: Rows, _ schema: Schema) throws -> OutboxEntry.State {
@@ -117,6 +146,7 @@ private struct StoredRejection: Decodable {
 
     init(_ error: AppError) {
         switch error {
+        case .invalidInput([FieldError(FieldError.wholeInput, .tooLargeForServer)]): status = 413
         case .invalidInput(let errors):
             reasons = errors.map { error in
                 switch error.reason {
@@ -150,6 +180,7 @@ private struct StoredRejection: Decodable {
                     FieldError($0.field, $0.missing.map(ValidationError.noSuchRecord) ?? .refusedByServer($0.text))
                 })
         case 403: .forbidden
+        case 413: .invalid(FieldError.wholeInput, .tooLargeForServer)
         case 404: .notFound(.route)
         case 409: .conflict(used.map { .inUse(title: $0) } ?? .refused)
         default: .unknown(code: status)

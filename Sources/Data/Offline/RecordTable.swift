@@ -1,7 +1,7 @@
 import Domain
 import Infrastructure
 
-/// One collection's table. It has a column for each field, and gains one by itself when a build adds a field.
+/// One collection's table. It has a column for each field. TableShape.swift fits it to this build's fields.
 ///
 /// A record with unsent writes has a pending row, and the server's row is hidden behind it, so that one query can
 /// filter, sort and page both kinds. Names in the SQL come from the program, and values are always bound.
@@ -22,7 +22,7 @@ final class RecordTable: Sendable {
     let delete: String
     let hideConfirmed: String
     let changes = Broadcast()
-    private let sortedTexts: [FieldInfo]
+    let sortedTexts: [FieldInfo]
 
     init(_ schema: Schema, hasNumberIDs: Bool) {
         self.schema = schema
@@ -33,7 +33,11 @@ final class RecordTable: Sendable {
         sortedTexts = schema.fields.filter { $0.kind == .text && $0.isSortable }
         let read = Self.ownColumns + schema.fields.map(\.column)
         let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "hidden"]
-        select = "SELECT \(read.joined(separator: ", ")) FROM \(name)"
+        let mayBeSaved = """
+            iif(pending, EXISTS (SELECT 1 FROM outbox WHERE record_id = \(name).id AND state = 'unknown'
+                AND collection = '\(schema.name.plural)'), 0)
+            """
+        select = "SELECT \(read.joined(separator: ", ")), \(mayBeSaved) FROM \(name)"
         selectConfirmed = select + " WHERE id = ? AND pending = 0"
         delete = "DELETE FROM \(name) WHERE id = ? AND pending = ?"
         hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
@@ -80,11 +84,13 @@ final class RecordTable: Sendable {
             default: .text(row.text(column))
             }
         }
-        return AnyRecord(
+        var record = AnyRecord(
             id: row.text(0), fields: fields, version: row.integer(2),
             createdAt: Timestamp(microseconds: row.integer(3)),
             updatedAt: Timestamp(microseconds: row.integer(4)), imageURL: row.optionalText(5),
             isPending: row.integer(1) != 0)
+        record.mayBeSaved = record.isPending && row.integer(Int32(Self.ownColumns.count + schema.fields.count)) != 0
+        return record
     }
 
     static func fenced(_ tags: [String]) -> [UInt8] {
@@ -104,45 +110,6 @@ final class RecordTable: Sendable {
             start = end + 1
         }
         return .list(tags)
-    }
-}
-
-extension RecordTable {
-    private var fieldList: String { schema.fields.map(\.name).joined(separator: " ") }
-
-    static func allFit(_ tables: [RecordTable], in database: Database) throws(StorageError) -> Bool {
-        let stored = try database.query("SELECT collection || ': ' || fields FROM copies").map { $0.text(0) }
-        return tables.allSatisfy { stored.contains("\($0.schema.name.plural): \($0.fieldList)") }
-    }
-
-    /// Creates the table, and a column for each new field. The old rows do not know that field's value, so the copy is
-    /// not complete until it has been read afresh.
-    func adjust(in database: Database) throws(StorageError) {
-        try database.execute(
-            """
-            CREATE TABLE IF NOT EXISTS \(name) (
-                seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, pending INTEGER NOT NULL, hidden INTEGER NOT NULL,
-                version INTEGER NOT NULL, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, image_url TEXT,
-                search_text TEXT NOT NULL, UNIQUE (id, pending));
-            CREATE INDEX IF NOT EXISTS \(name)_by_age ON \(name) (created_at, id);
-            CREATE INDEX IF NOT EXISTS \(name)_by_change ON \(name) (updated_at);
-            CREATE VIRTUAL TABLE IF NOT EXISTS \(searchIndex) USING fts5 (
-                search_text, content = '', tokenize = 'trigram case_sensitive 1')
-            """)
-        let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(name)]).map { $0.text(0) }
-        let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }
-        for column in added { try database.execute("ALTER TABLE \(name) ADD \(column) DEFAULT x''") }
-
-        // A field that is back after a build without it has a column, but no values that can be trusted.
-        let before = try database.row("SELECT fields FROM copies WHERE collection = ?", [collection])?.optionalText(0)
-        let isNewer =
-            before.map { old in !schema.fields.allSatisfy { old.split(separator: " ").contains($0.name[...]) } } == true
-        try database.run(
-            "INSERT INTO copies (collection, fields) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET fields = ?2",
-            [collection, .text(fieldList)])
-        guard isNewer || !added.isEmpty else { return }
-        try database.run(
-            "UPDATE copies SET complete = 0, must_restart = cursor NOT NULL WHERE collection = ?", [collection])
     }
 }
 

@@ -22,14 +22,15 @@ extension BatchEndpoints {
 package struct RemoteBatches: BatchServer {
     private let api: APIClient
     private let endpoints: any BatchEndpoints
-    private let collections: [RemoteCollection]
+    private let repositories: [RemoteRecordRepository]
+    private var collections: [RemoteCollection] { repositories.map(\.collection) }
 
     /// Nil for a backend that has no batches.
-    package init?(api: APIClient, collections: [RemoteCollection]) {
+    package init?(api: APIClient, repositories: [RemoteRecordRepository]) {
         guard let endpoints = api.backend as? any BatchEndpoints else { return nil }
         self.api = api
         self.endpoints = endpoints
-        self.collections = collections
+        self.repositories = repositories
     }
 
     package var largestBatch: Int { endpoints.largestBatch }
@@ -37,6 +38,8 @@ package struct RemoteBatches: BatchServer {
     package func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome {
         var requests: [BatchEntry] = []
         var readers: [RecordJSON?] = []
+        var owners: [RemoteRecordRepository] = []
+        let collections = collections
         let jsons = collections.map(endpoints.json)
         for entry in entries {
             guard let index = collections.firstIndex(where: { $0.schema == entry.write.base.schema }) else {
@@ -47,18 +50,15 @@ package struct RemoteBatches: BatchServer {
                     ? endpoints.delete(entry.write.base, in: collections[index], key: entry.key).asBatchEntry()
                     : endpoints.save(entry.write, in: collections[index], key: entry.key).asBatchEntry())
             readers.append(entry.write.isDelete ? nil : jsons[index])
+            owners.append(repositories[index])
         }
         guard try await basesAreCurrent(entries.map(\.write)) else { return .refused }
         let endpoint = endpoints.batch(requests).reading {
             [readers, key = endpoints.batchRepliesKey] response throws(NetworkError) in
             try response.decoded { try Self.answers(in: $0, at: key, readers: readers) }
         }
-        do {
-            return .answered(
-                zip(try await api.prepare(endpoint).fire(), entries).map { answer, entry in
-                    answer.mapError(mapper(for: entry.write).map)
-                })
-        } catch {
+        let answers: [Result<WriteAnswer, NetworkError>]
+        do { answers = try await api.prepare(endpoint).fire() } catch {
             switch error.mayHaveLanded || error.isFromRefresh ? nil : error.response?.status.code {
             case 403, 404, 405: return .noRoute
             case 413: return .tooLarge
@@ -66,6 +66,15 @@ package struct RemoteBatches: BatchServer {
             default: throw api.mapper(for: .write()).map(error)
             }
         }
+        var outcomes: [Result<AnyRecord?, AppError>] = []
+        for (index, entry) in entries.enumerated() {
+            let answer = answers[index].mapError { mapper(for: entry.write).map($0) }
+            outcomes.append(
+                await capture { () async throws(AppError) in
+                    try await owners[index].outcome(of: entry.write, key: entry.key, given: answer)
+                })
+        }
+        return .answered(outcomes)
     }
 
     private func basesAreCurrent(_ writes: [Write]) async throws(AppError) -> Bool {
@@ -88,7 +97,7 @@ package struct RemoteBatches: BatchServer {
 
     /// `readers` has nil for a delete. Too few or too many answers could belong to any request, so none counts.
     private static func answers(in decoder: any Decoder, at key: String?, readers: [RecordJSON?]) throws -> [Result<
-        AnyRecord?, NetworkError
+        WriteAnswer, NetworkError
     >] {
         let list =
             try key.map { try decoder.container(keyedBy: AnyKey.self).superDecoder(forKey: AnyKey($0)) } ?? decoder
@@ -99,10 +108,13 @@ package struct RemoteBatches: BatchServer {
             let status = HTTPStatus(try reply.decode(Int.self, forKey: "status"))
             guard status.category == .success else {
                 let body = try reply.decodeIfPresent(JSONValue.self, forKey: "body")?.text ?? ""
-                let response = HTTPResponse(status, body: Data(body.utf8))
+                let headers = (try? reply.decode([String: String].self, forKey: "headers")) ?? [:]
+                var response = HTTPResponse(status, body: Data(body.utf8))
+                for (name, value) in headers { response.headers[name.lowercased()] = value }
                 return .failure(NetworkError(.status(response), mayHaveLanded: status.category != .clientError))
             }
-            do { return .success(try reader?.record(from: reply.superDecoder(forKey: "body"))) } catch {
+            guard let reader else { return .success(.deleted(status)) }
+            do { return .success(.saved(try reader.record(from: reply.superDecoder(forKey: "body")))) } catch {
                 return .failure(NetworkError(.decoding(.field(error.fieldPath ?? "body")), mayHaveLanded: true))
             }
         }

@@ -14,6 +14,7 @@ extension RemoteRecordRepository: RecordServer {
         guard let endpoints = endpoints as? any FeedEndpoints else { throw .unsupported(.feed) }
         do {
             return try await sendToCollection(endpoints.feed(collection, after: cursor, limit: limit), to: .read())
+                .withinLimit()
         } catch {
             guard error == .notFound(.route), await failureOfList() == nil else { throw error }
             throw .unsupported(.feed)

@@ -2,7 +2,7 @@ import Domain
 import Infrastructure
 
 /// The writes that the server has not confirmed. An entry of a collection that this build lacks is counted and kept,
-/// and is not listed. SQLiteHistory.swift has what it remembers of the writes that have left.
+/// and is not listed.
 struct SQLiteOutbox: Outbox {
     private static let ofRecord =
         "SELECT \(OutboxRow.columns) FROM outbox WHERE record_id = ? AND collection = ? AND number < ? ORDER BY number LIMIT ?"
@@ -65,9 +65,7 @@ struct SQLiteOutbox: Outbox {
     }
 
     func markUnknown(_ number: Int) throws(AppError) {
-        _ = try account.write { database throws(StorageError) in
-            try database.run("UPDATE outbox SET state = 'unknown' WHERE number = ?", [.integer(number)])
-        }
+        try run("UPDATE outbox SET state = 'unknown' WHERE number = ?", [.integer(number)])
     }
 
     func remove(_ number: Int) throws(AppError) {
@@ -112,32 +110,24 @@ struct SQLiteOutbox: Outbox {
         try account.read { database throws(StorageError) in try database.unsentCount() }
     }
 
-    func countOfEditsAndDeletes(in collection: CollectionName) throws(AppError) -> Int {
-        let sql = "SELECT count(*) FROM outbox WHERE collection = ? AND json_extract(write, '$.operation') != 'create'"
-        return try account.read { database throws(StorageError) in
-            try database.row(sql, [.text(collection.plural)])?.integer(0) ?? 0
-        }
-    }
-
-    func currentID(for id: String) throws(AppError) -> String {
-        guard id.hasPrefix(AnyRecord.localPrefix) else { return id }
-        return try account.read { database throws(StorageError) in
-            try database.row("SELECT id FROM local_ids WHERE local_id = ?", [.text(id)])?.text(0) ?? id
-        }
-    }
-
-    func wasCreatedHere(_ id: String, in collection: CollectionName) throws(AppError) -> Bool {
+    func count(among numbers: ClosedRange<Int>) throws(AppError) -> Int {
         try account.read { database throws(StorageError) in
-            try database.row(
-                "SELECT 1 FROM local_ids WHERE id = ? AND collection = ?", [.text(id), .text(collection.plural)]) != nil
+            try database.row("SELECT count(*) FROM outbox WHERE number BETWEEN ? AND ?", numbers.bounds)?.integer(0)
+                ?? 0
         }
     }
 
-    func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError) {
-        _ = try account.write { database throws(StorageError) in
-            try database.run(
-                "REPLACE INTO local_ids VALUES (?, ?, ?)", [.text(localID), .text(id), .text(collection.plural)])
+    func count(in collection: CollectionName) throws(AppError) -> (creates: Int, others: Int) {
+        let sql =
+            "SELECT count(*), total(json_extract(write, '$.operation') = 'create') FROM outbox WHERE collection = ?"
+        return try account.read { database throws(StorageError) in
+            try database.row(sql, [.text(collection.plural)]).map { ($0.integer(1), $0.integer(0) - $0.integer(1)) }
+                ?? (0, 0)
         }
+    }
+
+    func run(_ sql: String, _ arguments: [SQLValue] = []) throws(AppError) {
+        _ = try account.write { database throws(StorageError) in try database.run(sql, arguments) }
     }
 
     func table(named name: String) -> RecordTable? { account.tables.first { $0.schema.name.plural == name } }

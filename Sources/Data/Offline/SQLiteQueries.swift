@@ -156,10 +156,9 @@ extension RecordTable {
     /// For a record that has no pending row.
     func draw(_ id: String, with unsent: [OutboxEntry], in database: Database) throws(StorageError) {
         let confirmed = try confirmedRecord(id, in: database)
-        if confirmed != nil { try database.run(hideConfirmed, [.flag(!unsent.isEmpty), .text(id)]) }
-        if !unsent.isEmpty, let shown = OutboxEntry.overlay(unsent, on: confirmed) {
-            try database.run(insert, row(for: shown))
-        }
+        let shown = OutboxEntry.overlay(unsent, on: confirmed)
+        if confirmed != nil { try database.run(hideConfirmed, [.flag(shown?.isPending ?? true), .text(id)]) }
+        if let shown, shown.isPending { try database.run(insert, row(for: shown)) }
         changes.send()
     }
 

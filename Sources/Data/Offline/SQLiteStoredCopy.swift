@@ -11,16 +11,21 @@ struct SQLiteStoredCopy: StoredCopy {
 
     func state() throws(AppError) -> CopyState {
         try account.read { database throws(StorageError) in
-            let sql =
-                "SELECT cursor, complete, as_of, must_restart, last_from_feed, counts_agreed FROM copies WHERE collection = ?"
+            let sql = """
+                SELECT cursor, complete, as_of, must_restart, last_from_feed, counts_agreed, feed_has_gaps, restores, other_fields
+                FROM copies WHERE collection = ?
+                """
             guard let row = try database.row(sql, [collection]) else {
                 throw StorageError(.damaged, path: database.path)
             }
             var state = CopyState(cursor: row.optionalText(0), isComplete: row.integer(1) != 0)
-            state.asOf = row.isNull(2) ? nil : Timestamp(microseconds: row.integer(2))
+            state.asOf = row.timestamp(2)
             state.mustRestart = row.integer(3) != 0
             state.lastFromFeed = row.optionalText(4)
             state.countsAgreed = row.integer(5) != 0
+            state.feedHasGaps = row.integer(6) != 0
+            state.restores = row.integer(7)
+            state.otherFields = TagList.tags(in: row.text(8))
             return state
         }
     }
@@ -29,13 +34,14 @@ struct SQLiteStoredCopy: StoredCopy {
         _ = try account.write { database throws(StorageError) in
             try database.run(
                 """
-                UPDATE copies SET cursor = ?, complete = ?, as_of = ?, must_restart = ?, last_from_feed = ?, counts_agreed = ?
-                WHERE collection = ?
+                UPDATE copies SET cursor = ?, complete = ?, as_of = ?, must_restart = ?, last_from_feed = ?, counts_agreed = ?,
+                feed_has_gaps = ?, restores = ?, other_fields = ? WHERE collection = ?
                 """,
                 [
                     .text(state.cursor), .flag(state.isComplete), .integer(state.asOf?.microseconds),
                     .flag(state.mustRestart),
-                    .text(state.lastFromFeed), .flag(state.countsAgreed), collection,
+                    .text(state.lastFromFeed), .flag(state.countsAgreed), .flag(state.feedHasGaps),
+                    .integer(state.restores), .text(TagList.text(of: state.otherFields)), collection,
                 ])
         }
     }
@@ -48,8 +54,9 @@ struct SQLiteStoredCopy: StoredCopy {
             var didChange = false
             for change in changes {
                 let known = try table.confirmedRecord(change.id, in: database)
+                let change = change.record.map { Change.upsert($0.completed(by: known)) } ?? change
                 if let record = change.record {
-                    guard known != record else { continue }
+                    guard try !isStored(record, as: known, in: database) else { continue }
                     let wasDeleted = known == nil && hasDeletions ? try isDeleted(record.id, in: database) : false
                     if wasDeleted || known.map(record.contradicts) == true {
                         try add(Recheck(id: record.id), in: database)
@@ -70,7 +77,10 @@ struct SQLiteStoredCopy: StoredCopy {
             try database.run("DELETE FROM rechecks WHERE collection = ? AND id = ?", key)
             if change.record != nil { try database.run("DELETE FROM deleted WHERE collection = ? AND id = ?", key) }
             let known = try table.confirmedRecord(change.id, in: database)
-            guard known != change.record else { return }
+            guard
+                try change.record.map({ record throws(StorageError) in try !isStored(record, as: known, in: database) })
+                    ?? (known != nil)
+            else { return }
             try store(change, replacing: known, mayHaveUnsent: true, in: database)
             table.changes.send()
         }
@@ -98,7 +108,9 @@ struct SQLiteStoredCopy: StoredCopy {
             try database.run("DELETE FROM deleted WHERE collection = ?", [collection])
             try database.run("DELETE FROM rechecks WHERE collection = ?", [collection])
         }
-        try setState(CopyState())
+        var empty = CopyState()
+        empty.restores = try state().restores
+        try setState(empty)
         table.changes.send()
     }
 
@@ -106,9 +118,21 @@ struct SQLiteStoredCopy: StoredCopy {
         try account.read { database throws(StorageError) in try table.confirmedRecord(id, in: database) }
     }
 
-    func newestConfirmedRecord() throws(AppError) -> AnyRecord? {
+    func newestConfirmedRecord(except ids: Set<String>) throws(AppError) -> AnyRecord? {
         try account.read { database throws(StorageError) in
-            try database.row(table.select + " WHERE NOT pending ORDER BY updated_at DESC LIMIT 1").map(table.record)
+            let rows = try database.query(table.select + " WHERE NOT pending ORDER BY updated_at DESC")
+            while try rows.next() {
+                if !ids.contains(rows.text(0)) { return table.record(from: rows) }
+            }
+            return nil
+        }
+    }
+
+    func idsLacking(_ fields: [FieldInfo]) throws(AppError) -> [String] {
+        guard !fields.isEmpty else { return [] }
+        let lacks = fields.map { "\($0.column) IS x''" }.joined(separator: " OR ")
+        return try account.read { database throws(StorageError) in
+            try database.query("SELECT id FROM \(table.name) WHERE NOT pending AND (\(lacks))").map { $0.text(0) }
         }
     }
 
@@ -120,6 +144,17 @@ struct SQLiteStoredCopy: StoredCopy {
             """
         return try account.read { database throws(StorageError) in try database.row(sql, [collection])?.integer(0) ?? 0
         }
+    }
+
+    /// A picture's new signature is stored too, but is no change that anyone need hear of.
+    private func isStored(_ record: AnyRecord, as known: AnyRecord?, in database: Database) throws(StorageError) -> Bool
+    {
+        guard let known, known.looksLike(record) else { return false }
+        if known.imageURL != record.imageURL {
+            try database.run(
+                "UPDATE \(table.name) SET image_url = ? WHERE id = ?", [.text(record.imageURL), .text(record.id)])
+        }
+        return true
     }
 
     private func isDeleted(_ id: String, in database: Database) throws(StorageError) -> Bool {

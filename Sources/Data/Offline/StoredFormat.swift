@@ -72,5 +72,32 @@ enum StoredFormat {
                 number INTEGER PRIMARY KEY, collection TEXT NOT NULL, write TEXT NOT NULL, id TEXT NOT NULL, checksum INTEGER);
             CREATE TABLE successors (collection TEXT, id TEXT, new_id TEXT NOT NULL, PRIMARY KEY (collection, id)) WITHOUT ROWID;
             """),
+        Database.Migration(
+            "held commands, times of creation, and the kinds of fields",
+            """
+            CREATE TABLE holds (first_entry INTEGER, last_entry INTEGER, PRIMARY KEY (first_entry, last_entry));
+            ALTER TABLE commands ADD irreversible TEXT;
+            ALTER TABLE commands ADD collection TEXT;
+            ALTER TABLE commands ADD correction TEXT;
+            ALTER TABLE commands ADD earlier TEXT;
+            ALTER TABLE commands ADD rejection TEXT;
+
+            ALTER TABLE local_ids ADD created_at INTEGER;
+            ALTER TABLE sent ADD created_at INTEGER;
+            UPDATE sent SET created_at = json_extract(write, '$.base.created') WHERE json_extract(write, '$.base.version') > 0;
+            ALTER TABLE successors RENAME TO old_successors;
+            CREATE TABLE successors (
+                collection TEXT, id TEXT, created_at INTEGER, new_id TEXT NOT NULL, new_created_at INTEGER,
+                PRIMARY KEY (collection, id, created_at)) WITHOUT ROWID;
+            INSERT INTO successors SELECT collection, id, 0, new_id, NULL FROM old_successors;
+            DROP TABLE old_successors;
+
+            ALTER TABLE copies ADD kinds TEXT;
+            ALTER TABLE copies ADD feed_has_gaps INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE copies ADD restores INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE copies ADD other_fields TEXT NOT NULL DEFAULT '';
+            UPDATE copies SET fields = 'name price category description tags', last_from_feed = iif(cursor NOT NULL, '', NULL)
+                WHERE fields IS NULL;
+            """),
     ]
 }

@@ -38,6 +38,13 @@ extension PocketBaseBackend: SetupChecks {
                 else:
                     "Add it with its triggers, as \(Self.example)/pb_hooks/synced.js does. Until then, each list reads "
                     + "every record, and a create whose request was lost waits for you.")
+            if let isWhole = await feedIsWhole(of: name, through: api) {
+                check(
+                    "a row in \(name)_changes for each record", .success(isWhole),
+                    else:
+                        "The table was trimmed or emptied, or its triggers are missing, as after an import of collections. "
+                        + "\(Self.example)/README.md says how to fill it. Until then, each list reads every record.")
+            }
             for (rule, method) in [("update", HTTPRequest.Method.patch), ("delete", .delete)] {
                 let title = "a version check in the \(rule) rule of \(name)"
                 let status =
@@ -54,6 +61,23 @@ extension PocketBaseBackend: SetupChecks {
             }
         }
         return checks
+    }
+
+    private struct Count: Decodable {
+        let totalItems: Int
+    }
+
+    /// Nil if the rows cannot be counted.
+    private func feedIsWhole(of name: String, through api: APIClient) async -> Bool? {
+        func count(_ collection: String, where filter: String?) async -> Int? {
+            let endpoint = Endpoint<Count>(
+                .get, path(collection, "records"), query: ["perPage": "1", "filter": filter])
+            return (try? await api.send(endpoint, to: .read()))?.totalItems
+        }
+        guard let rows = await count(name + "_changes", where: "record!=''"),
+            let records = await count(name, where: nil)
+        else { return nil }
+        return rows == records
     }
 
     private func sorted(_ collection: String, by field: String) -> Endpoint<Void> {

@@ -58,6 +58,7 @@ extension PocketBaseBackend: RecordEndpoints {
     package func json(_ collection: RemoteCollection) -> RecordJSON {
         var spelling = RecordJSON.Spelling(createdAt: "created", updatedAt: "updated", image: "image", emptyText: "")
         spelling.imageURL = { "/api/files/\(collection.path)/\($0)/\($1)" }
+        spelling.ownKeys = ["collectionId", "collectionName", "expand", "owner"]
         return RecordJSON(collection, spelling)
     }
 

@@ -15,6 +15,8 @@ package struct RecordJSON: Sendable {
         var image: AnyKey = "image_url"
         /// Where the server gives only a picture's name, this makes its URL.
         var imageURL: @Sendable (_ id: String, _ image: String) -> String = { $1 }
+        /// Keys that the server keeps for itself in every record.
+        var ownKeys: Set<String> = []
         /// What is sent to clear a text.
         var emptyText: String?
     }
@@ -48,7 +50,13 @@ package struct RecordJSON: Sendable {
 
     /// For an endpoint that answers with one record.
     @Sendable func record(in response: HTTPResponse) throws(NetworkError) -> AnyRecord {
-        try response.decoded(by: record)
+        try response.decoded { decoder in
+            var record = try record(from: decoder)
+            let known = keys + ["id", spelling.createdAt, spelling.updatedAt, spelling.image, spelling.version ?? "id"]
+            let all = Set(try decoder.container(keyedBy: AnyKey.self).allKeys.map(\.stringValue))
+            record.otherFields = Array(all.subtracting(known.map(\.stringValue) + spelling.ownKeys).sorted().prefix(20))
+            return record
+        }
     }
 
     func record(from decoder: any Decoder) throws -> AnyRecord {
@@ -66,9 +74,10 @@ package struct RecordJSON: Sendable {
 
     private func value(of field: FieldInfo, in object: KeyedDecodingContainer<AnyKey>) throws -> FieldValue {
         let key = keys[field.index]
-        if !field.isRequired, try !object.contains(key) || object.decodeNil(forKey: key) {
-            // A server that is older than the field has no value for it, and the default must not pass for one.
-            return field.canBeEmpty ? field.cleared : .unknown
+        if !field.isRequired {
+            // The default must not pass for a value that the server has not given.
+            guard object.contains(key) else { return .unknown }
+            if try object.decodeNil(forKey: key) { return field.canBeEmpty ? field.cleared : .unknown }
         }
         guard let value = try spelledValue(of: field, at: key, in: object) else {
             throw try object.superDecoder(forKey: key).unusableValue
@@ -128,8 +137,8 @@ extension Decoder {
         while !container.isAtEnd {
             let row = try container.superDecoder()
             do { readable.append(try read(row)) } catch {
-                // More than a whole page of them is not a list with a few bad rows.
-                guard unreadable.count < RecordQuery.largestPage else { throw error }
+                // The repository refuses a page with more than this.
+                guard unreadable.count <= RecordQuery.largestPage else { break }
                 let id = try? row.container(keyedBy: AnyKey.self).decode(WireID.self, forKey: "id")
                 unreadable.append(UnreadableRow(id: id?.value, field: error.fieldPath ?? "row"))
             }

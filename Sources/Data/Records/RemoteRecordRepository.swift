@@ -27,8 +27,10 @@ package struct RemoteRecordRepository: RecordRepository {
     > {
         guard query.pageSize != nil else { return Snapshot(try await everything(matching: query)) }
         let endpoint = endpoints.list(collection, query, at: position)
-        guard position == .number(1) else { return Snapshot(try await api.send(endpoint, to: .read())) }
-        return Snapshot(try await sendToCollection(endpoint, to: .read()))
+        let page =
+            position == .number(1)
+            ? try await sendToCollection(endpoint, to: .read()) : try await api.send(endpoint, to: .read())
+        return Snapshot(try page.withinLimit())
     }
 
     package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
@@ -103,4 +105,12 @@ package struct RemoteRecordRepository: RecordRepository {
 
     var unsupported: AppError { .unsupported(.named(schema.name.plural)) }
     func subject(_ id: String) -> AppError.Resource { .record(schema.name.singular, id: id) }
+}
+
+extension Page {
+    /// More than a whole page of unreadable rows is not a list with a few bad ones.
+    func withinLimit() throws(AppError) -> Page {
+        guard unreadable.count > RecordQuery.largestPage else { return self }
+        throw .decoding(.tooManyUnreadableRows(limit: RecordQuery.largestPage))
+    }
 }

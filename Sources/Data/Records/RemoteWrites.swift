@@ -1,6 +1,12 @@
 package import Domain
 import Infrastructure
 
+/// A server's yes to a write, before it has been looked into.
+enum WriteAnswer: Sendable {
+    case saved(AnyRecord)
+    case deleted(HTTPStatus)
+}
+
 // Sending one write, with whatever the server has against a duplicate or a stale one.
 
 extension RemoteRecordRepository {
@@ -28,24 +34,40 @@ extension RemoteRecordRepository {
     package func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         if write.changesNothing { return WriteResult(write.base, .unchanged) }
         defer { saves.send() }
-        if write.isCreate { return WriteResult(try await create(write, key: key)) }
-        let base = write.base
-        guard write.isDelete else {
-            return WriteResult(try await send(endpoints.save(write, in: collection, key: key), basedOn: base))
+        let answer = await capture { () async throws(AppError) -> WriteAnswer in
+            guard !write.isDelete else {
+                return .deleted(
+                    try await send(
+                        endpoints.delete(write.base, in: collection, key: key).withReply, basedOn: write.base
+                    ).reply.status)
+            }
+            let endpoint = endpoints.save(write, in: collection, key: key)
+            return .saved(
+                write.isCreate
+                    ? try await sendToCollection(endpoint, to: .write()) : try await send(endpoint, basedOn: write.base)
+            )
         }
-        let status = try await send(endpoints.delete(base, in: collection, key: key).withReply, basedOn: base).reply
-            .status
-        guard status != 204 else { return WriteResult(nil) }
-        // A portal can answer 200 to anything, so any other success is believed only if the record is gone.
-        guard case .success(nil) = await capture({ () async throws(AppError) in try await recordIfPresent(base.id) })
-        else { throw .outcomeUnknown(cause: .server(.intercepted)) }
-        return WriteResult(nil)
+        return WriteResult(try await outcome(of: write, key: key, given: answer))
     }
 
-    private func create(_ write: Write, key: String) async throws(AppError) -> AnyRecord {
-        do { return try await sendToCollection(endpoints.save(write, in: collection, key: key), to: .write()) } catch {
+    /// What the answer to a write amounts to, whether that went in a batch or by itself. Nil after a delete.
+    func outcome(of write: Write, key: String, given answer: Result<WriteAnswer, AppError>) async throws(AppError)
+        -> AnyRecord?
+    {
+        switch answer {
+        case .success(.saved(let record)): return record
+        case .success(.deleted(let status)):
+            guard status != 204 else { return nil }
+            // A portal can answer 200 to anything, so any other success is believed only if the record is gone.
+            guard
+                case .success(nil) = await capture({ () async throws(AppError) in
+                    try await recordIfPresent(write.base.id)
+                })
+            else { throw .outcomeUnknown(cause: .server(.intercepted)) }
+            return nil
+        case .failure(let error):
             let isDuplicate = [.conflict(.refused), .outcomeUnknown(cause: .conflict(.refused))].contains(error)
-            guard isDuplicate, let id = endpoints.chosenID(forKey: key) else { throw error }
+            guard write.isCreate, isDuplicate, let id = endpoints.chosenID(forKey: key) else { throw error }
             do { return try await asCreated(write, id: id) } catch { throw .outcomeUnknown(cause: error) }
         }
     }

@@ -10,16 +10,21 @@ public struct Adjustment: Equatable, Sendable {
         self.subtract = subtract
     }
 
-    /// The plain edit that this comes to for one record.
-    /// - Throws: `invalidInput`.
-    public func input(for record: AnyRecord) throws(AppError) -> RecordInput {
-        let result = try ParsedAdjustment(self, for: record.schema).apply(to: record.fields)
-        try validate { $0.add(result.errors) }
-        var input = set
-        for field in record.schema.fields where add[field.name] ?? subtract[field.name] != nil {
-            input[field.name] = result.values.text(of: field)
+    /// Sorts an edit's input, in which a step has a name such as `price+`.
+    public init(_ input: RecordInput) {
+        func steps(_ sign: Character) -> RecordInput {
+            Dictionary(uniqueKeysWithValues: input.filter { $0.key.last == sign }.map { (String($0.dropLast()), $1) })
         }
-        return input
+        self.init(set: input.filter { !Self.isStep($0.key) }, add: steps("+"), subtract: steps("-"))
+    }
+
+    static func isStep(_ name: String) -> Bool {
+        name.utf8.last == UInt8(ascii: "+") || name.utf8.last == UInt8(ascii: "-")
+    }
+
+    /// Tags are a set, so adding one twice is the same as adding it once.
+    func computedFields(in schema: Schema) -> Set<String> {
+        Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind != .tags })
     }
 }
 
@@ -41,10 +46,11 @@ struct ParsedAdjustment {
     private let set: RecordInput
     private var steps: [(field: FieldInfo, step: Step)] = []
 
-    /// - Throws: `invalidInput` for what is wrong whatever a record holds.
-    init(_ adjustment: Adjustment, for schema: Schema) throws(AppError) {
+    /// What is wrong with the steps, whatever a record holds.
+    private(set) var stepErrors: [FieldError] = []
+
+    init(_ adjustment: Adjustment, for schema: Schema) {
         set = adjustment.set
-        var errors = schema.errors(inEdit: set)
         for (sign, amounts) in [(1, adjustment.add), (-1, adjustment.subtract)] {
             for (name, text) in amounts.sorted(by: <) {
                 do throws(ValidationError) {
@@ -53,10 +59,9 @@ struct ParsedAdjustment {
                     }
                     guard set[name] == nil else { throw .setAndAdjusted }
                     steps.append((field, try Self.step(text.trimmed, sign: sign, for: field)))
-                } catch { errors.append(FieldError(name, error)) }
+                } catch { stepErrors.append(FieldError(name, error)) }
             }
         }
-        try validate { $0.add(errors) }
     }
 
     /// The new values, checked by every rule. A number that is empty or unknown stays so.

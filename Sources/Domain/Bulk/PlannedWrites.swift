@@ -20,7 +20,7 @@ struct RecordErrors {
     private var errors: [FieldError] = []
 
     mutating func add(_ new: [FieldError], of record: AnyRecord) {
-        for var error in new where errors.count < 1_000 {
+        for var error in new where errors.count < FieldError.mostNamed {
             error.record = record.title
             errors.append(error)
         }

@@ -3,8 +3,10 @@ public enum Activity: Equatable, Sendable {
     case requestStarted
     case requestEnded
     case waitingToRetry(after: AppError, delay: Duration, attempt: Int, of: Int?)
-    /// The server has lost changes that the stored copy had. The copy was saved in this file, and is read afresh.
-    case serverWentBack(savedCopy: String)
+    /// The server has lost changes that the stored copies had. They were saved in these files, and are read afresh.
+    case serverWentBack(savedCopies: [String])
+    /// A write that was not this command's own has left, and the server passed over these of its values.
+    case earlierWritePartlySaved([FieldError])
 
     case progress(Job, done: Int, total: Int?)
 

@@ -22,6 +22,8 @@ public enum AppError: Error, Equatable, Sendable {
     case unknown(code: Int)
     /// A write waits in the outbox until the user decides about it.
     indirect case parked(entry: Int, reason: AppError)
+    /// The server took a write and passed over these of its values. Sending it again would not help.
+    case partlySaved([FieldError])
     /// This build lacks the named thing, whatever the server can do.
     case notBuiltIn(String)
 
@@ -58,6 +60,8 @@ public enum AppError: Error, Equatable, Sendable {
         case picture
         case outboxEntry(Int)
         case commandToUndo
+        /// The last command that wrote, by this name, is not one that can be taken back.
+        case wayToUndo(String)
     }
 
     public enum Conflict: Equatable, Sendable {
@@ -76,6 +80,8 @@ public enum AppError: Error, Equatable, Sendable {
         case waitsFor(title: String, entry: Int?)
         case importedRows([FieldError])
         case changedSincePlan
+        /// An earlier command has this many writes left to send.
+        case unfinishedCommand(left: Int)
         /// An upload would replace a picture that the user may not have seen.
         case pictureMayHaveChanged(title: String)
     }
@@ -95,6 +101,7 @@ public enum AppError: Error, Equatable, Sendable {
         case tooLarge(limit: Int)
         case tooManyValues(limit: Int)
         case unreadableRows([UnreadableRow])
+        case tooManyUnreadableRows(limit: Int)
     }
 
     public enum StorageProblem: Equatable, Sendable {
@@ -111,6 +118,8 @@ public struct FieldClash: Equatable, Sendable {
     public let theirs: String
     /// Set where keeping both sides' changes would break one of the collection's rules.
     public let brokenRule: ValidationError?
+    /// Whether `mine` was worked out from `base`, as by `+=`.
+    public var isComputed = false
 }
 
 extension AppError {

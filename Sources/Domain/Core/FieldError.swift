@@ -2,6 +2,8 @@
 public struct FieldError: Equatable, Sendable {
     /// Stands for the input as a whole, in place of a field's name.
     public static let wholeInput = "request"
+    /// More errors than this help no one, and would cost memory.
+    static let mostNamed = 1_000
 
     public let field: String
     public let reason: ValidationError
@@ -31,6 +33,11 @@ public enum ValidationError: Error, Equatable, Sendable {
     case sharedValue(byRecords: Int)
     /// The server refused the value, in its own words if it gave any.
     case refusedByServer(String?)
+    case tooLargeForServer
+    /// The server answered as if this value had not been sent.
+    case notKept(String)
+    /// This value was queued by a build in which the field had another name or type.
+    case noLongerFits(String)
 
     // Breaches of a collection's own rules.
     case cannotChange(from: String, to: String)
@@ -58,7 +65,11 @@ public enum ValidationError: Error, Equatable, Sendable {
     case tooManyRows(maximum: Int)
     case cellTooLarge(bytes: Int)
     case repeated(firstRow: Int)
+    case takesUpLines(ClosedRange<Int>)
+    /// Quotes have joined these lines into one cell, though they look like rows.
+    case joinedLines(ClosedRange<Int>)
+    case tooManyFaults(maximum: Int)
     case noSuchColumn(String, among: [String])
-    case idWithoutOrigin, foreignReference, unknownReference, otherCollection
-    case recordGone, staleVersion, hasUnsentWrites, looksLikeTotal
+    case idWithoutOrigin, foreignReference, otherCollection
+    case recordGone, staleVersion, noVersion, hasUnsentWrites, looksLikeTotal
 }

@@ -39,6 +39,7 @@ extension AppError {
         switch self {
         case .invalidInput(let errors): "invalidInput(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
         case .conflict(.importedRows(let errors)): "conflict(.importedRows(\(errors.count)))"
+        case .partlySaved(let errors): "partlySaved(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
         case .conflict(.changedElsewhere): "conflict(.changedElsewhere)"
         case .decoding(.unreadableRows(let rows)): "decoding(.unreadableRows(\(rows.count)))"
         case .outcomeUnknown(let cause, _): "outcomeUnknown(\(cause?.summary ?? "earlier"))"

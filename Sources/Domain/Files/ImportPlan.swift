@@ -71,16 +71,16 @@ public struct ImportPlan: Sendable {
     /// How many invalid rows are passed over, and the first thousand of their faults.
     public var skipped = 0
     public var skippedFaults: [FieldError] = []
-    /// The first of the writes, by row, for a dry run to show.
-    public var sample: [(row: Int, write: Write)] = []
+    /// The first of the writes, for a dry run to show.
+    public var sample: [Write] = []
     public var ignoredColumns: [String] = []
-    /// The ignored columns that are close to one which the file lacks.
+    /// The ignored columns that may be meant for a field which the file lacks, by their heading or their values.
     public var misspeltColumns: [(heading: String, meant: String)] = []
     /// How many of the names to be added belong to a record already. A plan with any needs a `Match` to run.
     public var existingNames = 0
     public var firstExistingName: String?
     public let history: History
-    let source: Source
+    let basis: Basis
     let file: any ImportFile
     let options: ImportOptions
     /// The name under which the outbox remembers this import, and the entries that it had when the plan was made.

@@ -1,170 +1,168 @@
 /// Decides what each row of a file means: an add, an edit, nothing, or an error.
 struct ImportPlanner {
-    /// More errors than this help no one, and would cost memory.
-    private static let errorLimit = 1_000
+    /// What a row comes to, and the record that it stands for from now on. The write is nil if nothing changes.
+    private typealias Outcome = (write: Write?, record: RecordIdentity)
+
     private static let wordsForTotal = ["total", "totals", "subtotal", "grandtotal", "sum"]
+
     private let engine: SyncEngine
     private let collection: SyncedCollection
     private let file: any ImportFile
     private let options: ImportOptions
-    private let origin: String
+    /// Set when the file's rows were queued before. Only its records that have been lost since are looked at.
+    private let isResuming: Bool
+    private let isReferredTo: Bool
+    private let unreadableIDs: Set<String?>
+    private var reader: RowReader
     var schema: Schema { collection.schema }
 
     /// The names that rows would add a second time, while the user has not said what to do about that.
     private(set) var existingNames: Set<String> = []
     private(set) var firstExistingName: String?
-    /// The new id of each deleted record that a row brings back, by its last id.
-    private(set) var newIDs: [String: String] = [:]
-    private(set) var broughtBack: Set<String> = []
-    /// The record that the last row was matched to.
-    private var matchedID: String?
-    private(set) var skipped = 0
-    private(set) var skippedFaults: [FieldError] = []
+    /// The record that has taken the place of each lost one, or of another server's.
+    private(set) var successors: [(old: RecordIdentity, new: RecordIdentity)] = []
+    private(set) var restored = 0
+    private(set) var faults: RowFaults
+
     /// The first row with each id, and with each value that is matched.
     private var firstRows: [String: [String: Int]] = [:]
-    private var errors: [FieldError] = []
-    private var conflicts: [FieldError] = []
     private var sawBareID = false
     private var addedCents = 0
-
-    // Each of these costs a pass over the copy or the file, which is made when it is first needed.
+    /// The ids of the records that this pass has added.
+    private var added: Set<String> = []
+    // Each of these costs a pass over the copy, which is made when it is first needed.
     private var index: FieldIndex?
-    private var survey: FileSurvey?
-    private var hasEveryRecord = false
+    private var unclaimed: UnclaimedRecords?
 
     init(_ plan: ImportPlan, engine: SyncEngine, origin: String) throws(AppError) {
         self.engine = engine
-        self.origin = origin
         collection = try engine.collection(plan.options.collection)
         file = plan.file
         options = plan.options
+        isResuming = plan.history == .interrupted
+        isReferredTo = !engine.referrers(to: collection).isEmpty
+        unreadableIDs = Set(try collection.copy.unreadableRows().map(\.id))
+        reader = RowReader(plan, schema: collection.schema, engine: engine, origin: origin)
+        faults = RowFaults(skipsBadRows: options.skipsBadRows)
     }
 
-    /// Calls `body` with each row's number and write, which is nil if the row changes nothing or is bad.
+    /// Calls `body` with each row's write, which is nil if the row changes nothing or is bad.
     /// Throws everything that was wrong with the file.
-    mutating func forEachWrite(_ body: (Int, Write?) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
+    mutating func forEachWrite(_ body: (Write?) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
         let file = file
+        var rows = 0
         let columns = try file.forEachRow { row throws(AppError) in
             if row.origin != nil, row.input.isEmpty, row.errors.isEmpty { throw .invalid("file", .otherCollection) }
             try engine.noteChecked(row.number, of: nil)
-            if errors.count >= Self.errorLimit { try throwErrors() }
+            try faults.throwIfFull()
             var row = row
             if !options.fixed.isEmpty { row.input.merge(options.fixed) { $1 } }
-            try body(row.number, try write(for: row))
+            var write = try outcome(of: row)?.write
+            write?.notes.row = row.number
+            rows += 1
+            try body(write)
         }
-        try throwErrors()
+        try faults.throwIfAny(ofRows: rows)
         return columns
     }
 
-    private func throwErrors() throws(AppError) {
-        if !errors.isEmpty { throw .invalidInput((errors + conflicts).sorted { ($0.row ?? 0) < ($1.row ?? 0) }) }
-        if !conflicts.isEmpty { throw .conflict(.importedRows(conflicts)) }
-    }
-
-    private mutating func write(for row: ImportRow) throws(AppError) -> Write? {
-        guard accepts(row.errors) else { return nil }
-        guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else { return try addOrMatch(row) }
+    /// Nil for a row that is bad, or is passed over.
+    private mutating func outcome(of row: ImportRow) throws(AppError) -> Outcome? {
+        guard faults.accept(row, with: row.errors) else { return nil }
+        guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else {
+            return isResuming ? nil : try addOrMatch(row)
+        }
         if row.origin == nil, options.bareIDs == nil {
-            if !sawBareID { errors.append(FieldError("id", .idWithoutOrigin, row: row.number)) }
+            if !sawBareID { faults.refuse(row, "id", .idWithoutOrigin) }
             sawBareID = true
             return nil
         }
-        let isOurs = !isForeign(row)
-        guard isFirst(row, with: isOurs ? id : "\(row.origin ?? "") \(id)", in: "id") else { return nil }
-        return isOurs ? try edit(id, row) : try addOrMatch(row)
+        let old = row.identity(reader.rememberedID(id, in: row))
+        guard isFirst(row, with: old.id, in: "id") else { return nil }
+        guard reader.isForeign(row) else { return try editOrRestore(old, row) }
+        guard !isResuming, let outcome = try addOrMatch(row) else { return nil }
+        if isReferredTo { noteSuccessor(outcome.record, of: old) }
+        return outcome
     }
 
-    /// Notes what makes one row invalid, and returns whether that is nothing.
-    private mutating func accepts(_ faults: [FieldError]) -> Bool {
-        guard !faults.isEmpty else { return true }
-        if options.skipsBadRows {
-            skipped += 1
-            if skippedFaults.count < Self.errorLimit { skippedFaults += faults }
-        } else {
-            errors += faults
+    private mutating func editOrRestore(_ exported: RecordIdentity, _ row: ImportRow) throws(AppError) -> Outcome? {
+        let identity = options.overwrites ? try collection.latest(exported) : try engine.outbox.current(exported)
+        if unreadableIDs.contains(identity.id) || unreadableIDs.contains(nil) {
+            try collection.copy.requireRecords { $0 == identity.id }
         }
-        return false
+        if try !hasUnsentWrites(identity), try collection.confirmedRecord(identity) == nil {
+            guard options.overwrites else { return faults.conflict(row, "id", .recordGone) }
+            // A backup may hold a record both under its old id and under a later one.
+            guard reader.newIDs[identity.id] == nil else { return faults.conflict(row, "id", .hasUnsentWrites) }
+            guard let outcome = try restore(row) else { return nil }
+            noteSuccessor(outcome.record, of: identity)
+            return outcome
+        }
+        return try edit(identity, row, checksVersion: !options.overwrites)
     }
 
-    private func isForeign(_ row: ImportRow) -> Bool { row.origin != nil && row.origin != origin }
+    private mutating func restore(_ row: ImportRow) throws(AppError) -> Outcome? {
+        if unclaimed == nil { unclaimed = try unclaimedRecords() }
+        let read = try reader.values(of: row, over: nil)
+        if read.errors.isEmpty, let twin = unclaimed?.claimTwin(of: row, with: read.values) { return (nil, twin) }
+        guard let outcome = try addOrMatch(row, isRestoring: true) else { return nil }
+        unclaimed?.claim(outcome.record.id)
+        if outcome.write?.isCreate == true { restored += 1 }
+        return outcome
+    }
 
-    private mutating func isFirst(_ row: ImportRow, with value: String, in field: String) -> Bool {
-        guard let first = firstRows[field, default: [:]].updateValue(row.number, forKey: value) else { return true }
-        errors.append(FieldError(field, .repeated(firstRow: first), row: row.number))
-        return false
+    private func unclaimedRecords() throws(AppError) -> UnclaimedRecords {
+        try collection.copy.requireEveryRecord()
+        var claimed = added
+        _ = try file.forEachRow { row throws(AppError) in
+            guard let id = row.id, !reader.isForeign(row),
+                let record = try collection.visibleRecord(collection.latest(row.identity(id)))
+            else { return }
+            claimed.insert(record.id)
+        }
+        return try UnclaimedRecords(in: collection, claimed: claimed)
     }
 
     /// Unless the user names a field, only one that is called `name` is looked at. Two orders of one customer are no
     /// sign of a mistake.
-    private mutating func addOrMatch(_ row: ImportRow) throws(AppError) -> Write? {
+    private mutating func addOrMatch(_ row: ImportRow, isRestoring: Bool = false) throws(AppError) -> Outcome? {
         let chosen: String? = if case .field(let name) = options.match { name } else { nil }
         guard options.match != .never, let field = schema.field(chosen ?? "name") else { return try add(row) }
         if chosen != nil {
-            try requireColumn(for: field, of: row)
+            try reader.requireColumn(for: field, of: row)
         } else if index?.isEmpty == true {
             return try add(row)
         }
-        guard let text = try row.input[field.name].map({ text throws(AppError) in try spelled(text, of: field) }),
-            case let key = FieldIndex.key(text), !key.isEmpty
-        else { return try add(row) }
-        try requireEveryRecord()
-        if index == nil { index = try FieldIndex(field, in: collection) }
-        let ids = index?[key] ?? []
+        guard let text = try reader.spelled(field, of: row), !text.trimmed.isEmpty else { return try add(row) }
+        if index == nil {
+            try collection.copy.requireEveryRecord()
+            index = try FieldIndex(of: collection) { [added] in added.contains($0.id) ? nil : $0.fields.text(of: field)
+            }
+        }
+        let alike = index?[text] ?? []
+        let ids = isRestoring ? alike.filter { unclaimed?.mayBe(row, $0) == true } : alike
         guard chosen != nil else {
             if ids.isEmpty { return try add(row) }
-            existingNames.insert(key)
+            existingNames.insert(text.nameKey)
             firstExistingName = firstExistingName ?? text.trimmed
-            // A row that could only be an update is not at fault for what an add would lack.
+            // Required fields are checked only on rows that add a record.
             return missingFields(of: row).isEmpty ? try add(row) : nil
         }
-        guard isFirst(row, with: key, in: field.name) else { return nil }
+        guard isRestoring || isFirst(row, with: text.nameKey, in: field.name) else { return nil }
         guard let id = ids.first else { return try add(row) }
         guard ids.count == 1 else {
-            errors.append(FieldError(field.name, .sharedValue(byRecords: ids.count), row: row.number))
+            faults.refuse(row, field.name, .sharedValue(byRecords: ids.count))
             return nil
         }
-        // That value only finds the record, and the row's version is another server's.
-        matchedID = id
+        // That value only finds the record, and the row's version is another record's.
         var update = row
         update.input[field.name] = nil
-        update.version = nil
-        return try edit(id, update)
+        return try edit(RecordIdentity(id), update, checksVersion: false)
     }
 
-    /// A cell as a record would show it, so that 7.5 finds 7.50.
-    private mutating func spelled(_ text: String, of field: FieldInfo) throws(AppError) -> String {
-        guard field.kind != .text, !text.trimmed.isEmpty else { return text }
-        do { return field.text(of: try field.value(of: text)) } catch {
-            return try mended(text, in: field.name, after: error) ?? text
-        }
-    }
-
-    /// A price that the file or the options make sense of, though it cannot be read by itself.
-    private mutating func mended(_ text: String, in field: String, after fault: ValidationError) throws(AppError)
-        -> String?
-    {
-        switch fault {
-        case .ambiguousNumber:
-            try surveyed().clarified(text, in: field).map { clear in
-                options.rounds ? (try? Price(decimal: clear, rounds: true))?.description ?? clear : clear
-            }
-        case .tooManyDecimals where options.rounds: (try? Price(typed: text, rounds: true))?.description
-        default: nil
-        }
-    }
-
-    private mutating func requireColumn(for field: FieldInfo, of row: ImportRow) throws(AppError) {
-        guard row.input[field.name] == nil, try !surveyed().columns.known.contains(field.name) else { return }
-        throw .invalid(field.name, .missingColumn)
-    }
-
-    private func missingFields(of row: ImportRow) -> [FieldInfo] {
-        schema.fields.filter { $0.isRequired && row.input[$0.name] == nil }
-    }
-
-    private mutating func add(_ row: ImportRow) throws(AppError) -> Write? {
-        for field in missingFields(of: row) { try requireColumn(for: field, of: row) }
-        guard let values = try validated(row, over: nil) else { return nil }
+    private mutating func add(_ row: ImportRow) throws(AppError) -> Outcome? {
+        for field in missingFields(of: row) { try reader.requireColumn(for: field, of: row) }
+        guard let values = try values(of: row, over: nil) else { return nil }
         let write = Write.creating(values)
         // A spreadsheet's line of totals reads just like a record.
         if let price = schema.fields.first(where: { $0.kind == .price }), let cents = values[price].number {
@@ -172,98 +170,58 @@ struct ImportPlanner {
                 Self.wordsForTotal.contains(write.base.title.lowercased().filter(\.isLetter))
             {
                 let fault = FieldError(schema.titleField?.name ?? price.name, .looksLikeTotal, row: row.number)
-                guard accepts([fault]) else { return nil }
+                guard faults.accept(row, with: [fault]) else { return nil }
             }
             addedCents += cents
         }
-        return write
+        if options.overwrites { added.insert(write.base.id) }
+        return (write, write.base.identity)
     }
 
-    private mutating func edit(_ id: String, _ row: ImportRow) throws(AppError) -> Write? {
-        try requireEveryRecord()
-        let id = options.overwrites ? try collection.latestID(for: id) : try engine.outbox.currentID(for: id)
+    private mutating func edit(_ identity: RecordIdentity, _ row: ImportRow, checksVersion: Bool) throws(AppError)
+        -> Outcome?
+    {
         // While the rows are being queued, this also sees an earlier row of the same file.
-        guard try engine.outbox.entries(for: id, in: schema.name, limit: 1).isEmpty else {
-            return conflict("id", .hasUnsentWrites, row)
+        guard try !hasUnsentWrites(identity) else {
+            guard options.overwrites, let shown = try collection.visibleRecord(identity),
+                try reader.values(of: row, over: shown.fields) == (shown.fields, [])
+            else { return faults.conflict(row, "id", .hasUnsentWrites) }
+            return (nil, shown.identity)
         }
-        guard let record = try collection.copy.confirmedRecord(withID: id) else {
-            guard options.overwrites else { return conflict("id", .recordGone, row) }
-            // A backup may hold a record both under its old id and under a later one.
-            guard newIDs[id] == nil else { return conflict("id", .hasUnsentWrites, row) }
-            // Another machine may have brought it back already, which only its name can show.
-            matchedID = nil
-            let write = try addOrMatch(row)
-            newIDs[id] = matchedID ?? write?.base.id
-            if let write, write.isCreate { broughtBack.insert(write.base.id) }
-            return write
+        guard let record = try collection.confirmedRecord(identity) else {
+            return faults.conflict(row, "id", .recordGone)
         }
-        guard let values = try validated(row, over: record.fields), values != record.fields else { return nil }
-        guard options.overwrites || row.isBased(on: record) else { return conflict("version", .staleVersion, row) }
-        return .edit(record, to: values)
+        guard let values = try values(of: row, over: record.fields) else { return nil }
+        guard values != record.fields else { return (nil, record.identity) }
+        guard !checksVersion || row.isBased(on: record) else {
+            return faults.conflict(row, "version", row.version == nil ? .noVersion : .staleVersion)
+        }
+        return (.edit(record, to: values), record.identity)
     }
 
-    private mutating func conflict(_ field: String, _ reason: ValidationError, _ row: ImportRow) -> Write? {
-        if conflicts.count < Self.errorLimit { conflicts.append(FieldError(field, reason, row: row.number)) }
-        return nil
+    private mutating func values(of row: ImportRow, over current: FieldValues?) throws(AppError) -> FieldValues? {
+        let read = try reader.values(of: row, over: current)
+        return faults.accept(row, with: read.errors) ? read.values : nil
     }
 
-    private mutating func validated(_ row: ImportRow, over current: FieldValues?) throws(AppError) -> FieldValues? {
-        var input = row.input
-        for field in schema.fields where !isForeign(row) {
-            guard let target = field.target, let id = input[field.name]?.trimmed, !id.isEmpty else { continue }
-            let latest = try engine.collection(target.plural).latestID(for: id)
-            input[field.name] = target == schema.name ? newIDs[latest] ?? latest : latest
+    private mutating func noteSuccessor(_ new: RecordIdentity, of old: RecordIdentity) {
+        successors.append((old, new))
+        reader.newIDs[old.id] = new.id
+    }
+
+    private mutating func isFirst(_ row: ImportRow, with value: String, in field: String) -> Bool {
+        guard let first = firstRows[field, default: [:]].updateValue(row.number, forKey: value) else { return true }
+        faults.refuse(row, field, .repeated(firstRow: first))
+        return false
+    }
+
+    private func hasUnsentWrites(_ identity: RecordIdentity) throws(AppError) -> Bool {
+        try engine.outbox.entries(for: identity.id, in: schema.name, limit: 1).contains {
+            identity.matches($0.write.base)
         }
-        // A spreadsheet rewrites the line breaks inside a cell, which is no edit.
-        for field in schema.fields where current != nil && input[field.name]?.lines == current?.text(of: field).lines {
-            input[field.name] = nil
-        }
-        var result = schema.apply(input, to: current)
-        for error in result.errors {
-            guard let text = try mended(input[error.field] ?? "", in: error.field, after: error.reason) else {
-                continue
-            }
-            input[error.field] = text
-            result = schema.apply(input, to: current)
-        }
-        for (field, target, id) in result.values.references where input[field.name] != nil {
-            if isForeign(row), options.fixed[field.name] == nil {
-                result.errors.append(FieldError(field.name, .foreignReference))
-            } else if try engine.collection(target.plural).copy.record(withID: engine.outbox.currentID(for: id)) == nil,
-                !broughtBack.contains(id)
-            {
-                result.errors.append(FieldError(field.name, .unknownReference))
-            }
-        }
-        return accepts(result.errors.map { FieldError($0.field, $0.reason, row: row.number) }) ? result.values : nil
     }
 
-    private mutating func requireEveryRecord() throws(AppError) {
-        if !hasEveryRecord { try collection.copy.requireEveryRecord() }
-        hasEveryRecord = true
-    }
-
-    private mutating func surveyed() throws(AppError) -> FileSurvey {
-        if let survey { return survey }
-        let made = try FileSurvey(file, schema: schema)
-        survey = made
-        return made
-    }
-}
-
-extension ImportRow {
-    /// A restored server uses a version number again, but not the time that went with it.
-    fileprivate func isBased(on record: AnyRecord) -> Bool {
-        guard let version else { return true }
-        guard version == String(record.version) else { return version == String(record.checksum) }
-        // A time that a spreadsheet has rewritten no longer ends in Z, and proves nothing.
-        guard let updatedAt, updatedAt.hasSuffix("Z"), let time = Timestamp(rfc3339: updatedAt) else { return true }
-        return time == record.updatedAt
-    }
-}
-
-extension String {
-    fileprivate var lines: [Substring] {
-        utf8.contains { $0 < 0x20 } ? split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) : [self[...]]
+    private func missingFields(of row: ImportRow) -> [FieldInfo] {
+        schema.fields.filter { $0.isRequired && row.input[$0.name] == nil }
     }
 }

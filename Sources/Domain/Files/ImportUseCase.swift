@@ -41,16 +41,17 @@ public struct DefaultImportUseCase: ImportUseCase {
         try check(options, against: file, collection.schema)
         let job = jobName(file, options, collection.schema)
         let earlier = try outbox.entryNumbers(ofJob: job)
-        let history: ImportPlan.History =
-            try earlier.map(outbox.hasEntries).map { $0 ? .interrupted : .finished } ?? .new
-        var source = Source.server
-        for name in collection.schema.fields.compactMap(\.target) + [collection.schema.name]
-        where history != .interrupted {
-            source = try await engine.latestCopy(of: try engine.collection(name.plural))
-        }
+        var history = ImportPlan.History.new
+        // Under any options, its rows have been added once.
+        if try outbox.hasJob(startingWith: jobName(file, ImportOptions(), collection.schema)) { history = .finished }
+        if try earlier.map(outbox.hasEntries) == true { history = .interrupted }
+        // A restore is checked again, since more may have been lost meanwhile.
+        let onlySends = history == .interrupted && !options.overwrites
+        let basis =
+            onlySends ? Basis() : try await engine.latestCopy(of: collection, and: engine.targets(of: collection))
         let unchecked = ImportPlan(
-            history: history, source: source, file: file, options: options, job: job, earlierEntries: earlier)
-        return history == .interrupted ? unchecked : try plan(unchecked, match: options.match)
+            history: history, basis: basis, file: file, options: options, job: job, earlierEntries: earlier)
+        return onlySends ? unchecked : try plan(unchecked, match: options.match)
     }
 
     public func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
@@ -68,55 +69,77 @@ public struct DefaultImportUseCase: ImportUseCase {
         var options = earlier.options
         options.match = match
         var plan = ImportPlan(
-            history: earlier.history, source: earlier.source, file: earlier.file, options: options, job: earlier.job,
+            history: earlier.history, basis: earlier.basis, file: earlier.file, options: options, job: earlier.job,
             earlierEntries: earlier.earlierEntries)
         var planner = try ImportPlanner(plan, engine: engine, origin: origin)
-        let columns = try planner.forEachWrite { row, write in
+        let columns = try planner.forEachWrite { write in
             guard let write else {
                 plan.unchanged += 1
                 return
             }
             if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
-            if plan.sample.count < Self.sampleSize { plan.sample.append((row, write)) }
-        }
-        let absent = (planner.schema.fields.map(\.name) + ["version", "origin"]).filter {
-            !columns.known.contains($0) && options.fixed[$0] == nil
+            if plan.sample.count < Self.sampleSize { plan.sample.append(write) }
         }
         plan.ignoredColumns = columns.ignored
-        plan.misspeltColumns = columns.ignored.compactMap { heading in absent.closest(to: heading).map { (heading, $0) }
-        }
+        plan.misspeltColumns = try columnsThatMayBeMeant(columns, of: plan, in: planner.schema)
         plan.existingNames = planner.existingNames.count
         plan.firstExistingName = planner.firstExistingName
-        plan.restored = planner.broughtBack.count
-        plan.skipped = planner.skipped
-        plan.skippedFaults = planner.skippedFaults
-        plan.unchanged -= planner.skipped
+        plan.restored = planner.restored
+        plan.skipped = planner.faults.skipped
+        plan.skippedFaults = planner.faults.skippedFaults
+        plan.unchanged -= plan.skipped
         return plan
     }
 
     public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
-        let entries = try outbox.atomically { () throws(AppError) in
+        let (earlier, new) = try outbox.atomically { () throws(AppError) -> (ClosedRange<Int>?, ClosedRange<Int>?) in
             // Another process may have imported the same file since this one planned to.
             let recorded = try outbox.entryNumbers(ofJob: plan.job)
-            return plan.history != .interrupted && recorded == plan.earlierEntries ? try enqueue(plan) : recorded
+            guard recorded == plan.earlierEntries else { return (recorded, nil) }
+            guard plan.history == .interrupted else { return (nil, try enqueue(plan)) }
+            return (recorded, plan.options.overwrites ? try enqueue(plan) : nil)
         }
-        return await engine.send(entries, plannedFrom: plan.source, trustsCopy: plan.history != .interrupted)
+        let resumed = await engine.sendJob(earlier, on: plan.basis)
+        guard new != nil, resumed.problem == nil else { return resumed }
+        var result = await engine.sendJob(new, on: plan.basis)
+        result.sent += resumed.sent
+        return result
     }
 
     private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {
         var planner = try ImportPlanner(plan, engine: engine, origin: origin)
-        let entries = try engine.enqueue { enqueue throws(AppError) in
-            _ = try planner.forEachWrite { _, write throws(AppError) in if let write { try enqueue(write) } }
+        let entries = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
+            _ = try planner.forEachWrite { write throws(AppError) in if let write { try enqueue(write) } }
         }
         guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
+        for (old, new) in planner.successors { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
+        if !planner.successors.isEmpty { try engine.redirectWaitingWrites(before: entries?.lowerBound ?? .max) }
         guard let entries else { return nil }
-        for (old, new) in planner.newIDs { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
         // Under the options as they were typed, and as they are with the user's answers.
         for job in [plan.job, jobName(plan.file, plan.options, planner.schema)] {
             try outbox.noteJob(job, entries: entries)
         }
-        try outbox.noteCommand(entries)
+        try outbox.noteCommand(.writes(entries))
         return entries
+    }
+
+    /// An ignored column may be meant for a field if its heading is close to that field's name, or if the field's
+    /// default would take the place of values that fit it, as 1 would that of a `Qty` of 12.
+    private func columnsThatMayBeMeant(_ columns: ImportColumns, of plan: ImportPlan, in schema: Schema)
+        throws(AppError) -> [(heading: String, meant: String)]
+    {
+        guard !columns.ignored.isEmpty else { return [] }
+        let absent = (schema.fields.map(\.name) + ["version", "origin"]).filter {
+            !columns.known.contains($0) && plan.options.fixed[$0] == nil
+        }
+        let defaulted = plan.added == 0 ? [] : absent.compactMap(schema.field).filter { !$0.canBeEmpty }
+        let samples = Dictionary(defaulted.isEmpty ? [] : try plan.file.samples().map { ($0, $1) }) { first, _ in first
+        }
+        return columns.ignored.compactMap { heading in
+            let value = samples[heading] ?? ""
+            let fitting = value.isEmpty ? nil : defaulted.first { (try? $0.value(of: value)) != nil }
+            return (absent.closest(to: heading) ?? fitting?.name).map { (heading, $0) }
+        }
     }
 
     private func jobName(_ file: any ImportFile, _ options: ImportOptions, _ schema: Schema) -> String {
@@ -141,7 +164,9 @@ public struct DefaultImportUseCase: ImportUseCase {
                 form.require((["id"] + names).contains(name), "map", else: .notOneOf(["id"] + names))
                 form.require(
                     headings.contains { $0.isHeading(wanted) }, name, else: .noSuchColumn(wanted, among: headings))
-                form.require(options.headings.values.count { $0.isHeading(wanted) } == 1, name, else: .repeatedColumn)
+                form.require(
+                    options.headings.values.count { $0.isHeading(wanted, among: headings) } <= 1, name,
+                    else: .repeatedColumn)
             }
             if case .field(let name) = options.match {
                 form.require(names.contains(name), "match", else: .notOneOf(names + ["none"]))

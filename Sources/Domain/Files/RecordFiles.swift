@@ -7,7 +7,9 @@ public enum FileFormat: String, CaseIterable, Sendable {
 
 /// What writing to a path would replace.
 public enum ExistingFile: Sendable {
-    case nothing, earlierExport, other
+    case nothing, other
+    /// A whole export of the same collection, server and account.
+    case earlierExport
 }
 
 /// One row of an imported file, as text.
@@ -17,7 +19,10 @@ public struct ImportRow: Equatable, Sendable {
     public var id: String?
     public var version: String?
     public var origin: String?
+    public var createdAt: String?
     public var updatedAt: String?
+    /// Set for a row of a table that takes up several lines of the file.
+    public var lines: ClosedRange<Int>?
     public var input: RecordInput = [:]
     /// What was wrong with the row's shape.
     public var errors: [FieldError] = []
@@ -57,7 +62,7 @@ public protocol RecordFiles: Sendable {
     /// - Throws: `notFound`, `storage`, or `invalidInput` for a file that is too large or is not text.
     func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) throws(AppError)
         -> any ImportFile
-    /// - Returns: What is there. Another collection's export is no earlier one.
+    /// - Returns: What is there.
     func existingFile(at path: String, for schema: Schema) -> ExistingFile
     /// Calls `fill` with a function that writes one record. The file is replaced only if `fill` returns.
     /// - Parameter columns: Nil for all.
@@ -72,5 +77,34 @@ extension String {
     public func isHeading(_ other: String) -> Bool {
         func letters(_ text: String) -> String { text.lowercased().filter { $0.isLetter || $0.isNumber } }
         return self == other || letters(self) == letters(other) && !letters(self).isEmpty
+    }
+
+    /// As `isHeading`, but where one of a file's headings is written just so, only that one counts.
+    public func isHeading(_ wanted: String, among headings: some Sequence<String>) -> Bool {
+        trimmed == wanted.trimmed || isHeading(wanted) && !headings.contains { $0.trimmed == wanted.trimmed }
+    }
+}
+
+extension ImportRow {
+    /// The record that it was exported from, as far as the file says.
+    func identity(_ id: String) -> RecordIdentity {
+        var identity = RecordIdentity(id, createdAt: Self.time(createdAt))
+        identity.existedAt = lastChange
+        return identity
+    }
+
+    var lastChange: Timestamp? { Self.time(updatedAt) }
+
+    /// A time that a spreadsheet has rewritten no longer ends in Z, and proves nothing.
+    private static func time(_ text: String?) -> Timestamp? {
+        text.flatMap { $0.hasSuffix("Z") ? Timestamp(rfc3339: $0) : nil }
+    }
+
+    /// Whether the record is still as it was when the row was exported. A row with no origin makes no such claim.
+    func isBased(on record: AnyRecord) -> Bool {
+        guard let version else { return origin == nil || lastChange == record.updatedAt }
+        guard version == String(record.version) else { return version == String(record.checksum) }
+        // A restored server uses a version number again, but not the time that went with it.
+        return lastChange ?? record.updatedAt == record.updatedAt
     }
 }

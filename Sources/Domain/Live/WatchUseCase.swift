@@ -50,7 +50,12 @@ public struct DefaultWatchUseCase: WatchUseCase {
             let start = ContinuousClock.now
             do throws(AppError) {
                 if progress.followers == nil { progress.followers = try await followers() }
-                if let signal { try await listen(to: signal, &progress, report) }
+                do throws(AppError) {
+                    if let signal { try await listen(to: signal, &progress, report) }
+                } catch {
+                    // The server has no such route, so this round polls.
+                    guard error.isRefusal else { throw error }
+                }
                 try await catchUp(&progress, report)
                 progress.failures = 0
                 try await pause(Self.pollInterval)
@@ -92,13 +97,16 @@ public struct DefaultWatchUseCase: WatchUseCase {
         let wasAway = !progress.isLive && progress.failures > 0
         var isLive = progress.isLive
         defer { progress.isLive = isLive }
-        for index in (progress.followers ?? []).indices {
-            try await progress.followers?[index].catchUp(wasAway: wasAway) { events in
-                if !isLive { await report(.live) }
-                isLive = true
-                for event in events { await report(event) }
-            }
+        func tell(_ events: [WatchEvent]) async {
+            if !isLive { await report(.live) }
+            isLive = true
+            for event in events { await report(event) }
         }
+        let indices = (progress.followers ?? []).indices
+        var hasNews = false
+        for index in indices where try await progress.followers?[index].catchUp(tell) == true { hasNews = true }
+        // A signal that no feed explains may be a change under a number that the server has used before.
+        for index in indices where wasAway || !hasNews { try await progress.followers?[index].lookForRestore(tell) }
     }
 
     private func pause(_ duration: Duration) async throws(AppError) {
@@ -115,5 +123,4 @@ extension AppError {
         }
     }
 
-    fileprivate var asksToWait: Bool { if case .rateLimited = self { true } else { false } }
 }

@@ -31,25 +31,31 @@ struct Courier: Sendable {
     }
 
     /// The attempt is nil for an entry that was not tried, after a failure or at the end of the turn.
-    mutating func attempt(_ entries: [OutboxEntry], trustsCopy: Bool) async -> [Attempt?] {
+    mutating func attempt(_ entries: [OutboxEntry], fresh: Set<CollectionName>) async -> [Attempt?] {
         if let batches = engine.batches, entries.count > 1, batchLimit > 1,
             !entries.contains(where: { suspects.contains($0.number) })
         {
-            return await attempt(entries, in: batches, trustsCopy: trustsCopy)
+            return await attempt(entries, in: batches, fresh: fresh)
         }
         let attempts = await each(entries, width: width, until: .now + OutboxSender.turnLength) {
-            collection, entry, _ in
-            await collection.attempt(entry, trustsCopy: trustsCopy)
+            [engine] collection, entry, _ in
+            if let obstacle = await engine.obstacle(to: entry, fresh: fresh) { return obstacle }
+            let answer = await capture { () async throws(AppError) in
+                try await collection.server.send(entry.write, key: entry.key).record
+            }
+            return await collection.classify(answer, to: entry, isFromAPI: false)
         }
         for (entry, attempt) in zip(entries, attempts) where attempt != nil { suspects.remove(entry.number) }
         return attempts
     }
 
-    private mutating func attempt(_ entries: [OutboxEntry], in batches: any BatchServer, trustsCopy: Bool) async
+    private mutating func attempt(_ entries: [OutboxEntry], in batches: any BatchServer, fresh: Set<CollectionName>)
+        async
         -> [Attempt?]
     {
-        var attempts = await each(entries, width: trustsCopy ? 1 : width) { collection, entry, _ in
-            await collection.obstacle(to: entry, trustsCopy: trustsCopy)
+        let needsRequests = entries.contains { !$0.write.isCreate && !fresh.contains($0.collection) }
+        var attempts = await each(entries, width: needsRequests ? width : 1) { [engine] _, entry, _ in
+            await engine.obstacle(to: entry, fresh: fresh)
         }
         // With no failure, every entry was looked at, so nil means that it may go. Any that do not fit stay untried.
         guard !attempts.contains(where: { $0?.isFailure == true }) else { return attempts }
@@ -70,7 +76,7 @@ struct Courier: Sendable {
         }
         failedBatchesInARow = 0
         switch outcome {
-        case .answered(let answers): return await judge(answers, to: batch)
+        case .answered(let answers): return await classify(answers, to: batch)
         case .refused: suspects.formUnion(batch.map(\.number))
         case .tooLarge: batchLimit = batch.count / 2
         case .noRoute: batchLimit = 1
@@ -78,34 +84,25 @@ struct Courier: Sendable {
         return batch.map { _ in nil }
     }
 
-    private func judge(_ answers: [Result<AnyRecord?, AppError>], to batch: [OutboxEntry]) async -> [Attempt?] {
-        // What stands if a refusal cannot be looked into.
-        var attempts: [Attempt?] = zip(answers, batch).map { answer, entry in
-            switch answer {
-            case .success(let record): .saved(record)
-            case .failure(let error): Attempt(failure: error, of: entry)
-            }
+    private func classify(_ answers: [Result<AnyRecord?, AppError>], to batch: [OutboxEntry]) async -> [Attempt?] {
+        let hasRefusals = answers.contains { if case .failure(let error) = $0 { error.isRefusal } else { false } }
+        // Every entry has been sent, so none is left out after a failure.
+        return await each(batch, width: hasRefusals ? width : 1, stopsAtFailure: false) { collection, entry, index in
+            await collection.classify(answers[index], to: entry, isFromAPI: true)
         }
-        let refusals = answers.indices.compactMap { place -> (place: Int, error: AppError)? in
-            if case .failure(let error) = answers[place], error.isRefusal { (place, error) } else { nil }
-        }
-        let verdicts = await each(refusals.map { batch[$0.place] }, width: width) { collection, entry, index in
-            await collection.judge(refusals[index].error, of: entry, isFromAPI: true)
-        }
-        for case (let refusal, let verdict?) in zip(refusals, verdicts) { attempts[refusal.place] = verdict }
-        return attempts
     }
 
     /// Runs `work` on `width` entries at a time, and starts no more after a failure or the deadline.
     private func each(
         _ entries: [OutboxEntry], width: Int, until deadline: ContinuousClock.Instant? = nil,
+        stopsAtFailure: Bool = true,
         _ work: @escaping @Sendable (SyncedCollection, OutboxEntry, Int) async -> Attempt?
     ) async -> [Attempt?] {
         var attempts = [Attempt?](repeating: nil, count: entries.count)
         var mayGoOn = true
         func note(_ attempt: Attempt?, at index: Int) {
             attempts[index] = attempt
-            if attempt?.isFailure == true || deadline.map({ .now >= $0 }) == true { mayGoOn = false }
+            if stopsAtFailure && attempt?.isFailure == true || deadline.map({ .now >= $0 }) == true { mayGoOn = false }
         }
         @Sendable func run(_ index: Int) async -> Attempt? {
             do {

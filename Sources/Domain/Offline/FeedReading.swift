@@ -4,37 +4,52 @@ extension SyncedCollection {
         try await server.feed(after: position.cursor, limit: RecordQuery.largestPage)
     }
 
-    /// Returns the number of changes.
+    /// - Returns: The number of changes.
+    /// - Throws: `unsupported` if the list must be walked instead.
     func followFeed() async throws(AppError) -> Int {
+        let before = try copy.state()
+        guard !before.feedHasGaps || before.mustRestart else { throw .unsupported(.feed) }
         // A row with no id cannot be fetched by itself, so the only way to try it again is to read everything.
-        let hasRowWithoutID = try copy.unreadableRows().contains { $0.id == nil }
-        let restarts = try copy.state().mustRestart || hasRowWithoutID
-        let witnesses = restarts ? [] : try latestKnownRecords()
-        var count = try await readFeed(fromTheStart: restarts)
+        let restarts = try copy.unreadableRows().contains { $0.id == nil } || before.mustRestart
+        var news: Set<String>? = try copy.newestConfirmedRecord() == nil || restarts ? nil : []
+        var count = try await readFeed(fromTheStart: restarts, news: &news)
         try await settleRechecks()
+        let witnesses =
+            try news.map { ids throws(AppError) in try latestRecords(except: ids, lastFromFeed: before.lastFromFeed) }
+            ?? []
+
         // A change made a moment ago looks like a restore too, but then the feed explains it.
+        var doubt: Doubt?
         for _ in 1...2 {
-            guard try !copy.state().mustRestart, let doubt = try await compareWithServer(witnesses) else {
+            guard try !copy.state().mustRestart else { return count }
+            doubt = try await compareWithServer(witnesses)
+            if doubt != nil { count += try await readFeed(fromTheStart: false, news: &news) }
+            guard let doubt, try remains(doubt) else {
+                try copy.updateState { $0.isComplete = true }
                 return count
             }
-            count += try await readFeed(fromTheStart: false)
-            guard try remains(doubt) else { return count }
         }
-        try noteRestore()
-        return count
+        let state = try copy.state()
+        guard case .count(let inCopy, let onServer) = doubt, !state.countsAgreed || state.lastFromFeed == nil else {
+            try noteRestore()
+            return count
+        }
+        // The feed has never accounted for all the server's records.
+        try copy.updateState { $0.feedHasGaps = onServer > 0 && onServer >= inCopy }
+        return count + (try await walkList())
     }
 
     /// A way in which the server differs from the copy.
     private enum Doubt {
         case record(AnyRecord)
-        case count(inCopy: Int)
+        case count(inCopy: Int, onServer: Int)
     }
 
-    /// A restore undoes the latest changes first. The newest record may be the user's own from after the restore, so
-    /// the last one from the feed is looked at too.
-    private func latestKnownRecords() throws(AppError) -> [AnyRecord] {
-        let newest = try copy.newestConfirmedRecord()
-        guard let id = try copy.state().lastFromFeed, id != newest?.id else { return newest.map { [$0] } ?? [] }
+    /// A restore undoes the latest changes first, so it shows in the newest record of which the feed has no news. That
+    /// may be the user's own from after the restore, so the last one from the feed is looked at too.
+    private func latestRecords(except news: Set<String>, lastFromFeed: String?) throws(AppError) -> [AnyRecord] {
+        let newest = try copy.newestConfirmedRecord(except: news)
+        guard let id = lastFromFeed, id != newest?.id, !news.contains(id) else { return newest.map { [$0] } ?? [] }
         return [newest, try copy.confirmedRecord(withID: id)].compactMap { $0 }
     }
 
@@ -52,30 +67,29 @@ extension SyncedCollection {
             return doubt
         }
         let stored = try copy.confirmedCount()
-        guard stored != count else {
-            try copy.updateState { $0.countsAgreed = true }
-            return nil
-        }
-        // Some servers count otherwise than their feed does. That is no sign of anything.
-        return try copy.state().countsAgreed ? .count(inCopy: stored) : nil
+        let isFeedSilent = try copy.state().lastFromFeed == nil ? copy.newestConfirmedRecord() != nil : false
+        guard stored == count, !isFeedSilent else { return .count(inCopy: stored, onServer: count) }
+        try copy.updateState { $0.countsAgreed = true }
+        return nil
     }
 
     private func remains(_ doubt: Doubt) throws(AppError) -> Bool {
         switch doubt {
         case .record(let record): try copy.confirmedRecord(withID: record.id) == record
-        case .count(let count): try copy.confirmedCount() == count
+        case .count(let count, _): try copy.confirmedCount() == count
         }
     }
 
-    /// Reads to the end of the feed, and returns the number of changes.
-    private func readFeed(fromTheStart restarts: Bool) async throws(AppError) -> Int {
+    /// Reads to the end of the feed, and returns the number of changes. Their ids are added to `news`, unless that is nil.
+    private func readFeed(fromTheStart restarts: Bool, news: inout Set<String>?) async throws(AppError) -> Int {
         var reading = FeedReading(cursor: restarts ? nil : try copy.state().cursor, replacesCopy: restarts)
         do {
             try await forEachPage(from: .cursor(reading.cursor), fetch: feedPage) { page async throws(AppError) in
                 try await store(page, &reading)
+                news?.formUnion(page.elements.map(\.id))
             }
         } catch {
-            if reading.wasOvertaken { return reading.count + (try await readFeed(fromTheStart: false)) }
+            if reading.wasOvertaken { return reading.count + (try await readFeed(fromTheStart: false, news: &news)) }
             guard reading.cursor != nil, case .invalidInput = error else { throw error }
             // The server no longer knows the cursor, so its data was replaced.
             try await confirmThatTheAPIAnswers()
@@ -103,7 +117,7 @@ extension SyncedCollection {
             try copy.apply(page.elements, unreadable: page.unreadable)
             try copy.updateState { state in
                 state.cursor = page.next.cursor
-                state.isComplete = state.isComplete || !page.hasMore
+
                 state.asOf = page.hasMore ? state.asOf ?? .now : .now
                 state.lastFromFeed = page.elements.last { $0.record != nil }?.id ?? state.lastFromFeed
             }

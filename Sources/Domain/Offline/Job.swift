@@ -1,58 +1,64 @@
-// A job is one command with many writes. They are committed to the outbox together, so an interrupted job is only an
-// outbox that has not been sent yet.
+// A job is one command with many writes. They are committed to the outbox together, and held from the start, so that
+// nothing but the user's word sends the rest of a job that was interrupted or killed.
 
 /// How a job ended, once its writes were in the outbox.
 public struct JobResult: Equatable, Sendable {
     /// How many of all the outbox's writes have left in this run.
     public var sent = 0
+    /// How many writes the job has, and how many of those are still in the outbox.
+    public var total = 0
+    public var left = 0
     /// Set when the writes wait for a sync, as the offline mode allows.
     public var isQueued = false
-    /// What keeps any of the job's writes in the outbox.
+    /// Set when it was interrupted. The rest waits until the user asks for it.
+    public var isHeld = false
+    /// What keeps any of the job's writes in the outbox, or what the server passed over.
     public var problem: AppError?
 }
 
 extension SyncEngine {
     /// Calls `fill` with a function that queues one write. Call it inside a transaction.
     /// - Returns: The entries' numbers, or nil if there are none.
-    func enqueue(_ fill: ((Write) throws(AppError) -> Void) throws(AppError) -> Void) throws(AppError) -> ClosedRange<
-        Int
-    >? {
+    func enqueueJob(on basis: Basis, _ fill: ((Write) throws(AppError) -> Void) throws(AppError) -> Void)
+        throws(AppError) -> ClosedRange<Int>?
+    {
         var entries: ClosedRange<Int>?
         try fill { write throws(AppError) in
-            let number = try outbox.enqueue(write, key: uniqueID()).number
+            let number = try enqueue(write).number
             entries = (entries?.lowerBound ?? number)...number
         }
+        if let entries, canSend(on: basis) { try outbox.hold(entries) }
         return entries
     }
 
     /// Sends the outbox, unless the job was planned from a stored copy because the server is out of reach.
-    func send(_ entries: ClosedRange<Int>?, plannedFrom source: Source, trustsCopy: Bool = true) async -> JobResult {
+    func sendJob(_ entries: ClosedRange<Int>?, on basis: Basis) async -> JobResult {
         guard let entries else { return JobResult() }
-        guard source == .server, mode != .always else { return JobResult(isQueued: true) }
+        var result = JobResult(total: entries.count, left: entries.count, isQueued: !canSend(on: basis))
+        guard !result.isQueued else { return result }
         do {
-            var run = try OutboxRun(self, trustsCopy: trustsCopy)
-            try await run.sendAll(reportingOn: entries)
-            return JobResult(sent: run.sent, problem: run.problem)
-        } catch { return JobResult(problem: error) }
+            try outbox.hold(entries)
+            var run = try OutboxRun(self, .job(entries), fresh: basis.fresh)
+            try await run.sendAll()
+            result.sent = run.sent
+            result.problem = run.problem
+        } catch { result.problem = error }
+        do {
+            result.left = try outbox.count(among: entries)
+            result.isHeld = Task.isCancelled && result.left > 0
+            if !result.isHeld { try outbox.releaseHolds(within: entries) }
+        } catch { result.problem = result.problem ?? error }
+        return result
     }
 
-    /// Brings a copy up to date or, where the offline mode allows, lets it stand as it is. Returns which it was.
-    func latestCopy(of collection: SyncedCollection, mustBeComplete: Bool = true, waitsOutOutage: Bool = false)
-        async throws(AppError) -> Source
-    {
-        var outage = AppError.networkUnavailable(.notStored)
-        if mode != .always {
-            do {
-                try await collection.refreshCopy()
-                return .server
-            } catch {
-                guard waitsOutOutage, mode == .whenUnreachable, error.isOutage else { throw error }
-                outage = error
-            }
+    /// A new job must not build on half of an earlier one.
+    /// - Parameter name: The new job's. If it was typed before and has not finished, that counts too.
+    func requireNoUnfinishedJob(orEarlier name: String?) throws(AppError) {
+        let earlier = try name.flatMap(outbox.entryNumbers)
+        for entries in try outbox.holds() + (earlier.map { [$0] } ?? []) {
+            let left = try outbox.count(among: entries)
+            guard left == 0 else { throw .conflict(.unfinishedCommand(left: left)) }
         }
-        let state = try collection.copy.state()
-        guard state.isComplete || !mustBeComplete else { throw outage }
-        return state.source
     }
 
     /// For a long pass over records. It shows progress, and throws if the task has been cancelled.
@@ -60,17 +66,14 @@ extension SyncEngine {
         if Task.isCancelled { throw .cancelled }
         if count % 1_000 == 999 { activity?.report(.checkingRecords, done: count, of: total) }
     }
+
+    private func canSend(on basis: Basis) -> Bool { basis.source == .server && mode != .always }
 }
 
-extension SyncedCollection {
-    /// The id that a record has now or, if it is gone, the one that it had last. One that was deleted and then added
-    /// again, by an undo or a restore, has had several.
-    func latestID(for id: String) throws(AppError) -> String {
-        var id = try outbox.currentID(for: id)
-        var seen: Set<String> = []
-        while let next = try outbox.successor(of: id, in: schema.name), seen.insert(id).inserted,
-            try copy.confirmedRecord(withID: id) == nil
-        { id = try outbox.currentID(for: next) }
-        return id
+extension Outbox {
+    func holdEverything() throws(AppError) {
+        var held: ClosedRange<Int>?
+        try forEachEntry(among: .everyEntry) { held = (held?.lowerBound ?? $0.number)...$0.number }
+        if let held { try hold(held) }
     }
 }

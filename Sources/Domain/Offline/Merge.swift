@@ -12,18 +12,20 @@ public enum Merge: Equatable, Sendable {
 
     /// `theirs` is nil when they deleted the record.
     public init(_ write: Write, theirs: AnyRecord?) {
-        switch (write, theirs) {
-        case (.create, _):
+        switch (write.mine, theirs) {
+        case _ where write.isCreate:
             self = .rebased(write)
-        case (.edit, nil):
+        case (_?, nil):
             self = .conflict
-        case (.edit(_, let mine), let theirs?):
-            let isThereAlready = theirs.fields.taking(write.writtenFields, from: mine) == theirs.fields
-            let canMerge = isThereAlready || write.clashes(with: theirs).isEmpty && write.breaches(with: theirs).isEmpty
+        case (let mine?, let theirs?):
+            let canMerge =
+                write.clashes(with: theirs).isEmpty
+                && (write.isShown(in: theirs) || write.breaches(with: theirs).isEmpty)
             self = canMerge ? Merge(applying: write.writtenFields, of: mine, to: theirs) : .conflict
-        case (.delete, nil):
+        case (nil, nil):
             self = .nothingLeft
-        case (.delete(let base), let theirs?):
+        case (nil, let theirs?):
+            let base = write.base
             let isUntouched =
                 theirs.fields.fields(differingFrom: base.fields).isEmpty && theirs.imageLocation == base.imageLocation
             self = isUntouched ? .rebased(.delete(theirs)) : .conflict
@@ -33,22 +35,22 @@ public enum Merge: Equatable, Sendable {
     /// Settles a conflict for one side. Either way, the user's fields that did not clash are kept, if the collection's
     /// rules allow. It stays a conflict if those rules forbid the user's side.
     public init(resolving write: Write, theirs: AnyRecord?, for side: Side) {
-        switch (write, theirs, side) {
-        case (.edit(_, let mine), let theirs?, .mine):
+        switch (write.mine, theirs, side) {
+        case _ where write.isCreate: self = side == .mine ? .rebased(write) : .nothingLeft
+        case (let mine?, let theirs?, .mine):
             self = Merge(applying: write.writtenFields, of: mine, to: theirs)
         // Such a conflict is about whether someone has taken the edit back, so none of it is kept.
-        case (.edit, _?, .theirs) where Merge(write, theirs: theirs) != .conflict: self = .nothingLeft
-        case (.edit(_, let mine), let theirs?, .theirs):
+        case (_?, _?, .theirs) where Merge(write, theirs: theirs) != .conflict: self = .nothingLeft
+        case (let mine?, let theirs?, .theirs):
             let clashes = write.clashes(with: theirs)
             let kept = write.writtenFields.filter { field in
                 !clashes.contains(field) && Merge(applying: [field], of: mine, to: theirs) != .conflict
             }
             let merge = Merge(applying: kept, of: mine, to: theirs)
             self = merge == .conflict ? .nothingLeft : merge
-        case (.edit(_, let mine), nil, .mine): self = .rebased(.creating(mine))
-        case (.delete, let theirs?, .mine): self = .rebased(.delete(theirs))
-        case (.create, _, .mine): self = .rebased(write)
-        case (_, _, .theirs), (.delete, nil, .mine): self = .nothingLeft
+        case (let mine?, nil, .mine): self = .rebased(.creating(mine))
+        case (nil, let theirs?, .mine): self = .rebased(.delete(theirs))
+        case (_, _, .theirs), (nil, nil, .mine): self = .nothingLeft
         }
     }
 
@@ -69,13 +71,23 @@ extension Write {
         var base = writes[0].base
         var mine = base.fields
         var written: [FieldInfo] = []
+        var notes = writes[0].notes
         for write in writes {
             base.fields = base.fields.taking(
                 write.writtenFields.filter { !written.contains($0) }, from: write.base.fields)
             mine = mine.taking(write.writtenFields, from: write.mine ?? mine)
             written += write.writtenFields
+            notes.computedFields.formUnion(write.notes.computedFields)
+            notes.referents.merge(write.notes.referents) { $1 }
+            // A stranded value is settled when its field is typed anew, or when it is typed into another.
+            let typed = write.writtenFields.map { (name: $0.name, text: mine.text(of: $0)) }
+            notes.stranded = notes.stranded.filter { name, text in
+                !typed.contains { $0.name == name || $0.text == text && base.schema.field(name) == nil }
+            }
+            notes.stranded.merge(write.notes.stranded) { $1 }
         }
         if writes[0].isCreate { base.fields = mine }
         self = writes[0].isCreate ? .create(base) : .edit(base, to: mine)
+        self.notes = notes
     }
 }

@@ -6,7 +6,7 @@ public protocol OutboxLock: Sendable {
 /// One account's unsent writes, for all its collections, in the same database as their stored copies.
 ///
 /// Each call is atomic and, once it returns, on disk. Each throws `storage`, or `unauthorized` when no one is signed in.
-public protocol Outbox: Sendable {
+public protocol Outbox: CommandLog, IDMap {
     /// Makes several calls one, also those to the stored copies: all of them take effect, or none.
     /// - Returns: What `work` returns.
     func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
@@ -30,47 +30,10 @@ public protocol Outbox: Sendable {
     func firstEntry(before entry: OutboxEntry) throws(AppError) -> OutboxEntry?
     /// - Returns: The number of entries, in any state.
     func count() throws(AppError) -> Int
-    /// - Returns: The number of a collection's entries that are not creates.
-    func countOfEditsAndDeletes(in collection: CollectionName) throws(AppError) -> Int
-
-    /// - Returns: The server's id for a record that was made under a local one. Any other id is returned as it is.
-    func currentID(for id: String) throws(AppError) -> String
-    /// - Returns: Whether the server gave this id to a record that was made here.
-    func wasCreatedHere(_ id: String, in collection: CollectionName) throws(AppError) -> Bool
-    func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError)
-
-    /// - Returns: The numbers of the entries that a job, such as the import of one file, last added.
-    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>?
-    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError)
-
-    /// Notes that one command of the user's has made these entries. They are remembered after they have been sent.
-    func noteCommand(_ entries: ClosedRange<Int>) throws(AppError)
-    /// For a command whose one write was refused at once. The command before it is the last one again.
-    func forgetCommand(of entry: OutboxEntry) throws(AppError)
-    /// - Returns: The entries' numbers of the last command.
-    func lastCommand() throws(AppError) -> ClosedRange<Int>?
-    /// - Returns: A remembered entry, if the server has it.
-    func sentWrite(_ number: Int) throws(AppError) -> SentWrite?
-    /// Forgets every command and, if the last one was `undone`, its job too.
-    func forgetCommands(undone: Bool) throws(AppError)
-
-    /// - Returns: The id under which a deleted record was added again, if it was.
-    func successor(of id: String, in collection: CollectionName) throws(AppError) -> String?
-    func noteSuccessor(_ newID: String, of id: String, in collection: CollectionName) throws(AppError)
-}
-
-/// A write of the user's last command, as it finally went.
-public struct SentWrite: Equatable, Sendable {
-    public let write: Write
-    /// The record's id on the server, and its checksum just after the write. That is nil after a delete.
-    public let id: String
-    public let checksum: Int?
-
-    public init(write: Write, id: String, checksum: Int?) {
-        self.write = write
-        self.id = id
-        self.checksum = checksum
-    }
+    /// - Returns: The number of entries that have one of these numbers.
+    func count(among numbers: ClosedRange<Int>) throws(AppError) -> Int
+    /// - Returns: The numbers of a collection's entries, by what they do.
+    func count(in collection: CollectionName) throws(AppError) -> (creates: Int, others: Int)
 }
 
 extension Outbox {
@@ -114,49 +77,31 @@ extension Outbox {
         Set(try (write.base.fields.references + (write.mine?.references ?? [])).map(\.id).map(currentID))
     }
 
-    /// The write with the server's id in place of each local one that has been sent since.
-    public func withCurrentIDs(_ write: Write) throws(AppError) -> Write {
-        func resolved(_ values: FieldValues) throws(AppError) -> FieldValues {
-            var values = values
-            for (field, _, id) in values.references { values[field] = .text(try currentID(for: id)) }
-            return values
-        }
-        var base = write.base
-        base.fields = try resolved(base.fields)
-        if write.isCreate { return .create(base) }
-        base.id = try currentID(for: base.id)
-        guard let mine = write.mine else { return .delete(base) }
-        return .edit(base, to: try resolved(mine))
-    }
-
-    public func withCurrentIDs(_ query: RecordQuery) throws(AppError) -> RecordQuery {
-        var query = query
-        for (index, filter) in query.filters.enumerated() where filter.field.target != nil {
-            if let id = filter.value.text { query.filters[index].value = .text(try currentID(for: id)) }
-        }
-        return query
-    }
-
     /// Takes an entry out unsent. The later writes to its record no longer build on it.
     public func discard(_ entry: OutboxEntry) throws(AppError) {
         try remove(entry.number)
-        try rebaseWrites(after: entry, onto: entry.write.base)
+        try rebaseWrites(after: entry, onto: entry.write.base, wasSaved: false)
     }
 
     /// Points the later writes to a record at what `entry` has become. A server may tidy what it is sent, and taking
     /// its spelling keeps the user from being in conflict with themselves.
-    func rebaseWrites(after entry: OutboxEntry, onto saved: AnyRecord) throws(AppError) {
+    func rebaseWrites(after entry: OutboxEntry, onto saved: AnyRecord, wasSaved: Bool = true) throws(AppError) {
         let earlier = entry.write
         let tidied = earlier.writtenFields.filter { saved.fields[$0] != earlier.mine?[$0] }
         guard !tidied.isEmpty || saved.id != earlier.base.id else { return }
         var rebased: [OutboxEntry] = []
         for var later in try entries(for: earlier.base) where later.number > entry.number {
             var base = later.write.base
-            base.id = saved.id
-            base.fields = base.fields.taking(tidied.filter { base.fields[$0] == earlier.mine?[$0] }, from: saved.fields)
+            if base.id != saved.id {
+                (base.id, base.createdAt, base.version) = (saved.id, saved.createdAt, saved.version)
+            }
+            // A value that was worked out from a discarded one keeps its base, and so ends in a conflict.
+            let computed = wasSaved ? [] : later.write.notes.computedFields
+            let following = tidied.filter { base.fields[$0] == earlier.mine?[$0] && !computed.contains($0.name) }
+            base.fields = base.fields.taking(following, from: saved.fields)
             let written = later.write.writtenFields
-            later.write =
-                later.write.mine.map { .edit(base, to: base.fields.taking(written, from: $0)) } ?? .delete(base)
+            later.write.mine = later.write.mine.map { base.fields.taking(written, from: $0) }
+            later.write.base = base
             rebased.append(later)
         }
         try update(rebased)

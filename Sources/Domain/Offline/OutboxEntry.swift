@@ -20,7 +20,8 @@ public struct OutboxEntry: Equatable, Sendable {
         self.number = number
         self.write = write
         self.key = key
-        self.state = state
+        // An unknown write stays so, since it may have been saved as it was.
+        self.state = state == .unknown ? state : write.misfit.map(State.rejected) ?? state
     }
 
     public var collection: CollectionName { write.base.schema.name }
@@ -29,7 +30,7 @@ public struct OutboxEntry: Equatable, Sendable {
     public func isParked(on capabilities: Set<Capability>) -> Bool {
         switch state {
         case .queued: false
-        case .unknown: write.isCreate && !capabilities.contains(.idempotencyKeys)
+        case .unknown: write.misfit != nil || write.isCreate && !capabilities.contains(.idempotencyKeys)
         case .rejected, .conflict: true
         }
     }
@@ -61,9 +62,11 @@ public struct OutboxEntry: Equatable, Sendable {
 
     func after(_ merge: Merge, theirs: AnyRecord?) -> OutboxEntry? {
         switch merge {
-        case .nothingLeft: nil
-        case .rebased(let write): OutboxEntry(number: number, write: write, key: uniqueID(), state: .queued)
-        case .conflict: with(.conflict(theirs: theirs))
+        case .nothingLeft: return nil
+        case .rebased(var rebased):
+            rebased.notes = write.notes
+            return OutboxEntry(number: number, write: rebased, key: uniqueID(), state: .queued)
+        case .conflict: return with(.conflict(theirs: theirs))
         }
     }
 
@@ -71,9 +74,11 @@ public struct OutboxEntry: Equatable, Sendable {
 
     /// What the user sees of a record: the server's version, if any, with their unsent writes on top.
     public static func overlay(_ entries: [OutboxEntry], on confirmed: AnyRecord?) -> AnyRecord? {
-        entries.reduce(confirmed) { shown, entry in
+        // A write to a lost record does not show on the one that has been given its id.
+        entries.filter { confirmed.map($0.write.base.identity.matches) ?? true }.reduce(confirmed) { shown, entry in
             var record = shown ?? entry.write.base
             record.isPending = true
+            record.mayBeSaved = record.mayBeSaved || entry.state == .unknown
             // A write may hide what a later version changed, so whatever is based on this view must be merged too.
             record.version = min(record.version, entry.write.base.version)
             if let mine = entry.write.mine {

@@ -1,5 +1,30 @@
 /// One run through the whole outbox. Everything that sends more than one write shares it.
 struct OutboxRun {
+    /// Which entries a run sends, and which it reports on.
+    enum Scope {
+        /// All that are not held.
+        case everything
+        /// Those, and a job's own. It reports on the job's.
+        case job(ClosedRange<Int>)
+        /// Only those of a command's that may have been saved already.
+        case unknownOnes(ClosedRange<Int>)
+
+        var entries: ClosedRange<Int> {
+            switch self {
+            case .everything: .everyEntry
+            case .job(let entries), .unknownOnes(let entries): entries
+            }
+        }
+
+        func includes(_ entry: OutboxEntry, holds: [ClosedRange<Int>]) -> Bool {
+            switch self {
+            case .everything: !holds.cover(entry)
+            case .job(let entries): entries.contains(entry.number) || !holds.cover(entry)
+            case .unknownOnes(let entries): entries.contains(entry.number) && entry.state == .unknown
+            }
+        }
+    }
+
     /// After this many new failures in a row, the server is taken to fail every write.
     private static let mostFailuresInARow = 16
 
@@ -10,6 +35,7 @@ struct OutboxRun {
     /// The gravest thing that is still wrong with the entries.
     private(set) var problem: AppError?
 
+    private let scope: Scope
     private let sender: OutboxSender
     private var courier: Courier
     private var order: SendingOrder
@@ -20,14 +46,17 @@ struct OutboxRun {
     private var firstFailure: AppError?
     private var failed: Set<Int> = []
     private var failuresInARow = 0
+    private var rateLimit = RateLimitPatience()
+    private var valuesNotKept: [FieldError] = []
     /// The entries that this run is the first to try.
     private var wereQueued: Set<Int> = []
 
     /// Outside a batch, a few entries leave in order, and many leave eight at a time.
-    init(_ engine: SyncEngine, trustsCopy: Bool) throws(AppError) {
+    init(_ engine: SyncEngine, _ scope: Scope, fresh: Set<CollectionName>) throws(AppError) {
+        self.scope = scope
         total = try engine.outbox.count()
         let width = total > 32 ? 8 : 1
-        sender = OutboxSender(engine, trustsCopy: trustsCopy)
+        sender = OutboxSender(engine, fresh: fresh)
         courier = Courier(engine, width: width, usesBatches: true)
         order = SendingOrder(engine)
         // A crash leaves all that were taken unknown, which costs nothing only if they can be resent.
@@ -36,19 +65,27 @@ struct OutboxRun {
     }
 
     /// Sends every entry that is not parked or held up, until the server cannot be reached.
-    /// `problem` is then about the entries in `numbers`.
-    mutating func sendAll(reportingOn numbers: ClosedRange<Int> = 0...Int.max) async throws(AppError) {
+    mutating func sendAll() async throws(AppError) {
         var lock = try await outbox.lock()
         defer { lock.release() }
         var lockedAt = ContinuousClock.now
         var sentBeforeThisPass = 0
+        var isFirstPass = true
         while !wasCutOff, failuresInARow < Self.mostFailuresInARow {
             let isSingly = courier.batchLimit < 2 || !courier.suspects.isEmpty
-            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : courier.batchLimit, skipping: failed)
+            let holds = try outbox.holds()
+            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : courier.batchLimit) { [failed, scope] in
+                failed.contains($0.number) || !scope.includes($0, holds: holds)
+            }
             guard !batch.isEmpty else {
-                // Another process may have sent what an entry waited for.
-                guard let first = order.firstPassedOver, sent > sentBeforeThisPass else { break }
-                order = SendingOrder(sender.engine, from: first)
+                // Another process may have sent what an entry waited for, and a later write may have freed a record.
+                let hasMoved = sent > sentBeforeThisPass
+                let freed = hasMoved || isFirstPass ? try requeueFreedDeletes(holds: holds) : nil
+                guard let first = [freed, hasMoved ? order.firstPassedOver : nil].compactMap({ $0 }).min() else {
+                    break
+                }
+                order = SendingOrder(sender.engine, from: min(first, order.firstPassedOver ?? first))
+                isFirstPass = false
                 sentBeforeThisPass = sent
                 continue
             }
@@ -63,7 +100,26 @@ struct OutboxRun {
         }
         // Judged under the lock, when no other process can have a write on the wire.
         left = try outbox.count()
-        problem = try gravestProblem(among: numbers)
+        problem = try gravestProblem()
+    }
+
+    /// Queues each delete again that was refused for references which have gone since. Returns the first's number.
+    private func requeueFreedDeletes(holds: [ClosedRange<Int>]) throws(AppError) -> Int? {
+        var refused: [CollectionName: [OutboxEntry]] = [:]
+        try outbox.forEachEntry(among: .everyEntry) { entry in
+            guard case .rejected(.conflict(.inUse)) = entry.state, scope.includes(entry, holds: holds) else { return }
+            refused[entry.collection, default: []].append(entry)
+        }
+        var freed: [OutboxEntry] = []
+        for (name, entries) in refused {
+            let collection = try sender.engine.collection(name.plural)
+            let inUse = try sender.engine.idsInUse(among: entries.map(\.write.base.id), of: collection)
+            freed += entries.filter { !inUse.contains($0.write.base.id) }
+        }
+        guard !freed.isEmpty else { return nil }
+        try outbox.update(
+            freed.map { OutboxEntry(number: $0.number, write: $0.write, key: uniqueID(), state: .queued) })
+        return freed.map(\.number).min()
     }
 
     private mutating func send(_ batch: [OutboxEntry]) async throws(AppError) {
@@ -73,6 +129,7 @@ struct OutboxRun {
         wereQueued.formUnion(batch.filter { $0.state == .queued }.map(\.number))
         var failure: AppError?
         var batchFailure: AppError?
+        let pause = rateLimit.pause(after: deliveries)
         for delivery in deliveries {
             switch delivery {
             case .saved(let entry, let record):
@@ -80,6 +137,8 @@ struct OutboxRun {
                 failuresInARow = 0
                 wereQueued.remove(entry.number)
                 try order.noteSaved(entry, as: record)
+                note(entry.write.valuesNotKept(in: record), of: entry)
+            case .left(let entry, let error) where pause != nil && error.asksToWait: order.putBack(entry)
             // The courier has just made it a suspect, since its batch failed as a whole. It goes again singly.
             case .left(let entry, let error) where courier.suspects.contains(entry.number):
                 batchFailure = batchFailure ?? error
@@ -93,9 +152,28 @@ struct OutboxRun {
             case .left(let parked, _): order.release(parked)
             }
         }
+        if let pause {
+            sender.engine.activity?.observe(
+                .waitingToRetry(after: .rateLimited(retryAfter: pause), delay: pause, attempt: 2, of: nil))
+            try? await sender.engine.clock.sleep(for: pause)
+        }
+        if Task.isCancelled {
+            wasCutOff = true
+            firstFailure = firstFailure ?? failure ?? batchFailure ?? .cancelled
+            return
+        }
         guard let error = failure ?? batchFailure else { return }
         wasCutOff = await !serverWorks(despite: error)
         if failure != nil || wasCutOff { firstFailure = firstFailure ?? error }
+    }
+
+    private mutating func note(_ lost: [FieldError], of entry: OutboxEntry) {
+        guard !lost.isEmpty else { return }
+        if !scope.entries.contains(entry.number) {
+            sender.engine.activity?.observe(.earlierWritePartlySaved(lost))
+        } else if valuesNotKept.count < FieldError.mostNamed {
+            valuesNotKept += lost
+        }
     }
 
     /// Whether the trouble lies with one write, so that the others can go on.
@@ -109,11 +187,21 @@ struct OutboxRun {
         }
     }
 
-    /// An unknown entry, else a conflict, else a rejection, else the first failure.
-    private func gravestProblem(among numbers: ClosedRange<Int>) throws(AppError) -> AppError? {
+    /// What is wrong with the entries that are left or, with none of that, what the server has passed over.
+    private func gravestProblem() throws(AppError) -> AppError? {
+        guard let problem = try problem(among: scope.entries) else {
+            return valuesNotKept.isEmpty ? nil : .partlySaved(valuesNotKept)
+        }
+        if !valuesNotKept.isEmpty { sender.engine.activity?.observe(.earlierWritePartlySaved(valuesNotKept)) }
+        return problem
+    }
+
+    /// An unknown entry, else a conflict, else the rejections, else the first failure.
+    private func problem(among numbers: ClosedRange<Int>) throws(AppError) -> AppError? {
         if case .outcomeUnknown(_, let entry?) = firstFailure, numbers.contains(entry) { return firstFailure }
         var conflict: AppError?
-        var rejection: AppError?
+        var rejected: (first: Int, reason: AppError)?
+        var reasons: [FieldError] = []
         var queued: OutboxEntry?
         var unknown: AppError?
         try outbox.forEachEntry(among: numbers) { entry in
@@ -121,14 +209,24 @@ struct OutboxRun {
             case .unknown: unknown = unknown ?? entry.problem
             case .conflict(let theirs):
                 conflict = conflict ?? .parked(entry: entry.number, reason: entry.write.conflict(with: theirs))
-            case .rejected(let error): rejection = rejection ?? .parked(entry: entry.number, reason: error.asRejection)
+            case .rejected(let error):
+                rejected = rejected ?? (entry.number, error.asRejection)
+                guard case .invalidInput(let errors) = error.asRejection, reasons.count < FieldError.mostNamed else {
+                    return
+                }
+                reasons += errors.map(entry.write.located)
             case .queued: queued = queued ?? entry
             }
         }
-        if let parked = unknown ?? conflict ?? rejection { return parked }
+        if let parked = unknown ?? conflict { return parked }
+        if let (first, reason) = rejected {
+            guard case .invalidInput = reason else { return .parked(entry: first, reason: reason) }
+            return .parked(entry: first, reason: .invalidInput(reasons))
+        }
         guard let queued else { return nil }
         let first = try sender.firstInLine(before: queued)
-        return firstFailure ?? (sender.engine.isParked(first) ? first.holdUp : nil)
+        let waitsForUser = try outbox.holds().cover(first) && first != queued || sender.engine.isParked(first)
+        return firstFailure ?? (waitsForUser ? first.holdUp : nil)
     }
 }
 

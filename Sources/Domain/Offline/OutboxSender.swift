@@ -14,27 +14,33 @@ public struct OutboxSender: Sendable {
     /// A record that changes again after each of this many merges is left for later.
     private static let mergeRounds = 8
     let engine: SyncEngine
-    private let trustsCopy: Bool
+    private let fresh: Set<CollectionName>
     var outbox: any Outbox { engine.outbox }
 
-    /// Unless it `trustsCopy`, it fetches each record before it edits or deletes it.
-    public init(_ engine: SyncEngine, trustsCopy: Bool) {
+    /// `fresh` are the collections whose copies have just been checked. In any other, it fetches each record before it
+    /// edits it, deletes it or refers to it.
+    public init(_ engine: SyncEngine, fresh: Set<CollectionName> = []) {
         self.engine = engine
-        self.trustsCopy = trustsCopy
+        self.fresh = fresh
     }
 
-    /// Sends one entry, even a parked one, after those that hold it up. The caller holds the outbox lock.
+    /// Sends one entry, even a parked or a held one, after those that hold it up. The caller holds the outbox lock.
     public func send(through entry: OutboxEntry) async throws(AppError) -> Delivery {
         var courier = Courier(engine)
         while let current = try outbox.entry(entry.number) {
             let next = try firstInLine(before: current)
             let isOwn = next.number == entry.number
-            if !isOwn, engine.isParked(next) { return .left(current, next.holdUp) }
+            if !isOwn, try outbox.holds().cover(next) || engine.isParked(next) { return .left(current, next.holdUp) }
             for delivery in try await deliver([next], by: &courier) {
                 if isOwn, case .left(let own, let error) = delivery, case .conflict = own.state {
                     Trail.note(.domain, saw: "the record as it is now", made: error.summary)
                 }
                 if isOwn { return delivery }
+                if case .saved(let earlier, let record) = delivery,
+                    case let lost = earlier.write.valuesNotKept(in: record), !lost.isEmpty
+                {
+                    engine.activity?.observe(.earlierWritePartlySaved(lost))
+                }
                 guard case .left(let earlier, let error) = delivery, !engine.isParked(earlier) else { continue }
                 if case .outcomeUnknown(let cause?, _) = error { return .left(current, cause) }
                 return .left(current, error)
@@ -81,7 +87,9 @@ public struct OutboxSender: Sendable {
                     }
                 }
             }
-            let attempts = await courier.attempt(waiting, trustsCopy: trustsCopy || round > 1)
+            // A merge has just fetched its record.
+            let attempts = await courier.attempt(
+                waiting, fresh: round > 1 ? fresh.union(waiting.map(\.collection)) : fresh)
             let sent = waiting
             waiting = []
             do {
@@ -114,14 +122,19 @@ public struct OutboxSender: Sendable {
                 try collection.confirm(entry, savedAs: record)
                 return .saved(entry, record)
             }
-            if entry.write.isDelete { try collection.copy.apply([.delete(id: entry.write.base.id)]) }
+            if entry.write.isDelete,
+                try collection.copy.confirmedRecord(withID: entry.write.base.id).map(entry.write.base.identity.matches)
+                    != false
+            {
+                try collection.copy.apply([.delete(id: entry.write.base.id)])
+            }
             // What someone else had done already is not the user's to undo.
             if attempt == .saved(nil) {
                 try outbox.finish(entry, savedAs: nil)
             } else {
                 try outbox.remove(entry.number)
             }
-            return .saved(entry, try collection.copy.confirmedRecord(withID: entry.write.base.id))
+            return .saved(entry, try collection.confirmedRecord(entry.write.base.identity))
         }
         try outbox.update(remaining)
         switch attempt {
@@ -136,12 +149,22 @@ public struct OutboxSender: Sendable {
     }
 }
 
+extension WriteResult<FieldValues> {
+    /// For an entry that the server has taken.
+    /// - Throws: `partlySaved` if its answer lacks some of what was sent.
+    public init(_ entry: OutboxEntry, savedAs answer: AnyRecord?) throws(AppError) {
+        if case let lost = entry.write.valuesNotKept(in: answer), !lost.isEmpty { throw .partlySaved(lost) }
+        self.init(answer?.withAbsentAsEmpty)
+    }
+}
+
 extension SyncedCollection {
     /// Takes an entry out because the server has it, as `saved`.
-    func confirm(_ entry: OutboxEntry, savedAs saved: AnyRecord) throws(AppError) {
+    func confirm(_ entry: OutboxEntry, savedAs answer: AnyRecord) throws(AppError) {
+        let saved = answer.withAbsentAsEmpty
         try outbox.finish(entry, savedAs: saved)
         try copy.apply([.upsert(saved)])
-        if entry.write.isCreate { try outbox.noteID(saved.id, for: entry.write.base.id, in: schema.name) }
+        if entry.write.isCreate { try outbox.noteSaved(entry.write.base.id, as: saved.identity, in: schema.name) }
         try outbox.rebaseWrites(after: entry, onto: saved)
     }
 }

@@ -3,6 +3,8 @@ public struct OutboxLine: Equatable, Sendable {
     public let entry: OutboxEntry
     /// Whether it, or what it waits for, needs the user.
     public let isParked: Bool
+    /// Whether it belongs to an interrupted command, and waits until the user asks for it.
+    public var isHeld = false
     /// The parked create of a record that it refers to.
     public let waitsFor: OutboxEntry?
     /// For an unknown create that cannot be resent safely: the server's records that it may have become.
@@ -28,7 +30,8 @@ public protocol OutboxUseCase: Sendable {
     func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues>
     /// - Returns: What went. Discarding a create takes the later writes to its record with it.
     func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
-    /// Settles a conflict, or an unknown create that cannot be resent.
+    /// Settles a conflict, or an unknown create that cannot be resent. For a write with values that no longer fit,
+    /// `theirs` sends it without them.
     /// - Parameter yielded: With `mine`, the clashing fields in which their value is to stay all the same.
     /// - Returns: The record as it was saved or queued.
     /// - Throws: `invalidInput` if it is neither, or the collection's rules forbid that side, and whatever `retry` throws.
@@ -50,17 +53,21 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         for name in Set(entries.filter(isDoubtfulCreate).map(\.collection.plural)) {
             _ = try? await engine.collection(name).refreshCopy()
         }
+        let holds = try outbox.holds()
         return try entries.map { entry throws(AppError) in
             let holder = entry.state == .queued ? try outbox.entry(holdingUp: entry) : nil
             let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
-            return OutboxLine(
+            var line = OutboxLine(
                 entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
                 likelyMatches: try likelyMatches(for: entry))
+            line.isHeld = holds.cover(entry)
+            return line
         }
     }
 
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
+            if let misfit = entry.write.misfit { throw .parked(entry: number, reason: misfit) }
             if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
             return try await engine.resend(entry)
         }
@@ -69,6 +76,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] {
         try await withEntry(number) { entry throws(AppError) in
             try outbox.atomically { () throws(AppError) in
+                try noteSettling(entry, by: "outbox discard")
                 let going = entry.write.isCreate ? try outbox.entries(for: entry.write.base) : [entry]
                 for entry in going.reversed() { try outbox.discard(entry) }
                 if entry.write.isCreate { try parkWrites(referringTo: entry.write.base) }
@@ -81,19 +89,23 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         -> WriteResult<FieldValues>
     {
         try await withEntry(number) { entry async throws(AppError) in
+            if let misfit = entry.write.misfit {
+                guard side == .theirs else { throw misfit }
+                return try await sendWithoutStrandedValues(entry)
+            }
             if isDoubtfulCreate(entry) {
+                try noteSettling(entry, by: "outbox resolve")
                 return side == .mine ? try await engine.resend(entry) : try await adoptMatch(entry)
             }
             guard case .conflict(let theirs) = entry.state else { throw .invalid("entry", .notInConflict) }
             var write = entry.write
-            if case .edit(let base, let mine) = write {
-                write = .edit(base, to: mine.taking(yielded.compactMap(base.schema.field), from: base.fields))
-            }
+            write.mine = write.mine?.taking(yielded.compactMap(write.base.schema.field), from: write.base.fields)
             let merge = Merge(resolving: write, theirs: theirs, for: side)
             if merge == .conflict, let theirs, let mine = write.mine {
                 throw .invalidInput(
                     theirs.schema.check(theirs.fields, theirs.fields.taking(write.writtenFields, from: mine)))
             }
+            try noteSettling(entry, by: "outbox resolve")
             guard let resolved = entry.after(merge, theirs: theirs) else {
                 try outbox.remove(number)
                 return WriteResult(theirs, theirs == nil ? .saved : .unchanged)
@@ -101,6 +113,23 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
             try replace(entry, with: resolved)
             return engine.mode == .always ? engine.queued(resolved, reason: nil) : try await engine.resend(resolved)
         }
+    }
+
+    /// Settling one of the last command's own entries is part of that command. Any other is a command of its own.
+    private func noteSettling(_ entry: OutboxEntry, by name: String) throws(AppError) {
+        guard try outbox.lastCommand()?.entries?.contains(entry.number) != true else { return }
+        try outbox.noteCommand(.irreversible(name))
+    }
+
+    private func sendWithoutStrandedValues(_ parked: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        var write = parked.write
+        write.notes.stranded = [:]
+        let entry = OutboxEntry(
+            number: parked.number, write: write, key: parked.key, state: parked.state == .unknown ? .unknown : .queued)
+        try noteSettling(entry, by: "outbox resolve")
+        try outbox.update(entry)
+        if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: entry.number) }
+        return engine.mode == .always ? engine.queued(entry, reason: nil) : try await engine.resend(entry)
     }
 
     private func withEntry<Value>(_ number: Int, _ body: (OutboxEntry) async throws(AppError) -> Value)
@@ -123,7 +152,10 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     private func replace(_ entry: OutboxEntry, with resolved: OutboxEntry) throws(AppError) {
         try outbox.atomically { () throws(AppError) in
             try outbox.update(resolved)
-            if resolved.write.isCreate { try outbox.rebaseWrites(after: entry, onto: resolved.write.base) }
+            guard resolved.write.isCreate, !entry.write.isCreate else { return }
+            try outbox.rebaseWrites(after: entry, onto: resolved.write.base)
+            try outbox.noteSuccessor(resolved.write.base.identity, of: entry.write.base.identity, in: entry.collection)
+            try engine.redirectWaitingWrites(before: .max)
         }
     }
 
@@ -138,15 +170,23 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         return WriteResult(match)
     }
 
-    private func isDoubtfulCreate(_ entry: OutboxEntry) -> Bool { entry.state == .unknown && engine.isParked(entry) }
+    private func isDoubtfulCreate(_ entry: OutboxEntry) -> Bool {
+        entry.state == .unknown && engine.isParked(entry) && entry.write.misfit == nil
+    }
 
-    /// Records with the same required fields that no other write from here has made: exact twins first, then the newest.
+    /// Records with the same required fields that are new since the write, and that no other write from here has made:
+    /// exact twins first, then the newest.
     private func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
         guard isDoubtfulCreate(entry) else { return [] }
         let mine = entry.write.base.fields
+        // This machine's clock may be wrong, so it is given a day.
+        let dayBefore = Timestamp(microseconds: entry.write.base.createdAt.microseconds - 86_400_000_000)
+        let since = max(dayBefore, entry.write.notes.newestKnown ?? dayBefore)
         var alike: [AnyRecord] = []
         try engine.collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
-            if !record.fields.fields(differingFrom: mine).contains(where: \.isRequired) { alike.append(record) }
+            if record.createdAt > since, !record.fields.fields(differingFrom: mine).contains(where: \.isRequired) {
+                alike.append(record)
+            }
         }
         var unclaimed: [AnyRecord] = []
         for record in alike.reversed() where try !outbox.wasCreatedHere(record.id, in: entry.collection) {
@@ -159,8 +199,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 extension SyncEngine {
     /// Sends an entry that stays in the outbox if it fails. The caller holds the outbox lock.
     public func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
-        switch try await OutboxSender(self, trustsCopy: false).send(through: entry) {
-        case .saved(_, let record): return WriteResult(record)
+        switch try await OutboxSender(self).send(through: entry) {
+        case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
         case .left(let left, let error):
             let needsUser = left.state != .queued && left.state != .unknown
             throw needsUser ? .parked(entry: left.number, reason: error) : error

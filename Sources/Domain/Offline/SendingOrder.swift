@@ -25,8 +25,9 @@ struct SendingOrder {
         next = number
     }
 
-    /// Empty at the end of the outbox.
-    mutating func nextBatch(upTo size: Int, skipping failed: Set<Int>) throws(AppError) -> [OutboxEntry] {
+    /// Empty at the end of the outbox. An entry that is skipped still holds up what waits for it.
+    mutating func nextBatch(upTo size: Int, skipping isSkipped: (OutboxEntry) -> Bool) throws(AppError) -> [OutboxEntry]
+    {
         var batch: [OutboxEntry] = []
         var bytes = 0
         var unseen: ArraySlice<OutboxEntry> = []
@@ -35,7 +36,7 @@ struct SendingOrder {
         {
             guard !engine.isParked(entry) else { continue }
             try noteReferences(of: entry)
-            guard !failed.contains(entry.number) else { continue }
+            guard !isSkipped(entry) else { continue }
             if let holder = try engine.outbox.entry(holdingUp: entry) {
                 passOver(entry, for: holder.number, ofSameRecord: holder.write.base.id == entry.write.base.id)
             } else if let holder = openReferrer(before: entry) {

@@ -27,6 +27,12 @@ public struct CopyState: Equatable, Sendable {
     /// A restore is noticed by these.
     public var lastFromFeed: String?
     public var countsAgreed = false
+    /// Set when the feed has been found to leave records out. The list is then walked in its place.
+    public var feedHasGaps = false
+    /// How often the server has been seen to go back.
+    public var restores = 0
+    /// The server's keys that this build does not know.
+    public var otherFields: [String] = []
 
     public init(cursor: String? = nil, isComplete: Bool = false, asOf: Timestamp? = nil) {
         self.cursor = cursor
@@ -74,8 +80,10 @@ public protocol StoredCopy: Sendable {
 
     /// - Returns: Nil if the server is not known to have it.
     func confirmedRecord(withID id: String) throws(AppError) -> AnyRecord?
-    /// - Returns: The one that changed last.
-    func newestConfirmedRecord() throws(AppError) -> AnyRecord?
+    /// - Returns: The one that changed last, among those that have none of these ids.
+    func newestConfirmedRecord(except ids: Set<String>) throws(AppError) -> AnyRecord?
+    /// - Returns: The ids of the confirmed records whose value of any of these fields is unknown.
+    func idsLacking(_ fields: [FieldInfo]) throws(AppError) -> [String]
     /// - Returns: The number of the server's records, the unreadable ones included.
     func confirmedCount() throws(AppError) -> Int
     /// Visits each that the filters keep, oldest first, in constant memory.
@@ -104,6 +112,14 @@ extension StoredCopy {
         try forEachConfirmedRecord(where: [], body)
     }
 
+    func newestConfirmedRecord() throws(AppError) -> AnyRecord? { try newestConfirmedRecord(except: []) }
+
+    /// For work that needs only some records. A row with no id could be any of them.
+    func requireRecords(where isNeeded: (String) -> Bool) throws(AppError) {
+        let rows = try unreadableRows().filter { $0.id.map(isNeeded) ?? true }
+        guard rows.isEmpty else { throw .decoding(.unreadableRows(rows)) }
+    }
+
     /// The server's records that could not be read.
     public func unreadableRows() throws(AppError) -> [UnreadableRow] {
         try rechecks().compactMap { recheck in
@@ -115,8 +131,7 @@ extension StoredCopy {
 
     /// For work that would give a wrong result if a record were missing.
     public func requireEveryRecord() throws(AppError) {
-        let rows = try unreadableRows()
-        guard rows.isEmpty else { throw .decoding(.unreadableRows(rows)) }
+        try requireRecords { _ in true }
     }
 
     func apply(_ changes: [Change], unreadable: [UnreadableRow]) throws(AppError) {
@@ -148,5 +163,7 @@ extension StoredCopy {
 
 extension AnyRecord {
     /// Whether this cannot be a later state of `stored`.
-    public func contradicts(_ stored: AnyRecord) -> Bool { version <= stored.version && !isSameVersion(as: stored) }
+    public func contradicts(_ stored: AnyRecord) -> Bool {
+        !identity.matches(stored) || version <= stored.version && !isSameVersion(as: stored)
+    }
 }

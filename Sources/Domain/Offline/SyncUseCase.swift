@@ -78,18 +78,22 @@ public struct DefaultSyncUseCase: SyncUseCase {
     public func sync() async throws(AppError) -> SyncReport {
         var report = SyncReport()
         if try engine.outbox.count() > 0 {
+            // Only the user's own sync sends what they have interrupted, and interrupting it holds the rest again.
+            let isUsers = !RequestOptions.current.isBackground && engine.mode != .always
+            if isUsers { try engine.outbox.releaseHolds(within: .everyEntry) }
             // Reading first notices a restored server. If that fails, each record is fetched before its write.
-            let edited = try collectionsToReadFirst()
-            let received = edited.isEmpty ? nil : await refreshCopies(of: edited)
-            var run = try OutboxRun(engine, trustsCopy: received != nil && received?.failure == nil)
-            try await run.sendAll()
+            let received = await engine.refreshCopies(of: try collectionsToReadFirst())
+            var run = try OutboxRun(engine, .everything, fresh: received.fresh)
+            let ending = await capture { () async throws(AppError) in try await run.sendAll() }
+            if isUsers, Task.isCancelled { try engine.outbox.holdEverything() }
+            try ending.get()
             report = SyncReport(problem: run.problem)
-            report.received = received?.count ?? 0
+            report.received = received.count
             report.sent = run.sent
             report.left = run.left
             if run.wasCutOff { return report }
         }
-        let received = await refreshCopies(of: engine.collections)
+        let received = await engine.refreshCopies(of: engine.collections)
         report.received += received.count
         report.problem = report.problem ?? received.failure
         for collection in engine.collections {
@@ -110,8 +114,9 @@ public struct DefaultSyncUseCase: SyncUseCase {
         }
         status.copy = CopyState(
             isComplete: !begun.isEmpty && begun.allSatisfy(\.isComplete), asOf: begun.compactMap(\.asOf).min())
+        let holds = try engine.outbox.holds()
         for entry in try engine.outbox.entries(from: 0, limit: 1_000) {
-            if engine.isParked(entry) {
+            if engine.isParked(entry) || holds.cover(entry) {
                 status.parked += 1
             } else if !status.canSend {
                 status.canSend = try engine.outbox.entry(holdingUp: entry) == nil
@@ -129,32 +134,21 @@ public struct DefaultSyncUseCase: SyncUseCase {
         return (server.schema.name, try await server.feed(after: cursor, limit: 20))
     }
 
-    /// One collection's failure stops the others only if the server is out of reach.
-    private func refreshCopies(of collections: [SyncedCollection]) async -> (count: Int, failure: AppError?) {
-        var count = 0
-        var failure: AppError?
-        for collection in collections {
-            do { count += try await collection.refreshCopyIfServed() ?? 0 } catch {
-                failure = failure ?? error
-                switch error {
-                case .decoding, .forbidden, .unsupported, .server(.failed): continue
-                default: return (count, failure)
-                }
-            }
-        }
-        return (count, failure)
-    }
-
-    /// Those with edits or deletes to send. A copy that is not complete may take long to fill, so a few writes do not wait
-    /// for that.
+    /// Those with edits or deletes to send, and those that any write refers to. A copy that is not complete may take long
+    /// to fill, so a few writes do not wait for that.
     private func collectionsToReadFirst() throws(AppError) -> [SyncedCollection] {
-        let counts = try engine.collections.map { collection throws(AppError) in
-            try engine.outbox.countOfEditsAndDeletes(in: collection.schema.name)
+        var names: Set<CollectionName> = []
+        var writes = 0
+        for collection in engine.collections {
+            let count = try engine.outbox.count(in: collection.schema.name)
+            let targets = count.creates + count.others > 0 ? engine.targets(of: collection) : []
+            names.formUnion((targets + (count.others > 0 ? [collection] : [])).map(\.schema.name))
+            writes += count.others + (targets.isEmpty ? 0 : count.creates)
         }
-        let edited = zip(engine.collections, counts).filter { $1 > 0 }.map(\.0)
-        for collection in edited where try !collection.copy.state().isComplete && counts.reduce(0, +) <= 32 {
-            return []
+        var wanted: [SyncedCollection] = []
+        for collection in engine.collections where names.contains(collection.schema.name) {
+            if try collection.copy.state().isComplete || writes > 32 { wanted.append(collection) }
         }
-        return edited
+        return wanted
     }
 }

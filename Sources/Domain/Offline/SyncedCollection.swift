@@ -20,6 +20,8 @@ public struct SyncedCollection: Sendable {
     public let outbox: any Outbox
     let archive: any CopyArchive
     let activity: (any ActivityObserver)?
+    /// The account's other collections. A restore takes them all back together.
+    fileprivate var otherCopies: [(schema: Schema, copy: any StoredCopy)] = []
 
     public init(
         server: any RecordServer, copy: any StoredCopy, outbox: any Outbox, archive: any CopyArchive,
@@ -45,17 +47,22 @@ public struct SyncedCollection: Sendable {
     /// Stores a record that was fetched by itself. `before` is what the copy held when the request left. The answer is
     /// later than that, so it wins, and if it is an earlier state then the server has gone back.
     public func cache(_ fresh: AnyRecord, inPlaceOf before: AnyRecord?) throws(AppError) {
+        let fresh = fresh.withAbsentAsEmpty
         try outbox.atomically { () throws(AppError) in
+            try copy.updateState { $0.otherFields = Set($0.otherFields + fresh.otherFields).sorted() }
             guard let before, try copy.confirmedRecord(withID: fresh.id) == before else { return try cache([fresh]) }
             let wentBack =
                 server.capabilities.contains(.versions) ? fresh.contradicts(before) : fresh.version < before.version
-            if wentBack { try noteRestore() }
+            if wentBack || !fresh.identity.matches(before) { try noteRestore() }
             try copy.overwrite(.upsert(fresh))
         }
     }
 
     /// Fetches and stores one record. Returns nil if the API itself says that there is none.
-    func reread(_ id: String) async throws(AppError) -> AnyRecord? {
+    public func reread(_ id: String) async throws(AppError) -> AnyRecord? { try await fetch(id)?.withAbsentAsEmpty }
+
+    /// As `reread`, but it returns the record as the server sent it.
+    func fetch(_ id: String) async throws(AppError) -> AnyRecord? {
         let before = try copy.confirmedRecord(withID: id)
         let fresh: AnyRecord
         do { fresh = try await server.record(withID: id).value } catch {
@@ -80,15 +87,20 @@ public struct SyncedCollection: Sendable {
         try await server.page(of: RecordQuery(pageSize: 1), at: .number(1)).value.totalCount
     }
 
-    /// The old copy may be the last one of what the server has lost, so it is saved before anything replaces it.
+    /// The old copies may be the last of what the server has lost, so they are saved before anything replaces them.
     func noteRestore() throws(AppError) {
-        let path: String? = try outbox.atomically { () throws(AppError) in
-            let isEmpty = try copy.newestConfirmedRecord() == nil
-            let isWorthSaving = try !copy.state().mustRestart && !isEmpty
-            try copy.updateState { $0.mustRestart = true }
-            return isWorthSaving ? try archive.save(copy, of: schema) : nil
+        var paths: [String] = []
+        try outbox.atomically { () throws(AppError) in
+            guard try !copy.state().mustRestart else { return }
+            for (schema, copy) in [(schema, copy)] + otherCopies where try !copy.state().mustRestart {
+                if try copy.newestConfirmedRecord() != nil { paths.append(try archive.save(copy, of: schema)) }
+                try copy.updateState {
+                    $0.mustRestart = true
+                    $0.restores += 1
+                }
+            }
         }
-        if let path { activity?.observe(.serverWentBack(savedCopy: path)) }
+        if !paths.isEmpty { activity?.observe(.serverWentBack(savedCopies: paths)) }
     }
 }
 
@@ -98,14 +110,20 @@ public struct SyncEngine: Sendable {
     public let outbox: any Outbox
     public let mode: OfflineMode
     let batches: (any BatchServer)?
+    let clock: any Clock<Duration>
     let activity: (any ActivityObserver)?
 
     public init(
         collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, batches: (any BatchServer)? = nil,
-        activity: (any ActivityObserver)? = nil
+        activity: (any ActivityObserver)? = nil, clock: any Clock<Duration> = ContinuousClock()
     ) {
+        self.clock = clock
         self.batches = batches
-        self.collections = collections
+        self.collections = collections.map { collection in
+            var collection = collection
+            collection.otherCopies = collections.filter { $0.schema != collection.schema }.map { ($0.schema, $0.copy) }
+            return collection
+        }
         self.outbox = outbox
         self.mode = mode
         self.activity = activity

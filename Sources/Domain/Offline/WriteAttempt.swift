@@ -1,27 +1,27 @@
-// One try at sending one write, and what the answer to it means.
-extension SyncedCollection {
-    /// `trustsCopy` says that the copy's version of the record has just been checked against the server.
-    func attempt(_ entry: OutboxEntry, trustsCopy: Bool) async -> Attempt {
-        if let early = await obstacle(to: entry, trustsCopy: trustsCopy) { return early }
-        do { return .saved(try await server.send(entry.write, key: entry.key).record) } catch {
-            return await judge(error, of: entry, isFromAPI: false)
-        }
-    }
+// What stands in a write's way before it is sent, and what the answer to it means.
 
-    /// How the attempt ends without the write being sent. Nil if it may go.
-    func obstacle(to entry: OutboxEntry, trustsCopy: Bool) async -> Attempt? {
-        do { return try await checkBase(of: entry, trustsCopy: trustsCopy) } catch {
+extension SyncEngine {
+    /// How an attempt ends without the write being sent. Nil if it may go.
+    /// - Parameter fresh: The collections whose copies have just been brought up to date.
+    func obstacle(to entry: OutboxEntry, fresh: Set<CollectionName>) async -> Attempt? {
+        do throws(AppError) {
+            if let misfit = entry.write.misfit { throw misfit }
+            if let lost = try await lostReference(in: entry.write, fresh: fresh) {
+                // An earlier rejection may name the record by its title.
+                if case .rejected(let reason) = entry.state { return .rejected(reason) }
+                return .rejected(lost)
+            }
+            return try await collection(entry.collection.plural).checkBase(
+                of: entry, trustsCopy: fresh.contains(entry.collection))
+        } catch {
             return error == .forbidden && entry.state != .unknown ? .rejected(error) : .notSent(error)
         }
     }
+}
 
+extension SyncedCollection {
     /// Compares by values, since a restored server uses a version number again. Returns nil if the write may go.
-    private func checkBase(of entry: OutboxEntry, trustsCopy: Bool) async throws(AppError) -> Attempt? {
-        // A local id that is still here belongs to a record that was never sent, and is no longer in the outbox.
-        if let lost = entry.write.mine?.references.first(where: { $0.id.hasPrefix(AnyRecord.localPrefix) }) {
-            if case .rejected(let reason) = entry.state { return .rejected(reason) }
-            return .rejected(.invalid(lost.field.name, .noSuchRecord(lost.id)))
-        }
+    fileprivate func checkBase(of entry: OutboxEntry, trustsCopy: Bool) async throws(AppError) -> Attempt? {
         if entry.write.isCreate {
             guard entry.state == .unknown else { return nil }
             return try await server.canResendCreate(key: entry.key) ? nil : .lostOrUndone(nil)
@@ -30,7 +30,7 @@ extension SyncedCollection {
         var known = try !copy.state().mustRestart && trustsCopy ? copy.confirmedRecord(withID: base.id) : nil
         // A write is dropped only on the server's own word.
         if known == nil || Merge(entry.write, theirs: known) == .nothingLeft { known = try await reread(base.id) }
-        if let stranger = known, !stranger.isSameRecord(as: base) { return .changedElsewhere(nil) }
+        if let other = known, !base.identity.matches(other) { return .changedElsewhere(nil) }
         if known?.isSameVersion(as: base) == true, !entry.write.changesNothing { return nil }
         // A later version, or a deletion, may be this write's own doing. The answer to a resend tells, and the write's
         // precondition keeps it from overwriting either.
@@ -38,11 +38,16 @@ extension SyncedCollection {
         return entry.state == .unknown && isLaterOrGone ? nil : .changedElsewhere(known)
     }
 
-    /// `isFromAPI` says that no gateway can have given this answer.
-    func judge(_ error: AppError, of entry: OutboxEntry, isFromAPI: Bool) async -> Attempt {
-        var failure = error
+    /// What the server's answer means for an entry, whether that went in a batch or by itself.
+    /// - Parameter isFromAPI: Whether it is certain that no gateway has given this answer.
+    func classify(_ answer: Result<AnyRecord?, AppError>, to entry: OutboxEntry, isFromAPI: Bool) async -> Attempt {
+        var failure: AppError
+        switch answer {
+        case .success(let record): return .saved(record)
+        case .failure(let error): failure = error
+        }
         var mayBeSaved = entry.state == .unknown
-        if case .outcomeUnknown(let cause?, _) = error {
+        if case .outcomeUnknown(let cause?, _) = failure {
             failure = cause
             mayBeSaved = true
         }
@@ -67,11 +72,12 @@ extension SyncedCollection {
             guard !mayBeSaved || refusal.givesAReason else { throw refusal }
             return .rejected(refusal)
         }
-        let theirs = try await reread(write.base.id)
+        let theirs = try await reread(write.base.id).flatMap { write.base.identity.matches($0) ? $0 : nil }
         guard theirs?.isSameVersion(as: write.base) == true else {
             // A server that remembers its answers would have repeated one if the edit had been saved.
             let wouldHaveTold = server.capabilities.isSuperset(of: [.idempotencyKeys, .versions])
             guard mayBeSaved, !wouldHaveTold else { return .changedElsewhere(theirs) }
+            if write.isEdit, theirs.map(write.isShown) == true { return .saved(theirs) }
             switch Merge(write, theirs: theirs) {
             case .nothingLeft: return .saved(theirs)
             case .rebased where !write.isDelete: return .lostOrUndone(theirs)
@@ -89,17 +95,10 @@ extension SyncedCollection {
     }
 }
 
-extension AnyRecord {
-    /// A restored server gives an id out again. A base that the server has not seen has no time of its own to compare.
-    fileprivate func isSameRecord(as base: AnyRecord) -> Bool {
-        base.version == 0 || max(createdAt, base.createdAt) - min(createdAt, base.createdAt) <= .seconds(1)
-    }
-}
-
 extension AppError {
-    /// Whether it is a rejection in the API's own shape, which a gateway's 400 is not.
+    /// Whether it is a rejection in the API's own shape, which a gateway's 400 or 413 is not.
     fileprivate var givesAReason: Bool {
         guard case .invalidInput = self else { return false }
-        return self != .invalid(FieldError.wholeInput, .refusedByServer(nil))
+        return ![.refusedByServer(nil), .tooLargeForServer].contains { self == .invalid(FieldError.wholeInput, $0) }
     }
 }

@@ -97,6 +97,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
         }
         let saved = try await pictures.upload(file, with: edit)
         items.cache(saved)
+        if case let lost = edit.valuesNotKept(in: saved), !lost.isEmpty { throw .partlySaved(lost) }
         return Item(saved)
     }
 

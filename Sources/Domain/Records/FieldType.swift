@@ -12,7 +12,7 @@ public enum FieldValue: Hashable, Sendable {
     case list([String])
     /// An optional field that has no value.
     case empty
-    /// The record is older than the field. It shows as the default, and is never sent or compared.
+    /// The server left it out, or the record is older than the field. It shows as the default, and is never sent or compared.
     case unknown
 
     public var text: String? { if case .text(let text) = self { text } else { nil } }

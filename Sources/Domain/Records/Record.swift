@@ -10,6 +10,10 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
     public var imageURL: String?
     /// Whether it shows a write that is still in the outbox.
     public var isPending: Bool
+    /// Whether such a write has left, and its answer was lost.
+    public var mayBeSaved = false
+    /// The keys that the server sent and this build does not know. Only a record that was read by itself has them.
+    public var otherFields: [String] = []
     /// The titles of the records that it refers to, by field name, where a use case has looked them up.
     public var referenceTitles: [String: String] = [:]
     /// In a typed record, the fields that show their default only because their value is unknown.
@@ -28,6 +32,17 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
         self.isPending = isPending
     }
 
+    public static func == (left: Record, right: Record) -> Bool {
+        left.looksLike(right) && left.imageURL == right.imageURL
+    }
+
+    /// Whether they are equal, but for a picture's signature.
+    public func looksLike(_ other: Record) -> Bool {
+        (id, version, createdAt, updatedAt) == (other.id, other.version, other.createdAt, other.updatedAt)
+            && (isPending, mayBeSaved, imageLocation) == (other.isPending, other.mayBeSaved, other.imageLocation)
+            && (fields, referenceTitles, unknownFields) == (other.fields, other.referenceTitles, other.unknownFields)
+    }
+
     /// The picture's address without its query, where a server puts a signature that differs on each read.
     public var imageLocation: String? { imageURL.map { String($0.prefix { $0 != "?" }) } }
 
@@ -36,6 +51,8 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
             id: id, fields: fields, version: version, createdAt: createdAt, updatedAt: updatedAt, imageURL: imageURL,
             isPending: isPending)
         other.referenceTitles = referenceTitles
+        other.mayBeSaved = mayBeSaved
+        other.otherFields = otherFields
         return other
     }
 }
@@ -66,7 +83,24 @@ extension AnyRecord {
     public var checksum: Int { ([String(version)] + schema.fields.map(fields.text)).checksum }
 
     public func isSameVersion(as other: AnyRecord) -> Bool {
-        version == other.version && fields.fields(differingFrom: other.fields).isEmpty
+        version == other.version && fields.fields(differingFrom: other.fields).isEmpty && identity.matches(other)
+    }
+
+    /// For a whole record. Unlike a row of a list, that leaves a key out only when it has no value for it.
+    public var withAbsentAsEmpty: AnyRecord {
+        var record = self
+        for field in schema.fields where field.canBeEmpty && fields[field] == .unknown {
+            record.fields[field] = field.cleared
+        }
+        return record
+    }
+
+    /// With the values that it leaves out taken from `stored`, if that is the same version.
+    public func completed(by stored: AnyRecord?) -> AnyRecord {
+        guard let stored, isSameVersion(as: stored) else { return self }
+        var record = self
+        record.fields = fields.taking(schema.fields.filter { fields[$0] == .unknown }, from: stored.fields)
+        return record
     }
 }
 

@@ -1,17 +1,29 @@
 /// Fields as a user typed them, by name. An absent one is left alone, and an empty one is cleared.
+/// A reference is an id or a name. In an edit, `price+` and `price-` raise and lower the field `price`.
 public typealias RecordInput = [String: String]
 
 extension Schema {
     /// Applies `input` to `current`, or to a new record when that is nil, and checks the result by every rule.
     /// A value that is there already is kept as it is, even if it would not be accepted as a new one.
-    public func apply(_ input: RecordInput, to current: FieldValues?) -> (values: FieldValues, errors: [FieldError]) {
+    /// - Parameter isRestoring: Set for values that the server has had, which need not be within the fields' limits.
+    public func apply(_ input: RecordInput, to current: FieldValues?, isRestoring: Bool = false) -> (
+        values: FieldValues, errors: [FieldError]
+    ) {
+        if let current, input.keys.contains(where: Adjustment.isStep) {
+            let adjustment = ParsedAdjustment(Adjustment(input), for: self)
+            return adjustment.stepErrors.isEmpty ? adjustment.apply(to: current) : (current, adjustment.stepErrors)
+        }
         var values = current ?? FieldValues(self, \.defaultValue)
         var errors = input.keys.filter { field($0) == nil }.map { FieldError($0, .notOneOf(fields.map(\.name))) }
         for field in fields {
             guard let text = input[field.name] ?? (current == nil && field.isRequired ? "" : nil) else { continue }
-            guard text != current?.text(of: field) else { continue }
+            guard text != current?.text(of: field) || current?[field] == .unknown else { continue }
             do { values[field] = try current == nil ? field.value(of: text) : field.replacement(text) } catch {
-                errors.append(FieldError(field.name, error))
+                if isRestoring, let value = field.valueBeyondLimits(text) {
+                    values[field] = value
+                } else {
+                    errors.append(FieldError(field.name, error))
+                }
             }
         }
         return (values, errors.isEmpty && values != current ? check(current, values) : errors)
@@ -19,12 +31,13 @@ extension Schema {
 
     /// What is wrong with each typed value by itself, for when the record is not at hand.
     public func errors(inEdit input: RecordInput) -> [FieldError] {
-        fields.compactMap { field in
-            do throws(ValidationError) {
-                if let text = input[field.name] { _ = try field.replacement(text) }
-                return nil
-            } catch { return FieldError(field.name, error) }
-        }
+        ParsedAdjustment(Adjustment(input), for: self).stepErrors
+            + fields.compactMap { field in
+                do throws(ValidationError) {
+                    if let text = input[field.name] { _ = try field.replacement(text) }
+                    return nil
+                } catch { return FieldError(field.name, error) }
+            }
     }
 }
 
@@ -52,6 +65,18 @@ extension FieldInfo {
     fileprivate func replacement(_ typed: String) throws(ValidationError) -> FieldValue {
         guard canBeEmpty || keepsOtherChoices || !typed.trimmed.isEmpty else { throw .required }
         return try value(of: typed)
+    }
+
+    /// Nil for a text that is no value of this kind at all.
+    fileprivate func valueBeyondLimits(_ text: String) -> FieldValue? {
+        switch kind {
+        case _ where text.trimmed.isEmpty: nil
+        case .text: .text(text)
+        case .choice: keepsOtherChoices ? .text(text) : nil
+        case .wholeNumber: Int(text).map(FieldValue.number)
+        case .tags: .list(TagList.tags(in: text))
+        case .price, .yesOrNo, .date, .reference: nil
+        }
     }
 
     /// Reads what a user typed.

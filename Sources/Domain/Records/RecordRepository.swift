@@ -27,6 +27,12 @@ public protocol RecordRepository: Sendable {
     /// For more records than can be asked for one by one.
     /// - Returns: Those that exist. The default picks them from the whole list.
     func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord]
+    /// - Returns: The id that a text stands for, or why it stands for none. The default reads the whole list.
+    func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution
+    /// - Returns: As `resolve`, from what is stored. The default has nothing.
+    func cachedID(for text: String) -> String?
+    /// - Returns: The server's keys that this build does not know, as far as any have been seen. The default has none.
+    func otherFields() -> [String]
     /// Takes note of a record that the server sent in answer to another kind of write. The default does nothing.
     func cache(_ record: AnyRecord)
 }
@@ -40,4 +46,12 @@ extension RecordRepository {
     public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
     public func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? { nil }
     public func cache(_ record: AnyRecord) {}
+    public func cachedID(for text: String) -> String? { nil }
+    public func otherFields() -> [String] { [] }
+
+    public func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution {
+        let records = try await page(of: RecordQuery(pageSize: nil), at: .number(1)).value.elements
+        var resolver = ReferenceResolver(records)
+        return try resolver.resolve(text)
+    }
 }

@@ -26,7 +26,9 @@ public protocol RecordUseCase<Fields>: Sendable {
     /// - Returns: The record as it was saved or queued.
     /// - Throws: `invalidInput`.
     func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
-    /// - Parameter shown: The record as the user last saw it, if they have. What they have not seen is never overwritten.
+    /// - Parameters:
+    ///   - shown: The record as the user last saw it, if they have. What they have not seen is never overwritten.
+    ///   - input: It may raise or lower a value, under a name such as `price+`.
     /// - Returns: The record as it was saved or queued, or that nothing changed.
     /// - Throws: `invalidInput`, `notFound` or `conflict`.
     func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
@@ -54,21 +56,33 @@ extension RecordUseCase {
 public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     let repository: any RecordRepository
     let titles: ReferenceTitles
+    let references: References
 
     /// `others` are the collections that this one may refer to.
     public init(repository: any RecordRepository, others: [any RecordRepository] = []) {
         self.repository = repository
         titles = ReferenceTitles(repositories: others)
+        references = References(in: others)
     }
 
     public func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>> {
-        var page = try await repository.page(of: query, at: .number(number))
+        var page = try await repository.page(of: try await references.resolved(query), at: .number(number))
         page.value.elements = await titles.adding(to: page.value.elements)
         return page.map { $0.map(Record.init) }
     }
 
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
-        repository.cachedPage(of: query, at: .number(number))?.map { $0.map { Record(titles.addingCached(to: $0)) } }
+        var query = query
+        for (index, filter) in query.filters.enumerated() {
+            guard let others = titles.repositories.first(where: { $0.schema.name == filter.field.target }),
+                let text = filter.value.text
+            else { continue }
+            guard let id = others.cachedID(for: text) else { return nil }
+            query.filters[index].value = .text(id)
+        }
+        return repository.cachedPage(of: query, at: .number(number))?.map {
+            $0.map { Record(titles.addingCached(to: $0)) }
+        }
     }
 
     public func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>> {
@@ -90,20 +104,21 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     }
 
     public func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields> {
-        try await save(.creating(try applying(input, to: nil)))
+        // What is wrong whatever the references mean is reported before any request.
+        _ = try applying(input, to: nil)
+        return try await save(.creating(try applying(try await references.resolved(input, in: Fields.schema), to: nil)))
     }
 
     public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
         Fields
     > {
-        guard let shown = shown?.erased else {
-            // What is wrong whatever the record holds is reported before any request.
-            try validate { $0.add(Fields.schema.errors(inEdit: input)) }
-            let base = try await baseForWrite(to: id).erased
-            return try await save(.edit(base, to: try applying(input, to: base.fields)))
-        }
-        let write = Write.edit(shown, to: try applying(input, to: shown.fields))
-        guard write.writtenFields.isEmpty else { return try await save(write) }
+        // What is wrong whatever the record holds is reported before any request.
+        if shown == nil { try validate { $0.add(Fields.schema.errors(inEdit: input)) } }
+        let base = if let shown { shown.erased } else { try await baseForWrite(to: id).erased }
+        let input = try await references.resolved(input, in: Fields.schema, over: base.fields)
+        var write = Write.edit(base, to: try applying(input, to: base.fields))
+        write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
+        guard shown != nil, write.changesNothing else { return try await save(write) }
         // The input matches what the user saw. That is no change only if the record still looks like that.
         let current = try await baseForWrite(to: id).erased
         guard Fields.schema.apply(input, to: current.fields).values == current.fields else {

@@ -9,7 +9,13 @@ struct FakeCopy: StoredCopy {
 
     func state() -> CopyState { copy.state }
     func setState(_ state: CopyState) throws(AppError) { try write { $0.state = state } }
-    func forget() throws(AppError) { try write { $0 = FakeStore.Copy() } }
+    func forget() throws(AppError) {
+        try write { copy in
+            let restores = copy.state.restores
+            copy = FakeStore.Copy()
+            copy.state.restores = restores
+        }
+    }
     func indexForSearch() {}
     func changes() -> AsyncStream<Void> { store.changes.listen() }
 
@@ -23,7 +29,7 @@ struct FakeCopy: StoredCopy {
                     continue
                 }
                 if change.record == nil { copy.deleted.insert(change.id) }
-                copy.records[change.id] = change.record
+                copy.records[change.id] = change.record?.completed(by: copy.records[change.id])
             }
         }
     }
@@ -47,7 +53,13 @@ struct FakeCopy: StoredCopy {
     }
 
     func confirmedRecord(withID id: String) -> AnyRecord? { copy.records[id] }
-    func newestConfirmedRecord() -> AnyRecord? { copy.records.values.max { $0.updatedAt < $1.updatedAt } }
+    func newestConfirmedRecord(except ids: Set<String>) -> AnyRecord? {
+        copy.records.values.filter { !ids.contains($0.id) }.max { $0.updatedAt < $1.updatedAt }
+    }
+
+    func idsLacking(_ fields: [FieldInfo]) -> [String] {
+        copy.records.values.filter { record in fields.contains { record.fields[$0] == .unknown } }.map(\.id).sorted()
+    }
     func confirmedCount() -> Int {
         Set(copy.records.keys).union(rechecks().filter { $0.unreadableField != nil }.map(\.id)).count
     }

@@ -5,7 +5,7 @@ import Synchronization
 public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     public let store = FakeStore()
     public let server: FakeServer
-    private let schemas: [Schema]
+    public let schemas: [Schema]
     private let saved = Mutex<[[AnyRecord]]>([])
 
     public init(server: FakeServer = FakeServer(), schemas: [Schema] = [ItemFields.schema]) {
@@ -25,19 +25,27 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
         FakeCopy(store: store, name: schema.name).page(1, of: RecordQuery(pageSize: nil)).elements
     }
 
-    public func engine(_ mode: OfflineMode = .whenUnreachable) -> SyncEngine {
+    public func engine(_ mode: OfflineMode = .whenUnreachable, clock: any Clock<Duration> = ContinuousClock())
+        -> SyncEngine
+    {
         let collections = schemas.map {
             SyncedCollection(
                 server: FakeRecordServer(server: server, schema: $0), copy: store.copy(of: $0), outbox: store,
                 archive: self)
         }
         let batches = server.largestBatch > 0 ? FakeBatchServer(server: server) : nil
-        return SyncEngine(collections: collections, outbox: store, mode: mode, batches: batches)
+        return SyncEngine(collections: collections, outbox: store, mode: mode, batches: batches, clock: clock)
     }
 
     @discardableResult
     public func sync() async throws(AppError) -> SyncReport {
         try await DefaultSyncUseCase(engine: engine(), monitor: self).sync()
+    }
+
+    /// The sync that a shell makes behind its prompt.
+    @discardableResult
+    public func syncInBackground() async throws(AppError) -> SyncReport {
+        try await RequestOptions.$current.withValue(RequestOptions(isBackground: true)) { await capture(sync) }.get()
     }
 
     public func ping() async throws(AppError) { try await server.arrive() }

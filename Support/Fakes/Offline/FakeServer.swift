@@ -12,11 +12,16 @@ public actor FakeServer {
         case loseRequest
         /// A gateway refuses this request and all later ones, until the next plan.
         case gateway(AppError)
+        /// The user presses Ctrl-C as this request is about to leave or, with `afterSaving`, before its reply comes.
+        case interrupt(afterSaving: Bool)
+        /// Each write in this request is told to slow down, which a batch tells for each of its parts.
+        case slowDown
     }
 
     private struct Contents {
         var changes: [(number: Int, collection: CollectionName, change: Change)] = []
         var replies: [String: AnyRecord?] = [:]
+        var lastID = 0
     }
 
     private static let lost = AppError.outcomeUnknown(cause: .networkUnavailable(.connectionLost))
@@ -35,6 +40,10 @@ public actor FakeServer {
     private var mishaps: [Mishap] = []
     private var lastNumber = 0
     private var refusals: [String: AppError] = [:]
+    private var ignoredFields: Set<String> = []
+    private var fieldsNotInRows: Set<String> = []
+    private var feedStart = 0
+    private let started = Timestamp.now
 
     public init(
         _ items: [Item] = [], capabilities: Set<Capability> = [.queries, .feed, .idempotencyKeys, .versions],
@@ -64,8 +73,17 @@ public actor FakeServer {
 
     /// A write that holds this text fails so, every time.
     public func failWrites(holding text: String, with error: AppError?) { refusals[text] = error }
+    /// A write's value for this field is passed over, and the answer is a success.
+    public func ignore(_ field: String) { ignoredFields.insert(field) }
+
+    /// Only a record that is read by itself has this field.
+    public func leaveOutOfRows(_ field: String) { fieldsNotInRows.insert(field) }
+
+    /// The feed forgets every change so far.
+    public func trimFeed() { feedStart = lastNumber }
+
     public func makeBackup() { backup = contents }
-    /// The feed goes on accepting later cursors, and has no news for them.
+    /// The feed goes on accepting later cursors, and has no news for them. Later ids are given out again.
     public func restoreBackup() { contents = backup }
 
     /// A change by someone else.
@@ -80,7 +98,7 @@ public actor FakeServer {
 
     fileprivate func page(_ number: Int, size: Int, of collection: CollectionName) throws(AppError) -> Page<AnyRecord> {
         try arrive()
-        let all = records(in: collection)
+        let all = records(in: collection).map(asRow)
         return Page(
             Array(all.dropFirst((number - 1) * size).prefix(size)), number: number, size: size, totalCount: all.count)
     }
@@ -95,17 +113,19 @@ public actor FakeServer {
     > {
         try arrive()
         guard let start = Int(cursor ?? "0") else { throw .invalid("after", .refusedByServer(nil)) }
-        let later = contents.changes.filter { $0.number > start && $0.collection == collection }
+        let later = contents.changes.filter { $0.number > max(start, feedStart) && $0.collection == collection }
         return Page(
-            later.prefix(limit).map(\.change), next: .cursor(String(later.prefix(limit).last?.number ?? start)),
+            later.prefix(limit).map { $0.change.record.map { .upsert(asRow($0)) } ?? $0.change },
+            next: .cursor(String(later.prefix(limit).last?.number ?? start)),
             hasMore: later.count > limit)
     }
 
     fileprivate func save(_ write: Write, key: String) throws(AppError) -> AnyRecord? {
         let mishap = try arrive(isWrite: true)
         if mishap == .loseRequest { throw Self.lost }
+        if mishap == .slowDown { throw .rateLimited(retryAfter: nil) }
         let saved = try applyOnce(write, key: key)
-        if mishap == .loseReply { throw Self.lost }
+        try reply(despite: mishap)
         return saved
     }
 
@@ -113,11 +133,23 @@ public actor FakeServer {
         let mishap = try arrive(isWrite: true)
         if mishap == .loseRequest { throw Self.lost }
         guard entries.count <= largestBatch else { return .tooLarge }
+        if mishap == .slowDown { return .answered(entries.map { _ in .failure(.rateLimited(retryAfter: nil)) }) }
         let answers = entries.map { entry in
             Result { () throws(AppError) in try applyOnce(entry.write, key: entry.key) }
         }
-        if mishap == .loseReply { throw Self.lost }
+        try reply(despite: mishap)
         return .answered(answers)
+    }
+
+    private func reply(despite mishap: Mishap) throws(AppError) {
+        if mishap == .loseReply { throw Self.lost }
+        if mishap == .interrupt(afterSaving: true) { throw .outcomeUnknown(cause: .cancelled) }
+    }
+
+    private func asRow(_ record: AnyRecord) -> AnyRecord {
+        var row = record
+        for field in fieldsNotInRows.compactMap(record.schema.field) { row.fields[field] = .unknown }
+        return row
     }
 
     private func applyOnce(_ write: Write, key: String) throws(AppError) -> AnyRecord? {
@@ -134,10 +166,11 @@ public actor FakeServer {
         var after: AnyRecord?
         if let mine = write.mine {
             var record = before ?? write.base
-            record.id = before?.id ?? "s\(applied.count + 1)"
-            record.fields = record.fields.taking(write.writtenFields, from: mine)
+            record.id = before?.id ?? "s\(contents.lastID + 1)"
+            record.fields = (before?.fields ?? FieldValues(schema, \.defaultValue)).taking(
+                write.writtenFields.filter { !ignoredFields.contains($0.name) }, from: mine)
             record.version += 1
-            record.updatedAt = Timestamp(microseconds: 1_000_000 + lastNumber)
+            record.updatedAt = Timestamp(microseconds: started.microseconds + 1_000_000 * lastNumber)
             record.createdAt = before?.createdAt ?? record.updatedAt
             if let error = schema.fields.compactMap({ refusals[record.fields.text(of: $0)] }).first { throw error }
             for (field, target, id) in record.fields.references where (try? current(id, in: target)) == nil {
@@ -151,16 +184,22 @@ public actor FakeServer {
         }
         put(after.map(Change.upsert) ?? .delete(id: write.base.id), in: schema.name)
         applied.append((before, after))
+        contents.lastID += 1
         return after
     }
 
     @discardableResult
     public func arrive(isWrite: Bool = false) throws(AppError) -> Mishap {
         requests += 1
+        if Task.isCancelled { throw .cancelled }
         if isDown { throw Self.outage }
         let mishap = mishaps.isEmpty ? .none : mishaps.removeFirst()
         switch mishap {
         case .refuse(let error): throw error
+        case .interrupt(let afterSaving):
+            withUnsafeCurrentTask { $0?.cancel() }
+            guard afterSaving, isWrite else { throw .cancelled }
+            return mishap
         case .gateway(let error):
             mishaps = [mishap]
             throw error

@@ -14,13 +14,14 @@ public final class FakeStore: Outbox, @unchecked Sendable {
 
     struct State {
         var copies: [CollectionName: Copy] = [:]
-        var ids: [String: String] = [:]
+        var ids: [String: RecordIdentity] = [:]
         var entries: [OutboxEntry] = []
         var lastNumber = 0
         var jobs: [String: ClosedRange<Int>] = [:]
-        var commands: [ClosedRange<Int>] = []
+        var commands: [LoggedCommand] = []
+        var holds: [ClosedRange<Int>] = []
         var sent: [Int: SentWrite] = [:]
-        var successors: [String: String] = [:]
+        var successors: [String: [Successor]] = [:]
     }
 
     private struct Lock: OutboxLock {
@@ -84,9 +85,9 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     }
 
     public func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError) {
-        let id = saved?.id ?? entry.write.base.id
+        let record = (saved ?? entry.write.base).identity
         try write { state in
-            state.sent[entry.number] = SentWrite(write: entry.write, id: id, checksum: saved?.checksum)
+            state.sent[entry.number] = SentWrite(write: entry.write, record: record, checksum: saved?.checksum)
             state.entries.removeAll { $0.number == entry.number }
         }
     }
@@ -95,50 +96,75 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         entries(for: entry.write.base.id, in: entry.collection, limit: 1).first { $0.number < entry.number }
     }
 
-    public func noteCommand(_ entries: ClosedRange<Int>) throws(AppError) { try write { $0.commands.append(entries) } }
-
-    public func forgetCommand(of entry: OutboxEntry) throws(AppError) {
-        try write { $0.commands.removeAll { $0 == entry.number...entry.number } }
-    }
-
-    public func lastCommand() -> ClosedRange<Int>? { read(\.commands.last) }
-
+    public func noteCommand(_ command: LoggedCommand) throws(AppError) { try write { $0.commands.append(command) } }
+    public func lastCommand() -> LoggedCommand? { read(\.commands.last) }
     public func sentWrite(_ number: Int) -> SentWrite? { read { $0.sent[number] } }
 
-    public func forgetCommands(undone: Bool) throws(AppError) {
-        let last = lastCommand()
+    public func forgetCommand(of entry: OutboxEntry) throws(AppError) {
+        try write { $0.commands.removeAll { $0.entries == entry.number...entry.number } }
+    }
+
+    public func forgetUndoneCommand() throws(AppError) {
         try write { state in
-            state.jobs = state.jobs.filter { !undone || $0.value != last }
+            let last = state.commands.last
+            state.jobs = state.jobs.filter { .writes($0.value) != last }
             state.commands = []
         }
     }
 
-    public func successor(of id: String, in collection: CollectionName) -> String? { read { $0.successors[id] } }
-
-    public func noteSuccessor(_ newID: String, of id: String, in collection: CollectionName) throws(AppError) {
-        try write { $0.successors[id] = newID }
+    public func hold(_ entries: ClosedRange<Int>) throws(AppError) {
+        if !holds().contains(entries) { try write { $0.holds.append(entries) } }
     }
+
+    public func releaseHolds(within entries: ClosedRange<Int>) throws(AppError) {
+        if !holds().isEmpty { try write { $0.holds.removeAll { $0.clamped(to: entries) == $0 } } }
+    }
+
+    public func holds() -> [ClosedRange<Int>] { read(\.holds) }
+
+    public func successors(of id: String, in collection: CollectionName) -> [Successor] {
+        read { $0.successors[id] ?? [] }
+    }
+
+    public func noteSuccessor(_ new: RecordIdentity, of old: RecordIdentity, in collection: CollectionName)
+        throws(AppError)
+    {
+        let others = successors(of: old.id, in: collection).filter { $0.oldCreatedAt != old.createdAt }
+        let all = others + [Successor(oldCreatedAt: old.createdAt, new: new)]
+        try write {
+            $0.successors[old.id] = all.sorted {
+                $0.oldCreatedAt?.microseconds ?? 0 < $1.oldCreatedAt?.microseconds ?? 0
+            }
+        }
+    }
+
     public func remove(_ number: Int) throws(AppError) { try write { $0.entries.removeAll { $0.number == number } } }
     public func entries(from number: Int, limit: Int) -> [OutboxEntry] {
         Array(entries.filter { $0.number >= number }.prefix(limit))
     }
     public func count() -> Int { entries.count }
 
-    public func countOfEditsAndDeletes(in collection: CollectionName) -> Int {
-        entries.count { $0.collection == collection && !$0.write.isCreate }
+    public func count(among numbers: ClosedRange<Int>) -> Int { entries.count { numbers.contains($0.number) } }
+
+    public func count(in collection: CollectionName) -> (creates: Int, others: Int) {
+        let own = entries.filter { $0.collection == collection }
+        return (own.count(where: \.write.isCreate), own.count { !$0.write.isCreate })
     }
 
     public func entries(for id: String, in collection: CollectionName, limit: Int) -> [OutboxEntry] {
         Array(entries.filter { $0.write.base.id == id && $0.collection == collection }.prefix(limit))
     }
 
-    public func currentID(for id: String) -> String { read { $0.ids[id] ?? id } }
+    public func savedRecord(for localID: String) -> RecordIdentity? { read { $0.ids[localID] } }
     public func wasCreatedHere(_ id: String, in collection: CollectionName) -> Bool {
-        read { $0.ids.values.contains(id) }
+        read { $0.ids.values.contains { $0.id == id } }
     }
-    public func noteID(_ id: String, for localID: String, in collection: CollectionName) throws(AppError) {
-        try write { $0.ids[localID] = id }
+    public func noteSaved(_ localID: String, as record: RecordIdentity, in collection: CollectionName) throws(AppError)
+    {
+        try write { $0.ids[localID] = record }
     }
+
+    public func hasJob(startingWith prefix: String) -> Bool { read { $0.jobs.keys.contains { $0.hasPrefix(prefix) } } }
     public func entryNumbers(ofJob name: String) -> ClosedRange<Int>? { read { $0.jobs[name] } }
     public func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
         try write { $0.jobs[name] = entries }

@@ -24,7 +24,8 @@ struct ErrorMapperTests {
         let special: [Int: AppError] = [
             400: invalid, 401: .unauthorized(.refused), 403: .forbidden, 404: .notFound(item), 408: .timedOut,
             409: .conflict(.refused),
-            410: .notFound(item), 412: .conflict(.refused), 413: invalid, 415: invalid, 422: invalid,
+            410: .notFound(item), 412: .conflict(.refused), 413: .invalid("request", .tooLargeForServer), 415: invalid,
+            422: invalid,
             429: .rateLimited(retryAfter: nil), 407: .server(.intercepted), 421: .server(.intercepted),
             425: .server(.intercepted),
             503: .server(.maintenance(retryAfter: nil)),

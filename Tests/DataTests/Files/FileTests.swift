@@ -94,7 +94,7 @@ struct FileTests {
         ("name,price\n\"Open,1\nNext,2", ["2 file brokenQuotes"]), ("Lamp,1", ["0 file noHeader"]),
         ("name,price\nA,1\nB,2\nTotal:,3", ["4 name looksLikeTotal"]),
         ("id,price\n1,2", ["2 id idWithoutOrigin"]),
-        ("id,origin,price\n1,here,2\n1,here,3", ["3 id repeated"]),
+        ("id,origin,version,price\n1,here,2,2\n1,here,2,3", ["3 id repeated"]),
         ("id,origin,version,price\n1,here,1,2\n9,here,1,2", ["2 version staleVersion", "3 id recordGone"]),
     ])
     func aBadFileWritesNothingAndNamesEachFault(text: String, expected: [String]) async {
@@ -148,7 +148,7 @@ struct FileTests {
         #expect(
             error
                 == .invalidInput([
-                    FieldError("item", .foreignReference, row: 3), FieldError("item", .unknownReference, row: 4),
+                    FieldError("item", .foreignReference, row: 3), FieldError("item", .noSuchRecord("9"), row: 4),
                 ]))
     }
 

@@ -38,7 +38,7 @@ struct ModelTests {
             if before == nil, let parent = after.fields.references.first {
                 let meant = try #require(model.parents[after.title])
                 #expect(
-                    model.devices.map { $0.store.currentID(for: meant) }.contains(parent.id),
+                    model.devices.contains { $0.store.savedRecord(for: meant)?.id ?? meant == parent.id },
                     "It refers to another item")
             }
         }

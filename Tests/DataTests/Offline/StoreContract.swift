@@ -1,3 +1,4 @@
+import Foundation
 import Testing
 
 @testable import DataLayer
@@ -134,13 +135,94 @@ struct StoreContract {
     func aLocalIDLeadsToTheServersOne(kind: Kind) throws {
         let store = store(kind)
         let local = AnyRecord.localPrefix + "1"
-        try store.outbox.noteID(lamp.id, for: local, in: ItemFields.collection)
+        try store.outbox.noteSaved(local, as: lamp.identity, in: ItemFields.collection)
         #expect(try [store.outbox.currentID(for: local), store.outbox.currentID(for: lamp.id)] == [lamp.id, lamp.id])
         #expect(
             try [
                 store.outbox.wasCreatedHere(lamp.id, in: ItemFields.collection),
                 store.outbox.wasCreatedHere("other", in: ItemFields.collection),
             ] == [true, false])
+    }
+
+    @Test(arguments: Kind.allCases, ["tags!=été bleu", "name!=Café au lait", "tags=Été bleu"])
+    func accentsAndSpacesAreComparedOneWay(kind: Kind, condition: String) throws {
+        let store = store(kind)
+        try store.copy.apply([
+            .upsert(Item.sample(name: "Cafe\u{301}  au\u{A0}lait", tags: ["e\u{301}te\u{301}\u{A0}bleu "]).erased)
+        ])
+        var query = RecordQuery()
+        query.filters = try ItemFields.schema.filters([condition])
+        #expect(try store.copy.page(1, of: query).elements == [])
+    }
+
+    @Test func asManyConditionsAsAreAllowedCanBeAnswered() throws {
+        let store = store(.sqlite)
+        try store.copy.apply([.upsert(lamp)])
+        var query = RecordQuery(text: "lamp")
+        query.filters = try ItemFields.schema.filters(Array(repeating: "tags!=x", count: Condition.limit))
+        #expect(try store.copy.page(1, of: query).elements == [lamp])
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aWritesNotesAndEachKindOfCommandAreKept(kind: Kind) throws {
+        let store = store(kind)
+        var write = Write.edit(lamp, to: item.changed { $0.name = "Mine" }.erased.fields)
+        write.notes.computedFields = ["price"]
+        write.notes.referents = ["items 1": Timestamp(microseconds: 7)]
+        (write.notes.row, write.notes.newestKnown) = (3, Timestamp(microseconds: 9))
+        let entry = try store.outbox.enqueue(write, key: "k")
+        #expect(try store.outbox.entry(entry.number) == entry)
+
+        let rejected = OutboxEntry(number: entry.number, write: write, key: "", state: .rejected(.forbidden))
+        for command in [LoggedCommand.writes(1...4), .irreversible("image upload"), .correction(write, of: rejected)] {
+            try store.outbox.noteCommand(command)
+            #expect(try store.outbox.lastCommand() == command)
+        }
+        for entries in [1...4, 5...9] { try store.outbox.hold(entries) }
+        try store.outbox.releaseHolds(within: 1...6)
+        #expect(try store.outbox.holds() == [5...9])
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aWriteThatMayHaveBeenSavedShowsAsSuch(kind: Kind) throws {
+        let store = store(kind)
+        let entry = try store.outbox.enqueue(.creating(lamp.fields), key: "k")
+        #expect(try store.copy.page(1, of: query()).elements.map(\.mayBeSaved) == [false])
+        try store.outbox.markUnknown(entry.number)
+        #expect(try store.copy.page(1, of: query()).elements.map(\.mayBeSaved) == [true])
+    }
+
+    @Test func aNewSignatureOfAPictureIsStoredAndWakesNoOne() async throws {
+        let store = store(.sqlite)
+        var record = lamp
+        record.imageURL = "/lamp.png?signature=1"
+        try store.copy.apply([.upsert(record)])
+        let changes = store.copy.changes()
+        record.imageURL = "/lamp.png?signature=2"
+        try store.copy.apply([.upsert(record)])
+        #expect(try store.copy.record(withID: record.id) == record)
+
+        // A cancelled listener still gets what was sent before.
+        let listening = Task { await changes.reduce(0) { count, _ in count + 1 } }
+        listening.cancel()
+        #expect(await listening.value == 0)
+    }
+
+    @Test func aReadDoesNotWaitForAnotherThreadsTransaction() async throws {
+        let store = store(.sqlite)
+        try store.copy.apply([.upsert(lamp)])
+        let stage = Shared("starting")
+        let mayCommit = DispatchSemaphore(value: 0)
+        DispatchQueue(label: "import").async {
+            try? store.outbox.atomically { () throws(AppError) in
+                try store.copy.apply([.delete(id: "1")])
+                stage.update { $0 = "writing" }
+                _ = mayCommit.wait(timeout: .now() + 20)
+            }
+        }
+        defer { mayCommit.signal() }
+        try await eventually { stage.value == "writing" }
+        #expect(try store.copy.record(withID: "1") == lamp)
     }
 
     @Test func bothGiveTheSameAnswersToRandomQueries() throws {

@@ -68,7 +68,7 @@ struct RemoteRecordRepositoryTests {
             "PATCH /items/1": [.status(412)], "DELETE /items/1": [.status(409)],
             "GET /items/1": [.status(read, item("1"))],
         ])
-        let base = Item.sample(cents: 1_990, category: "toys", version: version)
+        let base = Item.sample(cents: 1_990, category: "toys", version: version, at: 1_767_225_600_000_000)
         let write: Write =
             deletes ? .delete(base.erased) : .edit(base.erased, to: base.changed { $0.name = "Urn" }.erased.fields)
         let trail = Trail()

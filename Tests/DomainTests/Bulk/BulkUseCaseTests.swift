@@ -32,7 +32,9 @@ struct BulkUseCaseTests {
         (Adjustment(add: ["tags": "new"], subtract: ["tags": "old"]), ["tags": "new"]),
     ])
     func moneyRoundsHalfUpAndTagsAreASet(adjustment: Adjustment, expected: RecordInput) throws {
-        #expect(try adjustment.input(for: Item.sample(cents: 1_005, tags: ["old"]).erased) == expected)
+        let before = Item.sample(cents: 1_005, tags: ["old"]).erased.fields
+        let after = ParsedAdjustment(adjustment, for: ItemFields.schema).apply(to: before).values
+        #expect(after == ItemFields.schema.apply(expected, to: before).values)
     }
 
     @Test(arguments: ["colour=red", "price<cheap", "price~1", "category=toys", "price", "price==1", "price="])
@@ -67,7 +69,10 @@ struct BulkUseCaseTests {
         let plan = try await plan(raise)
         await device.server.plan(.loseReply, .refuse(FakeServer.outage))
         #expect(try await bulk.run(plan).problem != nil)
-        await #expect(throws: AppError.outcomeUnknown(cause: nil, entry: 1)) { try await undo.plan() }
+        await #expect(throws: AppError.outcomeUnknown(cause: nil, entry: 1)) {
+            try await DefaultUndoUseCase(engine: device.engine(.always)).plan()
+        }
+        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2))) { try await self.plan(raise) }
         try await device.sync()
         #expect(await prices() == ["Atlas 11.06", "Bread 3.00", "Canon 22.00"])
     }

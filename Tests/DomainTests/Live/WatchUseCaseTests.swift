@@ -37,6 +37,47 @@ struct WatchUseCaseTests {
         #expect(clock.sleeps[0] == .seconds(90) && clock.sleeps[5] >= .seconds(4))
     }
 
+    private struct MissingRoute: ChangeSignal {
+        func listen(onSignal: @escaping @Sendable () -> Void) throws(AppError) { throw .notFound(.route) }
+    }
+
+    /// Starts a watch, runs `change`, and waits for these ids to be reported.
+    private func expect(
+        _ ids: Set<String>, from device: FakeDevice, signal: any ChangeSignal, after change: () async -> Void
+    ) async throws {
+        let events = Shared<[WatchEvent]>([])
+        let watcher = DefaultWatchUseCase(engine: device.engine(), signal: signal, clock: clock)
+        let watching = Task { try await watcher.watch { event in events.update { $0.append(event) } } }
+        defer { watching.cancel() }
+        try await eventually { events.value.contains(.live) }
+        await change()
+        var reported: Set<String> {
+            Set(events.value.compactMap { if case .change(let change, _) = $0 { change.id } else { nil } })
+        }
+        try await eventually {
+            clock.advance(by: .seconds(10))
+            return reported.count >= ids.count
+        }
+        #expect(reported == ids)
+    }
+
+    @Test func withNoRouteForEventsItPolls() async throws {
+        let device = FakeDevice()
+        try await expect(["a"], from: device, signal: MissingRoute()) { await device.server.put(.sample("a")) }
+    }
+
+    @Test func whatARestoreHidesFromTheFeedIsReported() async throws {
+        let device = FakeDevice(server: FakeServer([.sample("kept")]))
+        await device.server.put(.sample("new", at: 1))
+        await device.server.makeBackup()
+        await device.server.put(.delete(id: "new"))
+        await device.server.put(.sample("lost", at: 2))
+        try await expect(["new", "lost"], from: device, signal: Socket(server: device.server)) {
+            await device.server.restoreBackup()
+            device.server.news.send()
+        }
+    }
+
     @Test(arguments: [true, false])
     func itMissesAndRepeatsNothingAcrossAnOutage(hasFeed: Bool) async throws {
         let device = FakeDevice(

@@ -22,6 +22,15 @@ struct PictureUseCaseTests {
         }
     }
 
+    @Test func aPictureThatTheUserMayNotHaveSeenIsNotReplaced() async {
+        var current = Item.sample(version: 2)
+        current.imageURL = "/items/1/image"
+        let useCase = DefaultPictureUseCase(pictures: Pictures(), items: FakeRecordRepository([current]))
+        await #expect(throws: AppError.conflict(.pictureMayHaveChanged(title: "Lamp"))) {
+            try await useCase.upload(fileAt: "a.gif", to: "1", shown: .sample(), [:])
+        }
+    }
+
     @Test(arguments: [("a.txt", "Theirs", "invalidInput(file)"), ("a.gif", "Lamp", "conflict(.changedElsewhere)")])
     func aBadFileOrAnUnseenChangeIsRefusedBeforeAnythingIsSent(path: String, shownName: String, summary: String) async {
         let pictures = Pictures()

@@ -32,6 +32,18 @@ struct TerminalTests {
         #expect(try await screen.text.ranges(of: "Password:\n").count == 1)
     }
 
+    @Test func aLineThatWasTypedAheadIsACommandAndNoAnswer() async throws {
+        let machine = try await Machine.registered()
+        _ = try await machine.add("name=Lamp price=1")
+        let screen = try await Screen(machine)
+        try await screen.wait(forLastLine: "›")
+        try await screen.type("items delete Lamp\ry\rwhoami\r")
+        try await screen.enter("n", at: "Delete “Lamp”? [y/N]")
+        try await screen.wait(for: "There is no command “y”.")
+        try await screen.wait(for: "me@x.test")
+        #expect(try await machine.names() == ["Lamp"])
+    }
+
     @Test func aPasswordIsNeverEchoed() async throws {
         let screen = try await Screen(Machine())
         for _ in 1...15 {

@@ -4,25 +4,37 @@ import Testing
 @testable import Infrastructure
 @testable import TestSupport
 
-/// What a released version stored opens whole. Tests/Fixtures/make-format-1 tells what the fixture holds.
-struct StoredFormatTests {
+/// A home that a released version wrote, and its server. Tests/Fixtures has the script that made each.
+struct ReleasedHome {
     let server: Served
     let machine = Machine()
 
-    init() async throws {
-        let archive = Project.root + "/Tests/Fixtures/format-1.tar.gz"
+    init(format: Int) async throws {
+        let archive = Project.root + "/Tests/Fixtures/format-\(format).tar.gz"
         server = try await Served { home in
             try await Child(["tar", "-xzf", archive, "-C", home.path, "--strip-components=1", "server"]).end()
         }
         // The server is on another port now, and its folders are named after its URL.
         let folder = Digest.name(for: server.url)
         let script = """
-            cd $STRATA_HOME && tar -xzf \(archive) rows.csv sent-id && tar -xzf \(archive) --strip-components=1 home &&
-            mv data/servers/* data/servers/\(folder) && mv cache/pictures/* cache/pictures/\(folder)
+            cd $STRATA_HOME && tar -xzf \(archive) --exclude server && mv home/* . && mv data/servers/* data/servers/\(folder) &&
+            if [ -d cache ]; then mv cache/pictures/* cache/pictures/\(folder); fi
             """
         try #require(try await machine.shell(script).status == 0)
         let named = try machine.home.read("config/servers.json")
         try machine.home.write("config/servers.json", named.replacing(/http:[^"]*/, with: server.url))
+    }
+
+}
+
+/// What version 0.1.0 stored opens whole.
+struct StoredFormatTests {
+    let server: Served
+    let machine: Machine
+
+    init() async throws {
+        let home = try await ReleasedHome(format: 1)
+        (server, machine) = (home.server, home.machine)
     }
 
     @Test func everythingIsThereOffline() async throws {

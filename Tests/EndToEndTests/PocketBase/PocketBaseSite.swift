@@ -46,6 +46,23 @@ struct PocketBaseSite {
         }
     }
 
+    func setIDPattern(_ pattern: String) async throws {
+        let script = """
+            migrate((app) => {
+                const items = app.findCollectionByNameOrId("items")
+                items.fields.getByName("id").pattern = "\(pattern)"
+                app.save(items)
+            })
+            """
+        try folder.write("later/1900000000_ids.js", script)
+        let migration = try await Child([
+            Self.binary ?? "", "migrate", "up", "--dir", folder.path, "--migrationsDir", folder.path + "/later",
+        ]).end()
+        try #require(migration.output.contains("Applied"), "\(migration.errors)")
+        // The running server reads its collections again when any is saved.
+        try await admin()(.patch, "collections/orders", ["name": .string("orders")])
+    }
+
     private func send(
         _ method: HTTPRequest.Method, _ path: String, _ body: [String: JSONValue] = [:], token: String? = nil
     )

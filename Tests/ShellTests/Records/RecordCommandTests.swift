@@ -20,6 +20,10 @@ struct RecordCommandTests {
         #expect(await shell.run("items show vase").status == 3)
     }
 
+    @Test func aConditionThatJoinsTwoIsWrongUsage() async {
+        #expect(await shell.run("items list --where 'name~Tea or name~Jam'").status == 2)
+    }
+
     @Test func aDeleteAsksAPersonAndNeedsYesFromAScript() async {
         #expect(await shell.run("items delete a").status == 2)
         #expect(

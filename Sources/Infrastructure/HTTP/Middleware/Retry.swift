@@ -9,7 +9,7 @@ public struct Retry: HTTPMiddleware {
     /// A long job goes on meeting 429 until it has waited this long for one request, and obeys a wait of this length.
     private static let longJobPatience: Duration = .seconds(60)
 
-    private let clock: any Clock<Duration>
+    package let clock: any Clock<Duration>
     private let jitter: @Sendable () -> Double
     var observers: [any HTTPObserver] = []
 

@@ -106,6 +106,9 @@ extension AppError {
         case .decoding(.tooManyValues(let limit)):
             Wording("The server's reply is over the limit of \(limit.grouped) values.", .askAdministrator)
         case .decoding(.unreadableRows(let rows)): Wording(rows.sentence + " This needs every one.", .askAdministrator)
+        case .decoding(.tooManyUnreadableRows(let limit)):
+            Wording(
+                "The server's reply is over the limit of \(limit.grouped) records that cannot be read.", .checkServer)
         case .decoding(.pagingStuck): Wording("The server's pages lead nowhere.", .askAdministrator)
         case .decoding(.listKeptChanging): Wording("The list kept changing while it was read.", .retry(after: nil))
 
@@ -135,6 +138,17 @@ extension AppError {
             Wording("“\(title)” never arrived or has been deleted since; this server cannot tell which.", .reviewLatest)
         case .conflict(.waitsFor(let title, let entry)):
             Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
+        case .partlySaved(let errors):
+            Wording(
+                "The server passed over part of what was sent. The rest was saved.", .checkServer, errors.map(\.detail))
+        case .conflict(.unfinishedCommand(let left)):
+            Wording(
+                "An earlier command is not finished, and has \(left.counting("write")) left. Nothing new was written.",
+                .finishOrUndo)
+        case .notFound(.wayToUndo(let name)):
+            Wording("The last command that wrote was \(name), which cannot be undone.", .lookUp)
+        case .parked(let entry, .invalidInput(let errors)):
+            Wording("That was not accepted.", .openOutbox(entry: entry), errors.map(\.detail))
         case .parked(let entry, let reason):
             Wording(
                 reason.wording.text, reason.canBeResolved ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),

@@ -14,7 +14,9 @@ extension [FieldError] {
 extension FieldClash {
     var detail: UserMessage.Detail {
         let sides = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
-        let text = sides.compactMap { $0 }.joined(separator: ", ") + (brokenRule.map { ". " + $0.wording } ?? "")
+        let text =
+            sides.compactMap { $0 }.joined(separator: ", ") + (brokenRule.map { ". " + $0.wording } ?? "")
+            + (isComputed ? ". Mine was worked out from the base, so it does not count their change." : "")
         return UserMessage.Detail(field: field, row: nil, record: nil, text: text)
     }
 }
@@ -46,6 +48,9 @@ extension ValidationError {
         case .sharedValue(let count):
             "\(count.grouped) records have that value, so it could mean any of them. Use an id."
         case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
+        case .tooLargeForServer: "It is too large for the server."
+        case .notKept(let value): "The server did not keep “\(value)”."
+        case .noLongerFits(let value): "“\(value)” was typed when this field had another name or type."
         case .cannotChange(let old, let new): "It cannot go from \(old) to \(new)."
         case .lockedWhile(let field, let value): "It cannot change while the \(field) is \(value)."
         case .breaksRule(let sentence): sentence
@@ -92,8 +97,14 @@ extension ValidationError {
             "The file has no column “\(heading)”. It has: \(others.joined(separator: ", "))."
         case .idWithoutOrigin:
             "The ids have no origin, so they may be another system's. Give --ids match to edit those records, or --ids ignore to add the rows."
-        case .foreignReference: "This id is from another server or account, where it means another record."
-        case .unknownReference: "No record has this id. A reference is an id, and not a name."
+        case .foreignReference:
+            "This id is from another server or account. Import the records that it refers to first, on this machine."
+        case .takesUpLines(let lines): "This row takes up lines \(lines.lowerBound) to \(lines.upperBound) of the file."
+        case .joinedLines(let lines):
+            "A stray quote seems to join lines \(lines.lowerBound) to \(lines.upperBound) into one cell. Put quotes around a cell that holds a quote, and write that as two."
+        case .tooManyFaults(let maximum): "Checking stopped at the limit of \(maximum.grouped) faults."
+        case .noVersion:
+            "The row differs from the record, and has no version to show who changed what. Export with the version column, or give --overwrite."
         case .otherCollection: "It has none of this collection's fields. If it is another's export, give --collection."
         case .looksLikeTotal:
             "This looks like the total of the rows above. Delete the row or, if it is a record, rename it."

@@ -23,6 +23,8 @@ public enum Recovery: Equatable, Sendable {
     case showDetails
 
     case goOnline, sync
+    /// The user sends the rest of an interrupted command, or takes it back.
+    case finishOrUndo
     /// The write waits in the outbox under this number, until the user chooses a side.
     case resolveConflict(entry: Int)
     /// The write waits in the outbox for another reason.

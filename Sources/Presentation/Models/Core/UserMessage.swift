@@ -55,6 +55,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .server: ("server", 9)
         case .rateLimited: ("rate_limited", 9)
         case .decoding: ("decoding", 9)
+        case .partlySaved: ("partly_saved", 9)
         case .outcomeUnknown: ("outcome_unknown", 10)
         case .cancelled: ("cancelled", 130)
         case .parked(_, let reason): UserMessage(reason).code

@@ -9,6 +9,7 @@ public final class SyncViewModel: Loader<SyncReport> {
         case sent(Int)
         case writeNeedsUser
         case cannotSend(UserMessage)
+        case partlySaved(UserMessage)
     }
 
     /// Nil while it cannot be read.
@@ -69,8 +70,11 @@ public final class SyncViewModel: Loader<SyncReport> {
         do { report = try await useCase.sync() } catch { report = SyncReport(problem: error) }
         if report.sent > 0 { tell(.sent(report.sent)) }
         guard hadWrites, let problem = report.problem, problem != .cancelled else { return report.problem }
-        if case .parked = problem { tell(.writeNeedsUser) }
-        if !problem.isTransient { tell(.cannotSend(UserMessage(problem))) }
+        switch problem {
+        case .parked: tell(.writeNeedsUser)
+        case .partlySaved: tell(.partlySaved(UserMessage(problem)))
+        default: if !problem.isTransient { tell(.cannotSend(UserMessage(problem))) }
+        }
         return problem
     }
 }

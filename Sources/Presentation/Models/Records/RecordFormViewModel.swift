@@ -49,9 +49,12 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
             ? Fields.schema.errors(inEdit: draft) : Fields.schema.apply(draft, to: base?.fields).errors
     }
 
-    /// An add that may have been saved is not submitted again, since that could double it.
+    /// An add that was saved in part, or may have been saved, is not submitted again, since that could double it.
     override var isLocked: Bool {
-        if id == nil, isFailureAboutDraft, case .outcomeUnknown = state.failure?.error { true } else { isSubmitting }
+        switch state.failure?.error {
+        case .outcomeUnknown, .partlySaved: isSubmitting || id == nil && isFailureAboutDraft
+        default: isSubmitting
+        }
     }
 
     override var isFailureAboutDraft: Bool { earlierDraft == nil }
@@ -107,7 +110,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     private func asSeen(_ saved: AnyRecord, before: AnyRecord?, typed: RecordInput) -> AnyRecord {
         guard let before, !typed.isEmpty else { return saved }
         let unseen = saved.fields.fields(differingFrom: before.fields).filter {
-            typed[$0.name] == nil && $0.target == nil
+            typed[$0.name] ?? typed[$0.name + "+"] ?? typed[$0.name + "-"] == nil && $0.target == nil
         }
         var seen = saved
         seen.fields = saved.fields.taking(unseen, from: before.fields)
@@ -119,7 +122,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     {
         switch error {
         // The message shows their version, so the next write is based on it.
-        case .conflict(.changedElsewhere), .conflict(.pictureMayHaveChanged):
+        case .conflict(.changedElsewhere), .conflict(.pictureMayHaveChanged), .partlySaved:
             if let theirs = useCase.cachedRecord(withID: id) { return theirs.value.erased }
             return await Trail.$current.withValue(nil) { try? await useCase.baseForWrite(to: id) }?.erased ?? before
         case .conflict(.deletedElsewhere): return nil

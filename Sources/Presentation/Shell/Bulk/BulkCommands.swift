@@ -61,8 +61,8 @@ package struct BulkCommands<Fields: RecordFields> {
             throw context.invocation.misuse("\(standard.id.name) is missing.")
         }
         if isMany(context) { return try await runOnMany(context) }
-        if steps.contains(where: { context.has($0.add) || context.has($0.subtract) }) {
-            try await fixNewValues(context)
+        if context.has(.editor), steps.contains(where: { context.has($0.add) || context.has($0.subtract) }) {
+            throw context.invocation.misuse("--editor takes no fields.")
         }
         try await single.run(context)
     }
@@ -71,24 +71,18 @@ package struct BulkCommands<Fields: RecordFields> {
         context.has(.conditions) || context.has(.dryRun) || Self.rows(in: context[standard.id] ?? "") != nil
     }
 
-    /// Puts plain values on the line in place of `+=` and `-=`, so that `retry` cannot raise a price twice.
-    private func fixNewValues(_ context: Context) async throws {
-        let adjustment = try await adjustment(context)
-        let input = try adjustment.input(for: try await standard.form(editing: context).loadBase())
-        for (parameter, field) in zip(standard.fields, Fields.schema.fields) {
-            context.invocation[parameter] = input[field.name]
-        }
-        for parameter in steps.flatMap({ [$0.add, $0.subtract] }) { context.invocation[parameter] = nil }
-    }
-
     private func runOnMany(_ context: Context) async throws {
         if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }
-        let adjustment = isEdit ? try await adjustment(context) : nil
+        let adjustment = isEdit ? Adjustment(try standard.input(context)) : nil
         guard adjustment != Adjustment() else { throw context.invocation.misuse("Name a field to change.") }
         let request = BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment)
         let useCase = try context.useCase(bulk)
         let plan = try await load { () async throws(AppError) in try await useCase.plan(request) }
         var view = BulkView(plan: plan, isDryRun: context.has(.dryRun))
+        if !context.has(.dryRun), plan.writes.count == 0, let title = plan.inUse.first {
+            context.console.notice(view.preview(width: context.console.width))
+            throw AppError.conflict(.inUse(title: title))
+        }
         guard !context.has(.dryRun), plan.writes.count > 0 else { return context.show(view) }
         guard try await context.agrees(to: view.question, after: view.preview(width: context.console.width)) else {
             return
@@ -100,21 +94,9 @@ package struct BulkCommands<Fields: RecordFields> {
         context.show(view)
     }
 
-    private func adjustment(_ context: Context) async throws -> Adjustment {
-        var adjustment = Adjustment()
-        for (parameter, field) in zip(standard.fields, Fields.schema.fields) {
-            adjustment.set[field.name] = try await standard.names.value(parameter, of: field, context)
-        }
-        for (field, add, subtract) in steps {
-            adjustment.add[field.name] = context[add]
-            adjustment.subtract[field.name] = context[subtract]
-        }
-        return adjustment
-    }
-
     private func selection(_ context: Context) async throws -> BulkRequest.Selection {
         if context.has(.conditions) {
-            return .matching(try await standard.names.conditions(on: Fields.schema, context))
+            return .matching(try context.conditions(on: Fields.schema))
         }
         guard let rows = Self.rows(in: context[standard.id] ?? "") else {
             return .ids([try await standard.names.id(standard.id, in: Fields.collection, context)])

@@ -12,15 +12,31 @@ struct BulkView: View {
         plan.writes.count.counting(plan.request.collection.singular, plural: plan.request.collection.plural)
     }
     private var rest: String {
-        plan.unchanged == 0 ? "" : " Nothing changes in \(plan.unchanged.grouped) that matched."
+        (plan.unchanged == 0 ? "" : " Nothing changes in \(plan.unchanged.grouped) that matched.")
+            + (plan.inUseCount == 0 ? "" : " Left out \(plan.inUseCount.grouped) that other records refer to.")
     }
 
-    var question: String { "\(isDelete ? "Delete" : "Change") \(count)?" }
+    private var isReversible: Bool { plan.irreversible == 0 }
 
-    func preview(width: Int?) -> [Text] { plan.writes.lines(all: isDryRun, width: width) }
+    var question: String {
+        "\(isDelete ? "Delete" : "Change") \(count)\(isReversible ? "" : ", which undo cannot take back")?"
+    }
+
+    func preview(width: Int?) -> [Text] {
+        let inUse = plan.inUse.prefix(isDryRun ? .max : 20).map { Text("  “\($0)”") }
+        let more =
+            plan.inUseCount > inUse.count ? [Text("  and \((plan.inUseCount - inUse.count).grouped) more", .dim)] : []
+        let warnings =
+            plan.cost.warnings + (isReversible ? [] : ["A rule forbids going back, so undo cannot take this back."])
+        return plan.writes.lines(all: isDryRun, width: width)
+            + (inUse.isEmpty ? [] : [Text("Left out, since other records refer to them:", .yellow)] + inUse + more)
+            + warnings.map { Text($0, .yellow) }
+    }
 
     func lines(width: Int?) -> [Text] {
-        guard plan.writes.count + plan.unchanged > 0 else { return ["No \(plan.request.collection.plural) match."] }
+        guard plan.writes.count + plan.unchanged + plan.inUseCount > 0 else {
+            return ["No \(plan.request.collection.plural) match."]
+        }
         guard let result else {
             return preview(width: width) + [
                 "\(isDryRun ? "Would \(isDelete ? "delete" : "change")" : "Changed") \(count).\(rest)"
@@ -30,13 +46,15 @@ struct BulkView: View {
             return [Text("Queued", .yellow) + " the writes to \(count); they are not on the server yet."]
         }
         return [
-            Text(isDelete ? "Deleted" : "Changed", .green) + " \(count).\(rest) " + Text("undo takes that back.", .dim)
+            Text(isDelete ? "Deleted" : "Changed", .green) + " \(count).\(rest)"
+                + Text(isReversible ? " undo takes that back." : "", .dim)
         ]
     }
 
     var json: JSON {
         [
             isDelete ? "deleted" : "changed": JSON(plan.writes.count), "unchanged": JSON(plan.unchanged),
+            "in_use": JSON(plan.inUse.map { JSON($0) }), "can_undo": JSON(isReversible),
             "dry_run": JSON(isDryRun), "pending": JSON(result?.isQueued == true), "writes": plan.writes.json,
         ]
     }
@@ -55,10 +73,20 @@ struct UndoView: View {
         if plan.writes.sample.contains(where: \.isCreate) {
             let picture = plan.writes.sample[0].base.schema.hasPicture ? ", and without its picture" : ""
             lines.append(Text("A deleted record returns under a new id\(picture).", .yellow))
+            if !plan.otherFields.isEmpty {
+                lines.append(
+                    Text(
+                        "It returns without the server's own fields: \(plan.otherFields.joined(separator: ", ")).",
+                        .yellow))
+            }
         }
         if plan.discarded.count > 0 {
             lines.append("Discard \(plan.discarded.count.counting("unsent write")):")
             lines += plan.discarded.lines(all: isDryRun, width: width)
+        }
+        if plan.unsettled.count > 0 {
+            lines.append("Settle and reverse \(plan.unsettled.count.counting("write")) that may have been saved:")
+            lines += plan.unsettled.lines(all: isDryRun, width: width)
         }
         if plan.writes.count > 0 {
             lines.append("Make \(plan.writes.count.counting("new write")):")
@@ -71,10 +99,11 @@ struct UndoView: View {
     }
 
     func lines(width: Int?) -> [Text] {
-        let count = (plan.writes.count + plan.discarded.count).counting("write")
+        let count = plan.count.counting("write")
         guard let result else {
-            let isEmpty = plan.writes.count + plan.discarded.count == 0
-            return preview(width: width) + [isEmpty ? "Nothing is left to take back." : "Would take back \(count)."]
+            return preview(width: width) + [
+                plan.count == 0 ? "Nothing is left to take back." : "Would take back \(count)."
+            ]
         }
         guard !result.isQueued else {
             return [Text("Queued", .yellow) + " the undo of \(count); it is not on the server yet."]
@@ -84,10 +113,14 @@ struct UndoView: View {
 
     var json: JSON {
         let leftAlone: [JSON] = plan.leftAlone.map {
-            ["record": JSON($0.title), "fields": JSON($0.fields.map { JSON($0) }), "deleted": JSON($0.isDeleted)]
+            [
+                "record": JSON($0.title), "fields": JSON($0.fields.map { JSON($0) }), "deleted": JSON($0.isDeleted),
+                "in_use": JSON($0.isInUse),
+            ]
         }
         return [
-            "written": JSON(plan.writes.count), "discarded": JSON(plan.discarded.count), "left_alone": JSON(leftAlone),
+            "written": JSON(result?.total ?? plan.writes.count + plan.unsettled.count),
+            "discarded": JSON(plan.discarded.count), "left_alone": JSON(leftAlone),
             "dry_run": JSON(isDryRun), "pending": JSON(result?.isQueued == true), "writes": plan.writes.json,
         ]
     }
@@ -95,7 +128,9 @@ struct UndoView: View {
 
 extension UndoPlan.LeftAlone {
     fileprivate var line: Text {
-        "  “\(title)” · \(isDeleted ? "deleted" : fields.isEmpty ? "edited, so it is not deleted" : fields.joined(separator: ", "))"
+        if isDeleted { return "  “\(title)” · deleted" }
+        guard fields.isEmpty else { return "  “\(title)” · \(fields.joined(separator: ", "))" }
+        return "  “\(title)” · \(isInUse ? "referred to" : "edited"), so it is not deleted"
     }
 }
 

@@ -32,6 +32,7 @@ extension UserMessage {
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
         case .showDetails: "Run why for the details."
 
+        case .finishOrUndo: "Run sync to finish it, or undo to take it back; outbox lists its writes."
         case .goOnline: "Run it without --offline."
         case .sync: "Fetch it while you are online; sync brings everything."
         case .resolveConflict(let entry): "The write waits in the outbox; settle it with outbox resolve \(entry)."
@@ -46,6 +47,7 @@ extension UserMessage {
         case .notFound(.picture): "Give it one with image upload."
         case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."
         case .notFound(.commandToUndo): "undo goes back one command, and is not itself undone."
+        case .notFound(.wayToUndo): "undo does not reach past it. Edit the record to put it back."
         case .notFound(.server):
             "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
         default: "Find it with its collection's list, such as items list."

@@ -9,6 +9,8 @@ struct Failure: Error, View {
     private(set) var message: UserMessage?
     /// The command that goes on from here, where running the failed one again would write twice.
     var resumption: [String]?
+    /// Set where the command has written all that it can, so that there is nothing to try again.
+    var isFinal = false
 
     /// Set for an error that is neither an `AppError` nor wrong usage.
     private var isUnexpected = false
@@ -27,6 +29,7 @@ struct Failure: Error, View {
         case let message as UserMessage:
             self.init(message.text, message.advice)
             self.message = message
+            if case .partlySaved = message.error { isFinal = true }
         default:
             self.init("The command failed: \(error).", "That is a fault in the command, and not in what you typed.")
             isUnexpected = true
@@ -53,7 +56,7 @@ struct Failure: Error, View {
 
 extension UserMessage.Detail {
     var line: Text {
-        let place = row.map { "row \($0), " } ?? record.map { "“\($0)”, " } ?? ""
+        let place = (row.map { "row \($0), " } ?? "") + (record.map { "“\($0)”, " } ?? "")
         return "  " + Text(place + field, .bold) + ": " + Text(text)
     }
 

@@ -73,8 +73,7 @@ extension Shell {
 }
 
 extension Context {
-    fileprivate func lineToRetry(after failure: Failure) -> [String] {
-        if let line = lineToResume(after: failure) { return line }
-        return invocation.words
+    fileprivate func lineToRetry(after failure: Failure) -> [String]? {
+        failure.isFinal ? nil : lineToResume(after: failure) ?? invocation.words
     }
 }

@@ -56,7 +56,7 @@ extension RecordCommands {
         context.invocation[.editor] = nil
         for (parameter, field) in zip(fields, Fields.schema.fields) {
             context.invocation[parameter] = changed[field.name]
-            form.draft[field.name] = try await names.value(parameter, of: field, context)
+            form.draft[field.name] = try names.value(parameter, of: field, context)
         }
         await form.submit()
         try await report(form, "Saved", context)

@@ -14,16 +14,15 @@ package struct FileCommands: CommandGroup {
     private let importing: Provider<any ImportUseCase>
     private let exporting: Provider<any ExportUseCase>
     private let schemas: [Schema]
-    private let names: RecordNames
 
     package init(
         importing: @escaping Provider<any ImportUseCase>, exporting: @escaping Provider<any ExportUseCase>,
-        schemas: [Schema], names: RecordNames
+        schemas: [Schema]
     ) {
         self.importing = importing
         self.exporting = exporting
         self.schemas = schemas
-        self.names = names
+
         let fields = schemas[0].fields.map(\.name)
         map = .option("--map", "FIELD=COLUMN", repeats: true) { _ in fields.map { $0 + "=" } }
         set = .option("--set", "FIELD=VALUE", repeats: true, suggesting: map.suggestions)
@@ -78,7 +77,7 @@ package struct FileCommands: CommandGroup {
     /// A person is asked for each required column that the file seems to lack.
     private func plan(_ useCase: any ImportUseCase, _ context: Context) async throws -> ImportPlan {
         while true {
-            let options = try await options(context)
+            let options = try options(context)
             do {
                 return try await load { () async throws(AppError) in try await useCase.plan(path(context), options) }
             } catch {
@@ -128,11 +127,11 @@ package struct FileCommands: CommandGroup {
                 .trimmed
             if answer.isEmpty { return nil }
             if let number = Int(answer), headings.indices.contains(number - 1) { return headings[number - 1] }
-            if let heading = headings.first(where: answer.isHeading) { return heading }
+            if let heading = headings.first(where: { $0.isHeading(answer, among: headings) }) { return heading }
         }
     }
 
-    private func options(_ context: Context) async throws -> ImportOptions {
+    private func options(_ context: Context) throws -> ImportOptions {
         func pairs(_ option: Parameter) throws -> [String: String] {
             try context.invocation.all(option).reduce(into: [:]) { pairs, text in
                 let name = String(text.prefix { $0 != "=" })
@@ -156,7 +155,7 @@ package struct FileCommands: CommandGroup {
         options.overwrites = context.has(overwrite)
         for field in schema(context).fields {
             guard let target = field.target, let text = options.fixed[field.name] else { continue }
-            options.fixed[field.name] = try await names.id(of: text, in: target, context)
+            options.fixed[field.name] = try context.replacingRow(text, of: target)
         }
         return options
     }
@@ -175,7 +174,8 @@ package struct FileCommands: CommandGroup {
             try await context.require(
                 warning + " Import without them?",
                 else: Failure(
-                    warning + " Nothing was imported.", "Correct the header, or give --yes to leave them out."))
+                    warning + " Nothing was imported.",
+                    "Correct the header, name a column with --map FIELD=COLUMN, or give --yes to leave them out."))
         }
         if let warning = plan.existingNamesWarning {
             let choice = try await askHowToMatch(warning, context)
@@ -211,15 +211,16 @@ package struct FileCommands: CommandGroup {
     private func exportFile(_ context: Context) async throws {
         let useCase = try context.useCase(exporting)
         let path = path(context)
+        let selection = ExportSelection(
+            conditions: try context.conditions(on: schema(context)), columns: context.columnNames)
         if let path {
-            let existing = try useCase.existingFile(at: path, for: context[collection])
+            let existing = try useCase.existingFile(at: path, for: context[collection], selection: selection)
             if existing == .other || existing == .earlierExport && context.canAsk {
                 try await context.requireConsentToReplace(path)
             }
         }
         let format = context[format].flatMap(FileFormat.init) ?? (path == nil && context.has(.json) ? .json : nil)
-        let selection = ExportSelection(
-            conditions: try await names.conditions(on: schema(context), context), columns: context.columnNames)
+
         let report = try await load { () async throws(AppError) in
             try await useCase.export(context[collection], to: path, format: format, selection: selection)
         }

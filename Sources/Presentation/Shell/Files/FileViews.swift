@@ -21,14 +21,15 @@ struct ImportView: View {
         let changed = plan.changed.grouped
         let unchanged = plan.unchanged.grouped
         switch (written, plan.history) {
-        case (nil, .interrupted):
+        case (nil, .interrupted) where plan.sample.isEmpty:
             return ["This file's rows are in the outbox already. Importing it again would send the rest."]
         case (nil, _):
             return sample.map { $0.truncated(to: width) } + [
                 "Would add \(added), change \(changed) and leave \(unchanged) alone."
             ]
-        case (_, .interrupted) where isQueued: return ["This file's rows are in the outbox already."]
-        case (let written?, .interrupted):
+        case (_, .interrupted) where isQueued && plan.sample.isEmpty:
+            return ["This file's rows are in the outbox already."]
+        case (let written?, .interrupted) where !isQueued:
             return ["Finished the interrupted import: sent \(written.counting("more row"))."]
         case _ where isQueued: return ["Queued \(added) to add and \(changed) to change, and left \(unchanged) alone."]
         default: return ["Added \(added), changed \(changed) and left \(unchanged) alone."]
@@ -36,11 +37,11 @@ struct ImportView: View {
     }
 
     private var sample: [Text] {
-        let lines = plan.sample.map { row, write in
+        let lines = plan.sample.map { write in
             let schema = write.base.schema
             let values = schema.tableFields.filter { write.isCreate && $0 != schema.titleField }.map(
                 write.base.fields.text)
-            return Text("row \(row)  ", .dim)
+            return Text("row \(write.notes.row ?? 0)  ", .dim)
                 + Text(([write.summary] + values.filter { !$0.isEmpty }).joined(separator: " · "))
         }
         let rest = plan.added + plan.changed - lines.count
@@ -73,7 +74,7 @@ extension ImportPlan {
     var misspellingWarning: String? {
         let pairs = misspeltColumns.map { "\($0.heading) (\($0.meant)?)" }
         return pairs.isEmpty
-            ? nil : "These columns look misspelt, and would be ignored: \(pairs.joined(separator: ", "))."
+            ? nil : "These columns look misspelt or renamed, and would be ignored: \(pairs.joined(separator: ", "))."
     }
 
     var existingNamesWarning: String? {
@@ -99,6 +100,11 @@ struct ExportView: View {
         [
             report.source.label,
             report.unsent > 0 ? "It leaves out \(report.unsent.counting("unsent write")); run sync first." : nil,
+            report.isWhole || path.isEmpty
+                ? nil : "It has only the rows and columns that you chose, so it is no backup.",
+            report.pictures > 0 ? "It leaves out \(report.pictures.counting("picture")); image save keeps one." : nil,
+            report.otherFields.isEmpty
+                ? nil : "It leaves out the server's own fields: \(report.otherFields.joined(separator: ", ")).",
         ]
         .compactMap { $0 }
     }

@@ -1,16 +1,20 @@
 import Domain
 
-extension RecordNames {
-    /// What follows each `--where`, with an id for a reference.
-    func conditions(on schema: Schema, _ context: Context) async throws -> [String] {
-        var conditions = context.invocation.all(.conditions)
-        for (index, text) in conditions.enumerated() {
-            guard let condition = Condition(text), let target = schema.field(condition.name)?.target else { continue }
-            conditions[index] =
-                condition.name + condition.comparison.rawValue
-                + (try await id(of: condition.value, in: target, context))
+extension Context {
+    /// What follows each `--where`, with an id in place of a row. That replaces the row in the line too, so that
+    /// `retry` means the same record.
+    func conditions(on schema: Schema) throws -> [String] {
+        for (index, argument) in invocation.arguments.enumerated() where argument.parameter == .conditions {
+            guard let condition = Condition(argument.value) else { continue }
+            guard !condition.joinsAnother(in: schema) else {
+                throw invocation.misuse(
+                    "A condition cannot join two with “or” or “and”. Give --where for each; all must hold.")
+            }
+            guard let target = schema.field(condition.name)?.target else { continue }
+            invocation.arguments[index].value =
+                condition.name + condition.comparison.rawValue + (try replacingRow(condition.value, of: target))
         }
-        return conditions
+        return invocation.all(.conditions)
     }
 }
 

@@ -6,14 +6,24 @@ extension JobResult {
     func requireFinished(_ name: String) throws {
         guard let problem else { return }
         var failure = Failure(problem)
-        // The same line again would write twice, so `retry` sends what waits.
+        guard left > 0 else {
+            // The same line again would write twice.
+            failure.isFinal = true
+            throw failure
+        }
+        // So would this one, so `retry` sends what waits.
         failure.resumption = ["sync"]
-        failure.text = "The \(name) is not finished. " + failure.text
-        let next =
-            if case .parked = problem { "outbox shows how to settle it." } else {
-                "Run sync to go on; outbox shows any write that needs you."
-            }
-        failure.advice = "The rest waits in the outbox. " + next
+        failure.text =
+            "The \(name) is not finished: \((total - left).grouped) of its \(total.counting("write")) are saved. "
+            + failure.text
+        switch problem {
+        case _ where isHeld:
+            let way = name == "undo" ? "" : ", or undo to take it back"
+            failure.advice = "The rest is held. Run sync or retry to finish it\(way)."
+        case .parked: failure.advice = "The rest waits in the outbox. outbox shows how to settle it."
+        default:
+            failure.advice = "The rest waits in the outbox. Run sync to go on; outbox shows any write that needs you."
+        }
         throw failure
     }
 }

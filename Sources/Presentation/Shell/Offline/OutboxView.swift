@@ -54,13 +54,25 @@ extension OutboxLine {
 
     private var input: [(String, String)] {
         entry.write.writtenFields.map { ($0.name, entry.write.mine?.text(of: $0) ?? "") }
+            + entry.write.notes.stranded.sorted(by: <).map { ($0, $1) }
     }
 
     private var explanation: [String] {
         let number = entry.number
         let noun = entry.collection.singular
         let details = entry.problem.map { UserMessage($0).details.map { "\($0.field): \($0.text)" } } ?? []
+        if let misfit = entry.write.misfit {
+            let correct =
+                entry.state == .unknown
+                ? "It may have been saved. Use"
+                : "Type it anew with \(entry.collection.plural) edit \(entry.write.base.id), or use"
+            return UserMessage(misfit).details.map { "\($0.field): \($0.text)" }
+                + [
+                    "\(correct) outbox resolve \(number) theirs to send the rest without it, or outbox discard \(number)."
+                ]
+        }
         switch entry.state {
+        case .queued where isHeld: return ["Its command was interrupted, so it is held until you run sync."]
         case .queued:
             return waitsFor.map {
                 ["It waits for “\($0.write.base.title)”, which it refers to. Settle entry \($0.number) first."]
@@ -103,19 +115,13 @@ extension OutboxLine {
             "theirs": theirs.map { RecordView(record: $0).json } ?? .null, "parked": JSON(isParked),
             "error": (entry.problem ?? waitsFor?.holdUp).map { Failure(UserMessage($0)).body } ?? .null,
             "likely_matches": JSON(likelyMatches.map { RecordView(record: $0).json }),
-            "collection": JSON(entry.collection.plural),
+            "collection": JSON(entry.collection.plural), "held": JSON(isHeld),
         ]
     }
 }
 
 extension Write {
-    var operation: String {
-        switch self {
-        case .create: "add"
-        case .edit: "edit"
-        case .delete: "delete"
-        }
-    }
+    var operation: String { isCreate ? "add" : isEdit ? "edit" : "delete" }
 
     var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
 }

@@ -31,6 +31,9 @@ package struct SyncCommands: CommandGroup {
     private func syncNow(_ context: Context) async throws {
         let model = try model(context)
         await model.sync()
+        if model.wasCancelled, let unsent = model.status?.unsent, unsent > 0 {
+            context.console.notice("The outbox holds \(unsent.counting("unsent write")) until the next sync.")
+        }
         // A sync that did nothing but fail has no report worth showing.
         if !model.wasCancelled, let report = model.state.content,
             report.problem == nil || report != SyncReport(problem: report.problem)
@@ -92,6 +95,7 @@ package struct SyncCommands: CommandGroup {
     private func tell(_ news: SyncViewModel.News, on console: any Console) {
         switch news {
         case .sent(let count): console.notice([Text("Sent \(count.counting("waiting write")).", .green)])
+        case .partlySaved(let message): console.notice(Failure(message).lines(width: nil))
         case .writeNeedsUser: console.notice("A waiting write needs you; see outbox.")
         case .cannotSend(let message): console.notice("The outbox cannot be sent. " + message.text)
         }

@@ -36,15 +36,17 @@ extension Context {
                 return view.counts
             }
         } else {
-            let (count, hasPending) = try printTable(of: records, columns: view.columns)
+            let (count, marks) = try printTable(of: records, columns: view.columns)
             view.page = .counting(count)
-            console.output(Text.wrapping(view.footer(hasPending: hasPending), to: console.width, .dim))
+            console.output(Text.wrapping(view.footer(for: marks), to: console.width, .dim))
         }
         view.notices.forEach(console.notice)
     }
 
     /// The first pass measures the columns.
-    private func printTable(of records: RecordStream, columns: [ListColumn]) throws -> (count: Int, hasPending: Bool) {
+    private func printTable(of records: RecordStream, columns: [ListColumn]) throws -> (
+        count: Int, marks: Set<UnsentMark>
+    ) {
         let table = Table(columns: columns.map(\.layout))
         var natural = table.heading.map(\.width)
         try records.forEachRecord { natural = zip(natural, columns.cells(of: $0)).map { max($0, $1.width) } }
@@ -53,17 +55,17 @@ extension Context {
 
         var lines = [table.line(of: table.heading, widths: widths, limit: limit)]
         var count = 0
-        var hasPending = false
+        var marks: Set<UnsentMark> = []
         try records.forEachRecord { record in
             lines.append(table.line(of: columns.cells(of: record), widths: widths, limit: limit))
             count += 1
-            hasPending = hasPending || record.isPending
+            if let mark = record.unsentMark { marks.insert(mark) }
             guard lines.count == 500 else { return }
             console.output(lines)
             lines = []
         }
         if count > 0 { console.output(lines) }
-        return (count, hasPending)
+        return (count, marks)
     }
 }
 

@@ -62,6 +62,12 @@ extension Context {
         return ids[row - 1]
     }
 
+    /// The id in that row, if the text is one such as `@2`. Any other text is returned as it is.
+    func replacingRow(_ text: String, of collection: CollectionName) throws -> String {
+        guard text.hasPrefix("@"), let row = Int(text.dropFirst()) else { return text }
+        return try id(inRow: row, of: collection)
+    }
+
     /// The names after `--columns`, if it is given.
     var columnNames: [String]? { self[.columns].map(TagList.tags) }
 

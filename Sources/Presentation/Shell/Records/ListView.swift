@@ -14,7 +14,7 @@ struct ListView: View {
     var chosen: [ListColumn]?
 
     func lines(width: Int?) -> [Text] {
-        let end = footer(hasPending: page.elements.contains(where: \.isPending))
+        let end = footer(for: Set(page.elements.compactMap(\.unsentMark)))
         guard !page.elements.isEmpty else { return [Text(end, .dim)] }
         let columns = columns
         // People at the prompt point at a row. A program needs its id.
@@ -29,7 +29,7 @@ struct ListView: View {
 
     var columns: [ListColumn] { chosen ?? (mode.servesPerson ? [] : [.id]) + schema.tableFields.map(ListColumn.field) }
 
-    func footer(hasPending: Bool) -> String {
+    func footer(for marks: Set<UnsentMark>) -> String {
         let total = page.totalCount ?? page.elements.count
         guard total > 0 else { return "No \(schema.name.plural)." }
         let start = (number - 1) * (query.pageSize ?? 0)
@@ -40,7 +40,8 @@ struct ListView: View {
                 : "The list ends on page \(page.totalPages ?? 1)."
         ]
         if page.hasMore { parts.append(mode == .oneShot ? "--page \(number + 1) for more" : "next for more") }
-        if hasPending { parts.append("* not sent yet") }
+        if marks.contains(.queued) { parts.append("* not sent yet") }
+        if marks.contains(.unknown) { parts.append("? may have been saved") }
         return parts.joined(separator: " · ")
     }
 
@@ -72,7 +73,9 @@ extension [ListColumn] {
     func cells(of record: AnyRecord) -> [Text] {
         var cells = map { $0.cell(of: record) }
         let marked = firstIndex { $0 != .id } ?? 0
-        if record.isPending, !cells.isEmpty { cells[marked] = Text("* ", .yellow) + cells[marked] }
+        if let mark = record.unsentMark, !cells.isEmpty {
+            cells[marked] = Text(mark.rawValue + " ", .yellow) + cells[marked]
+        }
         return cells
     }
 }
@@ -97,7 +100,14 @@ extension FieldInfo {
     }
 }
 
+/// What stands before a row that shows a write in the outbox.
+enum UnsentMark: String {
+    case queued = "*"
+    case unknown = "?"
+}
+
 extension AnyRecord {
+    var unsentMark: UnsentMark? { mayBeSaved ? .unknown : isPending ? .queued : nil }
     /// A reference shows as its record's title, where that is known.
     func cell(_ field: FieldInfo) -> Text {
         Text(referenceTitles[field.name] ?? fields.text(of: field), field.kind == .tags ? .dim : .plain)

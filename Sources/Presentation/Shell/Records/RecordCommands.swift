@@ -107,7 +107,7 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     func list(_ input: ListInput, _ context: Context) async throws {
         let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
         var input = input
-        input.conditions = try await names.conditions(on: Fields.schema, context)
+        input.conditions = try context.conditions(on: Fields.schema)
         // The shell keeps what it has shown, for later commands. By itself, a command need keep nothing.
         if input.wantsAll, context.shell.mode == .oneShot {
             return try await printWholeList(input, columns: columns, context)
@@ -143,7 +143,7 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         var input = try context.listInput()
         input.sort = context[sort]
         for (option, field) in filters {
-            input.filters[field.filterName ?? ""] = try await names.value(option, of: field, context)
+            input.filters[field.filterName ?? ""] = try names.value(option, of: field, context)
         }
         try await list(input, context)
     }

@@ -1,7 +1,8 @@
 package import Domain
 import Presentation
 
-/// The ways in which a user names a record: by its id and, in the shell, by a row such as `@2` or by its title.
+/// The shell's own ways to name a record: by a row such as `@2` and, for the one that a command acts on, by its title.
+/// Domain reads the titles in references.
 @MainActor
 package struct RecordNames {
     private let lookup: Provider<any LookupUseCase>
@@ -15,10 +16,11 @@ package struct RecordNames {
         return id
     }
 
-    /// What was typed for a field, with an id for a reference.
-    func value(_ parameter: Parameter, of field: FieldInfo, _ context: Context) async throws -> String? {
-        guard context.has(parameter), let target = field.target else { return context[parameter] }
-        return try await id(parameter, in: target, context)
+    /// What was typed for a field, with an id in place of a row. That replaces the row in the line too.
+    func value(_ parameter: Parameter, of field: FieldInfo, _ context: Context) throws -> String? {
+        guard let text = context[parameter], let target = field.target else { return context[parameter] }
+        context.invocation[parameter] = try context.replacingRow(text, of: target)
+        return context[parameter]
     }
 
     /// For Tab: the ids that have been shown, and the titles that are known here.
@@ -36,8 +38,12 @@ package struct RecordNames {
         return context.continuingList(with: tags)
     }
 
-    func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
-        if text.hasPrefix("@"), let row = Int(text.dropFirst()) { return try context.id(inRow: row, of: collection) }
+    func cost(ofDeleting record: AnyRecord, _ context: Context) async -> DeleteCost? {
+        try? await context.useCase(lookup).cost(ofDeleting: record)
+    }
+
+    private func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
+        if case let id = try context.replacingRow(text, of: collection), id != text { return id }
         guard context.shell.mode != .oneShot, try context.shown()[text, in: collection] == nil else { return text }
         return try await context.useCase(lookup).id(of: text, in: collection)
     }

@@ -17,7 +17,9 @@ extension RecordCommands {
 
     func edit(_ context: Context) async throws {
         if context.has(.editor) { return try await editInEditor(context) }
-        guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
+        guard context.invocation.arguments.contains(where: { $0.parameter.kind == .field }) else {
+            throw context.invocation.misuse("Name a field to change.")
+        }
         let form = try await form(editing: context)
         try await submit(form, context)
         try await report(form, "Saved", context)
@@ -31,6 +33,9 @@ extension RecordCommands {
         var asked: AnyRecord?
         await form.delete { record in
             asked = record.erased
+            for warning in await names.cost(ofDeleting: record.erased, context)?.warnings ?? [] {
+                context.console.notice(warning)
+            }
             return await context.confirm("Delete “\(Text(record.erased.title).truncated(to: 50).plain)”?")
         }
         try await report(form, "Deleted", deleted: asked, context)
@@ -74,21 +79,49 @@ extension RecordCommands {
         try context.model { RecordFormViewModel(try context.useCase(records), shown: try context.shown()) }
     }
 
+    /// Every field on the line, with steps such as `price+` too.
+    func input(_ context: Context) throws -> RecordInput {
+        var input = RecordInput()
+        for (parameter, value) in context.invocation.arguments where parameter.kind == .field {
+            input[parameter.name] = value
+        }
+        for (parameter, field) in zip(fields, Fields.schema.fields) {
+            input[field.name] = try names.value(parameter, of: field, context)
+        }
+        return input
+    }
+
     /// After a rejection, a person is asked for the bad fields again, and the rest are kept.
     private func submit(_ form: RecordFormViewModel<Fields>, _ context: Context) async throws {
         while true {
-            for (parameter, field) in zip(fields, Fields.schema.fields) {
-                form.draft[field.name] = try await names.value(parameter, of: field, context)
-            }
+            form.draft = try input(context)
             await form.submit()
             guard context.canAsk, !context.has(.json), let message = form.state.failure,
                 case .invalidInput(let errors) = message.error
             else { return }
-            let refused = fields.filter { errors.map(\.field).contains($0.name) }
+            // A step such as `price+=1` is not a value that could be offered for editing.
+            let refused = fields.filter {
+                errors.map(\.field).contains($0.name) && form.draft[$0.name + "+"] ?? form.draft[$0.name + "-"] == nil
+            }
             guard !refused.isEmpty else { return }
             context.show(failure: Failure(message))
             context.shell.record(Failure(message), of: context)
             for field in refused { try await context.ask(field.name.capitalizedFirst, for: field) }
         }
+    }
+}
+
+extension DeleteCost {
+    var warnings: [String] {
+        let referring = referrers.map { $1.counting($0.singular, plural: $0.plural) }.joined(separator: " and ")
+        let all = [
+            referrers.isEmpty
+                ? nil : "It is referred to by \(referring). The server will refuse the delete, or change those too.",
+            pictures == 0
+                ? nil : "\(pictures.counting("picture")) will be lost: neither undo nor an export brings one back.",
+            otherFields.isEmpty
+                ? nil : "undo will not bring back the server's own fields: \(otherFields.joined(separator: ", ")).",
+        ]
+        return all.compactMap { $0 }
     }
 }

@@ -64,9 +64,12 @@ package final class Terminal: Console, ActivityObserver {
         case .waitingToRetry(let cause, let delay, let attempt, let attempts):
             let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
             notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
-        case .serverWentBack(let path):
+        case .earlierWritePartlySaved(let errors): notice(Failure(UserMessage(.partlySaved(errors))).lines(width: nil))
+        case .serverWentBack(let paths):
             notice("The server has gone back to an earlier state, as after a restore from a backup.")
-            notice("Its records will be read afresh. What this machine had is saved as an export: \(path)")
+            notice(
+                "Its records will be read afresh. What this machine had is saved as an export: \(paths.joined(separator: " and "))"
+            )
         case .progress: break
         case .requestStarted, .requestEnded: break
         }

@@ -12,7 +12,7 @@ struct ActivityLine {
         case .requestStarted: requests += 1
         case .requestEnded: requests = max(0, requests - 1)
         case .progress(let job, let done, let total): bar = ProgressBar(job: job, done: done, total: total)
-        case .serverWentBack: break
+        case .serverWentBack, .earlierWritePartlySaved: break
         case .waitingToRetry: break
         }
     }
