@@ -50,7 +50,7 @@ struct DocsTests {
             status(401, "401 for a fresh token"),
             ("a rejected refresh", .signedOut, .read(), ("revoked", "user 1")),
             status(403, "403"), status(404, "404 or 410"), status(408, "408"), status(409, "409 or 412"),
-            status(422, "400, 413, 415 or 422"),
+            status(422, "400, 415 or 422"), status(413, "413"),
             status(429, "429"), status(407, "407, 421 or 425"), status(418, "any other 4xx"), status(503, "503"),
             status(500, "any other 5xx"),
             status(300, "a 3xx that leads nowhere"),
