@@ -17,10 +17,11 @@ struct RequestTests {
         #expect(throws: NetworkError.self) { try target(Endpoint(.get, ["items", ".."])) }
     }
 
-    @Test func anEndpointMayHaveItsOwnVersion() throws {
-        var endpoint = Endpoint<Void>(.get, ["x"])
-        endpoint.apiVersion = "v2"
-        #expect(try target(endpoint) == "/api/v2/x")
+    @Test func aSecretQueryIsSentAndNotShown() throws {
+        var endpoint = Endpoint<Void>(.get, ["x"], query: ["token": "secret"]) { _ in }
+        endpoint.hasSecretQuery = true
+        #expect(try target(endpoint) == "/api/v1/x?token=secret")
+        #expect(try server.request(for: endpoint).shownTarget == "/api/v1/x")
     }
 
     @Test(arguments: [

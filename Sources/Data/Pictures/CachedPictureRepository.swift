@@ -116,6 +116,7 @@ package struct CachedPictureRepository: PictureRepository {
         }
         if let token = endpoints?.pictureToken {
             endpoint.query = [("token", try await api.send(token, to: .read()).revealed)]
+            endpoint.hasSecretQuery = true
         }
         endpoint.headers["If-None-Match"] = cached?.etag
         endpoint.expectedStatuses = [304]

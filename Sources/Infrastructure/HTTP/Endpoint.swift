@@ -28,8 +28,8 @@ public struct Endpoint<Response>: Sendable {
     public var expectedStatuses: Set<HTTPStatus> = []
     /// A link from the server whose query is used in place of `query`.
     public var queryOfLink: String?
-    /// Set when this endpoint's version differs from the server's.
-    public var apiVersion: String?
+    /// Set when the query holds a secret, so that no log or message shows it.
+    public var hasSecretQuery = false
     /// Called only with a 2xx or the expected status.
     public let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
 
@@ -99,7 +99,7 @@ public struct Endpoint<Response>: Sendable {
         other.replyLimit = replyLimit
         other.expectedStatuses = expectedStatuses
         other.queryOfLink = queryOfLink
-        other.apiVersion = apiVersion
+        other.hasSecretQuery = hasSecretQuery
         return other
     }
 }

@@ -3,26 +3,23 @@ public struct ServerConfiguration: Sendable {
     public let origin: Origin
     /// Escaped, with no slash at its end.
     public let basePath: String
-    public let apiVersion: String?
+
     public var headers: [String: String] = [:]
     public var trust = Trust()
 
-    public init(origin: Origin, basePath: String = "", apiVersion: String? = nil) {
+    public init(origin: Origin, basePath: String = "") {
         self.origin = origin
         self.basePath = basePath
-        self.apiVersion = apiVersion
+
     }
 
-    /// Reads a URL such as `https://example.com/api/v1`, whose last segment may be the API version.
+    /// Reads a URL such as `https://example.com/api/v1`.
     public init?(url: String) {
         guard let address = Address(url) else { return nil }
-        var segments = address.target.split(separator: "/")
-        let hasVersion = segments.last.map { $0.first == "v" && Int($0.dropFirst()) != nil } == true
-        let version = hasVersion ? String(segments.removeLast()) : nil
-        self.init(origin: address.origin, basePath: segments.map { "/" + $0 }.joined(), apiVersion: version)
+        self.init(origin: address.origin, basePath: address.target.split(separator: "/").map { "/" + $0 }.joined())
     }
 
-    public var url: String { origin.description + basePath + (apiVersion.map { "/" + $0 } ?? "") }
+    public var url: String { origin.description + basePath }
 
     /// Headers, trust and the token go only to this server's origin, also when it links to another.
     public func request<Response>(for endpoint: Endpoint<Response>) throws(NetworkError) -> HTTPRequest {
@@ -33,6 +30,7 @@ public struct ServerConfiguration: Sendable {
         request.replyLimit = endpoint.replyLimit
         request.expectedStatuses = endpoint.expectedStatuses
         request.isSafeToRepeat = request.isSafeToRepeat || endpoint.isSafeToRepeat
+        request.hasSecretQuery = endpoint.hasSecretQuery
         // A link's query may hold a signature or a token.
         if case .link = endpoint.location { request.hasSecretQuery = true }
         guard request.address.origin == origin else { return request }
@@ -55,9 +53,7 @@ public struct ServerConfiguration: Sendable {
             guard !segments.contains("."), !segments.contains("..") else {
                 throw NetworkError(.transport(.badRequest), cause: "a dot segment in the path")
             }
-            var target = basePath
-            if let version = endpoint.apiVersion ?? apiVersion { target += "/" + version }
-            target += endpoint.target
+            var target = basePath + endpoint.target
             if let link = endpoint.queryOfLink {
                 let linked = Address(String(link.drop { $0 != "?" }), relativeTo: Address(origin: origin, target: "/"))
                 target += linked?.target.dropFirst() ?? ""

@@ -17,7 +17,9 @@ struct LimitTests {
         #expect(try await machine.names() == ["A"])
     }
 
-    @Test(arguments: [(3_000_000, "over the limit of 2,000,000 values"), (500_000, "no usable data[1000]")])
+    @Test(arguments: [
+        (3_000_000, "over the limit of 2,000,000 values"), (500_000, "1,000 records that cannot be read"),
+    ])
     func aReplyOfTinyValuesIsRefused(count: Int, reason: String) async throws {
         let setup = try await Setup()
         let body =

@@ -62,10 +62,10 @@ struct OtherShopsTests {
                 try await machine.succeed("orders list --columns customer,item")
                     == "CUSTOMER  ITEM\nCorner    Jug\n1–1 of 1\n")
         }
-        // A logout forgets the new ids, and then only the names show what has been restored.
+        // A logout forgets the new ids, and then only the values show what has been restored.
         try await machine.succeed("logout")
         try await machine.succeed("login me@x.test --password-stdin", input: "marker-password")
-        #expect(try await machine.importing(items, "--overwrite").status == 2)
+        #expect(try await machine.importing(items, "--overwrite").status == 0)
         #expect(try await machine.importing(items, "--overwrite --match name").status == 0)
         #expect(try await machine.prices() == ["Cup 2.00", "Jug 1.00"])
         #expect(items.utf8.starts(with: [0xEF, 0xBB, 0xBF]))
