@@ -8,13 +8,19 @@ let strictSettings: [SwiftSetting] = [
 ]
 
 /// A target whose imports are checked on every build. The rules are in Plugins/LayerCheck.
-func checked(_ name: String, at path: String, _ dependencies: [Target.Dependency] = []) -> Target {
-    .target(name: name, dependencies: dependencies, path: path, swiftSettings: strictSettings, plugins: ["LayerCheck"])
+func checked(_ name: String, at path: String, _ names: [String] = [], and more: [Target.Dependency] = []) -> Target {
+    .target(
+        name: name, dependencies: names.map { .target(name: $0) } + more, path: path, swiftSettings: strictSettings,
+        plugins: ["LayerCheck"])
 }
 
-func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-    .testTarget(name: name, dependencies: dependencies, swiftSettings: strictSettings, plugins: ["LayerCheck"])
+func tests(_ name: String, at path: String? = nil, _ names: [String]) -> Target {
+    .testTarget(
+        name: name, dependencies: (["TestSupport"] + names).map { .target(name: $0) }, path: path,
+        swiftSettings: strictSettings, plugins: ["LayerCheck"])
 }
+
+func libraries(_ names: String...) -> [Product] { names.map { .library(name: $0, targets: [$0]) } }
 
 #if os(macOS)
     let isOnMac = true
@@ -23,9 +29,12 @@ func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 #endif
 
 /// A C library. On a Mac, the SDK has those with no formula, and pkg-config's files say where Homebrew has the others.
-func system(_ name: String, debian package: String, brew formula: String? = nil, pkgConfig: String? = nil) -> Target {
+func system(
+    _ name: String, in folder: String = "Support", debian package: String, brew formula: String? = nil,
+    pkgConfig: String? = nil
+) -> Target {
     .systemLibrary(
-        name: name, path: "Support/SystemLibraries/\(name)", pkgConfig: isOnMac ? pkgConfig : nil,
+        name: name, path: "\(folder)/SystemLibraries/\(name)", pkgConfig: isOnMac ? pkgConfig : nil,
         providers: [.apt([package])] + (formula.map { [.brew([$0])] } ?? []))
 }
 
@@ -34,73 +43,113 @@ func on(_ platforms: [Platform], _ names: String...) -> [Target.Dependency] {
     names.map { .target(name: $0, condition: .when(platforms: platforms)) }
 }
 
-let infrastructure = checked(
-    "Infrastructure", at: "Sources/Infrastructure",
-    ["CSQLite"] + on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl")
-        + on([.linux, .macOS], "CWslay")
-        + on([.linux, .macOS], "CCSV")
-)
-// libcsv has no pkg-config file, and iconv is a library of its own there.
-if isOnMac {
-    infrastructure.linkerSettings = [
-        .unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv"),
-    ]
-}
+let layers = ["Domain", "Infrastructure", "DataLayer", "Presentation"]
+let shell = ["Terminal", "Commands"]
+
+let executable = Target.executableTarget(
+    name: "App", dependencies: ["AppShell"], path: "Sources/App/Executable", swiftSettings: strictSettings,
+    plugins: ["LayerCheck"])
 
 let package = Package(
     name: "Strata",
     platforms: [.macOS(.v15), .iOS(.v18)],
-    products: [
-        .executable(name: "strata", targets: ["App"]),
-        .library(name: "Domain", targets: ["Domain"]),
-        .library(name: "Infrastructure", targets: ["Infrastructure"]),
-        .library(name: "DataLayer", targets: ["DataLayer"]),
-        .library(name: "Presentation", targets: ["Presentation"]),
-        .library(name: "Composition", targets: ["Composition"]),
-        .library(name: "Fakes", targets: ["Fakes"]),
-        .library(name: "URLSessionTransport", targets: ["URLSessionTransport"]),
-    ],
+    products: [.executable(name: "strata", targets: ["App"])]
+        + libraries("Domain", "Infrastructure", "DataLayer", "Presentation", "AppRoot", "Fakes", "URLSessionTransport"),
     targets: [
         checked("Domain", at: "Sources/Domain"),
-        infrastructure,
+        checked(
+            "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"],
+            and: on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl")),
         checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
         checked("Presentation", at: "Sources/Presentation/Models", ["Domain"]),
-        checked("Shell", at: "Sources/Presentation/Shell", ["Domain", "Presentation", "CEdit"]),
-        checked("Composition", at: "Sources/App/Composition", ["Domain", "Infrastructure", "DataLayer"]),
+        checked("Terminal", at: "Sources/Presentation/Terminal", ["Domain", "Presentation", "CEdit"]),
+        checked("Commands", at: "Sources/Presentation/Commands", ["Domain", "Presentation", "Terminal"]),
+        checked("AppRoot", at: "Sources/App/Root", ["Domain", "Infrastructure", "DataLayer"]),
+        checked("AppShell", at: "Sources/App/Shell", layers + shell + ["AppRoot", "DemoServer"]),
+        executable,
 
-        .executableTarget(
-            name: "App",
-            dependencies: [
-                "Domain", "Infrastructure", "DataLayer", "Presentation", "Shell", "Composition", "DemoServer",
-            ],
-            path: "Sources/App/Executable", swiftSettings: strictSettings, plugins: ["LayerCheck"]),
         checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb", "COpenSSL"]),
-
         checked("Fakes", at: "Support/Fakes", ["Domain"]),
         checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
 
         checked("TestSupport", at: "Tests/TestSupport"),
-        tests("DomainTests", ["TestSupport", "Fakes", "Domain"]),
-        tests("InfrastructureTests", ["TestSupport", "Infrastructure", "URLSessionTransport"]),
-        tests("DataTests", ["TestSupport", "Fakes", "Domain", "Infrastructure", "DataLayer"]),
-        tests("PresentationTests", ["TestSupport", "Fakes", "Domain", "Presentation"]),
-        tests("ShellTests", ["TestSupport", "Fakes", "Domain", "Presentation", "Shell"]),
-        tests("DemoServerTests", ["TestSupport", "Infrastructure", "DemoServer"]),
-        tests(
-            "EndToEndTests",
-            [
-                "TestSupport", "Domain", "Infrastructure", "DataLayer", "Presentation", "Composition", "DemoServer",
-                "Fakes",
-            ]),
+        checked("DataTestSupport", at: "Tests/DataTestSupport", ["Domain", "Infrastructure", "DataLayer"]),
+        checked("ShellTestSupport", at: "Tests/ShellTestSupport", ["Terminal"]),
+        tests("DomainTests", ["Fakes", "Domain"]),
+        tests("InfrastructureTests", ["Infrastructure", "URLSessionTransport"]),
+        tests("DataTests", ["Fakes", "DataTestSupport"]),
+        tests("PresentationTests", ["Fakes", "Presentation"]),
+        tests("ShellTests", ["Fakes", "ShellTestSupport", "Commands"]),
+        tests("RootTests", ["DataTestSupport", "AppRoot", "DemoServer"]),
+        tests("DemoServerTests", ["Infrastructure", "DemoServer"]),
+        tests("EndToEndTests", ["DemoServer"]),
 
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
         system("CCivetweb", debian: "libcivetweb-dev", brew: "civetweb", pkgConfig: "civetweb"),
-        system("CCSV", debian: "libcsv-dev", brew: "libcsv"),
         system("CCurl", debian: "libcurl4-openssl-dev"),
         system("CEdit", debian: "libedit-dev"),
         system("COpenSSL", debian: "libssl-dev", brew: "openssl@3", pkgConfig: "libcrypto"),
         system("CSQLite", debian: "libsqlite3-dev"),
         system("CUnistring", debian: "libunistring-dev"),
-        system("CWslay", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),
     ]
 )
+
+// MARK: The engine
+
+// Everything above is the app, and builds without the rest of this file.
+
+package.traits = [
+    .trait(name: "Engine", description: "The strata program is the full app. Without it, it is the plain one."),
+    .default(enabledTraits: ["Engine"]),
+]
+executable.dependencies.append(.target(name: "EngineShell", condition: .when(traits: ["Engine"])))
+
+let engineInfrastructure = checked(
+    "EngineInfrastructure", at: "Engine/Infrastructure", ["Infrastructure"],
+    and: on([.linux, .macOS], "CCurl", "CWslay", "CCSV"))
+// libcsv has no pkg-config file, and iconv is a library of its own there.
+if isOnMac {
+    engineInfrastructure.linkerSettings = [
+        .unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv"),
+    ]
+}
+
+let engineData = ["Domain", "Infrastructure", "DataLayer", "EngineDomain", "EngineInfrastructure", "EngineData"]
+let engineShell = ["Domain", "Presentation", "EngineDomain", "EnginePresentation", "EngineCommands"] + shell
+
+package.products += libraries("EngineDomain", "EnginePresentation", "ShopDomain", "Composition", "EngineFakes")
+package.targets += [
+    checked("EngineDomain", at: "Engine/Domain", ["Domain"]),
+    engineInfrastructure,
+    checked(
+        "EngineData", at: "Engine/Data",
+        ["Domain", "Infrastructure", "DataLayer", "EngineDomain", "EngineInfrastructure"]),
+    checked("EnginePresentation", at: "Engine/Presentation/Models", ["Domain", "Presentation", "EngineDomain"]),
+    checked(
+        "EngineCommands", at: "Engine/Presentation/Commands",
+        ["Domain", "Presentation", "EngineDomain", "EnginePresentation", "CEdit"] + shell),
+    checked("ShopDomain", at: "Engine/Shop/Domain", ["Domain", "EngineDomain"]),
+    checked("ShopData", at: "Engine/Shop/Data", engineData + ["ShopDomain"]),
+    checked("ShopCommands", at: "Engine/Shop/Commands", engineShell + ["ShopDomain"]),
+    // It links EnginePresentation, which words the engine's own reasons for refusing a value.
+    checked(
+        "Composition", at: "Engine/App/Composition",
+        engineData + ["AppRoot", "ShopDomain", "ShopData", "EnginePresentation"]),
+    checked("EngineShell", at: "Engine/App/Shell", ["AppShell", "Composition", "ShopCommands"]),
+    checked("EngineFakes", at: "Engine/Fakes", ["Domain", "Fakes", "EngineDomain", "ShopDomain"]),
+
+    tests("EngineDomainTests", at: "Tests/Engine/DomainTests", ["EngineFakes"]),
+    tests(
+        "EngineInfrastructureTests", at: "Tests/Engine/InfrastructureTests",
+        ["EngineInfrastructure", "URLSessionTransport"]),
+    tests("EngineDataTests", at: "Tests/Engine/DataTests", ["EngineFakes", "DataTestSupport", "ShopData"]),
+    tests("EnginePresentationTests", at: "Tests/Engine/PresentationTests", ["EngineFakes", "EnginePresentation"]),
+    tests("EngineShellTests", at: "Tests/Engine/ShellTests", ["EngineFakes", "ShellTestSupport", "ShopCommands"]),
+    tests(
+        "CompositionTests", at: "Tests/Engine/CompositionTests",
+        ["EngineFakes", "DataTestSupport", "Composition", "DemoServer"]),
+    tests("EngineEndToEndTests", at: "Tests/Engine/EndToEndTests", ["EngineFakes", "Composition", "DemoServer"]),
+
+    system("CCSV", in: "Engine", debian: "libcsv-dev", brew: "libcsv"),
+    system("CWslay", in: "Engine", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),
+]

@@ -8,9 +8,10 @@ let package = Package(
         .executableTarget(
             name: "in-process",
             dependencies: ["BareCurl"]
-                + ["Domain", "Infrastructure", "Presentation", "Composition"].map {
-                    .product(name: $0, package: "strata")
-                }),
+                + ["Domain", "Infrastructure", "Presentation", "EngineDomain", "EnginePresentation", "Composition"].map
+            {
+                .product(name: $0, package: "strata")
+            }),
         .target(name: "BareCurl", linkerSettings: [.linkedLibrary("curl")]),
     ]
 )

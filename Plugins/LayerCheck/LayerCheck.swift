@@ -8,6 +8,7 @@ import PackagePlugin
 struct LayerCheck: BuildToolPlugin {
     func createBuildCommands(context: PluginContext, target: any Target) -> [Command] {
         let script = context.package.directoryURL.appending(path: "Plugins/LayerCheck/check-imports.sh")
+        let engineRules = [context.package.directoryURL.appending(path: "Engine/import-rules.sh")]
         let stamp = context.pluginWorkDirectoryURL.appending(path: "LayerCheck.swift")
         let sources = target.sourceModule?.sourceFiles(withSuffix: "swift").map(\.url) ?? []
         return [
@@ -15,7 +16,7 @@ struct LayerCheck: BuildToolPlugin {
                 displayName: "Checking the imports of \(target.name)",
                 executable: URL(filePath: "/bin/sh"),
                 arguments: [script.path, target.name, stamp.path] + sources.map(\.path),
-                inputFiles: [script] + sources,
+                inputFiles: [script] + engineRules.filter { FileManager.default.fileExists(atPath: $0.path) } + sources,
                 outputFiles: [stamp])
         ]
     }

@@ -5,27 +5,41 @@ set -eu
 target=$1 stamp=$2
 shift 2
 
+data="Domain Infrastructure DataLayer"
+shell="Domain Presentation Terminal Commands"
+
 case $target in
 Domain) allowed="Synchronization" ;;
-Infrastructure) allowed="CCurl CWslay CSQLite COpenSSL CCSV CUnistring CryptoKit Security" ;;
+Infrastructure) allowed="CCurl CSQLite COpenSSL CUnistring CryptoKit Security" ;;
 DataLayer) allowed="Domain Infrastructure Synchronization" ;;
 Presentation) allowed="Domain Observation" ;;
-Shell) allowed="Domain Presentation CEdit Observation Synchronization" ;;
-Composition) allowed="Domain Infrastructure DataLayer" ;;
-App) allowed="Domain Infrastructure DataLayer Presentation Shell Composition DemoServer" ;;
+Terminal) allowed="Domain Presentation CEdit Synchronization" ;;
+Commands) allowed="Domain Presentation Terminal" ;;
+AppRoot) allowed="$data" ;;
+AppShell) allowed="$data $shell AppRoot DemoServer" ;;
+App) allowed="AppShell" ;;
 DemoServer) allowed="Infrastructure CCivetweb COpenSSL" ;;
 Fakes) allowed="Domain Synchronization" ;;
 URLSessionTransport) allowed="Infrastructure FoundationNetworking" ;;
+
 TestSupport) allowed="Testing" ;;
+DataTestSupport) allowed="Testing $data" ;;
+ShellTestSupport) allowed="Terminal Synchronization" ;;
 DomainTests) allowed="Testing TestSupport Domain Fakes" ;;
 InfrastructureTests) allowed="Testing TestSupport Infrastructure URLSessionTransport FoundationNetworking" ;;
-DataTests) allowed="Testing TestSupport Domain Fakes Infrastructure DataLayer" ;;
+DataTests) allowed="Testing TestSupport DataTestSupport Fakes $data" ;;
 PresentationTests) allowed="Testing TestSupport Domain Fakes Presentation Observation" ;;
-ShellTests) allowed="Testing TestSupport Domain Fakes Presentation Shell" ;;
+ShellTests) allowed="Testing TestSupport Fakes ShellTestSupport $shell" ;;
+RootTests) allowed="Testing TestSupport DataTestSupport $data AppRoot DemoServer" ;;
 DemoServerTests) allowed="Testing TestSupport Infrastructure DemoServer" ;;
-EndToEndTests) allowed="Testing TestSupport Domain Infrastructure DataLayer Presentation Composition DemoServer Fakes" ;;
-*) echo "$0:1: error: the target $target has no import rule; add one here" >&2 && exit 1 ;;
+EndToEndTests) allowed="Testing TestSupport DemoServer" ;;
+*) allowed="" ;;
 esac
+
+engine_rules=$(dirname "$0")/../../Engine/import-rules.sh
+# shellcheck source=/dev/null
+[ ! -f "$engine_rules" ] || . "$engine_rules"
+[ -n "$allowed" ] || { echo "$0:1: error: the target $target has no import rule; add one here" >&2 && exit 1; }
 
 # Reads tokens, not lines, so attributes, access levels, comments and line breaks cannot hide an import.
 LC_ALL=C awk -v target="$target" -v allowed="Foundation${allowed:+ $allowed}" '
@@ -34,10 +48,12 @@ function refuse(rule) {
     failed = 1
 }
 function check(module) {
+    # The one place where the app may name the engine.
+    if (target == "App" && module == "EngineShell" && FILENAME ~ /\/Main\.swift$/) return
     if (!index(" " allowed " ", " " module " "))
         refuse(target " may not import " module "; it may import only: " allowed)
-    else if (target == "DataLayer" && module == "Infrastructure" && exposed)
-        refuse("DataLayer may not import Infrastructure publicly, or its types could leak to the layers above")
+    else if (target ~ /Data(Layer)?$/ && module ~ /Infrastructure$/ && exposed)
+        refuse(target " may not import Infrastructure publicly, or its types could leak to the layers above")
 }
 function word(token) {
     if (inImport) {

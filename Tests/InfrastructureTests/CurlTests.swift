@@ -74,13 +74,15 @@ struct CurlTests {
         try await eventually("every connection to close") { server.openConnections == 0 }
     }
 
-    @Test(.enabled(if: Project.hasPeers))
+    @Test(.enabled(if: Project.hasPrograms))
     func aTLSFailureSaysWhichCheckFailed() async throws {
         let certificate = try await Certificate()
         let peer = try Child([
-            Project.python!, Project.root + "/Tests/Peers/websocket_peer.py", certificate.file, certificate.key,
+            "openssl", "s_server", "-www", "-no_dhe", "-accept", "127.0.0.1:0", "-cert", certificate.file, "-key",
+            certificate.key,
         ])
-        let port = try await peer.firstLine()
+        // It prints "ACCEPT 127.0.0.1:PORT".
+        let port = try #require(try await peer.firstLine().split(separator: ":").last)
         let plain = ScriptedServer { _ in .http(200) }
         func outcome(_ authority: String = "127.0.0.1:\(port)", _ trust: Trust) async -> String {
             var request = HTTPRequest(.get, Address("https://\(authority)/")!)
@@ -88,10 +90,10 @@ struct CurlTests {
             do { return String(try await transport.send(request).status.code) } catch { return error.description }
         }
         let own = Trust(authorityFile: certificate.file)
-        #expect(await outcome("127.0.0.1:\(port)", own) == "426")
+        #expect(await outcome("127.0.0.1:\(port)", own) == "200")
         #expect(
             await outcome("127.0.0.1:\(port)", Trust(authorityFile: certificate.file, pin: try await certificate.pin()))
-                == "426")
+                == "200")
         #expect(await outcome("127.0.0.1:\(port)", Trust()) == "transport(.tlsCertificate)")
         #expect(await outcome("localhost:\(port)", own) == "transport(.tlsHostName)")
         #expect(

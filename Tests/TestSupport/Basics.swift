@@ -73,6 +73,8 @@ enum Project {
     static let path = "/usr/bin:/bin:/opt/homebrew/bin:/usr/local/bin"
     /// Set by scripts/test, which also installs the other programs that some tests need.
     static let python = ProcessInfo.processInfo.environment["STRATA_TEST_PYTHON"]
+    /// Whether tmux and the like are there, as scripts/test says.
+    static var hasPrograms: Bool { ProcessInfo.processInfo.environment["STRATA_TEST_PROGRAMS"] != nil }
     static var hasPeers: Bool { python != nil }
 
     static func read(_ path: String) throws -> String { try String(contentsOfFile: root + "/" + path, encoding: .utf8) }

@@ -96,7 +96,9 @@ def make_modules(platform: Platform) -> None:
 
 def dependencies(target: dict[str, Any], platform: Platform) -> list[str]:
     named = [next(iter(dependency.values())) for dependency in target["dependencies"]]
-    return [name for name, condition in named if not condition or platform.name in condition["platformNames"]]
+    # A condition that names no platform is a trait's, and each trait is on.
+    platforms = [(name, (condition or {}).get("platformNames")) for name, condition in named]
+    return [name for name, names in platforms if not names or platform.name in names]
 
 
 def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, Any]]) -> bool:
@@ -125,13 +127,13 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
         command += ["-module-cache-path", str(WORK / "cache"), "-I", str(platform.work), "-swift-version", "6"]
         command += ["-plugin-path", str(RESOURCES / "host/plugins"), "-parse-as-library", "-enable-testing"]
         command += ["-in-process-plugin-server-path", str(RESOURCES / "host/libSwiftInProcPluginServer.so")]
-        command += ["-Xcc", "-fmodules-validate-system-headers"]
+        command += ["-Xcc", "-fmodules-validate-system-headers", "-D", "Engine"]
         for setting in target["settings"]:
             if feature := setting["kind"].get("enableUpcomingFeature"):
                 command += ["-enable-upcoming-feature", feature["_0"]]
         for other in {other for other in closure if targets[other]["type"] == "system"}:
             command += ["-Xcc", f"-fmodule-map-file={ROOT / targets[other]['path']}/module.modulemap"]
-        command += [str(path) for path in sorted((ROOT / target.get("path", f"Tests/{name}")).rglob("*.swift"))]
+        command += [str(path) for path in sorted((ROOT / (target.get("path") or f"Tests/{name}")).rglob("*.swift"))]
         is_used = any(name in others for others in closures.values())
         command += ["-emit-module", "-o", str(platform.work / f"{name}.swiftmodule")] if is_used else ["-typecheck"]
         if subprocess.run(command, check=False).returncode != 0:

@@ -3,8 +3,7 @@
 : "${root:?}"
 
 build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libcivetweb-dev libunistring-dev"
-build_packages="$build_packages libwslay-dev"
-build_packages="$build_packages libcsv-dev"
+[ ! -d "$root/Engine" ] || build_packages="$build_packages libwslay-dev libcsv-dev"
 
 # Installs Homebrew's formulae for the named Debian packages. macOS itself has the others, or no use for them.
 need_formulae() {
@@ -55,31 +54,37 @@ prepare() {
 }
 
 # Builds a binary that needs no Swift toolchain, and sets `strata` to it. The compiler speaks only if it fails.
+# With $variant set to plain, it is the app without the engine, which has a build folder of its own.
 build_release() {
-    strata=$root/.build/release/strata
-    stamp=$root/.build/release/strata.built
+    build=$root/.build
+    set --
+    if [ "${variant:-}" = plain ] && [ -d "$root/Engine" ]; then
+        build=$build/plain
+        set -- --disable-default-traits
+    fi
+    strata=$build/release/strata
+    stamp=$build/release/strata.built
     if [ -x "$strata" ] && [ -f "$stamp" ] &&
-        [ -z "$(cd "$root" && find Package.swift Sources Support Plugins -newer "$stamp" | head -n 1)" ]; then
+        [ -z "$(cd "$root" && find Package.swift Sources Engine Support Plugins -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
         return
     fi
     echo "Building Strata. The first time takes a minute or two." >&2
-    mkdir -p "$root/.build"
-    touch "$root/.build/build.started"
+    mkdir -p "$build"
+    touch "$build/build.started"
     # Without --disable-local-rpath, the binary would look for each system library in its own folder first.
-    set -- --static-swift-stdlib --disable-local-rpath
     # macOS has Swift's libraries already.
-    [ "$(uname)" != Darwin ] || set --
-    if ! swift build --package-path "$root" -c release "$@" --product strata \
-        </dev/null >"$root/.build/build.log" 2>&1; then
-        cat "$root/.build/build.log" >&2
+    [ "$(uname)" = Darwin ] || set -- "$@" --static-swift-stdlib --disable-local-rpath
+    if ! swift build --package-path "$root" --scratch-path "$build" -c release "$@" --product strata \
+        </dev/null >"$build/build.log" 2>&1; then
+        cat "$build/build.log" >&2
         exit 1
     fi
-    mv "$root/.build/build.started" "$stamp"
+    mv "$build/build.started" "$stamp"
 }
 
 # Prints the path of a Python environment with the linters, the type checker and schemathesis.
 python_tools() {
-    set -- "$root/scripts/lib/requirements.txt" "$root/Tests/Peers/requirements.txt"
+    set -- "$root/scripts/lib/requirements.txt" "$root/Tests/Engine/Peers/requirements.txt"
     set -- "$@" "$root/Examples/django/requirements.txt"
     "$root/scripts/lib/venv" tools "$@"
 }

@@ -147,13 +147,15 @@ class Collection:
 
     @property
     def types(self) -> set[str]:
-        endings = ["Fields", "ListViewModel", "FormViewModel", "RuleTests", "WireTests", "FormTests", "CommandTests"]
+        endings = ["Fields", "RuleTests", "WireTests", "FormTests", "CommandTests"]
         return {self.name + ending for ending in endings} | {f.enum for f in self.fields if f.type == "choice"}
 
 
 def domain(collection: Collection) -> str:
     name = collection.name
-    parts = [f"public typealias {name} = Record<{name}Fields>"] if collection.has_alias else []
+    parts = ["public import Domain\npublic import EngineDomain"]
+    if collection.has_alias:
+        parts.append(f"public typealias {name} = Record<{name}Fields>")
     for field in (field for field in collection.fields if field.type == "choice"):
         cases = [identifier(word) + (f' = "{word}"' if "_" in word else "") for word in field.choices]
         lines = "".join(f"case {case}\n" for case in cases)
@@ -186,8 +188,10 @@ def tests(collection: Collection) -> dict[str, str]:
     reply = {"id": "1", "version": 1, **{field.wire_name: field.kind.on_wire for field in collection.fields}, **times}
     body = json.dumps(reply, indent=4).replace("\n", "\n" + " " * 12)
     return {
-        f"Tests/DomainTests/{folder}/{name}RuleTests.swift": f"""import Domain
-            import Fakes
+        f"Tests/Engine/DomainTests/{folder}/{name}RuleTests.swift": f"""import Domain
+            import EngineDomain
+            import EngineFakes
+            import ShopDomain
             import Testing
 
             struct {name}RuleTests {{
@@ -204,10 +208,15 @@ def tests(collection: Collection) -> dict[str, str]:
                 }}
             }}
         """,
-        f"Tests/DataTests/{folder}/{name}WireTests.swift": f"""import Domain
+        f"Tests/Engine/DataTests/{folder}/{name}WireTests.swift": f"""import DataLayer
+import Domain
+import EngineDomain
+import ShopData
+import ShopDomain
 import Testing
 
-@testable import DataLayer
+@testable import DataTestSupport
+@testable import EngineData
 @testable import Infrastructure
 
 struct {name}WireTests {{
@@ -222,8 +231,11 @@ struct {name}WireTests {{
     }}
 }}
 """,
-        f"Tests/PresentationTests/{folder}/{name}FormTests.swift": f"""import Domain
-            import Fakes
+        f"Tests/Engine/PresentationTests/{folder}/{name}FormTests.swift": f"""import Domain
+            import EngineDomain
+            import EngineFakes
+            import ShopDomain
+            import EnginePresentation
             import Presentation
             import Testing
 
@@ -232,18 +244,20 @@ struct {name}WireTests {{
                 let useCase = FakeRecordUseCase<{name}Fields>()
 
                 @Test func whatTheFormAddsShowsInTheList() async {{
-                    let form = {name}FormViewModel(useCase)
+                    let form = RecordFormViewModel(useCase)
                     form.draft = {typed}
                     #expect(form.canSubmit)
                     await form.submit()
-                    let list = {name}ListViewModel(useCase)
+                    let list = RecordListViewModel(useCase)
                     await list.show()
                     #expect(list.records.count == 1)
                 }}
             }}
         """,
-        f"Tests/ShellTests/{folder}/{name}CommandTests.swift": f"""import Domain
-            import Fakes
+        f"Tests/Engine/ShellTests/{folder}/{name}CommandTests.swift": f"""import Domain
+            import EngineDomain
+            import EngineFakes
+            import ShopDomain
             import Testing
 
             @MainActor
@@ -265,17 +279,13 @@ def new_files(collection: Collection) -> dict[str, str]:
     """By path. The formatter indents them."""
     name, folder = collection.name, collection.plural
     return {
-        f"Sources/Domain/{folder}/{name}Fields.swift": domain(collection),
-        f"Sources/Data/{folder}/Remote{folder}.swift": f"""import Domain
+        f"Engine/Shop/Domain/{folder}/{name}Fields.swift": domain(collection),
+        f"Engine/Shop/Data/{folder}/Remote{folder}.swift": f"""import EngineData
+            import ShopDomain
 
             extension RemoteCollection {{
                 package static let {collection.member} = RemoteCollection({name}Fields.schema, path: "{collection.path}")
             }}
-        """,
-        f"Sources/Presentation/Models/{folder}/{name}ViewModels.swift": f"""public import Domain
-
-            public typealias {name}ListViewModel = RecordListViewModel<{name}Fields>
-            public typealias {name}FormViewModel = RecordFormViewModel<{name}Fields>
         """,
         **tests(collection),
     }
@@ -291,16 +301,16 @@ def insertions(collection: Collection) -> list[tuple[str, str, str]]:
     """Each file that exists already, the line there to write above, and what to write."""
     member = collection.member
     rows = "\n".join(field.demo_server_row(collection.path_of(field)) for field in collection.fields)
-    use_cases = "Sources/App/Composition/UseCases.swift"
+    use_cases = "Engine/App/Composition/UseCases.swift"
     here = "// new-feature adds here"
     return [
-        ("Sources/App/Composition/Records.swift", here, f".{member},"),
+        ("Engine/App/Composition/Records.swift", here, f".{member},"),
         (
             use_cases,
             "// new-feature adds a property here",
             f"public var {member}: any RecordUseCase<{collection.name}Fields>",
         ),
         (use_cases, "// new-feature sets it here", f"{member} = wiring.records()"),
-        ("Sources/App/Executable/Commands.swift", here, f"commands(\\.{member}),"),
+        ("Engine/App/Shell/Commands.swift", here, f"commands(\\.{member}),"),
         ("Support/DemoServer/Collections.swift", here, f'Collection(\n"{collection.path}",\n[\n{rows}\n]),'),
     ]

@@ -1,4 +1,4 @@
-"""Copies the project under a new name."""
+"""Copies the project, or the plain app alone, under a new name."""
 
 import argparse
 import re
@@ -9,6 +9,25 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 NOT_COPIED = re.compile(r"(^|/)(\.git|\.build|\.swiftpm|\.\w+_cache|__pycache__)$|^Examples/\w+/data$")
+PLAIN_APP = re.compile(
+    r"(Sources|Support|Plugins)/|Tests/(?!Engine/)|Package\.swift$|LICENSE$|\.gitignore$|\.swift-format$"
+    r"|scripts/(run|test|lib/common\.sh)$|docs/(architecture\.md|openapi\.yaml)$"
+)
+# The three places where the app names the engine, and what is left of each without it.
+ENGINE_PARTS = {
+    "Package.swift": (r"\n// MARK: The engine\n.*", ""),
+    "Sources/App/Executable/Main.swift": (r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
+    "docs/architecture.md": (r"\n## The engine\n.*", ""),
+}
+PLAIN_README = """# {name}
+
+```sh
+scripts/run     # build and start the shell; try help, or tour
+scripts/test    # every test
+```
+
+[The architecture](docs/architecture.md) says how it is built, and where new code goes.
+"""
 
 
 def files_below(folder: Path) -> list[Path]:
@@ -25,6 +44,15 @@ def renamed(path: Path, name: str) -> bytes:
     return content
 
 
+def remove_engine(folder: Path, name: str) -> None:
+    for path, (part, rest) in ENGINE_PARTS.items():
+        text, count = re.subn(part, rest, (folder / path).read_text(encoding="utf-8"), flags=re.DOTALL)
+        if count != 1:
+            sys.exit(f"The engine's part of {path} was not found, so {folder} is not complete.")
+        (folder / path).write_text(text, encoding="utf-8")
+    (folder / "README.md").write_text(PLAIN_README.format(name=name), encoding="utf-8")
+
+
 def is_taken(name: str, paths: list[Path]) -> bool:
     """The name becomes a type's, so the code must not use it for anything else."""
     code = "".join((ROOT / path).read_text(encoding="utf-8") for path in paths if path.suffix == ".swift")
@@ -35,10 +63,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/new-app", description="Writes a renamed copy of the project.")
     parser.add_argument("name", help="as a Swift type's, such as Ledger")
     parser.add_argument("folder", type=Path, help="new, or empty")
+    parser.add_argument("--plain", action="store_true", help="the app alone, with no engine")
     arguments = parser.parse_args()
     name: str = arguments.name
     folder: Path = arguments.folder
     paths = [path.relative_to(ROOT) for path in files_below(ROOT)]
+    if arguments.plain:
+        paths = [path for path in paths if PLAIN_APP.match(str(path))]
     if not re.fullmatch(r"[A-Z][A-Za-z0-9]+", name):
         sys.exit("Give a name of two or more letters and digits that begins with a capital, such as Ledger.")
     if is_taken(name, paths):
@@ -52,9 +83,12 @@ def main() -> None:
         target.write_bytes(renamed(path, name))
         shutil.copymode(ROOT / path, target)
     (folder / "CHANGELOG.md").write_text("# Changelog\n\n## Unreleased\n", encoding="utf-8")
+    if arguments.plain:
+        remove_engine(folder, name)
     subprocess.run(["swift", "format", "--in-place", "--recursive", "--parallel", "."], cwd=folder, check=True)
     print(f"{name} is in {folder}.")
-    print("There, scripts/run starts it, and scripts/new-feature adds a collection.")
+    more = "docs/architecture.md says where code goes" if arguments.plain else "scripts/new-feature adds a collection"
+    print(f"There, scripts/run starts it, and {more}.")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ ROUTES = {"auth", "users", "health", "search", "feed", "events", "faults", "batc
 
 
 def swift_code() -> str:
-    folders = [ROOT / "Sources", ROOT / "Support", ROOT / "Tests"]
+    folders = [ROOT / "Sources", ROOT / "Engine", ROOT / "Support", ROOT / "Tests"]
     return "".join(path.read_text(encoding="utf-8") for folder in folders for path in folder.rglob("*.swift"))
 
 
@@ -44,7 +44,7 @@ def read_field(text: str, owner: str, code: str) -> Field:
     if field.type == "ref":
         if field.detail == owner and not field.is_optional:
             sys.exit(f"The first {owner.lower()} would have none to refer to. Write {text}?")
-        if field.detail != owner and not re.search(rf"struct {field.detail}Fields: RecordFields", code):
+        if field.detail != owner and not re.search(rf"(struct|extension) {field.detail}Fields: RecordFields", code):
             sys.exit(f"Name a collection that exists, as in {field.name}:ref:Item.")
     elif field.type == "choice":
         if not all(re.fullmatch(r"[a-z][a-z0-9_]*", word) for word in field.choices):
@@ -81,10 +81,10 @@ def read_collection() -> Collection:
     words = set(re.findall(r"\w+", re.sub(r'//.*|"[^"\n]*"', "", code)))
     plurals = dict(re.findall(r'CollectionName\("(\w+)", plural: "(\w+)"\)', code))
     collection = Collection(name, plural, fields, has_alias=name not in words, plurals=plurals)
-    use_cases = re.findall(r"public (?:var|let) (\w+)", (ROOT / "Sources/App/Composition/UseCases.swift").read_text())
+    use_cases = re.findall(r"public (?:var|let) (\w+)", (ROOT / "Engine/App/Composition/UseCases.swift").read_text())
     commands = re.findall(r'Command\(\s*"(\w+)', code)
     taken = {word.lower() for word in [*ROUTES, *use_cases, *commands, *plurals.values(), "core", "records"]}
-    if collection.path in taken or collection.types & words or (ROOT / "Sources/Domain" / plural).exists():
+    if collection.path in taken or collection.types & words or (ROOT / "Engine/Shop/Domain" / plural).exists():
         sys.exit(f"The name {name} is taken, so nothing was changed.")
     return collection
 

@@ -1,5 +1,7 @@
 import Composition
 import Domain
+import EngineDomain
+import EnginePresentation
 import Infrastructure
 import Presentation
 
@@ -12,7 +14,7 @@ struct ViewModels {
     func measure(_ collection: String, in home: String) async throws {
         let strata = Strata(transport: CurlTransport(), environment: ["STRATA_HOME": home])
         let useCases = try strata.useCases(for: try strata.servers.server(nil))
-        if collection == "items" { try await measure(useCases.items) } else { try await measure(useCases.orders) }
+        if collection == "items" { try await measure(useCases.itemRecords) } else { try await measure(useCases.orders) }
         await strata.close()
     }
 
@@ -33,7 +35,8 @@ struct ViewModels {
     }
 
     /// Prints the median of three.
-    private func time<Content>(_ name: String, _ model: Loader<Content>, _ action: (Int) async -> Void) async throws {
+    private func time<Content>(_ name: String, _ model: ViewModel<Content>, _ action: (Int) async -> Void) async throws
+    {
         var times: [Duration] = []
         for turn in 1...3 {
             let start = ContinuousClock.now

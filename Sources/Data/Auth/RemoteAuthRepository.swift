@@ -108,7 +108,7 @@ package struct RemoteAuthRepository: AuthRepository {
     }
 
     /// The profile comes first, because what is stored belongs to the account's id.
-    func begin(as name: String?, with tokens: Tokens) async throws(AppError) -> Account {
+    package func begin(as name: String?, with tokens: Tokens) async throws(AppError) -> Account {
         let user = try await api.send(endpoints.profile.bearing(tokens.access), to: .read())
         let account = Account(loginName: name ?? user.email ?? user.name, user: user, storedAt: .now)
         try storing { () throws(StorageError) in try files.begin(account, tokens: tokens) }

@@ -43,7 +43,7 @@ package struct SessionFiles: Sendable {
         return .signedIn(account, isInKeyring: place == .keyring)
     }
 
-    func account() throws(StorageError) -> Account? {
+    package func account() throws(StorageError) -> Account? {
         guard let record: AccountRecord = try StoredJSON.read(accountPath) else { return nil }
         let user = User(
             id: record.id, name: record.name, email: record.email, bio: record.bio, avatarURL: record.avatar,
@@ -70,7 +70,7 @@ package struct SessionFiles: Sendable {
         }
     }
 
-    func end() throws(StorageError) {
+    package func end() throws(StorageError) {
         try locked { () throws(StorageError) in
             try secrets.remove(tokenPath)
             try Files.remove(accountPath)

@@ -53,14 +53,14 @@ extension AuthEndpoints {
 
 extension Tokens {
     /// A server that does not rotate its refresh tokens sends none with the new access token.
-    func renewed(access: Secret, refresh new: Secret?) -> Tokens {
+    package func renewed(access: Secret, refresh new: Secret?) -> Tokens {
         Tokens(access: access, refresh: new.flatMap { $0.revealed.isEmpty ? nil : $0 } ?? refresh)
     }
 }
 
 extension HTTPResponse {
     /// The code of a refusal in OAuth 2's shape (RFC 6749, section 5.2).
-    var oauthError: String? {
+    package var oauthError: String? {
         struct Refusal: Decodable { let error: String }
         return status.category == .clientError ? (try? decoded() as Refusal)?.error : nil
     }

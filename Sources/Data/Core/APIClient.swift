@@ -3,8 +3,8 @@ package import Infrastructure
 
 /// The border between Infrastructure and the repositories: an endpoint goes in, and a value or an `AppError` comes out.
 package struct APIClient: Sendable {
-    let client: HTTPClient
-    let backend: any Backend
+    package let client: HTTPClient
+    package let backend: any Backend
     private let hasAccount: Bool
 
     package init(client: HTTPClient, backend: any Backend, hasAccount: Bool) {
@@ -24,14 +24,14 @@ package struct APIClient: Sendable {
         }
     }
 
-    func mapper(for operation: Operation) -> ErrorMapper {
+    package func mapper(for operation: Operation) -> ErrorMapper {
         ErrorMapper(
             operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors, restated: backend.restated,
             signInProblem: backend.signInProblem)
     }
 
     /// Sets a call up with the options of the current task.
-    func prepare<Response>(_ endpoint: Endpoint<Response>) throws(NetworkError) -> Call<Response> {
+    package func prepare<Response>(_ endpoint: Endpoint<Response>) throws(NetworkError) -> Call<Response> {
         var call = try client.call(endpoint)
         let options = RequestOptions.current
         call.request.isBackground = options.isBackground

@@ -12,10 +12,7 @@ package struct ActivityRelay: HTTPObserver {
         switch event {
         case .started: observer.observe(.requestStarted)
         case .answered, .failed: observer.observe(.requestEnded)
-        case .progressed(let bytes, let total):
-            if case .withoutProgress = request.timeout {
-                observer.observe(.progress(.transferringBytes, done: bytes, total: total))
-            }
+        case .progressed: break
         case .willRetry(let error, let delay, let attempt):
             // It is not the command's failure yet, so it leaves no note.
             let cause = Trail.$current.withValue(nil) {

@@ -1,5 +1,5 @@
 package import Domain
-import Infrastructure
+package import Infrastructure
 
 /// What a request was for. The same status means different things to different operations.
 package enum Operation {
@@ -28,8 +28,8 @@ struct Mapped {
     }
 }
 
-/// The one place where a `NetworkError` becomes an `AppError`.
-struct ErrorMapper {
+/// Turns a `NetworkError` into an `AppError`. A repository may then look into a refusal, and say more exactly why.
+package struct ErrorMapper {
     let operation: Operation
     /// Whether someone was signed in, which tells a sign-in that has ended from one that never began.
     let hasAccount: Bool
@@ -39,7 +39,7 @@ struct ErrorMapper {
     var restated: (HTTPResponse) -> HTTPResponse = { $0 }
     var signInProblem: (HTTPResponse) -> AppError.SignInProblem? = { _ in nil }
 
-    func map(_ error: NetworkError) -> AppError {
+    package func map(_ error: NetworkError) -> AppError {
         let mapped = meaning(of: error)
         var result = mapped.error
         if case .write = operation, error.mayHaveLanded { result = .outcomeUnknown(cause: result) }
@@ -124,7 +124,7 @@ struct ErrorMapper {
 
 extension FieldError {
     /// A server's reason is cut short, and dropped if it is a page of markup.
-    init(serverField name: String, reason: String?) {
+    package init(serverField name: String, reason: String?) {
         let text = reason.flatMap { $0.isEmpty || $0.hasPrefix("<") ? nil : String($0.prefix(300)) }
         self.init(String(name.prefix(50)), .refusedByServer(text))
     }

@@ -1,21 +1,15 @@
 package import Domain
 package import Infrastructure
 
-/// One server's part of the folders. It is named after the URL, so a changed URL finds neither tokens nor writes.
+/// One server's part of the folders. It is named after the URL, so tokens are never sent to a changed one.
 package struct ServerFolders: Sendable {
-    package let data: String
-    package let cache: String
-    /// Writers share this lock, and whoever erases takes it alone. It stands outside what is erased.
-    package let writersLock: String
+    package let name: String
+    package let all: Folders
 
     package init(_ server: ServerProfile, in folders: Folders) {
-        let name = server.url == nil ? server.identity : Digest.name(for: server.identity)
-        data = "\(folders.data)/servers/\(name)"
-        cache = "\(folders.cache)/pictures/\(name)"
-        writersLock = "\(folders.data)/locks/\(name)"
+        name = server.url == nil ? server.identity : Digest.name(for: server.identity)
+        all = folders
     }
 
-    var accounts: String { data + "/accounts" }
-    package func data(of accountID: String) -> String { accounts + "/" + Digest.name(for: accountID) }
-    package func cache(of accountID: String) -> String { cache + "/" + Digest.name(for: accountID) }
+    package var data: String { "\(all.data)/servers/\(name)" }
 }

@@ -4,8 +4,7 @@ package import Infrastructure
 
 // What a server profile's settings mean: `ca` is a file of certificate authorities, `pin` is the digest of the one key
 // to accept, and `allow_http` permits plain http.
-// With `oauth` and `client_id`, users sign in through that OAuth 2 server. Some need a `scope` or an `audience` too.
-// `client_secret` has no value, and says that the keyring holds one.
+
 extension ServerProfile {
     /// - Throws: `invalidInput`.
     package func configuration(at url: String, userAgent: String) throws(AppError) -> ServerConfiguration {
@@ -17,15 +16,11 @@ extension ServerProfile {
         return configuration
     }
 
-    var settingsErrors: [FieldError] {
+    package var settingsErrors: [FieldError] {
         Validation { form in
             form.require(hasUsableURL, "url", else: .notAURL)
             form.require(settings["pin"] == nil || pinnedDigest != nil, "pin", else: .notADigest)
-            form.require(oauthServer?.hasUsableURL != false, "oauth", else: .notAURL)
-            form.require(
-                settings["oauth"] == nil || settings["client_id", default: ""] != "", "client-id", else: .required)
-            let needsOAuth = ["client_id", "client_secret", "scope", "audience"].contains { settings[$0] != nil }
-            form.require(settings["oauth"] != nil || !needsOAuth, "oauth", else: .required)
+
         }.errors
     }
 

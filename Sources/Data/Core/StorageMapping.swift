@@ -29,6 +29,6 @@ extension StorageError {
 }
 
 /// Runs work on files or a database, and maps its failure.
-func storing<Value>(_ work: () throws(StorageError) -> Value) throws(AppError) -> Value {
+package func storing<Value>(_ work: () throws(StorageError) -> Value) throws(AppError) -> Value {
     do { return try work() } catch { throw error.mapped }
 }

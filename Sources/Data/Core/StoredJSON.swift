@@ -1,8 +1,8 @@
 import Foundation
-import Infrastructure
+package import Infrastructure
 
 /// Strata's own files as JSON. One that cannot be read is damaged.
-enum StoredJSON {
+package enum StoredJSON {
     static func decode<Value: Decodable>(_ data: Data, at path: String) throws(StorageError) -> Value {
         do { return try JSONDecoder().decode(Value.self, from: data) } catch {
             throw StorageError(.damaged, path: path, cause: error.fieldPath ?? "not JSON")
@@ -21,7 +21,7 @@ enum StoredJSON {
         return try decode(data, at: path) as Value
     }
 
-    static func write(_ value: some Encodable, to path: String) throws(StorageError) {
+    package static func write(_ value: some Encodable, to path: String) throws(StorageError) {
         try Files.writePrivately(try encode(value, for: path, pretty: true) + [0x0A], to: path)
     }
 }

@@ -1,49 +1,42 @@
-import Domain
+package import Domain
+import Foundation
 import Infrastructure
 
 /// An RFC 3339 date.
-struct WireDate: Decodable {
-    let value: Timestamp
+package struct WireDate: Decodable {
+    package let value: Timestamp
 
-    init(from decoder: any Decoder) throws {
+    package init(from decoder: any Decoder) throws {
         guard let moment = Timestamp(rfc3339: try String(from: decoder)) else { throw decoder.unusableValue }
         value = moment
     }
 }
 
 /// An id that is a string or a whole number.
-struct WireID: Decodable {
-    let value: String
+package struct WireID: Decodable {
+    package let value: String
 
-    init(from decoder: any Decoder) throws {
+    package init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         value = try (try? container.decode(String.self)) ?? String(container.decode(Int.self))
     }
 }
 
-// These give what `decode` gives for `WireID`, `WireDate` and `[String]`. Its way for any type takes three times as long,
-// which counts where every record has several.
-extension KeyedDecodingContainer<AnyKey> {
-    func id(forKey key: Key) throws -> String {
-        try (try? decode(String.self, forKey: key)) ?? String(decode(Int.self, forKey: key))
-    }
+/// A price that is a string or a number. A number is read as `Decimal`, which is exact where `Double` is not.
+struct WirePrice: Decodable {
+    let value: Price
 
-    func timestamp(forKey key: Key) throws -> Timestamp {
-        try Timestamp(rfc3339: decode(String.self, forKey: key)) ?? decode(WireDate.self, forKey: key).value
-    }
-
-    func strings(forKey key: Key) throws -> [String] {
-        var list = try nestedUnkeyedContainer(forKey: key)
-        var strings: [String] = []
-        strings.reserveCapacity(list.count ?? 0)
-        while !list.isAtEnd { strings.append(try list.decode(String.self)) }
-        return strings
+    init(from decoder: any Decoder) throws {
+        let container = try decoder.singleValueContainer()
+        let text = try (try? container.decode(String.self)) ?? container.decode(Decimal.self).description
+        guard let price = try? Price(decimal: text) else { throw decoder.unusableValue }
+        value = price
     }
 }
 
 extension Decoder {
     /// The error for a value of the right type that still cannot be used.
-    var unusableValue: DecodingError {
+    package var unusableValue: DecodingError {
         .dataCorrupted(.init(codingPath: codingPath, debugDescription: "unusable value"))
     }
 }

@@ -14,18 +14,17 @@ extension UserEndpoints {
     package func user(withID id: String) -> Endpoint<User>? { nil }
 }
 
-/// Profiles, from the server. The user's own is also kept with the sign-in, where the offline mode lets it stand in.
+/// Profiles, from the server. The user's own is also kept with the sign-in.
 package struct RemoteUserRepository: UserRepository {
     private let api: APIClient
     private let endpoints: any UserEndpoints
     private let session: SessionFiles
-    private let mode: OfflineMode
 
-    package init(api: APIClient, endpoints: any UserEndpoints, session: SessionFiles, mode: OfflineMode) {
+    package init(api: APIClient, endpoints: any UserEndpoints, session: SessionFiles) {
         self.api = api
         self.endpoints = endpoints
         self.session = session
-        self.mode = mode
+
     }
 
     package func user(withID id: String) async throws(AppError) -> User {
@@ -34,11 +33,10 @@ package struct RemoteUserRepository: UserRepository {
     }
 
     package func profile() async throws(AppError) -> Snapshot<User> {
-        if mode == .always { return try storedProfile() }
-        return Snapshot(cache(try await api.send(endpoints.profile, to: .read())))
+        Snapshot(cache(try await api.send(endpoints.profile, to: .read())))
     }
 
-    package func cachedProfile() -> Snapshot<User>? { mode == .whenUnreachable ? try? storedProfile() : nil }
+    package func cachedProfile() -> Snapshot<User>? { nil }
 
     package func updateProfile(name: String?, bio: String?) async throws(AppError) -> User {
         guard let endpoint = endpoints.updateProfile(name: name, bio: bio) else {
@@ -47,12 +45,7 @@ package struct RemoteUserRepository: UserRepository {
         return cache(try await api.send(endpoint, to: .write()))
     }
 
-    private func storedProfile() throws(AppError) -> Snapshot<User> {
-        guard let account = try storing(session.account) else { throw .unauthorized(.notSignedIn) }
-        return Snapshot(account.user, from: .storedCopy(asOf: account.storedAt, isComplete: true))
-    }
-
-    /// The server's answer stands even if it cannot be stored: the older profile is shown with its age.
+    /// The server's answer stands even if it cannot be stored.
     private func cache(_ user: User) -> User {
         try? session.update(user)
         return user

@@ -11,43 +11,15 @@ public protocol AccountUseCase: Sendable {
     func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError) -> Account
     /// - Throws: `invalidInput`, `unsupported`, `outcomeUnknown` or an outage.
     func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError)
-    /// Signs out, and removes what is stored for the account.
-    /// - Returns: Whether the server ended the sign-in too.
-    /// - Throws: `conflict` if there are unsent writes that are not to be discarded, or `storage`.
-    func logout(discardingUnsent: Bool) async throws(AppError) -> Bool
-}
-
-/// What is kept on this machine for one account, or for all the accounts of one server. Each method throws `storage`.
-public protocol LocalData: Sendable {
-    /// Runs `work` while no task or process can add a write.
-    /// - Returns: What `work` returns.
-    func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
-    /// - Returns: The number of writes that the server has not confirmed.
-    func unsentCount() throws(AppError) -> Int
-    func erase() throws(AppError)
-}
-
-extension LocalData {
-    /// Erases, and runs `more` before any writer can go on. An unsent write is never dropped unasked.
-    func erase<Value>(discardingUnsent: Bool, then more: () throws(AppError) -> Value) throws(AppError) -> Value {
-        try withoutWriters { () throws(AppError) in
-            let unsent = discardingUnsent ? 0 : try unsentCount()
-            guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
-            try erase()
-            return try more()
-        }
-    }
+    /// - Returns: Whether the server ended the sign-in too. On this machine it has ended either way.
+    /// - Throws: `storage`.
+    func logout() async throws(AppError) -> Bool
 }
 
 /// Validates before any request.
 public struct DefaultAccountUseCase: AccountUseCase {
     private let auth: any AuthRepository
-    private let data: any LocalData
-
-    public init(auth: any AuthRepository, data: any LocalData) {
-        self.auth = auth
-        self.data = data
-    }
+    public init(auth: any AuthRepository) { self.auth = auth }
 
     public var capabilities: Set<Capability> { auth.capabilities }
 
@@ -73,8 +45,8 @@ public struct DefaultAccountUseCase: AccountUseCase {
         try await auth.changePassword(from: current, to: new)
     }
 
-    public func logout(discardingUnsent: Bool) async throws(AppError) -> Bool {
-        let tellServer = try data.erase(discardingUnsent: discardingUnsent, then: auth.forgetSignIn)
+    public func logout() async throws(AppError) -> Bool {
+        let tellServer = try auth.forgetSignIn()
         return await tellServer()
     }
 }

@@ -20,15 +20,19 @@ public enum AppError: Error, Equatable, Sendable {
     case cancelled
     /// A refusal with no meaning here. The server's code is only for people to quote.
     case unknown(code: Int)
-    /// A write waits in the outbox until the user decides about it.
-    indirect case parked(entry: Int, reason: AppError)
     /// The server took a write and passed over these of its values. Sending it again would not help.
     case partlySaved([FieldError])
+
+    // Here and in each type below, the cases after this mark are thrown only by the engine.
+    // MARK: Engine only
+    /// A write waits in the outbox until the user decides about it.
+    indirect case parked(entry: Int, reason: AppError)
     /// This build lacks the named thing, whatever the server can do.
     case notBuiltIn(String)
 
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
+        // MARK: Engine only
         case workingOffline
         /// The stored copy was asked for something that it has never held.
         case notStored
@@ -44,6 +48,7 @@ public enum AppError: Error, Equatable, Sendable {
         case ended
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
+        // MARK: Engine only
         case declined, codeExpired
         /// The password is right, and the server wants more than this app can give.
         case needsSecondFactor
@@ -57,6 +62,7 @@ public enum AppError: Error, Equatable, Sendable {
         case server(String)
         case file(String)
         case route
+        // MARK: Engine only
         case picture
         case outboxEntry(Int)
         case commandToUndo
@@ -73,6 +79,7 @@ public enum AppError: Error, Equatable, Sendable {
         case inUse(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
+        // MARK: Engine only
         case unsentWrites(Int)
         /// A new record is not on the server, which cannot tell whether it ever was.
         case lostOrDeleted(title: String)
@@ -96,16 +103,19 @@ public enum AppError: Error, Equatable, Sendable {
     }
 
     public enum ReplyProblem: Equatable, Sendable {
-        case empty, webPage, malformed, wrongProtocol, pagingStuck, listKeptChanging
+        case empty, webPage, malformed, wrongProtocol
         case field(String)
         case tooLarge(limit: Int)
         case tooManyValues(limit: Int)
-        case unreadableRows([UnreadableRow])
         case tooManyUnreadableRows(limit: Int)
+        // MARK: Engine only
+        case unreadableRows([UnreadableRow])
+        case pagingStuck, listKeptChanging
     }
 
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
+        // MARK: Engine only
         case misconfigured(place: String)
     }
 }
@@ -116,10 +126,22 @@ public struct FieldClash: Equatable, Sendable {
     public let base: String
     public let mine: String?
     public let theirs: String
-    /// Set where keeping both sides' changes would break one of the collection's rules.
+    /// Set where keeping both sides' changes would break a rule.
     public let brokenRule: ValidationError?
-    /// Whether `mine` was worked out from `base`, as by `+=`.
-    public var isComputed = false
+    /// Whether `mine` was worked out from `base`, as by adding to it.
+    public let isComputed: Bool
+
+    public init(
+        field: String, base: String, mine: String?, theirs: String, brokenRule: ValidationError? = nil,
+        isComputed: Bool = false
+    ) {
+        self.field = field
+        self.base = base
+        self.mine = mine
+        self.theirs = theirs
+        self.brokenRule = brokenRule
+        self.isComputed = isComputed
+    }
 }
 
 extension AppError {
@@ -131,14 +153,6 @@ extension AppError {
     public var isOutage: Bool {
         switch self {
         case .networkUnavailable, .timedOut, .server, .rateLimited: true
-        default: false
-        }
-    }
-
-    /// Whether a request was answered with a no. It does not say that the API itself gave that answer.
-    public var isRefusal: Bool {
-        switch self {
-        case .invalidInput, .forbidden, .notFound, .conflict, .unknown: true
         default: false
         }
     }

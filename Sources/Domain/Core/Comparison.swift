@@ -12,8 +12,6 @@ extension String {
     }
 
     /// The form in which names are compared. The way through capitals makes ß equal to ss.
-    var nameKey: String { evenlySpaced.uppercased().lowercased() }
+    package var nameKey: String { evenlySpaced.uppercased().lowercased() }
 
-    /// Tags keep their case.
-    public func isSameTag(as other: String) -> Bool { evenlySpaced == other.evenlySpaced }
 }

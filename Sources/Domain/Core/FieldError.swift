@@ -3,7 +3,7 @@ public struct FieldError: Equatable, Sendable {
     /// Stands for the input as a whole, in place of a field's name.
     public static let wholeInput = "request"
     /// More errors than this help no one, and would cost memory.
-    static let mostNamed = 1_000
+    package static let mostNamed = 1_000
 
     public let field: String
     public let reason: ValidationError
@@ -27,7 +27,7 @@ public enum ValidationError: Error, Equatable, Sendable {
     case tooLarge(bytes: Int)
     case notAWholeNumber(in: ClosedRange<Int>)
     case notOneOf([String])
-    case notAnEmail, doesNotMatch, notAnID, notADate, notAURL, notADigest, notSendable, taken
+    case notAnEmail, doesNotMatch, notAnID, notAURL, notADigest, notSendable, taken
     case notAPrice, priceOutOfRange, tooManyDecimals
     case ambiguousNumber(String)
     case sharedValue(byRecords: Int)
@@ -36,40 +36,21 @@ public enum ValidationError: Error, Equatable, Sendable {
     case tooLargeForServer
     /// The server answered as if this value had not been sent.
     case notKept(String)
-    /// This value was queued by a build in which the field had another name or type.
-    case noLongerFits(String)
-
-    // Breaches of a collection's own rules.
+    // Breaches of a rule that spans fields or time.
     case cannotChange(from: String, to: String)
     case lockedWhile(field: String, is: String)
     /// For a rule that no other case fits. The sentence is shown as it is.
     case breaksRule(String)
 
-    case notAPicture
-    case notAName, notAHeader, builtIn
-    case notForAPI(String)
-    case notAnAmount, setAndAdjusted
+    /// A reason of a module that builds on this one. That module words it too.
+    case other(OtherReason)
+}
 
-    case notInConflict
-    case notAComparison([String])
-    case joinedConditions
-    case tooManyConditions(maximum: Int)
-    /// A reference leads to no record. The text is that record's title if it is known, or else its id.
-    case noSuchRecord(String)
+/// A reason that `ValidationError` does not list.
+public struct OtherReason: Equatable, Sendable {
+    public let value: any Hashable & Sendable
 
-    case notText(encoding: String)
-    case unknownEncoding(String)
-    case noHeader, repeatedColumn, missingColumn, strayCells, splitPrice, brokenQuotes, spreadsheetFormat
-    case notJSON, notAJSONArray, notPlainValue
-    case tooManyCells(maximum: Int)
-    case tooManyRows(maximum: Int)
-    case cellTooLarge(bytes: Int)
-    case repeated(firstRow: Int)
-    case takesUpLines(ClosedRange<Int>)
-    /// Quotes have joined these lines into one cell, though they look like rows.
-    case joinedLines(ClosedRange<Int>)
-    case tooManyFaults(maximum: Int)
-    case noSuchColumn(String, among: [String])
-    case idWithoutOrigin, foreignReference, otherCollection
-    case recordGone, staleVersion, noVersion, hasUnsentWrites, looksLikeTotal
+    public init(_ value: some Hashable & Sendable) { self.value = value }
+
+    public static func == (left: Self, right: Self) -> Bool { AnyHashable(left.value) == AnyHashable(right.value) }
 }

@@ -26,12 +26,6 @@ public struct ServerProfile: Hashable, Sendable {
         self.headerNames = headerNames
     }
 
-    /// No header can have this name.
-    public static let clientSecretName = "the client secret"
-
-    /// What is kept in the keyring for it.
-    public var secretNames: [String] { headerNames + (settings["client_secret"] == nil ? [] : [Self.clientSecretName]) }
-
     /// The server that a URL stands for or, with nil or its name, the built-in one.
     /// - Throws: `notFound` for any other name, and `invalidInput` for a URL that cannot be used.
     public static func unnamed(_ choice: String?) throws(AppError) -> ServerProfile {

@@ -11,17 +11,21 @@ public struct Validation {
         if !holds { errors.append(FieldError(field, reason())) }
     }
 
-    mutating func limit(_ text: String, _ field: String, to maximum: Int) {
+    mutating func require(_ number: Int, _ field: String, in range: ClosedRange<Int>) {
+        require(range.contains(number), field, else: .notAWholeNumber(in: range))
+    }
+
+    package mutating func limit(_ text: String, _ field: String, to maximum: Int) {
         require(text.unicodeScalars.count <= maximum, field, else: .tooLong(maximum: maximum))
     }
 
     /// An id becomes one segment of a path, where these three would name something else however they are escaped.
-    mutating func id(_ text: String) {
+    package mutating func id(_ text: String) {
         require(!["", ".", ".."].contains(text), "id", else: .notAnID)
     }
 
     /// Reads a whole number. Returns nil when there is no text, or it is no such number.
-    mutating func number(_ text: String?, _ field: String, in range: ClosedRange<Int>) -> Int? {
+    package mutating func number(_ text: String?, _ field: String, in range: ClosedRange<Int>) -> Int? {
         guard let text else { return nil }
         if let number = Int(text), range.contains(number) { return number }
         errors.append(FieldError(field, .notAWholeNumber(in: range)))

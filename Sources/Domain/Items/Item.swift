@@ -1,30 +1,63 @@
-/// One thing in the catalogue.
-public typealias Item = Record<ItemFields>
+/// One thing in the catalogue: what the user can edit, and what the server keeps about it.
+public struct Item: Identifiable, Equatable, Sendable {
+    /// Opaque text from the server. It has a type of its own, so that it cannot be mixed up with a name or a user's id.
+    public struct ID: Hashable, Sendable, ExpressibleByStringLiteral, CustomStringConvertible {
+        public let text: String
 
-public struct ItemFields: RecordFields {
+        public init(_ text: String) { self.text = text }
+        public init(stringLiteral text: String) { self.text = text }
+
+        public var description: String { text }
+    }
+
+    public let id: ID
+    public var fields: ItemFields
+    /// Grows with each change on the server.
+    public var version: Int
+    public let createdAt: Timestamp
+    public var updatedAt: Timestamp
+    public var imageURL: String?
+    /// Whether it shows a write that has not reached the server yet. Only a repository with a store sets it.
+    public var isPending: Bool
+
+    public init(
+        id: ID, fields: ItemFields, version: Int, createdAt: Timestamp, updatedAt: Timestamp, imageURL: String? = nil,
+        isPending: Bool = false
+    ) {
+        self.id = id
+        self.fields = fields
+        self.version = version
+        self.createdAt = createdAt
+        self.updatedAt = updatedAt
+        self.imageURL = imageURL
+        self.isPending = isPending
+    }
+}
+
+/// What a user can edit in an item. Each property's initial value is its default.
+public struct ItemFields: Equatable, Sendable {
     public var name = ""
     public var price = Price.zero
+    /// One of `ItemRules.categories`, or any other that the server has.
     public var category = "other"
     public var description = ""
     public var tags: [String] = []
 
-    public static let fields: [Field<Self>] = [
-        Field("name", \.name, .required),
-        Field("price", \.price, .required),
-        Field("category", \.category, .oneOf(["electronics", "clothing", "books", "food", "other"])),
-        Field("description", \.description, .longText),
-        Field("tags", \.tags),
-    ]
-    public static let collection = CollectionName("item", plural: "items")
-    public static let schema = Schema(Self.self)
-    public static let hasPicture = true
-
     public init() {}
-}
 
-extension ListInput {
-    /// The items of one category.
-    public init(category: String, sort: String? = nil, pageSize: String? = nil, wantsAll: Bool = false) {
-        self.init(filters: ["category": category], sort: sort, pageSize: pageSize, wantsAll: wantsAll)
+    /// Each field's name, and its value as a user would type it. Changes and conflicts are shown from this list.
+    public var texts: [(field: String, text: String)] {
+        [
+            ("name", name), ("price", price.description), ("category", category), ("description", description),
+            ("tags", TagList.text(of: tags)),
+        ]
     }
+
+    /// The fields that differ from `old`, in the order of `texts`.
+    public func changes(from old: ItemFields) -> [(field: String, old: String, new: String)] {
+        zip(old.texts, texts).filter { $0.text != $1.text }.map { ($0.field, $0.text, $1.text) }
+    }
+
+    /// The value of the field with this name, as `texts` has it.
+    public func text(of field: String) -> String { texts.first { $0.field == field }?.text ?? "" }
 }

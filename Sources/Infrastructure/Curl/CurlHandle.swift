@@ -1,11 +1,11 @@
 import Foundation
 
 #if os(Linux) || os(macOS)
-    import CCurl
+    package import CCurl
 
     /// A libcurl easy handle, set up to reach one request's server. It is used by one thread at a time.
-    final class CurlHandle {
-        let easy: UnsafeMutableRawPointer?
+    package final class CurlHandle {
+        package let easy: UnsafeMutableRawPointer?
         private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
         private let sendingFlag = UnsafeMutablePointer<Int32>.allocate(capacity: 1)
         private var headerList: UnsafeMutablePointer<curl_slist>?
@@ -14,7 +14,7 @@ import Foundation
         private static let hasProxySetting = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"]
             .contains { (name: String) in getenv(name) != nil }
 
-        init(for request: HTTPRequest) {
+        package init(for request: HTTPRequest) {
             easy = curl_easy_init()
             errorText.initialize(to: 0)
             sendingFlag.initialize(to: 0)
@@ -49,7 +49,7 @@ import Foundation
         /// Whether a connection to the server was ready for the request. A proxy's CONNECT comes before that.
         var hasConnected: Bool { sendingFlag.pointee != 0 }
 
-        func error(for code: CURLcode, mayHaveLanded: Bool) -> NetworkError {
+        package func error(for code: CURLcode, mayHaveLanded: Bool) -> NetworkError {
             let general = String(cString: curl_easy_strerror(code))
             let detail = errorText.pointee == 0 ? general : String(cString: errorText)
             // libcurl quotes a proxy setting that it cannot use, or pieces of it, and one may hold a password.

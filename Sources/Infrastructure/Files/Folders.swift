@@ -18,6 +18,12 @@ public struct Folders: Equatable, Sendable {
         self.init(config: root + "/config", data: root + "/data", state: root + "/state", cache: root + "/cache")
     }
 
+    /// A folder with this name in each of the four.
+    public func appending(_ name: String) -> Folders {
+        Folders(
+            config: "\(config)/\(name)", data: "\(data)/\(name)", state: "\(state)/\(name)", cache: "\(cache)/\(name)")
+    }
+
     /// The XDG folders on Linux, and Application Support and Caches on Apple's platforms.
     public static func system(environment: [String: String]) -> Folders { Platform.folders(environment: environment) }
 }

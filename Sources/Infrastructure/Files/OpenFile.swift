@@ -5,7 +5,7 @@ public final class OpenFile: Sendable {
     let descriptor: Int32
     let path: String
 
-    init(_ path: String, flags: Int32, mode: mode_t = 0o600) throws(StorageError) {
+    package init(_ path: String, flags: Int32, mode: mode_t = 0o600) throws(StorageError) {
         let descriptor = open(path, flags | O_CLOEXEC, mode)
         guard descriptor >= 0 else { throw StorageError(errno: errno, path: path) }
         self.descriptor = descriptor

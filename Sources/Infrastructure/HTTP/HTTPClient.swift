@@ -3,7 +3,7 @@ public struct HTTPClient: Sendable {
     public let configuration: ServerConfiguration
     let transport: any HTTPTransport
     let middleware: [any HTTPMiddleware]
-    let stack: any HTTPTransport
+    package let stack: any HTTPTransport
 
     public init(configuration: ServerConfiguration, transport: any HTTPTransport, middleware: [any HTTPMiddleware]) {
         self.configuration = configuration
@@ -23,6 +23,15 @@ public struct Call<Response>: Sendable {
     public var request: HTTPRequest
     let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
     let stack: any HTTPTransport
+
+    package init(
+        request: HTTPRequest, read: @escaping @Sendable (HTTPResponse) throws(NetworkError) -> Response,
+        stack: any HTTPTransport
+    ) {
+        self.request = request
+        self.read = read
+        self.stack = stack
+    }
 
     public func fire() async throws(NetworkError) -> Response {
         do { return try read(try await stack.send(request)) } catch {

@@ -31,7 +31,7 @@ public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable
     }
 
     /// Takes one line of a reply's head. A status line begins a new head, as it does after a 100 Continue.
-    mutating func addHeadLine(_ line: String) {
+    package mutating func addHeadLine(_ line: String) {
         if line.utf8.starts(with: "HTTP/".utf8) {
             let code = line.utf8.drop { $0 != 0x20 }.dropFirst().prefix(3)
             self = HTTPResponse(HTTPStatus(String(code).flatMap { Int($0) } ?? 0))

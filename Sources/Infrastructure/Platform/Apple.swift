@@ -17,7 +17,6 @@
         /// `fsync` stops at the drive's cache here. It stands in only on a file system that cannot do better.
         static func flush(_ descriptor: Int32) -> Int32 { fcntl(descriptor, F_FULLFSYNC) == -1 ? fsync(descriptor) : 0 }
 
-        static var addressSpaceLimit: Int? { nil }
         static func unnamedFile(in folder: String) -> OpenFile? { nil }
         static func name(_ file: OpenFile, as path: String) -> Bool { false }
 

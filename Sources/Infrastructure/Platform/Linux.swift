@@ -21,12 +21,6 @@
             SecretTool(environment: environment, patience: patience)
         }
 
-        /// As `ulimit -v` sets it.
-        static var addressSpaceLimit: Int? {
-            var limit = rlimit()
-            return getrlimit(__rlimit_resource_t(RLIMIT_AS.rawValue), &limit) == 0 ? Int(exactly: limit.rlim_cur) : nil
-        }
-
         /// Returns when a file's bytes are on the disk, with 0, or else with -1.
         static func flush(_ descriptor: Int32) -> Int32 { fsync(descriptor) }
 

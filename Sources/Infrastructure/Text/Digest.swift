@@ -1,6 +1,8 @@
 /// Digests and random bytes.
 public enum Digest {
     public static func sha256(_ bytes: [UInt8]) -> [UInt8] { Platform.sha256(bytes) }
+    /// For protocols that prescribe it. It is too weak for anything else.
+    package static func sha1(_ bytes: [UInt8]) -> [UInt8] { Platform.sha1(bytes) }
 
     /// A short, stable stand-in for any text, which is safe as a file name.
     public static func name(for text: String) -> String { sha256(Array(text.utf8)).prefix(16).hex }

@@ -2,7 +2,7 @@ import Foundation
 import Infrastructure
 
 /// One way to misbehave, as real behaviour on the wire.
-struct Fault {
+package struct Fault {
     enum Kind: String, CaseIterable {
         case status, slow, stall
         case dropBefore = "drop-before"

@@ -1,7 +1,8 @@
-import Domain
 import Testing
 
 @testable import DataLayer
+@testable import DataTestSupport
+@testable import Domain
 @testable import Infrastructure
 @testable import TestSupport
 

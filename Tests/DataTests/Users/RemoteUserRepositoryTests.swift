@@ -1,8 +1,9 @@
-import Domain
 import Fakes
 import Testing
 
 @testable import DataLayer
+@testable import DataTestSupport
+@testable import Domain
 @testable import Infrastructure
 @testable import TestSupport
 
@@ -10,8 +11,8 @@ struct RemoteUserRepositoryTests {
     let folder = TemporaryFolder()
     var session: SessionFiles { SessionFiles(folder: folder.path, secrets: SecretStore(keyring: nil)) }
 
-    private func users(_ stub: StubTransport, mode: OfflineMode = .never) -> RemoteUserRepository {
-        RemoteUserRepository(api: stub.api(), endpoints: ReferenceBackend(), session: session, mode: mode)
+    private func users(_ stub: StubTransport) -> RemoteUserRepository {
+        RemoteUserRepository(api: stub.api(), endpoints: ReferenceBackend(), session: session)
     }
 
     @Test func a404NamesTheUser() async {
@@ -20,11 +21,4 @@ struct RemoteUserRepositoryTests {
         }
     }
 
-    @Test func offlineTheProfileComesFromTheSignInWithNoRequest() async throws {
-        try session.begin(.sample, tokens: Tokens(access: Secret("a"), refresh: Secret("r")))
-        let stub = StubTransport([:])
-        let profile = try await users(stub, mode: .always).profile()
-        #expect(profile.value == .sample && profile.isStale)
-        #expect(await stub.requests.isEmpty)
-    }
 }

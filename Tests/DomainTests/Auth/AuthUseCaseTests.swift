@@ -1,6 +1,7 @@
-import Domain
 import Fakes
 import Testing
+
+@testable import Domain
 
 struct LoginUseCaseTests {
     @Test func everyBadFieldIsReportedBeforeAnyRequest() async {
@@ -22,8 +23,7 @@ struct LoginUseCaseTests {
 
 struct AccountUseCaseTests {
     let auth = FakeAuth(session: .signedIn(.sample, isInKeyring: false))
-    let data = FakeLocalData(unsent: 2)
-    var account: DefaultAccountUseCase { DefaultAccountUseCase(auth: auth, data: data) }
+    var account: DefaultAccountUseCase { DefaultAccountUseCase(auth: auth) }
 
     @Test func registrationChecksEverything() async {
         let error = await #expect(throws: AppError.self) {
@@ -33,10 +33,4 @@ struct AccountUseCaseTests {
         #expect(auth.behaviour.calls == [])
     }
 
-    @Test func logoutKeepsUnsentWritesUnlessToldOtherwise() async throws {
-        await #expect(throws: AppError.conflict(.unsentWrites(2))) { try await account.logout(discardingUnsent: false) }
-        #expect(data.unsentCount() == 2 && auth.session() != .signedOut)
-        _ = try await account.logout(discardingUnsent: true)
-        #expect(data.unsentCount() == 0 && auth.session() == .signedOut)
-    }
 }

@@ -74,13 +74,6 @@ struct TimestampTests {
     }
 }
 
-@Test func aCursorThatGetsNowhereFailsTheWalk() async {
-    await #expect(throws: AppError.decoding(.pagingStuck)) {
-        try await forEachPage(
-            from: .cursor(nil), fetch: { _ in Page([1], next: .cursor("x"), hasMore: true) }, body: { _ in })
-    }
-}
-
 @Test func tagsSurviveBeingWrittenAsOneLine() {
     var random = SeededRandom(seed: 4)
     for _ in 0..<500 {

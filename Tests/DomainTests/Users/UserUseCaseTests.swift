@@ -1,6 +1,7 @@
-import Domain
 import Fakes
 import Testing
+
+@testable import Domain
 
 struct UserUseCaseTests {
     let users = FakeUsers()

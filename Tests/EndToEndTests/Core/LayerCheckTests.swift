@@ -6,10 +6,11 @@ import Testing
 struct LayerCheckTests {
     let folder = TemporaryFolder()
 
-    private func check(_ target: String, _ source: String) async throws -> Child.Result {
+    private func check(_ target: String, _ source: String, in file: String = "File.swift") async throws -> Child.Result
+    {
         try await Child([
             "/bin/sh", Project.root + "/Plugins/LayerCheck/check-imports.sh", target, folder.path + "/stamp",
-            try folder.write("File.swift", source),
+            try folder.write(file, source),
         ]).end()
     }
 
@@ -35,6 +36,20 @@ struct LayerCheckTests {
         for line in ["public import Infrastructure", "@_exported import Infrastructure"] {
             #expect(try await check("DataLayer", line).status == 1)
         }
+    }
+
+    @Test(arguments: [
+        "Domain", "DataLayer", "Presentation", "Terminal", "Commands", "AppRoot", "AppShell", "App", "DataTests",
+    ])
+    func theAppMayNotImportTheEngine(target: String) async throws {
+        for module in ["EngineDomain", "Composition", "EngineShell"] {
+            #expect(try await check(target, "import " + module).errors.contains("may not import " + module))
+        }
+    }
+
+    @Test(arguments: [("EngineShell", Int32(0)), ("Composition", 1)])
+    func mainMayImportTheEnginesShellAndNoMoreOfIt(module: String, status: Int32) async throws {
+        #expect(try await check("App", "import " + module, in: "Main.swift").status == status)
     }
 
     /// A package with Strata's plugin, and two layers of one line each.

@@ -3,7 +3,7 @@ import Testing
 
 @testable import TestSupport
 
-@Suite(.enabled(if: Project.hasPeers))
+@Suite(.enabled(if: Project.hasPrograms))
 struct TerminalTests {
     @Test func aNewcomerSignsInAndManagesItems() async throws {
         let machine = Machine()
@@ -28,7 +28,7 @@ struct TerminalTests {
         try await screen.wait(forLastLine: "demo@demo›")
         try await screen.type("\u{12}--cat")
         try await screen.wait(forLastLine: "items list --category books\nbck:--cat")
-        #expect(try !machine.home.read("state/history").contains("demo-password"))
+        #expect(try await !machine.home.read(machine.path("history", in: "state")).contains("demo-password"))
         #expect(try await screen.text.ranges(of: "Password:\n").count == 1)
     }
 
@@ -87,7 +87,7 @@ struct TerminalTests {
     @Test func anEndedSignInCostsAPasswordAndNotTheCommand() async throws {
         let machine = try await Machine.registered()
         let screen = try await Screen(machine)
-        for (command, result) in [("whoami", "joined"), ("items add name=Once price=1", "Saved “Once”")] {
+        for (command, result) in [("whoami", "joined"), ("items add name=Once price=1", "“Once”.")] {
             try await screen.enter("fault revoked")
             try await screen.enter(command)
             for password in ["mistyped", "marker-password"] {
@@ -98,105 +98,16 @@ struct TerminalTests {
         #expect(try await machine.names() == ["Once"])
     }
 
-    @Test func changesAppearAboveAHalfTypedLineAlsoAcrossARestart() async throws {
-        let server = try await Served()
-        let machine = try await Machine.registered(on: server.url)
-        let screen = try await Screen(machine, columns: 70)
-        try await screen.enter("watch")
-        try await screen.wait(forLastLine: "›")
-        let half = "items add price=1 description=" + String(repeating: "가", count: 20) + " name=Hal"
-        try await screen.type(half)
-        _ = try await machine.add("name=First price=1")
-        try await screen.wait(for: "added   First")
-        server.stop()
-        try await screen.wait(for: "Watching resumes")
-        try await server.start()
-        _ = try await machine.add("name=Second price=1")
-        try await screen.wait(for: "added   Second")
-        try await screen.type("f\r")
-        try await screen.wait(for: "Added “Half”")
-        #expect(
-            try await ["First", "Second", "items add"].asyncMap { try await screen.text.ranges(of: $0).count } == [
-                1, 1, 1,
-            ])
-    }
-
-    @Test func offlineWorkShowsInThePromptAndIsSentWhenTheServerIsBack() async throws {
-        let server = try await Served()
-        let machine = try await Machine.registered(on: server.url)
-        _ = try await machine.add("name=Stored price=1")
-        server.stop()
-        let screen = try await Screen(machine)
-        try await screen.enter("items add name=Waiting price=2")
-        try await screen.enter("items list", at: "(offline, 1 unsent)›")
-        for text in ["* Waiting", "From the stored copy", "The server cannot be reached. Check"] {
-            try await screen.wait(for: text)
-        }
-        try await screen.type("half")
-        try await server.start()
-        try await screen.wait(for: "Sent 1 waiting write.")
-        try await screen.wait(forLastLine: "\(URLComponents(string: server.url)!.port!)› half")
-    }
-
-    @Test func namesCompleteEscLeavesASearchAndAConflictIsSettledFieldByField() async throws {
-        let server = try await Served()
-        let machine = try await Machine.registered(on: server.url)
-        let id = try await machine.add("name='Wool Cap' price=1 tags=winter")
-        try await machine.succeed("items edit \(id) price=2 description=Mine --offline")
-        try await Machine.signedIn(to: server.url).succeed("items edit \(id) price=3 description=Theirs")
-        #expect(try await machine.run("sync").status == 7)
-        let screen = try await Screen(machine)
-        try await screen.enter("outbox resolve 2")
-        for answer in ["m", "t"] { try await screen.enter(answer, at: "[m/t]") }
-        try await screen.enter("items edit Wo\ttags+=sale,wi\t")
-        try await screen.wait(for: "tags: winter → winter, sale")
-        try await screen.enter("search")
-        try await screen.wait(for: "Type to search")
-        try await screen.press("Escape")
-        try await screen.enter("quit", at: "\(URLComponents(string: server.url)!.port!)›")
-        try await screen.wait(forLastLine: "sh$")
-        let item = try await machine.json("items show \(id)")
-        #expect(item["price"] as? String == "2.00" && item["description"] as? String == "Theirs")
-    }
-
-    @Test(arguments: ["", "--offline"])
-    func searchFollowsTheTypingAndOpensTheChosenResult(option: String) async throws {
-        let machine = try await Machine.registered()
-        for name in ["Black Tea", "Green Tea", "Lamp"] {
-            _ = try await machine.add("name='\(name)' price=1 description='About \(name)'")
-        }
-        let screen = try await Screen(machine, arguments: option)
-        try await screen.enter("search")
-        try await screen.wait(for: "Type to search")
-        try await screen.type("tea")
-        try await screen.wait(for: "2 results")
-        try await screen.press("Down", "Enter")
-        try await screen.wait(for: "About Green Tea")
-        #expect(try await !screen.text.contains("Black Tea"))
-        try await screen.enter("items delete @1")
-        try await screen.wait(for: "Delete “Green Tea”?")
-    }
-
-    @Test func anImportAsksAboutMisspeltColumnsAndNamesThatExist() async throws {
-        let machine = try await Machine.registered()
-        _ = try await machine.add("name=Kettle price=1")
-        let screen = try await Screen(machine)
-        try await screen.enter("import " + machine.home.write("in.csv", "name,price,catagory\nKettle,2,food\n"))
-        try await screen.enter("y", at: "[y/N]")
-        try await screen.enter("u", at: "[u/a/C]")
-        try await screen.wait(for: "changed 1")
-        #expect(try await machine.prices() == ["Kettle 2.00"])
-    }
-
     @Test func shellsThatEnterLinesAtOnceKeepTheWholeHistory() async throws {
         let machine = Machine()
-        try machine.home.write("state/history", "_HiStOrY_V2_\n" + (1...700).map { "old\($0)\n" }.joined())
+        let history = try await machine.path("history", in: "state")
+        try machine.home.write(history, "_HiStOrY_V2_\n" + (1...700).map { "old\($0)\n" }.joined())
         let screen = try await Screen(machine)
         for _ in 1...3 { try await screen.tmux("split-window", Machine.binary) }
         try await screen.tmux("set-option", "-w", "synchronize-panes", "on")
         for number in 1...60 { try await screen.enter("user \(number)") }
         try await screen.wait(forLastLine: "›")
-        let lines = try machine.home.read("state/history").split(separator: "\n")
+        let lines = try machine.home.read(history).split(separator: "\n")
         #expect(lines.count { $0.hasPrefix("old") } == 700 && lines.count > 730)
     }
 

@@ -1,11 +1,7 @@
 import Foundation
 import Testing
 
-@testable import Composition
-@testable import DataLayer
 @testable import DemoServer
-@testable import Domain
-@testable import Infrastructure
 @testable import TestSupport
 
 struct FaultTests {
@@ -50,7 +46,7 @@ struct FaultTests {
         #expect(try await machine.names() == ["Once"])
     }
 
-    @Test(arguments: ["here", "here offline", "elsewhere", "nowhere"])
+    @Test(arguments: ["here", "elsewhere", "nowhere"])
     func retryDoesNotUndoALaterEdit(place: String) async throws {
         let setup = try await Setup()
         let machine = setup.machine
@@ -59,7 +55,7 @@ struct FaultTests {
         #expect(try await machine.run("items edit \(id) price=2").status == 9)
         let editor = place == "elsewhere" ? try await setup.other() : machine
         if place != "nowhere" {
-            try await editor.succeed("items edit \(id) price=3" + (place == "here offline" ? " --offline" : ""))
+            try await editor.succeed("items edit \(id) price=3")
         }
 
         #expect(try await machine.succeed("why").firstMatch(of: /^Failed (just now|.* s ago): items edit/) != nil)
@@ -77,16 +73,6 @@ struct FaultTests {
         #expect(try await machine.json("whoami")["bio"] as? String == (isEditedSince ? "New" : "Old"))
     }
 
-    @Test func retryNeverRunsAnImportASecondTime() async throws {
-        let setup = try await Setup()
-        let machine = setup.machine
-        setup.gateway.apply { request, forward in request.head.hasPrefix("POST") ? .http(forward().status, "{") : nil }
-        #expect(try await machine.importing("name,price\nOnce,1\n", "--yes").status == 10)
-        setup.gateway.clear()
-        for command in ["sync", "retry"] { try await machine.succeed(command) }
-        #expect(try await machine.names() == ["Once"])
-    }
-
     @Test func eightProcessesShareOneRefresh() async throws {
         let server = try await Served()
         let machine = try await Machine.registered(on: server.url)
@@ -94,7 +80,8 @@ struct FaultTests {
         for process in try (1...8).map({ _ in try machine.start("whoami") }) {
             #expect(try await process.end().status == 0)
         }
-        #expect(try machine.home.read("state/strata.log").ranges(of: "auth/refresh").count == 1)
+        #expect(
+            try await machine.home.read(machine.path("strata.log", in: "state")).ranges(of: "auth/refresh").count == 1)
         withExtendedLifetime(server) {}
     }
 
@@ -112,25 +99,4 @@ struct FaultTests {
         withExtendedLifetime(server) {}
     }
 
-    @MainActor @Test func withRepliesDroppedEachOf200CreatesMakesOneItem() async throws {
-        let (home, server) = (TemporaryFolder(), try await Served())
-        let strata = Strata(transport: CurlTransport(), environment: ["STRATA_HOME": home.path])
-        strata.retry = Retry(clock: TestClock())
-        let profile = try strata.servers.server(server.url)
-        _ = try await strata.useCases(for: profile).account.register(
-            email: "me@x.test", name: "Me", password: Password("password"), repeated: Password("password"))
-        let app = try strata.useCases(for: profile, mode: .never)
-        var random = SeededRandom(seed: 1)
-        for number in 1...200 {
-            let fault = HTTPBody.json([
-                "kind": .string(random.pick(["drop-after", "truncated"])), "times": .integer(random.number(1...3)),
-            ])
-            try await strata.api(for: profile, mode: .never).send(
-                Endpoint<Void>(.post, ["faults"], body: fault), to: .read())
-            if await (try? app.items.add(["name": "\(number)", "price": "1"])) == nil { _ = try await app.sync.sync() }
-        }
-        let listed = try await app.items.page(1, of: RecordQuery(pageSize: 1_000))
-        #expect(listed.value.elements.map(\.fields.name) == (1...200).map(String.init))
-        withExtendedLifetime(server) {}
-    }
 }

@@ -1,8 +1,8 @@
-import Domain
 import Fakes
-import Presentation
 import Testing
 
+@testable import Domain
+@testable import Presentation
 @testable import TestSupport
 
 @MainActor

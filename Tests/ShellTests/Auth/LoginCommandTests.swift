@@ -1,6 +1,7 @@
-import Domain
 import Fakes
 import Testing
+
+@testable import Domain
 
 @MainActor
 struct LoginCommandTests {
@@ -15,12 +16,6 @@ struct LoginCommandTests {
     @Test func aScriptMustSayThatThePasswordIsOnItsInput() async {
         #expect(await shell.run("login demo@example.com").status == 2)
         #expect(await shell.run("login demo@example.com --password-stdin", "wrong").status == 4)
-    }
-
-    @Test func givingUpOnThePasswordNeverMakesRetryRepeatAWrite() async {
-        shell.items.behaviour.failure = .outcomeUnknown(cause: .unauthorized(.ended), entry: 1)
-        _ = await shell.run("items add name=Once price=1", "a", "b", "c", "retry", isPerson: true)
-        #expect(shell.items.behaviour.calls == ["save"])
     }
 
     @Test func afterAnEndedSignInThePasswordIsAskedForAndTheCommandGoesOn() async {

@@ -1,5 +1,6 @@
 import Composition
 import Domain
+import EngineDomain
 import Foundation
 import Infrastructure
 import Presentation
@@ -36,19 +37,19 @@ enum Shelf {
     }
 
     private static func add(title: String, price: String, with form: ItemFormViewModel) async {
-        form.draft = ["name": title, "price": price, "category": "books"]
+        form.draft = ItemDraft(name: title, price: price, category: "books")
         guard form.canSubmit else {
             return fail(form.errors.map { "\($0): \($1)" }.sorted().joined(separator: "\n"), status: 3)
         }
         await form.submit()
-        render(form.state) { ["Added \($0.record?.fields.name ?? "").", ""] }
+        render(form.state) { ["Added \($0.fields.name).", ""] }
     }
 
     private static func listBooks(with list: ItemListViewModel) async {
-        await list.show(ListInput(category: "books", sort: "name", pageSize: "25"))
+        await list.show(ItemQuery(category: "books", sort: .name, pageSize: 25))
         // A scrolling view would do this as its last row appears.
         while list.canLoadMore, list.state.failure == nil { await list.loadMore() }
-        render(list.state) { $0.value.page.elements.map { "- \($0.fields.name), \($0.fields.price)" } }
+        render(list.state) { $0.value.items.map { "- \($0.fields.name), \($0.fields.price)" } }
     }
 
     /// The whole view layer: a function of the state.

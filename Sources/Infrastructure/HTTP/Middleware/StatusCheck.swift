@@ -1,6 +1,8 @@
 /// Turns a reply that is not a success into an error, so that no failure's body is ever decoded as a result.
-struct StatusCheck: HTTPMiddleware {
-    func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
+package struct StatusCheck: HTTPMiddleware {
+    package init() {}
+
+    package func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         let response = try await next.send(request)
         if response.status.category == .success || request.expectedStatuses.contains(response.status) {
             return response

@@ -13,7 +13,7 @@ public final class LoginViewModel: FormViewModel<Account> {
     /// Whether to ask for an email address, and not a username.
     public var needsEmail: Bool { useCase.needsEmail }
 
-    override var draftErrors: [FieldError] { useCase.errors(name: name, password: password) }
+    public override var draftErrors: [FieldError] { useCase.errors(name: name, password: password) }
 
     /// The password is not kept afterwards, however it ends.
     public func submit() async {

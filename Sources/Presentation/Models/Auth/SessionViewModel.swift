@@ -1,7 +1,7 @@
 public import Domain
 
 /// Who is signed in.
-public final class SessionViewModel: Loader<Session> {
+public final class SessionViewModel: ViewModel<Session> {
     private let useCase: any AccountUseCase
 
     public init(_ useCase: any AccountUseCase) {

@@ -140,7 +140,8 @@ extension AppError {
             Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
         case .partlySaved(let errors):
             Wording(
-                "The server passed over part of what was sent. The rest was saved.", .checkServer, errors.map(\.detail))
+                "The server passed over part of what was sent. The rest was saved.", .askAdministrator,
+                errors.map(\.detail))
         case .conflict(.unfinishedCommand(let left)):
             Wording(
                 "An earlier command is not finished, and has \(left.counting("write")) left. Nothing new was written.",

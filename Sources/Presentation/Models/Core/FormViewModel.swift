@@ -1,17 +1,17 @@
-import Domain
+public import Domain
 import Observation
 
 /// What every form shares: errors by field, and a submit that runs once however often it is asked for.
 @Observable
-public class FormViewModel<Outcome: Sendable>: Loader<Outcome> {
+open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
     public private(set) var isSubmitting = false
 
     /// What is wrong with the draft as it stands. Each form overrides it.
-    var draftErrors: [FieldError] { [] }
+    open var draftErrors: [FieldError] { [] }
     /// False where the form has moved on since the submit that failed.
-    var isFailureAboutDraft: Bool { true }
+    open var isFailureAboutDraft: Bool { true }
     /// Whether a submit would do nothing.
-    var isLocked: Bool { isSubmitting }
+    open var isLocked: Bool { isSubmitting }
 
     /// The text to show beside each field: what is wrong with the draft, or else what the last submit was told.
     public var errors: [String: String] {
@@ -23,7 +23,7 @@ public class FormViewModel<Outcome: Sendable>: Loader<Outcome> {
 
     public var canSubmit: Bool { draftErrors.isEmpty && !isLocked }
 
-    func submitOnce(_ work: () async throws(AppError) -> Outcome) async {
+    package func submitOnce(_ work: () async throws(AppError) -> Outcome) async {
         guard !isLocked else { return }
         isSubmitting = true
         await load(work)

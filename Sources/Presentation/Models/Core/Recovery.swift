@@ -19,8 +19,10 @@ public enum Recovery: Equatable, Sendable {
 
     case freeSpace, checkFile, moveFileAside, unlockKeyring, upgrade
     case correctFile
-    case sendOrDiscardUnsent
     case showDetails
+
+    // Only the engine's failures have the rest.
+    case sendOrDiscardUnsent
 
     case goOnline, sync
     /// The user sends the rest of an interrupted command, or takes it back.

@@ -10,7 +10,7 @@ public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
 
     public init(_ useCase: any UserUseCase) { self.useCase = useCase }
 
-    override var draftErrors: [FieldError] { useCase.errors(name: name, bio: bio) }
+    public override var draftErrors: [FieldError] { useCase.errors(name: name, bio: bio) }
 
     /// Does nothing during a submit, whose answer is the latest profile.
     public func load() async {

@@ -1,0 +1,13 @@
+import DataLayer
+import Domain
+import EngineData
+import EngineDomain
+
+extension Wiring {
+    var importing: any ImportUseCase {
+        DefaultImportUseCase(engine: engine, files: files, origin: account.marks.origin)
+    }
+    var exporting: any ExportUseCase { DefaultExportUseCase(engine: engine, files: files) }
+
+    private var files: any RecordFiles { LocalRecordFiles(marks: account.marks) }
+}

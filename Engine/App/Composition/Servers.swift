@@ -1,0 +1,28 @@
+import AppRoot
+import DataLayer
+import Domain
+import EngineData
+public import EngineDomain
+
+extension Strata {
+    public var servers: any ServersUseCase { DefaultServersUseCase(repository: serverRepository) }
+
+    package static var apis: [String] { backends.map(\.name) }
+
+    var serverRepository: FileServerRepository {
+        FileServerRepository(
+            folders: installation.folders, secrets: installation.secrets, backends: Self.backends,
+            counters: Self.unsentCounters)
+    }
+}
+
+extension Wiring {
+    var serverCheck: any ServerCheckUseCase {
+        let probes: [[RemoteServerCheck.Probe?]] = [
+            remoteCollections.map(\.feedProbe),
+            [signal?.probe],
+        ]
+        return RemoteServerCheck(
+            api: api, users: account.backend, collections: remoteCollections, probes: probes.joined().compactMap { $0 })
+    }
+}

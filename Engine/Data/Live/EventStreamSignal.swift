@@ -1,0 +1,54 @@
+package import DataLayer
+package import Domain
+package import EngineInfrastructure
+package import Infrastructure
+
+/// A backend whose server-sent events each mean that some collection may have news.
+package protocol EventStreamEndpoints: Backend {
+    var events: Endpoint<Void> { get }
+    /// The request that an event calls for before others follow, if any.
+    func subscription(after event: ServerEvent, to collections: [RemoteCollection]) -> Endpoint<Void>?
+}
+
+package struct EventStreamSignal: RemoteSignal {
+    /// Such a stream has no ping, and is silent both when it is dead and when its token has gone bad. So it signals
+    /// this often by itself, and the read that follows finds out.
+    private static let checkInterval: Duration = .seconds(8)
+
+    private let api: APIClient
+    private let endpoints: any EventStreamEndpoints
+    private let collections: [RemoteCollection]
+
+    /// Nil for a backend that has no such stream.
+    package init?(api: APIClient, collections: [RemoteCollection]) {
+        guard let endpoints = api.backend as? any EventStreamEndpoints else { return nil }
+        self.api = api
+        self.endpoints = endpoints
+        self.collections = collections
+    }
+
+    package var endpoint: Endpoint<Void> { endpoints.events }
+
+    /// A server closes a stream that has been open for long, which is no interruption.
+    package func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError) {
+        let checking = Task { while (try? await Task.sleep(for: Self.checkInterval)) != nil { onSignal() } }
+        defer { checking.cancel() }
+        var opened: ContinuousClock.Instant
+        repeat {
+            opened = .now
+            try await readStream(onSignal)
+        } while .now - opened > Self.checkInterval && !Task.isCancelled
+    }
+
+    private func readStream(_ onSignal: () -> Void) async throws(AppError) {
+        let request: HTTPRequest
+        do { request = try api.prepare(endpoint).request } catch { throw api.mapper(for: .read()).map(error) }
+        for await result in api.client.events(request) {
+            let event = try result.mapError(api.mapper(for: .read()).map).get()
+            if let subscription = endpoints.subscription(after: event, to: collections) {
+                try await api.send(subscription, to: .read())
+            }
+            onSignal()
+        }
+    }
+}

@@ -1,0 +1,56 @@
+import Domain
+import EngineDomain
+import Infrastructure
+
+/// A column of an export, or a key of its objects.
+enum ExportColumn: Equatable {
+    case id
+    case field(FieldInfo)
+    case version, origin, imageURL, createdAt, updatedAt
+
+    static func all(of schema: Schema) -> [ExportColumn] {
+        [.id] + schema.fields.map(ExportColumn.field) + [.version, .origin] + (schema.hasPicture ? [.imageURL] : []) + [
+            .createdAt, .updatedAt,
+        ]
+    }
+
+    var name: String {
+        switch self {
+        case .id: "id"
+        case .field(let field): field.name
+        case .version: "version"
+        case .origin: "origin"
+        case .imageURL: "image_url"
+        case .createdAt: "created_at"
+        case .updatedAt: "updated_at"
+        }
+    }
+
+    func text(of record: AnyRecord, _ marks: ExportMarks) -> String {
+        switch self {
+        case .id: record.id
+        case .field(let field): record.fields.text(of: field)
+        case .version: String(marks.version(of: record))
+        case .origin: marks.origin
+        case .imageURL: record.imageURL ?? ""
+        case .createdAt: record.createdAt.rfc3339
+        case .updatedAt: record.updatedAt.rfc3339
+        }
+    }
+
+    fileprivate func json(of record: AnyRecord, _ marks: ExportMarks) -> JSONValue {
+        switch self {
+        case .field(let field): record.fields[field] == .text("") ? .null : field.json(record.fields[field])
+        case .version: .integer(marks.version(of: record))
+        case .imageURL: .string(record.imageURL)
+        case .id, .origin, .createdAt, .updatedAt: .string(text(of: record, marks))
+        }
+    }
+}
+
+extension [ExportColumn] {
+    /// A record as one line of JSON, with its keys in the columns' order, which `JSONEncoder` does not keep.
+    func object(for record: AnyRecord, _ marks: ExportMarks) -> JSONValue {
+        .members(map { ($0.name, $0.json(of: record, marks)) })
+    }
+}

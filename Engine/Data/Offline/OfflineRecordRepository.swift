@@ -1,0 +1,180 @@
+package import Domain
+package import EngineDomain
+import Synchronization
+
+/// Wraps a collection on a server, behind the same protocol. Reads fill the stored copy, or come from it as the
+/// offline mode allows. Writes go through the outbox, in OfflineWrites.swift.
+package final class OfflineRecordRepository: RecordRepository {
+    let engine: SyncEngine
+    let collection: SyncedCollection
+    /// What `baseForWrite` has just fetched. A write that is based on it need not fetch it again.
+    let justFetched = Mutex<AnyRecord?>(nil)
+    var copy: any StoredCopy { collection.copy }
+    var outbox: any Outbox { engine.outbox }
+
+    package init(_ collection: SyncedCollection, in engine: SyncEngine) {
+        self.engine = engine
+        self.collection = collection
+    }
+
+    package var schema: Schema { collection.schema }
+
+    package func changes() -> AsyncStream<Void> { copy.changes() }
+
+    package func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
+        Page<AnyRecord>
+    > {
+        if engine.mode == .always {
+            return Snapshot(try storedPage(of: query, at: position), from: try copy.state().source)
+        }
+        // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
+        // If the outbox cannot be read, storing the answer fails too, and that is reported.
+        let hasUnsent = ((try? outbox.count()) ?? 0) > 0
+        let serverCanAnswer =
+            collection.server.capabilities.contains(.queries) && query.filters.allSatisfy(\.isSimple)
+            && Set(query.filters.map(\.field.name)).count == query.filters.count
+        if hasUnsent || query.pageSize == nil || !serverCanAnswer {
+            try await collection.refreshCopy()
+            return Snapshot(try storedPage(of: query, at: position))
+        }
+        let page = try await collection.server.page(of: try outbox.withCurrentIDs(query), at: position).value
+        do { try collection.cache(page.elements) } catch { return Snapshot(page, storageProblem: error) }
+        return Snapshot(page)
+    }
+
+    package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
+        engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
+    }
+
+    package func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
+        if engine.mode != .always { try await collection.refreshCopy() }
+        try copy.requireEveryRecord()
+        let query = try outbox.withCurrentIDs(query)
+        let stream = RecordStream { [copy] body throws(AppError) in
+            try copy.forEachRecord(of: query) { record throws(AppError) in
+                if Task.isCancelled { throw .cancelled }
+                body(record)
+            }
+        }
+        return Snapshot(stream, from: engine.mode == .always ? try copy.state().source : .server)
+    }
+
+    package func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
+        if engine.mode != .always { try await collection.refreshCopy() }
+        return try ids.map { id throws(AppError) in try copy.record(withID: id) }.compactMap { $0 }
+    }
+
+    package func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? {
+        guard engine.mode == .whenUnreachable, let state = try? copy.state(), state.asOf != nil else { return nil }
+        return try? Snapshot(storedPage(of: query, at: position), from: state.source)
+    }
+
+    package func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? {
+        engine.mode == .never ? nil : try? storedRecord(withID: id)
+    }
+
+    /// That write went round the outbox, so no earlier command is the last one any more. If the copy cannot take the
+    /// record now, the next sync brings it.
+    package func cache(_ record: AnyRecord) {
+        try? outbox.noteCommand(.irreversible("image upload"))
+        try? collection.cache([record.withAbsentAsEmpty])
+    }
+
+    package func otherFields() -> [String] { (try? copy.state().otherFields) ?? [] }
+
+    package func cachedID(for text: String) -> String? {
+        var resolver = ReferenceResolver(collection)
+        return try? resolver.resolve(text).get()
+    }
+
+    /// A name may have passed to another record, so only a copy that is up to date can say what it means.
+    package func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution {
+        var resolver = ReferenceResolver(collection)
+        if let id = try resolver.id(text) { return .success(id) }
+        guard engine.mode != .always else { return try resolver.resolve(text) }
+        do throws(AppError) {
+            // Filling a copy takes long, so an id does not wait for that.
+            if try !copy.state().isComplete, try await isID(text) { return .success(text) }
+            try await collection.refreshCopy()
+        } catch {
+            // With no server at all, the copy stands in as it does offline, and the write is queued.
+            let isAbsent = error == .networkUnavailable(.refused) || error == .networkUnavailable(.nameNotFound)
+            guard isAbsent, engine.mode == .whenUnreachable, let id = cachedID(for: text) else { throw error }
+            return .success(id)
+        }
+        return try resolver.resolve(text)
+    }
+
+    private func isID(_ text: String) async throws(AppError) -> Bool {
+        guard !text.contains(where: \.isSpace), text != ".", text != ".." else { return false }
+        do { return try await collection.reread(text) != nil } catch {
+            if case .decoding(.field) = error { return true }
+            guard error.isRefusal else { throw error }
+            return false
+        }
+    }
+
+    package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
+        // So that a delete which is still in the outbox can be repeated.
+        if let last = unsentWrites(to: id).last?.write, last.isDelete { return last.base }
+        if engine.mode == .always { return try storedRecord(withID: id).value }
+        do throws(AppError) {
+            do {
+                let record = try await freshRecord(withID: id).value
+                justFetched.withLock { $0 = record }
+                return record
+            } catch {
+                if error.isRefusal { try await collection.confirmThatTheAPIAnswers() }
+                throw error
+            }
+        } catch {
+            guard error.isOutage, let stored = cachedRecord(withID: id) else { throw error }
+            return stored.value
+        }
+    }
+
+    /// If the outbox cannot be read, whatever is stored next fails too, and that is reported.
+    func unsentWrites(to id: String) -> [OutboxEntry] {
+        (try? outbox.entries(for: outbox.currentID(for: id), in: schema.name, limit: .max)) ?? []
+    }
+
+    /// The server's record, with any unsent writes on top.
+    ///
+    /// A 404 does not drop the stored record. A proxy can answer 404 too, and the feed would never send it again.
+    private func freshRecord(withID typed: String) async throws(AppError) -> Snapshot<AnyRecord> {
+        let meant = (try? outbox.current(RecordIdentity(typed))) ?? RecordIdentity(typed)
+        let id = meant.id
+        let unsent = unsentWrites(to: id)
+        var confirmed: AnyRecord?
+        var problem: AppError?
+        if unsent.first?.write.isCreate != true {
+            let before = try? copy.confirmedRecord(withID: id)
+            let fresh = try await collection.server.record(withID: id).value
+            do { try collection.cache(fresh, inPlaceOf: before) } catch { problem = error }
+            guard meant.matches(fresh) else { throw notFound(typed) }
+            confirmed = fresh.withAbsentAsEmpty
+        }
+        guard let record = OutboxEntry.overlay(unsent, on: confirmed) else { throw notFound(typed) }
+        return Snapshot(record, storageProblem: problem)
+    }
+
+    private func storedRecord(withID typed: String) throws(AppError) -> Snapshot<AnyRecord> {
+        let meant = try outbox.current(RecordIdentity(typed))
+        let id = meant.id
+        let state = try copy.state()
+        if let record = try copy.record(withID: id), meant.matches(record) {
+            return Snapshot(record, from: state.source)
+        }
+        if let row = try copy.unreadableRows().first(where: { $0.id == id }) { throw .decoding(.unreadableRows([row])) }
+        throw state.isComplete || !unsentWrites(to: id).isEmpty ? notFound(typed) : .networkUnavailable(.notStored)
+    }
+
+    private func storedPage(of query: RecordQuery, at position: PagePosition) throws(AppError) -> Page<AnyRecord> {
+        if query.pageSize == nil { try copy.requireEveryRecord() }
+        var page = try copy.page(position.number ?? 1, of: try outbox.withCurrentIDs(query))
+        page.unreadable = try copy.unreadableRows()
+        return page
+    }
+
+    func notFound(_ id: String) -> AppError { .notFound(.record(schema.name.singular, id: id)) }
+}

@@ -1,0 +1,113 @@
+package import Domain
+package import EngineDomain
+import Synchronization
+
+// Every write is in the outbox before anything is sent, so one path is right online, offline and after a crash.
+extension OfflineRecordRepository {
+    package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
+        let isBaseFresh = justFetched.withLock { $0.take() } == write.base
+
+        if let last = unsentWrites(to: write.base.id).last, !write.isCreate,
+            last.write.base.identity.matches(write.base)
+        {
+            if last.write.isDelete, !write.isDelete, !engine.isParked(last) { throw notFound(write.base.id) }
+            // The same write is already queued: resend that entry instead of adding another.
+            if write.changesNothing || write.isDelete && last.write.isDelete { return try await resend(last) }
+            if let corrected = try correctRejectedWrite(with: write, key: key) { return try await resend(corrected) }
+        }
+        if write.changesNothing { return WriteResult(write.base, .unchanged) }
+        if engine.mode == .always { return engine.queued(try enqueue(write, key: key), reason: nil) }
+
+        // Locked before the entry exists, so that no other sender can settle it without this caller hearing how.
+        let lock: any OutboxLock
+        do { lock = try await outbox.lock() } catch {
+            guard engine.mode == .whenUnreachable, case .storage(.busy, _) = error else { throw error }
+            return engine.queued(try enqueue(write, key: key), reason: error)
+        }
+        defer { lock.release() }
+        return try await send(
+            try enqueue(write, key: key), with: OutboxSender(engine, fresh: isBaseFresh ? [schema.name] : []))
+    }
+
+    private func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
+        try outbox.atomically { () throws(AppError) in
+            try copy.markStarted()
+            if Task.isCancelled { throw .cancelled }
+            let entry = try engine.enqueue(write, key: key)
+            try outbox.noteCommand(.writes(entry.number...entry.number))
+            return entry
+        }
+    }
+
+    private func send(_ entry: OutboxEntry, with sender: OutboxSender) async throws(AppError) -> WriteResult<
+        FieldValues
+    > {
+        let delivery: OutboxSender.Delivery
+        do { delivery = try await sender.send(through: entry) } catch {
+            // The database failed with the entry in it, so a later sync may still send it.
+            if case .outcomeUnknown = error { throw error }
+            throw .outcomeUnknown(cause: error, entry: entry.number)
+        }
+        switch delivery {
+        case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
+        case .untried: return try withdraw(entry, because: .cancelled)
+        case .left(let left, let error) where left.state == .unknown:
+            // After Ctrl-C, nothing behind the prompt may finish it.
+            if Task.isCancelled { try? outbox.hold(left.number...left.number) }
+            throw error
+        case .left(let left, _) where left.state == .queued && Task.isCancelled:
+            return try withdraw(left, because: .cancelled)
+        case .left(let left, let error)
+        where left.state == .queued && engine.mode == .whenUnreachable && error != .cancelled:
+            return engine.queued(left, reason: error)
+        case .left(let left, let error): return try withdraw(left, because: error)
+        }
+    }
+
+    /// The caller gets the error now, so the entry is removed instead of being kept for later. It always throws.
+    private func withdraw(_ entry: OutboxEntry, because reason: AppError) throws(AppError) -> WriteResult<FieldValues> {
+        do {
+            try outbox.atomically { () throws(AppError) in
+                try outbox.discard(entry)
+                try outbox.forgetCommand(of: entry)
+            }
+        } catch {
+            throw .outcomeUnknown(cause: error, entry: entry.number)
+        }
+        throw reason
+    }
+
+    /// For an entry that was in the outbox before this call. It stays there if it fails.
+    private func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        if let misfit = entry.write.misfit { throw .parked(entry: entry.number, reason: misfit) }
+        if engine.isParked(entry) { throw entry.holdUp }
+        if engine.mode == .always { return engine.queued(entry, reason: nil) }
+        let lock = try await outbox.lock()
+        defer { lock.release() }
+        do { return try await engine.resend(entry) } catch {
+            if Task.isCancelled { try? outbox.hold(entry.number...entry.number) }
+            guard error.isOutage else { throw error }
+            guard engine.mode == .whenUnreachable else { throw .parked(entry: entry.number, reason: error) }
+            return engine.queued(entry, reason: error)
+        }
+    }
+
+    /// A rejected write holds up every later one to its record. So an edit joins it, and it is queued again.
+    private func correctRejectedWrite(with edit: Write, key: String) throws(AppError) -> OutboxEntry? {
+        try outbox.atomically { () throws(AppError) in
+            let entries = unsentWrites(to: edit.base.id)
+            let edit = try engine.withReferents(edit)
+            let writes = entries.map(\.write) + [edit]
+            guard let first = entries.first, case .rejected = first.state, !writes.contains(where: \.isDelete) else {
+                return nil
+            }
+            let corrected = OutboxEntry(number: first.number, write: Write(joining: writes), key: key, state: .queued)
+            for later in entries.dropFirst() { try outbox.remove(later.number) }
+            try outbox.update(corrected)
+            var before = first
+            before.write = Write(joining: entries.map(\.write))
+            try outbox.noteCommand(.correction(edit, of: before))
+            return corrected
+        }
+    }
+}

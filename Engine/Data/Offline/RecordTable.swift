@@ -1,0 +1,121 @@
+import Domain
+import EngineDomain
+import Infrastructure
+
+/// One collection's table. It has a column for each field. TableShape.swift fits it to this build's fields.
+///
+/// A record with unsent writes has a pending row, and the server's row is hidden behind it, so that one query can
+/// filter, sort and page both kinds. Names in the SQL come from the program, and values are always bound.
+final class RecordTable: Sendable {
+    /// No UTF-8 text holds this byte, so it can fence any tag.
+    private static let fence: UInt8 = 0xFF
+    private static let ownColumns = ["id", "pending", "version", "created_at", "updated_at", "image_url"]
+
+    let schema: Schema
+    let name: String
+    let searchIndex: String
+    let collection: SQLValue
+    /// How rows that tie are ordered.
+    let orderOfIDs: String
+    let select: String
+    let selectConfirmed: String
+    let insert: String
+    let delete: String
+    let hideConfirmed: String
+    let changes = Broadcast()
+    let sortedTexts: [FieldInfo]
+
+    init(_ schema: Schema, sortsIDsAsNumbers: Bool) {
+        self.schema = schema
+        name = "records_" + schema.name.plural
+        searchIndex = "search_" + schema.name.plural
+        collection = .text(schema.name.plural)
+        orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
+        sortedTexts = schema.fields.filter { $0.kind == .text && $0.isSortable }
+        let read = Self.ownColumns + schema.fields.map(\.column)
+        let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "hidden"]
+        let mayBeSaved = """
+            iif(pending, EXISTS (SELECT 1 FROM outbox WHERE record_id = \(name).id AND state = 'unknown'
+                AND collection = '\(schema.name.plural)'), 0)
+            """
+        select = "SELECT \(read.joined(separator: ", ")), \(mayBeSaved) FROM \(name)"
+        selectConfirmed = select + " WHERE id = ? AND pending = 0"
+        delete = "DELETE FROM \(name) WHERE id = ? AND pending = ?"
+        hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
+        insert =
+            "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
+    }
+
+    /// The arguments of `insert`.
+    func row(for record: AnyRecord) -> [SQLValue] {
+        var row: [SQLValue] = [
+            .text(record.id), .flag(record.isPending), .integer(record.version),
+            .integer(record.createdAt.microseconds),
+            .integer(record.updatedAt.microseconds), .text(record.imageURL),
+        ]
+        row.reserveCapacity(row.count + schema.fields.count + sortedTexts.count + 1)
+        var texts: [String] = []
+        texts.reserveCapacity(8)
+        for field in schema.fields {
+            switch record.fields[field] {
+            case .text(let text):
+                row.append(.text(text))
+                if field.isSearched { texts.append(text) }
+            case .list(let tags):
+                row.append(.blob(Self.fenced(tags)))
+                texts += tags
+            case .number(let number): row.append(.integer(number))
+            case .empty: row.append(.text(nil))
+            case .unknown: row.append(.blob([]))
+            }
+        }
+        for field in sortedTexts { row.append(.text(record.fields[field].text?.folded)) }
+        row.append(.text(.searchable(texts)))
+        return row
+    }
+
+    /// Reads a row of `select`.
+    func record(from row: Rows) -> AnyRecord {
+        let fields = FieldValues(schema) { field in
+            let column = Int32(Self.ownColumns.count + field.index)
+            return switch (row.kind(column), field.kind) {
+            case (.null, _): .empty
+            case (.blob, _): Self.tags(fencedIn: row.bytes(column))
+            case (_, .wholeNumber), (_, .price), (_, .yesOrNo): .number(row.integer(column))
+            default: .text(row.text(column))
+            }
+        }
+        var record = AnyRecord(
+            id: row.text(0), fields: fields, version: row.integer(2),
+            createdAt: Timestamp(microseconds: row.integer(3)),
+            updatedAt: Timestamp(microseconds: row.integer(4)), imageURL: row.optionalText(5),
+            isPending: row.integer(1) != 0)
+        record.mayBeSaved = record.isPending && row.integer(Int32(Self.ownColumns.count + schema.fields.count)) != 0
+        return record
+    }
+
+    static func fenced(_ tags: [String]) -> [UInt8] {
+        tags.reduce(into: [fence]) { bytes, tag in
+            bytes.append(contentsOf: tag.utf8)
+            bytes.append(fence)
+        }
+    }
+
+    /// Even a list of no tags has one fence, so no bytes at all can stand for an unknown value of any kind.
+    static func tags(fencedIn bytes: UnsafeRawBufferPointer) -> FieldValue {
+        guard !bytes.isEmpty else { return .unknown }
+        var tags: [String] = []
+        var start = 1
+        for end in bytes.indices.dropFirst() where bytes[end] == fence {
+            tags.append(String(decoding: bytes[start..<end], as: UTF8.self))
+            start = end + 1
+        }
+        return .list(tags)
+    }
+}
+
+extension FieldInfo {
+    var column: String { "f_" + name }
+    /// A text sorts by a folded copy of itself.
+    var sortColumn: String { kind == .text ? "sort_" + name : column }
+}

@@ -1,0 +1,139 @@
+import Domain
+import EngineDomain
+import Foundation
+import Infrastructure
+
+// What the outbox remembers of commands: the last two, their writes that have left, jobs, and holds.
+
+extension SQLiteOutbox {
+    /// The command before this one is kept too, since this one may yet be withdrawn and so write nothing.
+    func noteCommand(_ command: LoggedCommand) throws(AppError) {
+        var details = [SQLValue](repeating: .text(nil), count: 5)
+        switch command {
+        case .writes: break
+        case .irreversible(let name): details[0] = .text(name)
+        case .correction(let edit, let earlier):
+            details[1...] = [
+                .text(earlier.collection.plural), OutboxRow.value(of: edit), OutboxRow.value(of: earlier.write),
+                OutboxRow.values(of: earlier.state).detail,
+            ]
+        }
+        try atomically { () throws(AppError) in
+            try run("DELETE FROM commands WHERE turn < (SELECT max(turn) FROM commands)")
+            try run(
+                "DELETE FROM sent WHERE NOT EXISTS (SELECT 1 FROM commands WHERE number BETWEEN first_entry AND last_entry)"
+            )
+            try run(
+                """
+                INSERT INTO commands (first_entry, last_entry, irreversible, collection, correction, earlier, rejection)
+                VALUES (?, ?, ?, ?, ?, ?, ?)
+                """, (command.entries ?? 0...0).bounds + details)
+        }
+    }
+
+    func lastCommand() throws(AppError) -> LoggedCommand? {
+        // The first five columns are those of an entry.
+        let sql = """
+            SELECT first_entry, '', earlier, 'rejected', rejection, last_entry, irreversible, collection, correction
+            FROM commands ORDER BY turn DESC
+            """
+        return try account.read { database throws(StorageError) in
+            guard let row = try database.row(sql) else { return nil }
+            if let name = row.optionalText(6) { return .irreversible(name) }
+            guard let collection = row.optionalText(7) else { return .writes(row.range(0, 5)) }
+            guard let schema = table(named: collection)?.schema else { return nil }
+            return .correction(
+                try write(in: row, column: 8, schema, database),
+                of: try OutboxRow.entry(from: row, schema: schema, in: database))
+        }
+    }
+
+    func forgetCommand(of entry: OutboxEntry) throws(AppError) {
+        try run("DELETE FROM commands WHERE first_entry = ?1 AND last_entry = ?1", [.integer(entry.number)])
+    }
+
+    func forgetUndoneCommand() throws(AppError) {
+        try atomically { () throws(AppError) in
+            if case .writes(let entries) = try lastCommand() {
+                try run("DELETE FROM jobs WHERE first_entry = ? AND last_entry = ?", entries.bounds)
+            }
+            try run("DELETE FROM commands")
+            try run("DELETE FROM sent")
+        }
+    }
+
+    func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError) {
+        let record = (saved ?? entry.write.base).identity
+        try run(
+            """
+            REPLACE INTO sent SELECT number, collection, write, ?2, ?3, ?4 FROM outbox
+            WHERE number = ?1 AND EXISTS (SELECT 1 FROM commands WHERE ?1 BETWEEN first_entry AND last_entry)
+            """,
+            [
+                .integer(entry.number), .text(record.id), .integer(saved?.checksum),
+                .integer(record.createdAt?.microseconds),
+            ])
+        try remove(entry.number)
+    }
+
+    func sentWrite(_ number: Int) throws(AppError) -> SentWrite? {
+        try account.read { database throws(StorageError) in
+            let sql = "SELECT collection, write, id, created_at, checksum FROM sent WHERE number = ?"
+            guard let row = try database.row(sql, [.integer(number)]), let schema = table(named: row.text(0))?.schema
+            else { return nil }
+            return SentWrite(
+                write: try write(in: row, column: 1, schema, database), record: row.identity(2, 3),
+                checksum: row.isNull(4) ? nil : row.integer(4))
+        }
+    }
+
+    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
+        try run("REPLACE INTO jobs VALUES (?, ?, ?)", [.text(name)] + entries.bounds)
+    }
+
+    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>? {
+        try account.read { database throws(StorageError) in
+            try database.row("SELECT first_entry, last_entry FROM jobs WHERE name = ?", [.text(name)])?.range(0, 1)
+        }
+    }
+
+    func hasJob(startingWith prefix: String) throws(AppError) -> Bool {
+        try account.read { database throws(StorageError) in
+            try database.row("SELECT 1 FROM jobs WHERE instr(name, ?) = 1", [.text(prefix)]) != nil
+        }
+    }
+
+    func hold(_ entries: ClosedRange<Int>) throws(AppError) {
+        if try !holds().contains(entries) { try run("INSERT OR IGNORE INTO holds VALUES (?, ?)", entries.bounds) }
+    }
+
+    func releaseHolds(within entries: ClosedRange<Int>) throws(AppError) {
+        if try !holds().isEmpty {
+            try run("DELETE FROM holds WHERE first_entry >= ? AND last_entry <= ?", entries.bounds)
+        }
+    }
+
+    func holds() throws(AppError) -> [ClosedRange<Int>] {
+        try account.read { database throws(StorageError) in
+            try database.query("SELECT first_entry, last_entry FROM holds").map { $0.range(0, 1) }
+        }
+    }
+
+    private func write(in row: Rows, column: Int32, _ schema: Schema, _ database: Database) throws(StorageError)
+        -> Write
+    {
+        do { return try Data(row.blob(column)).decodedJSON { try OutboxRow.write(from: $0, schema) } } catch {
+            throw StorageError(.damaged, path: database.path, cause: "a write of the last command")
+        }
+    }
+}
+
+extension Rows {
+    fileprivate func range(_ first: Int32, _ last: Int32) -> ClosedRange<Int> {
+        integer(first)...max(integer(first), integer(last))
+    }
+}
+
+extension ClosedRange<Int> {
+    var bounds: [SQLValue] { [.integer(lowerBound), .integer(upperBound)] }
+}

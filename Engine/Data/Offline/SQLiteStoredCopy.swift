@@ -1,0 +1,192 @@
+import Domain
+import EngineDomain
+import Infrastructure
+
+/// One collection's stored copy.
+struct SQLiteStoredCopy: StoredCopy {
+    let account: AccountDatabase
+    let table: RecordTable
+    private var collection: SQLValue { table.collection }
+
+    func changes() -> AsyncStream<Void> { table.changes.listen() }
+
+    func state() throws(AppError) -> CopyState {
+        try account.read { database throws(StorageError) in
+            let sql = """
+                SELECT cursor, complete, as_of, must_restart, last_from_feed, counts_agreed, feed_has_gaps, restores, other_fields
+                FROM copies WHERE collection = ?
+                """
+            guard let row = try database.row(sql, [collection]) else {
+                throw StorageError(.damaged, path: database.path)
+            }
+            var state = CopyState(cursor: row.optionalText(0), isComplete: row.integer(1) != 0)
+            state.asOf = row.timestamp(2)
+            state.mustRestart = row.integer(3) != 0
+            state.lastFromFeed = row.optionalText(4)
+            state.countsAgreed = row.integer(5) != 0
+            state.feedHasGaps = row.integer(6) != 0
+            state.restores = row.integer(7)
+            state.otherFields = TagList.tags(in: row.text(8))
+            return state
+        }
+    }
+
+    func setState(_ state: CopyState) throws(AppError) {
+        _ = try account.write { database throws(StorageError) in
+            try database.run(
+                """
+                UPDATE copies SET cursor = ?, complete = ?, as_of = ?, must_restart = ?, last_from_feed = ?, counts_agreed = ?,
+                feed_has_gaps = ?, restores = ?, other_fields = ? WHERE collection = ?
+                """,
+                [
+                    .text(state.cursor), .flag(state.isComplete), .integer(state.asOf?.microseconds),
+                    .flag(state.mustRestart),
+                    .text(state.lastFromFeed), .flag(state.countsAgreed), .flag(state.feedHasGaps),
+                    .integer(state.restores), .text(TagList.text(of: state.otherFields)), collection,
+                ])
+        }
+    }
+
+    func apply(_ changes: [Change]) throws(AppError) {
+        try account.write { database throws(StorageError) in
+            // Most pages meet neither, and then need not ask about each record.
+            var hasDeletions = try database.row("SELECT 1 FROM deleted WHERE collection = ?", [collection]) != nil
+            let hasUnsent = try database.row("SELECT 1 FROM outbox") != nil
+            var didChange = false
+            for change in changes {
+                let known = try table.confirmedRecord(change.id, in: database)
+                let change = change.record.map { Change.upsert($0.completed(by: known)) } ?? change
+                if let record = change.record {
+                    guard try !isStored(record, as: known, in: database) else { continue }
+                    let wasDeleted = known == nil && hasDeletions ? try isDeleted(record.id, in: database) : false
+                    if wasDeleted || known.map(record.contradicts) == true {
+                        try add(Recheck(id: record.id), in: database)
+                        continue
+                    }
+                }
+                try store(change, replacing: known, mayHaveUnsent: hasUnsent, in: database)
+                hasDeletions = hasDeletions || change.record == nil
+                didChange = didChange || known != change.record
+            }
+            if didChange { table.changes.send() }
+        }
+    }
+
+    func overwrite(_ change: Change) throws(AppError) {
+        try account.write { database throws(StorageError) in
+            let key = [collection, .text(change.id)]
+            try database.run("DELETE FROM rechecks WHERE collection = ? AND id = ?", key)
+            if change.record != nil { try database.run("DELETE FROM deleted WHERE collection = ? AND id = ?", key) }
+            let known = try table.confirmedRecord(change.id, in: database)
+            guard
+                try change.record.map({ record throws(StorageError) in try !isStored(record, as: known, in: database) })
+                    ?? (known != nil)
+            else { return }
+            try store(change, replacing: known, mayHaveUnsent: true, in: database)
+            table.changes.send()
+        }
+    }
+
+    func rechecks() throws(AppError) -> [Recheck] {
+        try account.read { database throws(StorageError) in
+            try database.query(
+                "SELECT id, unreadable_field FROM rechecks WHERE collection = ? ORDER BY id", [collection]
+            ).map {
+                Recheck(id: $0.text(0), unreadableField: $0.optionalText(1))
+            }
+        }
+    }
+
+    func add(_ rechecks: [Recheck]) throws(AppError) {
+        try account.write { database throws(StorageError) in
+            for recheck in rechecks { try add(recheck, in: database) }
+        }
+    }
+
+    func forget() throws(AppError) {
+        try account.write { database throws(StorageError) in
+            try database.run("DELETE FROM \(table.name) WHERE NOT pending")
+            try database.run("DELETE FROM deleted WHERE collection = ?", [collection])
+            try database.run("DELETE FROM rechecks WHERE collection = ?", [collection])
+        }
+        var empty = CopyState()
+        empty.restores = try state().restores
+        try setState(empty)
+        table.changes.send()
+    }
+
+    func confirmedRecord(withID id: String) throws(AppError) -> AnyRecord? {
+        try account.read { database throws(StorageError) in try table.confirmedRecord(id, in: database) }
+    }
+
+    func newestConfirmedRecord(except ids: Set<String>) throws(AppError) -> AnyRecord? {
+        try account.read { database throws(StorageError) in
+            let rows = try database.query(table.select + " WHERE NOT pending ORDER BY updated_at DESC")
+            while try rows.next() {
+                if !ids.contains(rows.text(0)) { return table.record(from: rows) }
+            }
+            return nil
+        }
+    }
+
+    func idsLacking(_ fields: [FieldInfo]) throws(AppError) -> [String] {
+        guard !fields.isEmpty else { return [] }
+        let lacks = fields.map { "\($0.column) IS x''" }.joined(separator: " OR ")
+        return try account.read { database throws(StorageError) in
+            try database.query("SELECT id FROM \(table.name) WHERE NOT pending AND (\(lacks))").map { $0.text(0) }
+        }
+    }
+
+    func confirmedCount() throws(AppError) -> Int {
+        let sql = """
+            SELECT (SELECT count(*) FROM \(table.name) WHERE NOT pending) + count(*) FROM rechecks
+            WHERE collection = ? AND unreadable_field NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM \(table.name) WHERE id = rechecks.id AND pending = 0)
+            """
+        return try account.read { database throws(StorageError) in try database.row(sql, [collection])?.integer(0) ?? 0
+        }
+    }
+
+    /// A picture's new signature is stored too, but is no change that anyone need hear of.
+    private func isStored(_ record: AnyRecord, as known: AnyRecord?, in database: Database) throws(StorageError) -> Bool
+    {
+        guard let known, known.looksLike(record) else { return false }
+        if known.imageURL != record.imageURL {
+            try database.run(
+                "UPDATE \(table.name) SET image_url = ? WHERE id = ?", [.text(record.imageURL), .text(record.id)])
+        }
+        return true
+    }
+
+    private func isDeleted(_ id: String, in database: Database) throws(StorageError) -> Bool {
+        try database.row("SELECT 1 FROM deleted WHERE collection = ? AND id = ?", [collection, .text(id)]) != nil
+    }
+
+    private func add(_ recheck: Recheck, in database: Database) throws(StorageError) {
+        try database.run(
+            "INSERT INTO rechecks VALUES (?, ?, ?3) ON CONFLICT DO UPDATE SET unreadable_field = coalesce(?3, unreadable_field)",
+            [collection, .text(recheck.id), .text(recheck.unreadableField)])
+    }
+
+    /// A row is never changed in place, so that the search index need only take the rows after its last.
+    private func store(_ change: Change, replacing known: AnyRecord?, mayHaveUnsent: Bool, in database: Database)
+        throws(StorageError)
+    {
+        let id = SQLValue.text(change.id)
+        if known != nil { try database.run(table.delete, [id, .flag(false)]) }
+        if let record = change.record {
+            try database.run(table.insert, table.row(for: record))
+        } else {
+            try database.run("INSERT OR IGNORE INTO deleted VALUES (?, ?)", [collection, id])
+        }
+        if mayHaveUnsent, try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [id]) != nil {
+            try table.redraw(change.id, in: database)
+        }
+    }
+}
+
+extension RecordTable {
+    func confirmedRecord(_ id: String, in database: Database) throws(StorageError) -> AnyRecord? {
+        try database.row(selectConfirmed, [.text(id)]).map(record)
+    }
+}

@@ -1,0 +1,37 @@
+import DataLayer
+package import Domain
+package import EngineDomain
+import Foundation
+import Infrastructure
+
+/// Stored copies that a restored server has made obsolete, as JSON exports. A logout leaves them.
+package struct SavedCopies: CopyArchive {
+    private let folder: String
+    private let marks: ExportMarks
+
+    package init(folder: String, marks: ExportMarks) {
+        self.folder = folder
+        self.marks = marks
+    }
+
+    package func save(_ copy: any StoredCopy, of schema: Schema) throws(AppError) -> String {
+        let path = "\(folder)/\(schema.name.plural)-\(Timestamp.now.rfc3339.filter { $0 != ":" }).json"
+        let file = try storing { () throws(StorageError) in
+            try Files.makeFolder(folder)
+            return try ReplacingFile(at: path)
+        }
+        let columns = ExportColumn.all(of: schema)
+        var separator = "[\n"
+        try copy.forEachConfirmedRecord { record throws(AppError) in
+            try storing { () throws(StorageError) in
+                try file.write(Data((separator + columns.object(for: record, marks).text).utf8))
+            }
+            separator = ",\n"
+        }
+        try storing { () throws(StorageError) in
+            try file.write(Data("\n]\n".utf8))
+            try file.commit()
+        }
+        return path
+    }
+}

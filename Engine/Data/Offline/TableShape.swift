@@ -1,0 +1,179 @@
+import Domain
+import EngineDomain
+import Foundation
+import Infrastructure
+
+// Fitting what is stored to this build's fields. The store remembers each field's name and kind, so that a value is
+// never read as one of another kind.
+
+extension RecordTable {
+    private var fieldList: String { schema.fields.map(\.name).joined(separator: " ") }
+    private var kindList: String { schema.fields.map(\.storedKind).joined(separator: " ") }
+
+    static func allFit(_ tables: [RecordTable], in database: Database) throws(StorageError) -> Bool {
+        let stored = try database.query("SELECT collection, fields, kinds FROM copies").map {
+            [$0.text(0), $0.text(1), $0.text(2)]
+        }
+        return tables.allSatisfy { stored.contains([$0.schema.name.plural, $0.fieldList, $0.kindList]) }
+    }
+
+    /// Creates the table, and a column for each new field. The old rows do not know the value of a field that is new
+    /// or has another kind, so the copy is not complete until it has been read afresh.
+    func adjust(in database: Database) throws(StorageError) {
+        try database.execute(
+            """
+            CREATE TABLE IF NOT EXISTS \(name) (
+                seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, pending INTEGER NOT NULL, hidden INTEGER NOT NULL,
+                version INTEGER NOT NULL, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, image_url TEXT,
+                search_text TEXT NOT NULL, UNIQUE (id, pending));
+            CREATE INDEX IF NOT EXISTS \(name)_by_age ON \(name) (created_at, id);
+            CREATE INDEX IF NOT EXISTS \(name)_by_change ON \(name) (updated_at);
+            CREATE VIRTUAL TABLE IF NOT EXISTS \(searchIndex) USING fts5 (
+                search_text, content = '', tokenize = 'trigram case_sensitive 1')
+            """)
+        let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(name)]).map { $0.text(0) }
+        let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }
+        for column in added { try database.execute("ALTER TABLE \(name) ADD \(column) DEFAULT x''") }
+
+        let earlier = try earlierFields(in: database)
+        // A field that is back after a build without it has a column, but no values that can be trusted.
+        var changed: [FieldInfo] = []
+        for field in schema.fields {
+            if let earlier, try !holdsValues(of: field, under: earlier, in: database) { changed.append(field) }
+        }
+        for field in changed { try database.execute("UPDATE \(name) SET \(field.column) = x''") }
+        if let earlier, !changed.isEmpty || earlier.kinds.count != schema.fields.count {
+            try strandWrites(madeUnder: earlier, in: database)
+        }
+        try database.run(
+            "INSERT INTO copies (collection, fields, kinds) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET fields = ?2, kinds = ?3",
+            [collection, .text(fieldList), .text(kindList)])
+        guard !changed.isEmpty || !added.isEmpty else { return }
+        try database.run(
+            "UPDATE copies SET complete = 0, must_restart = cursor NOT NULL WHERE collection = ?", [collection])
+    }
+
+    /// Nil if no build has stored this collection's fields.
+    private func earlierFields(in database: Database) throws(StorageError) -> EarlierFields? {
+        guard let row = try database.row("SELECT fields, kinds FROM copies WHERE collection = ?", [collection]),
+            !row.isNull(0)
+        else { return nil }
+        let names = row.text(0).split(separator: " ").map(String.init)
+        let kinds = row.optionalText(1)?.split(separator: " ").map(String.init) ?? names.map { _ in "" }
+        return EarlierFields(kinds: Dictionary(zip(names, kinds)) { first, _ in first }, now: schema)
+    }
+
+    /// Format 3 kept no kinds. There, only a value of another type shows a change.
+    private func holdsValues(of field: FieldInfo, under earlier: EarlierFields, in database: Database)
+        throws(StorageError) -> Bool
+    {
+        guard earlier.kinds[field.name] == "" else { return earlier.kinds[field.name] == field.storedKind }
+        let sql =
+            "SELECT 1 FROM \(name) WHERE typeof(\(field.column)) NOT IN ('null', ?) AND \(field.column) IS NOT x''"
+        return try database.row(sql, [.text(field.sqlType)]) == nil
+    }
+
+    /// Takes each value that no longer fits out of the waiting writes. One that the user typed is kept as text, which
+    /// parks its write.
+    private func strandWrites(madeUnder earlier: EarlierFields, in database: Database) throws(StorageError) {
+        let sql = "SELECT number, write, iif(state = 'conflict', detail, 'null') FROM outbox WHERE collection = ?"
+        let entries = try database.query(sql, [collection]).map {
+            (number: $0.integer(0), write: $0.blob(1), theirs: $0.blob(2))
+        }
+        for entry in entries {
+            guard let write = try? JSONDecoder().decode(JSONValue.self, from: Data(entry.write)),
+                let theirs = try? JSONDecoder().decode(JSONValue.self, from: Data(entry.theirs))
+            else { throw StorageError(.damaged, path: database.path, cause: "outbox entry \(entry.number)") }
+            try database.run(
+                "UPDATE outbox SET write = ?, detail = iif(state = 'conflict', ?, detail), shape = NULL WHERE number = ?",
+                [
+                    .text(earlier.fitted(write: write).text), .text(earlier.fitted(record: theirs).text),
+                    .integer(entry.number),
+                ])
+        }
+        // What the last command overwrote may be of the old kinds too.
+        try database.execute("DELETE FROM commands; DELETE FROM sent")
+    }
+}
+
+/// The fields of the build that last opened the store.
+private struct EarlierFields {
+    /// By name. A kind is empty where it was not stored.
+    let kinds: [String: String]
+    let now: Schema
+
+    func fitted(write json: JSONValue) -> JSONValue {
+        var write = json.object
+        let before = write["base"]?.object["fields"]?.object ?? [:]
+        let isCreate = write["operation"]?.text == #""create""#
+        var stranded = write["stranded"]?.object ?? [:]
+        for (name, value) in isCreate ? before : write["mine"]?.object ?? [:] where !fits(value, in: name) {
+            let text = text(of: value, in: name)
+            if isCreate ? !text.isEmpty : value.text != before[name]?.text { stranded[name] = .string(text) }
+        }
+        write["base"] = write["base"].map(fitted(record:))
+        write["mine"] = write["mine"].map(fitted(values:))
+        write["stranded"] = stranded.isEmpty ? nil : .object(stranded)
+        return .object(write)
+    }
+
+    func fitted(record json: JSONValue) -> JSONValue {
+        guard case .object(var record) = json else { return json }
+        record["fields"] = record["fields"].map(fitted(values:))
+        return .object(record)
+    }
+
+    private func fitted(values: JSONValue) -> JSONValue { .object(values.object.filter { fits($1, in: $0) }) }
+
+    private func fits(_ value: JSONValue, in name: String) -> Bool {
+        guard let field = now.field(name), let kind = kinds[name] else { return false }
+        if kind == field.storedKind { return true }
+        guard kind.isEmpty || kind.hasPrefix("choice") && field.choices != nil else { return false }
+        switch value {
+        case .string(nil): return field.isOptional
+        case .string(let text?):
+            return field.sqlType == "text" && (field.keepsOtherChoices || field.choices?.contains(text) != false)
+        case .array: return field.sqlType == "blob"
+        default: return field.sqlType == "integer"
+        }
+    }
+
+    /// As the user typed it.
+    private func text(of value: JSONValue, in name: String) -> String {
+        switch (value, kinds[name]) {
+        case (.string(let text), _): text ?? ""
+        case (.array(let tags), _): TagList.text(of: tags.map { text(of: $0, in: name) })
+        case (_, "price"): Int(value.text).flatMap(Price.init(cents:))?.description ?? value.text
+        case (_, "bool"): value.text == "0" ? "no" : "yes"
+        default: value.text
+        }
+    }
+}
+
+extension JSONValue {
+    fileprivate var object: [String: JSONValue] { if case .object(let members) = self { members } else { [:] } }
+}
+
+extension FieldInfo {
+    /// These names are part of the stored format.
+    fileprivate var storedKind: String {
+        switch kind {
+        case .text: "text"
+        case .wholeNumber: "int"
+        case .price: "price"
+        case .yesOrNo: "bool"
+        case .date: "date"
+        case .tags: "tags"
+        case .choice(let choices): keepsOtherChoices ? "choice" : "choice:\(choices.sorted().checksum)"
+        case .reference(let target): "ref:" + target.plural
+        }
+    }
+
+    fileprivate var sqlType: String {
+        switch kind {
+        case .wholeNumber, .price, .yesOrNo: "integer"
+        case .tags: "blob"
+        case .text, .date, .choice, .reference: "text"
+        }
+    }
+}

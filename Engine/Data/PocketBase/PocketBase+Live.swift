@@ -1,0 +1,14 @@
+package import EngineInfrastructure
+package import Infrastructure
+
+extension PocketBaseBackend: EventStreamEndpoints {
+    package var events: Endpoint<Void> { Endpoint(.get, ["api", "realtime"], needsToken: false) }
+
+    /// Its first event has the id under which to subscribe.
+    package func subscription(after event: ServerEvent, to collections: [RemoteCollection]) -> Endpoint<Void>? {
+        guard event.name == "PB_CONNECT" else { return nil }
+        let topics = collections.map { $0.path + "/*" }
+        return Endpoint(
+            .post, ["api", "realtime"], body: .json(["clientId": .string(event.id), "subscriptions": .strings(topics)]))
+    }
+}

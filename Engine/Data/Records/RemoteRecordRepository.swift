@@ -1,0 +1,117 @@
+package import DataLayer
+package import Domain
+package import EngineDomain
+import Infrastructure
+
+/// One collection on a server. Its writes are in RemoteWrites.swift.
+package struct RemoteRecordRepository: RecordRepository {
+    let collection: RemoteCollection
+    let api: APIClient
+    let endpoints: any RecordEndpoints
+    let saves: Broadcast
+
+    /// Repositories for one collection share `saves`, so that each hears of the others' writes.
+    package init(
+        _ collection: RemoteCollection, api: APIClient, endpoints: any RecordEndpoints, saves: Broadcast = Broadcast()
+    ) {
+        self.saves = saves
+        self.collection = collection
+        self.api = api
+        self.endpoints = endpoints
+    }
+
+    package var schema: Schema { collection.schema }
+
+    package func changes() -> AsyncStream<Void> { saves.listen() }
+
+    package func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
+        Page<AnyRecord>
+    > {
+        guard query.pageSize != nil else { return Snapshot(try await everything(matching: query)) }
+        let endpoint = endpoints.list(collection, query, at: position)
+        let page =
+            position == .number(1)
+            ? try await sendToCollection(endpoint, to: .read()) : try await api.send(endpoint, to: .read())
+        return Snapshot(try page.withinLimit())
+    }
+
+    package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
+        Snapshot(try await fetch(id).value)
+    }
+
+    func fetch(_ id: String) async throws(AppError) -> (value: AnyRecord, reply: HTTPResponse) {
+        var endpoint = endpoints.record(collection, id: id).withReply
+        // A proxy that compresses a reply makes its ETag weak, and so of no use in `If-Match`.
+        endpoint.headers["Accept-Encoding"] = "identity"
+        do { return try await api.send(endpoint, to: .read(subject(id))) } catch {
+            if case .notFound = error, await isMissing() { throw unsupported }
+            throw error
+        }
+    }
+
+    /// Nil if the server says that there is none.
+    func recordIfPresent(_ id: String) async throws(AppError) -> AnyRecord? {
+        do { return try await fetch(id).value } catch {
+            guard error == .notFound(subject(id)) else { throw error }
+            return nil
+        }
+    }
+
+    /// For a route that every served collection has. A 404 there, while the server answers otherwise, means that it
+    /// lacks the collection.
+    func sendToCollection<Response>(_ endpoint: Endpoint<Response>, to operation: Operation) async throws(AppError)
+        -> Response
+    {
+        do { return try await api.send(endpoint, to: operation) } catch {
+            if error == .notFound(.route), await isMissing() { throw unsupported }
+            throw error
+        }
+    }
+
+    private func isMissing() async -> Bool {
+        guard !collection.isMain, case .notFound = await failureOfList() else { return false }
+        return await Trail.$current.withValue(nil) { await (try? api.send(endpoints.health, to: .read())) != nil }
+    }
+
+    /// It only explains another request's failure, so it leaves no note for `why`.
+    func failureOfList() async -> AppError? {
+        let list = endpoints.list(collection, RecordQuery(pageSize: 1), at: .number(1))
+        return await Trail.$current.withValue(nil) {
+            do throws(AppError) { _ = try await api.send(list, to: .read()) } catch { return error }
+            return nil
+        }
+    }
+
+    /// Numbered pages shift under a concurrent write, so a walk counts only if the total stayed the same.
+    private func everything(matching query: RecordQuery) async throws(AppError) -> Page<AnyRecord> {
+        var paged = query
+        paged.pageSize = RecordQuery.largestPage
+        let fetch = { @Sendable [paged] (position: PagePosition) async throws(AppError) in
+            try await page(of: paged, at: position).value
+        }
+        for _ in 1...3 {
+            var records: [AnyRecord] = []
+            var totals: Set<Int?> = []
+            try await forEachPage(from: .number(1), fetch: fetch) { page throws(AppError) in
+                guard page.unreadable.isEmpty else { throw .decoding(.unreadableRows(page.unreadable)) }
+                records += page.elements
+                totals.insert(page.totalCount)
+            }
+            guard Set(records.map(\.id)).count == records.count, totals == [nil] || totals == [records.count] else {
+                continue
+            }
+            return Page(records, number: 1, size: .max, totalCount: records.count)
+        }
+        throw .decoding(.listKeptChanging)
+    }
+
+    var unsupported: AppError { .unsupported(.named(schema.name.plural)) }
+    func subject(_ id: String) -> AppError.Resource { .record(schema.name.singular, id: id) }
+}
+
+extension Page {
+    func withinLimit() throws(AppError) -> Page {
+        try unreadable.requireWithinLimit()
+        return self
+    }
+}

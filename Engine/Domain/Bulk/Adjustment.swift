@@ -1,0 +1,121 @@
+import Domain
+
+/// An edit that may depend on what a record holds, as `price+=10%` and `tags-=sale` do. Each part is as it was typed.
+public struct Adjustment: Equatable, Sendable {
+    public var set: RecordInput
+    public var add: RecordInput
+    public var subtract: RecordInput
+
+    public init(set: RecordInput = [:], add: RecordInput = [:], subtract: RecordInput = [:]) {
+        self.set = set
+        self.add = add
+        self.subtract = subtract
+    }
+
+    /// Sorts an edit's input, in which a step has a name such as `price+`.
+    public init(_ input: RecordInput) {
+        func steps(_ sign: Character) -> RecordInput {
+            Dictionary(uniqueKeysWithValues: input.filter { $0.key.last == sign }.map { (String($0.dropLast()), $1) })
+        }
+        self.init(set: input.filter { !Self.isStep($0.key) }, add: steps("+"), subtract: steps("-"))
+    }
+
+    static func isStep(_ name: String) -> Bool {
+        name.utf8.last == UInt8(ascii: "+") || name.utf8.last == UInt8(ascii: "-")
+    }
+
+    /// Tags are a set, so adding one twice is the same as adding it once.
+    func computedFields(in schema: Schema) -> Set<String> {
+        Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind != .tags })
+    }
+}
+
+extension FieldInfo {
+    public var isAdjustable: Bool { [.price, .wholeNumber, .tags].contains(kind) }
+}
+
+/// An adjustment that has been read once, for any number of records.
+struct ParsedAdjustment {
+    private enum Step {
+        /// In cents, for a price.
+        case amount(Int)
+        /// In millionths of a percent.
+        case share(Int)
+        case addTags([String])
+        case removeTags([String])
+    }
+
+    private let set: RecordInput
+    private var steps: [(field: FieldInfo, step: Step)] = []
+
+    /// What is wrong with the steps, whatever a record holds.
+    private(set) var stepErrors: [FieldError] = []
+
+    init(_ adjustment: Adjustment, for schema: Schema) {
+        set = adjustment.set
+        for (sign, amounts) in [(1, adjustment.add), (-1, adjustment.subtract)] {
+            for (name, text) in amounts.sorted(by: <) {
+                do throws(ValidationError) {
+                    guard let field = schema.field(name), field.isAdjustable else {
+                        throw .notOneOf(schema.fields.filter(\.isAdjustable).map(\.name))
+                    }
+                    guard set[name] == nil else { throw .input(.setAndAdjusted) }
+                    steps.append((field, try Self.step(text.trimmed, sign: sign, for: field)))
+                } catch { stepErrors.append(FieldError(name, error)) }
+            }
+        }
+    }
+
+    /// The new values, checked by every rule. A number that is empty or unknown stays so.
+    func apply(to current: FieldValues) -> (values: FieldValues, errors: [FieldError]) {
+        var input = set
+        var values = current
+        for (field, step) in steps where current[field] != .unknown {
+            guard let value = Self.value(values[field], after: step) else { continue }
+            if field.kind == .price, Price(fieldValue: value) == nil {
+                return (current, [FieldError(field.name, .priceOutOfRange)])
+            }
+            values[field] = value
+            input[field.name] = field.text(of: value)
+        }
+        return current.schema.apply(input, to: current)
+    }
+
+    private static func step(_ text: String, sign: Int, for field: FieldInfo) throws(ValidationError) -> Step {
+        guard !text.isEmpty else { throw .required }
+        guard field.kind == .tags || !text.hasPrefix("-") else { throw .input(.notAnAmount) }
+        if field.kind == .tags {
+            return sign > 0 ? .addTags(TagList.tags(in: text)) : .removeTags(TagList.tags(in: text))
+        }
+        if text.hasSuffix("%") { return .share(sign * (try share(String(text.dropLast())))) }
+        if field.kind == .price { return .amount(sign * (try Price(typed: text)).cents) }
+        return .amount(sign * (try Int(typed: text, in: 0...FieldInfo.anyWholeNumber.upperBound)))
+    }
+
+    /// A lone point is its decimal mark.
+    private static func share(_ text: String) throws(ValidationError) -> Int {
+        guard let number = TypedNumber(text), !number.isNegative, !number.hasCurrency else {
+            throw .input(.notAnAmount)
+        }
+        guard number.asThousands == nil || number.text.contains(".") else { throw .ambiguousNumber(number.text) }
+        guard let share = TypedNumber.scaled(number.plain, decimals: 6), share < 1 << 60 else {
+            throw .input(.notAnAmount)
+        }
+        return share
+    }
+
+    private static func value(_ old: FieldValue, after step: Step) -> FieldValue? {
+        switch step {
+        case .addTags(let tags):
+            return .list((old.list ?? []) + tags.filter { old.list?.contains(where: $0.isSameTag) != true })
+        case .removeTags(let tags): return old.list.map { .list($0.filter { !tags.contains(where: $0.isSameTag) }) }
+        case .amount(let amount): return old.number.map { .number(Int(clamping: Int128($0) + Int128(amount))) }
+        case .share(let share):
+            guard let number = old.number else { return nil }
+            // The result rounds half up, away from zero.
+            let whole: Int128 = 100_000_000
+            let exact = Int128(number) * (whole + Int128(share))
+            return .number(Int(clamping: (exact + whole / 2 * exact.signum()) / whole))
+        }
+    }
+}

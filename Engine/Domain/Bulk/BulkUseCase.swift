@@ -1,0 +1,178 @@
+public import Domain
+
+/// One edit or delete of many records.
+public struct BulkRequest: Sendable {
+    public enum Selection: Sendable {
+        case ids([String])
+        /// Conditions such as `price<20`, which must all hold.
+        case matching([String])
+    }
+
+    public let collection: CollectionName
+    public let selection: Selection
+    /// Nil deletes them.
+    public let adjustment: Adjustment?
+
+    public init(_ collection: CollectionName, _ selection: Selection, adjustment: Adjustment?) {
+        self.collection = collection
+        self.selection = selection
+        self.adjustment = adjustment
+    }
+
+    /// Typing it twice counts twice only if it raises or lowers a number. Nil if it does not.
+    fileprivate func jobName(in schema: Schema) -> String? {
+        guard let adjustment, !adjustment.computedFields(in: schema).isEmpty else { return nil }
+        let parts = [adjustment.set, adjustment.add, adjustment.subtract].map {
+            $0.sorted(by: <).map { $0 + "=" + $1 }.joined(separator: "\n")
+        }
+        return "edit \(collection.plural) \((parts + ["\(selection)"]).checksum)"
+    }
+}
+
+/// What a request would do.
+public struct BulkPlan: Sendable {
+    public let request: BulkRequest
+    let basis: Basis
+    /// The request's conditions and new values, with an id for each reference.
+    fileprivate let query: RecordQuery
+    fileprivate let adjustment: Adjustment?
+    public var source: Source { basis.source }
+    public var writes = PlannedWrites()
+    /// How many of the chosen records have the new values already.
+    public var unchanged = 0
+    /// How many records are not deleted because others refer to them, and the titles of the first thousand.
+    public var inUseCount = 0
+    public var inUse: [String] = []
+    public var cost = DeleteCost()
+    /// How many edits a rule of the collection would keep `undo` from reversing.
+    public var irreversible = 0
+}
+
+/// Edits or deletes many records. Planning is a step of its own, so that a front end can show the plan and ask.
+public protocol BulkUseCase: Sendable {
+    /// Brings the copy up to date, and works out every write. It writes nothing.
+    /// - Returns: How many records would change, and how.
+    /// - Throws: `invalidInput` if the request or any one result is invalid, `notFound` for an id, `conflict` while
+    ///   an earlier job is unfinished, or an outage.
+    func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan
+    /// Queues the new values, and sends them. Whatever happens next, each record is written once.
+    /// - Returns: How many writes have left, and what keeps any other in the outbox.
+    /// - Throws: `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
+    func run(_ plan: BulkPlan) async throws(AppError) -> JobResult
+    /// - Returns: A number that changes with each command that writes. No request is made.
+    /// - Throws: `storage`.
+    func changeMarker() throws(AppError) -> Int
+}
+
+/// Works from what the user sees of the stored copy.
+public struct DefaultBulkUseCase: BulkUseCase {
+    private let engine: SyncEngine
+
+    public init(engine: SyncEngine) { self.engine = engine }
+
+    public func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan {
+        let collection = try engine.collection(request.collection.plural)
+        // What is wrong whatever the records hold is reported before any request.
+        let schema = collection.schema
+        var query = RecordQuery(pageSize: nil)
+        var needsEveryRecord = false
+        if case .matching(let conditions) = request.selection {
+            query.filters = try schema.filters(conditions)
+            needsEveryRecord = true
+        }
+        var adjustment = request.adjustment
+        if let adjustment {
+            try validate {
+                $0.add(schema.errors(inEdit: adjustment.set) + ParsedAdjustment(adjustment, for: schema).stepErrors)
+            }
+        }
+        let related = engine.targets(of: collection) + (adjustment == nil ? engine.referrers(to: collection) : [])
+        let basis = try await engine.latestCopy(
+            of: collection, and: related, mustBeComplete: needsEveryRecord, waitsOutOutage: true)
+        try engine.requireNoUnfinishedJob(orEarlier: basis.source == .server ? request.jobName(in: schema) : nil)
+
+        let references = References(inCopiesOf: engine)
+        if let typed = adjustment?.set { adjustment?.set = try await references.resolved(typed, in: schema) }
+        var plan = BulkPlan(
+            request: request, basis: basis, query: try await references.resolved(query), adjustment: adjustment)
+        try fill(&plan) { _ in }
+        if adjustment == nil, let first = plan.writes.sample.first {
+            // Only a record that is read by itself shows the fields that this build does not know.
+            if basis.source == .server, first.base.version > 0 { _ = try await collection.reread(first.base.id) }
+            plan.cost.otherFields = try collection.copy.state().otherFields
+        }
+        return plan
+    }
+
+    public func run(_ plan: BulkPlan) async throws(AppError) -> JobResult {
+        let entries = try engine.outbox.atomically { () throws(AppError) in
+            let entries = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
+                var again = BulkPlan(
+                    request: plan.request, basis: plan.basis, query: plan.query, adjustment: plan.adjustment)
+                try fill(&again, enqueue)
+                guard again.writes.checksum == plan.writes.checksum else { throw .conflict(.changedSincePlan) }
+            }
+            if let entries {
+                try engine.outbox.noteCommand(.writes(entries))
+                let schema = try engine.collection(plan.request.collection.plural).schema
+                if let name = plan.request.jobName(in: schema) { try engine.outbox.noteJob(name, entries: entries) }
+            }
+            return entries
+        }
+        return await engine.sendJob(entries, on: plan.basis)
+    }
+
+    public func changeMarker() throws(AppError) -> Int {
+        try engine.outbox.lastCommand().map { $0.entries?.upperBound ?? -1 } ?? 0
+    }
+
+    /// Works out each write, and calls `body` with it.
+    private func fill(_ plan: inout BulkPlan, _ body: (Write) throws(AppError) -> Void) throws(AppError) {
+        let request = plan.request
+        let collection = try engine.collection(request.collection.plural)
+        let adjustment = plan.adjustment.map { ParsedAdjustment($0, for: collection.schema) }
+        let computed = plan.adjustment?.computedFields(in: collection.schema) ?? []
+        var errors = RecordErrors()
+        let ids = try ids(of: plan, in: collection)
+        let inUse = adjustment == nil ? try engine.idsInUse(among: ids, of: collection) : []
+        for (index, id) in ids.enumerated() {
+            try engine.noteChecked(index, of: ids.count)
+            guard let record = try collection.copy.record(withID: id) else {
+                throw .notFound(.record(request.collection.singular, id: id))
+            }
+            let result = adjustment?.apply(to: record.fields)
+            errors.add(result?.errors ?? [], of: record)
+            var write = result.map { Write.edit(record, to: $0.values) } ?? .delete(record)
+            write.notes.computedFields = computed
+            if write.changesNothing {
+                plan.unchanged += 1
+            } else if inUse.contains(id) {
+                plan.inUseCount += 1
+                if plan.inUse.count < PlannedWrites.sampleSize { plan.inUse.append(record.title) }
+            } else {
+                if write.isDelete, record.imageURL != nil { plan.cost.pictures += 1 }
+                if let mine = write.mine, !collection.schema.check(mine, record.fields).isEmpty {
+                    plan.irreversible += 1
+                }
+                plan.writes.add(write)
+                try body(write)
+            }
+        }
+        try errors.throwIfAny()
+    }
+
+    /// All are chosen before any is written, since a write can change what a condition matches.
+    private func ids(of plan: BulkPlan, in collection: SyncedCollection) throws(AppError) -> [String] {
+        var ids: [String] = []
+        switch plan.request.selection {
+        case .ids(let typed):
+            var seen: Set<String> = []
+            ids = try typed.map(engine.outbox.currentID).filter { seen.insert($0).inserted }
+            try collection.copy.requireRecords(where: seen.contains)
+        case .matching:
+            try collection.copy.requireEveryRecord()
+            try collection.copy.forEachRecord(of: try engine.outbox.withCurrentIDs(plan.query)) { ids.append($0.id) }
+        }
+        return ids
+    }
+}

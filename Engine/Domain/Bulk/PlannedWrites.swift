@@ -1,0 +1,32 @@
+import Domain
+
+/// Any number of writes, in little memory: how many, the first few to show, and a checksum of them all.
+/// A plan is worked out again when it is run, and goes ahead only if it comes to the same.
+public struct PlannedWrites: Sendable {
+    public static let sampleSize = 1_000
+
+    public private(set) var count = 0
+    public private(set) var sample: [Write] = []
+    private(set) var checksum = 0
+
+    mutating func add(_ write: Write) {
+        count += 1
+        if sample.count < Self.sampleSize { sample.append(write) }
+        let values = [write.base.fields, write.mine].compactMap { $0 }.flatMap { $0.schema.fields.map($0.text) }
+        checksum = ([String(checksum), write.isCreate ? "" : write.base.id] + values).checksum
+    }
+}
+
+/// The errors of many records. More than a thousand would help no one.
+struct RecordErrors {
+    private var errors: [FieldError] = []
+
+    mutating func add(_ new: [FieldError], of record: AnyRecord) {
+        for var error in new where errors.count < FieldError.mostNamed {
+            error.record = record.title
+            errors.append(error)
+        }
+    }
+
+    func throwIfAny() throws(AppError) { try validate { $0.add(errors) } }
+}

@@ -1,0 +1,93 @@
+public import Domain
+
+/// What an export wrote.
+public struct ExportReport: Equatable, Sendable {
+    public let collection: CollectionName
+    public let format: FileFormat
+    public let source: Source
+    public var count = 0
+    /// Writes that are in the outbox, and so not in the file.
+    public let unsent: Int
+    /// Whether it has every record and every column.
+    public let isWhole: Bool
+    /// What no file holds: how many of its records have a picture, and the server's fields that this build does not know.
+    public var pictures = 0
+    public var otherFields: [String] = []
+}
+
+/// Which part of a collection to export, as a user typed it. By default, all of it.
+public struct ExportSelection: Sendable {
+    /// Such as `price<20`.
+    public var conditions: [String]
+    public var columns: [String]?
+
+    public init(conditions: [String] = [], columns: [String]? = nil) {
+        self.conditions = conditions
+        self.columns = columns
+    }
+
+    var isWhole: Bool { conditions.isEmpty && columns == nil }
+}
+
+/// Writes a collection to a file.
+public protocol ExportUseCase: Sendable {
+    /// - Returns: What an export to `path` would replace, so that a front end can ask first. To an export of a part, any
+    ///   file is `other`.
+    /// - Throws: `invalidInput` if there is no such collection.
+    func existingFile(at path: String, for collection: String?, selection: ExportSelection) throws(AppError)
+        -> ExistingFile
+
+    /// With nil, the collection is the first, the path is standard output, and the format follows the path.
+    /// - Returns: How many records were written, and where they came from.
+    /// - Throws: `invalidInput`, `decoding` if any record cannot be read, `storage`, or an outage. The old file is then
+    ///   untouched.
+    func export(_ collection: String?, to path: String?, format: FileFormat?, selection: ExportSelection)
+        async throws(AppError) -> ExportReport
+}
+
+/// Exports from the freshly synced copy, because a server's numbered pages shift under a concurrent write.
+public struct DefaultExportUseCase: ExportUseCase {
+    private let engine: SyncEngine
+    private let files: any RecordFiles
+
+    public init(engine: SyncEngine, files: any RecordFiles) {
+        self.engine = engine
+        self.files = files
+    }
+
+    public func existingFile(at path: String, for collection: String?, selection: ExportSelection) throws(AppError)
+        -> ExistingFile
+    {
+        let existing = files.existingFile(at: path, for: try engine.collection(collection).schema)
+        return existing == .earlierExport && !selection.isWhole ? .other : existing
+    }
+
+    public func export(
+        _ name: String?, to path: String?, format: FileFormat?, selection: ExportSelection = ExportSelection()
+    ) async throws(AppError) -> ExportReport {
+        let collection = try engine.collection(name)
+        let format = if let format { format } else { try files.format(of: path) }
+        var query = RecordQuery()
+        query.filters = try collection.schema.filters(selection.conditions)
+        let targets = engine.targets(of: collection).filter { target in
+            query.filters.contains { $0.field.target == target.schema.name }
+        }
+        let source = try await engine.latestCopy(of: collection, and: targets).source
+        let filters = try await References(inCopiesOf: engine).resolved(query).filters
+        try collection.copy.requireEveryRecord()
+        var report = ExportReport(
+            collection: collection.schema.name, format: format, source: source, unsent: try engine.outbox.count(),
+            isWhole: selection.isWhole)
+        if selection.columns == nil { report.otherFields = try collection.copy.state().otherFields }
+        try files.write(collection.schema, to: path, format: format, columns: selection.columns) {
+            write throws(AppError) in
+            try collection.copy.forEachConfirmedRecord(where: filters) { record throws(AppError) in
+                if Task.isCancelled { throw .cancelled }
+                try write(record)
+                report.count += 1
+                if record.imageURL != nil, selection.columns == nil { report.pictures += 1 }
+            }
+        }
+        return report
+    }
+}

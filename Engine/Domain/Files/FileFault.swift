@@ -1,0 +1,40 @@
+public import Domain
+
+/// What is wrong with a file to import, or with one of its rows.
+public enum FileFault: Hashable, Sendable {
+    case notText(encoding: String)
+    case unknownEncoding(String)
+    case noHeader
+    case repeatedColumn
+    case missingColumn
+    case strayCells
+    case splitPrice
+    case brokenQuotes
+    case spreadsheetFormat
+    case notJSON
+    case notAJSONArray
+    case notPlainValue
+    case tooManyCells(maximum: Int)
+    case tooManyRows(maximum: Int)
+    case cellTooLarge(bytes: Int)
+    case repeated(firstRow: Int)
+    case takesUpLines(ClosedRange<Int>)
+    /// Quotes have joined these lines into one cell, though they look like rows.
+    case joinedLines(ClosedRange<Int>)
+    case tooManyFaults(maximum: Int)
+    case noSuchColumn(String, among: [String])
+    case idWithoutOrigin
+    case foreignReference
+    case otherCollection
+    case recordGone
+    case staleVersion
+    case noVersion
+    case hasUnsentWrites
+    case looksLikeTotal
+}
+
+extension ValidationError {
+    public static func file(_ fault: FileFault) -> ValidationError { .other(OtherReason(fault)) }
+
+    public var fileFault: FileFault? { if case .other(let reason) = self { reason.value as? FileFault } else { nil } }
+}

@@ -1,0 +1,37 @@
+import Domain
+
+/// What only a whole file shows: which columns it has, and which decimal mark each column of numbers uses.
+struct FileSurvey {
+    let columns: ImportColumns
+    private let decimalMarks: [String: Set<Character>]
+
+    init(_ file: any ImportFile, schema: Schema) throws(AppError) {
+        let numbers = schema.fields.filter { $0.kind == .price || $0.kind == .wholeNumber }
+        var marks: [String: Set<Character>] = [:]
+        columns = try file.forEachRow { row in
+            for field in numbers {
+                guard let number = row.input[field.name].flatMap(TypedNumber.init),
+                    let mark = Self.decimalMark(shownBy: number, of: field)
+                else { continue }
+                marks[field.name, default: []].insert(mark)
+            }
+        }
+        decimalMarks = marks
+    }
+
+    /// An ambiguous number, such as `1,800`, written so that it no longer is. Nil unless all the other numbers in its
+    /// column agree on their decimal mark.
+    func clarified(_ text: String, in field: String) -> String? {
+        guard let marks = decimalMarks[field], marks.count == 1, let number = TypedNumber(text) else { return nil }
+        // A fourth decimal shows that the point sets off no thousands.
+        let digits = text.contains(where: marks.contains) ? number.plain + "0" : number.asThousands
+        return digits.map { (number.isNegative ? "-" : "") + $0 }
+    }
+
+    private static func decimalMark(shownBy number: TypedNumber, of field: FieldInfo) -> Character? {
+        guard number.asThousands != nil, field.kind == .wholeNumber, number.wholeNumbers.count == 1 else {
+            return number.decimalMark
+        }
+        return number.text.first { !$0.isNumber }.flatMap(TypedNumber.otherMark)
+    }
+}

@@ -1,0 +1,182 @@
+public import Domain
+
+/// Reads records from a file. Checking is a step of its own, so that a front end can show the plan or ask.
+public protocol ImportUseCase: Sendable {
+    /// Brings the copy up to date, and checks the whole file. It writes nothing.
+    /// - Returns: How many rows would be added, updated and passed over.
+    /// - Throws: `invalidInput` or `conflict`, with every bad row, or an outage.
+    func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan
+    /// Checks the plan's file again, now that the user has said what to do about the names that exist.
+    /// - Returns: The plan under that choice.
+    /// - Throws: `invalidInput` or `conflict`, with every bad row.
+    func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan
+    /// - Returns: The file's headings with a value of each, for a user to choose from, and the required fields that have
+    ///   no column.
+    /// - Throws: `notFound`, `storage` or `invalidInput`.
+    func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
+        samples: [(heading: String, value: String)], missing: [String]
+    )
+    /// Queues the rows, and sends them.
+    /// - Returns: How many writes have left, and what keeps any other in the outbox.
+    /// - Throws: `invalidInput` or `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
+    func run(_ plan: ImportPlan) async throws(AppError) -> JobResult
+}
+
+/// An import is a job, which is remembered by its file's digest and its options.
+public struct DefaultImportUseCase: ImportUseCase {
+    private static let sampleSize = 1_000
+    private let engine: SyncEngine
+    private let files: any RecordFiles
+    private let origin: String
+    private var outbox: any Outbox { engine.outbox }
+
+    /// `origin` marks the server and account, so that an import can tell its own ids from another system's.
+    public init(engine: SyncEngine, files: any RecordFiles, origin: String) {
+        self.engine = engine
+        self.files = files
+        self.origin = origin
+    }
+
+    public func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan {
+        let collection = try engine.collection(options.collection)
+        let file = try read(path, options)
+        try check(options, against: file, collection.schema)
+        let job = jobName(file, options, collection.schema)
+        let earlier = try outbox.entryNumbers(ofJob: job)
+        var history = ImportPlan.History.new
+        // Under any options, its rows have been added once.
+        if try outbox.hasJob(startingWith: jobName(file, ImportOptions(), collection.schema)) { history = .finished }
+        if try earlier.map(outbox.hasEntries) == true { history = .interrupted }
+        // A restore is checked again, since more may have been lost meanwhile.
+        let onlySends = history == .interrupted && !options.overwrites
+        let basis =
+            onlySends ? Basis() : try await engine.latestCopy(of: collection, and: engine.targets(of: collection))
+        let unchecked = ImportPlan(
+            history: history, basis: basis, file: file, options: options, job: job, earlierEntries: earlier)
+        return onlySends ? unchecked : try plan(unchecked, match: options.match)
+    }
+
+    public func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
+        samples: [(heading: String, value: String)], missing: [String]
+    ) {
+        let samples = try read(path, options).samples()
+        let missing = try engine.collection(options.collection).schema.fields.filter { field in
+            field.isRequired && options.fixed[field.name] == nil
+                && !samples.contains { $0.heading.isHeading(options.headings[field.name] ?? field.name) }
+        }
+        return (samples, missing.map(\.name))
+    }
+
+    public func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan {
+        var options = earlier.options
+        options.match = match
+        var plan = ImportPlan(
+            history: earlier.history, basis: earlier.basis, file: earlier.file, options: options, job: earlier.job,
+            earlierEntries: earlier.earlierEntries)
+        var planner = try ImportPlanner(plan, engine: engine, origin: origin)
+        let columns = try planner.forEachWrite { write in
+            guard let write else {
+                plan.unchanged += 1
+                return
+            }
+            if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
+            if plan.sample.count < Self.sampleSize { plan.sample.append(write) }
+        }
+        plan.ignoredColumns = columns.ignored
+        plan.misspeltColumns = try columnsThatMayBeMeant(columns, of: plan, in: planner.schema)
+        plan.existingNames = planner.existingNames.count
+        plan.firstExistingName = planner.firstExistingName
+        plan.restored = planner.restored
+        plan.skipped = planner.faults.skipped
+        plan.skippedFaults = planner.faults.skippedFaults
+        plan.unchanged -= plan.skipped
+        return plan
+    }
+
+    public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
+        let (earlier, new) = try outbox.atomically { () throws(AppError) -> (ClosedRange<Int>?, ClosedRange<Int>?) in
+            // Another process may have imported the same file since this one planned to.
+            let recorded = try outbox.entryNumbers(ofJob: plan.job)
+            guard recorded == plan.earlierEntries else { return (recorded, nil) }
+            guard plan.history == .interrupted else { return (nil, try enqueue(plan)) }
+            return (recorded, plan.options.overwrites ? try enqueue(plan) : nil)
+        }
+        let resumed = await engine.sendJob(earlier, on: plan.basis)
+        guard new != nil else { return resumed }
+        var result = await engine.sendJob(new, on: plan.basis)
+        result.sent += resumed.sent
+        result.total += resumed.total
+        result.left += resumed.left
+        result.problem = resumed.problem ?? result.problem
+        return result
+    }
+
+    private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {
+        var planner = try ImportPlanner(plan, engine: engine, origin: origin)
+        let entries = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
+            _ = try planner.forEachWrite { write throws(AppError) in if let write { try enqueue(write) } }
+        }
+        guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
+        for (old, new) in planner.successors { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
+        if !planner.successors.isEmpty { try engine.redirectWaitingWrites(before: entries?.lowerBound ?? .max) }
+        guard let entries else { return nil }
+        // Under the options as they were typed, and as they are with the user's answers.
+        for job in [plan.job, jobName(plan.file, plan.options, planner.schema)] {
+            try outbox.noteJob(job, entries: entries)
+        }
+        try outbox.noteCommand(.writes(entries))
+        return entries
+    }
+
+    /// An ignored column may be meant for a field if its heading is close to that field's name, or if the field's
+    /// default would take the place of values that fit it, as 1 would that of a `Qty` of 12.
+    private func columnsThatMayBeMeant(_ columns: ImportColumns, of plan: ImportPlan, in schema: Schema)
+        throws(AppError) -> [(heading: String, meant: String)]
+    {
+        guard !columns.ignored.isEmpty else { return [] }
+        let absent = (schema.fields.map(\.name) + ["version", "origin"]).filter {
+            !columns.known.contains($0) && plan.options.fixed[$0] == nil
+        }
+        let defaulted = plan.added == 0 ? [] : absent.compactMap(schema.field).filter { !$0.canBeEmpty }
+        let samples = Dictionary(defaulted.isEmpty ? [] : try plan.file.samples().map { ($0, $1) }) { first, _ in first
+        }
+        return columns.ignored.compactMap { heading in
+            let value = samples[heading] ?? ""
+            let fitting = value.isEmpty ? nil : defaulted.first { (try? $0.value(of: value)) != nil }
+            return (absent.closest(to: heading) ?? fitting?.name).map { (heading, $0) }
+        }
+    }
+
+    private func jobName(_ file: any ImportFile, _ options: ImportOptions, _ schema: Schema) -> String {
+        "\(schema.name.plural) \(file.digest)\(options.mark)"
+    }
+
+    private func read(_ path: String?, _ options: ImportOptions) throws(AppError) -> any ImportFile {
+        let format = if let format = options.format { format } else { try files.format(of: path) }
+        return try files.read(
+            path, as: try engine.collection(options.collection).schema, format: format, options: options)
+    }
+
+    private func check(_ options: ImportOptions, against file: any ImportFile, _ schema: Schema) throws(AppError) {
+        let names = schema.fields.map(\.name)
+        let headings = options.headings.isEmpty ? [] : try file.samples().map(\.heading)
+        try validate { form in
+            for name in options.fixed.keys.sorted() {
+                form.require(names.contains(name), "set", else: .notOneOf(names))
+            }
+            form.add(schema.errors(inEdit: options.fixed))
+            for (name, wanted) in options.headings.sorted(by: <) {
+                form.require((["id"] + names).contains(name), "map", else: .notOneOf(["id"] + names))
+                form.require(
+                    headings.contains { $0.isHeading(wanted) }, name,
+                    else: .file(.noSuchColumn(wanted, among: headings)))
+                form.require(
+                    options.headings.values.count { $0.isHeading(wanted, among: headings) } <= 1, name,
+                    else: .file(.repeatedColumn))
+            }
+            if case .field(let name) = options.match {
+                form.require(names.contains(name), "match", else: .notOneOf(names + ["none"]))
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+import Domain
+
+/// Turns a row's cells into a record's values, with what the options and the rest of the file say about them.
+struct RowReader {
+    private let engine: SyncEngine
+    private let schema: Schema
+    private let file: any ImportFile
+    private let options: ImportOptions
+    private let origin: String
+    // Each of these costs a pass over a copy or the file, which is made when it is first needed.
+    private var resolvers: [CollectionName: ReferenceResolver] = [:]
+    private var survey: FileSurvey?
+
+    /// The record that each earlier row of this file has become, by the id that it had.
+    var newIDs: [String: String] = [:]
+
+    init(_ plan: ImportPlan, schema: Schema, engine: SyncEngine, origin: String) {
+        self.engine = engine
+        self.schema = schema
+        self.origin = origin
+        file = plan.file
+        options = plan.options
+    }
+
+    func isForeign(_ row: ImportRow) -> Bool { row.origin != nil && row.origin != origin }
+
+    /// The name under which an id in this row is remembered. Another server's ids may be the same as this one's.
+    func rememberedID(_ id: String, in row: ImportRow) -> String { isForeign(row) ? "\(row.origin ?? "") \(id)" : id }
+
+    mutating func values(of row: ImportRow, over current: FieldValues?) throws(AppError) -> (
+        values: FieldValues, errors: [FieldError]
+    ) {
+        var input = row.input
+        var errors: [FieldError] = []
+        for field in schema.fields {
+            guard let text = input[field.name] else { continue }
+            // A spreadsheet rewrites the line breaks inside a cell, which is no edit.
+            if let current, text.lines == current.text(of: field).lines, field.target == nil || !isForeign(row) {
+                input[field.name] = nil
+            } else if let target = field.target, !text.trimmed.isEmpty {
+                switch try reference(
+                    text.trimmed, to: target, in: options.fixed[field.name] == nil ? row : ImportRow(number: 0))
+                {
+                case .success(let id): input[field.name] = id
+                case .failure(let reason): errors.append(FieldError(field.name, reason))
+                }
+            }
+        }
+        let isRestoring = options.overwrites && row.origin == origin
+        var result = schema.apply(input, to: current, isRestoring: isRestoring)
+        for error in result.errors {
+            guard let text = try mended(input[error.field] ?? "", in: error.field, after: error.reason) else {
+                continue
+            }
+            input[error.field] = text
+            result = schema.apply(input, to: current, isRestoring: isRestoring)
+        }
+        return (result.values, (result.errors + errors).map { FieldError($0.field, $0.reason, row: row.number) })
+    }
+
+    /// A cell as a record would show it, so that 7.5 finds 7.50.
+    mutating func spelled(_ field: FieldInfo, of row: ImportRow) throws(AppError) -> String? {
+        guard let text = row.input[field.name], field.kind != .text, !text.trimmed.isEmpty else {
+            return row.input[field.name]
+        }
+        if let target = field.target { return try? reference(text.trimmed, to: target, in: row).get() }
+        do { return field.text(of: try field.value(of: text)) } catch {
+            let clear = try mended(text, in: field.name, after: error)
+            return clear.flatMap { try? field.value(of: $0) }.map(field.text) ?? text
+        }
+    }
+
+    /// - Throws: `invalidInput` if no row of the file has this field.
+    mutating func requireColumn(for field: FieldInfo, of row: ImportRow) throws(AppError) {
+        guard row.input[field.name] == nil, try !surveyed().columns.known.contains(field.name) else { return }
+        throw .invalid(field.name, .file(.missingColumn))
+    }
+
+    /// An exported id follows its record to wherever an import has put that since.
+    private mutating func reference(_ text: String, to target: CollectionName, in row: ImportRow) throws(AppError)
+        -> ReferenceResolver.Resolution
+    {
+        let others = try engine.collection(target.plural)
+        var meant = RecordIdentity(rememberedID(text, in: row))
+        // Without --overwrite, the user may have pointed the row at a newer record.
+        if options.overwrites || isForeign(row) { meant.existedAt = row.lastChange }
+        let latest = try others.latest(meant)
+        if target == schema.name, let id = newIDs[latest.id] ?? newIDs[meant.id] { return .success(id) }
+        if try others.visibleRecord(latest) != nil { return .success(latest.id) }
+        guard !isForeign(row) else { return .failure(.file(.foreignReference)) }
+        // Its id has been given to another record.
+        guard try others.copy.confirmedRecord(withID: text) == nil else { return .failure(.input(.noSuchRecord(text))) }
+        return try resolvers[target, default: ReferenceResolver(others)].resolve(text)
+    }
+
+    /// A number that the file or the options make sense of, though it cannot be read by itself.
+    private mutating func mended(_ text: String, in field: String, after fault: ValidationError) throws(AppError)
+        -> String?
+    {
+        switch fault {
+        case .ambiguousNumber:
+            guard let clear = try surveyed().clarified(text, in: field) else { return nil }
+            guard schema.field(field)?.kind == .price, clear.contains(".") else { return clear }
+            // A price with three decimals is rare enough that only --round makes it the likelier reading.
+            return options.rounds ? (try? Price(decimal: clear, rounds: true))?.description : nil
+        case .tooManyDecimals where options.rounds: return (try? Price(typed: text, rounds: true))?.description
+        default: return nil
+        }
+    }
+
+    private mutating func surveyed() throws(AppError) -> FileSurvey {
+        if let survey { return survey }
+        let made = try FileSurvey(file, schema: schema)
+        survey = made
+        return made
+    }
+}
+
+extension String {
+    fileprivate var lines: [Substring] {
+        utf8.contains { $0 < 0x20 } ? split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) : [self[...]]
+    }
+}

@@ -1,0 +1,38 @@
+import Domain
+
+/// The records that no row of a backup stands for. Another machine may have restored the backup already, and a row
+/// whose record is gone counts as restored where one of these has its values, one for one.
+struct UnclaimedRecords {
+    private var identities: [String: RecordIdentity] = [:]
+    /// By the checksum of their values.
+    private var ids: [Int: [String]] = [:]
+
+    /// - Parameter claimed: The ids of the records that have a row of their own.
+    init(in collection: SyncedCollection, claimed: Set<String>) throws(AppError) {
+        try collection.copy.forEachRecord(of: RecordQuery(pageSize: nil)) { record in
+            guard !claimed.contains(record.id) else { return }
+            identities[record.id] = record.identity
+            ids[Self.checksum(of: record.fields), default: []].append(record.id)
+        }
+    }
+
+    /// Whether the record can be one that was added again after `time`.
+    func isCreated(_ id: String, since time: Timestamp?) -> Bool {
+        guard let identity = identities[id] else { return false }
+        guard let createdAt = identity.createdAt, let time else { return true }
+        return createdAt >= time
+    }
+
+    mutating func claimTwin(with values: FieldValues, createdSince time: Timestamp?) -> RecordIdentity? {
+        let checksum = Self.checksum(of: values)
+        // From the end, where taking one out costs nothing.
+        guard let place = ids[checksum]?.lastIndex(where: { isCreated($0, since: time) }),
+            let id = ids[checksum]?.remove(at: place)
+        else { return nil }
+        return identities.removeValue(forKey: id)
+    }
+
+    mutating func claim(_ id: String) { identities[id] = nil }
+
+    private static func checksum(of values: FieldValues) -> Int { values.schema.fields.map(values.text).checksum }
+}

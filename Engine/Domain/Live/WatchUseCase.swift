@@ -1,0 +1,128 @@
+public import Domain
+
+/// What a watcher has to tell.
+public enum WatchEvent: Equatable, Sendable {
+    /// From now on every change is reported. It comes again after each interruption.
+    case live
+    case change(Change, in: CollectionName)
+    case unreadable(UnreadableRow)
+    case interrupted(AppError)
+}
+
+/// A server's way of saying that some collection may have news.
+public protocol ChangeSignal: Sendable {
+    /// Calls `onSignal` once the connection is open and again for each change, until the connection ends.
+    /// - Throws: What ended it, unless the server closed it in good order.
+    func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError)
+}
+
+/// Follows the changes of every collection as they happen.
+public protocol WatchUseCase: Sendable {
+    /// Runs until it is cancelled.
+    /// - Throws: `cancelled`, a failure of its first read, or a later one that waiting cannot cure.
+    func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError)
+}
+
+/// Misses nothing and repeats nothing: a signal only means "read now", so live and caught-up changes take one path.
+public struct DefaultWatchUseCase: WatchUseCase {
+    private static let pollInterval: Duration = .seconds(3)
+    /// A connection that lasts this long has worked, so the waits start short again after it.
+    private static let steadyConnection: Duration = .seconds(10)
+    private let engine: SyncEngine
+    private let signal: (any ChangeSignal)?
+    private let clock: any Clock<Duration>
+
+    /// With no `signal`, it polls.
+    public init(engine: SyncEngine, signal: (any ChangeSignal)?, clock: any Clock<Duration> = ContinuousClock()) {
+        self.engine = engine
+        self.signal = signal
+        self.clock = clock
+    }
+
+    private struct Progress {
+        /// Nil until the first read has succeeded.
+        var followers: [CollectionFollower]?
+        var isLive = false
+        var failures = 0
+    }
+
+    public func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError) {
+        var progress = Progress()
+        while true {
+            let start = ContinuousClock.now
+            do throws(AppError) {
+                if progress.followers == nil { progress.followers = try await followers() }
+                do throws(AppError) {
+                    if let signal { try await listen(to: signal, &progress, report) }
+                } catch {
+                    // The server has no such route, so this round polls.
+                    guard error.isRefusal else { throw error }
+                }
+                try await catchUp(&progress, report)
+                progress.failures = 0
+                try await pause(Self.pollInterval)
+            } catch {
+                if Task.isCancelled { throw .cancelled }
+                guard progress.followers == nil ? error.asksToWait : error.mayPassDuringWatch else { throw error }
+                if progress.isLive || progress.failures == 0 { await report(.interrupted(error)) }
+                progress.failures = progress.isLive && .now - start > Self.steadyConnection ? 1 : progress.failures + 1
+                progress.isLive = false
+                let backoff = Duration.milliseconds(250 << min(progress.failures, 5)) * Double.random(in: 0.5...1)
+                try await pause(max(backoff, error.retryAfter ?? .zero))
+            }
+        }
+    }
+
+    private func followers() async throws(AppError) -> [CollectionFollower] {
+        var followers: [CollectionFollower] = []
+        for collection in engine.collections where try await collection.refreshCopyIfServed() != nil {
+            followers.append(try CollectionFollower(collection))
+        }
+        return followers
+    }
+
+    /// It ends only by throwing.
+    private func listen(to signal: any ChangeSignal, _ progress: inout Progress, _ report: (WatchEvent) async -> Void)
+        async throws(AppError)
+    {
+        let (signals, signaller) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+        async let ending = capture { () async throws(AppError) in
+            defer { signaller.finish() }
+            try await signal.listen { signaller.yield() }
+        }
+        for await _ in signals { try await catchUp(&progress, report) }
+        try await ending.get()
+        throw .networkUnavailable(.connectionLost)
+    }
+
+    private func catchUp(_ progress: inout Progress, _ report: (WatchEvent) async -> Void) async throws(AppError) {
+        let wasAway = !progress.isLive && progress.failures > 0
+        var isLive = progress.isLive
+        defer { progress.isLive = isLive }
+        func tell(_ events: [WatchEvent]) async {
+            if !isLive { await report(.live) }
+            isLive = true
+            for event in events { await report(event) }
+        }
+        let indices = (progress.followers ?? []).indices
+        var hasNews = false
+        for index in indices where try await progress.followers?[index].catchUp(tell) == true { hasNews = true }
+        // A signal that no feed explains may be a change under a number that the server has used before.
+        for index in indices where wasAway || !hasNews { try await progress.followers?[index].lookForRestore(tell) }
+    }
+
+    private func pause(_ duration: Duration) async throws(AppError) {
+        do { try await clock.sleep(for: duration) } catch { throw .cancelled }
+    }
+}
+
+extension AppError {
+    /// Once a watch has worked, most failures may pass: a proxy in front of a restarting server answers with anything.
+    fileprivate var mayPassDuringWatch: Bool {
+        switch self {
+        case .unauthorized(.ended), .unauthorized(.notSignedIn), .insecureConnection, .unsupported, .storage: false
+        default: true
+        }
+    }
+
+}

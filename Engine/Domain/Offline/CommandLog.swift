@@ -1,0 +1,68 @@
+public import Domain
+
+/// What one command of the user's did to the outbox. A command is the unit that is held, resumed and undone.
+public enum LoggedCommand: Equatable, Sendable {
+    /// It added these entries.
+    case writes(ClosedRange<Int>)
+    /// It joined an edit to a rejected entry, which is given as it was before.
+    case correction(Write, of: OutboxEntry)
+    /// It wrote in a way that `undo` cannot reverse. The text names it.
+    case irreversible(String)
+
+    public var entries: ClosedRange<Int>? {
+        switch self {
+        case .writes(let entries): entries
+        case .correction(_, let entry): entry.number...entry.number
+        case .irreversible: nil
+        }
+    }
+}
+
+/// A write of the user's last command, as it finally went.
+public struct SentWrite: Equatable, Sendable {
+    public var write: Write
+    /// The record on the server, and its checksum just after the write. That is nil after a delete.
+    public let record: RecordIdentity
+    public let checksum: Int?
+
+    public init(write: Write, record: RecordIdentity, checksum: Int?) {
+        self.write = write
+        self.record = record
+        self.checksum = checksum
+    }
+}
+
+/// What is remembered of commands, also after their entries have left. Each method throws as `Outbox`'s do.
+public protocol CommandLog: Sendable {
+    func noteCommand(_ command: LoggedCommand) throws(AppError)
+    /// - Returns: The last command that wrote, unless it has been undone.
+    func lastCommand() throws(AppError) -> LoggedCommand?
+    /// For a command whose one write was withdrawn. The command before it is the last one again.
+    func forgetCommand(of entry: OutboxEntry) throws(AppError)
+    /// Forgets every command, and the job that the last one was.
+    func forgetUndoneCommand() throws(AppError)
+    /// - Returns: An entry of the last command, if the server has it.
+    func sentWrite(_ number: Int) throws(AppError) -> SentWrite?
+
+    /// A job is a command with a name, such as the import of one file, by which it is known when it is typed again.
+    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError)
+    /// - Returns: The numbers of the entries that it last added.
+    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>?
+    /// - Returns: Whether any job's name begins so.
+    func hasJob(startingWith prefix: String) throws(AppError) -> Bool
+
+    /// Held entries leave only when the user asks for that.
+    func hold(_ entries: ClosedRange<Int>) throws(AppError)
+    /// Ends each hold that lies within these numbers.
+    func releaseHolds(within entries: ClosedRange<Int>) throws(AppError)
+    /// - Returns: The numbers that are held. Some may have left the outbox.
+    func holds() throws(AppError) -> [ClosedRange<Int>]
+}
+
+extension ClosedRange<Int> {
+    public static let everyEntry = 0...Int.max
+}
+
+extension [ClosedRange<Int>] {
+    public func cover(_ entry: OutboxEntry) -> Bool { contains { $0.contains(entry.number) } }
+}

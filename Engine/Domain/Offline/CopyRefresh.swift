@@ -1,0 +1,137 @@
+public import Domain
+
+// Bringing a stored copy up to date: by the feed where there is one, and otherwise by walking the list.
+extension SyncedCollection {
+    /// Returns how many changes that took. It never sends the outbox.
+    @discardableResult
+    public func refreshCopy() async throws(AppError) -> Int {
+        try await RequestOptions.asLongJob { () async throws(AppError) in
+            var count = 0
+            // A round that finds that the server has gone back is followed by one that reads from the start.
+            for _ in 1...3 {
+                do throws(AppError) { count += try await followFeed() } catch {
+                    guard error == .unsupported(.feed) else { throw error }
+                    count += try await walkList()
+                }
+                if try !copy.state().mustRestart { try await fetchValuesThatRowsLeftOut() }
+                if try !copy.state().mustRestart { return count }
+            }
+            throw .decoding(.listKeptChanging)
+        }
+    }
+
+    /// As `refreshCopy`, but returns nil for a collection that the server does not have, and never had.
+    func refreshCopyIfServed() async throws(AppError) -> Int? {
+        do { return try await refreshCopy() } catch {
+            guard error == .unsupported(.named(schema.name.plural)), try copy.confirmedCount() == 0 else { throw error }
+            return nil
+        }
+    }
+
+    /// A key that a row of a list leaves out may be empty, or may be too long for lists. A few whole records show which.
+    private func fetchValuesThatRowsLeftOut() async throws(AppError) {
+        var fields = schema.fields.filter(\.canBeEmpty)
+        var onlyInWholeRecords: [FieldInfo] = []
+        for id in try copy.idsLacking(fields).prefix(5) {
+            guard let row = try copy.confirmedRecord(withID: id), let whole = try await fetch(id) else { continue }
+            onlyInWholeRecords += fields.filter { row.fields[$0] == .unknown && whole.fields[$0] != .unknown }
+            fields.removeAll(where: onlyInWholeRecords.contains)
+        }
+        let ids = try copy.idsLacking(onlyInWholeRecords)
+        for (index, id) in ids.enumerated() {
+            _ = try await reread(id)
+            activity?.report(.fetchingRecords, done: index, of: ids.count)
+        }
+        guard case let empty = try copy.idsLacking(fields), !empty.isEmpty else { return }
+        try outbox.atomically { () throws(AppError) in
+            for id in empty {
+                if let row = try copy.confirmedRecord(withID: id) { try copy.overwrite(.upsert(row.withAbsentAsEmpty)) }
+            }
+        }
+    }
+
+    /// Fetches each record that the copy is not sure of. One that cannot be fetched counts as unreadable, stays for
+    /// next time, and holds up no other.
+    func settleRechecks() async throws(AppError) {
+        var gone: [String] = []
+        for recheck in try copy.rechecks() where recheck.id != Recheck.missingID {
+            let wasStored = try copy.confirmedRecord(withID: recheck.id) != nil
+            do {
+                guard let record = try await reread(recheck.id) else {
+                    gone.append(recheck.id)
+                    continue
+                }
+                if !wasStored { try copy.overwrite(.upsert(record)) }
+            } catch {
+                switch error {
+                case .forbidden: gone.append(recheck.id)
+                case .decoding(.field(let field)): try copy.add([Recheck(id: recheck.id, unreadableField: field)])
+                case .server(.failed):
+                    try copy.add([Recheck(id: recheck.id, unreadableField: recheck.unreadableField ?? "reply")])
+                default: throw error
+                }
+            }
+        }
+        // Last, so that they are in the saved copy if one of the others has shown a restore.
+        for id in gone { try copy.overwrite(.delete(id: id)) }
+    }
+}
+
+/// What some copies are worth as the basis of a plan.
+struct Basis: Sendable {
+    var source = Source.server
+    /// The collections whose copies have just been brought up to date.
+    var fresh: Set<CollectionName> = []
+}
+
+extension SyncEngine {
+    /// Brings copies up to date. One collection's failure stops the others only if the server is out of reach.
+    func refreshCopies(of wanted: [SyncedCollection]) async -> (
+        count: Int, fresh: Set<CollectionName>, failure: AppError?
+    ) {
+        var count = 0
+        var fresh: Set<CollectionName> = []
+        var failure: AppError?
+        // A restore that a later collection shows holds for the earlier ones too.
+        for (index, collection) in (wanted + wanted).enumerated() {
+            let name = collection.schema.name
+            let isRepeat = index >= wanted.count
+            do {
+                if isRepeat, try !collection.copy.state().mustRestart || !fresh.contains(name) { continue }
+                fresh.remove(name)
+                count += try await collection.refreshCopyIfServed() ?? 0
+                fresh.insert(name)
+            } catch {
+                failure = failure ?? error
+                switch error {
+                case .decoding, .forbidden, .unsupported, .server(.failed): continue
+                default: return (count, fresh, failure)
+                }
+            }
+        }
+        return (count, fresh, failure)
+    }
+
+    /// Brings a copy up to date, and those of `related` collections. Where the offline mode allows, they stand as they are.
+    func latestCopy(
+        of collection: SyncedCollection, and related: [SyncedCollection] = [], mustBeComplete: Bool = true,
+        waitsOutOutage: Bool = false
+    ) async throws(AppError) -> Basis {
+        var outage = AppError.networkUnavailable(.notStored)
+        if mode != .always {
+            do throws(AppError) {
+                try await collection.refreshCopy()
+                let others = await refreshCopies(of: related.filter { $0.schema != collection.schema })
+                if let failure = others.failure, failure != .forbidden { throw failure }
+                if try collection.copy.state().mustRestart { try await collection.refreshCopy() }
+                return Basis(fresh: others.fresh.union([collection.schema.name]))
+            } catch {
+                guard waitsOutOutage, mode == .whenUnreachable, error.isOutage else { throw error }
+                outage = error
+            }
+        }
+        let state = try collection.copy.state()
+        guard state.isComplete || !mustBeComplete else { throw outage }
+        return Basis(source: state.source)
+    }
+}

@@ -1,0 +1,65 @@
+import Domain
+
+// Without a feed, every record is fetched. Pages shift under a concurrent write and can skip a record, so the walk is
+// repeated until its counts agree, and a missing record is dropped only when the server says that it is gone.
+extension SyncedCollection {
+    /// Returns the number of changes.
+    func walkList() async throws(AppError) -> Int {
+        let before = try copy.checksums()
+        let restarts = try copy.state().mustRestart
+        for _ in 1...5 {
+            guard let listed = try await walkListOnce(replacingEverything: restarts) else { continue }
+            try copy.add(try copy.checksums().keys.filter { !listed.contains($0) }.map { Recheck(id: $0) })
+            try await settleRechecks()
+            try copy.updateState { state in
+                state.isComplete = true
+                state.asOf = .now
+                if restarts { state.mustRestart = false }
+            }
+            let after = try copy.checksums()
+            return after.count { before[$0.key] != $0.value } + before.keys.count { after[$0] == nil }
+        }
+        throw .decoding(.listKeptChanging)
+    }
+
+    /// Returns the ids in the list, or nil if it changed on the way.
+    private func walkListOnce(replacingEverything: Bool) async throws(AppError) -> Set<String>? {
+        var listed: Set<String> = []
+        var rowsWithoutID = 0
+        var totals: Set<Int?> = []
+        do {
+            try await forEachPage(from: .number(1), fetch: listPage) { page throws(AppError) in
+                try store(page, replacingEverything: replacingEverything)
+                listed.formUnion(page.elements.map(\.id) + page.unreadable.compactMap(\.id))
+                rowsWithoutID += page.unreadable.count { $0.id == nil }
+                totals.insert(page.totalCount)
+                if page.hasMore { activity?.report(.fetchingRecords, done: listed.count, of: page.totalCount) }
+            }
+        } catch {
+            // A list that shrinks loses its last page.
+            guard error == .notFound(.route), !totals.isEmpty else { throw error }
+            return nil
+        }
+        guard totals == [nil] || totals == [listed.count + rowsWithoutID] else { return nil }
+        if rowsWithoutID == 0 { try copy.overwrite(.delete(id: Recheck.missingID)) }
+        return listed
+    }
+
+    private func store(_ page: Page<AnyRecord>, replacingEverything: Bool) throws(AppError) {
+        try outbox.atomically { () throws(AppError) in
+            try copy.apply(page.elements.map(Change.upsert), unreadable: page.unreadable)
+            try copy.markStarted()
+            // Here a record can change and keep its version, which is no reason to fetch it again.
+            let doubted = Set(try copy.rechecks().map(\.id))
+            for record in page.elements where doubted.contains(record.id) {
+                guard try copy.confirmedRecord(withID: record.id)?.version == record.version || replacingEverything
+                else { continue }
+                try copy.overwrite(.upsert(record))
+            }
+        }
+    }
+
+    private func listPage(at position: PagePosition) async throws(AppError) -> Page<AnyRecord> {
+        try await server.page(of: RecordQuery(pageSize: RecordQuery.largestPage), at: position).value
+    }
+}

@@ -1,0 +1,23 @@
+public import Domain
+
+/// What is kept on this machine for one account, or for all the accounts of one server. Each method throws `storage`.
+public protocol LocalData: Sendable {
+    /// Runs `work` while no task or process can add a write.
+    /// - Returns: What `work` returns.
+    func withoutWriters<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
+    /// - Returns: The number of writes that the server has not confirmed.
+    func unsentCount() throws(AppError) -> Int
+    func erase() throws(AppError)
+}
+
+extension LocalData {
+    /// Erases, and runs `more` before any writer can go on. An unsent write is never dropped unasked.
+    func erase<Value>(discardingUnsent: Bool, then more: () throws(AppError) -> Value) throws(AppError) -> Value {
+        try withoutWriters { () throws(AppError) in
+            let unsent = discardingUnsent ? 0 : try unsentCount()
+            guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
+            try erase()
+            return try more()
+        }
+    }
+}

@@ -1,0 +1,111 @@
+public import Domain
+
+/// The right to send the outbox, which one task of one process holds at a time.
+public protocol OutboxLock: Sendable {
+    func release()
+}
+
+/// One account's unsent writes, for all its collections, in the same database as their stored copies.
+///
+/// Each call is atomic and, once it returns, on disk. Each throws `storage`, or `unauthorized` when no one is signed in.
+public protocol Outbox: CommandLog, IDMap {
+    /// Makes several calls one, also those to the stored copies: all of them take effect, or none.
+    /// - Returns: What `work` returns.
+    func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value
+    /// Waits until no one else is sending.
+    /// - Returns: The right to send, until it is released.
+    func lock() async throws(AppError) -> any OutboxLock
+
+    /// - Returns: A queued entry, with a number that is higher than any used before.
+    func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry
+    func update(_ entries: [OutboxEntry]) throws(AppError)
+    /// Changes only the state, of an entry that is queued.
+    func markUnknown(_ number: Int) throws(AppError)
+    func remove(_ number: Int) throws(AppError)
+    /// Removes an entry that the server has. `saved` is nil after a delete.
+    func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError)
+    /// - Returns: The entries in order, from this number on.
+    func entries(from number: Int, limit: Int) throws(AppError) -> [OutboxEntry]
+    /// - Returns: The first entries for one record, in order.
+    func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry]
+    /// - Returns: The first entry for the same record as this one, unless that is this one.
+    func firstEntry(before entry: OutboxEntry) throws(AppError) -> OutboxEntry?
+    /// - Returns: The number of entries, in any state.
+    func count() throws(AppError) -> Int
+    /// - Returns: The number of entries that have one of these numbers.
+    func count(among numbers: ClosedRange<Int>) throws(AppError) -> Int
+    /// - Returns: The numbers of a collection's entries, by what they do.
+    func count(in collection: CollectionName) throws(AppError) -> (creates: Int, others: Int)
+}
+
+extension Outbox {
+    public func update(_ entry: OutboxEntry) throws(AppError) { try update([entry]) }
+
+    /// Visits these entries in order, in constant memory.
+    func forEachEntry(among numbers: ClosedRange<Int>, _ body: (OutboxEntry) throws(AppError) -> Void) throws(AppError)
+    {
+        var next = numbers.lowerBound
+        while numbers.contains(next), case let some = try entries(from: next, limit: 256), let last = some.last {
+            for entry in some where numbers.contains(entry.number) { try body(entry) }
+            next = last.number + 1
+        }
+    }
+
+    func hasEntries(among numbers: ClosedRange<Int>) throws(AppError) -> Bool {
+        try entries(from: numbers.lowerBound, limit: 1).contains { numbers.contains($0.number) }
+    }
+
+    public func entry(_ number: Int) throws(AppError) -> OutboxEntry? {
+        try entries(from: number, limit: 1).first { $0.number == number }
+    }
+
+    public func entries(for record: AnyRecord, limit: Int = .max) throws(AppError) -> [OutboxEntry] {
+        try entries(for: record.id, in: record.schema.name, limit: limit)
+    }
+
+    /// The entry that must leave before this one: an earlier write to its record, or the create of one it refers to.
+    func entry(holdingUp entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
+        if !entry.write.isCreate, let first = try firstEntry(before: entry) { return first }
+        for (_, target, id) in entry.write.mine?.references ?? [] where id.hasPrefix(AnyRecord.localPrefix) {
+            if let create = try entries(for: id, in: target, limit: 1).first, create.number != entry.number {
+                return create
+            }
+        }
+        return nil
+    }
+
+    /// The records that a write refers to, or that its record did before it.
+    func referredIDs(in write: Write) throws(AppError) -> Set<String> {
+        Set(try (write.base.fields.references + (write.mine?.references ?? [])).map(\.id).map(currentID))
+    }
+
+    /// Takes an entry out unsent. The later writes to its record no longer build on it.
+    public func discard(_ entry: OutboxEntry) throws(AppError) {
+        try remove(entry.number)
+        try rebaseWrites(after: entry, onto: entry.write.base, wasSaved: false)
+    }
+
+    /// Points the later writes to a record at what `entry` has become. A server may tidy what it is sent, and taking
+    /// its spelling keeps the user from being in conflict with themselves.
+    func rebaseWrites(after entry: OutboxEntry, onto saved: AnyRecord, wasSaved: Bool = true) throws(AppError) {
+        let earlier = entry.write
+        let tidied = earlier.writtenFields.filter { saved.fields[$0] != earlier.mine?[$0] }
+        guard !tidied.isEmpty || saved.id != earlier.base.id else { return }
+        var rebased: [OutboxEntry] = []
+        for var later in try entries(for: earlier.base) where later.number > entry.number {
+            var base = later.write.base
+            if base.id != saved.id {
+                (base.id, base.createdAt, base.version) = (saved.id, saved.createdAt, saved.version)
+            }
+            // A value that was worked out from a discarded one keeps its base, and so ends in a conflict.
+            let computed = wasSaved ? [] : later.write.notes.computedFields
+            let following = tidied.filter { base.fields[$0] == earlier.mine?[$0] && !computed.contains($0.name) }
+            base.fields = base.fields.taking(following, from: saved.fields)
+            let written = later.write.writtenFields
+            later.write.mine = later.write.mine.map { base.fields.taking(written, from: $0) }
+            later.write.base = base
+            rebased.append(later)
+        }
+        try update(rebased)
+    }
+}

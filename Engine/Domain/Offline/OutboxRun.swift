@@ -1,0 +1,243 @@
+import Domain
+
+/// One run through the whole outbox. Everything that sends more than one write shares it.
+struct OutboxRun {
+    /// Which entries a run sends, and which it reports on.
+    enum Scope {
+        /// All that are not held.
+        case everything
+        /// Those, and a job's own. It reports on the job's.
+        case job(ClosedRange<Int>)
+        /// Only those of a command's that may have been saved already.
+        case unknownOnes(ClosedRange<Int>)
+
+        var entries: ClosedRange<Int> {
+            switch self {
+            case .everything: .everyEntry
+            case .job(let entries), .unknownOnes(let entries): entries
+            }
+        }
+
+        func includes(_ entry: OutboxEntry, holds: [ClosedRange<Int>]) -> Bool {
+            switch self {
+            case .everything: !holds.cover(entry)
+            case .job(let entries): entries.contains(entry.number) || !holds.cover(entry)
+            case .unknownOnes(let entries): entries.contains(entry.number) && entry.state == .unknown
+            }
+        }
+    }
+
+    /// After this many new failures in a row, the server is taken to fail every write.
+    private static let mostFailuresInARow = 16
+
+    private(set) var sent = 0
+    private(set) var left = 0
+    /// Set when the server was out of reach, so that reading from it would fail too.
+    private(set) var wasCutOff = false
+    /// The gravest thing that is still wrong with the entries.
+    private(set) var problem: AppError?
+
+    private let scope: Scope
+    private let sender: OutboxSender
+    private var courier: Courier
+    private var order: SendingOrder
+    /// How many entries are taken at once when they go singly.
+    private let takenAtOnce: Int
+    private let total: Int
+    private var outbox: any Outbox { sender.outbox }
+    private var firstFailure: AppError?
+    private var failed: Set<Int> = []
+    private var failuresInARow = 0
+    private var rateLimit = RateLimitPatience()
+    private var valuesNotKept: [FieldError] = []
+    /// The entries that this run is the first to try.
+    private var wereQueued: Set<Int> = []
+
+    /// Outside a batch, a few entries leave in order, and many leave eight at a time.
+    init(_ engine: SyncEngine, _ scope: Scope, fresh: Set<CollectionName>) throws(AppError) {
+        self.scope = scope
+        total = try engine.outbox.count()
+        let width = total > 32 ? 8 : 1
+        sender = OutboxSender(engine, fresh: fresh)
+        courier = Courier(engine, width: width, usesBatches: true)
+        order = SendingOrder(engine)
+        // A crash leaves all that were taken unknown, which costs nothing only if they can be resent.
+        let canResend = engine.collections.allSatisfy { $0.server.capabilities.contains(.idempotencyKeys) }
+        takenAtOnce = width > 1 && canResend ? 256 : width
+    }
+
+    /// Sends every entry that is not parked or held up, until the server cannot be reached.
+    mutating func sendAll() async throws(AppError) {
+        var lock = try await outbox.lock()
+        defer { lock.release() }
+        var lockedAt = ContinuousClock.now
+        var sentBeforeThisPass = 0
+        var isFirstPass = true
+        while !wasCutOff, failuresInARow < Self.mostFailuresInARow {
+            let isSingly = courier.batchLimit < 2 || !courier.suspects.isEmpty
+            let holds = try outbox.holds()
+            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : courier.batchLimit) { [failed, scope] in
+                failed.contains($0.number) || !scope.includes($0, holds: holds)
+            }
+            guard !batch.isEmpty else {
+                // Another process may have sent what an entry waited for, and a later write may have freed a record.
+                let hasMoved = sent > sentBeforeThisPass
+                let freed = hasMoved || isFirstPass ? try requeueFreedDeletes(holds: holds) : nil
+                guard let first = [freed, hasMoved ? order.firstPassedOver : nil].compactMap({ $0 }).min() else {
+                    break
+                }
+                order = SendingOrder(sender.engine, from: min(first, order.firstPassedOver ?? first))
+                isFirstPass = false
+                sentBeforeThisPass = sent
+                continue
+            }
+            try await send(batch)
+            sender.engine.activity?.report(.sendingWrites, done: sent, of: total)
+            guard .now - lockedAt > OutboxSender.turnLength else { continue }
+            // A long outbox must not keep another process's write waiting.
+            lock.release()
+            try? await Task.sleep(for: .milliseconds(25))
+            lock = try await outbox.lock()
+            lockedAt = .now
+        }
+        // Judged under the lock, when no other process can have a write on the wire.
+        left = try outbox.count()
+        problem = try gravestProblem()
+    }
+
+    /// Queues each delete again that was refused for references which have gone since. Returns the first's number.
+    private func requeueFreedDeletes(holds: [ClosedRange<Int>]) throws(AppError) -> Int? {
+        var refused: [CollectionName: [OutboxEntry]] = [:]
+        try outbox.forEachEntry(among: .everyEntry) { entry in
+            guard case .rejected(.conflict(.inUse)) = entry.state, scope.includes(entry, holds: holds) else { return }
+            refused[entry.collection, default: []].append(entry)
+        }
+        var freed: [OutboxEntry] = []
+        for (name, entries) in refused {
+            let collection = try sender.engine.collection(name.plural)
+            let inUse = try sender.engine.idsInUse(among: entries.map(\.write.base.id), of: collection)
+            freed += entries.filter { !inUse.contains($0.write.base.id) }
+        }
+        guard !freed.isEmpty else { return nil }
+        try outbox.update(
+            freed.map { OutboxEntry(number: $0.number, write: $0.write, key: uniqueID(), state: .queued) })
+        return freed.map(\.number).min()
+    }
+
+    private mutating func send(_ batch: [OutboxEntry]) async throws(AppError) {
+        let deliveries = try await RequestOptions.asLongJob { () async throws(AppError) in
+            try await sender.deliver(batch, by: &courier)
+        }
+        wereQueued.formUnion(batch.filter { $0.state == .queued }.map(\.number))
+        var failure: AppError?
+        var batchFailure: AppError?
+        let pause = rateLimit.pause(after: deliveries)
+        for delivery in deliveries {
+            switch delivery {
+            case .saved(let entry, let record):
+                sent += 1
+                failuresInARow = 0
+                wereQueued.remove(entry.number)
+                try order.noteSaved(entry, as: record)
+                note(entry.write.valuesNotKept(in: record), of: entry)
+            case .left(let entry, let error) where pause != nil && error.asksToWait: order.putBack(entry)
+            // The courier has just made it a suspect, since its batch failed as a whole. It goes again singly.
+            case .left(let entry, let error) where courier.suspects.contains(entry.number):
+                batchFailure = batchFailure ?? error
+                order.putBack(entry)
+            case .left(let entry, let error) where entry.state == .queued || entry.state == .unknown:
+                failure = failure ?? error
+                failed.insert(entry.number)
+                // Only a first failure counts. Otherwise sixteen writes that always fail would stop every later sync.
+                if wereQueued.contains(entry.number), entry.state == .unknown { failuresInARow += 1 }
+            case .untried(let entry): order.putBack(entry)
+            case .left(let parked, _): order.release(parked)
+            }
+        }
+        if let pause {
+            sender.engine.activity?.observe(
+                .waitingToRetry(after: .rateLimited(retryAfter: pause), delay: pause, attempt: 2, of: nil))
+            try? await sender.engine.clock.sleep(for: pause)
+        }
+        if Task.isCancelled {
+            wasCutOff = true
+            firstFailure = firstFailure ?? failure ?? batchFailure ?? .cancelled
+            return
+        }
+        guard let error = failure ?? batchFailure else { return }
+        wasCutOff = await !serverWorks(despite: error)
+        if failure != nil || wasCutOff { firstFailure = firstFailure ?? error }
+    }
+
+    private mutating func note(_ lost: [FieldError], of entry: OutboxEntry) {
+        guard !lost.isEmpty else { return }
+        if !scope.entries.contains(entry.number) {
+            sender.engine.activity?.observe(.earlierWritePartlySaved(lost))
+        } else if valuesNotKept.count < FieldError.mostNamed {
+            valuesNotKept += lost
+        }
+    }
+
+    /// Whether the trouble lies with one write, so that the others can go on.
+    private func serverWorks(despite failure: AppError) async -> Bool {
+        switch failure {
+        case .outcomeUnknown(let cause?, _): return await serverWorks(despite: cause)
+        case .cancelled, .rateLimited, .unauthorized, .storage, .insecureConnection: return false
+        case .networkUnavailable(let reason) where reason != .connectionLost: return false
+        case .unsupported: return true
+        default: return await (try? sender.engine.collection(nil).confirmThatTheAPIAnswers()) != nil
+        }
+    }
+
+    /// What is wrong with the entries that are left or, with none of that, what the server has passed over.
+    private func gravestProblem() throws(AppError) -> AppError? {
+        guard let problem = try problem(among: scope.entries) else {
+            return valuesNotKept.isEmpty ? nil : .partlySaved(valuesNotKept)
+        }
+        if !valuesNotKept.isEmpty { sender.engine.activity?.observe(.earlierWritePartlySaved(valuesNotKept)) }
+        return problem
+    }
+
+    /// An unknown entry, else a conflict, else the rejections, else the first failure.
+    private func problem(among numbers: ClosedRange<Int>) throws(AppError) -> AppError? {
+        if case .outcomeUnknown(_, let entry?) = firstFailure, numbers.contains(entry) { return firstFailure }
+        var conflict: AppError?
+        var rejected: (first: Int, reason: AppError)?
+        var reasons: [FieldError] = []
+        var queued: OutboxEntry?
+        var unknown: AppError?
+        try outbox.forEachEntry(among: numbers) { entry in
+            switch entry.state {
+            case .unknown: unknown = unknown ?? entry.problem
+            case .conflict(let theirs):
+                conflict = conflict ?? .parked(entry: entry.number, reason: entry.write.conflict(with: theirs))
+            case .rejected(let error):
+                rejected = rejected ?? (entry.number, error.asRejection)
+                guard case .invalidInput(let errors) = error.asRejection, reasons.count < FieldError.mostNamed else {
+                    return
+                }
+                reasons += errors.map(entry.write.located)
+            case .queued: queued = queued ?? entry
+            }
+        }
+        if let parked = unknown ?? conflict { return parked }
+        if let (first, reason) = rejected {
+            guard case .invalidInput = reason else { return .parked(entry: first, reason: reason) }
+            return .parked(entry: first, reason: .invalidInput(reasons))
+        }
+        guard let queued else { return nil }
+        let first = try sender.firstInLine(before: queued)
+        let waitsForUser = try outbox.holds().cover(first) && first != queued || sender.engine.isParked(first)
+        return firstFailure ?? (waitsForUser ? first.holdUp : nil)
+    }
+}
+
+extension AppError {
+    /// To the caller of a sync, a rejection with no reason of its own is invalid input, whatever the server called it.
+    fileprivate var asRejection: AppError {
+        switch self {
+        case .invalidInput, .conflict(.inUse): self
+        default: .invalid(FieldError.wholeInput, .refusedByServer(nil))
+        }
+    }
+}

@@ -1,0 +1,172 @@
+public import Domain
+
+/// Carries outbox entries to the server and stores the answers. OutboxRun.swift sends the whole outbox with it.
+public struct OutboxSender: Sendable {
+    public enum Delivery {
+        /// The entry as it was, and its record as it is now.
+        case saved(OutboxEntry, AnyRecord?)
+        /// The entry as it remains in the outbox, and why.
+        case left(OutboxEntry, AppError)
+        /// Its batch ended before its turn came.
+        case untried(OutboxEntry)
+    }
+
+    /// How long the outbox lock is held while others may be waiting for it.
+    static let turnLength: Duration = .seconds(1)
+    /// A record that changes again after each of this many merges is left for later.
+    private static let mergeRounds = 8
+    let engine: SyncEngine
+    private let fresh: Set<CollectionName>
+    var outbox: any Outbox { engine.outbox }
+
+    /// `fresh` are the collections whose copies have just been checked. In any other, it fetches each record before it
+    /// edits it, deletes it or refers to it.
+    public init(_ engine: SyncEngine, fresh: Set<CollectionName> = []) {
+        self.engine = engine
+        self.fresh = fresh
+    }
+
+    /// Sends one entry, even a parked or a held one, after those that hold it up. The caller holds the outbox lock.
+    public func send(through entry: OutboxEntry) async throws(AppError) -> Delivery {
+        var courier = Courier(engine)
+        while let current = try outbox.entry(entry.number) {
+            let next = try firstInLine(before: current)
+            let isOwn = next.number == entry.number
+            if !isOwn, try outbox.holds().cover(next) || engine.isParked(next) { return .left(current, next.holdUp) }
+            for delivery in try await deliver([next], by: &courier) {
+                if isOwn, case .left(let own, let error) = delivery, case .conflict = own.state {
+                    Trail.note(.domain, saw: "the record as it is now", made: error.summary)
+                }
+                if isOwn { return delivery }
+                if case .saved(let earlier, let record) = delivery,
+                    case let lost = earlier.write.valuesNotKept(in: record), !lost.isEmpty
+                {
+                    engine.activity?.observe(.earlierWritePartlySaved(lost))
+                }
+                guard case .left(let earlier, let error) = delivery, !engine.isParked(earlier) else { continue }
+                if case .outcomeUnknown(let cause?, _) = error { return .left(current, cause) }
+                return .left(current, error)
+            }
+        }
+        throw .notFound(.outboxEntry(entry.number))
+    }
+
+    /// Follows what holds an entry up to the first entry that nothing holds up. That may be the entry itself.
+    func firstInLine(before entry: OutboxEntry) throws(AppError) -> OutboxEntry {
+        var first = entry
+        var seen: Set = [entry.number]
+        while let earlier = try holder(of: first),
+            seen.insert(earlier.number).inserted
+        { first = earlier }
+        return first
+    }
+
+    /// A delete is also held up by the first write before it that refers to its record, and is not parked.
+    private func holder(of entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
+        if let holder = try outbox.entry(holdingUp: entry) { return holder }
+        guard entry.write.isDelete else { return nil }
+        var found: OutboxEntry?
+        try outbox.forEachEntry(among: 0...entry.number - 1) { earlier throws(AppError) in
+            guard found == nil, !engine.isParked(earlier) else { return }
+            if try outbox.referredIDs(in: earlier.write).contains(entry.write.base.id) { found = earlier }
+        }
+        return found
+    }
+
+    /// Commits the entries as unknown, sends them, and commits the answers. Those that had to be merged go again.
+    func deliver(_ entries: [OutboxEntry], by courier: inout Courier) async throws(AppError) -> [Delivery] {
+        var deliveries: [Delivery] = []
+        var waiting = entries
+        for round in 1...Self.mergeRounds where !waiting.isEmpty {
+            try outbox.atomically { () throws(AppError) in
+                for index in waiting.indices {
+                    let write = try outbox.withCurrentIDs(waiting[index].write)
+                    if write == waiting[index].write, waiting[index].state == .queued {
+                        try outbox.markUnknown(waiting[index].number)
+                    } else {
+                        waiting[index].write = write
+                        try outbox.update(waiting[index].with(.unknown))
+                    }
+                }
+            }
+            // A merge has just fetched its record.
+            let attempts = await courier.attempt(
+                waiting, fresh: round > 1 ? fresh.union(waiting.map(\.collection)) : fresh)
+            let sent = waiting
+            waiting = []
+            do {
+                try outbox.atomically { () throws(AppError) in
+                    for (entry, attempt) in zip(sent, attempts) {
+                        if let delivery = try settle(entry, after: attempt, merged: &waiting) {
+                            deliveries.append(delivery)
+                        }
+                    }
+                }
+            } catch {
+                // The answer could not be stored, so on disk the entry is still unknown.
+                throw .outcomeUnknown(cause: error, entry: sent.first?.number)
+            }
+        }
+        return deliveries + waiting.map { .left($0, .conflict(.refused)) }
+    }
+
+    /// Stores what an attempt means for its entry. Returns nil for one that was merged, and is to be sent again.
+    private func settle(_ entry: OutboxEntry, after attempt: Attempt?, merged: inout [OutboxEntry]) throws(AppError)
+        -> Delivery?
+    {
+        guard let attempt else {
+            try outbox.update(entry)
+            return .untried(entry)
+        }
+        guard let remaining = entry.after(attempt) else {
+            let collection = try engine.collection(entry.collection.plural)
+            if case .saved(let record?) = attempt {
+                try collection.confirm(entry, savedAs: record)
+                return .saved(entry, record)
+            }
+            if entry.write.isDelete,
+                try collection.copy.confirmedRecord(withID: entry.write.base.id).map(entry.write.base.identity.matches)
+                    != false
+            {
+                try collection.copy.apply([.delete(id: entry.write.base.id)])
+            }
+            // What someone else had done already is not the user's to undo.
+            if attempt == .saved(nil) {
+                try outbox.finish(entry, savedAs: nil)
+            } else {
+                try outbox.remove(entry.number)
+            }
+            return .saved(entry, try collection.confirmedRecord(entry.write.base.identity))
+        }
+        try outbox.update(remaining)
+        switch attempt {
+        case .notSent(let error), .unknown(let error), .rejected(let error):
+            return .left(
+                remaining, remaining.state == .unknown ? .outcomeUnknown(cause: error, entry: entry.number) : error)
+        case .changedElsewhere, .lostOrUndone, .saved:
+            if let conflict = remaining.problem { return .left(remaining, conflict) }
+            merged.append(remaining)
+            return nil
+        }
+    }
+}
+
+extension WriteResult<FieldValues> {
+    /// For an entry that the server has taken.
+    /// - Throws: `partlySaved` if its answer lacks some of what was sent.
+    public init(_ entry: OutboxEntry, savedAs answer: AnyRecord?) throws(AppError) {
+        if case let lost = entry.write.valuesNotKept(in: answer), !lost.isEmpty { throw .partlySaved(lost) }
+        self.init(answer?.withAbsentAsEmpty)
+    }
+}
+
+extension SyncedCollection {
+    /// Takes an entry out because the server has it, as `saved`.
+    func confirm(_ entry: OutboxEntry, savedAs answer: AnyRecord) throws(AppError) {
+        let saved = answer.withAbsentAsEmpty
+        try outbox.finish(entry, savedAs: saved)
+        try copy.apply([.upsert(saved)])
+        if entry.write.isCreate { try outbox.noteSaved(entry.write.base.id, as: saved.identity, in: schema.name) }
+        try outbox.rebaseWrites(after: entry, onto: saved)
+    }
+}

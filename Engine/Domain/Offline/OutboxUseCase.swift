@@ -1,0 +1,219 @@
+public import Domain
+
+/// An outbox entry as the user needs to see it.
+public struct OutboxLine: Equatable, Sendable {
+    public let entry: OutboxEntry
+    /// Whether it, or what it waits for, needs the user.
+    public let isParked: Bool
+    /// Whether it belongs to an interrupted command, and waits until the user asks for it.
+    public var isHeld = false
+    /// The parked create of a record that it refers to.
+    public let waitsFor: OutboxEntry?
+    /// For an unknown create that cannot be resent safely: the server's records that it may have become.
+    public let likelyMatches: [AnyRecord]
+
+    public init(entry: OutboxEntry, isParked: Bool, waitsFor: OutboxEntry? = nil, likelyMatches: [AnyRecord] = []) {
+        self.entry = entry
+        self.isParked = isParked
+        self.waitsFor = waitsFor
+        self.likelyMatches = likelyMatches
+    }
+}
+
+/// Shows the unsent writes, and lets the user settle them. A method that takes a number throws `notFound` if no entry
+/// has it.
+public protocol OutboxUseCase: Sendable {
+    /// - Returns: Every entry, in order. It works with no server.
+    /// - Throws: `storage`.
+    func lines() async throws(AppError) -> [OutboxLine]
+    /// Sends an entry again, with its key unchanged.
+    /// - Returns: The record as it was saved.
+    /// - Throws: What keeps it in the outbox. One that a resend could double throws `outcomeUnknown`, and needs `resolve`.
+    func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues>
+    /// - Returns: What went. Discarding a create takes the later writes to its record with it.
+    func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
+    /// Settles a conflict, or an unknown create that cannot be resent. For a write with values that no longer fit,
+    /// `theirs` sends it without them.
+    /// - Parameter yielded: With `mine`, the clashing fields in which their value is to stay all the same.
+    /// - Returns: The record as it was saved or queued.
+    /// - Throws: `invalidInput` if it is neither, or the collection's rules forbid that side, and whatever `retry` throws.
+    func resolve(_ number: Int, for side: Merge.Side, except yielded: [String]) async throws(AppError) -> WriteResult<
+        FieldValues
+    >
+}
+
+/// Settles entries under the outbox lock, so that none changes while it is on the wire.
+public struct DefaultOutboxUseCase: OutboxUseCase {
+    private let engine: SyncEngine
+    private var outbox: any Outbox { engine.outbox }
+
+    public init(engine: SyncEngine) { self.engine = engine }
+
+    public func lines() async throws(AppError) -> [OutboxLine] {
+        let entries = try outbox.entries(from: 0, limit: .max)
+        // The outbox must be readable with no server, so matches then come from the copy as it is.
+        for name in Set(entries.filter(isDoubtfulCreate).map(\.collection.plural)) {
+            _ = try? await engine.collection(name).refreshCopy()
+        }
+        let holds = try outbox.holds()
+        return try entries.map { entry throws(AppError) in
+            let holder = entry.state == .queued ? try outbox.entry(holdingUp: entry) : nil
+            let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
+            var line = OutboxLine(
+                entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
+                likelyMatches: try likelyMatches(for: entry))
+            line.isHeld = holds.cover(entry)
+            return line
+        }
+    }
+
+    public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
+        try await withEntry(number) { entry async throws(AppError) in
+            if let misfit = entry.write.misfit { throw .parked(entry: number, reason: misfit) }
+            if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
+            return try await engine.resend(entry)
+        }
+    }
+
+    public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] {
+        try await withEntry(number) { entry throws(AppError) in
+            try outbox.atomically { () throws(AppError) in
+                try noteSettling(entry, by: "outbox discard")
+                let going = entry.write.isCreate ? try outbox.entries(for: entry.write.base) : [entry]
+                for entry in going.reversed() { try outbox.discard(entry) }
+                if entry.write.isCreate { try parkWrites(referringTo: entry.write.base) }
+                return going
+            }
+        }
+    }
+
+    public func resolve(_ number: Int, for side: Merge.Side, except yielded: [String] = []) async throws(AppError)
+        -> WriteResult<FieldValues>
+    {
+        try await withEntry(number) { entry async throws(AppError) in
+            if let misfit = entry.write.misfit {
+                guard side == .theirs else { throw misfit }
+                return try await sendWithoutStrandedValues(entry)
+            }
+            if isDoubtfulCreate(entry) {
+                try noteSettling(entry, by: "outbox resolve")
+                return side == .mine ? try await engine.resend(entry) : try await adoptMatch(entry)
+            }
+            guard case .conflict(let theirs) = entry.state else { throw .invalid("entry", .input(.notInConflict)) }
+            var write = entry.write
+            write.mine = write.mine?.taking(yielded.compactMap(write.base.schema.field), from: write.base.fields)
+            let merge = Merge(resolving: write, theirs: theirs, for: side)
+            if merge == .conflict, let theirs, let mine = write.mine {
+                throw .invalidInput(
+                    theirs.schema.check(theirs.fields, theirs.fields.taking(write.writtenFields, from: mine)))
+            }
+            try noteSettling(entry, by: "outbox resolve")
+            guard let resolved = entry.after(merge, theirs: theirs) else {
+                try outbox.remove(number)
+                return WriteResult(theirs, theirs == nil ? .saved : .unchanged)
+            }
+            try replace(entry, with: resolved)
+            return engine.mode == .always ? engine.queued(resolved, reason: nil) : try await engine.resend(resolved)
+        }
+    }
+
+    /// Settling one of the last command's own entries is part of that command. Any other is a command of its own.
+    private func noteSettling(_ entry: OutboxEntry, by name: String) throws(AppError) {
+        guard try outbox.lastCommand()?.entries?.contains(entry.number) != true else { return }
+        try outbox.noteCommand(.irreversible(name))
+    }
+
+    private func sendWithoutStrandedValues(_ parked: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        var write = parked.write
+        write.notes.stranded = [:]
+        let entry = OutboxEntry(
+            number: parked.number, write: write, key: parked.key, state: parked.state == .unknown ? .unknown : .queued)
+        try noteSettling(entry, by: "outbox resolve")
+        try outbox.update(entry)
+        if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: entry.number) }
+        return engine.mode == .always ? engine.queued(entry, reason: nil) : try await engine.resend(entry)
+    }
+
+    private func withEntry<Value>(_ number: Int, _ body: (OutboxEntry) async throws(AppError) -> Value)
+        async throws(AppError) -> Value
+    {
+        let lock = try await outbox.lock()
+        defer { lock.release() }
+        guard let entry = try outbox.entry(number) else { throw .notFound(.outboxEntry(number)) }
+        return try await body(entry)
+    }
+
+    private func parkWrites(referringTo record: AnyRecord) throws(AppError) {
+        for entry in try outbox.entries(from: 0, limit: .max) {
+            guard let reference = entry.write.mine?.references.first(where: { $0.id == record.id }) else { continue }
+            try outbox.update(
+                entry.with(.rejected(.invalid(reference.field.name, .input(.noSuchRecord(record.title))))))
+        }
+    }
+
+    /// An edit of a deleted record comes back as a create under a new id, and the later writes follow it there.
+    private func replace(_ entry: OutboxEntry, with resolved: OutboxEntry) throws(AppError) {
+        try outbox.atomically { () throws(AppError) in
+            try outbox.update(resolved)
+            guard resolved.write.isCreate, !entry.write.isCreate else { return }
+            try outbox.rebaseWrites(after: entry, onto: resolved.write.base)
+            try outbox.noteSuccessor(resolved.write.base.identity, of: entry.write.base.identity, in: entry.collection)
+            try engine.redirectWaitingWrites(before: .max)
+        }
+    }
+
+    /// The user says that the create did arrive, as the newest record that looks like it.
+    private func adoptMatch(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        let collection = try engine.collection(entry.collection.plural)
+        if engine.mode != .always { try await collection.refreshCopy() }
+        guard let match = try likelyMatches(for: entry).first else {
+            throw .notFound(.record(entry.collection.singular, id: entry.write.base.id))
+        }
+        try outbox.atomically { () throws(AppError) in try collection.confirm(entry, savedAs: match) }
+        return WriteResult(match)
+    }
+
+    private func isDoubtfulCreate(_ entry: OutboxEntry) -> Bool {
+        entry.state == .unknown && engine.isParked(entry) && entry.write.misfit == nil
+    }
+
+    /// Records with the same required fields that are new since the write, and that no other write from here has made:
+    /// exact twins first, then the newest.
+    private func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
+        guard isDoubtfulCreate(entry) else { return [] }
+        let mine = entry.write.base.fields
+        // This machine's clock may be wrong, so it is given a day.
+        let dayBefore = Timestamp(microseconds: entry.write.base.createdAt.microseconds - 86_400_000_000)
+        let since = max(dayBefore, entry.write.notes.newestKnown ?? dayBefore)
+        var alike: [AnyRecord] = []
+        try engine.collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
+            if record.createdAt > since, !record.fields.fields(differingFrom: mine).contains(where: \.isRequired) {
+                alike.append(record)
+            }
+        }
+        var unclaimed: [AnyRecord] = []
+        for record in alike.reversed() where try !outbox.wasCreatedHere(record.id, in: entry.collection) {
+            unclaimed.append(record)
+        }
+        return Array((unclaimed.filter { $0.fields == mine } + unclaimed.filter { $0.fields != mine }).prefix(5))
+    }
+}
+
+extension SyncEngine {
+    /// Sends an entry that stays in the outbox if it fails. The caller holds the outbox lock.
+    public func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
+        switch try await OutboxSender(self).send(through: entry) {
+        case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
+        case .left(let left, let error):
+            let needsUser = left.state != .queued && left.state != .unknown
+            throw needsUser ? .parked(entry: left.number, reason: error) : error
+        case .untried: throw .cancelled
+        }
+    }
+
+    /// The entry is on disk by now, so a failure to read its record back must not say otherwise.
+    public func queued(_ entry: OutboxEntry, reason: AppError?) -> WriteResult<FieldValues> {
+        let record = try? collection(entry.collection.plural).copy.record(withID: entry.write.base.id)
+        return WriteResult(record, .queued(entry: entry.number, reason: reason))
+    }
+}

@@ -1,0 +1,156 @@
+public import Domain
+
+/// What a sync did.
+public struct SyncReport: Equatable, Sendable {
+    public var sent = 0
+    public var received = 0
+    public var left = 0
+    public var unreadable: [UnreadableRow] = []
+    /// The gravest thing that is still wrong: an unknown write, a conflict, a rejection, or what stopped the sync.
+    public var problem: AppError?
+
+    public init(problem: AppError? = nil) { self.problem = problem }
+}
+
+/// How things stand on this machine.
+public struct SyncStatus: Equatable, Sendable {
+    public var connectivity: Connectivity
+    /// Of all collections together: the oldest age, and complete only if each that was begun is.
+    public var copy = CopyState()
+    public var unsent = 0
+    /// Of the first thousand unsent writes: how many wait for the user, and whether a sync could send any.
+    public var parked = 0
+    public var canSend = false
+
+    public init(connectivity: Connectivity) { self.connectivity = connectivity }
+}
+
+/// What is known about the way to the server. It is a hint for the user and for when to sync, never a gate.
+public struct Connectivity: Equatable, Sendable {
+    public enum Link: String, Sendable {
+        case wifi, wired, cellular, other, loopback
+    }
+
+    public let isOnline: Bool
+    /// Nil when the machine has no network.
+    public let link: Link?
+
+    public init(isOnline: Bool, link: Link?) {
+        self.isOnline = isOnline
+        self.link = link
+    }
+}
+
+/// Follows the system's interfaces and how requests end.
+public protocol ConnectivityMonitor: Sendable {
+    var connectivity: Connectivity { get }
+    /// Makes the cheapest request that shows whether the server is there.
+    /// - Throws: Why it is not.
+    func ping() async throws(AppError)
+}
+
+/// Keeps the stored copies and the server equal.
+public protocol SyncUseCase: Sendable {
+    /// Sends the outbox, then brings every collection up to date.
+    /// - Returns: What was done, and what is still wrong.
+    /// - Throws: `storage`, or `unauthorized` when no one is signed in.
+    func sync() async throws(AppError) -> SyncReport
+    /// - Returns: What is known already. No request is made.
+    /// - Throws: `storage`.
+    func status() throws(AppError) -> SyncStatus
+    /// - Throws: Why the server cannot be reached.
+    func ping() async throws(AppError)
+    /// - Returns: One page of a collection's changes, with that collection's name. With nil, it is the first collection.
+    /// - Throws: `unsupported` if the server has no feed, or `invalidInput` for a cursor that it does not know.
+    func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
+        name: CollectionName, page: Page<Change>
+    )
+}
+
+/// Sends before it reads, so that the copy ends up with the user's own writes.
+public struct DefaultSyncUseCase: SyncUseCase {
+    private let engine: SyncEngine
+    private let monitor: any ConnectivityMonitor
+
+    public init(engine: SyncEngine, monitor: any ConnectivityMonitor) {
+        self.engine = engine
+        self.monitor = monitor
+    }
+
+    public func sync() async throws(AppError) -> SyncReport {
+        var report = SyncReport()
+        if try engine.outbox.count() > 0 {
+            // Only the user's own sync sends what they have interrupted, and interrupting it holds the rest again.
+            let isUsers = !RequestOptions.current.isBackground && engine.mode != .always
+            if isUsers { try engine.outbox.releaseHolds(within: .everyEntry) }
+            // Reading first notices a restored server. If that fails, each record is fetched before its write.
+            let received = await engine.refreshCopies(of: try collectionsToReadFirst())
+            var run = try OutboxRun(engine, .everything, fresh: received.fresh)
+            let ending = await capture { () async throws(AppError) in try await run.sendAll() }
+            if isUsers, Task.isCancelled { try engine.outbox.holdEverything() }
+            try ending.get()
+            report = SyncReport(problem: run.problem)
+            report.received = received.count
+            report.sent = run.sent
+            report.left = run.left
+            if run.wasCutOff { return report }
+        }
+        let received = await engine.refreshCopies(of: engine.collections)
+        report.received += received.count
+        report.problem = report.problem ?? received.failure
+        for collection in engine.collections {
+            try collection.copy.indexForSearch()
+            report.unreadable += try collection.copy.unreadableRows()
+        }
+        return report
+    }
+
+    public func status() throws(AppError) -> SyncStatus {
+        var status = SyncStatus(connectivity: monitor.connectivity)
+        do { status.unsent = try engine.outbox.count() } catch {
+            guard error == .unauthorized(.notSignedIn) else { throw error }
+            return status
+        }
+        let begun = try engine.collections.map { collection throws(AppError) in try collection.copy.state() }.filter {
+            $0.asOf != nil
+        }
+        status.copy = CopyState(
+            isComplete: !begun.isEmpty && begun.allSatisfy(\.isComplete), asOf: begun.compactMap(\.asOf).min())
+        let holds = try engine.outbox.holds()
+        for entry in try engine.outbox.entries(from: 0, limit: 1_000) {
+            if engine.isParked(entry) || holds.cover(entry) {
+                status.parked += 1
+            } else if !status.canSend {
+                status.canSend = try engine.outbox.entry(holdingUp: entry) == nil
+            }
+        }
+        return status
+    }
+
+    public func ping() async throws(AppError) { try await monitor.ping() }
+
+    public func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
+        name: CollectionName, page: Page<Change>
+    ) {
+        let server = try engine.collection(collection).server
+        return (server.schema.name, try await server.feed(after: cursor, limit: 20))
+    }
+
+    /// Those with edits or deletes to send, and those that any write refers to. A copy that is not complete may take long
+    /// to fill, so a few writes do not wait for that.
+    private func collectionsToReadFirst() throws(AppError) -> [SyncedCollection] {
+        var names: Set<CollectionName> = []
+        var writes = 0
+        for collection in engine.collections {
+            let count = try engine.outbox.count(in: collection.schema.name)
+            let targets = count.creates + count.others > 0 ? engine.targets(of: collection) : []
+            names.formUnion((targets + (count.others > 0 ? [collection] : [])).map(\.schema.name))
+            writes += count.others + (targets.isEmpty ? 0 : count.creates)
+        }
+        var wanted: [SyncedCollection] = []
+        for collection in engine.collections where names.contains(collection.schema.name) {
+            if try collection.copy.state().isComplete || writes > 32 { wanted.append(collection) }
+        }
+        return wanted
+    }
+}

@@ -1,0 +1,123 @@
+public import Domain
+public import Foundation
+
+/// A file that is about to be uploaded, as far as it has to be read to judge it.
+public struct PictureFile: Equatable, Sendable {
+    public static let sizeLimit = 20 << 20
+
+    public let path: String
+    public let size: Int
+    public let firstBytes: [UInt8]
+
+    public init(path: String, size: Int, firstBytes: [UInt8]) {
+        self.path = path
+        self.size = size
+        self.firstBytes = firstBytes
+    }
+
+    /// The media type that the content shows, whatever the file is called.
+    public var mediaType: String? {
+        if firstBytes.starts(with: [0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A]) { return "image/png" }
+        if firstBytes.starts(with: [0xFF, 0xD8, 0xFF]) { return "image/jpeg" }
+        if firstBytes.starts(with: "GIF87a".utf8) || firstBytes.starts(with: "GIF89a".utf8) { return "image/gif" }
+        if firstBytes.starts(with: "RIFF".utf8), firstBytes.dropFirst(8).starts(with: "WEBP".utf8) {
+            return "image/webp"
+        }
+        return nil
+    }
+}
+
+/// Items' pictures: on the server, in the cache and in the user's files.
+public protocol PictureRepository: Sendable {
+    /// - Returns: What an upload needs to know of the file.
+    /// - Throws: `notFound`, `storage`, or `invalidInput` for what is not a plain file.
+    func inspect(fileAt path: String) throws(AppError) -> PictureFile
+    /// Sends a picture together with the fields that `edit` changes, if any.
+    /// - Returns: The item as it was saved.
+    /// - Throws: `invalidInput`, `conflict`, `outcomeUnknown` or an outage.
+    func upload(_ file: PictureFile, with edit: Write) async throws(AppError) -> AnyRecord
+    /// - Returns: The picture from the server or, where the offline mode allows, from the cache.
+    /// - Throws: `notFound` or an outage.
+    func picture(of item: AnyRecord) async throws(AppError) -> Data
+    /// - Returns: The picture if it is in the cache. No request is made.
+    func cachedPicture(of item: AnyRecord) async -> Data?
+    /// - Throws: `storage`.
+    func write(_ picture: Data, to path: String) throws(AppError)
+    /// - Returns: Whether a file is there, and is not empty.
+    func hasContent(at path: String) -> Bool
+}
+
+/// Uploads, shows and saves pictures. Uploads never queue.
+public protocol PictureUseCase: Sendable {
+    /// - Parameters:
+    ///   - shown: The item as the user last saw it, if they have.
+    ///   - input: Text fields that are to change with the picture.
+    /// - Returns: The item as it was saved.
+    /// - Throws: `invalidInput` before anything is sent, `notFound`, `conflict`, `outcomeUnknown` or an outage.
+    func upload(fileAt path: String, to id: String, shown: AnyRecord?, _ input: RecordInput) async throws(AppError)
+        -> AnyRecord
+    /// - Returns: The picture. For an item from the stored copy, only the cache is asked.
+    /// - Throws: `notFound` or an outage.
+    func picture(of item: Snapshot<AnyRecord>) async throws(AppError) -> Data
+    /// - Returns: Whether saving to `path` would replace something.
+    func wouldReplace(_ path: String) -> Bool
+    /// - Returns: The picture's size and type.
+    /// - Throws: `notFound`, `storage` or an outage.
+    func save(pictureOf id: String, to path: String) async throws(AppError) -> PictureFile
+}
+
+/// Refuses a bad file before any of it is sent.
+public struct DefaultPictureUseCase: PictureUseCase {
+    private let pictures: any PictureRepository
+    private let items: any RecordRepository
+
+    public init(pictures: any PictureRepository, items: any RecordRepository) {
+        self.pictures = pictures
+        self.items = items
+    }
+
+    public func upload(fileAt path: String, to id: String, shown: AnyRecord?, _ input: RecordInput)
+        async throws(AppError)
+        -> AnyRecord
+    {
+        let file = try pictures.inspect(fileAt: path)
+        try validate { form in
+            form.id(id)
+            form.require(file.size <= PictureFile.sizeLimit, "file", else: .tooLarge(bytes: PictureFile.sizeLimit))
+            form.require(file.mediaType != nil, "file", else: .input(.notAPicture))
+            form.add(items.schema.errors(inEdit: input))
+        }
+        let current = try await items.baseForWrite(to: id)
+        guard !current.isPending else { throw .conflict(.waitsFor(title: current.title, entry: nil)) }
+        let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)
+        // Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
+        if let shown = shown, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {
+            throw Write.edit(shown, to: items.schema.apply(input, to: shown.fields).values).conflict(with: current)
+        }
+        // Some servers give each new picture the old one's address, so any change may have been a new picture.
+        if let shown, current.imageURL != nil, current.version != shown.version {
+            throw .conflict(.pictureMayHaveChanged(title: current.title))
+        }
+        let saved = try await pictures.upload(file, with: edit)
+        items.cache(saved)
+        if case let lost = edit.valuesNotKept(in: saved), !lost.isEmpty { throw .partlySaved(lost) }
+        return saved
+    }
+
+    public func picture(of item: Snapshot<AnyRecord>) async throws(AppError) -> Data {
+        if item.isStale {
+            guard let kept = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
+            return kept
+        }
+        return try await pictures.picture(of: item.value)
+    }
+
+    public func wouldReplace(_ path: String) -> Bool { pictures.hasContent(at: path) }
+
+    public func save(pictureOf id: String, to path: String) async throws(AppError) -> PictureFile {
+        try validate { $0.id(id) }
+        let bytes = try await pictures.picture(of: try await items.baseForWrite(to: id))
+        try pictures.write(bytes, to: path)
+        return PictureFile(path: path, size: bytes.count, firstBytes: Array(bytes.prefix(12)))
+    }
+}

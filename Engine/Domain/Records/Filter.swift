@@ -1,0 +1,30 @@
+import Domain
+
+/// Keeps the records whose field compares so with a value. Texts compare without case, and tags with it.
+public struct Filter: Equatable, Sendable {
+    public enum Comparison: String, CaseIterable, Sendable {
+        /// For tags, it means "has".
+        case equal = "="
+        case notEqual = "!="
+        case less = "<"
+        case atMost = "<="
+        case greater = ">"
+        case atLeast = ">="
+        case contains = "~"
+    }
+
+    public let field: FieldInfo
+    public let comparison: Comparison
+    public var value: FieldValue
+
+    /// Whether a server with `Capability.queries` can apply it. It would compare a tag's accents and spaces by bytes.
+    public var isSimple: Bool {
+        guard comparison == .equal, field.filterName != nil, let text = value.text, !text.isEmpty else { return false }
+        return field.kind != .tags || text.utf8.allSatisfy { (0x21..<0x80).contains($0) }
+    }
+}
+
+extension String {
+    /// Tags keep their case.
+    public func isSameTag(as other: String) -> Bool { evenlySpaced == other.evenlySpaced }
+}

@@ -1,0 +1,29 @@
+public import Domain
+
+/// The engine's own reasons for refusing what was typed.
+public enum InputFault: Hashable, Sendable {
+    case notADate
+    case notAPicture
+    case notAName
+    case notAHeader
+    case builtIn
+    case notForAPI(String)
+    case notAnAmount
+    case setAndAdjusted
+    case notInConflict
+    case notAComparison([String])
+    case joinedConditions
+    case tooManyConditions(maximum: Int)
+    /// A reference leads to no record. The text is that record's title if it is known, or else its id.
+    case noSuchRecord(String)
+    /// This value was queued by a build in which the field had another name or type.
+    case noLongerFits(String)
+}
+
+extension ValidationError {
+    public static func input(_ fault: InputFault) -> ValidationError { .other(OtherReason(fault)) }
+
+    public var inputFault: InputFault? {
+        if case .other(let reason) = self { reason.value as? InputFault } else { nil }
+    }
+}

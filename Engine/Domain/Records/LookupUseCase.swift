@@ -1,0 +1,63 @@
+public import Domain
+
+/// What a delete would cost besides the record, to be said before the user is asked.
+public struct DeleteCost: Sendable {
+    /// How many records of each collection refer to it. A server refuses the delete then, or deletes those too.
+    public var referrers: [(collection: CollectionName, count: Int)] = []
+    /// What `undo` cannot bring back: pictures, and the server's fields that this build does not know.
+    public var pictures = 0
+    public var otherFields: [String] = []
+}
+
+/// Finds records by their titles, so that a user need not know ids, and finds what refers to a record.
+public protocol LookupUseCase: Sendable {
+    /// - Returns: The id that the text stands for. One that stands for no record is returned as it is.
+    /// - Throws: `invalidInput` if several records have that title, or whatever kept it from looking.
+    func id(of text: String, in collection: CollectionName) async throws(AppError) -> String
+    /// - Returns: Some of the stored records that hold this text. No request is made.
+    func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord]
+    /// - Returns: As much as can be found out. Where the server cannot say, the stored copy does.
+    func cost(ofDeleting record: AnyRecord) async -> DeleteCost
+}
+
+public struct DefaultLookupUseCase: LookupUseCase {
+    private let repositories: [any RecordRepository]
+
+    public init(repositories: [any RecordRepository]) { self.repositories = repositories }
+
+    public func id(of text: String, in collection: CollectionName) async throws(AppError) -> String {
+        guard !text.trimmed.isEmpty else { return text }
+        switch try await References(in: repositories).resolve(text, collection) {
+        case .success(let id): return id
+        case .failure(let reason):
+            if case .noSuchRecord = reason.inputFault { return text }
+            throw .invalid(collection.singular, reason)
+        }
+    }
+
+    public func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord] {
+        let query = RecordQuery(text: text.isEmpty ? nil : text, pageSize: RecordQuery.largestPage)
+        return repository(for: collection)?.cachedPage(of: query, at: .number(1))?.value.elements ?? []
+    }
+
+    public func cost(ofDeleting record: AnyRecord) async -> DeleteCost {
+        var cost = DeleteCost(pictures: record.imageURL == nil ? 0 : 1)
+        cost.otherFields = repository(for: record.schema.name)?.otherFields() ?? []
+        for repository in repositories {
+            var count = 0
+            for field in repository.schema.fields where field.target == record.schema.name {
+                var query = RecordQuery(pageSize: 1)
+                query.filters = [Filter(field: field, comparison: .equal, value: .text(record.id))]
+                // This failure is not the user's: the delete meets it again, and reports it.
+                let page = await Trail.$current.withValue(nil) { try? await repository.page(of: query, at: .number(1)) }
+                count += (page ?? repository.cachedPage(of: query, at: .number(1)))?.value.totalCount ?? 0
+            }
+            if count > 0 { cost.referrers.append((repository.schema.name, count)) }
+        }
+        return cost
+    }
+
+    private func repository(for name: CollectionName) -> (any RecordRepository)? {
+        repositories.first { $0.schema.name == name }
+    }
+}

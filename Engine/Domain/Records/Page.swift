@@ -1,0 +1,69 @@
+public import Domain
+
+/// Where a page starts.
+public enum PagePosition: Hashable, Sendable {
+    case number(Int)
+    case cursor(String?)
+
+    public var number: Int? { if case .number(let number) = self { number } else { nil } }
+    public var cursor: String? { if case .cursor(let cursor) = self { cursor } else { nil } }
+}
+
+/// One part of a list.
+public struct Page<Element: Sendable>: Sendable {
+    public var elements: [Element]
+    /// Where the following page starts. A feed has one even at its end, for the changes still to come.
+    public var next: PagePosition
+    public var hasMore: Bool
+    public var totalPages: Int?
+    public var totalCount: Int?
+    public var unreadable: [UnreadableRow]
+
+    public init(
+        _ elements: [Element], next: PagePosition, hasMore: Bool, totalPages: Int? = nil, totalCount: Int? = nil,
+        unreadable: [UnreadableRow] = []
+    ) {
+        self.elements = elements
+        self.next = next
+        self.hasMore = hasMore
+        self.totalPages = totalPages
+        self.totalCount = totalCount
+        self.unreadable = unreadable
+    }
+
+    /// A numbered page of a list with `totalCount` elements.
+    public init(_ elements: [Element], number: Int, size: Int, totalCount: Int) {
+        let pages = totalCount == 0 ? 1 : (totalCount - 1) / size + 1
+        self.init(
+            elements, next: .number(number + 1), hasMore: number < pages, totalPages: pages, totalCount: totalCount)
+    }
+
+    public func map<Other>(_ transform: (Element) -> Other) -> Page<Other> {
+        Page<Other>(
+            elements.map(transform), next: next, hasMore: hasMore, totalPages: totalPages, totalCount: totalCount,
+            unreadable: unreadable)
+    }
+}
+
+extension Page: Equatable where Element: Equatable {}
+
+/// Hands `body` every page from `start` on, fetching each while the one before it is handled.
+///
+/// A position that gets nowhere fails the walk before `body` sees that page.
+public func forEachPage<Element>(
+    from start: PagePosition, fetch: @Sendable (PagePosition) async throws(AppError) -> Page<Element>,
+    body: (Page<Element>) async throws(AppError) -> Void
+) async throws(AppError) {
+    var visited: Set = [start]
+    var emptyPages = 0
+    var page = try await fetch(start)
+    while true {
+        guard page.hasMore else { return try await body(page) }
+        emptyPages = page.elements.isEmpty && page.unreadable.isEmpty ? emptyPages + 1 : 0
+        guard visited.insert(page.next).inserted, emptyPages < 100 else { throw .decoding(.pagingStuck) }
+        let position = page.next
+        async let following = capture { () async throws(AppError) in try await fetch(position) }
+        try await body(page)
+        page = try await following.get()
+    }
+}

@@ -1,0 +1,148 @@
+public import Domain
+
+/// Lists, shows, adds, edits and deletes the records of one collection.
+///
+/// Any request may throw `unauthorized`, `unsupported` or an outage. A write throws `outcomeUnknown` if it may have been
+/// saved, and any other error only if it was not.
+public protocol RecordUseCase<Fields>: Sendable {
+    associatedtype Fields: RecordFields
+
+    /// - Returns: The page with this number or, if the query has no page size, every record.
+    func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>>
+    /// For a query with no page size, whose records are to be printed and not kept.
+    /// - Returns: Every record that matches.
+    func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
+    /// - Returns: Something to show while `page` is under way, if there is anything.
+    func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>?
+    /// - Returns: The record, and whether it came from the server or the stored copy.
+    /// - Throws: `notFound`, or `invalidInput` for what is no id.
+    func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>>
+    /// - Returns: Something to show while `record` is under way, if there is anything.
+    func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>?
+    /// - Returns: A stream that yields when this process has changed the collection, or has learnt of a change.
+    func changes() -> AsyncStream<Void>
+
+    /// - Returns: The latest state that can be had, as to ask about before a delete.
+    /// - Throws: `notFound`.
+    func baseForWrite(to id: String) async throws(AppError) -> Record<Fields>
+    /// - Returns: The record as it was saved or queued.
+    /// - Throws: `invalidInput`.
+    func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
+    /// - Parameters:
+    ///   - shown: The record as the user last saw it, if they have. What they have not seen is never overwritten.
+    ///   - input: It may raise or lower a value, under a name such as `price+`.
+    /// - Returns: The record as it was saved or queued, or that nothing changed.
+    /// - Throws: `invalidInput`, `notFound` or `conflict`.
+    func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
+    /// - Returns: Whether it was deleted or queued.
+    /// - Throws: `conflict` if the record has changed since `base`, or others refer to it.
+    func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields>
+}
+
+extension RecordUseCase {
+    /// Checks that a write which failed at `time` can be repeated without undoing a later one.
+    /// - Parameters:
+    ///   - checksum: That of the record on this machine when the write failed, if it was there.
+    ///   - stored: The record on this machine now.
+    /// - Throws: `conflict` if the record has changed since.
+    public func requireUnchanged(_ id: String, since time: Timestamp, checksum: Int?, stored: Record<Fields>?)
+        async throws(AppError)
+    {
+        let isChangedHere = checksum.map { $0 != stored?.erased.checksum } ?? (stored?.isPending == true)
+        let current = try await baseForWrite(to: id)
+        if isChangedHere || current.updatedAt > time { throw .conflict(.changedSinceFailure) }
+    }
+}
+
+/// Validates by the collection's table, then asks the repository.
+public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
+    let repository: any RecordRepository
+    let titles: ReferenceTitles
+    let references: References
+
+    /// `others` are the collections that this one may refer to.
+    public init(repository: any RecordRepository, others: [any RecordRepository] = []) {
+        self.repository = repository
+        titles = ReferenceTitles(repositories: others)
+        references = References(in: others)
+    }
+
+    public func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>> {
+        var page = try await repository.page(of: try await references.resolved(query), at: .number(number))
+        page.value.elements = await titles.adding(to: page.value.elements)
+        return page.map { $0.map(Record.init) }
+    }
+
+    public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
+        var query = query
+        for (index, filter) in query.filters.enumerated() {
+            guard let others = titles.repositories.first(where: { $0.schema.name == filter.field.target }),
+                let text = filter.value.text
+            else { continue }
+            guard let id = others.cachedID(for: text) else { return nil }
+            query.filters[index].value = .text(id)
+        }
+        return repository.cachedPage(of: query, at: .number(number))?.map {
+            $0.map { Record(titles.addingCached(to: $0)) }
+        }
+    }
+
+    public func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>> {
+        try validate { $0.id(id) }
+        var record = try await repository.record(withID: id)
+        record.value = await titles.adding(to: [record.value])[0]
+        return record.map(Record.init)
+    }
+
+    public func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>? {
+        repository.cachedRecord(withID: id)?.map { Record(titles.addingCached(to: $0)) }
+    }
+
+    public func changes() -> AsyncStream<Void> { repository.changes() }
+
+    public func baseForWrite(to id: String) async throws(AppError) -> Record<Fields> {
+        try validate { $0.id(id) }
+        return Record(try await repository.baseForWrite(to: id))
+    }
+
+    public func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields> {
+        // What is wrong whatever the references mean is reported before any request.
+        _ = try applying(input, to: nil)
+        return try await save(.creating(try applying(try await references.resolved(input, in: Fields.schema), to: nil)))
+    }
+
+    public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
+        Fields
+    > {
+        // What is wrong whatever the record holds is reported before any request.
+        if shown == nil { try validate { $0.add(Fields.schema.errors(inEdit: input)) } }
+        let base = if let shown { shown.erased } else { try await baseForWrite(to: id).erased }
+        let input = try await references.resolved(input, in: Fields.schema, over: base.fields)
+        var write = Write.edit(base, to: try applying(input, to: base.fields))
+        write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
+        guard shown != nil, write.changesNothing else { return try await save(write) }
+        // The input matches what the user saw. That is no change only if the record still looks like that.
+        let current = try await baseForWrite(to: id).erased
+        guard Fields.schema.apply(input, to: current.fields).values == current.fields else {
+            throw write.conflict(with: current)
+        }
+        return try await save(.edit(current, to: current.fields))
+    }
+
+    public func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields> {
+        try await save(.delete(base.erased))
+    }
+
+    private func applying(_ input: RecordInput, to current: FieldValues?) throws(AppError) -> FieldValues {
+        let result = Fields.schema.apply(input, to: current)
+        try validate { $0.add(result.errors) }
+        return result.values
+    }
+
+    private func save(_ write: Write) async throws(AppError) -> WriteResult<Fields> {
+        let result = try await repository.save(write, key: uniqueID())
+        var typed = WriteResult(result.record.map(Record<Fields>.init), result.status)
+        typed.write = write
+        return typed
+    }
+}

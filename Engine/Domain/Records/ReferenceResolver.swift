@@ -1,0 +1,97 @@
+public import Domain
+
+/// Turns what was typed for a reference into an id: for a command, a condition, a filter and a file alike.
+/// The text is an id, or else the name of just one record, without case.
+public struct ReferenceResolver {
+    public typealias Resolution = Result<String, ValidationError>
+
+    private let knownID: (String) throws(AppError) -> String?
+    private let readNames: () throws(AppError) -> FieldIndex
+    /// Whether a text that is not found here is nowhere.
+    private let isComplete: () throws(AppError) -> Bool
+    private var names: FieldIndex?
+
+    /// Works from what the user sees of a stored copy.
+    public init(_ collection: SyncedCollection) {
+        knownID = { text throws(AppError) in
+            let identity = try collection.outbox.current(RecordIdentity(text))
+            if try collection.visibleRecord(identity) != nil { return identity.id }
+            return try collection.copy.unreadableRows().first { $0.id == text }?.id
+        }
+        readNames = { () throws(AppError) in try FieldIndex(of: collection) { $0.title } }
+        isComplete = { () throws(AppError) in try collection.copy.state().isComplete }
+    }
+
+    init(_ records: [AnyRecord]) {
+        knownID = { text in records.first { $0.id == text }?.id }
+        readNames = { records.reduce(into: FieldIndex()) { $0.add($1.id, under: $1.title) } }
+        isComplete = { true }
+    }
+
+    /// - Returns: The id, if the text is one that is known here. No name is looked at.
+    public func id(_ text: String) throws(AppError) -> String? { try knownID(text.trimmed) }
+
+    /// - Throws: `networkUnavailable` if the text is not found, and the copy is not complete.
+    public mutating func resolve(_ text: String) throws(AppError) -> Resolution {
+        if let id = try id(text) { return .success(id) }
+        if names == nil { names = try readNames() }
+        let ids = names?[text] ?? []
+        if ids.count > 1 { return .failure(.sharedValue(byRecords: ids.count)) }
+        if let id = ids.first { return .success(id) }
+        guard try isComplete() else { throw .networkUnavailable(.notStored) }
+        return .failure(.input(.noSuchRecord(text.trimmed)))
+    }
+}
+
+/// Resolves the references in a form or a query, each in the collection that it leads to.
+struct References: Sendable {
+    let resolve:
+        @Sendable (_ text: String, _ target: CollectionName) async throws(AppError) -> ReferenceResolver.Resolution
+
+    /// A collection that is not among the repositories is left to the server.
+    init(in repositories: [any RecordRepository]) {
+        resolve = { text, target async throws(AppError) in
+            try await repositories.first { $0.schema.name == target }?.resolve(text) ?? .success(text)
+        }
+    }
+
+    /// For copies that have just been brought up to date.
+    init(inCopiesOf engine: SyncEngine) {
+        resolve = { text, target throws(AppError) in
+            var resolver = ReferenceResolver(try engine.collection(target.plural))
+            return try resolver.resolve(text)
+        }
+    }
+
+    /// A reference that `current` has already is left as it is.
+    func resolved(_ input: RecordInput, in schema: Schema, over current: FieldValues? = nil) async throws(AppError)
+        -> RecordInput
+    {
+        var input = input
+        for field in schema.fields where input[field.name] != current?.text(of: field) {
+            if let id = try await id(for: input[field.name], in: field) { input[field.name] = id }
+        }
+        return input
+    }
+
+    func resolved(_ query: RecordQuery) async throws(AppError) -> RecordQuery {
+        var query = query
+        for (index, filter) in query.filters.enumerated() {
+            if let id = try await id(for: filter.value.text, in: filter.field) {
+                query.filters[index].value = .text(id)
+            }
+        }
+        return query
+    }
+
+    /// Nil if there is nothing to resolve.
+    private func id(for text: String?, in field: FieldInfo) async throws(AppError) -> String? {
+        guard let target = field.target, let text = text?.trimmed, !text.isEmpty else { return nil }
+        switch try await resolve(text, target) {
+        case .success(let id): return id
+        case .failure(let reason):
+            try validate { $0.add([FieldError(field.name, reason)]) }
+            return nil
+        }
+    }
+}

@@ -1,0 +1,68 @@
+import Domain
+
+/// Looks up the titles of referred records, so that a table can show a name in place of an id.
+/// A title that cannot be had is left out, and the id shows.
+struct ReferenceTitles: Sendable {
+    typealias IDs = [CollectionName: Set<String>]
+    /// Each collection's titles, by id.
+    typealias Found = [CollectionName: [String: String]]
+
+    /// For more records than this, one walk of their collection is quicker than a request for each.
+    private static let mostSingleReads = 32
+    let repositories: [any RecordRepository]
+
+    func addingCached(to record: AnyRecord) -> AnyRecord {
+        var record = record
+        for (field, target, id) in record.fields.references {
+            record.referenceTitles[field.name] = repository(for: target)?.cachedRecord(withID: id)?.value.title
+        }
+        return record
+    }
+
+    func adding(to records: [AnyRecord]) async -> [AnyRecord] {
+        var ids = IDs()
+        for record in records { ids.add(referencesOf: record) }
+        let found = await find(ids)
+        return records.map { $0.with(found) }
+    }
+
+    func find(_ wanted: IDs) async -> Found {
+        var found = Found()
+        for (collection, ids) in wanted {
+            guard let repository = repository(for: collection) else { continue }
+            // These failures are not the user's, so they leave no note for `why`.
+            found[collection] = await Trail.$current.withValue(nil) { await titles(of: ids, in: repository) }
+        }
+        return found
+    }
+
+    private func titles(of ids: Set<String>, in repository: any RecordRepository) async -> [String: String] {
+        if ids.count > Self.mostSingleReads, let found = try? await repository.manyRecords(withIDs: ids) {
+            return found.reduce(into: [:]) { $0[$1.id] = $1.title }
+        }
+        return await withTaskGroup { group in
+            for id in ids.prefix(Self.mostSingleReads) {
+                group.addTask { (id: id, title: try? await repository.record(withID: id).value.title) }
+            }
+            return await group.reduce(into: [:]) { $0[$1.id] = $1.title }
+        }
+    }
+
+    private func repository(for name: CollectionName) -> (any RecordRepository)? {
+        repositories.first { $0.schema.name == name }
+    }
+}
+
+extension ReferenceTitles.IDs {
+    mutating func add(referencesOf record: AnyRecord) {
+        for (_, target, id) in record.fields.references { self[target, default: []].insert(id) }
+    }
+}
+
+extension AnyRecord {
+    func with(_ titles: ReferenceTitles.Found) -> AnyRecord {
+        var record = self
+        for (field, target, id) in fields.references { record.referenceTitles[field.name] = titles[target]?[id] }
+        return record
+    }
+}

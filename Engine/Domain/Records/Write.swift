@@ -1,0 +1,162 @@
+public import Domain
+
+/// One change that the user made, with the record as they saw it when they made it.
+public struct Write: Equatable, Sendable {
+    /// What else must be remembered for as long as a write waits.
+    public struct Notes: Equatable, Sendable {
+        /// The fields whose new value was worked out from the old one, as by `+=`.
+        public var computedFields: Set<String> = []
+        /// When each record that it refers to was created, by `referentKey`.
+        public var referents: [String: Timestamp] = [:]
+        /// Values as they were typed, by the name of a field that this build lacks or gives another type.
+        public var stranded: [String: String] = [:]
+        /// Its row in an imported file.
+        public var row: Int?
+        /// For a create, the time of the server's last change that was known here.
+        public var newestKnown: Timestamp?
+        /// For a delete, when it was made, by this machine's clock.
+        public var deletedAt: Timestamp?
+
+        public init() {}
+    }
+
+    public var base: AnyRecord
+    public let isCreate: Bool
+    public var notes = Notes()
+    private var edited: FieldValues?
+
+    /// The record has a local id and version 0.
+    public static func create(_ record: AnyRecord) -> Write { Write(base: record, isCreate: true) }
+    public static func edit(_ base: AnyRecord, to mine: FieldValues) -> Write {
+        Write(base: base, isCreate: false, edited: mine)
+    }
+    public static func delete(_ base: AnyRecord) -> Write { Write(base: base, isCreate: false) }
+
+    public static func creating(_ fields: FieldValues) -> Write {
+        let now = Timestamp.now
+        return .create(
+            AnyRecord(
+                id: AnyRecord.localPrefix + uniqueID(), fields: fields, version: 0, createdAt: now, updatedAt: now))
+    }
+
+    /// The values that the user wants. Nil for a delete.
+    public var mine: FieldValues? {
+        get { isCreate ? base.fields : edited }
+        set { if isCreate { base.fields = newValue ?? base.fields } else { edited = newValue } }
+    }
+
+    public var isDelete: Bool { !isCreate && edited == nil }
+    public var isEdit: Bool { edited != nil }
+    public var changesNothing: Bool { isEdit && writtenFields.isEmpty }
+
+    /// The fields that are sent.
+    public var writtenFields: [FieldInfo] {
+        guard let mine else { return [] }
+        return mine.schema.fields.filter { mine[$0] != .unknown && (isCreate || mine[$0] != base.fields[$0]) }
+    }
+
+    /// The references that are sent.
+    var writtenReferences: [(field: FieldInfo, target: CollectionName, id: String)] {
+        (mine?.references ?? []).filter { isCreate || base.fields[$0.field].text != $0.id }
+    }
+
+    static func referentKey(_ id: String, in collection: CollectionName) -> String { collection.plural + " " + id }
+
+    /// The record that one of its references meant when the write was made.
+    func referent(_ id: String, in collection: CollectionName) -> RecordIdentity {
+        RecordIdentity(id, createdAt: notes.referents[Self.referentKey(id, in: collection)])
+    }
+
+    /// The fields that this write and `theirs` have both changed, to different values. Two people who each add one
+    /// reach the same value, and that clashes too.
+    public func clashes(with theirs: AnyRecord) -> [FieldInfo] {
+        writtenFields.filter {
+            theirs.fields[$0].isKnownToDiffer(from: base.fields[$0])
+                && (theirs.fields[$0] != mine?[$0] || notes.computedFields.contains($0.name))
+        }
+    }
+
+    /// Whether `record` has every value that this write sets.
+    func isShown(in record: AnyRecord) -> Bool { writtenFields.allSatisfy { record.fields[$0] == mine?[$0] } }
+
+    /// The values that the server passed over, by its answer. It may trim or round one, so a value counts as passed
+    /// over only if its key is absent or the field is as it was.
+    public func valuesNotKept(in answer: AnyRecord?) -> [FieldError] {
+        guard let mine, let saved = answer?.withAbsentAsEmpty.fields else { return [] }
+        return writtenFields.compactMap { field in
+            guard saved[field] != mine[field], case let sent = mine.text(of: field) else { return nil }
+            let before = isCreate || base.fields[field] == .unknown ? field.defaultValue : base.fields[field]
+            let isAbsent = answer?.fields[field] == .unknown
+            guard mine[field] != before, isAbsent || saved[field] == before,
+                saved.text(of: field).trimmed != sent.trimmed
+            else { return nil }
+            return located(FieldError(field.name, .notKept(sent)))
+        }
+    }
+
+    /// Says which write an error is about, for where there are many.
+    func located(_ error: FieldError) -> FieldError {
+        var error = error
+        error.row = notes.row
+        error.record = base.title
+        return error
+    }
+
+    /// Why it cannot be sent by this build, if it cannot.
+    public var misfit: AppError? {
+        guard !notes.stranded.isEmpty else { return nil }
+        return .invalidInput(notes.stranded.sorted(by: <).map { FieldError($0, .input(.noLongerFits($1))) })
+    }
+
+    /// The rules that keeping both this edit and `theirs` would break, whichever is taken to come first.
+    func breaches(with theirs: AnyRecord) -> [FieldError] {
+        guard isEdit, let mine else { return [] }
+        let check = base.schema.check
+        let merged = theirs.fields.taking(writtenFields, from: mine)
+        let theirOwn = check(base.fields, theirs.fields).map(\.field)
+        return check(theirs.fields, merged) + check(mine, merged).filter { !theirOwn.contains($0.field) }
+    }
+
+    /// The error for when someone else got to the record first. `theirs` is nil when they deleted it.
+    public func conflict(with theirs: AnyRecord?) -> AppError {
+        if isCreate, theirs == nil { return .conflict(.lostOrDeleted(title: base.title)) }
+        guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
+        var fields = clashes(with: theirs)
+        let broken = fields.isEmpty ? breaches(with: theirs) : []
+        // Where no one field clashes, it takes both sides' changes to explain the conflict.
+        if fields.isEmpty {
+            let involved = writtenFields + theirs.fields.fields(differingFrom: base.fields)
+            fields = base.schema.fields.filter { involved.contains($0) || broken.map(\.field).contains($0.name) }
+        }
+        let shown = fields.map { field in
+            FieldClash(
+                field: field.name, base: base.fields.text(of: field), mine: mine?.text(of: field),
+                theirs: theirs.fields.text(of: field), brokenRule: broken.first { $0.field == field.name }?.reason,
+                isComputed: notes.computedFields.contains(field.name))
+        }
+        return .conflict(.changedElsewhere(title: base.title, shown))
+    }
+}
+
+/// How a write ended, when it did not end in an error.
+public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
+    /// The record as it is now. Nil after a delete.
+    public let record: Record<Fields>?
+    public let status: WriteStatus
+    /// The write that was asked for, where a use case has made one.
+    public var write: Write?
+
+    public init(_ record: Record<Fields>?, _ status: WriteStatus = .saved) {
+        self.record = record
+        self.status = status
+    }
+}
+
+public enum WriteStatus: Equatable, Sendable {
+    /// The server has it.
+    case saved
+    /// It is on disk and has not left. `reason` is what kept it, unless the user chose to work offline.
+    case queued(entry: Int, reason: AppError?)
+    /// There was nothing to write.
+    case unchanged
+}

@@ -1,0 +1,31 @@
+public import Domain
+
+/// One route or setting that the app needs, and what is wrong with it.
+public struct RouteCheck: Equatable, Sendable {
+    public let route: String
+    public let problem: AppError?
+    /// For whoever runs the server. Only its backend can know what to say.
+    public let advice: String?
+
+    public private(set) var wasChecked = true
+
+    public init(notChecked route: String, because reason: String) {
+        self.init(route: route, problem: nil, advice: reason)
+        wasChecked = false
+    }
+
+    public init(route: String, problem: AppError?, advice: String? = nil) {
+        self.route = route
+        self.problem = problem
+        self.advice = advice
+    }
+
+    /// A server may lack a collection, and still fits.
+    public var isFailure: Bool { if case .unsupported = problem { false } else { problem != nil } }
+}
+
+/// Asks a server whether it fits. There is no rule to add, so Data implements it directly.
+public protocol ServerCheckUseCase: Sendable {
+    /// - Returns: One check for each route. It stops early if the server cannot be reached.
+    func check() async -> [RouteCheck]
+}

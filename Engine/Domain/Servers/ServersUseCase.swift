@@ -1,0 +1,113 @@
+public import Domain
+
+/// The user's named servers, and the one that is used when none is asked for.
+public struct ServerList: Equatable, Sendable {
+    public var servers: [ServerProfile]
+    public var current: String?
+
+    public init(servers: [ServerProfile] = [], current: String? = nil) {
+        self.servers = servers
+        self.current = current
+    }
+}
+
+/// The named servers, and what is stored for each. Each method that throws, throws `storage`.
+public protocol ServerRepository: Sendable {
+    /// - Returns: The servers that the user has added, and the current one.
+    func list() throws(AppError) -> ServerList
+    /// Changes the list under a lock. A list that cannot be read is never overwritten.
+    func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError)
+    /// - Returns: What is wrong with the server's URL, API, settings and header names.
+    func errors(in server: ServerProfile) -> [FieldError]
+    /// Keeps one of the server's `secretNames` or, with nil, removes it.
+    func setSecret(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError)
+    /// - Returns: The sign-in and what is stored for all the server's accounts.
+    func data(of server: ServerProfile) -> any LocalData
+}
+
+/// Chooses, adds and removes servers. Each method may throw `storage`.
+public protocol ServersUseCase: Sendable {
+    /// - Returns: The list, with the built-in server first and `current` always set.
+    func list() throws(AppError) -> ServerList
+    /// - Returns: The server that a name or a URL stands for or, with nil, the current one.
+    /// - Throws: `notFound`, or `invalidInput` for a URL that cannot be used.
+    func server(_ choice: String?) throws(AppError) -> ServerProfile
+    /// - Returns: What is wrong with a new server, apart from its name and its headers' values.
+    func errors(in server: ServerProfile) -> [FieldError]
+    /// - Parameter headers: The value of each of the server's `secretNames`.
+    /// - Throws: `invalidInput`.
+    func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError)
+    /// - Throws: `notFound`.
+    func use(_ name: String) throws(AppError)
+    /// - Throws: `notFound`, or `conflict` if there are unsent writes that are not to be discarded.
+    func remove(_ name: String, discardingUnsent: Bool) throws(AppError)
+}
+
+/// Keeps names unique, and never drops an unsent write unasked.
+public struct DefaultServersUseCase: ServersUseCase {
+    private let repository: any ServerRepository
+    private let demo = ServerProfile.demo
+
+    public init(repository: any ServerRepository) { self.repository = repository }
+
+    public func list() throws(AppError) -> ServerList {
+        let list = try repository.list()
+        return ServerList(servers: [demo] + list.servers, current: list.current ?? demo.name)
+    }
+
+    public func server(_ choice: String?) throws(AppError) -> ServerProfile {
+        // A URL works even when the list cannot be read.
+        if let choice, choice.contains(":") || choice.contains("/") { return try .unnamed(choice) }
+        let list = try list()
+        if let named = list.servers.first(where: { $0.name == choice ?? list.current }) { return named }
+        return try .unnamed(choice)
+    }
+
+    public func errors(in server: ServerProfile) -> [FieldError] { repository.errors(in: server) }
+
+    public func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError) {
+        try repository.update { list throws(AppError) in
+            try validate { form in
+                form.require(server.name.isPlainName, "name", else: .input(.notAName))
+                form.require(!([demo] + list.servers).contains { $0.name == server.name }, "name", else: .taken)
+                form.add(errors(in: server))
+                for (name, value) in headers {
+                    form.require(!value.revealed.isEmpty, name, else: .required)
+                    form.require(!value.revealed.utf8.contains { $0 < 0x20 }, name, else: .input(.notAHeader))
+                }
+            }
+            for (name, value) in headers { try repository.setSecret(name, to: value, for: server) }
+            list.servers.append(server)
+        }
+    }
+
+    public func use(_ name: String) throws(AppError) {
+        try repository.update { list throws(AppError) in
+            guard ([demo] + list.servers).contains(where: { $0.name == name }) else { throw .notFound(.server(name)) }
+            list.current = name == demo.name ? nil : name
+        }
+    }
+
+    public func remove(_ name: String, discardingUnsent: Bool) throws(AppError) {
+        try repository.update { list throws(AppError) in
+            guard let index = list.servers.firstIndex(where: { $0.name == name }) else {
+                throw name == demo.name ? .invalid("name", .input(.builtIn)) : .notFound(.server(name))
+            }
+            let server = list.servers.remove(at: index)
+            // What is stored belongs to the URL, which another name may still stand for.
+            if !list.servers.contains(where: { $0.identity == server.identity }) {
+                try repository.data(of: server).erase(discardingUnsent: discardingUnsent) {}
+            }
+            for name in server.secretNames { try repository.setSecret(name, to: nil, for: server) }
+            if list.current == name { list.current = nil }
+        }
+    }
+}
+
+extension String {
+    /// Whether it can name a server or a header: up to 64 letters, digits, dots, dashes and underscores.
+    public var isPlainName: Bool {
+        first.map { $0.isLetter || $0.isNumber } == true && count <= 64
+            && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "-_.".contains($0)) }
+    }
+}

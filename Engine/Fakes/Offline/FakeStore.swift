@@ -1,0 +1,173 @@
+public import Domain
+public import EngineDomain
+import Foundation
+
+/// An outbox and its stored copies, in memory. DataTests holds it to the same contract as the SQLite ones.
+///
+/// It is `@unchecked Sendable` because transactions nest, which needs a recursive lock.
+public final class FakeStore: Outbox, @unchecked Sendable {
+    struct Copy {
+        var state = CopyState()
+        var records: [String: AnyRecord] = [:]
+        var deleted: Set<String> = []
+        var rechecks: [String: Recheck] = [:]
+    }
+
+    struct State {
+        var copies: [CollectionName: Copy] = [:]
+        var ids: [String: RecordIdentity] = [:]
+        var entries: [OutboxEntry] = []
+        var lastNumber = 0
+        var jobs: [String: ClosedRange<Int>] = [:]
+        var commands: [LoggedCommand] = []
+        var holds: [ClosedRange<Int>] = []
+        var sent: [Int: SentWrite] = [:]
+        var successors: [String: [Successor]] = [:]
+    }
+
+    private struct Lock: OutboxLock {
+        func release() {}
+    }
+
+    /// How many more commits succeed before the disk is full.
+    public var commitsLeft = Int.max
+    let changes = Broadcast()
+    private let access = NSRecursiveLock()
+    private var state = State()
+    private var depth = 0
+
+    public init() {}
+
+    public var entries: [OutboxEntry] { read(\.entries) }
+
+    public func copy(of schema: Schema) -> any StoredCopy { FakeCopy(store: self, name: schema.name) }
+
+    public func atomically<Value>(_ work: () throws(AppError) -> Value) throws(AppError) -> Value {
+        access.lock()
+        depth += 1
+        defer {
+            depth -= 1
+            access.unlock()
+        }
+        let before = state
+        do throws(AppError) {
+            let value = try work()
+            guard depth > 1 || commitsLeft > 0 else { throw .storage(.full, path: "fake") }
+            if depth == 1 { commitsLeft -= 1 }
+            return value
+        } catch {
+            state = before
+            throw error
+        }
+    }
+
+    func read<Value>(_ work: (State) -> Value) -> Value { access.withLock { work(state) } }
+    func write<Value>(_ work: (inout State) -> Value) throws(AppError) -> Value { try atomically { work(&state) } }
+
+    public func lock() -> any OutboxLock { Lock() }
+
+    public func enqueue(_ new: Write, key: String) throws(AppError) -> OutboxEntry {
+        try write { state in
+            state.lastNumber += 1
+            let entry = OutboxEntry(number: state.lastNumber, write: new, key: key, state: .queued)
+            state.entries.append(entry)
+            return entry
+        }
+    }
+
+    public func update(_ changed: [OutboxEntry]) throws(AppError) {
+        try write { $0.entries = $0.entries.map { old in changed.first { $0.number == old.number } ?? old } }
+    }
+
+    public func markUnknown(_ number: Int) throws(AppError) {
+        guard var entry = try entry(number) else { return }
+        entry.state = .unknown
+        try update(entry)
+    }
+
+    public func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError) {
+        let record = (saved ?? entry.write.base).identity
+        try write { state in
+            state.sent[entry.number] = SentWrite(write: entry.write, record: record, checksum: saved?.checksum)
+            state.entries.removeAll { $0.number == entry.number }
+        }
+    }
+
+    public func firstEntry(before entry: OutboxEntry) -> OutboxEntry? {
+        entries(for: entry.write.base.id, in: entry.collection, limit: 1).first { $0.number < entry.number }
+    }
+
+    public func noteCommand(_ command: LoggedCommand) throws(AppError) { try write { $0.commands.append(command) } }
+    public func lastCommand() -> LoggedCommand? { read(\.commands.last) }
+    public func sentWrite(_ number: Int) -> SentWrite? { read { $0.sent[number] } }
+
+    public func forgetCommand(of entry: OutboxEntry) throws(AppError) {
+        try write { $0.commands.removeAll { $0.entries == entry.number...entry.number } }
+    }
+
+    public func forgetUndoneCommand() throws(AppError) {
+        try write { state in
+            let last = state.commands.last
+            state.jobs = state.jobs.filter { .writes($0.value) != last }
+            state.commands = []
+        }
+    }
+
+    public func hold(_ entries: ClosedRange<Int>) throws(AppError) {
+        if !holds().contains(entries) { try write { $0.holds.append(entries) } }
+    }
+
+    public func releaseHolds(within entries: ClosedRange<Int>) throws(AppError) {
+        if !holds().isEmpty { try write { $0.holds.removeAll { $0.clamped(to: entries) == $0 } } }
+    }
+
+    public func holds() -> [ClosedRange<Int>] { read(\.holds) }
+
+    public func successors(of id: String, in collection: CollectionName) -> [Successor] {
+        read { $0.successors[id] ?? [] }
+    }
+
+    public func noteSuccessor(_ new: RecordIdentity, of old: RecordIdentity, in collection: CollectionName)
+        throws(AppError)
+    {
+        let others = successors(of: old.id, in: collection).filter { $0.oldCreatedAt != old.createdAt }
+        let all = others + [Successor(oldCreatedAt: old.createdAt, new: new)]
+        try write {
+            $0.successors[old.id] = all.sorted {
+                $0.oldCreatedAt?.microseconds ?? 0 < $1.oldCreatedAt?.microseconds ?? 0
+            }
+        }
+    }
+
+    public func remove(_ number: Int) throws(AppError) { try write { $0.entries.removeAll { $0.number == number } } }
+    public func entries(from number: Int, limit: Int) -> [OutboxEntry] {
+        Array(entries.filter { $0.number >= number }.prefix(limit))
+    }
+    public func count() -> Int { entries.count }
+
+    public func count(among numbers: ClosedRange<Int>) -> Int { entries.count { numbers.contains($0.number) } }
+
+    public func count(in collection: CollectionName) -> (creates: Int, others: Int) {
+        let own = entries.filter { $0.collection == collection }
+        return (own.count(where: \.write.isCreate), own.count { !$0.write.isCreate })
+    }
+
+    public func entries(for id: String, in collection: CollectionName, limit: Int) -> [OutboxEntry] {
+        Array(entries.filter { $0.write.base.id == id && $0.collection == collection }.prefix(limit))
+    }
+
+    public func savedRecord(for localID: String) -> RecordIdentity? { read { $0.ids[localID] } }
+    public func wasCreatedHere(_ id: String, in collection: CollectionName) -> Bool {
+        read { $0.ids.values.contains { $0.id == id } }
+    }
+    public func noteSaved(_ localID: String, as record: RecordIdentity, in collection: CollectionName) throws(AppError)
+    {
+        try write { $0.ids[localID] = record }
+    }
+
+    public func hasJob(startingWith prefix: String) -> Bool { read { $0.jobs.keys.contains { $0.hasPrefix(prefix) } } }
+    public func entryNumbers(ofJob name: String) -> ClosedRange<Int>? { read { $0.jobs[name] } }
+    public func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
+        try write { $0.jobs[name] = entries }
+    }
+}

@@ -1,0 +1,33 @@
+import Foundation
+import Infrastructure
+
+/// The machine's network interfaces, as Linux describes them under /sys.
+public struct NetworkInterfaces: Sendable {
+    /// In the order in which a system usually prefers them.
+    public enum Kind: Comparable, Sendable {
+        case wired, wifi, cellular, other
+    }
+
+    private let folder: String
+
+    public init(folder: String = "/sys/class/net") { self.folder = folder }
+
+    /// The best interface that is up, or nil if none is. A system that does not tell counts as `other`.
+    public var active: Kind? {
+        let names = Files.names(in: folder)
+        return names.isEmpty ? .other : names.filter { $0 != "lo" }.compactMap(kind).min()
+    }
+
+    private func kind(of name: String) -> Kind? {
+        func lines(_ file: String) -> [Substring] {
+            let contents = try? Files.readIfPresent("\(folder)/\(name)/\(file)")
+            return String(decoding: contents ?? Data(), as: UTF8.self).split(separator: "\n")
+        }
+        // Tunnels and modems have no notion of being up, and say "unknown".
+        guard ["up", "unknown"].contains(lines("operstate").first) else { return nil }
+        let events = lines("uevent")
+        if events.contains("DEVTYPE=wlan") { return .wifi }
+        if events.contains("DEVTYPE=wwan") { return .cellular }
+        return lines("type").first == "1" && Files.exists("\(folder)/\(name)/device") ? .wired : .other
+    }
+}

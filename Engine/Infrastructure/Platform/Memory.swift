@@ -1,0 +1,19 @@
+import Foundation
+
+public enum Memory {
+    /// The most bytes that this process can hope to use.
+    public static var limit: Int {
+        let installed = sysconf(Int32(_SC_PHYS_PAGES)) * sysconf(Int32(_SC_PAGESIZE))
+        return min(installed > 0 ? installed : .max, addressSpaceLimit ?? .max)
+    }
+
+    /// As `ulimit -v` sets it. Only Linux enforces one.
+    private static var addressSpaceLimit: Int? {
+        #if os(Linux)
+            var limit = rlimit()
+            return getrlimit(__rlimit_resource_t(RLIMIT_AS.rawValue), &limit) == 0 ? Int(exactly: limit.rlim_cur) : nil
+        #else
+            return nil
+        #endif
+    }
+}

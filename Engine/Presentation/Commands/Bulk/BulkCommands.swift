@@ -1,0 +1,156 @@
+import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+/// Lets `edit` and `delete` take many records, and `edit` raise or lower a value.
+@MainActor
+package struct BulkCommands<Fields: RecordFields> {
+    private let bulk: Provider<any BulkUseCase>
+    private let standard: RecordCommands<Fields>
+    private let single: Command
+    /// Each adjustable field, with its `+=` and `-=`.
+    private let steps: [(field: FieldInfo, add: Parameter, subtract: Parameter)]
+
+    private var isEdit: Bool { single.words.last == "edit" }
+
+    /// For `RecordCommands.extendingWrites`.
+    package static func extending(with bulk: @escaping Provider<any BulkUseCase>) -> RecordCommands<Fields>.Extending {
+        { single, standard in BulkCommands(bulk: bulk, standard: standard, single: single).command }
+    }
+
+    private init(bulk: @escaping Provider<any BulkUseCase>, standard: RecordCommands<Fields>, single: Command) {
+        self.bulk = bulk
+        self.standard = standard
+        self.single = single
+        steps = zip(Fields.schema.fields, standard.fields).filter { $0.0.isAdjustable }.map { field, own in
+            let placeholder = own.placeholder ?? ""
+            return (
+                field, .field(field.name + "+", placeholder, suggesting: own.suggestions),
+                .field(field.name + "-", placeholder, suggesting: own.suggestions)
+            )
+        }
+    }
+
+    private var command: Command {
+        var id = standard.id
+        id.isRequired = false
+        let adjusting = isEdit ? steps.flatMap { [$0.add, $0.subtract] } : []
+        let choosing = Parameter.selecting(Fields.schema).filter { $0 == .conditions }
+        let many =
+            " For many, give --where as for list, or rows such as @1-5 or @1,3. It then shows what it will do and "
+            + "asks; --dry-run only shows."
+        let adjust = isEdit && !steps.isEmpty ? " += and -= take an amount, a share such as 10%, or tags." : ""
+        let price = isEdit ? steps.first { $0.field.kind == .price } : nil
+        return Command(
+            single.name, [id] + single.parameters.dropFirst() + adjusting + choosing + [.dryRun],
+            single.summary.dropLast() + ", or many.", detail: single.detail + adjust + many,
+            example: price.map { "\(single.name) --where '\($0.field.name)<20' \($0.field.name)+=10%" }
+                ?? single.example,
+            retryCheck: retryCheck, run: run)
+    }
+
+    private func run(_ context: Context) async throws {
+        let typed = context[standard.id]
+        if context.has(.conditions), let typed {
+            let isField = typed.contains("=" as Character)
+            throw context.invocation.misuse(
+                isField
+                    ? "There is no field \(typed.prefix { $0 != "=" })."
+                    : "Give \(standard.id.name) or --where, not both.")
+        }
+        guard typed != nil || context.has(.conditions) else {
+            throw context.invocation.misuse("\(standard.id.name) is missing.")
+        }
+        if isMany(context) { return try await runOnMany(context) }
+        if context.has(.editor), steps.contains(where: { context.has($0.add) || context.has($0.subtract) }) {
+            throw context.invocation.misuse("--editor takes no fields.")
+        }
+        try await single.run(context)
+    }
+
+    private func isMany(_ context: Context) -> Bool {
+        context.has(.conditions) || context.has(.dryRun) || Self.rows(in: context[standard.id] ?? "") != nil
+    }
+
+    private func runOnMany(_ context: Context) async throws {
+        if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }
+        let adjustment = isEdit ? Adjustment(try standard.input(context)) : nil
+        guard adjustment != Adjustment() else { throw context.invocation.misuse("Name a field to change.") }
+        let request = BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment)
+        let useCase = try context.useCase(bulk)
+        let plan = try await load { () async throws(AppError) in try await useCase.plan(request) }
+        var view = BulkView(plan: plan, isDryRun: context.has(.dryRun))
+        if !context.has(.dryRun), plan.writes.count == 0, let title = plan.inUse.first {
+            context.console.notice(view.preview(width: context.console.width))
+            throw AppError.conflict(.inUse(title: title))
+        }
+        guard !context.has(.dryRun), plan.writes.count > 0 else { return context.show(view) }
+        guard try await context.agrees(to: view.question, after: view.preview(width: context.console.width)) else {
+            return
+        }
+        try context.shown().forget()
+        let result = try await context.runJob { () async throws(AppError) in try await useCase.run(plan) }
+        try result.requireFinished(isEdit ? "edit" : "delete")
+        view.result = result
+        context.show(view)
+    }
+
+    private func selection(_ context: Context) async throws -> BulkRequest.Selection {
+        if context.has(.conditions) {
+            return .matching(try context.conditions(on: Fields.schema))
+        }
+        guard let rows = Self.rows(in: context[standard.id] ?? "") else {
+            return .ids([try await standard.names.id(standard.id, in: Fields.collection, context)])
+        }
+        return .ids(try rows.joined().map { try context.replacingRow("@\($0)", of: Fields.collection) })
+    }
+
+    /// Reads `@1-5` or `@1,3`. Nil for anything else, also for a single row.
+    private static func rows(in text: String) -> [ClosedRange<Int>]? {
+        guard text.hasPrefix("@"), Int(text.dropFirst()) == nil else { return nil }
+        var rows: [ClosedRange<Int>] = []
+        for part in text.split(separator: ",") {
+            let ends = part.split(separator: "-", omittingEmptySubsequences: false).map {
+                UInt16($0.trimmingPrefix("@"))
+            }
+            guard ends.count <= 2, case let first?? = ends.first, case let last?? = ends.last else { return nil }
+            rows.append(Int(min(first, last))...Int(max(first, last)))
+        }
+        return rows
+    }
+
+    /// A failed edit of many has written nothing. It is run again only if nothing else has been written since, as by
+    /// typing it again, and if it does not name rows of a table that may be another one by now.
+    private var retryCheck: RetryCheck {
+        RetryCheck { context in
+            isMany(context) ? try? bulk(context.connection).changeMarker() : single.retryCheck?.checksum(context)
+        } allows: { context, failure in
+            guard isMany(context) else { return try await single.retryCheck?.allows(context, failure) ?? true }
+            guard Self.rows(in: context[standard.id] ?? "") == nil else {
+                throw Failure("That command names rows, which may be others by now.", "Type it again.")
+            }
+            guard try context.useCase(bulk).changeMarker() == failure.checksum ?? 0 else {
+                throw AppError.conflict(.changedSinceFailure)
+            }
+            return true
+        }
+    }
+}
+
+extension Context {
+    /// Shows what will be done, and asks. A script needs `--yes`.
+    func agrees(to question: String, after preview: [Text]) async throws -> Bool {
+        console.clearActivity()
+        if !has(.json) || canAsk { console.notice(preview) }
+        guard canAsk || has(.yes) else {
+            throw Failure(
+                "There is no terminal to ask on, so nothing was written.", "Give --yes to go ahead, or --dry-run.")
+        }
+        if await confirm(question) { return true }
+        if Task.isCancelled { throw AppError.cancelled }
+        console.hint("Nothing was written.")
+        return false
+    }
+}

@@ -1,0 +1,61 @@
+import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+package struct UndoCommand: CommandGroup {
+    private let undo: Provider<any UndoUseCase>
+    private let bulk: Provider<any BulkUseCase>
+
+    package init(undo: @escaping Provider<any UndoUseCase>, bulk: @escaping Provider<any BulkUseCase>) {
+        self.undo = undo
+        self.bulk = bulk
+    }
+
+    package let topic = "Items"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "undo", [.dryRun], "Take back the last add, edit, delete or import.",
+                detail:
+                    "It shows what it will do, and asks. It goes one step, and leaves alone what has been changed since.",
+                retryCheck: retryCheck, run: run)
+        ]
+    }
+
+    private func run(_ context: Context) async throws {
+        let useCase = try context.useCase(undo)
+        let plan: UndoPlan
+        do { plan = try await load(useCase.plan) } catch {
+            var failure = Failure(error)
+            if case .invalidInput = failure.error {
+                failure.advice = "A rule forbids going back, so this cannot be undone."
+            }
+            throw failure
+        }
+        var view = UndoView(plan: plan, isDryRun: context.has(.dryRun))
+        guard !context.has(.dryRun), plan.count > 0 else { return context.show(view) }
+        guard try await context.agrees(to: "Take that back?", after: view.preview(width: context.console.width)) else {
+            return
+        }
+        try context.shown().forget()
+        let result = try await context.runJob { () async throws(AppError) in try await useCase.run(plan) }
+        try result.requireFinished("undo")
+        view.result = result
+        context.show(view)
+    }
+
+    /// Keeps `retry` from taking back a later command.
+    private var retryCheck: RetryCheck {
+        RetryCheck { context in
+            try? bulk(context.connection).changeMarker()
+        } allows: { context, failure in
+            guard try context.useCase(bulk).changeMarker() == failure.checksum else {
+                throw AppError.conflict(.changedSinceFailure)
+            }
+            return true
+        }
+    }
+}

@@ -1,0 +1,63 @@
+import CEdit
+import Domain
+package import EngineDomain
+import Foundation
+import Presentation
+package import Terminal
+
+/// What the engine's commands need of a console, beyond what the app's do.
+package protocol FullConsole: Console {
+    /// Adds no line break.
+    func output(partOfJSON: JSON)
+    var height: Int { get }
+    /// Reads an answer with choices below it, which `setChoices` replaces. `onKey` is called on another thread.
+    func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input
+    func setChoices(_ lines: [Text])
+    /// Nil where a picture cannot be drawn.
+    var pictureWidth: Int? { get }
+    /// Opens a file in the user's editor, and returns whether that ended well.
+    func edit(fileAt path: String) async -> Bool
+}
+
+extension Context {
+    var fullConsole: any FullConsole {
+        guard let console = console as? any FullConsole else {
+            preconditionFailure("A shell with the engine's commands needs a FullConsole.")
+        }
+        return console
+    }
+}
+
+extension Terminal: FullConsole {
+    package var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
+    package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
+
+    package func output(partOfJSON json: JSON) { write(raw: json.text, to: STDOUT_FILENO) }
+
+    package func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input {
+        let editor = makeEditor(prompt: prompt, hooks: LineEditor.Hooks(onKey: onKey))
+        editor.post { $0.below = choices }
+        return await read(with: editor)
+    }
+
+    package func setChoices(_ lines: [Text]) { redraw { $0.below = lines } }
+
+    package func edit(fileAt path: String) async -> Bool {
+        clearActivity()
+        return await Program.run(#"eval "${EDITOR:-${VISUAL:-vi}} \"\$1\"""#, with: [path])
+    }
+}
+
+extension Terminal: EngineObserver {
+    package func observe(_ activity: EngineActivity) {
+        switch activity {
+        case .progress(let job, let done, let total): showProgress(ProgressBar(job: job, done: done, total: total).text)
+        case .earlierWritePartlySaved(let errors): notice(Failure(UserMessage(.partlySaved(errors))).lines(width: nil))
+        case .serverWentBack(let paths):
+            notice("The server has gone back to an earlier state, as after a restore from a backup.")
+            notice(
+                "Its records will be read afresh. What this machine had is saved as an export: \(paths.joined(separator: " and "))"
+            )
+        }
+    }
+}

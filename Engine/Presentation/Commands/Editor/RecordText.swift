@@ -1,0 +1,47 @@
+import Domain
+import EngineDomain
+
+/// A record as lines of `field: value`. A value goes on in the lines below it that are indented.
+struct RecordText {
+    let text: String
+    let schema: Schema
+
+    init(text: String, schema: Schema) {
+        self.text = text
+        self.schema = schema
+    }
+
+    init(_ record: AnyRecord) {
+        let fields = record.schema.fields.filter { !$0.isLongText } + record.schema.fields.filter(\.isLongText)
+        let lines = fields.map { "\($0.name): " + Self.lines(of: record.fields.text(of: $0)).joined(separator: "\n  ") }
+        let help = "# Save and leave to apply. Indent a value's further lines by two spaces.\n"
+        self.init(text: help + lines.joined(separator: "\n") + "\n", schema: record.schema)
+    }
+
+    /// A field whose line is missing is left as it is.
+    func input() throws(AppError) -> RecordInput {
+        var values: [String: [Substring]] = [:]
+        var current: String?
+        for line in Self.lines(of: String(text.trimmingPrefix("\u{FEFF}"))) where !line.hasPrefix("#") {
+            // By code point, since an accent that follows a space would join it.
+            let scalars = line.unicodeScalars
+            if scalars.first?.properties.isWhitespace != false, let current {
+                values[current]?.append(Substring(scalars.dropFirst(scalars.starts(with: "  ".unicodeScalars) ? 2 : 1)))
+            } else if !line.trimmed.isEmpty {
+                let name = Substring(scalars.prefix { $0 != ":" })
+                guard name != line, let field = schema.field(name.trimmed.lowercased()) else {
+                    throw .invalid(String(name.prefix(30)), .notOneOf(schema.fields.map(\.name)))
+                }
+                guard values[field.name] == nil else { throw .invalid(field.name, .breaksRule("It is given twice.")) }
+                let value = scalars.drop { $0 != ":" }.dropFirst()
+                values[field.name] = [Substring(value.dropFirst(value.first == " " ? 1 : 0))]
+                current = field.name
+            }
+        }
+        return values.mapValues { $0.reversed().drop { $0.trimmed.isEmpty }.reversed().joined(separator: "\n") }
+    }
+
+    private static func lines(of text: String) -> [Substring] {
+        text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" }
+    }
+}

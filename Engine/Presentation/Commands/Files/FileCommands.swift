@@ -1,0 +1,236 @@
+import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+/// `import` and `export`.
+package struct FileCommands: CommandGroup {
+    private let file = Parameter.word("FILE", required: false)
+    private let format = Parameter.option("--format", "csv|tsv|json|jsonl|excel")
+    private let encoding = Parameter.option("--encoding", "NAME")
+    private let ids = Parameter.option("--ids", "match|ignore")
+    private let skipBad = Parameter.option("--skip-bad")
+    private let round = Parameter.option("--round")
+    private let overwrite = Parameter.option("--overwrite")
+    private let map, set, match, collection: Parameter
+    private let importing: Provider<any ImportUseCase>
+    private let exporting: Provider<any ExportUseCase>
+    private let schemas: [Schema]
+
+    package init(
+        importing: @escaping Provider<any ImportUseCase>, exporting: @escaping Provider<any ExportUseCase>,
+        schemas: [Schema]
+    ) {
+        self.importing = importing
+        self.exporting = exporting
+        self.schemas = schemas
+
+        let fields = schemas[0].fields.map(\.name)
+        map = .option("--map", "FIELD=COLUMN", repeats: true) { _ in fields.map { $0 + "=" } }
+        set = .option("--set", "FIELD=VALUE", repeats: true, suggesting: map.suggestions)
+        match = .option("--match", "FIELD") { _ in fields + ["none"] }
+        collection = .collection(among: schemas)
+    }
+
+    package let topic = "Files"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "import",
+                [file, .dryRun, map, set, match, skipBad, round, overwrite, ids, format, encoding, collection],
+                "Add and edit items, or another collection, from a file.",
+                detail:
+                    "With - or no file it reads standard input. --map names a field's column, and --set gives every "
+                    + "row a value. --match updates the record that has the row's value in that field; --match none "
+                    + "adds a row though its name exists. If any row is bad, nothing is written, unless you give --skip-bad. --round rounds "
+                    + "prices to cents. --overwrite restores an export over later edits and deletions. "
+                    + "--ids ignore passes over ids that are not from an export.",
+                example: "import shop.csv --map name=Title --dry-run", run: importFile),
+            Command(
+                "export", [file, format, collection] + Parameter.selecting(schemas[0]),
+                "Write items, or another collection, to a file, as for a backup.",
+                detail:
+                    "With - or no file it writes to standard output. The format follows the file's ending, else csv. "
+                    + "Excel needs --format excel for accents. import --overwrite restores the file.",
+                example: "export items.csv", run: exportFile),
+        ]
+    }
+
+    private func importFile(_ context: Context) async throws {
+        if path(context) == nil, context.console.canAsk {
+            throw context.invocation.misuse("Name a file, or pipe one in.")
+        }
+        let useCase = try context.useCase(importing)
+        let checked = try await plan(useCase, context)
+        if context.has(.dryRun) {
+            context.console.notice(ImportView(plan: checked).skippedLines)
+            return context.show(ImportView(plan: checked))
+        }
+        let plan = try await agreed(checked, useCase, context)
+        try context.shown().forget()
+        let result = try await context.runJob { () async throws(AppError) in try await useCase.run(plan) }
+        let view = ImportView(plan: plan, result: result)
+        context.console.notice(view.skippedLines)
+        try result.requireFinished("import")
+        context.show(view)
+    }
+
+    /// A person is asked for each required column that the file seems to lack.
+    private func plan(_ useCase: any ImportUseCase, _ context: Context) async throws -> ImportPlan {
+        while true {
+            let options = try options(context)
+            do {
+                return try await load { () async throws(AppError) in try await useCase.plan(path(context), options) }
+            } catch {
+                guard context.canAsk, let path = path(context), case .invalidInput(let errors) = Failure(error).error,
+                    errors.contains(where: { $0.reason == .file(.missingColumn) || $0.reason == .file(.noHeader) }),
+                    let columns = try? useCase.columns(of: path, options), !columns.missing.isEmpty,
+                    columns.samples.count > 1
+                else { throw advising(Failure(error), context) }
+                let rows = columns.samples.enumerated().map {
+                    [Text("\($0 + 1)", .cyan), Text($1.heading), Text($1.value, .dim)]
+                }
+                let layout = [
+                    Table.Column(heading: "", isRightAligned: true), .init(heading: "COLUMN"),
+                    .init(heading: "SAMPLE", narrowest: 10),
+                ]
+                context.console.notice(Table(columns: layout, rows: rows).lines(width: context.console.width))
+                for field in columns.missing {
+                    guard let heading = try await askForColumn(field, among: columns.samples.map(\.heading), context)
+                    else { throw error }
+                    context.invocation.arguments.append((map, "\(field)=\(heading)"))
+                }
+            }
+        }
+    }
+
+    /// Names the options that would let the file in.
+    private func advising(_ failure: Failure, _ context: Context) -> Failure {
+        var failure = failure
+        switch failure.error {
+        case .conflict(.importedRows) where !context.has(overwrite):
+            failure.advice = "Export it afresh, or give --overwrite to put the file's rows back."
+        case .invalidInput(let errors) where errors.contains { $0.row != nil } && !context.has(skipBad):
+            let rounding = errors.contains { $0.reason == .tooManyDecimals } ? " --round to round prices," : ""
+            let answers = context.invocation.all(map).flatMap { [map.name, $0] }
+            failure.advice =
+                "Correct it, or give\(rounding) --set FIELD=VALUE to replace a column, or --skip-bad to pass over those rows."
+                + (answers.isEmpty ? "" : " The columns were: \(answers.quoted)")
+        default: break
+        }
+        return failure
+    }
+
+    /// Nil if the user gives none.
+    private func askForColumn(_ field: String, among headings: [String], _ context: Context) async throws -> String? {
+        while true {
+            let answer = try await context.answer(to: "Which column has the \(field)? Give its number or heading: ")
+                .trimmed
+            if answer.isEmpty { return nil }
+            if let number = Int(answer), headings.indices.contains(number - 1) { return headings[number - 1] }
+            if let heading = headings.first(where: { $0.isHeading(answer, among: headings) }) { return heading }
+        }
+    }
+
+    private func options(_ context: Context) throws -> ImportOptions {
+        func pairs(_ option: Parameter) throws -> [String: String] {
+            try context.invocation.all(option).reduce(into: [:]) { pairs, text in
+                let name = String(text.prefix { $0 != "=" })
+                guard name != text else {
+                    throw context.invocation.misuse("\(option.name) takes \(option.placeholder ?? "").")
+                }
+                guard pairs.updateValue(String(text.dropFirst(name.count + 1)), forKey: name) == nil else {
+                    throw context.invocation.misuse("\(option.name) names \(name) twice.")
+                }
+            }
+        }
+        var options = ImportOptions(
+            collection: context[collection], format: context[format].flatMap(FileFormat.init),
+            encoding: context[encoding],
+            bareIDs: context[ids].flatMap(ImportOptions.BareIDs.init),
+            match: context[match].map { $0 == "none" ? .never : .field($0) })
+        options.headings = try pairs(map)
+        options.fixed = try pairs(set)
+        options.skipsBadRows = context.has(skipBad)
+        options.rounds = context.has(round)
+        options.overwrites = context.has(overwrite)
+        for field in schema(context).fields {
+            guard let target = field.target, let text = options.fixed[field.name] else { continue }
+            options.fixed[field.name] = try context.replacingRow(text, of: target)
+        }
+        return options
+    }
+
+    /// Domain reports a collection that there is not.
+    private func schema(_ context: Context) -> Schema {
+        schemas.first { $0.name.plural == context[collection] } ?? schemas[0]
+    }
+
+    /// Asks about everything in the plan that the user may not have meant.
+    private func agreed(_ checked: ImportPlan, _ useCase: any ImportUseCase, _ context: Context) async throws
+        -> ImportPlan
+    {
+        var plan = checked
+        if let warning = plan.misspellingWarning {
+            try await context.require(
+                warning + " Import without them?",
+                else: Failure(
+                    warning + " Nothing was imported.",
+                    "Correct the header, name a column with --map FIELD=COLUMN, or give --yes to leave them out."))
+        }
+        if let warning = plan.existingNamesWarning {
+            let choice = try await askHowToMatch(warning, context)
+            context.invocation[match] = choice == .never ? "none" : "name"
+            plan = try useCase.plan(plan, match: choice)
+        }
+        if plan.wouldAddAgain {
+            try await context.require(
+                "This file has been imported before. Add its \(plan.added.counting("row")) again?",
+                else: Failure(
+                    "This file has been imported before, so nothing was added.",
+                    "Give --yes to add its rows a second time."))
+        }
+        return plan
+    }
+
+    /// `--yes` does not choose, since neither answer is a yes.
+    private func askHowToMatch(_ warning: String, _ context: Context) async throws -> ImportOptions.Match {
+        if context.canAsk {
+            context.console.notice(warning)
+            if case .line(let answer) = await context.console.ask(
+                "Update those, add the rows anyway, or cancel? [u/a/C] ", offering: "")
+            {
+                if ["u", "update"].contains(answer.trimmed.lowercased()) { return .field("name") }
+                if ["a", "add"].contains(answer.trimmed.lowercased()) { return .never }
+            }
+        }
+        throw Failure(
+            warning + " Nothing was imported.",
+            "Give --match name to update those, or --match none to add the rows anyway.")
+    }
+
+    private func exportFile(_ context: Context) async throws {
+        let useCase = try context.useCase(exporting)
+        let path = path(context)
+        let selection = ExportSelection(
+            conditions: try context.conditions(on: schema(context)), columns: context.columnNames)
+        if let path {
+            let existing = try useCase.existingFile(at: path, for: context[collection], selection: selection)
+            if existing == .other || existing == .earlierExport && context.canAsk {
+                try await context.requireConsentToReplace(path)
+            }
+        }
+        let format = context[format].flatMap(FileFormat.init) ?? (path == nil && context.has(.json) ? .json : nil)
+
+        let report = try await load { () async throws(AppError) in
+            try await useCase.export(context[collection], to: path, format: format, selection: selection)
+        }
+        let view = ExportView(report: report, path: path ?? "")
+        if path == nil { view.notices.forEach(context.console.notice) } else { context.show(view) }
+    }
+
+    /// Nil means a standard stream.
+    private func path(_ context: Context) -> String? { context[file] == "-" ? nil : context[file] }
+}

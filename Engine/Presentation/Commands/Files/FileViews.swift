@@ -1,0 +1,113 @@
+import Domain
+import EngineDomain
+import Presentation
+import Terminal
+
+struct ImportView: View {
+    let plan: ImportPlan
+    /// Nil for a dry run.
+    var result: JobResult?
+
+    private var isQueued: Bool { result?.isQueued == true }
+    /// The rows that were sent or queued.
+    private var written: Int? { result.map { plan.history == .interrupted ? $0.sent : plan.added + plan.changed } }
+
+    var skippedLines: [Text] {
+        guard plan.skipped > 0 else { return [] }
+        let heading = "\(result == nil ? "Would skip" : "Skipped") \(plan.skipped.counting("invalid row")):"
+        return [Text(heading, .yellow)] + plan.skippedFaults.map(\.detail.line)
+    }
+
+    func lines(width: Int?) -> [Text] {
+        let added = plan.added.grouped
+        let changed = plan.changed.grouped
+        let unchanged = plan.unchanged.grouped
+        switch (written, plan.history) {
+        case (nil, .interrupted) where plan.sample.isEmpty:
+            return ["This file's rows are in the outbox already. Importing it again would send the rest."]
+        case (nil, _):
+            return sample.map { $0.truncated(to: width) } + [
+                "Would add \(added), change \(changed) and leave \(unchanged) alone."
+            ]
+        case (_, .interrupted) where isQueued && plan.sample.isEmpty:
+            return ["This file's rows are in the outbox already."]
+        case (let written?, .interrupted) where !isQueued:
+            return ["Finished the interrupted import: sent \(written.counting("more row"))."]
+        case _ where isQueued: return ["Queued \(added) to add and \(changed) to change, and left \(unchanged) alone."]
+        default: return ["Added \(added), changed \(changed) and left \(unchanged) alone."]
+        }
+    }
+
+    private var sample: [Text] {
+        let lines = plan.sample.map { write in
+            let schema = write.base.schema
+            let values = schema.tableFields.filter { write.isCreate && $0 != schema.titleField }.map(
+                write.base.fields.text)
+            return Text("row \(write.notes.row ?? 0)  ", .dim)
+                + Text(([write.summary] + values.filter { !$0.isEmpty }).joined(separator: " · "))
+        }
+        let rest = plan.added + plan.changed - lines.count
+        return lines + (rest > 0 ? [Text("and \(rest.grouped) more", .dim)] : [])
+    }
+
+    var json: JSON {
+        [
+            "added": JSON(plan.added), "changed": JSON(plan.changed), "unchanged": JSON(plan.unchanged),
+            "written": JSON(written ?? 0), "resumed": JSON(plan.history == .interrupted),
+            "dry_run": JSON(written == nil), "pending": JSON(isQueued),
+            "ignored_columns": JSON(plan.ignoredColumns.map { JSON($0) }), "existing_names": JSON(plan.existingNames),
+            "skipped": JSON(plan.skipped), "skipped_rows": JSON(plan.skippedFaults.map(\.detail.json)),
+        ]
+    }
+
+    var notices: [String] {
+        let ignored = plan.ignoredColumns
+        let warnings = [
+            plan.misspellingWarning,
+            plan.existingNamesWarning.map { $0 + " Choose with --match name or --match none." },
+            plan.wouldAddAgain ? "This file has been imported before." : nil,
+        ]
+        return (ignored.isEmpty ? [] : ["Ignored these columns: \(ignored.joined(separator: ", "))."])
+            + (written == nil ? warnings.compactMap { $0 } : [])
+    }
+}
+
+extension ImportPlan {
+    var misspellingWarning: String? {
+        let pairs = misspeltColumns.map { "\($0.heading) (\($0.meant)?)" }
+        return pairs.isEmpty
+            ? nil : "These columns look misspelt or renamed, and would be ignored: \(pairs.joined(separator: ", "))."
+    }
+
+    var existingNamesWarning: String? {
+        guard existingNames > 0 else { return nil }
+        return
+            "\(existingNames.counting("name")) in the file \(existingNames == 1 ? "exists" : "exist") already, such as “\(firstExistingName ?? "")”."
+    }
+}
+
+struct ExportView: View {
+    let report: ExportReport
+    let path: String
+
+    func lines(width: Int?) -> [Text] {
+        [
+            "Exported \(report.count.counting(report.collection.singular, plural: report.collection.plural)) to \(path), as \(report.format.rawValue.uppercased())."
+        ]
+    }
+
+    var json: JSON { ["exported": JSON(report.count), "file": JSON(path), "stale": JSON(report.source != .server)] }
+
+    var notices: [String] {
+        [
+            report.source.label,
+            report.unsent > 0 ? "It leaves out \(report.unsent.counting("unsent write")); run sync first." : nil,
+            report.isWhole || path.isEmpty
+                ? nil : "It has only the rows and columns that you chose, so it is no backup.",
+            report.pictures > 0 ? "It leaves out \(report.pictures.counting("picture")); image save keeps one." : nil,
+            report.otherFields.isEmpty
+                ? nil : "It leaves out the server's own fields: \(report.otherFields.joined(separator: ", ")).",
+        ]
+        .compactMap { $0 }
+    }
+}

@@ -1,0 +1,91 @@
+import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+package struct WatchCommand: CommandGroup {
+    private let state = Parameter.word("on|off", required: false)
+    private let watch: Provider<any WatchUseCase>
+
+    package init(watch: @escaping Provider<any WatchUseCase>) { self.watch = watch }
+
+    package let topic = "Live"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "watch", [state], "Show changes as they happen.",
+                detail: "In the shell they appear above the prompt. Elsewhere it prints a line for each until Ctrl-C.",
+                run: run)
+        ]
+    }
+
+    private func run(_ context: Context) async throws {
+        let wasWatching = await context.shell.background.stop(of: Self.self)
+        guard context[state] != "off" else { return wasWatching ? () : context.console.hint("Not watching.") }
+        let watcher = Watcher(useCase: try context.useCase(watch), context: context)
+        guard context.shell.mode == .interactive else {
+            await watcher.run()
+            return try watcher.model.result()
+        }
+        // In the shell it goes on behind the prompt, once it has shown that it works.
+        context.shell.background.start(for: Self.self, watcher.run)
+        for await _ in watcher.start.stream {}
+        guard !watcher.isLive else { return }
+        await context.shell.background.stop(of: Self.self)
+        try watcher.model.result()
+    }
+}
+
+/// Prints a watch's events.
+@MainActor
+private final class Watcher {
+    let model = ViewModel<Void>()
+    /// Ends when the watch has gone live, or has failed to.
+    let start = AsyncStream.makeStream(of: Void.self)
+    private(set) var isLive = false
+    private let useCase: any WatchUseCase
+    private let context: Context
+    private var isInShell: Bool { context.shell.mode == .interactive }
+
+    init(useCase: any WatchUseCase, context: Context) {
+        self.useCase = useCase
+        self.context = context
+    }
+
+    func run() async {
+        await RequestOptions.$current.withValue(
+            RequestOptions(timeout: RequestOptions.current.timeout, isBackground: true)
+        ) {
+            await model.load { () async throws(AppError) in try await useCase.watch { await self.show($0) } }
+        }
+        start.continuation.finish()
+        guard isLive, isInShell, !context.shell.isLeaving else { return }
+        if let message = model.state.failure {
+            context.console.notice("Watching has stopped. \(message.text) \(message.advice)")
+        } else {
+            context.console.hint("Watching has stopped.")
+        }
+    }
+
+    private func show(_ event: WatchEvent) {
+        switch event {
+        case .live:
+            context.console.hint(
+                isLive ? "Watching again." : "Watching for changes; \(isInShell ? "watch off" : "Ctrl-C") stops.")
+            isLive = true
+            start.continuation.finish()
+        case .unreadable(let row): context.console.notice([row].sentence)
+        case .interrupted(let error):
+            context.console.notice(UserMessage(error).text + " Watching resumes when it is back.")
+        case .change(let change, let collection):
+            let shown = try? context.shown()
+            context.show(
+                ChangeView(
+                    change: change, collection: collection, formerTitle: shown?[change.id, in: collection]?.title))
+            if let record = change.record { shown?.note(record.summaryFields, of: record) }
+        }
+        if isInShell { context.shell.updatePrompt() }
+    }
+}

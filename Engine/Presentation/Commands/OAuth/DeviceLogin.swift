@@ -1,0 +1,30 @@
+package import Commands
+import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+extension LoginCommand {
+    /// For `otherWay`: shows the address and the code, and waits.
+    package static func inBrowser(_ useCase: @escaping Provider<(any DeviceLoginUseCase)?>) -> OtherWay {
+        { context in
+            guard let useCase = try context.useCase(useCase) else { return nil }
+            guard
+                context.invocation.command?.name != "login"
+                    || context.invocation.arguments.allSatisfy(\.parameter.isGlobal)
+            else {
+                throw context.invocation.misuse(
+                    "This server signs in through a browser, so login takes no name or password.")
+            }
+            let model = try context.model { DeviceLoginViewModel(useCase) }
+            await model.signIn { code in
+                context.console.notice(
+                    ["Open " + Text(code.address, .cyan) + " and enter the code " + Text(code.userCode, .bold)]
+                        + (code.completeAddress.map { ["Or open " + Text($0, .cyan)] } ?? []))
+                context.console.hint("Waiting for up to \(code.lifetime.spelled); Ctrl-C gives up.")
+            }
+            return try model.result()
+        }
+    }
+}

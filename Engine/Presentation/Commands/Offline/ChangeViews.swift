@@ -1,0 +1,84 @@
+import Domain
+import EngineDomain
+import Presentation
+import Terminal
+
+/// One change, as `feed` and `watch` print it.
+struct ChangeView: View {
+    let change: Change
+    let collection: CollectionName
+    /// The title of a deleted record, if it is known.
+    var formerTitle: String?
+
+    func lines(width: Int?) -> [Text] {
+        let what = change.record?.summary ?? formerTitle
+        return [(change.verb + " " + Text(what.map { $0 + "  " } ?? "") + Text(change.id, .dim)).truncated(to: width)]
+    }
+
+    var json: JSON {
+        [
+            "type": JSON(change.record == nil ? "delete" : "upsert"), "id": JSON(change.id),
+            "item": change.record.map { RecordView(record: $0).json } ?? .null, "collection": JSON(collection.plural),
+        ]
+    }
+}
+
+extension AnyRecord {
+    /// The fields that stand for a record on one line: its title, and a price or else a choice.
+    var summaryFields: [FieldInfo] {
+        [schema.titleField, schema.fields.first { $0.kind == .price } ?? schema.fields.first { $0.choices != nil }]
+            .compactMap { $0 }
+    }
+
+    var summary: String { summaryFields.map(fields.text).joined(separator: " · ") }
+}
+
+struct FeedView: View {
+    let collection: CollectionName
+    let page: Page<Change>
+    let mode: Shell.Mode
+
+    func lines(width: Int?) -> [Text] {
+        let cursor = page.next.cursor.map { "--after \($0)" } ?? "feed"
+        let footer =
+            page.hasMore ? "\(mode == .oneShot ? cursor : "next") for more" : "Up to date · \(cursor) for later changes"
+        return page.elements.flatMap { ChangeView(change: $0, collection: collection).lines(width: width) } + [
+            Text(footer, .dim)
+        ]
+    }
+
+    var json: JSON {
+        [
+            "changes": JSON(page.elements.map { ChangeView(change: $0, collection: collection).json }),
+            "next_cursor": JSON(page.next.cursor),
+            "has_more": JSON(page.hasMore),
+        ]
+    }
+
+    var notices: [String] { page.unreadableNotice }
+}
+
+extension SyncReport: View {
+    func lines(width: Int?) -> [Text] {
+        let rest = left == 0 ? "" : " \(left.counting("write")) \(left == 1 ? "is" : "are") still in the outbox."
+        return ["Sent \(sent.counting("write")), received \(received.counting("change")).\(rest)"]
+    }
+
+    var json: JSON {
+        [
+            "sent": JSON(sent), "received": JSON(received), "left": JSON(left),
+            "unreadable": JSON(unreadable.map { JSON($0.id) }),
+        ]
+    }
+
+    var notices: [String] { unreadable.isEmpty ? [] : [unreadable.sentence + " The next sync tries again."] }
+}
+
+extension Change {
+    fileprivate var verb: Text {
+        guard let record else { return Text("deleted", .red) }
+        // Some servers stamp the two times a moment apart.
+        return record.updatedAt - record.createdAt < .milliseconds(1)
+            ? Text("added  ", .green) : Text("changed", .yellow)
+    }
+}

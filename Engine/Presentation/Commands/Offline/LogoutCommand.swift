@@ -1,0 +1,38 @@
+import Commands
+import Domain
+package import EngineDomain
+import Foundation
+package import Terminal
+
+/// Takes the place of the app's `logout`, since there is more to remove, and some of it may be unsent.
+package struct LogoutCommand: CommandGroup {
+    private let account: Provider<any OfflineAccountUseCase>
+    private let savedCopies: () -> [String]
+
+    /// `savedCopies` gives a sentence about the copies that stay on this machine, if any do.
+    package init(account: @escaping Provider<any OfflineAccountUseCase>, savedCopies: @escaping () -> [String]) {
+        self.account = account
+        self.savedCopies = savedCopies
+    }
+
+    package let topic = "Account"
+
+    package var commands: [Command] {
+        [Command("logout", [.discardUnsent], "Sign out, and remove what is stored for the account.", run: logout)]
+    }
+
+    private func logout(_ context: Context) async throws {
+        let identity = try context.identity()
+        let useCase = try context.useCase(account)
+        try await context.signOut { () async throws(AppError) in
+            try await useCase.logout(discardingUnsent: context.has(.discardUnsent))
+        }
+        guard identity.accountID != nil else { return }
+        context.shell.removeDrafts(of: identity)
+        savedCopies().forEach(context.console.notice)
+    }
+}
+
+extension Parameter {
+    static let discardUnsent = option("--discard-unsent")
+}

@@ -1,0 +1,129 @@
+import Domain
+import EngineDomain
+import Presentation
+import Terminal
+
+struct OutboxView: View {
+    let entries: [OutboxLine]
+
+    func lines(width: Int?) -> [Text] {
+        entries.isEmpty ? ["The outbox is empty."] : entries.flatMap { $0.lines(width: width) }
+    }
+    var json: JSON { ["entries": JSON(entries.map(\.json))] }
+}
+
+struct DiscardView: View {
+    let entries: [OutboxEntry]
+    /// How many other writes this has left without their record.
+    let parked: Int
+
+    func lines(width: Int?) -> [Text] {
+        entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.title)”." }
+    }
+    var json: JSON { ["discarded": JSON(entries.map { JSON($0.number) })] }
+
+    var notices: [String] {
+        let doubt =
+            entries.contains { $0.state == .unknown }
+            ? ["It may have been saved all the same; sync shows what the server has."] : []
+        return doubt
+            + (parked > 0
+                ? ["\(parked.counting("write")) referred to it, and cannot be sent as it is; see outbox."] : [])
+    }
+}
+
+extension OutboxLine {
+    private var state: Text {
+        switch entry.state {
+        case .queued: Text("queued", .dim)
+        case .unknown: Text("unknown", .yellow)
+        case .rejected: Text("rejected", .red)
+        case .conflict: Text("conflict", .red)
+        }
+    }
+
+    fileprivate func lines(width: Int?) -> [Text] {
+        let write = entry.write
+        let heading =
+            Text("\(entry.number)", .cyan) + "  " + state + .spaces(10 - state.width)
+            + "\(write.operation) “\(write.base.title)”" + Text("  " + entry.collection.singular, .dim)
+        let given = input.filter { !$1.isEmpty || !write.isCreate }.map { [$0 + "=" + $1].quoted }.joined(
+            separator: " ")
+        let notes = (given.isEmpty ? [] : [given]) + explanation
+        return [heading.truncated(to: width)]
+            + notes.flatMap { Text.wrapping($0, to: width.map { $0 - 4 }) }.map { .spaces(4) + $0 }
+    }
+
+    private var input: [(String, String)] {
+        entry.write.writtenFields.map { ($0.name, entry.write.mine?.text(of: $0) ?? "") }
+            + entry.write.notes.stranded.sorted(by: <).map { ($0, $1) }
+    }
+
+    private var explanation: [String] {
+        let number = entry.number
+        let noun = entry.collection.singular
+        let details = entry.problem.map { UserMessage($0).details.map { "\($0.field): \($0.text)" } } ?? []
+        if let misfit = entry.write.misfit {
+            let correct =
+                entry.state == .unknown
+                ? "It may have been saved. Use"
+                : "Type it anew with \(entry.collection.plural) edit \(entry.write.base.id), or use"
+            return UserMessage(misfit).details.map { "\($0.field): \($0.text)" }
+                + [
+                    "\(correct) outbox resolve \(number) theirs to send the rest without it, or outbox discard \(number)."
+                ]
+        }
+        switch entry.state {
+        case .queued where isHeld: return ["Its command was interrupted, so it is held until you run sync."]
+        case .queued:
+            return waitsFor.map {
+                ["It waits for “\($0.write.base.title)”, which it refers to. Settle entry \($0.number) first."]
+            } ?? []
+        case .unknown where isParked:
+            let first =
+                likelyMatches.isEmpty
+                ? "No \(noun) looks like it. " : "outbox resolve \(number) theirs takes the first match; "
+            return ["It may have been saved, and this server cannot tell a repeat from a new \(noun)."]
+                + likelyMatches.map { "Likely match: \($0.id), \($0.summary), created \($0.createdAt.spelled)" }
+                + [first + "outbox resolve \(number) mine sends it again."]
+        case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]
+        case .rejected(let error):
+            let correct =
+                entry.write.isDelete
+                ? "Use " : "Correct it with \(entry.collection.plural) edit \(entry.write.base.id), or use "
+            return [UserMessage(error).text] + details + [
+                correct + "outbox retry \(number) or outbox discard \(number)."
+            ]
+        case .conflict where entry.write.isCreate:
+            return [
+                "It never arrived or has been deleted since; this server cannot tell which.",
+                "outbox resolve \(number) mine adds it, and outbox resolve \(number) theirs gives it up.",
+            ]
+        case .conflict(let theirs):
+            let what =
+                theirs == nil ? "deleted elsewhere. Keeping yours adds it again, under a new id." : "changed elsewhere."
+            return ["The \(noun) was " + what] + details + [
+                "outbox resolve \(number) asks about it; or use outbox resolve \(number) mine or theirs."
+            ]
+        }
+    }
+
+    fileprivate var json: JSON {
+        let theirs: AnyRecord? = if case .conflict(let theirs) = entry.state { theirs } else { nil }
+        return [
+            "number": JSON(entry.number), "state": JSON(state.plain), "operation": JSON(entry.write.operation),
+            "item_id": JSON(entry.write.base.id), "input": JSON(members: input.map { ($0, JSON($1)) }),
+            "base": entry.write.isCreate ? .null : RecordView(record: entry.write.base).json,
+            "theirs": theirs.map { RecordView(record: $0).json } ?? .null, "parked": JSON(isParked),
+            "error": (entry.problem ?? waitsFor?.holdUp).map { Failure(UserMessage($0)).body } ?? .null,
+            "likely_matches": JSON(likelyMatches.map { RecordView(record: $0).json }),
+            "collection": JSON(entry.collection.plural), "held": JSON(isHeld),
+        ]
+    }
+}
+
+extension Write {
+    var operation: String { isCreate ? "add" : isEdit ? "edit" : "delete" }
+
+    var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
+}

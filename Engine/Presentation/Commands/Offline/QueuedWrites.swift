@@ -1,0 +1,43 @@
+import Domain
+import EngineDomain
+import EnginePresentation
+import Presentation
+import Terminal
+
+// A write that is in the outbox is sent on from there, and never made a second time.
+extension Context {
+    enum QueuedWrite {
+        /// The command reports how the write ended.
+        case toReport
+        /// The user has removed what kept it, so the shell sends it next, and that is what reports.
+        case toSendNext
+    }
+
+    /// Looks at how a form's write ended. If a sign-in kept it in the outbox, a person is asked to sign in again.
+    /// - Throws: The write's failure. For an unknown one, `retry` will send its entry.
+    func handleQueuedWrite<Fields>(of form: RecordFormViewModel<Fields>) async throws -> QueuedWrite {
+        if let message = form.state.failure, case .outcomeUnknown(_, let entry?) = message.error {
+            throw Failure(message, inOutboxAs: entry)
+        }
+        let status = try form.result().status
+        guard case .queued(let entry, let reason?) = status else { return .toReport }
+        let failure = Failure(reason, inOutboxAs: entry)
+        // If a sign-in fails here, the write is still queued, and the command says so.
+        do {
+            if try await recover(from: reason) {
+                shell.followUp = lineToResume(after: failure)
+                return .toSendNext
+            }
+        } catch { show(failure: Failure(error)) }
+        sideFailure = failure
+        return .toReport
+    }
+
+}
+
+extension Failure {
+    fileprivate init(_ error: any Error, inOutboxAs entry: Int) {
+        self.init(error)
+        resumption = ["outbox", "retry", String(entry)]
+    }
+}

@@ -1,0 +1,62 @@
+import Domain
+import EngineDomain
+import EnginePresentation
+import Presentation
+import Terminal
+
+extension Parameter {
+
+    static let all = option("--all")
+
+    /// The options that choose and shape the rows of a list or an export.
+    static func selecting(_ schema: Schema) -> [Parameter] {
+        let names = schema.fields.map(\.name)
+        return [
+            option("--where", "CONDITION", repeats: true) { _ in names },
+            option("--columns", "A,B") { $0.continuingList(with: names) },
+        ]
+    }
+
+    static let columns = option("--columns", "A,B")
+
+    /// Chooses a collection for a command that means the first without it.
+    static func collection(among schemas: [Schema]) -> Parameter {
+        option("--collection", "NAME") { _ in schemas.map(\.name.plural) }
+    }
+}
+
+// What the shell remembers of the records that it has shown.
+extension Context {
+    func shown() throws -> ShownRecords { try memory().object { ShownRecords() } }
+
+    /// `fields` are those in the table, if the user has chosen them.
+    func noteTable(of records: [AnyRecord], in collection: CollectionName, showing fields: [FieldInfo]? = nil) throws {
+        try noteRows(records.map(\.id), of: collection.plural)
+        // Outside the shell there is no later command to base on them.
+        guard shell.mode != .oneShot else { return }
+        let shown = try shown()
+        for record in records {
+            if let fields, shown[record.id, in: collection] != nil {
+                shown.note(fields, of: record)
+            } else if has(.json) {
+                shown.note(record)
+            } else {
+                shown.noteRow(record)
+            }
+        }
+    }
+
+    /// The id in that row, if the text is one such as `@2`. Any other text is returned as it is.
+    func replacingRow(_ text: String, of collection: CollectionName) throws -> String {
+        try id(inRow: text, of: collection.singular, plural: collection.plural) ?? text
+    }
+
+    /// The names after `--columns`, if it is given.
+    var columnNames: [String]? { self[.columns].map(TagList.tags) }
+
+    /// The paging options of a list or a search.
+    func listInput() throws -> ListInput {
+        if has(.all), has(.page) { throw invocation.misuse("--all has no pages.") }
+        return ListInput(page: self[.page], pageSize: self[.perPage], wantsAll: has(.all))
+    }
+}

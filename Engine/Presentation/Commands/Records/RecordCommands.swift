@@ -1,0 +1,163 @@
+package import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+/// `list`, `show`, `add`, `edit` and `delete` for one collection. All of it is read from the collection's table.
+package struct RecordCommands<Fields: RecordFields>: CommandGroup {
+    /// Draws more below a record, such as its picture.
+    package typealias AfterShow = @MainActor (Snapshot<Record<Fields>>, Context) async throws -> Void
+
+    /// Gives `edit` or `delete` more that it can do.
+    package typealias Extending = @MainActor (Command, RecordCommands) -> Command
+
+    package var afterShow: AfterShow?
+    package var extendingWrites: Extending = { command, _ in command }
+    let records: Provider<any RecordUseCase<Fields>>
+    let marks: Provider<ExportMarks>
+    let names: RecordNames
+    package let id: Parameter
+    let fields: [Parameter]
+    private let filters: [(option: Parameter, field: FieldInfo)]
+    private let sort = Parameter.option("--sort", "FIELD") { _ in
+        RecordQuery.SortKey.all(of: Fields.schema).flatMap { [$0.name, "-" + $0.name] }
+    }
+
+    package init(
+        _ records: @escaping Provider<any RecordUseCase<Fields>>, marks: @escaping Provider<ExportMarks>,
+        names: RecordNames
+    ) {
+        self.records = records
+        self.marks = marks
+        self.names = names
+        let schema = Fields.schema
+        id = .word(schema.name.singular.uppercased()) { names.suggestions(in: schema.name, $0) }
+        fields = schema.fields.map { field in
+            .field(field.name, field.kind == .tags ? "a,b" : "…") { names.suggestions(for: field, in: schema, $0) }
+        }
+        filters = zip(schema.fields, fields).compactMap { field, parameter in
+            field.filterName.map { (.option("--" + $0, $0.uppercased(), suggesting: parameter.suggestions), field) }
+        }
+    }
+
+    package var topic: String { Fields.collection.plural.capitalizedFirst }
+
+    package var commands: [Command] {
+        let schema = Fields.schema
+        let many = schema.name.plural
+        let one = schema.name.withArticle
+        let orders = RecordQuery.SortKey.all(of: schema).map(\.name)
+        let choices = schema.fields.compactMap { field in
+            field.choices.map { "The \(field.name) is one of: \($0.joined(separator: ", "))." }
+        }
+        let required = zip(fields, schema.fields).map {
+            Parameter.field($0.name, $0.placeholder ?? "", required: $1.isRequired, suggesting: $0.suggestions)
+        }
+        let sample = { (fields: [FieldInfo]) in fields.map { "\($0.name)=\($0.sample)" }.joined(separator: " ") }
+        let listDetail =
+            "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending. "
+            + "A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20."
+        return [
+            Command(
+                "\(many) list", [.page, .perPage, .all] + filters.map(\.option) + [sort] + Parameter.selecting(schema),
+                "List \(many).",
+                detail: listDetail,
+                example: "\(many) list --sort -\(orders[0])", run: list),
+            Command(
+                "\(many) show", [id], "Show one \(schema.name.singular).",
+                detail: "\(id.name) is an id or, in the shell, a name or a row of the last table, such as @2.",
+                example: "\(many) show @1"
+            ) { try await show(try await names.id(id, in: schema.name, $0), $0) },
+            Command(
+                "\(many) add", required, "Add \(one).", detail: choices.joined(separator: " "),
+                example: "\(many) add " + sample(schema.fields.filter(\.isRequired)), run: add),
+            extendingWrites(
+                Command(
+                    "\(many) edit", [id] + fields + [.editor], "Change \(one).",
+                    detail: "An empty value clears a field that can be empty. --editor opens it in EDITOR.",
+                    example: "\(many) edit @1 " + sample([schema.fields[0]]), retryCheck: retryCheck, run: edit), self),
+            extendingWrites(
+                Command(
+                    "\(many) delete", [id], "Delete \(one).",
+                    detail: "It asks on a terminal, and needs --yes elsewhere.",
+                    example: "\(many) delete @1", retryCheck: retryCheck, run: delete), self),
+        ]
+    }
+
+    func show(_ id: String, _ context: Context) async throws {
+        let detail = try context.model { RecordDetailViewModel(try context.useCase(records)) }
+        try await context.read(detail) {
+            await detail.show(id)
+        } display: { snapshot in
+            context.show(RecordView(record: snapshot.value.erased, marks: try marks(context.connection)))
+            try context.shown().note(snapshot.value.erased)
+            // A record that was made offline may still be called by its local id.
+            try context.shown()[id, in: Fields.collection] = snapshot.value.erased
+        }
+        if let snapshot = detail.state.content { try await afterShow?(snapshot, context) }
+    }
+
+    /// Shows a list, with the conditions and columns on the line.
+    func list(_ input: ListInput, _ context: Context) async throws {
+        let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
+        var input = input
+        input.conditions = try context.conditions(on: Fields.schema)
+        // The shell keeps what it has shown, for later commands. By itself, a command need keep nothing.
+        if input.wantsAll, context.shell.mode == .oneShot {
+            return try await printWholeList(input, columns: columns, context)
+        }
+        try await list(input, columns: columns, context)
+    }
+
+    private func list(_ input: ListInput, columns: [ListColumn]?, _ context: Context) async throws {
+
+        let list = try context.model { RecordListViewModel(try context.useCase(records)) }
+        try await context.read(list) {
+            await list.show(input)
+        } display: { snapshot in
+            let number = snapshot.value.numbers.lowerBound
+            let page = snapshot.value.page.map(\.erased)
+            context.show(
+                ListView(
+                    schema: Fields.schema, query: snapshot.value.query, number: number, page: page,
+                    isStale: snapshot.isStale, mode: context.shell.mode, marks: try marks(context.connection),
+                    chosen: columns))
+            try context.noteTable(of: page.elements, in: Fields.collection, showing: columns?.compactMap(\.field))
+            try context.notePage(number, hasMore: page.hasMore) { number, context in
+                var turned = input
+                turned.page = String(number)
+                try await self.list(turned, columns: columns, context)
+            }
+        }
+    }
+
+    private func list(_ context: Context) async throws {
+        var input = try context.listInput()
+        input.sort = context[sort]
+        for (option, field) in filters {
+            input.filters[field.filterName ?? ""] = try names.value(option, of: field, context)
+        }
+        try await list(input, context)
+    }
+}
+
+extension CollectionName {
+    var withArticle: String { ("aeiou".contains(singular.prefix(1)) ? "an " : "a ") + singular }
+}
+
+extension FieldInfo {
+    /// A value for an example in the help.
+    fileprivate var sample: String {
+        switch kind {
+        case .text: "'Some \(name)'"
+        case .wholeNumber: "2"
+        case .price: "4.50"
+        case .yesOrNo: "yes"
+        case .date: "2026-03-01"
+        case .tags: "a,b"
+        case .choice(let choices): choices.first ?? ""
+        case .reference: "@1"
+        }
+    }
+}

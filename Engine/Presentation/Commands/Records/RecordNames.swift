@@ -1,0 +1,58 @@
+import Domain
+package import EngineDomain
+import EnginePresentation
+import Presentation
+package import Terminal
+
+/// The shell's own ways to name a record: by a row such as `@2` and, for the one that a command acts on, by its title.
+/// Domain reads the titles in references.
+@MainActor
+package struct RecordNames {
+    private let lookup: Provider<any LookupUseCase>
+
+    package init(_ lookup: @escaping Provider<any LookupUseCase>) { self.lookup = lookup }
+
+    /// The id that an argument stands for. It replaces what was typed in the line, so that `retry` means the same record.
+    func id(_ parameter: Parameter, in collection: CollectionName, _ context: Context) async throws -> String {
+        let id = try await id(of: context[parameter] ?? "", in: collection, context)
+        if context.has(parameter) { context.invocation[parameter] = id }
+        return id
+    }
+
+    /// What was typed for a field, with an id in place of a row. That replaces the row in the line too.
+    func value(_ parameter: Parameter, of field: FieldInfo, _ context: Context) throws -> String? {
+        guard let text = context[parameter], let target = field.target else { return context[parameter] }
+        context.invocation[parameter] = try context.replacingRow(text, of: target)
+        return context[parameter]
+    }
+
+    /// For Tab: the ids that have been shown, and the titles that are known here.
+    func suggestions(in collection: CollectionName, _ context: Context) -> [String] {
+        guard context.shell.mode != .oneShot else { return [] }
+        let ids = (try? context.shown().all(in: collection).map(\.id)) ?? []
+        return ids + known(in: collection, holding: context.typedValue, context).map(\.title)
+    }
+
+    func suggestions(for field: FieldInfo, in schema: Schema, _ context: Context) -> [String] {
+        if let target = field.target { return suggestions(in: target, context) }
+        guard field.kind == .tags else { return field.choices ?? (field.kind == .yesOrNo ? ["yes", "no"] : []) }
+        let begun = context.typedValue.split(separator: ",", omittingEmptySubsequences: false).last ?? ""
+        let tags = known(in: schema.name, holding: String(begun), context).flatMap { $0.fields[field].list ?? [] }
+        return context.continuingList(with: tags)
+    }
+
+    func cost(ofDeleting record: AnyRecord, _ context: Context) async -> DeleteCost? {
+        try? await context.useCase(lookup).cost(ofDeleting: record)
+    }
+
+    private func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
+        if case let id = try context.replacingRow(text, of: collection), id != text { return id }
+        guard context.shell.mode != .oneShot, try context.shown()[text, in: collection] == nil else { return text }
+        return try await context.useCase(lookup).id(of: text, in: collection)
+    }
+
+    private func known(in collection: CollectionName, holding text: String, _ context: Context) -> [AnyRecord] {
+        let stored = try? lookup(context.connection.with(.whenUnreachable)).storedRecords(holding: text, in: collection)
+        return ((try? context.shown().all(in: collection)) ?? []) + (stored ?? [])
+    }
+}

@@ -1,0 +1,92 @@
+import Domain
+public import EngineDomain
+import Observation
+public import Presentation
+
+/// The unsent writes, whether the server is there, and the syncs that bring the two together.
+@Observable
+public final class SyncViewModel: ViewModel<SyncReport> {
+    /// What a sync in the background has to tell.
+    public enum News: Equatable, Sendable {
+        case sent(Int)
+        case writeNeedsUser
+        case cannotSend(UserMessage)
+        case partlySaved(UserMessage)
+    }
+
+    /// Nil while it cannot be read.
+    public private(set) var status: SyncStatus?
+    private let useCase: any SyncUseCase
+    private let clock: any Clock<Duration>
+    @ObservationIgnored private var hasSynced = false
+
+    public init(_ useCase: any SyncUseCase, clock: any Clock<Duration> = ContinuousClock()) {
+        self.useCase = useCase
+        self.clock = clock
+    }
+
+    /// Reads what is stored. No request is made.
+    public func refreshStatus() {
+        let latest = try? useCase.status()
+        if latest != status { status = latest }
+    }
+
+    /// A sync that leaves something wrong fails, and keeps its report as the content.
+    public func sync() async {
+        await load(showing: nil) { () async throws(AppError) in
+            let report = try await useCase.sync()
+            if report.problem == .cancelled { throw .cancelled }
+            return report
+        }
+        if !wasCancelled, case .loaded(let report) = state, let problem = report.problem {
+            setState(.failed(UserMessage(noting: problem), previous: report))
+        }
+        refreshStatus()
+    }
+
+    /// Syncs once for this model's life, and then for as long as writes wait or the server is away.
+    /// With nothing to do it returns, so an idle app has no timer. Call it again after each write.
+    public func syncInBackground(tell: (News) -> Void) async {
+        await RequestOptions.$current.withValue(RequestOptions(timeout: .seconds(10), isBackground: true)) {
+            var pause = Duration.seconds(2)
+            refreshStatus()
+            while let status, !hasSynced || status.canSend || !status.connectivity.isOnline {
+                // The pause also leaves the user time to look at a failure before it is cured.
+                if hasSynced, (try? await clock.sleep(for: pause)) == nil { return }
+                hasSynced = true
+                let problem = await syncIfReachable(tell: tell)
+                refreshStatus()
+                guard problem?.isWorthAnotherRound ?? true, !Task.isCancelled else { return }
+                pause = max(min(pause * 1.5, .seconds(15)), problem?.retryAfter ?? .zero)
+            }
+        }
+    }
+
+    /// Returns what went wrong.
+    private func syncIfReachable(tell: (News) -> Void) async -> AppError? {
+        // A write that meets a dead server becomes unknown, which a ping does not.
+        do { try await useCase.ping() } catch { if error.isOutage { return error } }
+        refreshStatus()
+        let hadWrites = status?.canSend == true
+        let report: SyncReport
+        do { report = try await useCase.sync() } catch { report = SyncReport(problem: error) }
+        if report.sent > 0 { tell(.sent(report.sent)) }
+        guard hadWrites, let problem = report.problem, problem != .cancelled else { return report.problem }
+        switch problem {
+        case .parked: tell(.writeNeedsUser)
+        case .partlySaved: tell(.partlySaved(UserMessage(problem)))
+        default: if !problem.isWorthAnotherRound { tell(.cannotSend(UserMessage(problem))) }
+        }
+        return problem
+    }
+}
+
+extension AppError {
+    /// Whether another round could get further.
+    fileprivate var isWorthAnotherRound: Bool {
+        switch self {
+        case .outcomeUnknown, .storage(.busy, _), .parked, .conflict: true
+        default: isOutage
+        }
+    }
+}

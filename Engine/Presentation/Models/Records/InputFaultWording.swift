@@ -1,0 +1,28 @@
+import EngineDomain
+import Presentation
+
+extension InputFault: Worded {
+    package var wording: String {
+        switch self {
+        case .notADate: "That is not a date. Write it as 2026-03-01."
+        case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
+
+        case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."
+        case .notAHeader: "Give the header's name alone, and a value with no control characters."
+        case .builtIn: "The built-in server cannot be removed."
+
+        case .notForAPI(let name): "A \(name) server takes only its own tokens. Sign in to it with a password."
+        case .notAnAmount: "Give an amount such as 2, or a share such as 10%. += raises, and -= lowers."
+        case .setAndAdjusted: "Give it a new value, or raise or lower it, but not both."
+
+        case .notInConflict: "It is not in conflict. Retry it or discard it."
+        case .notAComparison(let signs):
+            "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
+        case .joinedConditions: "A condition cannot join two with “or” or “and”. Give each by itself; all must hold."
+        case .tooManyConditions(let maximum): "That is over the limit of \(maximum) conditions, where each tag is one."
+        case .noSuchRecord(let title): "“\(title)” does not exist."
+
+        case .noLongerFits(let value): "“\(value)” was typed when this field had another name or type."
+        }
+    }
+}

@@ -1,0 +1,149 @@
+public import Domain
+public import EngineDomain
+public import Presentation
+
+/// The part of a list that has been loaded.
+public struct Listing<Fields: RecordFields>: Equatable, Sendable {
+    public let query: RecordQuery
+    /// The numbers of the pages that it holds.
+    public internal(set) var numbers: ClosedRange<Int>
+    /// Their records, with the last one's counts.
+    public internal(set) var page: Page<Record<Fields>>
+
+    /// A concurrent write shifts the pages, so a record can come again. It keeps its first place.
+    fileprivate mutating func append(_ next: Page<Record<Fields>>) {
+        let held = page.elements
+        let ids = Set(held.map(\.id))
+        page = next
+        page.elements = held + next.elements.filter { !ids.contains($0.id) }
+        numbers = numbers.lowerBound...numbers.upperBound + 1
+    }
+}
+
+/// A list of one collection, with its filters, its search and its order.
+public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot<Listing<Fields>>> {
+    public static var debounce: Duration { .milliseconds(300) }
+    public private(set) var input = ListInput()
+    private let useCase: any RecordUseCase<Fields>
+    private let clock: any Clock<Duration>
+    private var typing: Task<Void, Never>?
+    /// Counts a page that is still on its way, so that a refresh which takes the place of its load brings it too.
+    private var pagesWanted = 1
+
+    public init(_ useCase: any RecordUseCase<Fields>, clock: any Clock<Duration> = ContinuousClock()) {
+        self.useCase = useCase
+        self.clock = clock
+    }
+
+    public var records: [Record<Fields>] { state.content?.value.page.elements ?? [] }
+    public var canLoadMore: Bool { state.content?.value.page.hasMore == true && !state.isLoading }
+
+    /// Starts another list. What is stored of it shows until the server has answered.
+    public func show(_ input: ListInput = ListInput()) async {
+        typing?.cancel()
+        await start(input, showing: nil)
+    }
+
+    /// Adds the next page to the end.
+    public func loadMore() async {
+        guard canLoadMore, let listing = state.content?.value else { return }
+        pagesWanted = listing.numbers.count + 1
+        await load { () async throws(AppError) in try await appendingNextPage(to: listing) }
+    }
+
+    /// Loads as many pages again as are in view.
+    public func refresh() async {
+        await load { () async throws(AppError) in try await fetch(pages: pagesWanted) }
+    }
+
+    /// Searches once the typing pauses. An empty text shows the list without a search.
+    public func search(_ text: String, pageSize: Int? = nil) {
+        var wanted = input
+        wanted.text = text.isEmpty ? nil : text
+        wanted.page = nil
+        wanted.pageSize = pageSize.map(String.init) ?? wanted.pageSize
+        // The old search is disowned first, so that neither its result nor its cancellation shows.
+        setState(.loading(previous: state.content))
+        typing?.cancel()
+        typing = Task { [wanted] in
+            guard (try? await clock.sleep(for: Self.debounce)) != nil, !Task.isCancelled else { return }
+            await start(wanted, showing: state.content)
+        }
+    }
+
+    /// Waits until the state answers the text that was typed last.
+    public func finishSearch() async {
+        await withTaskCancellationHandler {
+            await typing?.value
+        } onCancel: { [typing] in
+            typing?.cancel()
+        }
+        if Task.isCancelled, state.isLoading { stopLoading() }
+    }
+
+    /// Gives up any search, and shows nothing.
+    public func clear() {
+        setState(.idle)
+        typing?.cancel()
+    }
+
+    /// Refreshes whenever the collection changes, until it is cancelled.
+    public func follow() async {
+        for await _ in useCase.changes() where state.content != nil || state.failure != nil { await refresh() }
+    }
+
+    private func start(_ wanted: ListInput, showing fallback: Snapshot<Listing<Fields>>?) async {
+        input = wanted
+        pagesWanted = 1
+        await load(showing: cachedListing() ?? fallback) { () async throws(AppError) in
+            try await fetch(pages: 1)
+        }
+    }
+
+    private func fetch(pages count: Int) async throws(AppError) -> Snapshot<Listing<Fields>> {
+        let (query, first) = try input.validated(for: Fields.schema)
+        if first == 1, count > 1, let listing = try await fetchAsOnePage(count, of: query) { return listing }
+        var listing = try await useCase.page(first, of: query).map {
+            Listing(query: query, numbers: first...first, page: $0)
+        }
+        while listing.value.numbers.count < count, listing.value.page.hasMore {
+            listing = try await appendingNextPage(to: listing.value)
+        }
+        return listing
+    }
+
+    /// The first pages in one request. Nil if they are too many for that, or the server gives fewer than were asked for.
+    private func fetchAsOnePage(_ count: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<
+        Listing<Fields>
+    >? {
+        guard let size = query.pageSize, size * count <= RecordQuery.largestPage else { return nil }
+        var wide = query
+        wide.pageSize = size * count
+        let found = try await useCase.page(1, of: wide)
+        guard let total = found.value.totalCount, found.value.elements.count == min(total, size * count) else {
+            return nil
+        }
+        let last = max(1, min(count, (total + size - 1) / size))
+        return found.map {
+            var page = Page($0.elements, number: last, size: size, totalCount: total)
+            page.unreadable = $0.unreadable
+            return Listing(query: query, numbers: 1...last, page: page)
+        }
+    }
+
+    private func appendingNextPage(to listing: Listing<Fields>) async throws(AppError) -> Snapshot<Listing<Fields>> {
+        try await useCase.page(listing.numbers.upperBound + 1, of: listing.query).map { page in
+            var longer = listing
+            longer.append(page)
+            return longer
+        }
+    }
+
+    private func cachedListing() -> Snapshot<Listing<Fields>>? {
+        // Bad input is reported by the load itself.
+        guard
+            let (query, first) = Trail.$current.withValue(nil, operation: { try? input.validated(for: Fields.schema) })
+        else { return nil }
+        return useCase.cachedPage(first, of: query)?.map { Listing(query: query, numbers: first...first, page: $0) }
+    }
+}

@@ -1,0 +1,22 @@
+package import Commands
+import EngineDomain
+
+extension [Tour.Stop] {
+    /// How the tour ends in the full app.
+    @MainActor package static let offline = [
+        Tour.Stop(
+            title: "An offline write",
+            story: "A write is on disk before anything is sent. It shows at once, and a sync delivers it.",
+            lines: ["items edit @1 tags=kitchen --offline": 0, "outbox": 0, "sync": 0],
+            files: ["Engine/Domain/Offline/OutboxEntry.swift", "Engine/Data/Offline/OfflineWrites.swift"]),
+        Tour.Stop(
+            title: "A conflict",
+            story:
+                "Another shell changes the price behind your back. An edit of another field would merge; this one shows both values.",
+            lines: [
+                "elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7,
+                "why": 0,
+            ],
+            files: ["Engine/Domain/Offline/Merge.swift"]),
+    ]
+}

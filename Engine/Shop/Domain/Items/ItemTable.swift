@@ -1,0 +1,21 @@
+public import Domain
+public import EngineDomain
+
+/// An item as the engine holds it.
+public typealias ItemRecord = Record<ItemFields>
+
+/// The table from which the engine serves items. The rules are the app's.
+extension ItemFields: RecordFields {
+    public static let fields: [Field<Self>] = [
+        Field("name", \.name, .required, .read(by: ItemRules.name)),
+        Field("price", \.price, .required, .read(by: ItemRules.price)),
+        Field("category", \.category, .oneOf(ItemRules.categories), .read(by: ItemRules.category)),
+        Field("description", \.description, .longText, .read(by: ItemRules.description)),
+        Field("tags", \.tags, .read(by: ItemRules.tags)),
+    ]
+    public static let collection = CollectionName("item", plural: "items")
+    public static let schema = Schema(Self.self)
+    public static let hasPicture = true
+
+    public static func check(from old: Self?, to new: Self) -> [FieldError] { ItemRules.breaches(from: old, to: new) }
+}

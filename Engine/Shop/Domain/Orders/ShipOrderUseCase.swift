@@ -1,0 +1,24 @@
+public import Domain
+public import EngineDomain
+
+/// Marks an order as shipped.
+public protocol ShipOrderUseCase: Sendable {
+    /// - Parameter shown: The order as the user last saw it, if they have.
+    /// - Returns: The order as it was saved or queued.
+    /// - Throws: `invalidInput` if the order has not been paid, and whatever an edit throws.
+    func ship(_ id: String, shown: Order?) async throws(AppError) -> WriteResult<OrderFields>
+}
+
+/// Shipping is an edit, so it works offline like any other. `OrderFields.check` holds the rule, since an import or a
+/// merge must obey it too.
+public struct DefaultShipOrderUseCase: ShipOrderUseCase {
+    private let orders: any RecordUseCase<OrderFields>
+
+    public init(orders: any RecordUseCase<OrderFields>) { self.orders = orders }
+
+    public func ship(_ id: String, shown: Order?) async throws(AppError) -> WriteResult<OrderFields> {
+        // It may have been paid since it was shown.
+        let base = shown?.fields.status == .open ? nil : shown
+        return try await orders.edit(id, shown: base, ["status": OrderStatus.shipped.rawValue])
+    }
+}

@@ -1,0 +1,35 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+# What each of the engine's targets may import. Plugins/LayerCheck/check-imports.sh reads this, and shares its variables.
+engine_data="$data EngineDomain EngineInfrastructure EngineData"
+engine_shell="$shell EngineDomain EnginePresentation EngineCommands"
+
+case $target in
+EngineDomain) allowed="Domain Synchronization" ;;
+EngineInfrastructure) allowed="Infrastructure CCurl CWslay CCSV" ;;
+EngineData) allowed="$data EngineDomain EngineInfrastructure Synchronization" ;;
+EnginePresentation) allowed="Domain Presentation EngineDomain Observation" ;;
+EngineCommands) allowed="$shell EngineDomain EnginePresentation CEdit Observation Synchronization" ;;
+ShopDomain) allowed="Domain EngineDomain" ;;
+ShopData) allowed="$engine_data ShopDomain" ;;
+ShopCommands) allowed="$engine_shell ShopDomain" ;;
+Composition) allowed="$engine_data AppRoot ShopDomain ShopData" ;;
+EngineShell) allowed="$engine_data $engine_shell AppRoot AppShell Composition ShopDomain ShopCommands" ;;
+EngineFakes) allowed="Domain Fakes EngineDomain ShopDomain Synchronization" ;;
+
+EngineDomainTests) allowed="Testing TestSupport Domain Fakes EngineDomain ShopDomain EngineFakes" ;;
+EngineInfrastructureTests)
+    allowed="Testing TestSupport Infrastructure EngineInfrastructure URLSessionTransport FoundationNetworking"
+    ;;
+EngineDataTests) allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data ShopDomain ShopData" ;;
+EnginePresentationTests)
+    allowed="Testing TestSupport Fakes EngineFakes Domain Presentation EngineDomain EnginePresentation ShopDomain Observation"
+    ;;
+EngineShellTests) allowed="Testing TestSupport Fakes EngineFakes ShellTestSupport $engine_shell ShopDomain ShopCommands" ;;
+CompositionTests)
+    allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data Presentation ShopDomain Composition DemoServer"
+    ;;
+EngineEndToEndTests)
+    allowed="Testing TestSupport Fakes EngineFakes $engine_data Presentation EnginePresentation"
+    allowed="$allowed ShopDomain ShopData Composition DemoServer"
+    ;;
+esac

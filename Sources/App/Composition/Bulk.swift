@@ -1,6 +1,0 @@
-import Domain
-
-extension Wiring {
-    var bulk: any BulkUseCase { DefaultBulkUseCase(engine: engine) }
-    var undo: any UndoUseCase { DefaultUndoUseCase(engine: engine) }
-}

@@ -1,5 +1,0 @@
-import Domain
-
-extension Wiring {
-    var shipOrder: any ShipOrderUseCase { DefaultShipOrderUseCase(orders: records()) }
-}

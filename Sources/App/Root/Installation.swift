@@ -1,0 +1,51 @@
+public import Domain
+public import Foundation
+public import Infrastructure
+
+/// What every server shares in one copy of the app: its folders, its secrets, its transport and its log.
+@MainActor
+public final class Installation {
+    /// Starts the built-in server with its data in a folder, and tells its URL and the headers that it demands.
+    public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
+
+    public nonisolated static let version = "0.2.0"
+    package nonisolated static let userAgent = "strata/" + version
+
+    /// Set these before the first use case is asked for.
+    public var activity: (any ActivityObserver)?
+    public var echoLog: @Sendable (String) -> Void = { _ in }
+    public var builtInServer: BuiltInServer?
+    public var retry = Retry()
+
+    package let folders: Folders
+    package let secrets: SecretStore
+    package let transport: any HTTPTransport
+    let logFile: LogFile
+    var refreshers: [TokenRefresher] = []
+
+    /// - Parameters:
+    ///   - folders: By default those below `STRATA_HOME` if that is set, and otherwise the system's.
+    ///   - subfolder: Keeps the files apart from those of another app that has the same folders.
+    ///   - secrets: By default the system's keyring, unless `STRATA_HOME` is set.
+    ///   - keyringPatience: How long the system's keyring may take to be unlocked.
+    public init(
+        transport: any HTTPTransport, folders: Folders? = nil, subfolder: String? = nil, secrets: SecretStore? = nil,
+        environment: [String: String] = ProcessInfo.processInfo.environment, keyringPatience: Duration = .seconds(3)
+    ) {
+        let home = environment["STRATA_HOME"].flatMap { $0.isEmpty ? nil : Folders(root: $0) }
+        let shared = folders ?? home ?? .system(environment: environment)
+        self.transport = transport
+        self.folders = subfolder.map(shared.appending) ?? shared
+        self.secrets =
+            secrets
+            ?? (home == nil ? .system(environment: environment, patience: keyringPatience) : SecretStore(keyring: nil))
+        logFile = LogFile(path: self.folders.state + "/strata.log")
+    }
+
+    package var demoServerFolder: String { folders.data + "/demo-server" }
+
+    /// Call it before the process ends. A refresh token may work only once, so ending during a refresh could lose the sign-in.
+    public func finishRefreshes() async {
+        for refresher in refreshers { await refresher.finish(within: .seconds(10)) }
+    }
+}

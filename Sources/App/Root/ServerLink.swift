@@ -1,0 +1,74 @@
+package import DataLayer
+package import Domain
+package import Infrastructure
+
+/// What it takes to reach one server: its address, its sign-in, and the middleware in front of the transport.
+package struct ServerLink: Sendable {
+    package let server: ServerProfile
+    package let backend: any AuthEndpoints
+    package let configuration: ServerConfiguration
+    package let folders: ServerFolders
+    package let session: SessionFiles
+    private let installation: Installation
+    private let transport: any HTTPTransport
+    private let middleware: @Sendable (TokenRefresher?, [any HTTPObserver]) -> [any HTTPMiddleware]
+
+    /// - Parameters:
+    ///   - issuer: Who gives out the tokens, if not the server itself.
+    ///   - headers: Secret headers that each request to the server needs.
+    @MainActor package init(
+        _ server: ServerProfile, speaking backend: any AuthEndpoints, in installation: Installation,
+        issuer: String? = nil,
+        headers: @escaping @Sendable () throws(StorageError) -> [String: Secret] = { [:] }
+    ) throws(AppError) {
+        let builtIn = server.url == nil ? try installation.builtInServer?(installation.demoServerFolder) : nil
+        guard let url = server.url ?? builtIn?.url else { throw .notFound(.server(server.name)) }
+        self.server = server
+        self.backend = backend
+        self.installation = installation
+        configuration = try server.configuration(at: url, userAgent: Installation.userAgent)
+        folders = ServerFolders(server, in: installation.folders)
+        session = SessionFiles(folder: folders.data, secrets: installation.secrets, issuer: issuer)
+        transport = installation.transport
+
+        let secretHeaders = SecretHeaders(for: configuration.origin) { () throws(StorageError) in
+            if let builtIn { return builtIn.headers }
+            return try headers()
+        }
+        let relays = installation.activity.map { [ActivityRelay(to: $0)] } ?? []
+        let log = RequestLog(file: installation.logFile, echo: installation.echoLog)
+        middleware = { [retry = installation.retry] tokens, observers in
+            .standard(
+                tokens: tokens, secretHeaders: secretHeaders, retry: retry, observers: relays + observers, log: log)
+        }
+    }
+
+    /// A client that sends no token.
+    package var anonymousAPI: APIClient {
+        APIClient(client: client(of: configuration), backend: backend, hasAccount: false)
+    }
+
+    package func client(
+        of configuration: ServerConfiguration, tokens: TokenRefresher? = nil, observers: [any HTTPObserver] = []
+    ) -> HTTPClient {
+        HTTPClient(configuration: configuration, transport: transport, middleware: middleware(tokens, observers))
+    }
+
+    /// Keeps one account's tokens fresh. Make one for each account, so that its requests share a refresh.
+    @MainActor package func makeRefresher(for accountID: String?, renewingBy method: any SignInMethod) -> TokenRefresher
+    {
+        let refresher = TokenRefresher(
+            store: AccountTokens(session: session, accountID: accountID),
+            isBadToken: { [backend, anonymousAPI] response, token async throws(NetworkError) in
+                try await backend.isBad(token, given: response, asking: anonymousAPI)
+            },
+            refresh: { tokens async throws(NetworkError) in try await method.renew(tokens) })
+        installation.refreshers.append(refresher)
+        return refresher
+    }
+
+    /// A short mark of the server and an account.
+    package func origin(of accountID: String?) -> String {
+        "s" + Digest.name(for: "\(server.identity) \(accountID ?? "")").prefix(9)
+    }
+}

@@ -1,0 +1,52 @@
+package import AppRoot
+package import Commands
+package import DataLayer
+import DemoServer
+import Domain
+import Infrastructure
+package import Terminal
+
+/// The demo server, which runs inside this process when no other is chosen, and the commands that are about it.
+@MainActor
+package final class Demo {
+    let terminal: Terminal
+    private let folder: String
+    private var server: DemoServer?
+
+    package init(_ installation: Installation, terminal: Terminal) {
+        self.terminal = terminal
+        folder = installation.demoServerFolder
+        installation.builtInServer = { [self] _ throws(AppError) in
+            // Only this process knows the key, so no other user of the machine can reach the server.
+            let key = Secret(Digest.randomBytes(16).hex)
+            return (try start(port: 0, mode: .builtIn(key: key)), [DemoServer.keyHeader: key])
+        }
+    }
+
+    package var serveCommand: ServeCommand {
+        ServeCommand(
+            start: { try self.start(port: $0, mode: .standalone(allowsFaults: $1)) }, exit: { self.terminal.exit($0) })
+    }
+
+    package func faultCommands(through api: @escaping Provider<APIClient>) -> FaultCommands {
+        FaultCommands { RemoteFaults(api: try api($0)) }
+    }
+
+    func stop() {
+        if let server { onOwnThread(server.stop) }
+    }
+
+    /// Returns its URL.
+    private func start(port: Int, mode: DemoServer.Mode) throws(AppError) -> String {
+        do {
+            let server = try DemoServer(folder: folder, port: port, mode: mode)
+            self.server = server
+            return server.url
+        } catch {
+            switch error {
+            case .storage(let error): throw error.mapped
+            case .portUnavailable: throw .invalid("port", .taken)
+            }
+        }
+    }
+}

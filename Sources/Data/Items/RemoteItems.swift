@@ -1,5 +1,0 @@
-import Domain
-
-extension RemoteCollection {
-    package static let items = RemoteCollection(ItemFields.schema, path: "items", mayBeMissing: false)
-}

@@ -1,5 +1,0 @@
-import Domain
-
-extension RemoteCollection {
-    package static let orders = RemoteCollection(OrderFields.schema, path: "orders")
-}

@@ -1,5 +1,0 @@
-package import Infrastructure
-
-extension ReferenceBackend: SocketEndpoints {
-    package var events: Endpoint<Void> { Endpoint(.get, ["events"]) }
-}

@@ -1,0 +1,94 @@
+package import Domain
+import Presentation
+package import Terminal
+
+/// A way in which the demo server misbehaves.
+package struct Fault: Equatable, Codable, Sendable {
+    /// For help and completion. The server is the judge.
+    static let kinds = [
+        "status", "slow", "stall", "drop-before", "drop-after", "truncated", "html", "malformed", "empty", "expired",
+        "revoked",
+        "offline", "flaky", "gateway", "bad-write", "backup", "restore",
+    ]
+
+    package let kind: String
+    /// The status, the seconds or the rate, for the kinds that take one.
+    package let value: Double?
+    /// How many requests it affects. Nil means until it is cleared.
+    package let times: Int?
+    package let retryAfter: Int?
+    package let seed: Int?
+
+    enum CodingKeys: String, CodingKey {
+        case kind, value, times, seed
+        case retryAfter = "retry_after"
+    }
+}
+
+/// The demo server's faults. They are no part of the business, so they have no use case. Each method throws
+/// `unsupported` if the server has none.
+package protocol FaultControl: Sendable {
+    /// - Returns: The faults that are set now.
+    func add(_ fault: Fault) async throws(AppError) -> [Fault]
+    func faults() async throws(AppError) -> [Fault]
+    func clear() async throws(AppError)
+}
+
+package struct FaultCommands: CommandGroup {
+    private let kind = Parameter.word("KIND") { _ in Fault.kinds }
+    private let value = Parameter.word("VALUE", required: false)
+    private let times = Parameter.option("--times", "N")
+    private let retryAfter = Parameter.option("--retry-after", "SECONDS")
+    private let seed = Parameter.option("--seed", "N")
+    private let control: Provider<any FaultControl>
+
+    package init(control: @escaping Provider<any FaultControl>) { self.control = control }
+
+    package let topic = "Learning"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "fault", [kind, value, times, retryAfter, seed], "Make the demo server misbehave.",
+                detail: "KIND is one of: \(Fault.kinds.joined(separator: ", ")). VALUE is the code for status and "
+                    + "gateway, the seconds for slow and the rate for flaky. A fault lasts until it is cleared, but expired and "
+                    + "revoked happen once, and backup and restore happen at once.",
+                example: "fault status 503 --times 5", run: add),
+            Command("fault list", [], "List the faults that are set.") {
+                $0.show(FaultsView(faults: try await $0.useCase(control).faults()))
+            },
+            Command("fault clear", [], "Clear every fault.") { context in
+                try await context.useCase(control).clear()
+                context.show(FaultsView(faults: []))
+            },
+        ]
+    }
+
+    /// The built-in server keeps its faults between runs, which would puzzle someone who has forgotten one.
+    package func shellDidStart(_ context: Context) {
+        guard (try? context.identity())?.server.url == nil else { return }
+        context.shell.background.start(for: Self.self) {
+            await RequestOptions.$current.withValue(RequestOptions(isBackground: true)) {
+                guard let faults = try? await context.useCase(control).faults(), !faults.isEmpty else { return }
+                context.console.notice(FaultsView(faults: faults).lines(width: nil))
+            }
+        }
+    }
+
+    private func add(_ context: Context) async throws {
+        let number = context[value].flatMap { Double($0) }
+        guard number?.isFinite == true || !context.has(value) else {
+            throw context.invocation.misuse("VALUE must be a number.")
+        }
+        let fault = Fault(
+            kind: context[kind] ?? "", value: number, times: try context.number(times),
+            retryAfter: try context.number(retryAfter),
+            seed: try context.number(seed))
+        let view = FaultsView(faults: try await context.useCase(control).add(fault))
+        switch fault.kind {
+        case "backup": context.show(Sentence(text: "The demo server has made a backup.", json: view.json))
+        case "restore": context.show(Sentence(text: "The demo server is back at its backup.", json: view.json))
+        default: context.show(view)
+        }
+    }
+}

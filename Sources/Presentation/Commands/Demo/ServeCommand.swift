@@ -1,0 +1,40 @@
+package import Terminal
+
+/// `serve`, which runs the demo server alone.
+package struct ServeCommand: CommandGroup {
+    private let port = Parameter.option("--port", "N")
+    private let faults = Parameter.option("--faults")
+    private let start: (_ port: Int, _ allowsFaults: Bool) throws -> String
+    private let exit: (Int32) -> Void
+
+    /// `start` returns the server's URL.
+    package init(start: @escaping (_ port: Int, _ allowsFaults: Bool) throws -> String, exit: @escaping (Int32) -> Void)
+    {
+        self.start = start
+        self.exit = exit
+    }
+
+    package let topic = "Servers"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "serve", [port, faults], "Run the demo server alone, on loopback.",
+                detail: "It prints its URL first. The port is 8080 by default, and 0 takes a free one. "
+                    + "--faults lets clients make it misbehave, through its /faults route.",
+                example: "serve --port 0 --faults", run: run)
+        ]
+    }
+
+    private func run(_ context: Context) async throws {
+        guard context.shell.mode == .oneShot else {
+            throw Failure("serve needs a process of its own.", "Run strata serve in another terminal.")
+        }
+        let url = try start(try context.number(port, in: 0...65_535) ?? 8_080, context.has(faults))
+        context.show(Sentence(text: url, json: ["url": JSON(url)]))
+        context.console.hint("Sign in as demo@example.com with the password demo-password. Ctrl-C stops.")
+        // A stream that never yields ends only when the task is cancelled.
+        for await _ in AsyncStream<Void>(Void.self, { _ in }) {}
+        exit(130)
+    }
+}

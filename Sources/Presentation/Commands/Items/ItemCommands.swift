@@ -1,0 +1,132 @@
+package import Domain
+import Presentation
+package import Terminal
+
+/// The commands that write an item. Each fills the form in, submits it, and shows how that ended.
+package struct ItemCommands: CommandGroup {
+    private let name = Parameter.field("name")
+    private let price = Parameter.field("price")
+    private let category = Parameter.field("category") { _ in ItemRules.categories }
+    private let description = Parameter.field("description")
+    private let tags = Parameter.field("tags", "a,b")
+    private let key = Parameter.option("--key", "KEY")
+    private let items: Provider<any ItemUseCase>
+    private let origin: Provider<String>
+
+    /// `origin` is for `ItemView`.
+    package init(items: @escaping Provider<any ItemUseCase>, origin: @escaping Provider<String>) {
+        self.items = items
+        self.origin = origin
+    }
+
+    package let topic = "Items"
+
+    package var commands: [Command] {
+        [
+            Command(
+                "items add", fields + [key], "Add an item.",
+                detail:
+                    "It needs a name and a price. The category is one of: \(ItemRules.categories.joined(separator: ", ")). "
+                    + "Adds with the same KEY add one item.",
+                example: "items add name='Some name' price=4.50", run: add),
+            Command(
+                "items edit", [.item] + fields, "Change an item.",
+                detail: "An empty value clears a field that can be empty.",
+                example: "items edit @1 name='Some name'", retryCheck: retryCheck, run: edit),
+            Command(
+                "items delete", [.item], "Delete an item.", detail: "It asks on a terminal, and needs --yes elsewhere.",
+                example: "items delete @1", retryCheck: retryCheck, run: delete),
+        ]
+    }
+
+    private var fields: [Parameter] { [name, price, category, description, tags] }
+
+    private func draft(_ context: Context) -> ItemDraft {
+        ItemDraft(
+            name: context[name], price: context[price], category: context[category], description: context[description],
+            tags: context[tags])
+    }
+
+    private func add(_ context: Context) async throws {
+        if try context.identity().accountID != nil {
+            try await context.argument(name, orAsk: "Name")
+            try await context.argument(price, orAsk: "Price")
+        }
+        let form = try form(context)
+        form.start(key: context[key] ?? uniqueID())
+        try await submit(form, context)
+        // With the key on the line, `retry` cannot add the item twice, and neither can going on after a new sign-in.
+        if case .outcomeUnknown = form.state.failure?.error { context.invocation[key] = form.key }
+        try show(.added, form, context)
+    }
+
+    private func edit(_ context: Context) async throws {
+        guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
+        let id = try await context.itemID(asking: items)
+        let shown = try context.shownItems()
+        // What is wrong whatever the item holds is reported before any request.
+        if shown[id] == nil, !context.canAsk { try validate { $0.add(draft(context).errorsInValues) } }
+        let base = try await base(id, context)
+        let form = try form(context)
+        form.start(editing: base)
+        try await submit(form, context)
+        shown[id] = form.base
+        try show(.edited(from: base.fields), form, context)
+    }
+
+    private func delete(_ context: Context) async throws {
+        let id = try await context.itemID(asking: items)
+        try context.requireWayToConfirm()
+        let base = try await base(id, context)
+        guard await context.confirmDeleting(base.fields.name) else {
+            if Task.isCancelled { throw AppError.cancelled }
+            return context.show(
+                ItemWriteView(item: base, write: .edited(from: base.fields), origin: try context.useCase(origin)))
+        }
+        let form = try form(context)
+        form.start(editing: base)
+        await form.delete()
+        try context.shownItems()[id] = form.state.failure == nil ? nil : form.base
+        try show(.deleted, form, context)
+    }
+
+    /// What a write is based on: the item as this shell has shown it or, if it has not, as it is now.
+    private func base(_ id: Item.ID, _ context: Context) async throws -> Item {
+        if let shown = try context.shownItems()[id] { return shown }
+        return try await context.useCase(items).item(withID: id).value
+    }
+
+    /// After a rejection, a person is asked for the bad fields again.
+    private func submit(_ form: ItemFormViewModel, _ context: Context) async throws {
+        repeat {
+            form.draft = draft(context)
+            await form.submit()
+        } while try await context.askAgain(for: fields, after: form.state.failure)
+    }
+
+    /// Shows what the form has saved, or throws its failure.
+    private func show(_ write: ItemWriteView.Write, _ form: ItemFormViewModel, _ context: Context) throws {
+        let item = try form.result()
+        if write == .added { try context.shownItems()[item.id] = item }
+        context.show(ItemWriteView(item: item, write: write, origin: try context.useCase(origin)))
+    }
+
+    /// Keeps `retry` from undoing a change that was made after the failure.
+    private var retryCheck: RetryCheck {
+        RetryCheck { context, failure in
+            let id = Item.ID(context[.item] ?? "")
+            do {
+                let current = try await context.useCase(items).item(withID: id).value
+                if current.updatedAt > failure.failedAt { throw AppError.conflict(.changedSinceFailure) }
+                return true
+            } catch AppError.notFound where context.invocation.command?.name == "items delete" {
+                context.show(Sentence(text: "That item is gone.", json: ItemWriteView.json(ofDeleted: id)))
+                return false
+            }
+        }
+    }
+
+    private func form(_ context: Context) throws -> ItemFormViewModel {
+        try context.model { ItemFormViewModel(try context.useCase(items)) }
+    }
+}

@@ -1,0 +1,116 @@
+import Domain
+import Presentation
+import Terminal
+
+/// One item, with every field.
+struct ItemView: View {
+    let item: Item
+    /// A short mark of the server and the account, by which a program can tell whose ids these are.
+    let origin: String
+
+    func lines(width: Int?) -> [Text] {
+        let fields = item.fields.texts.filter { $0.field != "name" && !$0.text.isEmpty }.map { ($0.field, $0.text) }
+        let rest: [(String, String?)] = [
+            ("picture", item.imageURL.map { _ in "yes" }),
+            ("created", item.createdAt.spelled), ("updated", item.updatedAt.spelled),
+        ]
+        return Text.wrapping(item.fields.name, to: width, .bold)
+            + labelled([("id", item.id.text)] + fields + rest, width: width)
+    }
+
+    var json: JSON {
+        let fields = item.fields
+        return [
+            "id": JSON(item.id.text),
+            "name": JSON(fields.name),
+            "description": JSON(fields.description.isEmpty ? nil : fields.description),
+            "price": JSON(fields.price.description),
+            "category": JSON(fields.category),
+            "tags": JSON(fields.tags.map { JSON($0) }),
+            "image_url": JSON(item.imageURL),
+            "created_at": JSON(item.createdAt.rfc3339),
+            "updated_at": JSON(item.updatedAt.rfc3339),
+            "pending": JSON(item.isPending),
+            "version": JSON(item.version),
+            "origin": JSON(origin),
+        ]
+    }
+}
+
+/// One page of items, as a table.
+struct ItemListView: View {
+    private static let columns = [
+        Table.Column(heading: "NAME", narrowest: 20),
+        Table.Column(heading: "PRICE", isRightAligned: true),
+        Table.Column(heading: "CATEGORY", narrowest: 11),
+        Table.Column(heading: "TAGS", narrowest: 8),
+    ]
+
+    let page: ItemPage
+    let query: ItemQuery
+    let isStale: Bool
+    let mode: Shell.Mode
+    let origin: String
+
+    private func cells(of fields: ItemFields) -> [Text] {
+        [
+            Text(fields.name), Text(fields.price.description), Text(fields.category),
+            Text(TagList.text(of: fields.tags), .dim),
+        ]
+    }
+
+    func lines(width: Int?) -> [Text] {
+        guard page.totalCount > 0 else { return [Text("No items.", .dim)] }
+        var table = Table(columns: Self.columns, rows: page.items.map { cells(of: $0.fields) })
+        // People at the prompt point at a row. A program needs its id.
+        if !mode.servesPerson { table.prepend("ID", page.items.map { Text($0.id.text, .dim) }) }
+        if mode != .oneShot { table.prependRowNumbers() }
+        let footer = pageFooter(
+            number: page.number, size: query.pageSize, total: page.totalCount, pages: page.totalPages,
+            hasMore: page.hasMore, mode: mode)
+        return (page.items.isEmpty ? [] : table.lines(width: width)) + Text.wrapping(footer, to: width, .dim)
+    }
+
+    var json: JSON {
+        [
+            "items": JSON(page.items.map { ItemView(item: $0, origin: origin).json }),
+            "page": JSON(page.number), "total_pages": JSON(page.totalPages), "total_count": JSON(page.totalCount),
+            "stale": JSON(isStale), "unreadable": JSON(page.unreadable.count),
+        ]
+    }
+
+    var notices: [String] { page.unreadable.isEmpty ? [] : [page.unreadable.sentence] }
+}
+
+/// How a write ended.
+struct ItemWriteView: View {
+    enum Write: Equatable {
+        case added, deleted
+        case edited(from: ItemFields)
+    }
+
+    let item: Item
+    let write: Write
+    let origin: String
+
+    static func json(ofDeleted id: Item.ID) -> JSON {
+        ["id": JSON(id.text), "deleted": JSON(true), "pending": JSON(false)]
+    }
+
+    func lines(width: Int?) -> [Text] {
+        let name = Text(" “\(item.fields.name)”.")
+        let id = Text("  \(item.id)", .dim)
+        switch write {
+        case .added: return [Text("Added", .green) + name + id]
+        case .deleted: return [Text("Deleted", .green) + name]
+        case .edited(from: item.fields): return ["Left “\(item.fields.name)” as it is."]
+        case .edited(let old):
+            let changes = item.fields.changes(from: old).map {
+                Text("  " + change(of: $0.field, from: $0.old, to: $0.new))
+            }
+            return [Text("Saved", .green) + name + id] + changes.map { $0.truncated(to: width) }
+        }
+    }
+
+    var json: JSON { write == .deleted ? Self.json(ofDeleted: item.id) : ItemView(item: item, origin: origin).json }
+}

@@ -1,0 +1,45 @@
+import Domain
+import Terminal
+
+/// Each item as this shell last showed it. A write is based on that, so it never overwrites what the user has not seen.
+@MainActor
+final class ShownItems {
+    private var items: [Item.ID: Item] = [:]
+
+    subscript(id: Item.ID) -> Item? {
+        get { items[id] }
+        set { items[id] = newValue }
+    }
+
+    var idsAndNames: [String] { items.values.flatMap { [$0.id.text, $0.fields.name] } }
+
+    /// A table leaves descriptions out, so a row does not count as seen if its description has changed.
+    func note(_ rows: [Item], withDescriptions: Bool) {
+        for row in rows {
+            let hidesChange = items[row.id].map { $0.fields.description != row.fields.description } ?? false
+            if withDescriptions || !hidesChange { items[row.id] = row }
+        }
+    }
+}
+
+extension Parameter {
+    static let item = word("ITEM") { (try? $0.shownItems().idsAndNames) ?? [] }
+}
+
+extension Context {
+    func shownItems() throws -> ShownItems { try memory().object { ShownItems() } }
+
+    /// The id that `ITEM` stands for. Inside the shell that may be a row such as `@2`, or a name. The id replaces it in
+    /// the line, so that `retry` means the same item.
+    func itemID(asking items: Provider<any ItemUseCase>) async throws -> Item.ID {
+        let typed = self[.item] ?? ""
+        var id = Item.ID(typed)
+        if let row = try self.id(inRow: typed, of: "item", plural: "items") {
+            id = Item.ID(row)
+        } else if shell.mode != .oneShot, try shownItems()[id] == nil {
+            id = try await useCase(items).id(ofItemNamed: typed) ?? id
+        }
+        invocation[.item] = id.text
+        return id
+    }
+}

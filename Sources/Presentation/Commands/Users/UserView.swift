@@ -1,0 +1,25 @@
+import Domain
+import Presentation
+import Terminal
+
+struct UserView: View {
+    let user: User
+
+    func lines(width: Int?) -> [Text] {
+        [Text(user.name, .bold) + Text(user.isPremium ? "  premium" : "", .yellow)]
+            + labelled(
+                [
+                    ("id", user.id), ("email", user.email), ("bio", user.bio), ("avatar", user.avatarURL),
+                    ("joined", user.registeredAt.spelled),
+                ],
+                width: width)
+    }
+
+    var json: JSON {
+        [
+            "id": JSON(user.id), "name": JSON(user.name), "email": JSON(user.email), "bio": JSON(user.bio),
+            "avatar_url": JSON(user.avatarURL), "premium": JSON(user.isPremium),
+            "registered_at": JSON(user.registeredAt.rfc3339),
+        ]
+    }
+}

@@ -1,0 +1,43 @@
+public import Domain
+public import Observation
+
+/// One observable `state`, and the one way in which it changes. Every view model is one, and one-shot work uses it as
+/// it is. This is where an `AppError` becomes a `UserMessage`, so a screen has nothing to catch.
+@MainActor @Observable
+open class ViewModel<Content: Sendable> {
+    public private(set) var state: LoadState<Content> = .idle
+    /// Whether the last load was cancelled. That is no failure, so the state is what it was before.
+    public private(set) var wasCancelled = false
+    @ObservationIgnored private var newestLoad = 0
+    @ObservationIgnored private var stateAtRest: LoadState<Content> = .idle
+
+    public init() {}
+
+    /// Runs `work`, and keeps the present content in view meanwhile.
+    public func load(_ work: () async throws(AppError) -> Content) async { await load(showing: state.content, work) }
+
+    /// Runs `work`, with `preview` in view meanwhile. A slow old load never replaces a newer one.
+    public func load(showing preview: Content?, _ work: () async throws(AppError) -> Content) async {
+        setState(.loading(previous: preview))
+        let number = newestLoad
+        do {
+            let content = try await work()
+            if number == newestLoad { setState(.loaded(content)) }
+        } catch {
+            guard number == newestLoad else { return }
+            setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: preview))
+            wasCancelled = error == .cancelled
+        }
+    }
+
+    /// Ends a wait that no load is part of.
+    package func stopLoading() { setState(stateAtRest) }
+
+    /// Sets the state. The result of a load that is under way will be ignored.
+    package func setState(_ new: LoadState<Content>) {
+        newestLoad += 1
+        wasCancelled = false
+        state = new
+        if !new.isLoading { stateAtRest = new }
+    }
+}

@@ -1,0 +1,75 @@
+import Domain
+
+/// Every command of this build.
+struct CommandTable {
+    /// The options that groups add to every command.
+    let addedOptions: [Parameter]
+    var options: [Parameter] { addedOptions + Parameter.globalOptions }
+    private(set) var topics: [(name: String, commands: [Command])] = []
+    let commands: [Command]
+
+    /// A later group's command takes the place of an earlier one with its name.
+    @MainActor init(_ groups: [any CommandGroup]) {
+        addedOptions = groups.flatMap(\.globalOptions)
+        var places: [String: (topic: Int, command: Int)] = [:]
+        for group in groups {
+            for command in group.commands {
+                if let place = places[command.name] {
+                    topics[place.topic].commands[place.command] = command
+                    continue
+                }
+                let topic = topics.firstIndex { $0.name == group.topic } ?? topics.count
+                if topic == topics.count { topics.append((group.topic, [])) }
+                places[command.name] = (topic, topics[topic].commands.count)
+                topics[topic].commands.append(command)
+            }
+        }
+        commands = topics.flatMap(\.commands)
+    }
+
+    /// The command with the longest name that `words` begin with.
+    func command(matching words: [String]) -> Command? {
+        commands.filter { words.starts(with: $0.words) }.max { $0.words.count < $1.words.count }
+    }
+
+    /// With `wantsHelp`, a family such as `items` stands for its first command.
+    func command(named words: [String], wantsHelp: Bool = false) throws(Failure) -> Command {
+        if let command = command(matching: words) { return command }
+        let family = commands.filter { $0.words.first == words.first }
+        guard let first = family.first else {
+            let names = commands.map { $0.words[0] } + commands.map(\.name)
+            let byVerb = commands.first { $0.words.dropFirst().first == words.first }.map {
+                " Did you mean \($0.name)?"
+            }
+            throw Failure("There is no command “\(words[0])”.\(byVerb ?? names.suggestion(for: words[0]))", "See help.")
+        }
+        if wantsHelp, words.count == 1 { return first }
+        let verbs = family.compactMap { $0.words.dropFirst().first }
+        let hint = words.count > 1 ? family.map(\.name).suggestion(for: words.joined(separator: " ")) : ""
+        throw Failure("\(words[0]) needs one of: \(verbs.joined(separator: ", ")).\(hint)", "See help \(words[0]).")
+    }
+
+    /// As much of a line as may be written to disk, since it may hold a secret. Nil if it is no command.
+    func redacted(_ line: [String], afterSuccess: Bool = false) -> [String]? {
+        guard let command = command(matching: Invocation.splitName(from: line, among: options).name) else { return nil }
+        let server = Parameter.server.name
+        let urls = zip([""] + line, line).filter { $0 == server || $1.hasPrefix(server + "=") }.map(\.1)
+        if urls.contains(where: { $0.contains { $0 == "@" || $0 == "?" } }) { return command.words }
+        // Asking for help succeeds whatever else is on the line, so it proves nothing about the rest.
+        if command.name == "help", let topic = self.command(matching: Array(line.drop { $0 != "help" }.dropFirst())),
+            topic.mayHoldSecret
+        {
+            return command.words + topic.words
+        }
+        let hasRun =
+            afterSuccess && !line.contains { [Parameter.help.name, "-h", Parameter.version.name].contains($0) }
+        return command.mayHoldSecret && !hasRun ? command.words : line
+    }
+}
+
+extension [String] {
+    /// " Did you mean …?" with the closest of these, or nothing if none is close.
+    func suggestion(for word: String) -> String {
+        (closest(to: word) ?? first { word.count > 2 && $0.hasPrefix(word) }).map { " Did you mean \($0)?" } ?? ""
+    }
+}

@@ -1,0 +1,111 @@
+import Foundation
+
+/// One thing that a command takes. A command declares each as a constant and reads its value by that constant, so a
+/// misspelt name does not build.
+package struct Parameter: Equatable, Sendable {
+    package enum Kind {
+        /// As `ITEM` in `items show ITEM`.
+        case word
+        /// As in `name=Tea`.
+        case field
+        /// As in `--all` or `--page 2`.
+        case option
+    }
+
+    package typealias Suggestions = @MainActor (Context) -> [String]
+
+    package let kind: Kind
+    package let name: String
+    /// What its value stands for, such as `FILE` or `on|off`. Nil for an option that takes none.
+    package let placeholder: String?
+    package var isRequired = false
+    var isRepeatable = false
+    /// For an option that every command takes.
+    var summary = ""
+    package var suggestions: Suggestions?
+
+    package static func word(
+        _ name: String, required: Bool = true, repeats: Bool = false, suggesting: Suggestions? = nil
+    )
+        -> Parameter
+    {
+        Parameter(
+            kind: .word, name: name, placeholder: name, isRequired: required, isRepeatable: repeats,
+            suggestions: suggesting)
+    }
+
+    /// `required` shows only in the usage line. Domain says which fields are missing.
+    package static func field(
+        _ name: String, _ placeholder: String = "…", required: Bool = false, suggesting: Suggestions? = nil
+    ) -> Parameter {
+        Parameter(kind: .field, name: name, placeholder: placeholder, isRequired: required, suggestions: suggesting)
+    }
+
+    package static func option(
+        _ name: String, _ placeholder: String? = nil, repeats: Bool = false, summary: String = "",
+        suggesting: Suggestions? = nil
+    ) -> Parameter {
+        Parameter(
+            kind: .option, name: name, placeholder: placeholder, isRepeatable: repeats, summary: summary,
+            suggestions: suggesting)
+    }
+
+    package static func == (left: Parameter, right: Parameter) -> Bool {
+        left.name == right.name && left.kind == right.kind
+    }
+
+    package var isGlobal: Bool { !summary.isEmpty }
+    var isFile: Bool { placeholder == "FILE" }
+    var choices: [String]? {
+        placeholder.flatMap { $0.contains("|" as Character) ? $0.split(separator: "|").map(String.init) : nil }
+    }
+
+    var synopsis: String {
+        let value = (placeholder ?? "") + (isRepeatable ? "..." : "")
+        return switch kind {
+        case .word: value
+        case .field: name + "=" + value
+        case .option: placeholder == nil ? name : name + " " + value
+        }
+    }
+}
+
+// The options that may stand before or after any command.
+extension Parameter {
+    package static let server = option("--server", "SERVER", summary: "A named server, or a URL with its base path.") {
+        $0.shell.host.serverNames()
+    }
+    package static let json = option("--json", summary: "Print each result as one line of JSON.")
+
+    static let timeout = option(
+        "--timeout", "SECONDS", summary: "How long one attempt at a request may take; 30 by default.")
+    package static let ca = option("--ca", "FILE", summary: "Trust the certificate authorities in this PEM file.")
+    package static let pin = option("--pin", "SHA256", summary: "Accept only the public key with this digest.")
+    package static let allowHTTP = option("--allow-http", summary: "Allow plain http beyond this machine.")
+    package static let yes = option("--yes", summary: "Answer yes to every question.")
+    static let verbose = option("--verbose", summary: "Print a line for each request.")
+    package static let noColor = option("--no-color", summary: "Print no colour.")
+    static let help = option("--help", summary: "Show help.")
+    static let version = option("--version", summary: "Show the version.")
+
+    /// Those that say which server a command is for.
+    package static let serverOptions = [server, ca, pin, allowHTTP]
+    static let globalOptions = [
+        server, json,
+        timeout, ca, pin, allowHTTP, yes, verbose, noColor, help, version,
+    ]
+}
+
+// The options of a list.
+extension Parameter {
+    package static let page = option("--page", "N")
+    package static let perPage = option("--per-page", "N")
+}
+
+extension String {
+    var asAbsolutePath: String { hasPrefix("/") ? self : FileManager.default.currentDirectoryPath + "/" + self }
+    var expandingHome: String {
+        guard hasPrefix("~/") else { return self }
+        return (ProcessInfo.processInfo.environment["HOME"] ?? URL.homeDirectory.path) + dropFirst()
+    }
+}

@@ -1,0 +1,78 @@
+/// Command lines as a POSIX shell splits and quotes them. Nothing is expanded.
+package enum Words {
+    /// One list of words for each command. A line break outside quotes ends a command, and `#` begins a comment.
+    package static func commands(in text: String) throws(Failure) -> [[String]] {
+        var commands: [[String]] = [[]]
+        var word: String?
+        var quote: Unicode.Scalar?
+        var rest = text.unicodeScalars[...]
+        func endWord() {
+            if let word { commands[commands.count - 1].append(word) }
+            word = nil
+        }
+        func append(_ scalar: Unicode.Scalar?) {
+            if word == nil { word = "" }
+            if let scalar { word?.unicodeScalars.append(scalar) }
+        }
+        while let scalar = rest.popFirst() {
+            switch (scalar, quote) {
+            case _ where scalar == quote: quote = nil
+            case ("\\", nil), ("\\", "\""):
+                guard let next = rest.popFirst() else { throw unfinished }
+                if quote != nil, !"$`\"\\\n".unicodeScalars.contains(next) { append("\\") }
+                if next != "\n" { append(next) }
+            case ("'", nil), ("\"", nil):
+                quote = scalar
+                append(nil)
+            case (" ", nil), ("\t", nil), ("\r", nil): endWord()
+            case ("\n", nil):
+                endWord()
+                commands.append([])
+            case ("#", nil) where word == nil: rest = rest.drop { $0 != "\n" }
+            // Inside a value, as in description=a|b, these can only be text.
+            case (">", nil), ("<", nil), ("|", nil):
+                let isInValue = word?.contains("=" as Character) == true
+                // They are text in a condition too, as in --where price<5.
+                guard isInValue || word != nil && commands.last?.last == "--where" else { throw noRedirection }
+                append(scalar)
+            case ("&", nil) where word == nil && rest.first == "&": throw noRedirection
+            default: append(scalar)
+            }
+        }
+        guard quote == nil else { throw unfinished }
+        endWord()
+        return commands.filter { !$0.isEmpty }
+    }
+
+    private static var noRedirection: Failure {
+        Failure(
+            "This shell has no redirection or pipes.",
+            "Run the command from your own shell, as in strata search lamp > out.txt. "
+                + "To save a collection, use export FILE. "
+                + "For the sign itself, put it in quotes."
+        )
+    }
+
+    private static var unfinished: Failure {
+        Failure(
+            "A quote is not closed, or the line ends in a backslash.",
+            "Write an apostrophe inside double quotes, as in name=\"Chef's knife\".")
+    }
+}
+
+extension [String] {
+    /// The line that splits into these words.
+    package var quoted: String {
+        map { word in
+            let scalars = word.unicodeScalars
+            if !word.isEmpty, scalars.first != "#", Set(" \t\r\n'\"\\<>|&".unicodeScalars).isDisjoint(with: scalars) {
+                return word
+            }
+            // The quote opens after a field's name, as people type it.
+            let name = scalars.prefix { $0 >= "a" && $0 <= "z" }
+            let head = scalars.dropFirst(name.count).first == "=" ? String(name) + "=" : ""
+            return head + "'" + scalars.dropFirst(head.utf8.count).map { $0 == "'" ? "'\\''" : String($0) }.joined()
+                + "'"
+        }.joined(separator: " ")
+    }
+}

@@ -1,0 +1,80 @@
+package import Domain
+package import Presentation
+
+// Questions. They are put only to a person at a terminal, and Ctrl-C or Ctrl-D cancels the command.
+extension Context {
+    package var canAsk: Bool { console.canAsk && shell.mode != .guided }
+
+    /// The argument or, if it is missing and someone is there, their answer. Domain reports an empty one.
+    @discardableResult
+    package func argument(_ parameter: Parameter, orAsk question: String) async throws -> String {
+        if !has(parameter), canAsk { try await ask(question, for: parameter) }
+        return self[parameter] ?? ""
+    }
+
+    /// Asks for an argument, offering its present value for editing.
+    package func ask(_ question: String, for parameter: Parameter) async throws {
+        invocation[parameter] = try answer(await console.ask(Text(question + ": "), offering: self[parameter] ?? ""))
+    }
+
+    /// After a rejection, asks a person for the bad fields again. The rest of the line is kept.
+    /// - Returns: Whether there is anything new to submit.
+    package func askAgain(for fields: [Parameter], after message: UserMessage?) async throws -> Bool {
+        guard canAsk, !has(.json), let message, case .invalidInput(let errors) = message.error else { return false }
+        let refused = fields.filter { errors.map(\.field).contains($0.name) }
+        guard !refused.isEmpty else { return false }
+        show(failure: Failure(message))
+        shell.record(Failure(message), of: self)
+        for field in refused { try await ask(field.name.capitalizedFirst, for: field) }
+        return true
+    }
+
+    /// Refuses a command that will have a question, where no one could answer it.
+    package func requireWayToConfirm() throws {
+        guard canAsk || has(.yes) else {
+            throw invocation.misuse("There is no terminal to ask on, so this needs --yes.")
+        }
+    }
+
+    package func confirmDeleting(_ name: String) async -> Bool {
+        await confirm("Delete “\(Text(name).truncated(to: 50).plain)”?")
+    }
+
+    package func answer(to question: String) async throws -> String {
+        try answer(await console.ask(Text(question), offering: ""))
+    }
+
+    package func confirm(_ question: String) async -> Bool {
+        if has(.yes) { return true }
+        guard canAsk, case .line(let answer) = await console.ask(Text(question + " [y/N] "), offering: "") else {
+            return false
+        }
+        return ["y", "yes"].contains(answer.trimmed.lowercased())
+    }
+
+    /// Goes on only if the user agrees. `refusal` says what was not done, and how a script can agree.
+    package func require(_ question: String, else refusal: Failure) async throws {
+        guard await confirm(question) else { throw refusal }
+    }
+
+    package func requireConsentToReplace(_ path: String) async throws {
+        try await require(
+            "\(path) exists. Replace it?",
+            else: Failure("\(path) exists, and was left as it is.", "Name another file, or give --yes to replace it."))
+    }
+
+    /// Hidden on a terminal. Elsewhere it is the next line of standard input.
+    package func secret(_ question: String) async throws -> Password {
+        if console.canAsk { return Password(try answer(await console.readHidden(prompt: question + ": "))) }
+        let input = await console.readLine()
+        return Password(input == .ended ? "" : try answer(input))
+    }
+
+    private func answer(_ input: Input) throws -> String {
+        switch input {
+        case .line(let text): return text
+        case .tooLong: throw Failure.lineTooLong
+        case .interrupted, .ended: throw Failure(UserMessage(.cancelled))
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package import Domain
+package import Presentation
+
+/// A failure as the shell prints it: a `UserMessage` with its recovery worded as a command, or wrong usage.
+package struct Failure: Error, View {
+    package var text: String
+    package var advice: String
+    /// Nil for wrong usage, which no layer below has seen.
+    package private(set) var message: UserMessage?
+    /// The command that goes on from here, where running the failed one again would write twice.
+    package var resumption: [String]?
+    /// Set where the command has written all that it can, so that there is nothing to try again.
+    package var isFinal = false
+
+    /// Set for an error that is neither an `AppError` nor wrong usage.
+    private var isUnexpected = false
+
+    package init(_ text: String, _ advice: String) {
+        self.text = text
+        self.advice = advice
+    }
+
+    /// Whatever a command has thrown.
+    package init(_ error: any Error) {
+        switch error {
+        case let failure as Failure: self = failure
+        case let error as AppError: self.init(UserMessage(noting: error))
+        case is CancellationError: self.init(AppError.cancelled)
+        case let message as UserMessage:
+            self.init(message.text, message.advice)
+            self.message = message
+            if case .partlySaved = message.error { isFinal = true }
+        default:
+            self.init("The command failed: \(error).", "That is a fault in the command, and not in what you typed.")
+            isUnexpected = true
+        }
+    }
+
+    static var lineTooLong: Failure { Failure(UserMessage(.invalid("line", .tooLarge(bytes: Input.limit)))) }
+
+    package var error: AppError? { message?.error }
+    package var code: (name: String, status: Int32) { message?.code ?? (isUnexpected ? ("unknown", 1) : ("usage", 2)) }
+    private var details: [UserMessage.Detail] { message?.details ?? [] }
+
+    package func lines(width: Int?) -> [Text] {
+        guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
+        return [Text(text, .red)] + details.map(\.line) + [Text(advice)]
+    }
+
+    package var json: JSON { ["error": body] }
+
+    package var body: JSON {
+        ["code": JSON(code.name), "message": JSON(text + " " + advice), "fields": JSON(details.map(\.json))]
+    }
+}
+
+extension UserMessage.Detail {
+    package var line: Text {
+        let place = (row.map { "row \($0), " } ?? "") + (record.map { "“\($0)”, " } ?? "")
+        return "  " + Text(place + field, .bold) + ": " + Text(text)
+    }
+
+    package var json: JSON {
+        let place = [row.map { ("row", JSON($0)) }, record.map { ("record", JSON($0)) }].compactMap { $0 }
+        return JSON(members: [("field", JSON(field)), ("message", JSON(text))] + place)
+    }
+}
+
+extension ViewModel {
+    /// What the last load gave, for a command that has waited for it.
+    package func result() throws -> Content {
+        guard !wasCancelled else { throw AppError.cancelled }
+        guard case .loaded(let content) = state else { throw state.failure ?? AppError.cancelled }
+        return content
+    }
+}
+
+/// Runs work that needs no screen of its own, and returns its result.
+@MainActor
+package func load<Content: Sendable>(_ work: () async throws(AppError) -> Content) async throws -> Content {
+    let model = ViewModel<Content>()
+    await model.load(work)
+    return try model.result()
+}

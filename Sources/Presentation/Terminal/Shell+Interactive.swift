@@ -1,0 +1,72 @@
+import Domain
+import Foundation
+import Presentation
+
+// The prompt, and the loop around it.
+extension Shell {
+    func runInteractively() async -> Int32 {
+        console.configure(colour: !options.has(.noColor), verbose: false)
+        greet()
+        while !isLeaving {
+            let context = Context(in: self)
+            for group in groups { group.willPrompt(context) }
+            let input = await interruptibly { [self] in
+                await console.readCommand(prompt: prompt, historyPath: host.stateFolder + "/history") { line in
+                    // The line editor has a thread of its own, and the main actor is free while it waits.
+                    DispatchQueue.main.sync { Completer(context: context).complete(line) }
+                }
+            }
+            switch input {
+            case .interrupted: continue
+            case .ended: isLeaving = true
+            case .tooLong: refuse(.lineTooLong)
+            case .line(let line): await run(line: line)
+            }
+        }
+        await background.stop()
+        for group in groups { group.shellWillEnd(Context(in: self)) }
+        return 0
+    }
+
+    /// Redraws the prompt if it is waiting and has changed.
+    package func updatePrompt() { console.setPrompt(prompt) }
+
+    /// What cannot be read is left out here, and reported by the first command that needs it.
+    private var prompt: Text {
+        let context = Context(in: self)
+        var prompt = Prompt(server: (try? context.identity().server.name) ?? "strata")
+        for group in groups { group.decorate(&prompt, context) }
+        return prompt.text
+    }
+
+    /// A pasted line may hold several commands. As in a script, they stop at the first failure.
+    private func run(line: String) async {
+        let commands: [[String]]
+        do { commands = try Words.commands(in: line) } catch {
+            console.addToHistory(line, lasting: false)
+            refuse(error)
+            return
+        }
+        for (index, words) in commands.enumerated() where !isLeaving {
+            let status = await interruptibly { await self.execute(words) }
+            // A word that is no command may be a password that was typed too early or too late, so it does not last.
+            let kept = table.redacted(words, afterSuccess: status == 0)
+            let isWhole = kept ?? words == words && commands.count == 1 && !line.contains("#" as Character)
+            console.addToHistory(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
+            let rest = commands.count - index - 1
+            if status != 0, rest > 0 {
+                return console.notice("That stopped the paste: \(rest.counting("more line")) did not run.")
+            }
+        }
+    }
+
+    private func greet() {
+        let context = Context(in: self)
+        do {
+            let place = try context.identity().server.url ?? "built-in demo server"
+
+            console.notice([Text("Strata", .bold) + Text(" · \(place) · try help, or tour", .dim)])
+            for group in groups { group.shellDidStart(context) }
+        } catch { context.show(failure: Failure(error)) }
+    }
+}

@@ -1,0 +1,163 @@
+import Domain
+import Presentation
+
+/// Runs commands: one from the arguments, each line of a pipe, or whatever a person types.
+@MainActor
+package final class Shell {
+    package enum Mode {
+        case oneShot, script, interactive
+        /// A person watches, but the lines are typed for them.
+        case guided
+
+        package var servesPerson: Bool { self == .interactive || self == .guided }
+    }
+
+    let groups: [any CommandGroup]
+    let table: CommandTable
+    let console: any Console
+    package let host: Host
+    let failures: FailureLog
+    package var mode = Mode.oneShot
+    /// The options that the shell was started with.
+    package var options = Invocation()
+    package var isLeaving = false
+    /// A command that the running one has asked to have run in its place.
+    package var followUp: [String]?
+    package let background = BackgroundWork()
+    private var memories: [String: ShellMemory] = [:]
+    private var cancelRunning: (() -> Void)?
+    private var wasInterrupted = false
+
+    package init(groups: [any CommandGroup], console: any Console, host: Host) {
+        self.groups = groups + [FailureCommands(), ShellCommands()]
+        self.console = console
+        self.host = host
+        table = CommandTable(self.groups)
+        failures = FailureLog(path: host.stateFolder + "/last-failure.json")
+        options[.server] = host.defaultServer
+    }
+
+    /// Returns the exit status.
+    package func run(_ arguments: [String]) async -> Int32 {
+        guard let start = try? Invocation(arguments, in: table), start.command == nil, !start.has(.help),
+            !start.has(.version)
+        else {
+            return await interruptibly { await self.execute(arguments) }
+        }
+        options = Context(start, in: self).options
+        mode = console.canAsk ? .interactive : .script
+        // Another process may choose another current server, and this shell must not follow it.
+        if !options.has(.server) { options[.server] = try? Context(in: self).identity().server.name }
+        return await mode == .interactive ? runInteractively() : runScript()
+    }
+
+    /// Cancels the running command, as Ctrl-C does. Returns false if that has been tried and the process should end:
+    /// some work cannot be cancelled, such as a read from a pipe.
+    package func interrupt() -> Bool {
+        if wasInterrupted, mode != .interactive { return false }
+        wasInterrupted = true
+        cancelRunning?()
+        return true
+    }
+
+    /// Runs one command, reports its failure, and returns its exit status.
+    package func execute(_ words: [String]) async -> Int32 {
+        let context: Context
+        do { context = Context(try Invocation(words, in: table), in: self) } catch { return refuse(error, line: words) }
+        console.configure(colour: !context.has(.noColor), verbose: context.has(.verbose))
+        await background.endLateRefresh(before: context.invocation.command)
+
+        let status: Int32 = await Trail.$current.withValue(Trail()) {
+            guard let failure = await console.showingActivity({ await attempt(context) }) else {
+                if let failure = context.sideFailure { record(failure, of: context) }
+                return 0
+            }
+            // A closed pipe is how `head` says that it has seen enough.
+            if case .storage(.closedPipe, _) = failure.error { return 141 }
+            context.show(failure: failure)
+            record(failure, of: context)
+            return failure.code.status
+        }
+        guard let words = followUp.take() else { return status }
+        return await execute(words)
+    }
+
+    /// Reports a line that could not be read, and returns the exit status.
+    @discardableResult
+    func refuse(_ misuse: Failure, line: [String] = []) -> Int32 {
+        let wantsJSON = options.has(.json) || line.contains(Parameter.json.name)
+        if wantsJSON { console.notice(json: misuse.json) } else { console.notice(misuse.lines(width: nil)) }
+        return misuse.code.status
+    }
+
+    /// Runs `work` so that `interrupt` cancels it.
+    func interruptibly<Value: Sendable>(_ work: @escaping @MainActor () async -> Value) async -> Value {
+        let task = Task { await work() }
+        cancelRunning = task.cancel
+        wasInterrupted = false
+        return await task.value
+    }
+
+    func memory(for identity: Identity) -> ShellMemory {
+        let memory = memories[identity.owner] ?? ShellMemory()
+        memories[identity.owner] = memory
+        return memory
+    }
+
+    /// Forgets what the shell has kept of one account's records or, with no account, of a whole server's.
+    package func forget(_ identity: Identity) {
+        func isOwner(_ owner: String) -> Bool {
+            identity.accountID == nil ? owner.hasPrefix(identity.owner) : owner == identity.owner
+        }
+        memories = memories.filter { !isOwner($0.key) }
+        failures.forget(ownedBy: isOwner)
+
+    }
+
+    func amended(_ failure: Failure) -> Failure { groups.reduce(into: failure) { $1.amend(&$0) } }
+
+    private func attempt(_ context: Context) async -> Failure? {
+        do {
+            try await RequestOptions.$current.withValue(try context.requestOptions()) { try await perform(context) }
+            return nil
+        } catch { return amended(Failure(error)) }
+    }
+
+    private func perform(_ context: Context) async throws {
+        if context.has(.version) {
+            return context.show(Sentence(text: "strata " + host.version, json: ["version": JSON(host.version)]))
+        }
+        guard let command = context.invocation.command, !context.has(.help) else {
+            return try ShellCommands.help(context)
+        }
+        do { try await command.run(context) } catch {
+            let failure = Failure(error)
+            if failure.resumption != nil { return try await context.resume(after: failure) }
+            guard try await context.recover(from: failure.error) else { throw failure }
+            try await command.run(context)
+        }
+    }
+
+    private func runScript() async -> Int32 {
+        await interruptibly { [self] in
+            while !isLeaving {
+                switch await console.readLine() {
+                case .ended: return 0
+                case .interrupted: return 130
+                case .tooLong: return refuse(.lineTooLong)
+                case .line(let line):
+                    let commands: [[String]]
+                    // Some editors begin a file with a byte-order mark.
+                    do throws(Failure) {
+                        commands = try Words.commands(in: String(line.trimmingPrefix("\u{FEFF}")))
+                    } catch { return refuse(error) }
+                    for words in commands {
+                        let status = await execute(words)
+                        if status != 0 { return status }
+                    }
+                }
+            }
+            return 0
+        }
+    }
+}

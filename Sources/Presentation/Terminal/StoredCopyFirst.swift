@@ -1,0 +1,71 @@
+package import Domain
+import Presentation
+
+extension Context {
+    /// How long the server has before the stored copy is shown, and how much longer before the prompt comes back.
+    private static let waitBeforeCopy = Duration.milliseconds(400)
+    private static let waitBeforePrompt = Duration.milliseconds(2_100)
+
+    /// As `read`, for a person: what is stored shows if the server is slow or out of reach, and then its answer.
+    func readShowingCopyFirst<Value: Equatable>(
+        _ model: ViewModel<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
+        display: (Snapshot<Value>) throws -> Void
+    ) async throws {
+        func show(_ snapshot: Snapshot<Value>) throws {
+            try display(snapshot)
+            tellSource(of: snapshot)
+        }
+        let refresh = Task { await load() }
+        if await !refresh.ends(within: Self.waitBeforeCopy), !Task.isCancelled,
+            let copy = model.state.content
+        {
+            try show(copy)
+            let hasEnded = await refresh.ends(within: Self.waitBeforePrompt)
+            guard hasEnded || Task.isCancelled else { return finishBehindPrompt(refresh, of: model, shown: copy.value) }
+            await refresh.wait()
+            let fresh = try model.result()
+            guard fresh.value != copy.value else { return console.hint("The server says the same.") }
+            console.notice("The server's answer differs:")
+            return try show(fresh)
+        }
+        await refresh.wait()
+        if !model.wasCancelled, model.state.failure?.error.isOutage == true, let copy = model.state.content {
+            try show(copy)
+        }
+        try show(try model.result())
+    }
+
+    package func tellSource<Value>(of snapshot: Snapshot<Value>) {
+        if let label = snapshot.source.label { console.notice(label) }
+        if let problem = snapshot.storageProblem {
+            console.notice("This could not be stored. " + UserMessage(problem).text)
+        }
+    }
+
+    /// Gives the prompt back while the refresh goes on. It is still the user's work, so its failure is theirs too.
+    private func finishBehindPrompt<Value: Equatable>(
+        _ refresh: Task<Void, Never>, of model: ViewModel<Snapshot<Value>>, shown: Value
+    ) {
+        shell.background.lateRefresh = Task {
+            await refresh.wait()
+            guard !Task.isCancelled else { return }
+            if let message = model.state.failure {
+                show(failure: Failure(message))
+                shell.record(Failure(message), of: self)
+            } else if model.state.content?.value != shown {
+                console.notice(
+                    "The server's answer differs from the stored copy above. Run the command again to see it.")
+            }
+            shell.updatePrompt()
+        }
+    }
+}
+
+extension Source {
+    /// What the user must know about an answer that is not the server's.
+    package var label: String? {
+        guard case .storedCopy(let asOf, let isComplete) = self else { return nil }
+        guard let asOf else { return "Nothing has been stored on this machine yet; sync brings everything." }
+        return "From the stored copy of \(asOf.age)." + (isComplete ? "" : " It is not complete; sync brings the rest.")
+    }
+}

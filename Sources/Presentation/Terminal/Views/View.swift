@@ -1,0 +1,37 @@
+/// A pure function from state to text or JSON.
+package protocol View {
+    /// `width` is nil when the output is no terminal, and then nothing is cut or wrapped.
+    func lines(width: Int?) -> [Text]
+    var json: JSON { get }
+    /// What the user should know besides the result. It goes to standard error.
+    var notices: [String] { get }
+}
+
+extension View {
+    package var notices: [String] { [] }
+}
+
+/// A result that is one sentence.
+package struct Sentence: View {
+    let text: String
+    package let json: JSON
+    package let notices: [String]
+
+    package init(text: String, json: JSON, notices: [String] = []) {
+        self.text = text
+        self.json = json
+        self.notices = notices
+    }
+
+    package func lines(width: Int?) -> [Text] { [Text(text)] }
+}
+
+/// Labelled values, one below the other. A nil value is left out.
+package func labelled(_ pairs: [(label: String, value: String?)], width: Int?) -> [Text] {
+    let indent = (pairs.filter { $0.value != nil }.map(\.label.displayWidth).max() ?? 0) + 2
+    return pairs.flatMap { label, value in
+        (value.map { Text.wrapping($0, to: width.map { $0 - indent }) } ?? []).enumerated().map { index, line in
+            (index == 0 ? Text(label, .dim) + .spaces(indent - label.displayWidth) : .spaces(indent)) + line
+        }
+    }
+}

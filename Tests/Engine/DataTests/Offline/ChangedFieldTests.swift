@@ -1,0 +1,102 @@
+import Fakes
+import Testing
+
+@testable import DataLayer
+@testable import Domain
+@testable import EngineData
+@testable import EngineDomain
+@testable import EngineFakes
+@testable import TestSupport
+
+/// A later build has renamed a field, or has given it another type, while writes were queued.
+struct ChangedFieldTests {
+
+    private struct Earlier: RecordFields {
+        var name = "", notes = "", size = 0
+        static let fields: [Field<Self>] = [Field("name", \.name), Field("notes", \.notes), Field("size", \.size)]
+        static let collection = CollectionName("part", plural: "parts")
+        static let schema = Schema(Self.self)
+    }
+
+    private struct Renamed: RecordFields {
+        var name = "", details = "", size = 0
+        static let fields: [Field<Self>] = [Field("name", \.name), Field("details", \.details), Field("size", \.size)]
+        static let collection = Earlier.collection
+        static let schema = Schema(Self.self)
+    }
+
+    private struct Priced: RecordFields {
+        var name = "", notes = "", size = Price.zero
+        static let fields: [Field<Self>] = [Field("name", \.name), Field("notes", \.notes), Field("size", \.size)]
+        static let collection = Earlier.collection
+        static let schema = Schema(Self.self)
+    }
+
+    private struct Worded: RecordFields {
+        var name = "", notes = "", size = ""
+        static let fields: [Field<Self>] = [Field("name", \.name), Field("notes", \.notes), Field("size", \.size)]
+        static let collection = Earlier.collection
+        static let schema = Schema(Self.self)
+    }
+
+    let folder = TemporaryFolder()
+    let server = FakeServer()
+
+    /// Entry 1 adds a part with notes and a size, and entry 2 edits another's name only.
+    init() throws {
+        let earlier = open(Earlier.schema)
+        let stored = Record.sample("1", Earlier(name: "Old", notes: "Stays", size: 3))
+        try earlier.copies[0].apply([.upsert(stored.erased)])
+        try earlier.copies[0].setState(CopyState(cursor: "9", isComplete: true, asOf: .now))
+        _ = try earlier.outbox.enqueue(
+            .creating(FieldValues(Earlier(name: "New", notes: "Fragile", size: 8))), key: "k")
+        _ = try earlier.outbox.enqueue(
+            .edit(stored.erased, to: stored.changed { $0.name = "Mine" }.erased.fields), key: "l")
+        earlier.close()
+    }
+
+    private func open(_ schema: Schema) -> AccountDatabase {
+        AccountDatabase(
+            folder: folder.path, writersLock: folder.path + "/lock", schemas: [schema], sortsIDsAsNumbers: false
+        ) { true }
+    }
+
+    private func engine(_ schema: Schema) -> SyncEngine {
+        let database = open(schema)
+        let device = FakeDevice(server: server, schemas: [schema])
+        let collection = SyncedCollection(
+            server: device.engine().collections[0].server, copy: database.copies[0], outbox: database.outbox,
+            archive: device)
+        return SyncEngine(collections: [collection], outbox: database.outbox, mode: .never)
+    }
+
+    @Test(arguments: [(Renamed.schema, "notes", "Fragile"), (Priced.schema, "size", "8"), (Worded.schema, "size", "8")])
+    func aWriteThatNoLongerFitsIsParkedWithItsInput(schema: Schema, field: String, text: String) async throws {
+        let engine = engine(schema)
+        let misfit = AppError.invalid(field, .input(.noLongerFits(text)))
+        #expect(try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [.rejected(misfit), .queued])
+        #expect(try !engine.collections[0].copy.state().isComplete)
+        await #expect(throws: AppError.parked(entry: 1, reason: misfit)) {
+            try await DefaultOutboxUseCase(engine: engine).retry(1)
+        }
+        #expect(await server.applied.isEmpty)
+    }
+
+    @Test func itLeavesOnceItsValueHasBeenTypedAnew() async throws {
+        let engine = engine(Renamed.schema)
+        let parts = DefaultRecordUseCase<Renamed>(
+            repository: OfflineRecordRepository(engine.collections[0], in: engine))
+        let id = try #require(try engine.outbox.entry(1)).write.base.id
+        await #expect(throws: AppError.parked(entry: 1, reason: .invalid("notes", .input(.noLongerFits("Fragile"))))) {
+            try await parts.edit(id, shown: nil, ["size": "9"])
+        }
+        #expect(
+            try await parts.edit(id, shown: nil, ["details": "Fragile"]).record?.fields
+                == Renamed(name: "New", details: "Fragile", size: 9))
+    }
+
+    @Test func orOnceTheUserGivesThatValueUp() async throws {
+        let saved = try await DefaultOutboxUseCase(engine: engine(Priced.schema)).resolve(1, for: .theirs)
+        #expect(saved.record.map(Record<Priced>.init)?.fields == Priced(name: "New", notes: "Fragile"))
+    }
+}

@@ -1,0 +1,267 @@
+import Foundation
+import Testing
+
+@testable import DataLayer
+@testable import Domain
+@testable import EngineData
+@testable import EngineDomain
+@testable import EngineFakes
+@testable import Fakes
+@testable import ShopDomain
+@testable import TestSupport
+
+/// What every outbox and stored copy must do. Domain's tests rely on the fake, so it is held to the same as SQLite.
+struct StoreContract {
+    enum Kind: CaseIterable { case sqlite, fake }
+
+    let folder = TemporaryFolder()
+    let item = ItemRecord.sample(version: 2)
+    var lamp: AnyRecord { item.erased }
+
+    private func store(_ kind: Kind) -> (outbox: any Outbox, copy: any StoredCopy) {
+        let fake = FakeStore()
+        let database = AccountDatabase(
+            folder: folder.path, writersLock: folder.path + "/lock", schemas: [ItemFields.schema],
+            sortsIDsAsNumbers: false
+        ) { true }
+        return kind == .fake ? (fake, fake.copy(of: ItemFields.schema)) : (database.outbox, database.copies[0])
+    }
+
+    private func query(text: String? = nil, _ filters: [String: String?] = [:], sort: String? = nil) throws
+        -> RecordQuery
+    {
+        var query = try ListInput(filters: filters.compactMapValues { $0 }, sort: sort).validated(
+            for: ItemFields.schema
+        ).query
+        query.text = text
+        return query
+    }
+
+    @Test(arguments: Kind.allCases)
+    func anOldReplyReplacesNeitherAHigherVersionNorADeletion(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([
+            .upsert(lamp), .upsert(ItemRecord.sample(name: "Old", version: 1).erased), .delete(id: "2"),
+            .upsert(ItemRecord.sample("2").erased),
+        ])
+        #expect(try store.copy.page(1, of: query()).elements == [lamp])
+        #expect(try store.copy.rechecks().map(\.id) == ["1", "2"])
+
+        try store.copy.overwrite(.upsert(ItemRecord.sample("2").erased))
+        try store.copy.add([
+            Recheck(id: "3", unreadableField: "price"), Recheck(id: lamp.id, unreadableField: "price"),
+        ])
+        #expect(try (store.copy.confirmedCount(), store.copy.rechecks().count) == (3, 2))
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aTransactionTakesEffectWholeOrNotAtAll(kind: Kind) throws {
+        let store = store(kind)
+        #expect(throws: AppError.cancelled) {
+            try store.outbox.atomically { () throws(AppError) in
+                try store.copy.apply([.upsert(lamp)])
+                try store.copy.setState(CopyState(cursor: "c"))
+                _ = try store.outbox.enqueue(.delete(lamp), key: "k")
+                throw .cancelled
+            }
+        }
+        #expect(
+            try (store.copy.confirmedRecord(withID: lamp.id), store.copy.state(), store.outbox.count()) == (
+                nil, CopyState(), 0
+            ))
+    }
+
+    @Test(arguments: Kind.allCases)
+    func unsentWritesShowOnTopOfWhatTheServerSaid(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([.upsert(lamp)])
+        let edit = try store.outbox.enqueue(.edit(lamp, to: item.changed { $0.name = "Mine" }.erased.fields), key: "k")
+        let theirs = item.changed { $0.tags = ["new"] }.erased
+        try store.copy.apply([.upsert(theirs)])
+        let shown = try #require(try store.copy.page(1, of: query(text: "mine", ["tag": "new"])).elements.first)
+        #expect(shown.isPending)
+        #expect(try store.copy.confirmedRecord(withID: lamp.id) == theirs)
+
+        let delete = try store.outbox.enqueue(.delete(shown), key: "l")
+        #expect(try store.copy.record(withID: lamp.id) == nil)
+        for entry in [edit, delete] { try store.outbox.remove(entry.number) }
+        #expect(try store.copy.record(withID: lamp.id) == theirs)
+        #expect(try store.outbox.enqueue(.delete(lamp), key: "m").number > delete.number)
+    }
+
+    @Test(arguments: Kind.allCases)
+    func anEntryKeepsEachStateAndOutlastsTheCopy(kind: Kind) throws {
+        let store = store(kind)
+        var entry = try store.outbox.enqueue(
+            .edit(lamp, to: ItemRecord.sample(name: "한\0\"", tags: ["a,b"]).erased.fields), key: "k")
+        let states: [OutboxEntry.State] = [
+            .unknown, .conflict(theirs: nil), .conflict(theirs: lamp), .rejected(.forbidden),
+            .rejected(.invalid("name", .refusedByServer("No."))),
+        ]
+        for state in states {
+            entry.state = state
+            try store.outbox.update(entry)
+            try store.copy.forget()
+            #expect(try store.outbox.entries(for: lamp) == [entry])
+        }
+    }
+
+    @Test(arguments: Kind.allCases)
+    func searchFindsOnlyTheLatestTextHoweverOftenItHasChanged(kind: Kind) throws {
+        let store = store(kind)
+        for version in 1...8 {
+            try store.copy.apply([.upsert(ItemRecord.sample(name: "Name\(version)", version: version).erased)])
+            try store.copy.indexForSearch()
+            let found = try (1...8).filter { try store.copy.page(1, of: query(text: "name\($0)")).totalCount == 1 }
+            #expect(found == [version])
+        }
+    }
+
+    @Test(arguments: Kind.allCases)
+    func searchIsLiteralAndFindsOneLetterAndKorean(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([
+            .upsert(ItemRecord.sample("1", name: "한글 서체").erased),
+            .upsert(ItemRecord.sample("2", name: "100% \"Wool\"", tags: ["x", "y"]).erased),
+        ])
+        for _ in 1...2 {
+            for (text, ids) in [
+                ("글", "1"), ("한글 서", "1"), ("W", "2"), ("% \"wo", "2"), ("_", ""), ("xy", ""), ("wool OR x", ""),
+            ] {
+                #expect(
+                    try store.copy.page(1, of: query(text: text)).elements.map(\.id).joined()
+                        == ids)
+            }
+            try store.copy.indexForSearch()
+        }
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aLocalIDLeadsToTheServersOne(kind: Kind) throws {
+        let store = store(kind)
+        let local = AnyRecord.localPrefix + "1"
+        try store.outbox.noteSaved(local, as: lamp.identity, in: ItemFields.collection)
+        #expect(try [store.outbox.currentID(for: local), store.outbox.currentID(for: lamp.id)] == [lamp.id, lamp.id])
+        #expect(
+            try [
+                store.outbox.wasCreatedHere(lamp.id, in: ItemFields.collection),
+                store.outbox.wasCreatedHere("other", in: ItemFields.collection),
+            ] == [true, false])
+    }
+
+    @Test(arguments: Kind.allCases, ["tags!=été bleu", "name!=Café au lait", "tags=Été bleu"])
+    func accentsAndSpacesAreComparedOneWay(kind: Kind, condition: String) throws {
+        let store = store(kind)
+        try store.copy.apply([
+            .upsert(ItemRecord.sample(name: "Cafe\u{301}  au\u{A0}lait", tags: ["e\u{301}te\u{301}\u{A0}bleu "]).erased)
+        ])
+        var query = RecordQuery()
+        query.filters = try ItemFields.schema.filters([condition])
+        #expect(try store.copy.page(1, of: query).elements == [])
+    }
+
+    @Test func asManyConditionsAsAreAllowedCanBeAnswered() throws {
+        let store = store(.sqlite)
+        try store.copy.apply([.upsert(lamp)])
+        var query = RecordQuery(text: "lamp")
+        query.filters = try ItemFields.schema.filters(Array(repeating: "tags!=x", count: Condition.limit))
+        #expect(try store.copy.page(1, of: query).elements == [lamp])
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aWritesNotesAndEachKindOfCommandAreKept(kind: Kind) throws {
+        let store = store(kind)
+        var write = Write.edit(lamp, to: item.changed { $0.name = "Mine" }.erased.fields)
+        write.notes.computedFields = ["price"]
+        write.notes.referents = ["items 1": Timestamp(microseconds: 7)]
+        (write.notes.row, write.notes.newestKnown) = (3, Timestamp(microseconds: 9))
+        let entry = try store.outbox.enqueue(write, key: "k")
+        #expect(try store.outbox.entry(entry.number) == entry)
+
+        let rejected = OutboxEntry(number: entry.number, write: write, key: "", state: .rejected(.forbidden))
+        for command in [LoggedCommand.writes(1...4), .irreversible("image upload"), .correction(write, of: rejected)] {
+            try store.outbox.noteCommand(command)
+            #expect(try store.outbox.lastCommand() == command)
+        }
+        for entries in [1...4, 5...9] { try store.outbox.hold(entries) }
+        try store.outbox.releaseHolds(within: 1...6)
+        #expect(try store.outbox.holds() == [5...9])
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aWriteThatMayHaveBeenSavedShowsAsSuch(kind: Kind) throws {
+        let store = store(kind)
+        let entry = try store.outbox.enqueue(.creating(lamp.fields), key: "k")
+        #expect(try store.copy.page(1, of: query()).elements.map(\.mayBeSaved) == [false])
+        try store.outbox.markUnknown(entry.number)
+        #expect(try store.copy.page(1, of: query()).elements.map(\.mayBeSaved) == [true])
+    }
+
+    @Test func aNewSignatureOfAPictureIsStoredAndWakesNoOne() async throws {
+        let store = store(.sqlite)
+        var record = lamp
+        record.imageURL = "/lamp.png?signature=1"
+        try store.copy.apply([.upsert(record)])
+        let changes = store.copy.changes()
+        record.imageURL = "/lamp.png?signature=2"
+        try store.copy.apply([.upsert(record)])
+        #expect(try store.copy.record(withID: record.id) == record)
+
+        // A cancelled listener still gets what was sent before.
+        let listening = Task { await changes.reduce(0) { count, _ in count + 1 } }
+        listening.cancel()
+        #expect(await listening.value == 0)
+    }
+
+    @Test func aReadDoesNotWaitForAnotherThreadsTransaction() async throws {
+        let store = store(.sqlite)
+        try store.copy.apply([.upsert(lamp)])
+        let stage = Shared("starting")
+        let mayCommit = DispatchSemaphore(value: 0)
+        DispatchQueue(label: "import").async {
+            try? store.outbox.atomically { () throws(AppError) in
+                try store.copy.apply([.delete(id: "1")])
+                stage.update { $0 = "writing" }
+                _ = mayCommit.wait(timeout: .now() + 20)
+            }
+        }
+        defer { mayCommit.signal() }
+        try await eventually { stage.value == "writing" }
+        #expect(try store.copy.record(withID: "1") == lamp)
+    }
+
+    @Test func bothGiveTheSameAnswersToRandomQueries() throws {
+        let stores = Kind.allCases.map(store)
+        var random = SeededRandom(seed: 1)
+        for step in 1...300 {
+            let item = ItemRecord.sample(
+                String(random.number(1...40)), name: random.text(), cents: random.number(0...3),
+                category: random.pick(["books", "food"]),
+                tags: [random.pick(["a", "ab"])], version: step, at: random.number(0...5))
+            let action = random.number(1...12)
+            var query = try query(
+                text: random.pick([nil, random.text(length: 1...1), String(item.fields.name.prefix(3)) + "a"]),
+                ["category": random.pick([nil, "food"]), "tag": random.pick([nil, "a"])],
+                sort: random.pick(["", "-"]) + random.pick(RecordQuery.SortKey.all(of: ItemFields.schema)).name)
+            query.pageSize = random.pick([nil, 5])
+            let sign = random.pick(Filter.Comparison.allCases).rawValue
+            let condition = random.pick([
+                "price\(sign)0.02", "name\(sign)" + random.text(length: 1...1), "tags\(sign)a", "description\(sign)",
+            ])
+            query.filters += (try? ItemFields.schema.filters([condition])) ?? []
+            let pages = try stores.map { store in
+                switch action {
+                case 1: try store.copy.apply([.delete(id: item.id)])
+                case 2:
+                    _ = try store.outbox.enqueue(
+                        .edit(item.erased, to: item.changed { $0.name += "abc" }.erased.fields), key: "k")
+                case 3: try store.copy.indexForSearch()
+                default: try store.copy.apply([.upsert(item.erased)])
+                }
+                return try store.copy.page(query.pageSize == nil ? 1 : step % 2 + 1, of: query)
+            }
+            #expect(
+                pages[0].elements == pages[1].elements && pages[0].totalCount == pages[1].totalCount, "step \(step)")
+        }
+    }
+}

@@ -1,0 +1,23 @@
+import Domain
+import Fakes
+import Presentation
+import Testing
+
+@testable import EngineFakes
+@testable import EnginePresentation
+@testable import TestSupport
+
+@MainActor
+struct DeviceLoginViewModelTests {
+    @Test(arguments: [true, false])
+    func theCodeShowsOnlyWhileTheUserIsAwaited(isCancelled: Bool) async throws {
+        let login = FakeDeviceLogin()
+        let model = DeviceLoginViewModel(login)
+        login.behaviour.hold()
+        let waiting = Task { await model.signIn() }
+        try await eventually { model.code == FakeDeviceLogin.code }
+        if isCancelled { waiting.cancel() } else { login.behaviour.release() }
+        await waiting.value
+        #expect(model.code == nil && model.state == (isCancelled ? .idle : .loaded(.sample)))
+    }
+}

@@ -1,0 +1,124 @@
+import Testing
+
+@testable import Domain
+@testable import Presentation
+
+/// One row for each case of the wording switch.
+struct WordingTests {
+    struct Row {
+        let error: AppError
+        let words: String
+        let recovery: Recovery
+        let status: Int32
+
+        init(_ error: AppError, _ words: String, _ recovery: Recovery, _ status: Int32) {
+            self.error = error
+            self.words = words
+            self.recovery = recovery
+            self.status = status
+        }
+    }
+
+    private static var errorInRecord: FieldError {
+        var error = FieldError("price", .priceOutOfRange)
+        error.record = "Lamp"
+        return error
+    }
+
+    static let rows = [
+        Row(.networkUnavailable(.nameNotFound), "name was not found", .checkAddress, 8),
+        Row(.networkUnavailable(.refused), "cannot be reached", .checkConnection, 8),
+        Row(.networkUnavailable(.connectionLost), "connection to the server was lost", .checkConnection, 8),
+        Row(.networkUnavailable(.workingOffline), "needs the server", .goOnline, 8),
+        Row(.networkUnavailable(.notStored), "not stored on this machine", .sync, 8),
+        Row(.timedOut, "did not answer in time", .allowMoreTime, 8),
+        Row(.insecureConnection(.certificate), "is not trusted", .trustAuthority, 8),
+        Row(.insecureConnection(.hostName), "another host name", .checkAddress, 8),
+        Row(.insecureConnection(.unexpectedKey), "pinned key", .checkPinnedKey, 8),
+        Row(.insecureConnection(.handshake), "No secure connection", .checkAddress, 8),
+        Row(.insecureConnection(.unreadableAuthority), "authorities cannot be read", .trustAuthority, 8),
+        Row(.insecureConnection(.unencrypted), "Plain http", .useEncryption, 8),
+        Row(.insecureConnection(.downgrade), "from https to plain http", .askAdministrator, 8),
+        Row(.invalidCredentials, "password is wrong", .correctInput, 4),
+        Row(.unauthorized(.notSignedIn), "not signed in", .signIn, 4),
+        Row(.unauthorized(.ended), "has ended", .signIn, 4),
+        Row(.unauthorized(.refused), "did not accept", .signIn, 4),
+        Row(.unauthorized(.declined), "declined", .signIn, 4),
+        Row(.unauthorized(.codeExpired), "code expired", .signIn, 4),
+        Row(.unauthorized(.needsSecondFactor), "second factor", .askAdministrator, 4),
+        Row(.unauthorized(.notVerified), "verified first", .askAdministrator, 4),
+        Row(.forbidden, "may not do that", .askAdministrator, 5),
+        Row(.notFound(.record("item", id: "7")), "No item has the id 7", .lookUp, 6),
+        Row(.notFound(.user("7")), "No user has the id 7", .lookUp, 6),
+        Row(.notFound(.server("work")), "named work", .lookUp, 6),
+        Row(.notFound(.file("/a")), "folder for /a", .checkFile, 6),
+        Row(.notFound(.picture), "no picture", .lookUp, 6),
+        Row(.notFound(.commandToUndo), "nothing to undo", .lookUp, 6),
+        Row(.notFound(.route), "that route", .checkServer, 6),
+        Row(.notFound(.outboxEntry(3)), "no entry 3", .lookUp, 6),
+        Row(.notFound(.wayToUndo("image upload")), "was image upload", .lookUp, 6),
+        Row(.invalid("name", .required), "not accepted", .correctInput, 3),
+        Row(.invalidInput([FieldError("name", .required, row: 2)]), "nothing was imported", .correctInput, 3),
+        Row(.invalidInput([errorInRecord]), "nothing was written", .correctInput, 3),
+        Row(.conflict(.refused), "conflicts with", .reviewLatest, 7),
+        Row(.conflict(.deletedElsewhere(title: "A")), "“A” was deleted", .reviewLatest, 7),
+        Row(.conflict(.changedElsewhere(title: "A", [])), "“A” was changed", .reviewLatest, 7),
+        Row(.conflict(.inUse(title: "A")), "“A” cannot be deleted", .removeReferences, 7),
+        Row(.conflict(.changedSinceFailure), "not run again", .reviewLatest, 7),
+        Row(.conflict(.unsentWrites(2)), "lose 2 unsent writes", .sendOrDiscardUnsent, 7),
+        Row(.conflict(.lostOrDeleted(title: "A")), "“A” never arrived", .reviewLatest, 7),
+        Row(.conflict(.waitsFor(title: "A", entry: 3)), "earlier write to “A”", .openOutbox(entry: 3), 7),
+        Row(.conflict(.unfinishedCommand(left: 1)), "1 write left", .finishOrUndo, 7),
+        Row(.conflict(.importedRows([])), "since the file was exported", .reviewLatest, 7),
+        Row(.conflict(.pictureMayHaveChanged(title: "A")), "newer picture", .reviewLatest, 7),
+        Row(.conflict(.changedSincePlan), "changed meanwhile", .reviewLatest, 7),
+        Row(.rateLimited(retryAfter: .seconds(5)), "too many requests", .retry(after: .seconds(5)), 9),
+        Row(.server(.maintenance(retryAfter: .seconds(5))), "maintenance", .retry(after: .seconds(5)), 9),
+        Row(.server(.failed(code: 502)), "status 502", .retry(after: nil), 9),
+        Row(.server(.intercepted), "Something else answered", .retry(after: nil), 9),
+        Row(.server(.redirectNotFollowed), "cannot be followed", .checkAddress, 9),
+        Row(.server(.tooManyRedirects(limit: 5)), "more than 5 times", .checkAddress, 9),
+        Row(.decoding(.empty), "was empty", .checkServer, 9),
+        Row(.decoding(.webPage), "web page", .checkAddress, 9),
+        Row(.decoding(.malformed), "not readable JSON", .checkServer, 9),
+        Row(.decoding(.field("price")), "no usable price", .checkServer, 9),
+        Row(.decoding(.wrongProtocol), "follow the protocol", .checkAddress, 9),
+        Row(.decoding(.tooLarge(limit: 1_048_576)), "limit of 1 MB", .askAdministrator, 9),
+        Row(.decoding(.tooManyValues(limit: 2_000)), "2,000 values", .askAdministrator, 9),
+        Row(
+            .decoding(.unreadableRows([UnreadableRow(id: "7", field: "a.price")])), "7 has no usable price",
+            .askAdministrator, 9),
+        Row(.decoding(.tooManyUnreadableRows(limit: 9)), "9 records", .checkServer, 9),
+        Row(.decoding(.pagingStuck), "lead nowhere", .askAdministrator, 9),
+        Row(.decoding(.listKeptChanging), "kept changing", .retry(after: nil), 9),
+        Row(.partlySaved([]), "The rest was saved", .askAdministrator, 9),
+        Row(.outcomeUnknown(cause: .timedOut), "in time. The change may or may not", .checkBeforeRepeating, 10),
+        Row(.outcomeUnknown(cause: nil, entry: 3), "An earlier attempt may or may not", .openOutbox(entry: 3), 10),
+        Row(.unsupported(.registration), "support registration", .askAdministrator, 1),
+        Row(.notBuiltIn("CSV"), "CSV is not built", .showDetails, 1),
+        Row(.storage(.full, path: "/a"), "full, so /a", .freeSpace, 1),
+        Row(.storage(.readOnly, path: "/a"), "/a is read-only", .checkFile, 1),
+        Row(.storage(.damaged, path: "/a"), "/a is damaged", .moveFileAside, 1),
+        Row(.storage(.newerVersion, path: "/a"), "newer version", .upgrade, 1),
+        Row(.storage(.busy, path: "/a"), "holding /a", .retry(after: nil), 1),
+        Row(.storage(.keyringLocked, path: "/a"), "keyring is locked", .unlockKeyring, 1),
+        Row(.storage(.closedPipe, path: "/a"), "reading /a", .showDetails, 1),
+        Row(.storage(.misconfigured(place: "url"), path: "/a"), "mistake at url", .correctFile, 1),
+        Row(.storage(.isFolder, path: "/a"), "/a is a folder", .checkFile, 1),
+        Row(.storage(.other, path: "/a"), "/a cannot be used", .showDetails, 1),
+        Row(.cancelled, "Cancelled", .retry(after: .zero), 130),
+        Row(.unknown(code: 418), "status 418", .showDetails, 1),
+        Row(.parked(entry: 3, reason: .invalid("name", .required)), "not accepted", .openOutbox(entry: 3), 3),
+        Row(
+            .parked(entry: 3, reason: .conflict(.deletedElsewhere(title: "A"))), "“A” was deleted",
+            .resolveConflict(entry: 3), 7),
+    ]
+
+    @Test(arguments: rows)
+    func eachFailureHasItsWordsItsRecoveryAndItsExitStatus(row: Row) {
+        let message = UserMessage(row.error)
+        #expect(message.text.contains(row.words))
+        #expect(message.recovery == row.recovery)
+        #expect(message.code.status == row.status)
+    }
+}
