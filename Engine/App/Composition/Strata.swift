@@ -90,7 +90,7 @@ public final class Strata {
     /// A refresh token may work only once, so a process that ends during a refresh could lose the sign-in.
     public func finishRefreshes() async { await installation.finishRefreshes() }
 
-    private func account(on server: ServerProfile) throws(AppError) -> AccountLink {
+    func account(on server: ServerProfile) throws(AppError) -> AccountLink {
         let link = if let link = links[server] { link } else { try EngineLink(server, in: self) }
         links[server] = link
         let id = try link.base.session.accountID()

@@ -23,8 +23,7 @@ public enum AppError: Error, Equatable, Sendable {
     /// The server took a write and passed over these of its values. Sending it again would not help.
     case partlySaved([FieldError])
 
-    // Here and in each type below, the cases after this mark are thrown only by the engine.
-    // MARK: Engine only
+    // Only the engine, which builds on this app, throws the rest.
     /// A write waits in the outbox until the user decides about it.
     indirect case parked(entry: Int, reason: AppError)
     /// This build lacks the named thing, whatever the server can do.
@@ -32,7 +31,7 @@ public enum AppError: Error, Equatable, Sendable {
 
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
-        // MARK: Engine only
+        // Only the engine throws the rest.
         case workingOffline
         /// The stored copy was asked for something that it has never held.
         case notStored
@@ -48,7 +47,7 @@ public enum AppError: Error, Equatable, Sendable {
         case ended
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
-        // MARK: Engine only
+        // Only the engine throws the rest.
         case declined, codeExpired
         /// The password is right, and the server wants more than this app can give.
         case needsSecondFactor
@@ -62,7 +61,7 @@ public enum AppError: Error, Equatable, Sendable {
         case server(String)
         case file(String)
         case route
-        // MARK: Engine only
+        // Only the engine throws the rest.
         case picture
         case outboxEntry(Int)
         case commandToUndo
@@ -79,7 +78,7 @@ public enum AppError: Error, Equatable, Sendable {
         case inUse(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
-        // MARK: Engine only
+        // Only the engine throws the rest.
         case unsentWrites(Int)
         /// A new record is not on the server, which cannot tell whether it ever was.
         case lostOrDeleted(title: String)
@@ -108,14 +107,14 @@ public enum AppError: Error, Equatable, Sendable {
         case tooLarge(limit: Int)
         case tooManyValues(limit: Int)
         case tooManyUnreadableRows(limit: Int)
-        // MARK: Engine only
+        // Only the engine throws the rest.
         case unreadableRows([UnreadableRow])
         case pagingStuck, listKeptChanging
     }
 
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
-        // MARK: Engine only
+        // Only the engine throws the rest.
         case misconfigured(place: String)
     }
 }
