@@ -121,6 +121,7 @@ package.products += libraries("EngineDomain", "EnginePresentation", "ShopDomain"
 package.targets += [
     checked("EngineDomain", at: "Engine/Domain", ["Domain"]),
     engineInfrastructure,
+    checked("EngineSender", at: "Engine/Sender", ["Domain", "EngineDomain"]),
     checked(
         "EngineData", at: "Engine/Data",
         ["Domain", "Infrastructure", "DataLayer", "EngineDomain", "EngineInfrastructure"]),
@@ -134,9 +135,9 @@ package.targets += [
     // It links EnginePresentation, which words the engine's own reasons for refusing a value.
     checked(
         "Composition", at: "Engine/App/Composition",
-        engineData + ["AppRoot", "ShopDomain", "ShopData", "EnginePresentation"]),
+        engineData + ["EngineSender", "AppRoot", "ShopDomain", "ShopData", "EnginePresentation"]),
     checked("EngineShell", at: "Engine/App/Shell", ["AppShell", "Composition", "ShopCommands"]),
-    checked("EngineFakes", at: "Engine/Fakes", ["Domain", "Fakes", "EngineDomain", "ShopDomain"]),
+    checked("EngineFakes", at: "Engine/Fakes", ["Domain", "Fakes", "EngineDomain", "EngineSender", "ShopDomain"]),
 
     tests("EngineDomainTests", at: "Tests/Engine/DomainTests", ["EngineFakes"]),
     tests(

@@ -7,20 +7,21 @@ case $target in
 EngineDomain) allowed="Domain Synchronization" ;;
 EngineInfrastructure) allowed="Infrastructure CCurl CWslay CCSV" ;;
 EngineData) allowed="$data EngineDomain EngineInfrastructure Synchronization" ;;
+EngineSender) allowed="Domain EngineDomain" ;;
 EnginePresentation) allowed="Domain Presentation EngineDomain Observation" ;;
 EngineCommands) allowed="$shell EngineDomain EnginePresentation CEdit Observation Synchronization" ;;
 ShopDomain) allowed="Domain EngineDomain" ;;
 ShopData) allowed="$engine_data ShopDomain" ;;
 ShopCommands) allowed="$engine_shell ShopDomain" ;;
-Composition) allowed="$engine_data AppRoot ShopDomain ShopData" ;;
+Composition) allowed="$engine_data EngineSender AppRoot ShopDomain ShopData" ;;
 EngineShell) allowed="$engine_data $engine_shell AppRoot AppShell Composition ShopDomain ShopCommands" ;;
-EngineFakes) allowed="Domain Fakes EngineDomain ShopDomain Synchronization" ;;
+EngineFakes) allowed="Domain Fakes EngineDomain EngineSender ShopDomain Synchronization" ;;
 
 EngineDomainTests) allowed="Testing TestSupport Domain Fakes EngineDomain ShopDomain EngineFakes" ;;
 EngineInfrastructureTests)
     allowed="Testing TestSupport Infrastructure EngineInfrastructure URLSessionTransport FoundationNetworking"
     ;;
-EngineDataTests) allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data ShopDomain ShopData" ;;
+EngineDataTests) allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data EngineSender ShopDomain ShopData" ;;
 EnginePresentationTests)
     allowed="Testing TestSupport Fakes EngineFakes Domain Presentation EngineDomain EnginePresentation ShopDomain Observation"
     ;;

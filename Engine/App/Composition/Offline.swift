@@ -2,6 +2,7 @@ import DataLayer
 import Domain
 import EngineData
 import EngineDomain
+import EngineSender
 
 extension Wiring {
     var sync: any SyncUseCase {
@@ -22,7 +23,7 @@ extension Wiring {
             SyncedCollection(server: $0, copy: $1, outbox: outbox, archive: archive, activity: link.activity)
         }
         return SyncEngine(
-            collections: collections, outbox: outbox, mode: mode,
+            collections: collections, outbox: outbox, mode: mode, sending: DefaultSending(),
             batches: RemoteBatches(api: api, repositories: remoteCollections), activity: link.activity,
             clock: link.clock)
     }

@@ -26,7 +26,7 @@ extension OfflineRecordRepository {
         }
         defer { lock.release() }
         return try await send(
-            try enqueue(write, key: key), with: OutboxSender(engine, fresh: isBaseFresh ? [schema.name] : []))
+            try enqueue(write, key: key), fresh: isBaseFresh ? [schema.name] : [])
     }
 
     private func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
@@ -39,11 +39,11 @@ extension OfflineRecordRepository {
         }
     }
 
-    private func send(_ entry: OutboxEntry, with sender: OutboxSender) async throws(AppError) -> WriteResult<
+    private func send(_ entry: OutboxEntry, fresh: Set<CollectionName>) async throws(AppError) -> WriteResult<
         FieldValues
     > {
-        let delivery: OutboxSender.Delivery
-        do { delivery = try await sender.send(through: entry) } catch {
+        let delivery: Delivery
+        do { delivery = try await engine.sending.send(entry, of: engine, fresh: fresh) } catch {
             // The database failed with the entry in it, so a later sync may still send it.
             if case .outcomeUnknown = error { throw error }
             throw .outcomeUnknown(cause: error, entry: entry.number)

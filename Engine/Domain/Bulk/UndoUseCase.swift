@@ -83,8 +83,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
         guard try outbox.lastCommand() == shown.command, let entries = shown.command.entries else {
             throw .conflict(.changedSincePlan)
         }
-        var run = try OutboxRun(engine, .unknownOnes(entries), fresh: shown.basis.fresh)
-        try await run.sendAll()
+        let run = try await engine.sending.sendAll(.unknownOnes(entries), of: engine, fresh: shown.basis.fresh)
         let plan = try UndoPlanner(shown.command, engine: engine).plan(on: shown.basis) { _, _ in }
         guard plan.unsettled.count == 0 else { throw run.problem ?? .outcomeUnknown(cause: nil) }
         return plan

@@ -40,8 +40,7 @@ extension SyncEngine {
         guard !result.isQueued else { return result }
         do {
             try outbox.hold(entries)
-            var run = try OutboxRun(self, .job(entries), fresh: basis.fresh)
-            try await run.sendAll()
+            let run = try await sending.sendAll(.job(entries), of: self, fresh: basis.fresh)
             result.sent = run.sent
             result.problem = run.problem
         } catch { result.problem = error }

@@ -1,10 +1,10 @@
-import Domain
+package import Domain
 
 // What a job of many requests needs: patience with a rate limit, and a way to tell how far it has come.
 
 extension RequestOptions {
     /// Runs `work` as a long job. Background work is never one: it has its own loop to try again.
-    static func asLongJob<Value>(_ work: () async throws(AppError) -> Value) async throws(AppError) -> Value {
+    package static func asLongJob<Value>(_ work: () async throws(AppError) -> Value) async throws(AppError) -> Value {
         var options = current
         options.isLongJob = !options.isBackground
         return try await $current.withValue(options) { await capture(work) }.get()
@@ -12,7 +12,7 @@ extension RequestOptions {
 }
 
 extension EngineObserver {
-    func report(_ job: EngineActivity.Job, done: Int, of total: Int?) {
+    package func report(_ job: EngineActivity.Job, done: Int, of total: Int?) {
         if !RequestOptions.current.isBackground { observe(.progress(job, done: done, total: total)) }
     }
 }

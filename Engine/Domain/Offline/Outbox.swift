@@ -42,7 +42,8 @@ extension Outbox {
     public func update(_ entry: OutboxEntry) throws(AppError) { try update([entry]) }
 
     /// Visits these entries in order, in constant memory.
-    func forEachEntry(among numbers: ClosedRange<Int>, _ body: (OutboxEntry) throws(AppError) -> Void) throws(AppError)
+    package func forEachEntry(among numbers: ClosedRange<Int>, _ body: (OutboxEntry) throws(AppError) -> Void)
+        throws(AppError)
     {
         var next = numbers.lowerBound
         while numbers.contains(next), case let some = try entries(from: next, limit: 256), let last = some.last {
@@ -64,7 +65,7 @@ extension Outbox {
     }
 
     /// The entry that must leave before this one: an earlier write to its record, or the create of one it refers to.
-    func entry(holdingUp entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
+    package func entry(holdingUp entry: OutboxEntry) throws(AppError) -> OutboxEntry? {
         if !entry.write.isCreate, let first = try firstEntry(before: entry) { return first }
         for (_, target, id) in entry.write.mine?.references ?? [] where id.hasPrefix(AnyRecord.localPrefix) {
             if let create = try entries(for: id, in: target, limit: 1).first, create.number != entry.number {
@@ -75,7 +76,7 @@ extension Outbox {
     }
 
     /// The records that a write refers to, or that its record did before it.
-    func referredIDs(in write: Write) throws(AppError) -> Set<String> {
+    package func referredIDs(in write: Write) throws(AppError) -> Set<String> {
         Set(try (write.base.fields.references + (write.mine?.references ?? [])).map(\.id).map(currentID))
     }
 

@@ -72,7 +72,9 @@ public struct OutboxEntry: Equatable, Sendable {
         }
     }
 
-    func with(_ state: State) -> OutboxEntry { OutboxEntry(number: number, write: write, key: key, state: state) }
+    package func with(_ state: State) -> OutboxEntry {
+        OutboxEntry(number: number, write: write, key: key, state: state)
+    }
 
     /// What the user sees of a record: the server's version, if any, with their unsent writes on top.
     public static func overlay(_ entries: [OutboxEntry], on confirmed: AnyRecord?) -> AnyRecord? {
@@ -107,7 +109,7 @@ public enum Attempt: Equatable, Sendable {
     case lostOrUndone(AnyRecord?)
 
     /// For a failure that is no verdict on the write.
-    init(failure: AppError, of entry: OutboxEntry) {
+    package init(failure: AppError, of entry: OutboxEntry) {
         if case .outcomeUnknown(let cause?, _) = failure {
             self = .unknown(cause)
         } else {
@@ -115,7 +117,7 @@ public enum Attempt: Equatable, Sendable {
         }
     }
 
-    var isFailure: Bool {
+    package var isFailure: Bool {
         switch self {
         case .notSent, .unknown: true
         default: false

@@ -202,7 +202,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 extension SyncEngine {
     /// Sends an entry that stays in the outbox if it fails. The caller holds the outbox lock.
     public func resend(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
-        switch try await OutboxSender(self).send(through: entry) {
+        switch try await sending.send(entry, of: self, fresh: []) {
         case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
         case .left(let left, let error):
             let needsUser = left.state != .queued && left.state != .unknown

@@ -4,7 +4,7 @@ public import Domain
 
 extension SyncedCollection {
     /// The server's record, unless the one that has its id now is another.
-    func confirmedRecord(_ identity: RecordIdentity) throws(AppError) -> AnyRecord? {
+    package func confirmedRecord(_ identity: RecordIdentity) throws(AppError) -> AnyRecord? {
         try copy.confirmedRecord(withID: identity.id).flatMap { identity.matches($0) ? $0 : nil }
     }
 
@@ -82,7 +82,7 @@ extension SyncEngine {
 
     /// Checks that no reference in a write would land on another record than the one that was meant.
     /// - Parameter fresh: The collections whose copies have just been brought up to date.
-    func lostReference(in write: Write, fresh: Set<CollectionName>) async throws(AppError) -> AppError? {
+    package func lostReference(in write: Write, fresh: Set<CollectionName>) async throws(AppError) -> AppError? {
         for (field, target, id) in write.writtenReferences {
             // A local id that is still here belongs to a record that was never sent, and is no longer in the outbox.
             if id.hasPrefix(AnyRecord.localPrefix) { return .invalid(field.name, .input(.noSuchRecord(id))) }
@@ -103,7 +103,7 @@ extension SyncEngine {
     }
 
     /// Those of these records that something would still refer to, if they were all deleted.
-    func idsInUse(among ids: [String], of collection: SyncedCollection) throws(AppError) -> Set<String> {
+    package func idsInUse(among ids: [String], of collection: SyncedCollection) throws(AppError) -> Set<String> {
         let name = collection.schema.name
         let going = Set(ids)
         var inUse: [String] = []

@@ -85,10 +85,11 @@ public struct DefaultSyncUseCase: SyncUseCase {
             if isUsers { try engine.outbox.releaseHolds(within: .everyEntry) }
             // Reading first notices a restored server. If that fails, each record is fetched before its write.
             let received = await engine.refreshCopies(of: try collectionsToReadFirst())
-            var run = try OutboxRun(engine, .everything, fresh: received.fresh)
-            let ending = await capture { () async throws(AppError) in try await run.sendAll() }
+            let ending = await capture { () async throws(AppError) in
+                try await engine.sending.sendAll(.everything, of: engine, fresh: received.fresh)
+            }
             if isUsers, Task.isCancelled { try engine.outbox.holdEverything() }
-            try ending.get()
+            let run = try ending.get()
             report = SyncReport(problem: run.problem)
             report.received = received.count
             report.sent = run.sent

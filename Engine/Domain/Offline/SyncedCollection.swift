@@ -111,15 +111,18 @@ public struct SyncEngine: Sendable {
     public let collections: [SyncedCollection]
     public let outbox: any Outbox
     public let mode: OfflineMode
-    let batches: (any BatchServer)?
-    let clock: any Clock<Duration>
-    let activity: (any EngineObserver)?
+    public let sending: any Sending
+    package let batches: (any BatchServer)?
+    package let clock: any Clock<Duration>
+    package let activity: (any EngineObserver)?
 
     public init(
-        collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, batches: (any BatchServer)? = nil,
+        collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, sending: any Sending,
+        batches: (any BatchServer)? = nil,
         activity: (any EngineObserver)? = nil, clock: any Clock<Duration> = ContinuousClock()
     ) {
         self.clock = clock
+        self.sending = sending
         self.batches = batches
         self.collections = collections.map { collection in
             var collection = collection

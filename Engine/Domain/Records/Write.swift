@@ -77,7 +77,7 @@ public struct Write: Equatable, Sendable {
     }
 
     /// Whether `record` has every value that this write sets.
-    func isShown(in record: AnyRecord) -> Bool { writtenFields.allSatisfy { record.fields[$0] == mine?[$0] } }
+    package func isShown(in record: AnyRecord) -> Bool { writtenFields.allSatisfy { record.fields[$0] == mine?[$0] } }
 
     /// The values that the server passed over, by its answer. It may trim or round one, so a value counts as passed
     /// over only if its key is absent or the field is as it was.
@@ -95,7 +95,7 @@ public struct Write: Equatable, Sendable {
     }
 
     /// Says which write an error is about, for where there are many.
-    func located(_ error: FieldError) -> FieldError {
+    package func located(_ error: FieldError) -> FieldError {
         var error = error
         error.row = notes.row
         error.record = base.title

@@ -1,5 +1,6 @@
 public import Domain
 public import EngineDomain
+import EngineSender
 public import Fakes
 public import ShopDomain
 import Synchronization
@@ -37,7 +38,9 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
                 archive: self)
         }
         let batches = server.largestBatch > 0 ? FakeBatchServer(server: server) : nil
-        return SyncEngine(collections: collections, outbox: store, mode: mode, batches: batches, clock: clock)
+        return SyncEngine(
+            collections: collections, outbox: store, mode: mode, sending: DefaultSending(), batches: batches,
+            clock: clock)
     }
 
     @discardableResult

@@ -4,7 +4,7 @@ import Domain
 struct CommandTable {
     /// The options that groups add to every command.
     let addedOptions: [Parameter]
-    var options: [Parameter] { addedOptions + Parameter.globalOptions }
+    var options: [Parameter] { Parameter.globalOptions + addedOptions }
     private(set) var topics: [(name: String, commands: [Command])] = []
     let commands: [Command]
 

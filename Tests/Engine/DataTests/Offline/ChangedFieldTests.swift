@@ -1,3 +1,4 @@
+import EngineSender
 import Fakes
 import Testing
 
@@ -67,7 +68,7 @@ struct ChangedFieldTests {
         let collection = SyncedCollection(
             server: device.engine().collections[0].server, copy: database.copies[0], outbox: database.outbox,
             archive: device)
-        return SyncEngine(collections: [collection], outbox: database.outbox, mode: .never)
+        return SyncEngine(collections: [collection], outbox: database.outbox, mode: .never, sending: DefaultSending())
     }
 
     @Test(arguments: [(Renamed.schema, "notes", "Fragile"), (Priced.schema, "size", "8"), (Worded.schema, "size", "8")])

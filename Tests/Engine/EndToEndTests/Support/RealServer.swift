@@ -42,7 +42,7 @@ struct RealServer {
         strata.retry = Retry(clock: TestClock())
         let profile = ServerProfile(name: "it", url: url, api: api)
         _ = try await strata.useCases(for: profile).login.login(name: loginName, password: Password("demo-password"))
-        let client = try strata.anonymousAPI(for: profile, mode: .never)
+        let client = try strata.account(on: profile).api(.never)
         return Device(
             app: try strata.useCases(for: profile, mode: .never),
             offline: try strata.useCases(for: profile, mode: .always),

@@ -1,4 +1,5 @@
 import Domain
+import EngineDomain
 
 /// Decides how long a run waits for writes that were told to slow down. The transport waits for a whole request, but
 /// cannot see a 429 inside a batch.
@@ -10,7 +11,7 @@ struct RateLimitPatience {
     private var waited = Duration.zero
 
     /// Nil if there is nothing to wait for, or if waiting has not helped. Background work has its own loop.
-    mutating func pause(after deliveries: [OutboxSender.Delivery]) -> Duration? {
+    mutating func pause(after deliveries: [Delivery]) -> Duration? {
         var limit: AppError?
         for delivery in deliveries {
             switch delivery {
@@ -24,15 +25,5 @@ struct RateLimitPatience {
         guard max(waited, .now - lastProgress) + pause <= Self.patience else { return nil }
         waited += pause
         return pause
-    }
-}
-
-extension AppError {
-    var asksToWait: Bool {
-        switch self {
-        case .rateLimited: true
-        case .outcomeUnknown(let cause, _): cause?.asksToWait == true
-        default: false
-        }
     }
 }

@@ -1,11 +1,12 @@
-public import Domain
+import Domain
+import EngineDomain
 
 // What stands in a write's way before it is sent, and what the answer to it means.
 
 extension SyncEngine {
     /// How an attempt ends without the write being sent. Nil if it may go.
     /// - Parameter fresh: The collections whose copies have just been brought up to date.
-    func obstacle(to entry: OutboxEntry, fresh: Set<CollectionName>) async -> Attempt? {
+    func checkBeforeSending(_ entry: OutboxEntry, fresh: Set<CollectionName>) async -> Attempt? {
         do throws(AppError) {
             if let misfit = entry.write.misfit { throw misfit }
             if let lost = try await lostReference(in: entry.write, fresh: fresh) {
@@ -56,7 +57,7 @@ extension SyncedCollection {
         if failure.isRefusal {
             do {
                 if !isFromAPI { try await confirmThatTheAPIAnswers() }
-                return try await verdict(on: entry, after: failure, mayBeSaved: mayBeSaved)
+                return try await meaning(for: entry, after: failure, mayBeSaved: mayBeSaved)
             } catch {
                 failure = error
             }
@@ -65,7 +66,7 @@ extension SyncedCollection {
     }
 
     /// What a refusal means for a write. Throws if it settles nothing.
-    private func verdict(on entry: OutboxEntry, after refusal: AppError, mayBeSaved: Bool) async throws(AppError)
+    private func meaning(for entry: OutboxEntry, after refusal: AppError, mayBeSaved: Bool) async throws(AppError)
         -> Attempt
     {
         let write = entry.write
@@ -102,15 +103,5 @@ extension AppError {
     fileprivate var givesAReason: Bool {
         guard case .invalidInput = self else { return false }
         return ![.refusedByServer(nil), .tooLargeForServer].contains { self == .invalid(FieldError.wholeInput, $0) }
-    }
-}
-
-extension AppError {
-    /// Whether a request was answered with a no. It does not say that the API itself gave that answer.
-    public var isRefusal: Bool {
-        switch self {
-        case .invalidInput, .forbidden, .notFound, .conflict, .unknown: true
-        default: false
-        }
     }
 }

@@ -1,4 +1,5 @@
 import Domain
+import EngineDomain
 
 /// Picks the entries that may leave together, and looks at each entry only a few times however long the outbox is.
 ///

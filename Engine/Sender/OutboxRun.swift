@@ -1,45 +1,16 @@
 import Domain
+import EngineDomain
 
 /// One run through the whole outbox. Everything that sends more than one write shares it.
 struct OutboxRun {
-    /// Which entries a run sends, and which it reports on.
-    enum Scope {
-        /// All that are not held.
-        case everything
-        /// Those, and a job's own. It reports on the job's.
-        case job(ClosedRange<Int>)
-        /// Only those of a command's that may have been saved already.
-        case unknownOnes(ClosedRange<Int>)
-
-        var entries: ClosedRange<Int> {
-            switch self {
-            case .everything: .everyEntry
-            case .job(let entries), .unknownOnes(let entries): entries
-            }
-        }
-
-        func includes(_ entry: OutboxEntry, holds: [ClosedRange<Int>]) -> Bool {
-            switch self {
-            case .everything: !holds.cover(entry)
-            case .job(let entries): entries.contains(entry.number) || !holds.cover(entry)
-            case .unknownOnes(let entries): entries.contains(entry.number) && entry.state == .unknown
-            }
-        }
-    }
-
     /// After this many new failures in a row, the server is taken to fail every write.
     private static let mostFailuresInARow = 16
 
-    private(set) var sent = 0
-    private(set) var left = 0
-    /// Set when the server was out of reach, so that reading from it would fail too.
-    private(set) var wasCutOff = false
-    /// The gravest thing that is still wrong with the entries.
-    private(set) var problem: AppError?
+    private(set) var report = SendingReport()
 
-    private let scope: Scope
+    private let scope: SendingScope
     private let sender: OutboxSender
-    private var courier: Courier
+    private var batchSender: BatchSender
     private var order: SendingOrder
     /// How many entries are taken at once when they go singly.
     private let takenAtOnce: Int
@@ -54,12 +25,12 @@ struct OutboxRun {
     private var wereQueued: Set<Int> = []
 
     /// Outside a batch, a few entries leave in order, and many leave eight at a time.
-    init(_ engine: SyncEngine, _ scope: Scope, fresh: Set<CollectionName>) throws(AppError) {
+    init(_ engine: SyncEngine, _ scope: SendingScope, fresh: Set<CollectionName>) throws(AppError) {
         self.scope = scope
         total = try engine.outbox.count()
         let width = total > 32 ? 8 : 1
         sender = OutboxSender(engine, fresh: fresh)
-        courier = Courier(engine, width: width, usesBatches: true)
+        batchSender = BatchSender(engine, width: width, usesBatches: true)
         order = SendingOrder(engine)
         // A crash leaves all that were taken unknown, which costs nothing only if they can be resent.
         let canResend = engine.collections.allSatisfy { $0.server.capabilities.contains(.idempotencyKeys) }
@@ -73,26 +44,26 @@ struct OutboxRun {
         var lockedAt = ContinuousClock.now
         var sentBeforeThisPass = 0
         var isFirstPass = true
-        while !wasCutOff, failuresInARow < Self.mostFailuresInARow {
-            let isSingly = courier.batchLimit < 2 || !courier.suspects.isEmpty
+        while !report.wasCutOff, failuresInARow < Self.mostFailuresInARow {
+            let isSingly = batchSender.batchLimit < 2 || !batchSender.toSendSingly.isEmpty
             let holds = try outbox.holds()
-            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : courier.batchLimit) { [failed, scope] in
+            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : batchSender.batchLimit) { [failed, scope] in
                 failed.contains($0.number) || !scope.includes($0, holds: holds)
             }
             guard !batch.isEmpty else {
                 // Another process may have sent what an entry waited for, and a later write may have freed a record.
-                let hasMoved = sent > sentBeforeThisPass
+                let hasMoved = report.sent > sentBeforeThisPass
                 let freed = hasMoved || isFirstPass ? try requeueFreedDeletes(holds: holds) : nil
                 guard let first = [freed, hasMoved ? order.firstPassedOver : nil].compactMap({ $0 }).min() else {
                     break
                 }
                 order = SendingOrder(sender.engine, from: min(first, order.firstPassedOver ?? first))
                 isFirstPass = false
-                sentBeforeThisPass = sent
+                sentBeforeThisPass = report.sent
                 continue
             }
             try await send(batch)
-            sender.engine.activity?.report(.sendingWrites, done: sent, of: total)
+            sender.engine.activity?.report(.sendingWrites, done: report.sent, of: total)
             guard .now - lockedAt > OutboxSender.turnLength else { continue }
             // A long outbox must not keep another process's write waiting.
             lock.release()
@@ -101,8 +72,8 @@ struct OutboxRun {
             lockedAt = .now
         }
         // Judged under the lock, when no other process can have a write on the wire.
-        left = try outbox.count()
-        problem = try gravestProblem()
+        report.left = try outbox.count()
+        report.problem = try gravestProblem()
     }
 
     /// Queues each delete again that was refused for references which have gone since. Returns the first's number.
@@ -126,7 +97,7 @@ struct OutboxRun {
 
     private mutating func send(_ batch: [OutboxEntry]) async throws(AppError) {
         let deliveries = try await RequestOptions.asLongJob { () async throws(AppError) in
-            try await sender.deliver(batch, by: &courier)
+            try await sender.deliver(batch, by: &batchSender)
         }
         wereQueued.formUnion(batch.filter { $0.state == .queued }.map(\.number))
         var failure: AppError?
@@ -135,14 +106,14 @@ struct OutboxRun {
         for delivery in deliveries {
             switch delivery {
             case .saved(let entry, let record):
-                sent += 1
+                report.sent += 1
                 failuresInARow = 0
                 wereQueued.remove(entry.number)
                 try order.noteSaved(entry, as: record)
                 note(entry.write.valuesNotKept(in: record), of: entry)
             case .left(let entry, let error) where pause != nil && error.asksToWait: order.putBack(entry)
-            // The courier has just made it a suspect, since its batch failed as a whole. It goes again singly.
-            case .left(let entry, let error) where courier.suspects.contains(entry.number):
+            // Its batch has just failed as a whole, so it goes again by itself.
+            case .left(let entry, let error) where batchSender.toSendSingly.contains(entry.number):
                 batchFailure = batchFailure ?? error
                 order.putBack(entry)
             case .left(let entry, let error) where entry.state == .queued || entry.state == .unknown:
@@ -160,13 +131,13 @@ struct OutboxRun {
             try? await sender.engine.clock.sleep(for: pause)
         }
         if Task.isCancelled {
-            wasCutOff = true
+            report.wasCutOff = true
             firstFailure = firstFailure ?? failure ?? batchFailure ?? .cancelled
             return
         }
         guard let error = failure ?? batchFailure else { return }
-        wasCutOff = await !serverWorks(despite: error)
-        if failure != nil || wasCutOff { firstFailure = firstFailure ?? error }
+        report.wasCutOff = await !serverWorks(despite: error)
+        if failure != nil || report.wasCutOff { firstFailure = firstFailure ?? error }
     }
 
     private mutating func note(_ lost: [FieldError], of entry: OutboxEntry) {

@@ -1,16 +1,8 @@
-public import Domain
+import Domain
+import EngineDomain
 
 /// Carries outbox entries to the server and stores the answers. OutboxRun.swift sends the whole outbox with it.
-public struct OutboxSender: Sendable {
-    public enum Delivery {
-        /// The entry as it was, and its record as it is now.
-        case saved(OutboxEntry, AnyRecord?)
-        /// The entry as it remains in the outbox, and why.
-        case left(OutboxEntry, AppError)
-        /// Its batch ended before its turn came.
-        case untried(OutboxEntry)
-    }
-
+struct OutboxSender: Sendable {
     /// How long the outbox lock is held while others may be waiting for it.
     static let turnLength: Duration = .seconds(1)
     /// A record that changes again after each of this many merges is left for later.
@@ -19,23 +11,21 @@ public struct OutboxSender: Sendable {
     private let fresh: Set<CollectionName>
     var outbox: any Outbox { engine.outbox }
 
-    /// `fresh` are the collections whose copies have just been checked. In any other, it fetches each record before it
-    /// edits it, deletes it or refers to it.
-    public init(_ engine: SyncEngine, fresh: Set<CollectionName> = []) {
+    init(_ engine: SyncEngine, fresh: Set<CollectionName> = []) {
         self.engine = engine
         self.fresh = fresh
     }
 
     /// Sends one entry, even a parked or a held one, after those that hold it up. The caller holds the outbox lock.
-    public func send(through entry: OutboxEntry) async throws(AppError) -> Delivery {
-        var courier = Courier(engine)
+    func send(through entry: OutboxEntry) async throws(AppError) -> Delivery {
+        var batchSender = BatchSender(engine)
         while let current = try outbox.entry(entry.number) {
             let next = try firstInLine(before: current)
             let isOwn = next.number == entry.number
             if !isOwn, try outbox.holds().cover(next) || engine.isParked(next) { return .left(current, next.holdUp) }
-            for delivery in try await deliver([next], by: &courier) {
+            for delivery in try await deliver([next], by: &batchSender) {
                 if isOwn, case .left(let own, let error) = delivery, case .conflict = own.state {
-                    Trail.note(.domain, saw: "the record as it is now", made: error.summary)
+                    Trail.note(.data, saw: "the record as it is now", made: "AppError.\(error.summary)")
                 }
                 if isOwn { return delivery }
                 if case .saved(let earlier, let record) = delivery,
@@ -74,7 +64,7 @@ public struct OutboxSender: Sendable {
     }
 
     /// Commits the entries as unknown, sends them, and commits the answers. Those that had to be merged go again.
-    func deliver(_ entries: [OutboxEntry], by courier: inout Courier) async throws(AppError) -> [Delivery] {
+    func deliver(_ entries: [OutboxEntry], by batchSender: inout BatchSender) async throws(AppError) -> [Delivery] {
         var deliveries: [Delivery] = []
         var waiting = entries
         for round in 1...Self.mergeRounds where !waiting.isEmpty {
@@ -90,7 +80,7 @@ public struct OutboxSender: Sendable {
                 }
             }
             // A merge has just fetched its record.
-            let attempts = await courier.attempt(
+            let attempts = await batchSender.attempt(
                 waiting, fresh: round > 1 ? fresh.union(waiting.map(\.collection)) : fresh)
             let sent = waiting
             waiting = []
@@ -148,25 +138,5 @@ public struct OutboxSender: Sendable {
             merged.append(remaining)
             return nil
         }
-    }
-}
-
-extension WriteResult<FieldValues> {
-    /// For an entry that the server has taken.
-    /// - Throws: `partlySaved` if its answer lacks some of what was sent.
-    public init(_ entry: OutboxEntry, savedAs answer: AnyRecord?) throws(AppError) {
-        if case let lost = entry.write.valuesNotKept(in: answer), !lost.isEmpty { throw .partlySaved(lost) }
-        self.init(answer?.withAbsentAsEmpty)
-    }
-}
-
-extension SyncedCollection {
-    /// Takes an entry out because the server has it, as `saved`.
-    func confirm(_ entry: OutboxEntry, savedAs answer: AnyRecord) throws(AppError) {
-        let saved = answer.withAbsentAsEmpty
-        try outbox.finish(entry, savedAs: saved)
-        try copy.apply([.upsert(saved)])
-        if entry.write.isCreate { try outbox.noteSaved(entry.write.base.id, as: saved.identity, in: schema.name) }
-        try outbox.rebaseWrites(after: entry, onto: saved)
     }
 }

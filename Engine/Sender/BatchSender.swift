@@ -1,29 +1,14 @@
-public import Domain
-
-/// A server's way of taking many writes in one request.
-public protocol BatchServer: Sendable {
-    var largestBatch: Int { get }
-    /// Sends entries of different records. Each keeps its key, so it may be sent again alone.
-    /// - Returns: What became of each entry, or that the batch must go another way.
-    /// - Throws: A failure of the whole, which judges no entry. It is `outcomeUnknown` if any may have been saved.
-    func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome
-}
-
-/// How a batch ended. Unless it was answered, nothing of it was saved.
-public enum BatchOutcome: Sendable {
-    /// What each entry would have got alone, in order. The record is nil after a delete.
-    case answered([Result<AnyRecord?, AppError>])
-    case refused, tooLarge, noRoute
-}
+import Domain
+import EngineDomain
 
 /// Makes one attempt at each of some entries: in a batch where the server takes that, and otherwise a few at a time.
-struct Courier: Sendable {
+struct BatchSender: Sendable {
     private let engine: SyncEngine
     private let width: Int
     /// Under two, everything goes singly.
     private(set) var batchLimit: Int
     /// The entries of a batch that failed. They go singly, so that a bad one holds up no other.
-    private(set) var suspects: Set<Int> = []
+    private(set) var toSendSingly: Set<Int> = []
     private var failedBatchesInARow = 0
 
     init(_ engine: SyncEngine, width: Int = 1, usesBatches: Bool = false) {
@@ -35,19 +20,19 @@ struct Courier: Sendable {
     /// The attempt is nil for an entry that was not tried, after a failure or at the end of the turn.
     mutating func attempt(_ entries: [OutboxEntry], fresh: Set<CollectionName>) async -> [Attempt?] {
         if let batches = engine.batches, entries.count > 1, batchLimit > 1,
-            !entries.contains(where: { suspects.contains($0.number) })
+            !entries.contains(where: { toSendSingly.contains($0.number) })
         {
             return await attempt(entries, in: batches, fresh: fresh)
         }
         let attempts = await each(entries, width: width, until: .now + OutboxSender.turnLength) {
             [engine] collection, entry, _ in
-            if let obstacle = await engine.obstacle(to: entry, fresh: fresh) { return obstacle }
+            if let ending = await engine.checkBeforeSending(entry, fresh: fresh) { return ending }
             let answer = await capture { () async throws(AppError) in
                 try await collection.server.send(entry.write, key: entry.key).record
             }
             return await collection.classify(answer, to: entry, isFromAPI: false)
         }
-        for (entry, attempt) in zip(entries, attempts) where attempt != nil { suspects.remove(entry.number) }
+        for (entry, attempt) in zip(entries, attempts) where attempt != nil { toSendSingly.remove(entry.number) }
         return attempts
     }
 
@@ -57,7 +42,7 @@ struct Courier: Sendable {
     {
         let needsRequests = entries.contains { !$0.write.isCreate && !fresh.contains($0.collection) }
         var attempts = await each(entries, width: needsRequests ? width : 1) { [engine] _, entry, _ in
-            await engine.obstacle(to: entry, fresh: fresh)
+            await engine.checkBeforeSending(entry, fresh: fresh)
         }
         // With no failure, every entry was looked at, so nil means that it may go. Any that do not fit stay untried.
         guard !attempts.contains(where: { $0?.isFailure == true }) else { return attempts }
@@ -71,7 +56,7 @@ struct Courier: Sendable {
     private mutating func send(_ batch: [OutboxEntry], to batches: any BatchServer) async -> [Attempt?] {
         let outcome: BatchOutcome
         do { outcome = try await batches.save(batch) } catch {
-            suspects.formUnion(batch.map(\.number))
+            toSendSingly.formUnion(batch.map(\.number))
             failedBatchesInARow += 1
             if failedBatchesInARow == 3 { batchLimit = 1 }
             return batch.map { Attempt(failure: error, of: $0) }
@@ -79,7 +64,7 @@ struct Courier: Sendable {
         failedBatchesInARow = 0
         switch outcome {
         case .answered(let answers): return await classify(answers, to: batch)
-        case .refused: suspects.formUnion(batch.map(\.number))
+        case .refused: toSendSingly.formUnion(batch.map(\.number))
         case .tooLarge: batchLimit = batch.count / 2
         case .noRoute: batchLimit = 1
         }

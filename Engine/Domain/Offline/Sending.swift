@@ -1,0 +1,82 @@
+public import Domain
+
+/// Carries outbox entries to the server, and stores what became of them. Each method throws `storage`.
+public protocol Sending: Sendable {
+    /// Sends one entry, even a parked or a held one, after those that hold it up. The caller holds the outbox lock.
+    /// - Parameter fresh: The collections whose copies have just been checked. In any other, each record is fetched before
+    ///   it is edited, deleted or referred to.
+    /// - Returns: What became of that entry.
+    func send(_ entry: OutboxEntry, of engine: SyncEngine, fresh: Set<CollectionName>) async throws(AppError)
+        -> Delivery
+    /// Takes the lock, and sends every entry in the scope that is not parked or held up, until the server cannot be reached.
+    /// - Returns: How far it came.
+    func sendAll(_ scope: SendingScope, of engine: SyncEngine, fresh: Set<CollectionName>) async throws(AppError)
+        -> SendingReport
+}
+
+/// How sending one entry ended.
+public enum Delivery {
+    /// The entry as it was, and its record as it is now.
+    case saved(OutboxEntry, AnyRecord?)
+    /// The entry as it remains in the outbox, and why.
+    case left(OutboxEntry, AppError)
+    /// Its batch ended before its turn came.
+    case untried(OutboxEntry)
+}
+
+/// Which entries a run sends, and which it reports on.
+public enum SendingScope: Sendable {
+    /// All that are not held.
+    case everything
+    /// Those, and a job's own. It reports on the job's.
+    case job(ClosedRange<Int>)
+    /// Only those of a command's that may have been saved already.
+    case unknownOnes(ClosedRange<Int>)
+
+    package var entries: ClosedRange<Int> {
+        switch self {
+        case .everything: .everyEntry
+        case .job(let entries), .unknownOnes(let entries): entries
+        }
+    }
+
+    package func includes(_ entry: OutboxEntry, holds: [ClosedRange<Int>]) -> Bool {
+        switch self {
+        case .everything: !holds.cover(entry)
+        case .job(let entries): entries.contains(entry.number) || !holds.cover(entry)
+        case .unknownOnes(let entries): entries.contains(entry.number) && entry.state == .unknown
+        }
+    }
+}
+
+/// How sending many entries ended.
+public struct SendingReport: Sendable {
+    public var sent = 0
+    public var left = 0
+    /// Set when the server was out of reach, so that reading from it would fail too.
+    public var wasCutOff = false
+    /// The gravest thing that is still wrong with the entries.
+    public var problem: AppError?
+
+    public init() {}
+}
+
+extension WriteResult<FieldValues> {
+    /// For an entry that the server has taken.
+    /// - Throws: `partlySaved` if its answer lacks some of what was sent.
+    public init(_ entry: OutboxEntry, savedAs answer: AnyRecord?) throws(AppError) {
+        if case let lost = entry.write.valuesNotKept(in: answer), !lost.isEmpty { throw .partlySaved(lost) }
+        self.init(answer?.withAbsentAsEmpty)
+    }
+}
+
+extension SyncedCollection {
+    /// Takes an entry out because the server has it, as `saved`.
+    package func confirm(_ entry: OutboxEntry, savedAs answer: AnyRecord) throws(AppError) {
+        let saved = answer.withAbsentAsEmpty
+        try outbox.finish(entry, savedAs: saved)
+        try copy.apply([.upsert(saved)])
+        if entry.write.isCreate { try outbox.noteSaved(entry.write.base.id, as: saved.identity, in: schema.name) }
+        try outbox.rebaseWrites(after: entry, onto: saved)
+    }
+}
