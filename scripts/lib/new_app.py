@@ -17,7 +17,7 @@ PLAIN_APP = re.compile(
 ENGINE_PARTS = {
     "Package.swift": (r"\n// MARK: The engine\n.*", ""),
     "Sources/App/Executable/Main.swift": (r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
-    "docs/architecture.md": (r"\n## The engine\n.*", ""),
+    "docs/architecture.md": (r"\n## The engine\n.*", "\nThis copy has no engine. Only the ends of a few enums are for it.\n"),
 }
 PLAIN_README = """# {name}
 

@@ -27,8 +27,7 @@ public struct Validation {
     /// Reads a whole number. Returns nil when there is no text, or it is no such number.
     package mutating func number(_ text: String?, _ field: String, in range: ClosedRange<Int>) -> Int? {
         guard let text else { return nil }
-        if let number = Int(text), range.contains(number) { return number }
-        errors.append(FieldError(field, .notAWholeNumber(in: range)))
+        do { return try Int(typed: text, in: range) } catch { errors.append(FieldError(field, error)) }
         return nil
     }
 }

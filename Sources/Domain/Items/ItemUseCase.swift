@@ -14,7 +14,7 @@ public protocol ItemUseCase: Sendable {
     /// - Throws: `invalidInput`.
     func add(_ draft: ItemDraft, key: String) async throws(AppError) -> Item
     /// - Parameter base: The item as the user saw it. What they have not seen is never overwritten.
-    /// - Returns: The item as it is now.
+    /// - Returns: The item as it was saved, or `base` if there was nothing to save.
     /// - Throws: `invalidInput` or `conflict`.
     func edit(_ base: Item, with draft: ItemDraft) async throws(AppError) -> Item
     /// - Throws: `conflict` if the item has changed since `base`, or something refers to it.
@@ -74,7 +74,7 @@ public struct DefaultItemUseCase: ItemUseCase {
         guard draft.applied(to: current.fields).fields == current.fields else {
             throw base.conflict(between: fields, and: current.fields)
         }
-        return current
+        return base
     }
 
     public func delete(_ base: Item) async throws(AppError) { try await items.delete(base) }

@@ -74,6 +74,30 @@ struct ItemViewModelTests {
         #expect(items.items[0].fields.name == "Mine")
     }
 
+    @Test func aChangeThatAConflictDidNotShowIsNotTakenAsSeen() async {
+        let form = ItemFormViewModel(ConflictInName(items: items).useCase)
+        form.start(editing: .sample())
+        items.items[0] = .sample("1", name: "Theirs", cents: 5, version: 3)
+        form.draft.name = "Mine"
+        await form.submit()
+        #expect(form.base == .sample())
+    }
+
+    /// Its conflict names only the name, as if the price had changed a moment later.
+    private struct ConflictInName: ItemRepository {
+        let items: FakeItems
+        var useCase: any ItemUseCase { DefaultItemUseCase(items: self) }
+
+        func update(_ base: Item, to fields: ItemFields) throws(AppError) -> Item {
+            throw base.conflict(between: fields, and: .sample(name: "Theirs"))
+        }
+        func item(withID id: Item.ID) async throws(AppError) -> Snapshot<Item> { try await items.item(withID: id) }
+        func page(_ number: Int, of query: ItemQuery) throws(AppError) -> Snapshot<ItemPage> { throw .forbidden }
+        func add(_ fields: ItemFields, key: String) throws(AppError) -> Item { throw .forbidden }
+        func delete(_ base: Item) throws(AppError) { throw .forbidden }
+        func changes() -> AsyncStream<Void> { items.changes() }
+    }
+
     @Test func aWriteThatFailsAfterTheFormHasMovedOnKeepsItsDraft() async throws {
         let form = ItemFormViewModel(items.useCase)
         form.draft = ItemDraft(name: "Jug", price: "1")

@@ -1,5 +1,6 @@
 import Domain
 import Fakes
+import Terminal
 import Testing
 
 @MainActor
@@ -32,6 +33,31 @@ struct ItemCommandTests {
         _ = await shell.run("items add name=Jug price=1", "right", isPerson: true)
         #expect(shell.items.behaviour.calls.count == 2)
         #expect(Set(shell.items.behaviour.calls).count == 1)
+    }
+
+    @Test func retryInAnotherProcessDoesNotOverwriteWhatTheFailedEditHadNotSeen() async {
+        let other = OtherShell {
+            shell.items.items[0] = .sample("a", cents: 800, version: 2)
+            shell.items.behaviour.failure = .timedOut
+        }
+        #expect(await shell.run("items list", "elsewhere", "items edit a price=9", with: [other]).status == 8)
+        shell.items.behaviour.failure = nil
+        #expect(await shell.run("retry").status == 7)
+    }
+
+    @Test func someoneElsesChangeIsNotShownAsSaved() async {
+        let other = OtherShell { shell.items.items[0] = .sample("a", cents: 800, version: 2) }
+        let result = await shell.run(
+            "items list", "elsewhere", "items edit a name=Lamp", "items edit a price=9", with: [other])
+        #expect(result.screen.contains("Left “Lamp” as it is."))
+        #expect(result.status == 7)
+    }
+
+    /// `elsewhere` plays what happens between two commands.
+    private struct OtherShell: CommandGroup {
+        let topic = "Test"
+        let act: () -> Void
+        var commands: [Command] { [Command("elsewhere", [], "Acts.") { _ in act() }] }
     }
 
     @Test func aNoKeepsTheItem() async {

@@ -21,7 +21,7 @@ package struct OutboxCommands: CommandGroup {
             },
             Command(
                 "outbox retry", [number], "Send an entry again, with its key unchanged.", example: "outbox retry 1",
-                retryCheck: RetryCheck { context, _ in await isStillWaiting(context) }
+                retryCheck: RetryCheck(checksum: { _ in nil }) { context, _ in await isStillWaiting(context) }
             ) { context in
                 show(
                     try await settle(context) { outbox, number async throws(AppError) in try await outbox.retry(number)

@@ -71,7 +71,7 @@ package struct ItemCommands: CommandGroup {
         form.start(editing: base)
         try await submit(form, context)
         shown[id] = form.base
-        try show(.edited(from: base.fields), form, context)
+        try show(form.base == base ? .none : .edited(from: base.fields), form, context)
     }
 
     private func delete(_ context: Context) async throws {
@@ -81,7 +81,7 @@ package struct ItemCommands: CommandGroup {
         guard await context.confirmDeleting(base.fields.name) else {
             if Task.isCancelled { throw AppError.cancelled }
             return context.show(
-                ItemWriteView(item: base, write: .edited(from: base.fields), origin: try context.useCase(origin)))
+                ItemWriteView(item: base, write: .none, origin: try context.useCase(origin)))
         }
         let form = try form(context)
         form.start(editing: base)
@@ -111,13 +111,20 @@ package struct ItemCommands: CommandGroup {
         context.show(ItemWriteView(item: item, write: write, origin: try context.useCase(origin)))
     }
 
-    /// Keeps `retry` from undoing a change that was made after the failure.
+    /// Keeps `retry`, which may run in another process, from overwriting a change that the user has not seen.
     private var retryCheck: RetryCheck {
-        RetryCheck { context, failure in
+        RetryCheck { context in
+            try? context.shownItems()[Item.ID(context[.item] ?? "")]?.version
+        } allows: { context, failure in
             let id = Item.ID(context[.item] ?? "")
             do {
                 let current = try await context.useCase(items).item(withID: id).value
-                if current.updatedAt > failure.failedAt { throw AppError.conflict(.changedSinceFailure) }
+                let hasChanged =
+                    failure.checksum.map { $0 != current.version } ?? (current.updatedAt > failure.failedAt)
+                // An edit whose reply was lost may be that change itself. Running it again then writes nothing.
+                let isDone =
+                    draft(context) != ItemDraft() && draft(context).applied(to: current.fields).fields == current.fields
+                if hasChanged, !isDone { throw AppError.conflict(.changedSinceFailure) }
                 return true
             } catch AppError.notFound where context.invocation.command?.name == "items delete" {
                 context.show(Sentence(text: "That item is gone.", json: ItemWriteView.json(ofDeleted: id)))

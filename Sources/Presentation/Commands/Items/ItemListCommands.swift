@@ -75,7 +75,7 @@ package struct ItemListCommands: CommandGroup {
                 ItemListView(
                     page: page, query: query, isStale: snapshot.isStale, mode: context.shell.mode,
                     origin: try context.useCase(origin)))
-            try context.shownItems().note(page.items, withDescriptions: context.has(.json))
+            try context.shownItems().note(page.items, withEveryField: context.has(.json))
             try context.noteRows(page.items.map(\.id.text), of: "items")
             try context.notePage(number, hasMore: page.hasMore) { try await show(page: $0, of: query, $1) }
         }

@@ -46,6 +46,9 @@ struct ItemListView: View {
         Table.Column(heading: "TAGS", narrowest: 8),
     ]
 
+    /// The fields that the table shows, each under its name in capitals.
+    static let fields = columns.map { $0.heading.lowercased() }
+
     let page: ItemPage
     let query: ItemQuery
     let isStale: Bool
@@ -85,7 +88,7 @@ struct ItemListView: View {
 /// How a write ended.
 struct ItemWriteView: View {
     enum Write: Equatable {
-        case added, deleted
+        case none, added, deleted
         case edited(from: ItemFields)
     }
 
@@ -103,7 +106,7 @@ struct ItemWriteView: View {
         switch write {
         case .added: return [Text("Added", .green) + name + id]
         case .deleted: return [Text("Deleted", .green) + name]
-        case .edited(from: item.fields): return ["Left “\(item.fields.name)” as it is."]
+        case .none: return ["Left “\(item.fields.name)” as it is."]
         case .edited(let old):
             let changes = item.fields.changes(from: old).map {
                 Text("  " + change(of: $0.field, from: $0.old, to: $0.new))

@@ -13,11 +13,11 @@ final class ShownItems {
 
     var idsAndNames: [String] { items.values.flatMap { [$0.id.text, $0.fields.name] } }
 
-    /// A table leaves descriptions out, so a row does not count as seen if its description has changed.
-    func note(_ rows: [Item], withDescriptions: Bool) {
+    /// A table leaves some fields out, so a row does not count as seen if one of those has changed.
+    func note(_ rows: [Item], withEveryField: Bool) {
         for row in rows {
-            let hidesChange = items[row.id].map { $0.fields.description != row.fields.description } ?? false
-            if withDescriptions || !hidesChange { items[row.id] = row }
+            let changes = items[row.id].map { row.fields.changes(from: $0.fields) } ?? []
+            if withEveryField || changes.allSatisfy({ ItemListView.fields.contains($0.field) }) { items[row.id] = row }
         }
     }
 }

@@ -13,6 +13,8 @@ public final class ItemFormViewModel: FormViewModel<Item> {
     /// Tells this add from any other, so that it is saved only once however often it is sent.
     public private(set) var key = uniqueID()
     private let useCase: any ItemUseCase
+    /// Tells a write that ends whether the form has moved on to another item meanwhile.
+    @ObservationIgnored private var timesStarted = 0
 
     public init(_ useCase: any ItemUseCase) { self.useCase = useCase }
 
@@ -21,6 +23,7 @@ public final class ItemFormViewModel: FormViewModel<Item> {
     public func start(editing item: Item? = nil, key: String = uniqueID()) {
         base = item
         self.key = key
+        timesStarted += 1
         draft = ItemDraft()
         earlierDraft = nil
         // A write that is under way must still be able to say how it has ended.
@@ -54,24 +57,23 @@ public final class ItemFormViewModel: FormViewModel<Item> {
         }
     }
 
-    /// Each start has a key of its own, which tells a write that ends whether the form has moved on meanwhile.
     private func write(_ work: () async throws(AppError) -> Item) async {
-        let started = key
+        let started = timesStarted
         await submitOnce { [base, draft] () async throws(AppError) in
             earlierDraft = nil
             do throws(AppError) {
                 let saved = try await work()
-                if key == started { self.base = saved }
+                if timesStarted == started { self.base = saved }
                 // What was typed during the save stays.
-                if key == started, self.draft == draft { self.draft = ItemDraft() }
+                if timesStarted == started, self.draft == draft { self.draft = ItemDraft() }
                 return saved
             } catch {
                 let seen = await seenItem(after: error, base: base)
-                if key == started { self.base = seen } else { earlierDraft = draft }
+                if timesStarted == started { self.base = seen } else { earlierDraft = draft }
                 throw error
             }
         }
-        if key != started, state.failure == nil { setState(.idle) }
+        if timesStarted != started, state.failure == nil { setState(.idle) }
     }
 
     /// A conflict's message shows the other side's values. The user has now seen those, and the next write may replace them.
@@ -80,7 +82,7 @@ public final class ItemFormViewModel: FormViewModel<Item> {
         let latest = await Trail.$current.withValue(nil) { try? await useCase.item(withID: base.id).value }
         guard let latest else { return base }
         let isAllShown = latest.fields.changes(from: base.fields).allSatisfy { change in
-            clashes.allSatisfy { $0.field != change.field || $0.theirs == change.new }
+            clashes.contains { $0.field == change.field && $0.theirs == change.new }
         }
         return isAllShown ? latest : base
     }

@@ -49,7 +49,4 @@ package struct RetryCheck {
         self.allows = allows
     }
 
-    package init(allows: @escaping @MainActor (Context, RecordedFailure) async throws -> Bool) {
-        self.init(checksum: { _ in nil }, allows: allows)
-    }
 }

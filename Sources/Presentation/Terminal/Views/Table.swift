@@ -1,7 +1,7 @@
 /// Rows in columns that align by display width and fit the terminal.
 package struct Table {
     package struct Column {
-        let heading: String
+        package let heading: String
         /// How narrow it may be made. Nil keeps it whole, as an id or a price must be.
         package let narrowest: Int?
         package let isRightAligned: Bool

@@ -34,14 +34,14 @@ struct OfflineWriteTests {
         #expect(await server.items.map { "\($0.fields.name) \($0.fields.price)" } == ["Lamp 10.00", "Urn 6.00"])
     }
 
-    @Test func aConflictIsNotedForWhyAsDomainsOwn() async throws {
+    @Test func aConflictIsNotedForWhy() async throws {
         try await client.sync()
         await server.put(lamp.changed { $0.name = "Theirs" })
         let trail = Trail()
         _ = await Trail.$current.withValue(trail) {
             try? await client.inScript.edit("1", shown: lamp, ["name": "Mine"])
         }
-        #expect(trail.steps.map { "\($0.layer): \($0.made)" } == ["domain: conflict(.changedElsewhere)"])
+        #expect(trail.steps.map { "\($0.layer): \($0.made)" } == ["data: AppError.conflict(.changedElsewhere)"])
     }
 
     @Test func aScriptsWriteThatNeverLeftIsNotKept() async {
