@@ -22,11 +22,15 @@ public final class DemoServer: Sendable {
     private let events: Events
 
     /// Port 0 takes a free one. Several processes may use one folder at once.
-    public init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
+    public convenience init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
+        try self.init(folder: folder, port: port, mode: mode, collections: Collection.all)
+    }
+
+    init(folder: String, port: Int = 0, mode: Mode, collections: [Collection]) throws(Failure) {
         let store: Store
         let faults: Faults
         do {
-            store = try Store(folder: folder)
+            store = try Store(folder: folder, collections: collections)
             faults = try Faults(store: store, areStored: mode.key != nil)
         } catch { throw .storage(error) }
         events = Events(store: store, faults: faults)

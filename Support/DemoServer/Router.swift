@@ -47,7 +47,7 @@ struct Router: Sendable {
         let hasFaults = try faults.areSet()
         return try Batch.run(exchange, in: store) { part in
             if hasFaults, (try? faults.take(for: part)) != nil { return Problem(500, "A fault was set.").reply }
-            guard part.path.count <= 2, let collection = Collection.named(part.path[0]) else {
+            guard part.path.count <= 2, let collection = Collection.named(part.path[0], in: store.collections) else {
                 return Problem(404).reply
             }
             let records = RecordRoutes(store: store, collection: collection, id: part.path.last ?? "")
@@ -105,7 +105,7 @@ struct Router: Sendable {
         let isList = ["search", "feed"].contains(route.first)
         guard
             let collection = isList && route.count == 1
-                ? Collection.all.first : Collection.named(isList ? id : route.first ?? "")
+                ? store.collections.first : Collection.named(isList ? id : route.first ?? "", in: store.collections)
         else { return [:] }
         let lists = Lists(store: store, collection: collection)
         let records = RecordRoutes(store: store, collection: collection, id: id)

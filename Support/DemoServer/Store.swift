@@ -7,7 +7,10 @@ final class Store: Sendable {
     let epoch: String
     private let database: Guarded<Database>
 
-    init(folder: String) throws(StorageError) {
+    let collections: [Collection]
+
+    init(folder: String, collections: [Collection] = Collection.all) throws(StorageError) {
+        self.collections = collections
         let path = folder + "/server.sqlite"
         let database: Database
         do { database = try Database(path: path, migrations: Self.migrations) } catch {

@@ -83,7 +83,7 @@ struct CSVImportFile: ImportFile {
     /// Two stray quotes make one valid cell of all that lies between them. Only long text has lines of its own.
     private func hasRowsInOneCell(_ cells: [String], below header: Header) -> Bool {
         zip(cells, header.columns).contains { cell, column in
-            guard case .field(let field) = column, !field.isLongText, field.kind != .tags else { return false }
+            guard case .field(let field) = column, !field.isLongText, field.kind.storage != .list else { return false }
             return cell.lineBreaks > 0 && cell.utf8.contains(header.delimiter)
         }
     }

@@ -29,10 +29,12 @@ struct ColumnFinder {
     func column(headed heading: String, among all: some Sequence<String>) -> ExportColumn? {
         mapped.first { heading.isHeading($0.heading, among: all) }?.column ?? byOwnName.first { $0.name == heading }
             ?? byOwnName.first { $0.name.isHeading(heading) }
+            ?? byOwnName.first { column in column.formerName == heading && !all.contains(column.name) }
     }
 }
 
 extension ExportColumn {
+    var formerName: String? { if case .field(let field) = self { field.formerName } else { nil } }
     var kind: FieldKind? { if case .field(let field) = self { field.kind } else { nil } }
 }
 

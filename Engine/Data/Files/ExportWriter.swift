@@ -20,7 +20,7 @@ struct ExportWriter {
         delimiter = UInt8(ascii: format == .tsv ? "\t" : ",")
         self.columns = columns
         needsGuard = columns.map {
-            ![.origin, .createdAt, .updatedAt].contains($0) && $0.kind != .price && $0.kind != .wholeNumber
+            ![.origin, .createdAt, .updatedAt].contains($0) && $0.kind?.isNumber != true && $0.kind != .dateTime
         }
         if format == .excel { bytes = [0xEF, 0xBB, 0xBF] }
         if format != .json, format != .jsonl {
@@ -36,7 +36,7 @@ struct ExportWriter {
                 var text = columns[index].text(of: record, marks)
                 if needsGuard[index] {
                     text = SpreadsheetCell.guarding(text, forExcel: format == .excel)
-                } else if format == .excel, columns[index].kind == .wholeNumber {
+                } else if format == .excel, columns[index].kind?.isNumber == true, columns[index].kind != .price {
                     text = SpreadsheetCell.guardingNumber(forExcel: text)
                 }
                 let end = index == columns.count - 1 ? UInt8(ascii: "\n") : delimiter

@@ -31,13 +31,13 @@ struct JSONImportFile: ImportFile {
                 known.insert(column.name)
                 if !seen.insert(column.name).inserted {
                     row.errors.append(FieldError(column.name, .file(.repeatedColumn), row: row.number))
-                } else if let text = cell.text, column.kind == .tags || !cell.isList,
+                } else if let text = cell.text, column.kind?.storage == .list || !cell.isList,
                     column.kind == .yesOrNo || !cell.isFlag
                 {
                     // A JSON number's point is never a mark of thousands. More zeros make that plain.
                     row.set(
                         column,
-                        to: (column.kind == .price || column.kind == .wholeNumber) && cell.isNumber
+                        to: column.kind?.isNumber == true && cell.isNumber
                             && text.contains("." as Character)
                             ? text + "000" : text)
                 } else {

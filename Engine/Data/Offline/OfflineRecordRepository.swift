@@ -30,11 +30,9 @@ package final class OfflineRecordRepository: RecordRepository {
         // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
         // If the outbox cannot be read, storing the answer fails too, and that is reported.
         let hasUnsent = ((try? outbox.count()) ?? 0) > 0
-        let serverCanAnswer =
-            collection.server.capabilities.contains(.queries) && query.filters.allSatisfy(\.isSimple)
-            && Set(query.filters.map(\.field.name)).count == query.filters.count
+        let serverCanAnswer = collection.server.capabilities.contains(.queries) && query.isSimple
         if hasUnsent || query.pageSize == nil || !serverCanAnswer {
-            try await collection.refreshCopy()
+            try await refreshCopies(for: query)
             return Snapshot(try storedPage(of: query, at: position))
         }
         let page = try await collection.server.page(of: try outbox.withCurrentIDs(query), at: position).value
@@ -42,12 +40,20 @@ package final class OfflineRecordRepository: RecordRepository {
         return Snapshot(page)
     }
 
+    /// A sort by a reference needs the titles in the collection that it leads to.
+    private func refreshCopies(for query: RecordQuery) async throws(AppError) {
+        try await collection.refreshCopy()
+        for case let target? in query.sorts.map(\.field.target) where target != schema.name {
+            try await engine.collection(target.plural).refreshCopy()
+        }
+    }
+
     package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
         engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
     }
 
     package func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
-        if engine.mode != .always { try await collection.refreshCopy() }
+        if engine.mode != .always { try await refreshCopies(for: query) }
         try copy.requireEveryRecord()
         let query = try outbox.withCurrentIDs(query)
         let stream = RecordStream { [copy] body throws(AppError) in

@@ -19,7 +19,8 @@ enum OutboxRow {
 
     /// Which fields an edit writes, and on which version. Of a record's edits with one shape, the last hides the others.
     static func shape(of write: Write) -> SQLValue {
-        guard write.isEdit else { return .text(nil) }
+        // An edit of a set adds to the earlier ones, and hides none.
+        guard write.isEdit, !write.writtenFields.contains(where: \.isSet) else { return .text(nil) }
         return .text((write.writtenFields.map(\.name) + [String(write.base.version)]).joined(separator: " "))
     }
 
@@ -124,10 +125,10 @@ enum OutboxRow {
             let key = AnyKey(field.name)
             guard object.contains(key) else { return .unknown }
             guard try !object.decodeNil(forKey: key) else { return .empty }
-            switch field.kind {
-            case .wholeNumber, .price, .yesOrNo: return .number(try object.decode(Int.self, forKey: key))
-            case .tags: return .list(try object.strings(forKey: key))
-            case .text, .date, .choice, .reference: return .text(try object.decode(String.self, forKey: key))
+            switch field.kind.storage {
+            case .number: return .number(try object.decode(Int.self, forKey: key))
+            case .list: return .list(try object.strings(forKey: key))
+            case .text: return .text(try object.decode(String.self, forKey: key))
             }
         }
     }

@@ -31,7 +31,7 @@ final class RecordTable: Sendable {
         searchIndex = "search_" + schema.name.plural
         collection = .text(schema.name.plural)
         orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
-        sortedTexts = schema.fields.filter { $0.kind == .text && $0.isSortable }
+        sortedTexts = schema.fields.filter { $0.hasSortColumn }
         let read = Self.ownColumns + schema.fields.map(\.column)
         let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "hidden"]
         let mayBeSaved = """
@@ -63,7 +63,7 @@ final class RecordTable: Sendable {
                 if field.isSearched { texts.append(text) }
             case .list(let tags):
                 row.append(.blob(Self.fenced(tags)))
-                texts += tags
+                if field.isSearched { texts += tags }
             case .number(let number): row.append(.integer(number))
             case .empty: row.append(.text(nil))
             case .unknown: row.append(.blob([]))
@@ -78,10 +78,10 @@ final class RecordTable: Sendable {
     func record(from row: Rows) -> AnyRecord {
         let fields = FieldValues(schema) { field in
             let column = Int32(Self.ownColumns.count + field.index)
-            return switch (row.kind(column), field.kind) {
+            return switch (row.kind(column), field.kind.storage) {
             case (.null, _): .empty
             case (.blob, _): Self.tags(fencedIn: row.bytes(column))
-            case (_, .wholeNumber), (_, .price), (_, .yesOrNo): .number(row.integer(column))
+            case (_, .number): .number(row.integer(column))
             default: .text(row.text(column))
             }
         }
@@ -115,7 +115,8 @@ final class RecordTable: Sendable {
 }
 
 extension FieldInfo {
-    var column: String { "f_" + name }
-    /// A text sorts by a folded copy of itself.
-    var sortColumn: String { kind == .text ? "sort_" + name : column }
+    var column: String { isOwnTime ? name : "f_" + name }
+    /// A short text sorts by a folded copy of itself.
+    var hasSortColumn: Bool { kind == .text && !isLongText }
+    var sortColumn: String { hasSortColumn ? "sort_" + name : column }
 }

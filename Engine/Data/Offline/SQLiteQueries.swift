@@ -46,8 +46,23 @@ extension SQLiteStoredCopy {
     }
 
     private func order(of query: RecordQuery) -> String {
-        let column = if case .field(let field) = query.order { field.sortColumn } else { query.order.name }
-        return "\(column) \(query.isDescending ? "DESC" : "ASC"), \(table.orderOfIDs)"
+        (query.sorts.map { sortKey(of: $0.field) + ($0.isDescending ? " DESC" : "") } + [table.orderOfIDs]).joined(
+            separator: ", ")
+    }
+
+    /// A reference sorts by its record's title, and a set of them by the first of their titles.
+    private func sortKey(of field: FieldInfo) -> String {
+        let own = "\(table.name).\(field.column)"
+        guard let others = account.tables.first(where: { $0.schema.name == field.target }),
+            let title = others.schema.titleField
+        else {
+            return field.kind == .tags ? "folded(tag_list(\(own)))" : field.sortColumn
+        }
+        let ids = field.isSet ? "json_each(tag_list(\(own)))" : "(SELECT \(own) AS value)"
+        return """
+            (SELECT min(other.\(title.sortColumn)) FROM \(ids) AS one, \(others.name) AS other WHERE NOT other.hidden
+                AND other.id = coalesce((SELECT id FROM local_ids WHERE local_id = one.value), one.value))
+            """
     }
 
     /// Indexing costs more than storing, so it is put off until a sync asks for it.
@@ -100,6 +115,10 @@ extension Database {
     /// Lets a query compare texts as Domain does.
     func defineComparisons() throws(StorageError) {
         try define("even_spaces", arguments: 1) { .text(String(decoding: $0[0], as: UTF8.self).evenlySpaced) }
+        try define("tag_list", arguments: 1) { arguments in
+            .text(
+                RecordTable.tags(fencedIn: arguments[0]).list.flatMap { $0.isEmpty ? nil : JSONValue.strings($0).text })
+        }
         try define("has_tag", arguments: 2) { arguments in
             let wanted = String(decoding: arguments[1], as: UTF8.self)
             return .flag(RecordTable.tags(fencedIn: arguments[0]).list?.contains(where: wanted.isSameTag) == true)
@@ -113,16 +132,26 @@ extension Filter {
         let column = field.column
         let text = (value.text ?? "").evenlySpaced
         let sign = comparison == .equal || comparison == .notEqual ? "IS" : comparison.rawValue
-        let folded = field.kind == .text && field.isSortable ? "coalesce(\(field.sortColumn), '')" : "folded(\(column))"
+        let folded = field.hasSortColumn ? "coalesce(\(field.sortColumn), '')" : "folded(\(column))"
         let test: (sql: String, argument: SQLValue) =
             switch field.kind {
             case _ where comparison == .contains: ("instr(even_spaces(\(folded)), ?)", .text(text.folded))
             case .text: ("even_spaces(\(folded)) \(sign) ?", .text(text.folded))
-            case .tags where text.isEmpty: ("coalesce(\(column), x'ff') IS ?", .blob(RecordTable.fenced([])))
+            case _ where field.kind.storage == .list && text.isEmpty:
+                ("coalesce(\(column), x'ff') IS ?", .blob(RecordTable.fenced([])))
             case .tags: ("has_tag(\(column), ?)", .text(text))
             // A pending row may still hold the local id of a record that has been sent since.
             case .reference:
                 ("coalesce((SELECT id FROM local_ids WHERE local_id = \(column)), \(column)) IS ?", .text(value.text))
+            case .references:
+                (
+                    """
+                    EXISTS (SELECT 1 FROM json_each(tag_list(\(column))) AS one
+                        WHERE coalesce((SELECT id FROM local_ids WHERE local_id = one.value), one.value) = ?)
+                    """, .text(value.text)
+                )
+            case _ where end != nil:
+                ("coalesce(\(column) >= ? AND \(column) < \(end ?? 0), 0)", .integer(value.number ?? 0))
             default: ("\(column) \(sign) ?", value.number.map(SQLValue.integer) ?? .text(value.text))
             }
         return ("(\(column) IS NOT x'' AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql)))", test.argument)

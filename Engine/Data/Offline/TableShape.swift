@@ -36,21 +36,30 @@ extension RecordTable {
         for column in added { try database.execute("ALTER TABLE \(name) ADD \(column) DEFAULT x''") }
 
         let earlier = try earlierFields(in: database)
+        let renamed = schema.fields.filter { earlier?.newNames.values.contains($0.name) == true }
+        for field in renamed { try moveValues(of: field, among: present, in: database) }
         // A field that is back after a build without it has a column, but no values that can be trusted.
         var changed: [FieldInfo] = []
         for field in schema.fields {
             if let earlier, try !holdsValues(of: field, under: earlier, in: database) { changed.append(field) }
         }
         for field in changed { try database.execute("UPDATE \(name) SET \(field.column) = x''") }
-        if let earlier, !changed.isEmpty || earlier.kinds.count != schema.fields.count {
+        if let earlier, !changed.isEmpty || !renamed.isEmpty || earlier.kinds.count != schema.fields.count {
             try strandWrites(madeUnder: earlier, in: database)
         }
         try database.run(
             "INSERT INTO copies (collection, fields, kinds) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET fields = ?2, kinds = ?3",
             [collection, .text(fieldList), .text(kindList)])
-        guard !changed.isEmpty || !added.isEmpty else { return }
+        guard !changed.isEmpty || earlier == nil && !added.isEmpty else { return }
         try database.run(
             "UPDATE copies SET complete = 0, must_restart = cursor NOT NULL WHERE collection = ?", [collection])
+    }
+
+    private func moveValues(of field: FieldInfo, among columns: [String], in database: Database) throws(StorageError) {
+        guard let old = field.formerName else { return }
+        let sortKey =
+            field.hasSortColumn && columns.contains("sort_" + old) ? ", \(field.sortColumn) = sort_\(old)" : ""
+        try database.execute("UPDATE \(name) SET \(field.column) = f_\(old)\(sortKey)")
     }
 
     /// Nil if no build has stored this collection's fields.
@@ -98,21 +107,40 @@ extension RecordTable {
 
 /// The fields of the build that last opened the store.
 private struct EarlierFields {
-    /// By name. A kind is empty where it was not stored.
+    /// By the name that each has now. A kind is empty where it was not stored.
     let kinds: [String: String]
+    /// By the earlier name of each field that has been renamed.
+    let newNames: [String: String]
     let now: Schema
+
+    init(kinds: [String: String], now: Schema) {
+        var newNames: [String: String] = [:]
+        for field in now.fields where kinds[field.name] == nil {
+            if let old = field.formerName, kinds[old] != nil { newNames[old] = field.name }
+        }
+        self.kinds = Dictionary(kinds.map { (newNames[$0] ?? $0, $1) }) { first, _ in first }
+        self.newNames = newNames
+        self.now = now
+    }
+
+    private func renamed(_ values: JSONValue?) -> [String: JSONValue] {
+        Dictionary((values?.object ?? [:]).map { (newNames[$0] ?? $0, $1) }) { first, _ in first }
+    }
 
     func fitted(write json: JSONValue) -> JSONValue {
         var write = json.object
-        let before = write["base"]?.object["fields"]?.object ?? [:]
+        let before = renamed(write["base"]?.object["fields"])
         let isCreate = write["operation"]?.text == #""create""#
-        var stranded = write["stranded"]?.object ?? [:]
-        for (name, value) in isCreate ? before : write["mine"]?.object ?? [:] where !fits(value, in: name) {
+        var stranded = renamed(write["stranded"])
+        for (name, value) in isCreate ? before : renamed(write["mine"]) where !fits(value, in: name) {
             let text = text(of: value, in: name)
             if isCreate ? !text.isEmpty : value.text != before[name]?.text { stranded[name] = .string(text) }
         }
         write["base"] = write["base"].map(fitted(record:))
         write["mine"] = write["mine"].map(fitted(values:))
+        if case .array(let names) = write["computed"] {
+            write["computed"] = .strings(names.map { text(of: $0, in: "") }.map { newNames[$0] ?? $0 })
+        }
         write["stranded"] = stranded.isEmpty ? nil : .object(stranded)
         return .object(write)
     }
@@ -123,12 +151,12 @@ private struct EarlierFields {
         return .object(record)
     }
 
-    private func fitted(values: JSONValue) -> JSONValue { .object(values.object.filter { fits($1, in: $0) }) }
+    private func fitted(values: JSONValue) -> JSONValue { .object(renamed(values).filter { fits($1, in: $0) }) }
 
     private func fits(_ value: JSONValue, in name: String) -> Bool {
         guard let field = now.field(name), let kind = kinds[name] else { return false }
         if kind == field.storedKind { return true }
-        guard kind.isEmpty || kind.hasPrefix("choice") && field.choices != nil else { return false }
+        guard !field.isReadOnly, kind.isEmpty || kind.hasPrefix("choice") && field.choices != nil else { return false }
         switch value {
         case .string(nil): return field.isOptional
         case .string(let text?):
@@ -143,9 +171,8 @@ private struct EarlierFields {
         switch (value, kinds[name]) {
         case (.string(let text), _): text ?? ""
         case (.array(let tags), _): TagList.text(of: tags.map { text(of: $0, in: name) })
-        case (_, "price"): Int(value.text).flatMap(Price.init(cents:))?.description ?? value.text
-        case (_, "bool"): value.text == "0" ? "no" : "yes"
-        default: value.text
+        case (_, let kind):
+            Int(value.text).flatMap { FieldKind(ofNumberStoredAs: kind ?? "")?.text(of: .number($0)) } ?? value.text
         }
     }
 }
@@ -155,25 +182,16 @@ extension JSONValue {
 }
 
 extension FieldInfo {
-    /// These names are part of the stored format.
+    /// These names are part of the stored format. A field that becomes read-only must not keep a queued value in silence.
     fileprivate var storedKind: String {
-        switch kind {
-        case .text: "text"
-        case .wholeNumber: "int"
-        case .price: "price"
-        case .yesOrNo: "bool"
-        case .date: "date"
-        case .tags: "tags"
-        case .choice(let choices): keepsOtherChoices ? "choice" : "choice:\(choices.sorted().checksum)"
-        case .reference(let target): "ref:" + target.plural
-        }
+        (keepsOtherChoices ? "choice" : isCustom ? "custom" : kind.storedName) + (isReadOnly ? "!" : "")
     }
 
     fileprivate var sqlType: String {
-        switch kind {
-        case .wholeNumber, .price, .yesOrNo: "integer"
-        case .tags: "blob"
-        case .text, .date, .choice, .reference: "text"
+        switch kind.storage {
+        case .number: "integer"
+        case .list: "blob"
+        case .text: "text"
         }
     }
 }

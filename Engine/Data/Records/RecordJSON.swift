@@ -32,7 +32,9 @@ package struct RecordJSON: Sendable {
         schema = collection.schema
         self.spelling = spelling
         keys = schema.fields.map {
-            AnyKey(collection.wireNames[$0.name] ?? $0.name + ($0.target == nil ? "" : spelling.referenceSuffix))
+            AnyKey(
+                collection.wireNames[$0.name] ?? $0.name
+                    + ($0.target == nil || $0.isSet ? "" : spelling.referenceSuffix))
         }
     }
 
@@ -44,6 +46,10 @@ package struct RecordJSON: Sendable {
             let value = write.mine?[field] ?? .empty
             // A new record leaves out what it does not have.
             if write.isCreate, value == .empty || value == .text("") { continue }
+            if field.isSet, value == .empty {
+                members[key(for: field)] = .strings([])
+                continue
+            }
             members[key(for: field)] =
                 field.kind == .text && (value.text ?? "").isEmpty ? .string(spelling.emptyText) : field.json(value)
         }
@@ -84,48 +90,39 @@ package struct RecordJSON: Sendable {
         guard let value = try spelledValue(of: field, at: key, in: object) else {
             throw try object.superDecoder(forKey: key).unusableValue
         }
-        return value == .text("") ? field.cleared : value
+        return value == .text("") || value == .list([]) && field.isSet ? field.cleared : value
     }
 
     /// Nil for a value of the right type that the field cannot hold.
     private func spelledValue(of field: FieldInfo, at key: AnyKey, in object: KeyedDecodingContainer<AnyKey>) throws
         -> FieldValue?
     {
-        switch field.kind {
-        case .text: return .text(try object.decode(String.self, forKey: key))
-        case .wholeNumber: return .number(try object.decode(Int.self, forKey: key))
-        case .yesOrNo: return try object.decode(Bool.self, forKey: key).fieldValue
-        case .tags: return .list(try object.strings(forKey: key))
-        case .reference: return .text(try object.id(forKey: key))
-        case .date:
-            // A server with no type for a day keeps it as its midnight.
-            let text = try object.decode(String.self, forKey: key)
-            if text.isEmpty, field.isOptional { return .empty }
-            return CalendarDate(text.hasSuffix("00:00:00.000Z") ? String(text.prefix(10)) : text)?.fieldValue
-        case .choice(let choices):
-            let text = try object.decode(String.self, forKey: key)
-            if text.isEmpty, !field.isRequired { return field.cleared }
-            return field.keepsOtherChoices || choices.contains(text) ? .text(text) : nil
-        case .price:
+        switch field.kind.jsonShape {
+        case .integer: return .number(try object.decode(Int.self, forKey: key))
+        case .flag: return try object.decode(Bool.self, forKey: key).fieldValue
+        case .strings where field.isSet:
+            return field.kind.value(list: try object.decode([WireID].self, forKey: key).map(\.value))
+        case .strings: return .list(try object.strings(forKey: key))
+        case .string where field.target != nil: return .text(try object.id(forKey: key))
+        case .string: return field.value(written: try object.decode(String.self, forKey: key))
+        case .numeral:
             // A number is read as `Decimal`, which is exact where `Double` is not.
             let text =
                 try (try? object.decode(String.self, forKey: key))
                 ?? object.decode(Decimal.self, forKey: key).description
-            return try? Price(decimal: text).fieldValue
+            return field.value(written: text)
         }
     }
 }
 
 extension FieldInfo {
-    /// A value as JSON. A price is a string, so that it stays exact.
     func json(_ value: FieldValue) -> JSONValue {
-        switch value {
-        case .text(let text): .string(text)
-        case .number where kind == .price: .string(text(of: value))
-        case .number(let number) where kind == .yesOrNo: .bool(number != 0)
-        case .number(let number): .integer(number)
-        case .list(let tags): .strings(tags)
-        case .empty, .unknown: .null
+        switch (value, kind.jsonShape) {
+        case (.empty, _), (.unknown, _): .null
+        case (.list(let list), _): .strings(list)
+        case (.number(let number), .integer): .integer(number)
+        case (.number(let number), .flag): .bool(number != 0)
+        case (.text, _), (.number, _): .string(text(of: value))
         }
     }
 }

@@ -24,9 +24,9 @@ extension ReferenceBackend: RecordEndpoints {
                 )
             )
         }
-        if query.order != .createdAt || query.isDescending {
-            let key = if case .field(let field) = query.order { json.key(for: field) } else { query.order.name }
-            endpoint.query.append(("sort", (query.isDescending ? "-" : "") + key))
+        if let sort = query.sorts.first, sort != RecordQuery.Sort(.createdAt) {
+            let key = sort.field.isOwnTime ? sort.field.name : json.key(for: sort.field)
+            endpoint.query.append(("sort", (sort.isDescending ? "-" : "") + key))
         }
         return endpoint
     }

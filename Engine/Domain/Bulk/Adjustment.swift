@@ -20,24 +20,32 @@ public struct Adjustment: Equatable, Sendable {
         self.init(set: input.filter { !Self.isStep($0.key) }, add: steps("+"), subtract: steps("-"))
     }
 
+    /// The reverse of `init(_:)`.
+    var input: RecordInput {
+        var input = set
+        for (name, text) in add { input[name + "+"] = text }
+        for (name, text) in subtract { input[name + "-"] = text }
+        return input
+    }
+
     static func isStep(_ name: String) -> Bool {
         name.utf8.last == UInt8(ascii: "+") || name.utf8.last == UInt8(ascii: "-")
     }
 
-    /// Tags are a set, so adding one twice is the same as adding it once.
+    /// Tags and references are sets, so adding one twice is the same as adding it once.
     func computedFields(in schema: Schema) -> Set<String> {
-        Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind != .tags })
+        Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind.storage != .list })
     }
 }
 
 extension FieldInfo {
-    public var isAdjustable: Bool { [.price, .wholeNumber, .tags].contains(kind) }
+    public var isAdjustable: Bool { !isReadOnly && (kind.isNumber || kind.storage == .list) }
 }
 
 /// An adjustment that has been read once, for any number of records.
 struct ParsedAdjustment {
     private enum Step {
-        /// In cents, for a price.
+        /// In the units that the field is stored in.
         case amount(Int)
         /// In millionths of a percent.
         case share(Int)
@@ -71,7 +79,7 @@ struct ParsedAdjustment {
         var input = set
         var values = current
         for (field, step) in steps where current[field] != .unknown {
-            guard let value = Self.value(values[field], after: step) else { continue }
+            guard let value = Self.value(values[field], after: step, unit: field.kind.unit) else { continue }
             if field.kind == .price, Price(fieldValue: value) == nil {
                 return (current, [FieldError(field.name, .priceOutOfRange)])
             }
@@ -83,13 +91,14 @@ struct ParsedAdjustment {
 
     private static func step(_ text: String, sign: Int, for field: FieldInfo) throws(ValidationError) -> Step {
         guard !text.isEmpty else { throw .required }
-        guard field.kind == .tags || !text.hasPrefix("-") else { throw .input(.notAnAmount) }
-        if field.kind == .tags {
+        if field.kind.storage == .list {
             return sign > 0 ? .addTags(TagList.tags(in: text)) : .removeTags(TagList.tags(in: text))
         }
+        guard !text.hasPrefix("-") else { throw .input(.notAnAmount) }
         if text.hasSuffix("%") { return .share(sign * (try share(String(text.dropLast())))) }
-        if field.kind == .price { return .amount(sign * (try Price(typed: text)).cents) }
-        return .amount(sign * (try Int(typed: text, in: 0...FieldInfo.anyWholeNumber.upperBound)))
+        let amount = try field.kind.value(typed: text, maximum: 0, range: 0...FieldInfo.anyWholeNumber.upperBound)
+        guard let number = amount.number, number >= 0 else { throw .input(.notAnAmount) }
+        return .amount(sign * number)
     }
 
     /// A lone point is its decimal mark.
@@ -104,7 +113,7 @@ struct ParsedAdjustment {
         return share
     }
 
-    private static func value(_ old: FieldValue, after step: Step) -> FieldValue? {
+    private static func value(_ old: FieldValue, after step: Step, unit: Int) -> FieldValue? {
         switch step {
         case .addTags(let tags):
             return .list((old.list ?? []) + tags.filter { old.list?.contains(where: $0.isSameTag) != true })
@@ -115,7 +124,8 @@ struct ParsedAdjustment {
             // The result rounds half up, away from zero.
             let whole: Int128 = 100_000_000
             let exact = Int128(number) * (whole + Int128(share))
-            return .number(Int(clamping: (exact + whole / 2 * exact.signum()) / whole))
+            let divisor = whole * Int128(unit)
+            return .number(Int(clamping: (exact + divisor / 2 * exact.signum()) / divisor * Int128(unit)))
         }
     }
 }

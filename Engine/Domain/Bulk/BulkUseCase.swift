@@ -91,8 +91,8 @@ public struct DefaultBulkUseCase: BulkUseCase {
             of: collection, and: related, mustBeComplete: needsEveryRecord, waitsOutOutage: true)
         try engine.requireNoUnfinishedJob(orEarlier: basis.source == .server ? request.jobName(in: schema) : nil)
 
-        let references = References(inCopiesOf: engine)
-        if let typed = adjustment?.set { adjustment?.set = try await references.resolved(typed, in: schema) }
+        let references = ReferenceLookup(inCopiesOf: engine)
+        if let typed = adjustment?.input { adjustment = Adjustment(try await references.resolved(typed, in: schema)) }
         var plan = BulkPlan(
             request: request, basis: basis, query: try await references.resolved(query), adjustment: adjustment)
         try fill(&plan) { _ in }
@@ -137,8 +137,11 @@ public struct DefaultBulkUseCase: BulkUseCase {
         let inUse = adjustment == nil ? try engine.idsInUse(among: ids, of: collection) : []
         for (index, id) in ids.enumerated() {
             try engine.noteChecked(index, of: ids.count)
-            guard let record = try collection.copy.record(withID: id) else {
+            guard var record = try collection.copy.record(withID: id) else {
                 throw .notFound(.record(request.collection.singular, id: id))
+            }
+            for (field, _, id) in record.fields.references {
+                record.fields.replaceReference(id, with: try engine.outbox.currentID(for: id), in: field)
             }
             let result = adjustment?.apply(to: record.fields)
             errors.add(result?.errors ?? [], of: record)

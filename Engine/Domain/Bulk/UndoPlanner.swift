@@ -128,8 +128,11 @@ extension SentWrite {
             return (nil, UndoPlan.LeftAlone(title: current.title, fields: [], isInUse: isInUse))
         case (let mine?, let current?):
             let changed = write.writtenFields.filter { old.fields[$0].isKnownToDiffer(from: current.fields[$0]) }
-            let theirs = isUntouched ? [] : changed.filter { current.fields[$0] != mine[$0] }
-            let back = current.fields.taking(changed.filter { !theirs.contains($0) }, from: old.fields)
+            let theirs = isUntouched ? [] : changed.filter { !$0.isSet && current.fields[$0] != mine[$0] }
+            var saved = old
+            saved.fields = mine
+            let back = Write.edit(saved, to: old.fields).applied(
+                to: current.fields, only: changed.filter { !theirs.contains($0) })
             return (
                 .edit(current, to: back),
                 theirs.isEmpty ? nil : UndoPlan.LeftAlone(title: current.title, fields: theirs.map(\.name))

@@ -73,7 +73,7 @@ public struct DefaultExportUseCase: ExportUseCase {
             query.filters.contains { $0.field.target == target.schema.name }
         }
         let source = try await engine.latestCopy(of: collection, and: targets).source
-        let filters = try await References(inCopiesOf: engine).resolved(query).filters
+        let filters = try await ReferenceLookup(inCopiesOf: engine).resolved(query).filters
         try collection.copy.requireEveryRecord()
         var report = ExportReport(
             collection: collection.schema.name, format: format, source: source, unsent: try engine.outbox.count(),

@@ -6,7 +6,7 @@ struct FileSurvey {
     private let decimalMarks: [String: Set<Character>]
 
     init(_ file: any ImportFile, schema: Schema) throws(AppError) {
-        let numbers = schema.fields.filter { $0.kind == .price || $0.kind == .wholeNumber }
+        let numbers = schema.fields.filter(\.kind.isNumber)
         var marks: [String: Set<Character>] = [:]
         columns = try file.forEachRow { row in
             for field in numbers {

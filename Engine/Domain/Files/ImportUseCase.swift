@@ -134,7 +134,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         throws(AppError) -> [(heading: String, meant: String)]
     {
         guard !columns.ignored.isEmpty else { return [] }
-        let absent = (schema.fields.map(\.name) + ["version", "origin"]).filter {
+        let absent = (schema.editableFields.map(\.name) + ["version", "origin"]).filter {
             !columns.known.contains($0) && plan.options.fixed[$0] == nil
         }
         let defaulted = plan.added == 0 ? [] : absent.compactMap(schema.field).filter { !$0.canBeEmpty }

@@ -35,13 +35,14 @@ struct RowReader {
         for field in schema.fields {
             guard let text = input[field.name] else { continue }
             // A spreadsheet rewrites the line breaks inside a cell, which is no edit.
-            if let current, text.lines == current.text(of: field).lines, field.target == nil || !isForeign(row) {
+            let isSame = current.map { text.lines == $0.text(of: field).lines } == true
+            if field.isReadOnly || isSame && (field.target == nil || !isForeign(row)) {
                 input[field.name] = nil
-            } else if let target = field.target, !text.trimmed.isEmpty {
-                switch try reference(
-                    text.trimmed, to: target, in: options.fixed[field.name] == nil ? row : ImportRow(number: 0))
+            } else if field.target != nil {
+                switch try references(
+                    text, in: field, of: options.fixed[field.name] == nil ? row : ImportRow(number: 0))
                 {
-                case .success(let id): input[field.name] = id
+                case .success(let ids): input[field.name] = ids
                 case .failure(let reason): errors.append(FieldError(field.name, reason))
                 }
             }
@@ -60,10 +61,10 @@ struct RowReader {
 
     /// A cell as a record would show it, so that 7.5 finds 7.50.
     mutating func spelled(_ field: FieldInfo, of row: ImportRow) throws(AppError) -> String? {
-        guard let text = row.input[field.name], field.kind != .text, !text.trimmed.isEmpty else {
+        guard let text = row.input[field.name], field.kind != .text || field.isCustom, !text.trimmed.isEmpty else {
             return row.input[field.name]
         }
-        if let target = field.target { return try? reference(text.trimmed, to: target, in: row).get() }
+        if field.target != nil { return try? references(text, in: field, of: row).get() }
         do { return field.text(of: try field.value(of: text)) } catch {
             let clear = try mended(text, in: field.name, after: error)
             return clear.flatMap { try? field.value(of: $0) }.map(field.text) ?? text
@@ -74,6 +75,20 @@ struct RowReader {
     mutating func requireColumn(for field: FieldInfo, of row: ImportRow) throws(AppError) {
         guard row.input[field.name] == nil, try !surveyed().columns.known.contains(field.name) else { return }
         throw .invalid(field.name, .file(.missingColumn))
+    }
+
+    /// A cell with an id for each of its references.
+    private mutating func references(_ cell: String, in field: FieldInfo, of row: ImportRow) throws(AppError)
+        -> ReferenceResolver.Resolution
+    {
+        guard let target = field.target else { return .success(cell) }
+        var ids: [String] = []
+        for text in field.parts(of: cell) {
+            let found = try reference(text, to: target, in: row)
+            guard case .success(let id) = found else { return found }
+            ids.append(id)
+        }
+        return .success(field.text(joining: ids.sorted()))
     }
 
     /// An exported id follows its record to wherever an import has put that since.
@@ -104,7 +119,9 @@ struct RowReader {
             // A price with three decimals is rare enough that only --round makes it the likelier reading.
             return options.rounds ? (try? Price(decimal: clear, rounds: true))?.description : nil
         case .tooManyDecimals where options.rounds: return (try? Price(typed: text, rounds: true))?.description
-        default: return nil
+        default:
+            guard case .ambiguousComma = fault.inputFault else { return nil }
+            return try surveyed().clarified(text, in: field)
         }
     }
 

@@ -34,5 +34,7 @@ struct UnclaimedRecords {
 
     mutating func claim(_ id: String) { identities[id] = nil }
 
-    private static func checksum(of values: FieldValues) -> Int { values.schema.fields.map(values.text).checksum }
+    private static func checksum(of values: FieldValues) -> Int {
+        values.schema.editableFields.map(values.text).checksum
+    }
 }

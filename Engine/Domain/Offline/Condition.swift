@@ -29,45 +29,44 @@ public struct Condition {
         return words.indices.dropLast().contains { index in
             guard ["or", "and", "||", "&&"].contains(words[index].lowercased()) else { return false }
             let next = Condition(words[(index + 1)...].prefix(2).joined(separator: " "))
-            return next.flatMap { schema.field($0.name) } != nil
+            return schema.filterableFields.contains { $0.name == next?.name }
         }
     }
 
-    /// A list of tags stands for one filter a tag.
+    /// A list stands for one filter a member.
     fileprivate func filters(on field: FieldInfo) throws(ValidationError) -> [Filter] {
-        guard field.comparisons.contains(comparison) else {
-            throw .input(.notAComparison(field.comparisons.map(\.rawValue)))
-        }
         // As in `==`, `=>` and `<>`, which would otherwise quietly match nothing.
-        guard comparison == .contains || value.first.map("=<>".contains) != true else {
-            throw .input(.notAComparison(field.comparisons.map(\.rawValue)))
+        let hasSecondSign = comparison != .contains && value.first.map("=<>".contains) == true
+        guard field.kind.comparisons.contains(comparison), !hasSecondSign else {
+            throw .input(.notAComparison(field.kind.comparisons.map(\.rawValue)))
         }
-        if field.kind == .tags, comparison != .contains, !value.isEmpty {
-            let tags = TagList.tags(in: value)
-            guard !tags.isEmpty else { throw .required }
-            return tags.map { Filter(field: field, comparison: comparison, value: .text($0)) }
-        }
-        let parsed: FieldValue
-        if value.isEmpty {
+        func filter(_ value: FieldValue) -> Filter { Filter(field: field, comparison: comparison, value: value) }
+        guard !value.isEmpty else {
             guard field.canBeEmpty, comparison == .equal || comparison == .notEqual else { throw .required }
-            parsed = field.isSearched ? .text("") : .empty
-        } else if field.kind == .wholeNumber {
-            // As in `quantity>0`, a bound need not be a value that the field could hold.
-            parsed = .number(try Int(typed: value, in: FieldInfo.anyWholeNumber))
-        } else {
-            parsed = field.isSearched || comparison == .contains ? .text(value) : try field.value(of: value)
+            return [filter(field.isSearched || field.isSet ? .text("") : .empty)]
         }
-        return [Filter(field: field, comparison: comparison, value: parsed)]
+        if comparison == .contains || field.kind == .text && !field.isCustom { return [filter(.text(value))] }
+        if field.kind.storage == .list {
+            let members = TagList.tags(in: value)
+            guard !members.isEmpty else { throw .required }
+            return members.map { filter(.text($0)) }
+        }
+        if field.kind == .dateTime, let day = LocalTime().day(value) { return [dayFilter(on: field, during: day)] }
+        if field.isCustom, let reader = field.reader { return [filter(try reader(value))] }
+        // As in `quantity>0`, a bound need not be a value that the field could hold.
+        return [
+            filter(try field.kind.value(typed: value, maximum: FieldInfo.shortText, range: FieldInfo.anyWholeNumber))
+        ]
     }
-}
 
-extension FieldInfo {
-    fileprivate var comparisons: [Filter.Comparison] {
-        switch kind {
-        case .text: [.equal, .notEqual, .less, .atMost, .greater, .atLeast, .contains]
-        case .wholeNumber, .price, .date: [.equal, .notEqual, .less, .atMost, .greater, .atLeast]
-        case .tags, .choice: [.equal, .notEqual, .contains]
-        case .yesOrNo, .reference: [.equal, .notEqual]
+    /// A bare date means that whole day.
+    private func dayFilter(on field: FieldInfo, during day: Range<Timestamp>) -> Filter {
+        let (start, end) = (day.lowerBound.microseconds, day.upperBound.microseconds)
+        return switch comparison {
+        case .less, .atLeast: Filter(field: field, comparison: comparison, value: .number(start))
+        case .atMost: Filter(field: field, comparison: .less, value: .number(end))
+        case .greater: Filter(field: field, comparison: .atLeast, value: .number(end))
+        case .equal, .notEqual, .contains: Filter(field: field, comparison: comparison, value: .number(start), end: end)
         }
     }
 }
@@ -81,10 +80,9 @@ extension Validation {
                 add([FieldError("where", .input(.notAComparison(Filter.Comparison.allCases.map(\.rawValue))))])
                 continue
             }
-            guard let field = schema.field(condition.name) else {
-                add([
-                    FieldError(condition.name.isEmpty ? "where" : condition.name, .notOneOf(schema.fields.map(\.name)))
-                ])
+            guard let field = schema.filterableFields.first(where: { $0.name == condition.name }) else {
+                let names = schema.filterableFields.map(\.name)
+                add([FieldError(condition.name.isEmpty ? "where" : condition.name, .notOneOf(names))])
                 continue
             }
             require(!condition.joinsAnother(in: schema), "where", else: .input(.joinedConditions))
@@ -96,6 +94,8 @@ extension Validation {
 }
 
 extension Schema {
+    /// What a condition can be about.
+    public var filterableFields: [FieldInfo] { fields + [.createdAt, .updatedAt] }
     /// - Throws: `invalidInput`.
     func filters(_ conditions: [String]) throws(AppError) -> [Filter] {
         var filters: [Filter] = []

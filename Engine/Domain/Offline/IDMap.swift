@@ -37,11 +37,12 @@ extension IDMap {
     public func withCurrentIDs(_ old: Write) throws(AppError) -> Write {
         var write = old
         for (field, target, id) in old.base.fields.references {
-            write.base.fields[field] = .text(try write.noteReferent(current(RecordIdentity(id)), in: target))
+            let current = try write.noteReferent(current(RecordIdentity(id)), in: target)
+            write.base.fields.replaceReference(id, with: current, in: field)
         }
         for (field, target, id) in old.mine?.references ?? [] {
             let current = try write.noteReferent(current(RecordIdentity(id)), in: target)
-            write.mine?[field] = .text(current)
+            write.mine?.replaceReference(id, with: current, in: field)
         }
         guard !write.isCreate, case let saved = try current(write.base.identity), saved.id != write.base.id else {
             return write

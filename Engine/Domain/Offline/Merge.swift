@@ -17,11 +17,11 @@ public enum Merge: Equatable, Sendable {
             self = .rebased(write)
         case (_?, nil):
             self = .conflict
-        case (let mine?, let theirs?):
+        case (_?, let theirs?):
             let canMerge =
                 write.clashes(with: theirs).isEmpty
                 && (write.isShown(in: theirs) || write.breaches(with: theirs).isEmpty)
-            self = canMerge ? Merge(applying: write.writtenFields, of: mine, to: theirs) : .conflict
+            self = canMerge ? Merge(applying: write.writtenFields, of: write, to: theirs) : .conflict
         case (nil, nil):
             self = .nothingLeft
         case (nil, let theirs?):
@@ -37,16 +37,16 @@ public enum Merge: Equatable, Sendable {
     public init(resolving write: Write, theirs: AnyRecord?, for side: Side) {
         switch (write.mine, theirs, side) {
         case _ where write.isCreate: self = side == .mine ? .rebased(write) : .nothingLeft
-        case (let mine?, let theirs?, .mine):
-            self = Merge(applying: write.writtenFields, of: mine, to: theirs)
+        case (_?, let theirs?, .mine):
+            self = Merge(applying: write.writtenFields, of: write, to: theirs)
         // Such a conflict is about whether someone has taken the edit back, so none of it is kept.
         case (_?, _?, .theirs) where Merge(write, theirs: theirs) != .conflict: self = .nothingLeft
-        case (let mine?, let theirs?, .theirs):
+        case (_?, let theirs?, .theirs):
             let clashes = write.clashes(with: theirs)
             let kept = write.writtenFields.filter { field in
-                !clashes.contains(field) && Merge(applying: [field], of: mine, to: theirs) != .conflict
+                !clashes.contains(field) && Merge(applying: [field], of: write, to: theirs) != .conflict
             }
-            let merge = Merge(applying: kept, of: mine, to: theirs)
+            let merge = Merge(applying: kept, of: write, to: theirs)
             self = merge == .conflict ? .nothingLeft : merge
         case (let mine?, nil, .mine): self = .rebased(.creating(mine))
         case (nil, let theirs?, .mine): self = .rebased(.delete(theirs))
@@ -54,8 +54,8 @@ public enum Merge: Equatable, Sendable {
         }
     }
 
-    private init(applying fields: [FieldInfo], of mine: FieldValues, to theirs: AnyRecord) {
-        let merged = theirs.fields.taking(fields, from: mine)
+    private init(applying fields: [FieldInfo], of write: Write, to theirs: AnyRecord) {
+        let merged = write.applied(to: theirs.fields, only: fields)
         if merged == theirs.fields {
             self = .nothingLeft
         } else {
@@ -75,7 +75,8 @@ extension Write {
         for write in writes {
             base.fields = base.fields.taking(
                 write.writtenFields.filter { !written.contains($0) }, from: write.base.fields)
-            mine = mine.taking(write.writtenFields, from: write.mine ?? mine)
+            mine = write.applied(
+                to: mine.taking(write.writtenFields.filter { !written.contains($0) }, from: write.base.fields))
             written += write.writtenFields
             notes.computedFields.formUnion(write.notes.computedFields)
             notes.referents.merge(write.notes.referents) { $1 }

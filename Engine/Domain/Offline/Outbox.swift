@@ -102,8 +102,7 @@ extension Outbox {
             let computed = wasSaved ? [] : later.write.notes.computedFields
             let following = tidied.filter { base.fields[$0] == earlier.mine?[$0] && !computed.contains($0.name) }
             base.fields = base.fields.taking(following, from: saved.fields)
-            let written = later.write.writtenFields
-            later.write.mine = later.write.mine.map { base.fields.taking(written, from: $0) }
+            if !later.write.isDelete { later.write.mine = later.write.applied(to: base.fields) }
             later.write.base = base
             rebased.append(later)
         }

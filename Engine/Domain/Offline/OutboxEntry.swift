@@ -85,8 +85,8 @@ public struct OutboxEntry: Equatable, Sendable {
             record.mayBeSaved = record.mayBeSaved || entry.state == .unknown
             // A write may hide what a later version changed, so whatever is based on this view must be merged too.
             record.version = min(record.version, entry.write.base.version)
-            if let mine = entry.write.mine {
-                record.fields = record.fields.taking(entry.write.writtenFields, from: mine)
+            if !entry.write.isDelete {
+                record.fields = entry.write.applied(to: record.fields)
                 return record
             }
             // A delete that was turned down leaves the record in view.

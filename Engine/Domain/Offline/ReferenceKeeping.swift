@@ -66,7 +66,7 @@ extension SyncEngine {
         for (field, target, id) in old.writtenReferences {
             let latest = write.noteReferent(
                 try collection(target.plural).latest(old.referent(id, in: target)), in: target)
-            write.mine?[field] = .text(latest)
+            write.mine?.replaceReference(id, with: latest, in: field)
         }
         return write
     }

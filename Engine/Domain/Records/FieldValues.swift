@@ -31,9 +31,13 @@ public struct FieldValues: Equatable, Sendable {
     /// A field's value as a user would type it.
     public func text(of field: FieldInfo) -> String { field.text(of: self[field]) }
 
-    /// The fields in which both have a known value, and not the same one.
+    /// As `text`, but for a person to read, so a time is in the local zone.
+    public func shownText(of field: FieldInfo) -> String { field.kind.shownText(of: self[field]) }
+
+    /// The editable fields in which both have a known value, and not the same one. A server may change a read-only one
+    /// at any time, even under the same version.
     public func fields(differingFrom other: FieldValues) -> [FieldInfo] {
-        schema.fields.filter { self[$0].isKnownToDiffer(from: other[$0]) }
+        schema.editableFields.filter { self[$0].isKnownToDiffer(from: other[$0]) }
     }
 
     /// These values, with the named fields taken from `other`.
@@ -45,11 +49,22 @@ public struct FieldValues: Equatable, Sendable {
 
     /// Each reference that is set, with the collection that it leads to.
     public var references: [(field: FieldInfo, target: CollectionName, id: String)] {
-        schema.fields.compactMap { field in
-            guard let target = field.target, let id = self[field].text, !id.isEmpty else { return nil }
-            return (field, target, id)
+        schema.fields.flatMap { field -> [(field: FieldInfo, target: CollectionName, id: String)] in
+            guard let target = field.target else { return [] }
+            return self[field].ids.map { (field, target, $0) }
         }
     }
+
+    /// Points one of a field's references at another id.
+    public mutating func replaceReference(_ old: String, with new: String, in field: FieldInfo) {
+        guard old != new else { return }
+        self[field] = self[field].list.map { field.kind.value(list: $0.map { $0 == old ? new : $0 }) } ?? .text(new)
+    }
+}
+
+extension FieldValue {
+    /// The ids in a reference, or in a set of them.
+    package var ids: [String] { list ?? text.flatMap { $0.isEmpty ? nil : [$0] } ?? [] }
 }
 
 extension RecordFields {

@@ -3,7 +3,7 @@ import Domain
 /// Keeps the records whose field compares so with a value. Texts compare without case, and tags with it.
 public struct Filter: Equatable, Sendable {
     public enum Comparison: String, CaseIterable, Sendable {
-        /// For tags, it means "has".
+        /// For tags and sets of references, it means "has".
         case equal = "="
         case notEqual = "!="
         case less = "<"
@@ -16,10 +16,14 @@ public struct Filter: Equatable, Sendable {
     public let field: FieldInfo
     public let comparison: Comparison
     public var value: FieldValue
+    /// Set where `equal` and `notEqual` are about a span, which runs from `value` to just before this.
+    public var end: Int?
 
     /// Whether a server with `Capability.queries` can apply it. It would compare a tag's accents and spaces by bytes.
     public var isSimple: Bool {
-        guard comparison == .equal, field.filterName != nil, let text = value.text, !text.isEmpty else { return false }
+        guard comparison == .equal, field.filterName != nil, !field.isSet, let text = value.text, !text.isEmpty else {
+            return false
+        }
         return field.kind != .tags || text.utf8.allSatisfy { (0x21..<0x80).contains($0) }
     }
 }

@@ -3,6 +3,14 @@ public import Domain
 /// The engine's own reasons for refusing what was typed.
 public enum InputFault: Hashable, Sendable {
     case notADate
+    case notATime
+    /// The clock is put forward past this local time.
+    case skippedTime
+    /// The clock is put back, and shows this local time twice. The texts tell the two apart.
+    case repeatedTime([String])
+    case notADecimal(places: Int)
+    case ambiguousComma(String)
+    case readOnly
     case notAPicture
     case notAName
     case notAHeader

@@ -27,7 +27,7 @@ public struct DefaultLookupUseCase: LookupUseCase {
 
     public func id(of text: String, in collection: CollectionName) async throws(AppError) -> String {
         guard !text.trimmed.isEmpty else { return text }
-        switch try await References(in: repositories).resolve(text, collection) {
+        switch try await ReferenceLookup(in: repositories).resolve(text, collection) {
         case .success(let id): return id
         case .failure(let reason):
             if case .noSuchRecord = reason.inputFault { return text }

@@ -59,7 +59,7 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
     }
 }
 
-/// A record of any collection. Repositories and the engine use these; use cases and view models have typed ones.
+/// A record of any collection. Repositories and the engine use these; `RecordUseCase` and view models have typed ones.
 public typealias AnyRecord = Record<FieldValues>
 
 extension Record where Fields: RecordFields {
@@ -81,8 +81,13 @@ extension AnyRecord {
     public var schema: Schema { fields.schema }
     public var title: String { schema.titleField.flatMap { fields[$0].text }.flatMap { $0.isEmpty ? nil : $0 } ?? id }
 
-    /// Changes with the version and with any field.
-    public var checksum: Int { ([String(version)] + schema.fields.map(fields.text)).checksum }
+    /// A field's value, or one of the record's own times.
+    public func value(of field: FieldInfo) -> FieldValue {
+        field.isOwnTime ? .number((field == .createdAt ? createdAt : updatedAt).microseconds) : fields[field]
+    }
+
+    /// Changes with the version and with any editable field.
+    public var checksum: Int { ([String(version)] + schema.editableFields.map(fields.text)).checksum }
 
     public func isSameVersion(as other: AnyRecord) -> Bool {
         version == other.version && fields.fields(differingFrom: other.fields).isEmpty && identity.matches(other)

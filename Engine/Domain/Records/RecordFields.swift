@@ -1,4 +1,5 @@
 public import Domain
+public import Foundation
 
 /// What a user can edit in one kind of record: a plain struct, and a table of its properties.
 ///
@@ -39,6 +40,7 @@ public struct CollectionName: Hashable, Sendable {
 
 /// One row of a collection's table: a property, the name that users know it by, and its rules.
 public struct Field<Fields>: Sendable {
+    let path: any PartialKeyPath<Fields> & Sendable
     let name: String
     let kind: FieldKind
     let isOptional: Bool
@@ -50,7 +52,11 @@ public struct Field<Fields>: Sendable {
         _ name: String, _ path: any WritableKeyPath<Fields, Value> & Sendable, _ rules: FieldRule<Value.Unwrapped>...
     ) {
         self.name = name
-        self.rules = rules.map(\.rule)
+        self.path = path
+        let custom = (Value.Unwrapped.self as? any CustomFieldType.Type).map { type in
+            Rule.custom { text throws(ValidationError) in try type.init(typed: text).fieldValue }
+        }
+        self.rules = (custom.map { [$0] } ?? []) + rules.map(\.rule)
         kind = Value.kind
         isOptional = Value.isOptional
         read = { $0[keyPath: path].fieldValue }
@@ -61,7 +67,11 @@ public struct Field<Fields>: Sendable {
 }
 
 enum Rule {
-    case required, longText
+    case required, longText, readOnly
+    case renamedFrom(String)
+    case places(Int)
+    /// The reader of a `CustomFieldType`.
+    case custom(@Sendable (String) throws(ValidationError) -> FieldValue)
     case reader(@Sendable (String) throws(ValidationError) -> FieldValue)
     case atMost(Int)
     case within(ClosedRange<Int>)
@@ -73,6 +83,10 @@ public struct FieldRule<Value>: Sendable {
     let rule: Rule
 
     public static var required: Self { Self(rule: .required) }
+    /// The server sets it. It is never asked for, sent or merged.
+    public static var readOnly: Self { Self(rule: .readOnly) }
+    /// The name that it had in an earlier build. Stored values and queued writes follow it.
+    public static func renamedFrom(_ name: String) -> Self { Self(rule: .renamedFrom(name)) }
 }
 
 extension FieldRule where Value: FieldType {
@@ -96,6 +110,14 @@ extension FieldRule<String> {
 extension FieldRule<[String]> {
     /// The most tags, where the default is 20.
     public static func atMost(_ tags: Int) -> Self { Self(rule: .atMost(tags)) }
+}
+
+extension FieldRule<Decimal> {
+    /// The most decimals, from 0 to 6, where the default is 2.
+    public static func places(_ count: Int) -> Self {
+        precondition((0...FixedPoint.mostPlaces).contains(count), "A decimal has 0 to 6 places.")
+        return Self(rule: .places(count))
+    }
 }
 
 extension FieldRule<Int> {

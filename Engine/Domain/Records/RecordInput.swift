@@ -15,13 +15,13 @@ extension Schema {
             let adjustment = ParsedAdjustment(Adjustment(input), for: self)
             return adjustment.stepErrors.isEmpty ? adjustment.apply(to: current) : (current, adjustment.stepErrors)
         }
-        var values = current ?? FieldValues(self, \.defaultValue)
+        var values = current ?? FieldValues(self) { $0.isReadOnly ? .unknown : $0.defaultValue }
         var errors = input.keys.filter { field($0) == nil }.map { FieldError($0, .notOneOf(fields.map(\.name))) }
         for field in fields {
             guard let text = input[field.name] ?? (current == nil && field.isRequired ? "" : nil) else { continue }
-            guard text != current?.text(of: field) || current?[field] == .unknown else { continue }
+            guard text != current?.text(of: field) || current?[field] == .unknown && !field.isReadOnly else { continue }
             do { values[field] = try current == nil ? field.value(of: text) : field.replacement(text) } catch {
-                if isRestoring, let value = field.valueBeyondLimits(text) {
+                if isRestoring, !text.trimmed.isEmpty, let value = field.value(written: text) {
                     values[field] = value
                 } else {
                     errors.append(FieldError(field.name, error))
@@ -44,22 +44,13 @@ extension Schema {
 }
 
 extension FieldInfo {
-    /// A value as a user would type it.
-    public func text(of value: FieldValue) -> String {
-        switch value {
-        case .text(let text): text
-        case .number where kind == .price: Price(fieldValue: value)?.description ?? ""
-        case .number(let number) where kind == .yesOrNo: number == 0 ? "no" : "yes"
-        case .number(let number): String(number)
-        case .list(let tags): TagList.text(of: tags)
-        case .empty, .unknown: ""
-        }
-    }
+    /// A value as text that reads back as the same value on any machine.
+    public func text(of value: FieldValue) -> String { kind.text(of: value) }
 
     /// What the field holds when it has been cleared.
     public var cleared: FieldValue {
         if isOptional { return .empty }
-        return kind == .text ? .text("") : kind == .tags ? .list([]) : defaultValue
+        return kind.storage == .list ? .list([]) : canBeEmpty ? .text("") : defaultValue
     }
 
     /// Reads what a user typed in place of a value. A number or the like cannot be cleared, since its default would
@@ -69,53 +60,26 @@ extension FieldInfo {
         return try value(of: typed)
     }
 
-    /// Nil for a text that is no value of this kind at all.
-    fileprivate func valueBeyondLimits(_ text: String) -> FieldValue? {
-        switch kind {
-        case _ where text.trimmed.isEmpty: nil
-        case .text: .text(text)
-        case .choice: keepsOtherChoices ? .text(text) : nil
-        case .wholeNumber: Int(text).map(FieldValue.number)
-        case .tags: .list(TagList.tags(in: text))
-        case .price, .yesOrNo, .date, .reference: nil
-        }
+    /// Reads a value as a program wrote it, with no regard to the limits on what a user may type.
+    /// Nil for a text that this field cannot hold.
+    public func value(written text: String) -> FieldValue? {
+        if text.isEmpty { return canBeEmpty || choices != nil && !isRequired ? cleared : kind.value(written: text) }
+        if isCustom { return try? reader?(text) }
+        return keepsOtherChoices ? .text(text) : kind.value(written: text)
     }
 
     /// Reads what a user typed.
     public func value(of typed: String) throws(ValidationError) -> FieldValue {
+        guard !isReadOnly else { throw .input(.readOnly) }
         let text = isLongText ? typed : typed.trimmed
         guard !text.isEmpty else {
             if isRequired { throw .required }
             return cleared
         }
         if let reader { return try reader(text) }
-        switch kind {
-        case .text, .reference:
-            guard text.unicodeScalars.count <= maximum else { throw .tooLong(maximum: maximum) }
-            return .text(text)
-        case .wholeNumber:
-            return .number(try Int(typed: text, in: range))
-        case .price:
-            return try Price(typed: text).fieldValue
-        case .yesOrNo:
-            if ["yes", "y", "true", "1"].contains(text.lowercased()) { return true.fieldValue }
-            guard ["no", "n", "false", "0"].contains(text.lowercased()) else { throw .notOneOf(["yes", "no"]) }
-            return false.fieldValue
-        case .date:
-            guard let date = CalendarDate(text) else { throw .input(.notADate) }
-            return date.fieldValue
-        case .choice(let choices):
-            guard let choice = choices.first(where: { $0.lowercased() == text.lowercased() }) else {
-                throw .notOneOf(choices)
-            }
-            return .text(choice)
-        case .tags:
-            let tags = TagList.tags(in: text)
-            guard tags.count <= maximum else { throw .tooMany(maximum: maximum) }
-            guard tags.allSatisfy({ $0.unicodeScalars.count <= Self.tagLength }) else {
-                throw .tooLong(maximum: Self.tagLength)
-            }
-            return tags.isEmpty ? cleared : .list(tags)
-        }
+        let value = try kind.value(typed: text, maximum: maximum, range: range)
+        guard value == .list([]) else { return value }
+        if isRequired { throw .required }
+        return cleared
     }
 }

@@ -4,34 +4,36 @@ public import Domain
 public struct RecordQuery: Equatable, Sendable {
     public static let largestPage = 1_000
 
-    public enum SortKey: Equatable, Sendable {
-        case createdAt, updatedAt
-        case field(FieldInfo)
+    /// One key of an order. A reference sorts by its record's title, and an empty value comes first.
+    public struct Sort: Equatable, Sendable {
+        public let field: FieldInfo
+        public let isDescending: Bool
 
-        public var name: String {
-            switch self {
-            case .createdAt: "created_at"
-            case .updatedAt: "updated_at"
-            case .field(let field): field.name
-            }
-        }
-
-        public static func all(of schema: Schema) -> [SortKey] {
-            schema.fields.filter(\.isSortable).map(SortKey.field) + [.createdAt, .updatedAt]
+        public init(_ field: FieldInfo, isDescending: Bool = false) {
+            self.field = field
+            self.isDescending = isDescending
         }
     }
 
     /// A literal to find in any text or tag, ignoring case.
     public var text: String?
     public var filters: [Filter] = []
-    public var order = SortKey.createdAt
-    public var isDescending = false
+    /// Each later key settles the ties of those before it.
+    public var sorts = [Sort(.createdAt)]
     /// Nil asks for every record at once.
     public var pageSize: Int?
 
     public init(text: String? = nil, pageSize: Int? = 20) {
         self.text = text
         self.pageSize = pageSize
+    }
+}
+
+extension RecordQuery {
+    /// Whether a server with `Capability.queries` can answer it. Any other is answered from the stored copy.
+    public var isSimple: Bool {
+        filters.allSatisfy(\.isSimple) && Set(filters.map(\.field.name)).count == filters.count
+            && sorts.count == 1 && sorts[0].field.isSortedByServers
     }
 }
 
@@ -42,6 +44,9 @@ public struct ListInput: Equatable, Sendable {
     public var filters: [String: String]
     /// Such as `price<20`.
     public var conditions: [String] = []
+    /// Filters that need no reading, as a `Query` makes them.
+    var typedFilters: [Filter] = []
+    /// Such as `category,-price`.
     public var sort: String?
     public var page: String?
     public var pageSize: String?
@@ -76,15 +81,20 @@ public struct ListInput: Equatable, Sendable {
                 let choice = field.choices?.first { $0.lowercased() == value.lowercased() }
                 query.filters.append(Filter(field: field, comparison: .equal, value: .text(choice ?? value)))
             }
-            query.filters += form.filters(conditions, in: schema)
+            query.filters += form.filters(conditions, in: schema) + typedFilters
             number = form.number(page, "page", in: 1...1_000_000_000) ?? number
             query.pageSize = form.number(pageSize, "per-page", in: 1...RecordQuery.largestPage) ?? query.pageSize
             guard let sort else { return }
-            query.isDescending = sort.hasPrefix("-")
-            let orders = RecordQuery.SortKey.all(of: schema)
-            let order = orders.first { $0.name == sort.trimmingPrefix("-") }
-            form.require(order != nil, "sort", else: .notOneOf(orders.map(\.name)))
-            query.order = order ?? query.order
+            let keys = sort.split(separator: ",", omittingEmptySubsequences: false).map(\.trimmed)
+            query.sorts = keys.compactMap { key in
+                schema.sortableFields.first { $0.name == key.trimmingPrefix("-") }.map {
+                    RecordQuery.Sort($0, isDescending: key.hasPrefix("-"))
+                }
+            }
+            // A field that is named twice would mean nothing the second time.
+            form.require(
+                Set(query.sorts.map(\.field.name)).count == keys.count, "sort",
+                else: .notOneOf(schema.sortableFields.map(\.name)))
         }
         if wantsAll { query.pageSize = nil }
         return (query, wantsAll ? 1 : number)

@@ -58,13 +58,13 @@ extension RecordUseCase {
 public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     let repository: any RecordRepository
     let titles: ReferenceTitles
-    let references: References
+    let references: ReferenceLookup
 
     /// `others` are the collections that this one may refer to.
     public init(repository: any RecordRepository, others: [any RecordRepository] = []) {
         self.repository = repository
         titles = ReferenceTitles(repositories: others)
-        references = References(in: others)
+        references = ReferenceLookup(in: others)
     }
 
     public func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>> {
@@ -116,13 +116,14 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     > {
         // What is wrong whatever the record holds is reported before any request.
         if shown == nil { try validate { $0.add(Fields.schema.errors(inEdit: input)) } }
-        let base = if let shown { shown.erased } else { try await baseForWrite(to: id).erased }
+        let seen = if let shown { shown } else { try await baseForWrite(to: id) }
+        let base = try await references.withCurrentIDs(seen.erased)
         let input = try await references.resolved(input, in: Fields.schema, over: base.fields)
         var write = Write.edit(base, to: try applying(input, to: base.fields))
         write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
         guard shown != nil, write.changesNothing else { return try await save(write) }
         // The input matches what the user saw. That is no change only if the record still looks like that.
-        let current = try await baseForWrite(to: id).erased
+        let current = try await references.withCurrentIDs(baseForWrite(to: id).erased)
         guard Fields.schema.apply(input, to: current.fields).values == current.fields else {
             throw write.conflict(with: current)
         }

@@ -12,11 +12,7 @@ struct ReferenceTitles: Sendable {
     let repositories: [any RecordRepository]
 
     func addingCached(to record: AnyRecord) -> AnyRecord {
-        var record = record
-        for (field, target, id) in record.fields.references {
-            record.referenceTitles[field.name] = repository(for: target)?.cachedRecord(withID: id)?.value.title
-        }
-        return record
+        record.withTitles { target, id in repository(for: target)?.cachedRecord(withID: id)?.value.title }
     }
 
     func adding(to records: [AnyRecord]) async -> [AnyRecord] {
@@ -60,9 +56,16 @@ extension ReferenceTitles.IDs {
 }
 
 extension AnyRecord {
-    func with(_ titles: ReferenceTitles.Found) -> AnyRecord {
+    func with(_ titles: ReferenceTitles.Found) -> AnyRecord { withTitles { titles[$0]?[$1] } }
+
+    /// A set's titles are joined into one text.
+    fileprivate func withTitles(_ title: (CollectionName, _ id: String) -> String?) -> AnyRecord {
         var record = self
-        for (field, target, id) in fields.references { record.referenceTitles[field.name] = titles[target]?[id] }
+        for field in schema.fields {
+            guard let target = field.target, case let ids = fields[field].ids, !ids.isEmpty else { continue }
+            record.referenceTitles[field.name] =
+                field.isSet ? TagList.text(of: ids.map { title(target, $0) ?? $0 }.sorted()) : title(target, ids[0])
+        }
         return record
     }
 }

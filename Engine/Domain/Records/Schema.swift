@@ -1,9 +1,12 @@
 import Domain
+import Foundation
 
 /// A collection's table without its Swift type. The engine works from this, so it serves every collection.
 public final class Schema: Equatable, Sendable {
     public let name: CollectionName
     public let fields: [FieldInfo]
+    /// Those that are not read-only.
+    public let editableFields: [FieldInfo]
     public let hasPicture: Bool
     public let type: any RecordFields.Type
     let check: @Sendable (_ old: FieldValues?, _ new: FieldValues) -> [FieldError]
@@ -11,7 +14,8 @@ public final class Schema: Equatable, Sendable {
     public init<Fields: RecordFields>(_ type: Fields.Type) {
         self.type = type
         name = Fields.collection
-        fields = Fields.fields.enumerated().map { FieldInfo($1, index: $0) }
+        fields = Fields.fields.enumerated().map { FieldInfo($1, index: $0, defaults: Fields()) }
+        editableFields = fields.filter { !$0.isReadOnly }
         hasPicture = Fields.hasPicture
         check = { old, new in Fields.check(from: old.map(Fields.init(values:)), to: Fields(values: new)) }
     }
@@ -20,14 +24,25 @@ public final class Schema: Equatable, Sendable {
 
     public func field(_ name: String) -> FieldInfo? { fields.first { $0.name == name } }
 
+    /// What a list can be sorted by.
+    public var sortableFields: [FieldInfo] { fields.filter { !$0.isLongText } + [.createdAt, .updatedAt] }
+
     /// The field that names a record in messages and in other collections' tables: the first short text.
-    public var titleField: FieldInfo? { fields.first { $0.kind == .text && !$0.isLongText } }
+    public var titleField: FieldInfo? { fields.first { $0.kind == .text && !$0.isLongText && !$0.isCustom } }
+}
+
+private struct OwnTime {
+    var time = Date(timeIntervalSince1970: 0)
 }
 
 /// What the engine knows of one field. It is a class because it is handed around for every value of every record.
 public final class FieldInfo: Equatable, Sendable {
     public static let shortText = 200
-    static let tagLength = 50
+    /// Every record's own times, as fields to sort and filter by. They are in no schema's table.
+    public static let createdAt = FieldInfo(
+        Field("created_at", \OwnTime.time, .readOnly), index: -1, defaults: OwnTime())
+    public static let updatedAt = FieldInfo(
+        Field("updated_at", \OwnTime.time, .readOnly), index: -2, defaults: OwnTime())
     /// What JSON and spreadsheets carry exactly.
     static let anyWholeNumber = -999_999_999_999_999...999_999_999_999_999
 
@@ -37,6 +52,11 @@ public final class FieldInfo: Equatable, Sendable {
     public let kind: FieldKind
     public let isOptional: Bool
     public let isRequired: Bool
+    public let isReadOnly: Bool
+    /// Whether it has a `CustomFieldType`.
+    public let isCustom: Bool
+    /// Its name in an earlier build.
+    public let formerName: String?
     /// Long text keeps its spaces, and is left out of tables.
     public let isLongText: Bool
     public let defaultValue: FieldValue
@@ -46,50 +66,66 @@ public final class FieldInfo: Equatable, Sendable {
     let range: ClosedRange<Int>
     let reader: (@Sendable (String) throws(ValidationError) -> FieldValue)?
 
-    fileprivate init<Fields: RecordFields>(_ field: Field<Fields>, index: Int) {
+    fileprivate init<Fields>(_ field: Field<Fields>, index: Int, defaults: Fields) {
         var kind = field.kind
-        let isLongText = field.rules.contains { if case .longText = $0 { true } else { false } }
-        var isRequired = false
+        var (isRequired, isLongText, isReadOnly, isCustom) = (false, false, false, false)
+        var formerName: String?
         var reader: (@Sendable (String) throws(ValidationError) -> FieldValue)?
-        var maximum = field.kind == .tags ? 20 : isLongText ? 10_000 : Self.shortText
+        var maximum: Int?
         var range = Self.anyWholeNumber
         for rule in field.rules {
             switch rule {
-            case .longText: break
             case .required: isRequired = true
+            case .longText: isLongText = true
+            case .readOnly: isReadOnly = true
+            case .renamedFrom(let name): formerName = name
             case .reader(let read): reader = read
+            case .custom(let read): (reader, isCustom) = (read, true)
             case .atMost(let limit): maximum = limit
             case .within(let limits): range = limits
+            case .places(let places): kind = .decimal(places: places)
             case .oneOf(let choices): kind = .choice(choices)
             }
         }
         name = field.name
         self.index = index
         self.kind = kind
-        self.maximum = maximum
+        self.maximum =
+            maximum ?? (kind == .tags ? 20 : kind.storage == .list ? 1_000 : isLongText ? 10_000 : Self.shortText)
         self.range = range
+        self.reader = reader
+        self.formerName = formerName
+        self.isCustom = isCustom
+        self.isReadOnly = isReadOnly
+        self.isRequired = isRequired && !isReadOnly
         self.isLongText = isLongText && kind == .text
         isOptional = field.isOptional
-        self.isRequired = isRequired
-        self.reader = reader
-        keepsOtherChoices = kind != field.kind
-        defaultValue = field.read(Fields())
+        keepsOtherChoices = field.kind == .text && kind != .text
+        defaultValue = field.read(defaults)
     }
 
     public static func == (left: FieldInfo, right: FieldInfo) -> Bool { left === right }
 
-    public var canBeEmpty: Bool { isOptional || kind == .text || kind == .tags }
+    public var canBeEmpty: Bool { isOptional || kind == .text && !isCustom || kind.storage == .list }
     public var isSearched: Bool { kind == .text || kind == .tags }
-    public var isSortable: Bool { [.text, .wholeNumber, .price, .date].contains(kind) && !isLongText }
+    /// Whether a server with `Capability.queries` sorts by it.
+    public var isSortedByServers: Bool { isOwnTime || kind.isSortedByServers && !isLongText }
+    public var isOwnTime: Bool { index < 0 }
     public var choices: [String]? { if case .choice(let choices) = kind { choices } else { nil } }
-    public var target: CollectionName? { if case .reference(let target) = kind { target } else { nil } }
+    /// Whether it holds any number of references, which are merged as a set.
+    public var isSet: Bool { if case .references = kind { true } else { false } }
+
+    /// The collection that its reference, or each of its references, leads to.
+    public var target: CollectionName? {
+        switch kind {
+        case .reference(let target), .references(let target): target
+        default: nil
+        }
+    }
 
     /// The name under which a list can be narrowed to one value of this field, if it can: `category`, or `tag`.
     public var filterName: String? {
-        switch kind {
-        case .choice, .reference: name
-        case .tags: name.hasSuffix("s") ? String(name.dropLast()) : name
-        default: nil
-        }
+        if kind.storage == .list { return name.hasSuffix("s") ? String(name.dropLast()) : name }
+        return choices != nil || target != nil ? name : nil
     }
 }

@@ -52,12 +52,29 @@ public struct Write: Equatable, Sendable {
     /// The fields that are sent.
     public var writtenFields: [FieldInfo] {
         guard let mine else { return [] }
-        return mine.schema.fields.filter { mine[$0] != .unknown && (isCreate || mine[$0] != base.fields[$0]) }
+        return mine.schema.editableFields.filter { mine[$0] != .unknown && (isCreate || mine[$0] != base.fields[$0]) }
     }
 
     /// The references that are sent.
     var writtenReferences: [(field: FieldInfo, target: CollectionName, id: String)] {
-        (mine?.references ?? []).filter { isCreate || base.fields[$0.field].text != $0.id }
+        (mine?.references ?? []).filter {
+            !$0.field.isReadOnly && (isCreate || !base.fields[$0.field].ids.contains($0.id))
+        }
+    }
+
+    /// `values` with this write's changes on top, or with those to some fields only. In a set of references, it adds
+    /// and removes only what the write did.
+    public func applied(to values: FieldValues, only fields: [FieldInfo]? = nil) -> FieldValues {
+        guard let mine else { return values }
+        var result = values
+        for field in fields ?? writtenFields {
+            result[field] = mine[field]
+            guard field.isSet, !isCreate, values[field] != .unknown, base.fields[field] != .unknown else { continue }
+            let (before, after) = (Set(base.fields[field].ids), Set(mine[field].ids))
+            let merged = Set(values[field].ids).subtracting(before.subtracting(after)).union(after.subtracting(before))
+            result[field] = merged.isEmpty ? field.cleared : field.kind.value(list: Array(merged))
+        }
+        return result
     }
 
     static func referentKey(_ id: String, in collection: CollectionName) -> String { collection.plural + " " + id }
@@ -71,13 +88,13 @@ public struct Write: Equatable, Sendable {
     /// reach the same value, and that clashes too.
     public func clashes(with theirs: AnyRecord) -> [FieldInfo] {
         writtenFields.filter {
-            theirs.fields[$0].isKnownToDiffer(from: base.fields[$0])
+            !$0.isSet && theirs.fields[$0].isKnownToDiffer(from: base.fields[$0])
                 && (theirs.fields[$0] != mine?[$0] || notes.computedFields.contains($0.name))
         }
     }
 
     /// Whether `record` has every value that this write sets.
-    package func isShown(in record: AnyRecord) -> Bool { writtenFields.allSatisfy { record.fields[$0] == mine?[$0] } }
+    package func isShown(in record: AnyRecord) -> Bool { applied(to: record.fields) == record.fields }
 
     /// The values that the server passed over, by its answer. It may trim or round one, so a value counts as passed
     /// over only if its key is absent or the field is as it was.
@@ -112,7 +129,7 @@ public struct Write: Equatable, Sendable {
     func breaches(with theirs: AnyRecord) -> [FieldError] {
         guard isEdit, let mine else { return [] }
         let check = base.schema.check
-        let merged = theirs.fields.taking(writtenFields, from: mine)
+        let merged = applied(to: theirs.fields)
         let theirOwn = check(base.fields, theirs.fields).map(\.field)
         return check(theirs.fields, merged) + check(mine, merged).filter { !theirOwn.contains($0.field) }
     }
@@ -130,8 +147,8 @@ public struct Write: Equatable, Sendable {
         }
         let shown = fields.map { field in
             FieldClash(
-                field: field.name, base: base.fields.text(of: field), mine: mine?.text(of: field),
-                theirs: theirs.fields.text(of: field), brokenRule: broken.first { $0.field == field.name }?.reason,
+                field: field.name, base: base.fields.shownText(of: field), mine: mine?.shownText(of: field),
+                theirs: theirs.fields.shownText(of: field), brokenRule: broken.first { $0.field == field.name }?.reason,
                 isComputed: notes.computedFields.contains(field.name))
         }
         return .conflict(.changedElsewhere(title: base.title, shown))

@@ -1,6 +1,5 @@
 import Domain
 import EngineDomain
-import Foundation
 
 /// One collection of a `FakeStore`.
 struct FakeCopy: StoredCopy {
@@ -67,10 +66,9 @@ struct FakeCopy: StoredCopy {
 
     func forEachConfirmedRecord(where filters: [Filter], _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError)
     {
-        for record in sorted(Array(copy.records.values), by: RecordQuery())
-        where filters.allSatisfy({ keeps($0, record) }) {
-            try body(record)
-        }
+        var query = RecordQuery(pageSize: nil)
+        query.filters = filters
+        for record in query.page(1, of: Array(copy.records.values)).elements { try body(record) }
     }
 
     func forEachRecord(of query: RecordQuery, _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
@@ -85,62 +83,13 @@ struct FakeCopy: StoredCopy {
 
     func page(_ number: Int, of query: RecordQuery) -> Page<AnyRecord> {
         let ids = Set(copy.records.keys).union(store.entries.filter { $0.collection == name }.map(\.write.base.id))
-        let found = ids.compactMap(record).filter { matches($0, query) }
-        let size = query.pageSize ?? max(1, found.count)
-        return Page(
-            Array(sorted(found, by: query).dropFirst((number - 1) * size).prefix(size)), number: number, size: size,
-            totalCount: found.count)
+        return query.page(number, of: ids.compactMap(record)) { target, id in
+            FakeCopy(store: store, name: target).record(withID: (try? store.currentID(for: id)) ?? id)?.title
+        }
     }
 
     private func write(_ change: (inout FakeStore.Copy) -> Void) throws(AppError) {
         try store.write { change(&$0.copies[name, default: FakeStore.Copy()]) }
     }
 
-    private func matches(_ record: AnyRecord, _ query: RecordQuery) -> Bool {
-        func texts(_ field: FieldInfo) -> [String] { record.fields[field].list ?? [record.fields.text(of: field)] }
-        guard query.filters.allSatisfy({ keeps($0, record) }) else { return false }
-        guard let text = query.text else { return true }
-        return record.schema.fields.filter(\.isSearched).flatMap(texts).contains {
-            folded($0).firstRange(of: folded(text)) != nil
-        }
-    }
-
-    private func keeps(_ filter: Filter, _ record: AnyRecord) -> Bool {
-        let value = record.fields[filter.field]
-        func key(_ value: FieldValue) -> [Int] {
-            value.number.map { [$0] } ?? folded((value.text ?? "").evenlySpaced).map(Int.init)
-        }
-        let wanted = key(filter.value)
-        let hasTag = value.list.map {
-            $0.contains(where: (filter.value.text ?? "").isSameTag) || $0.isEmpty && wanted.isEmpty
-        }
-        switch filter.comparison {
-        case .equal: return hasTag ?? (key(value) == wanted)
-        case .notEqual: return !(hasTag ?? (key(value) == wanted))
-        case .less: return key(value).lexicographicallyPrecedes(wanted)
-        case .atLeast: return !key(value).lexicographicallyPrecedes(wanted)
-        case .greater: return wanted.lexicographicallyPrecedes(key(value))
-        case .atMost: return !wanted.lexicographicallyPrecedes(key(value))
-        case .contains:
-            return (value.list?.map(FieldValue.text) ?? [value]).contains { key($0).firstRange(of: wanted) != nil }
-        }
-    }
-
-    private func folded(_ text: String) -> [UInt8] {
-        Array(text.folding(options: .caseInsensitive, locale: nil).precomposedStringWithCanonicalMapping.utf8)
-    }
-
-    private func sorted(_ records: [AnyRecord], by query: RecordQuery) -> [AnyRecord] {
-        func key(_ record: AnyRecord) -> [Int] {
-            switch query.order {
-            case .field(let field):
-                record.fields[field].number.map { [$0] } ?? folded(record.fields.text(of: field)).map(Int.init)
-            case .createdAt: [record.createdAt.microseconds]
-            case .updatedAt: [record.updatedAt.microseconds]
-            }
-        }
-        return records.sorted {
-            key($0) == key($1) ? $0.id < $1.id : key($0).lexicographicallyPrecedes(key($1)) != query.isDescending
-        }
-    }
 }

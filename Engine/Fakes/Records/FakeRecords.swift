@@ -19,7 +19,8 @@ extension Record where Fields: RecordFields {
     }
 }
 
-/// A collection in memory. It pages and refuses a write to an old version, but neither filters nor sorts.
+/// A collection in memory. It filters, sorts and pages as the real one does, and refuses a write to an old version.
+/// It knows no other collection, so a reference sorts by its id.
 public final class FakeRecordRepository: RecordRepository {
     public let schema: Schema
     public let behaviour = Behaviour()
@@ -47,11 +48,7 @@ public final class FakeRecordRepository: RecordRepository {
     > {
         let number = position.number ?? 1
         try await behaviour.perform("page \(number) \(query.text ?? "")".trimmed)
-        let size = query.pageSize ?? max(1, records.count)
-        return Snapshot(
-            Page(
-                Array(records.dropFirst((number - 1) * size).prefix(size)), number: number, size: size,
-                totalCount: records.count))
+        return Snapshot(query.page(number, of: records))
     }
 
     public func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {

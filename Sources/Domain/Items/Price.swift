@@ -1,7 +1,7 @@
 import Foundation
 
 /// An exact amount from 0 to 999,999,999.99.
-public struct Price: Hashable, Sendable, CustomStringConvertible {
+public struct Price: Hashable, Comparable, Sendable, CustomStringConvertible {
     public static let zero = Price(checked: 0)
     public let cents: Int
 
@@ -41,6 +41,8 @@ public struct Price: Hashable, Sendable, CustomStringConvertible {
         guard number.asThousands == nil else { throw .ambiguousNumber(number.text) }
         try self.init(decimal: number.plain, rounds: rounds)
     }
+
+    public static func < (left: Price, right: Price) -> Bool { left.cents < right.cents }
 
     public var description: String { String(cents / 100) + (cents % 100 < 10 ? ".0" : ".") + String(cents % 100) }
 }

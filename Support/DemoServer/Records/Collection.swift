@@ -13,7 +13,9 @@ struct Collection {
         self.fields = fields
     }
 
-    static func named(_ name: String) -> Collection? { all.first { $0.name == name } }
+    static func named(_ name: String, in collections: [Collection] = all) -> Collection? {
+        collections.first { $0.name == name }
+    }
 }
 
 struct Field {
@@ -21,7 +23,9 @@ struct Field {
         /// Of at most this many characters.
         case text(Int)
         case integer(ClosedRange<Int> = -999_999_999_999_999...999_999_999_999_999)
-        case price, bool, date, tags
+        case price, bool, date, dateTime, tags
+        case decimal(places: Int)
+        case references(to: String)
         case choice([String])
         case reference(to: String)
     }
@@ -29,13 +33,19 @@ struct Field {
     let name: String
     let kind: Kind
     let isRequired: Bool
+    /// A client's value for it is passed over, so it keeps its default.
+    let isReadOnly: Bool
     /// What it holds when it is left out or cleared.
     let defaultValue: Form.Value
 
-    init(_ name: String, _ kind: Kind, required: Bool = false, default defaultValue: Form.Value = .null) {
+    init(
+        _ name: String, _ kind: Kind, required: Bool = false, readOnly: Bool = false,
+        default defaultValue: Form.Value = .null
+    ) {
         self.name = name
         self.kind = kind
         isRequired = required
+        isReadOnly = readOnly
         self.defaultValue = defaultValue
     }
 
@@ -49,7 +59,7 @@ struct Field {
 
     /// The field's value in a form. Nil when it is absent or at fault.
     func value(in form: inout Form) -> Form.Value? {
-        guard let given = form.values[name] else { return nil }
+        guard let given = form.values[name], !isReadOnly else { return nil }
         if given == .null, !isRequired { return defaultValue }
         switch (kind, given) {
         case (.text(let length), _): return form.text(name, length: (isRequired ? 1 : 0)...length).map(Form.Value.text)
@@ -62,6 +72,10 @@ struct Field {
         where text.split(separator: "-").map({ Int($0) == nil ? 0 : $0.count }) == [4, 2, 2]: return given
         case (.tags, .texts(let tags))
         where tags.count <= 20 && tags.allSatisfy({ (1...50).contains($0.unicodeScalars.count) }): return given
+        case (.dateTime, .text(let text)) where Self.isMoment(text): return given
+        case (.decimal(let places), _) where form.numeral(name).map { Self.isDecimal($0, places: places) } == true:
+            return form.numeral(name).map(Form.Value.text)
+        case (.references, .texts(let ids)) where ids.count <= 1_000: return .texts(Set(ids).sorted())
         case (.tags, _): form.refuse(name, "format", "Use a list of at most 20 tags, of 1 to 50 characters each.")
         case (.price, _):
             if let cents = form.numeral(name).flatMap(Self.cents) {
@@ -78,9 +92,24 @@ struct Field {
         switch (kind, value) {
         case (.text, .text(let text)): isSortable ? .string(text.folded) : nil
         case (.price, .text(let text)): Self.cents(text).map(JSONValue.integer)
-        case (.tags, _), (_, .null): nil
+        case (.tags, _), (.references, _), (_, .null): nil
         default: value.json
         }
+    }
+
+    /// RFC 3339 in UTC.
+    private static func isMoment(_ text: String) -> Bool {
+        let shape = String(text.map { ("0"..."9").contains($0) ? "0" : $0 })
+        return (0...6).contains {
+            shape == "0000-00-00T00:00:00" + ($0 == 0 ? "" : "." + String(repeating: "0", count: $0)) + "Z"
+        }
+    }
+
+    private static func isDecimal(_ text: String, places: Int) -> Bool {
+        let parts = text.trimmingPrefix("-").split(separator: ".", omittingEmptySubsequences: false)
+        return parts.count <= 2 && (1...9).contains(parts[0].count)
+            && parts.dropFirst().allSatisfy { !$0.isEmpty && $0.count <= places }
+            && parts.joined().allSatisfy { $0.isASCII && $0.isNumber }
     }
 
     private static func cents(_ price: String) -> Int? {

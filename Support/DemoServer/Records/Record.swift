@@ -30,8 +30,16 @@ struct Record {
             if version == 0, field.isRequired { form.require(field.name) }
             guard let value = field.value(in: &form) else { continue }
             values[field.name] = value
-            guard case .reference(let target) = field.kind, let id = value.text else { continue }
-            if try database.json(of: id, in: target, for: user) == nil {
+            switch (field.kind, value) {
+            case (.reference(let target), .text(let id)): try check([id], in: target)
+            case (.references(let target), .texts(let ids)): try check(ids, in: target)
+            default: break
+            }
+
+            func check(_ ids: [String], in target: String) throws {
+                guard try ids.contains(where: { try database.json(of: $0, in: target, for: user) == nil }) else {
+                    return
+                }
                 form.refuse(field.name, "missing", "There is no such record.")
             }
         }
@@ -54,7 +62,7 @@ struct Record {
             members[field.name] = value.json
             keys[field.name] = field.key(for: value)
             if case .text = field.kind { searched.append(value.text ?? "") }
-            if case .texts(let tags) = value { searched += tags }
+            if case .texts(let tags) = value, field.kind == .tags { searched += tags }
         }
         let json = JSONValue.object(members).text
         try database.run(
@@ -68,8 +76,15 @@ struct Record {
     }
 
     /// Refuses while another record refers to this one.
-    func delete(for user: Int, in database: Database) throws {
-        for other in Collection.all {
+    func delete(for user: Int, among collections: [Collection], in database: Database) throws {
+        for other in collections {
+            for field in other.fields where field.kind == .references(to: collection.name) {
+                let sql =
+                    "SELECT 1 FROM records, json_each(records.json, '$.\(field.name)') WHERE user = ? AND collection = ? AND value = ?"
+                if try database.row(sql, [.integer(user), .text(other.name), .text(id)]) != nil {
+                    throw Problem(409, "Some \(other.name) refer to it.")
+                }
+            }
             for field in other.fields where field.kind == .reference(to: collection.name) {
                 // Without the index, deleting many would read every other record for each.
                 let reference = "json_extract(keys, '$.\(field.name)')"

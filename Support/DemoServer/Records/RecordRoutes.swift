@@ -32,7 +32,8 @@ struct RecordRoutes {
 
     func delete(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         try once(exchange, session) { database in
-            try record(matching: exchange, session, in: database).delete(for: session.user, in: database)
+            try record(matching: exchange, session, in: database).delete(
+                for: session.user, among: store.collections, in: database)
             return .noContent
         }
     }

@@ -24,7 +24,7 @@ package struct BulkCommands<Fields: RecordFields> {
         self.bulk = bulk
         self.standard = standard
         self.single = single
-        steps = zip(Fields.schema.fields, standard.fields).filter { $0.0.isAdjustable }.map { field, own in
+        steps = zip(Fields.schema.editableFields, standard.fields).filter { $0.0.isAdjustable }.map { field, own in
             let placeholder = own.placeholder ?? ""
             return (
                 field, .field(field.name + "+", placeholder, suggesting: own.suggestions),

@@ -57,7 +57,7 @@ extension RecordCommands {
         let changed = try RecordText(text: text, schema: Fields.schema).input().filter { before[$0.key] != $0.value }
         // On the line, so that `retry` sends these values and opens no editor.
         context.invocation[.editor] = nil
-        for (parameter, field) in zip(fields, Fields.schema.fields) {
+        for (parameter, field) in zip(fields, Fields.schema.editableFields) {
             context.invocation[parameter] = changed[field.name]
             form.draft[field.name] = try names.value(parameter, of: field, context)
         }

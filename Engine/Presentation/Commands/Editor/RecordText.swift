@@ -12,8 +12,11 @@ struct RecordText {
     }
 
     init(_ record: AnyRecord) {
-        let fields = record.schema.fields.filter { !$0.isLongText } + record.schema.fields.filter(\.isLongText)
-        let lines = fields.map { "\($0.name): " + Self.lines(of: record.fields.text(of: $0)).joined(separator: "\n  ") }
+        let fields =
+            record.schema.editableFields.filter { !$0.isLongText } + record.schema.editableFields.filter(\.isLongText)
+        let lines = fields.map {
+            "\($0.name): " + Self.lines(of: record.fields.shownText(of: $0)).joined(separator: "\n  ")
+        }
         let help = "# Save and leave to apply. Indent a value's further lines by two spaces.\n"
         self.init(text: help + lines.joined(separator: "\n") + "\n", schema: record.schema)
     }
@@ -29,8 +32,8 @@ struct RecordText {
                 values[current]?.append(Substring(scalars.dropFirst(scalars.starts(with: "  ".unicodeScalars) ? 2 : 1)))
             } else if !line.trimmed.isEmpty {
                 let name = Substring(scalars.prefix { $0 != ":" })
-                guard name != line, let field = schema.field(name.trimmed.lowercased()) else {
-                    throw .invalid(String(name.prefix(30)), .notOneOf(schema.fields.map(\.name)))
+                guard name != line, let field = schema.field(name.trimmed.lowercased()), !field.isReadOnly else {
+                    throw .invalid(String(name.prefix(30)), .notOneOf(schema.editableFields.map(\.name)))
                 }
                 guard values[field.name] == nil else { throw .invalid(field.name, .breaksRule("It is given twice.")) }
                 let value = scalars.drop { $0 != ":" }.dropFirst()

@@ -157,8 +157,9 @@ package struct FileCommands: CommandGroup {
         options.rounds = context.has(round)
         options.overwrites = context.has(overwrite)
         for field in schema(context).fields {
-            guard let target = field.target, let text = options.fixed[field.name] else { continue }
-            options.fixed[field.name] = try context.replacingRow(text, of: target)
+            options.fixed[field.name] = try options.fixed[field.name].map {
+                try context.replacingRows(in: $0, of: field)
+            }
         }
         return options
     }

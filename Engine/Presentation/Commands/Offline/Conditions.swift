@@ -12,9 +12,9 @@ extension Context {
                 throw invocation.misuse(
                     "A condition cannot join two with “or” or “and”. Give --where for each; all must hold.")
             }
-            guard let target = schema.field(condition.name)?.target else { continue }
+            guard let field = schema.field(condition.name), field.target != nil else { continue }
             invocation.arguments[index].value =
-                condition.name + condition.comparison.rawValue + (try replacingRow(condition.value, of: target))
+                condition.name + condition.comparison.rawValue + (try replacingRows(in: condition.value, of: field))
         }
         return invocation.all(.conditions)
     }

@@ -85,7 +85,7 @@ package struct OutboxCommands: CommandGroup {
                 ("was", write.base.fields), ("mine", write.mine ?? write.base.fields), ("theirs", theirs.fields),
             ]
             context.console.notice(
-                [Text(field.name, .bold)] + labelled(sides.map { ("  " + $0, $1.text(of: field)) }, width: nil))
+                [Text(field.name, .bold)] + labelled(sides.map { ("  " + $0, $1.shownText(of: field)) }, width: nil))
             if try await askSide("Keep mine or theirs?", context) == .theirs { yielded.append(field.name) }
         }
         return (yielded.count == clashes.count ? .theirs : .mine, yielded)

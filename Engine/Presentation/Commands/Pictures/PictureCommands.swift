@@ -8,7 +8,7 @@ package import Terminal
 /// The `image` commands, and the picture below `show`.
 package struct PictureCommands<Fields: RecordFields>: CommandGroup {
     private let file = Parameter.word("FILE")
-    private let texts = Fields.schema.fields.filter { $0.kind == .text }.map { Parameter.field($0.name) }
+    private let texts = Fields.schema.editableFields.filter { $0.kind == .text }.map { Parameter.field($0.name) }
     private let items: RecordCommands<Fields>
     private let pictures: Provider<any PictureUseCase>
 
@@ -57,7 +57,7 @@ package struct PictureCommands<Fields: RecordFields>: CommandGroup {
         for text in texts { form.draft[text.name] = context[text] }
         await form.write { shown async throws(AppError) in
             let saved = try await useCase.upload(
-                fileAt: context[file] ?? "", to: form.id ?? "", shown: shown?.erased, form.draft)
+                fileAt: context[file] ?? "", to: form.id ?? "", shown: shown?.erased, form.draft.input)
             return WriteResult(Record(saved))
         }
         guard let item = try form.result().record else { return }

@@ -12,7 +12,7 @@ extension Parameter {
     static func selecting(_ schema: Schema) -> [Parameter] {
         let names = schema.fields.map(\.name)
         return [
-            option("--where", "CONDITION", repeats: true) { _ in names },
+            option("--where", "CONDITION", repeats: true) { _ in schema.filterableFields.map(\.name) },
             option("--columns", "A,B") { $0.continuingList(with: names) },
         ]
     }
@@ -49,6 +49,12 @@ extension Context {
     /// The id in that row, if the text is one such as `@2`. Any other text is returned as it is.
     func replacingRow(_ text: String, of collection: CollectionName) throws -> String {
         try id(inRow: text, of: collection.singular, plural: collection.plural) ?? text
+    }
+
+    /// What was typed for a field, with an id in place of each row.
+    func replacingRows(in text: String, of field: FieldInfo) throws -> String {
+        guard let target = field.target else { return text }
+        return field.text(joining: try field.parts(of: text).map { try replacingRow($0, of: target) })
     }
 
     /// The names after `--columns`, if it is given.

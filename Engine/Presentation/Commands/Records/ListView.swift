@@ -84,13 +84,8 @@ extension Schema {
 
 extension FieldInfo {
     var column: Table.Column {
-        switch kind {
-        case .text, .reference: Table.Column(heading: name.uppercased(), narrowest: 20)
-        case .choice: Table.Column(heading: name.uppercased(), narrowest: 11)
-        case .tags: Table.Column(heading: name.uppercased(), narrowest: 8)
-        case .wholeNumber, .price: Table.Column(heading: name.uppercased(), isRightAligned: true)
-        case .yesOrNo, .date: Table.Column(heading: name.uppercased())
-        }
+        let narrowest: Int? = kind == .tags ? 8 : choices != nil ? 11 : kind == .text || target != nil ? 20 : nil
+        return Table.Column(heading: name.uppercased(), narrowest: narrowest, isRightAligned: kind.isNumber)
     }
 }
 
@@ -104,6 +99,6 @@ extension AnyRecord {
     var unsentMark: UnsentMark? { mayBeSaved ? .unknown : isPending ? .queued : nil }
     /// A reference shows as its record's title, where that is known.
     func cell(_ field: FieldInfo) -> Text {
-        Text(referenceTitles[field.name] ?? fields.text(of: field), field.kind == .tags ? .dim : .plain)
+        Text(referenceTitles[field.name] ?? fields.shownText(of: field), field.kind == .tags ? .dim : .plain)
     }
 }

@@ -20,8 +20,8 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     package let id: Parameter
     let fields: [Parameter]
     private let filters: [(option: Parameter, field: FieldInfo)]
-    private let sort = Parameter.option("--sort", "FIELD") { _ in
-        RecordQuery.SortKey.all(of: Fields.schema).flatMap { [$0.name, "-" + $0.name] }
+    private let sort = Parameter.option("--sort", "FIELD") { context in
+        context.continuingList(with: Fields.schema.sortableFields.flatMap { [$0.name, "-" + $0.name] })
     }
 
     package init(
@@ -33,11 +33,15 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         self.names = names
         let schema = Fields.schema
         id = .word(schema.name.singular.uppercased()) { names.suggestions(in: schema.name, $0) }
-        fields = schema.fields.map { field in
-            .field(field.name, field.kind == .tags ? "a,b" : "…") { names.suggestions(for: field, in: schema, $0) }
+        fields = schema.editableFields.map { field in
+            .field(field.name, field.kind.storage == .list ? "a,b" : "…") {
+                names.suggestions(for: field, in: schema, $0)
+            }
         }
-        filters = zip(schema.fields, fields).compactMap { field, parameter in
-            field.filterName.map { (.option("--" + $0, $0.uppercased(), suggesting: parameter.suggestions), field) }
+        filters = schema.fields.compactMap { field in
+            field.filterName.map {
+                (.option("--" + $0, $0.uppercased()) { names.suggestions(for: field, in: schema, $0) }, field)
+            }
         }
     }
 
@@ -47,16 +51,18 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         let schema = Fields.schema
         let many = schema.name.plural
         let one = schema.name.withArticle
-        let orders = RecordQuery.SortKey.all(of: schema).map(\.name)
-        let choices = schema.fields.compactMap { field in
+        let orders = schema.sortableFields.map(\.name)
+        let choices = schema.editableFields.compactMap { field in
             field.choices.map { "The \(field.name) is one of: \($0.joined(separator: ", "))." }
         }
-        let required = zip(fields, schema.fields).map {
+        let required = zip(fields, schema.editableFields).map {
             Parameter.field($0.name, $0.placeholder ?? "", required: $1.isRequired, suggesting: $0.suggestions)
         }
-        let sample = { (fields: [FieldInfo]) in fields.map { "\($0.name)=\($0.sample)" }.joined(separator: " ") }
+        let sample = { (fields: [FieldInfo]) in
+            fields.map { "\($0.name)=\($0.kind.example(for: $0.name))" }.joined(separator: " ")
+        }
         let listDetail =
-            "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending. "
+            "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending, and a comma between several. "
             + "A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20."
         return [
             Command(
@@ -76,7 +82,8 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
                 Command(
                     "\(many) edit", [id] + fields + [.editor], "Change \(one).",
                     detail: "An empty value clears a field that can be empty. --editor opens it in EDITOR.",
-                    example: "\(many) edit @1 " + sample([schema.fields[0]]), retryCheck: retryCheck, run: edit), self),
+                    example: "\(many) edit @1 " + sample(Array(schema.editableFields.prefix(1))),
+                    retryCheck: retryCheck, run: edit), self),
             extendingWrites(
                 Command(
                     "\(many) delete", [id], "Delete \(one).",
@@ -144,20 +151,4 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
 
 extension CollectionName {
     var withArticle: String { ("aeiou".contains(singular.prefix(1)) ? "an " : "a ") + singular }
-}
-
-extension FieldInfo {
-    /// A value for an example in the help.
-    fileprivate var sample: String {
-        switch kind {
-        case .text: "'Some \(name)'"
-        case .wholeNumber: "2"
-        case .price: "4.50"
-        case .yesOrNo: "yes"
-        case .date: "2026-03-01"
-        case .tags: "a,b"
-        case .choice(let choices): choices.first ?? ""
-        case .reference: "@1"
-        }
-    }
 }

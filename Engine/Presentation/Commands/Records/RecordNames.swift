@@ -21,8 +21,8 @@ package struct RecordNames {
 
     /// What was typed for a field, with an id in place of a row. That replaces the row in the line too.
     func value(_ parameter: Parameter, of field: FieldInfo, _ context: Context) throws -> String? {
-        guard let text = context[parameter], let target = field.target else { return context[parameter] }
-        context.invocation[parameter] = try context.replacingRow(text, of: target)
+        guard let text = context[parameter], field.target != nil else { return context[parameter] }
+        context.invocation[parameter] = try context.replacingRows(in: text, of: field)
         return context[parameter]
     }
 
@@ -34,11 +34,14 @@ package struct RecordNames {
     }
 
     func suggestions(for field: FieldInfo, in schema: Schema, _ context: Context) -> [String] {
-        if let target = field.target { return suggestions(in: target, context) }
-        guard field.kind == .tags else { return field.choices ?? (field.kind == .yesOrNo ? ["yes", "no"] : []) }
-        let begun = context.typedValue.split(separator: ",", omittingEmptySubsequences: false).last ?? ""
-        let tags = known(in: schema.name, holding: String(begun), context).flatMap { $0.fields[field].list ?? [] }
-        return context.continuingList(with: tags)
+        guard field.kind.storage == .list else {
+            if let target = field.target { return suggestions(in: target, context) }
+            return field.choices ?? (field.kind == .yesOrNo ? ["yes", "no"] : [])
+        }
+        let begun = String(context.typedValue.split(separator: ",", omittingEmptySubsequences: false).last ?? "")
+        let records = known(in: field.target ?? schema.name, holding: begun, context)
+        return context.continuingList(
+            with: records.flatMap { field.isSet ? [TagList.text(of: [$0.title])] : $0.fields[field].list ?? [] })
     }
 
     func cost(ofDeleting record: AnyRecord, _ context: Context) async -> DeleteCost? {

@@ -14,7 +14,7 @@ struct RecordView: View {
         let others = schema.fields.filter { $0 != schema.titleField }
         let fields = (others.filter { !$0.isLongText } + others.filter(\.isLongText)).map {
             field -> (String, String?) in
-            let text = record.fields.text(of: field)
+            let text = record.fields.shownText(of: field)
             return (
                 field.name, text.isEmpty ? nil : record.referenceTitles[field.name].map { "\($0) (\(text))" } ?? text
             )
@@ -44,13 +44,13 @@ struct RecordView: View {
     }
 
     private func json(of field: FieldInfo) -> JSON {
-        switch record.fields[field] {
-        case .text(let text): JSON(text.isEmpty && !field.isRequired ? nil : text)
-        case .number where field.kind == .price: JSON(record.fields.text(of: field))
-        case .number(let number) where field.kind == .yesOrNo: JSON(number != 0)
-        case .number(let number): JSON(number)
-        case .list(let tags): JSON(tags.map { JSON($0) })
-        case .empty, .unknown: .null
+        switch (record.fields[field], field.kind.jsonShape) {
+        case (.empty, _), (.unknown, _): .null
+        case (.text(let text), _): JSON(text.isEmpty && !field.isRequired ? nil : text)
+        case (.list(let list), _): JSON(list.map { JSON($0) })
+        case (.number(let number), .integer): JSON(number)
+        case (.number(let number), .flag): JSON(number != 0)
+        case (.number, _): JSON(record.fields.text(of: field))
         }
     }
 }
@@ -96,6 +96,8 @@ extension Write {
     var changes: [String] {
         isCreate
             ? []
-            : writtenFields.map { change(of: $0.name, from: base.fields.text(of: $0), to: mine?.text(of: $0) ?? "") }
+            : writtenFields.map {
+                change(of: $0.name, from: base.fields.shownText(of: $0), to: mine?.shownText(of: $0) ?? "")
+            }
     }
 }

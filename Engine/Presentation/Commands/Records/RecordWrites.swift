@@ -10,7 +10,7 @@ extension RecordCommands {
         let form = try form(context)
         form.start()
         if try context.identity().accountID != nil {
-            for (parameter, field) in zip(fields, Fields.schema.fields) where field.isRequired {
+            for (parameter, field) in zip(fields, Fields.schema.editableFields) where field.isRequired {
                 try await context.argument(parameter, orAsk: field.name.capitalizedFirst)
             }
         }
@@ -86,10 +86,8 @@ extension RecordCommands {
     func input(_ context: Context) throws -> RecordInput {
         var input = RecordInput()
         for (parameter, value) in context.invocation.arguments where parameter.kind == .field {
-            input[parameter.name] = value
-        }
-        for (parameter, field) in zip(fields, Fields.schema.fields) {
-            input[field.name] = try names.value(parameter, of: field, context)
+            let field = Fields.schema.field(String(parameter.name.prefix { $0 != "+" && $0 != "-" }))
+            input[parameter.name] = try field.flatMap { try names.value(parameter, of: $0, context) } ?? value
         }
         return input
     }
@@ -100,7 +98,7 @@ extension RecordCommands {
         let typed = try input(context)
         let values = fields.filter { typed[$0.name + "+"] ?? typed[$0.name + "-"] == nil }
         repeat {
-            form.draft = try input(context)
+            form.draft = Draft(try input(context))
             await form.submit()
         } while try await context.askAgain(for: values, after: form.state.failure)
     }

@@ -5,6 +5,15 @@ extension InputFault: Worded {
     package var wording: String {
         switch self {
         case .notADate: "That is not a date. Write it as 2026-03-01."
+        case .notATime: "That is not a time. Write it as 2027-01-05 09:30, or with an offset such as +01:00 after that."
+        case .skippedTime: "That time does not exist here: the clocks are put forward past it."
+        case .repeatedTime(let times):
+            "That time comes twice here, as the clocks are put back. Write \(times.joined(separator: " or "))."
+        case .notADecimal(let places):
+            "Use a number under a billion in size, with at most \(places.counting("decimal"))."
+        case .ambiguousComma(let text):
+            "\(text) is ambiguous: its comma could set off thousands or decimals. Leave it out, or write a point."
+        case .readOnly: "Only the server sets it."
         case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
 
         case .notAName: "Use up to 64 letters, digits, dots, dashes and underscores."

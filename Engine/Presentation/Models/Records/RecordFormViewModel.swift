@@ -6,8 +6,16 @@ public import Presentation
 /// The form that adds, edits or deletes a record. It bases each write on what the user was shown.
 @Observable
 public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<WriteResult<Fields>> {
-    /// The fields as they are typed. One that is absent is left as it is. What has been saved is taken out.
-    public var draft: RecordInput = [:]
+    /// What has been saved is taken out.
+    public var draft: Draft<Fields> {
+        get {
+            var draft = Draft<Fields>(input)
+            if let base { draft.base = Fields(values: base.fields) }
+            return draft
+        }
+        set { input = newValue.input }
+    }
+    private var input: RecordInput = [:]
     /// Nil for a new record. After an add it is that record's, so one more submit cannot add it again.
     public private(set) var id: String?
     /// The draft of a write that failed after the form had moved on to another record. The state has its failure.
@@ -25,7 +33,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     /// Begins a new record or, with an id, an edit of that one.
     public func start(id: String? = nil) {
         self.id = id
-        draft = [:]
+        input = [:]
         timesStarted += 1
         earlierDraft = nil
         // A write that is under way must still be able to say how it has ended.
@@ -48,8 +56,11 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
 
     public override var draftErrors: [FieldError] {
         id != nil && base == nil
-            ? Fields.schema.errors(inEdit: draft) : Fields.schema.apply(draft, to: base?.fields).errors
+            ? Fields.schema.errors(inEdit: input) : Fields.schema.apply(input, to: base?.fields).errors
     }
+
+    /// The text to show beside one field.
+    public func error(for path: PartialKeyPath<Fields>) -> String? { errors[Fields.field(at: path).name] }
 
     /// An add that was saved in part, or may have been saved, is not submitted again, since that could double it.
     public override var isLocked: Bool {
@@ -62,7 +73,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     public override var isFailureAboutDraft: Bool { earlierDraft == nil }
 
     public func submit() async {
-        await write { [id, draft] base async throws(AppError) in
+        await write { [id, draft = input] base async throws(AppError) in
             guard let id else { return try await useCase.add(draft) }
             return try await useCase.edit(id, shown: base, draft)
         }
@@ -82,7 +93,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     /// Makes any write to the record, such as one with a use case of its own, and notes what the user has seen after it.
     public func write(_ work: (_ shown: Record<Fields>?) async throws(AppError) -> WriteResult<Fields>) async {
         let timesStarted = timesStarted
-        await submitOnce { [id, draft, base] () async throws(AppError) in
+        await submitOnce { [id, draft = input, base] () async throws(AppError) in
             earlierDraft = nil
             do throws(AppError) {
                 let result = try await work(base.map(Record.init))
@@ -91,7 +102,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
                 for case let id? in [id, seen?.id] { shown[id, in: Fields.collection] = seen }
                 if timesStarted == self.timesStarted {
                     self.id = seen?.id ?? id
-                    self.draft = self.draft.filter { draft[$0.key] != $0.value }
+                    input = input.filter { draft[$0.key] != $0.value }
                 }
                 return result
             } catch {

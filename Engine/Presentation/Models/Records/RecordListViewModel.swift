@@ -44,6 +44,9 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         await start(input, showing: nil)
     }
 
+    /// As the other `show`, with a typed query.
+    public func show(_ query: Query<Fields>) async { await show(query.input) }
+
     /// Adds the next page to the end.
     public func loadMore() async {
         guard canLoadMore, let listing = state.content?.value else { return }

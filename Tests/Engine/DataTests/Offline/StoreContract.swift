@@ -242,7 +242,7 @@ struct StoreContract {
             var query = try query(
                 text: random.pick([nil, random.text(length: 1...1), String(item.fields.name.prefix(3)) + "a"]),
                 ["category": random.pick([nil, "food"]), "tag": random.pick([nil, "a"])],
-                sort: random.pick(["", "-"]) + random.pick(RecordQuery.SortKey.all(of: ItemFields.schema)).name)
+                sort: random.pick(["", "-"]) + random.pick(ItemFields.schema.sortableFields).name)
             query.pageSize = random.pick([nil, 5])
             let sign = random.pick(Filter.Comparison.allCases).rawValue
             let condition = random.pick([

@@ -22,19 +22,21 @@ struct CollectionTests {
         let machine = try await Machine.registered()
         var ids: [CollectionName: String] = [:]
         for schema in Strata.schemas {
-            let input = schema.fields.map { field -> (name: String, text: String) in
+            let input = schema.editableFields.map { field -> (name: String, text: String) in
                 switch field.kind {
-                case .text, .tags: (field.name, "x")
+                case .text, .tags: (field.name, field.isCustom ? field.text(of: field.defaultValue) : "x")
                 case .wholeNumber: (field.name, String(field.range.upperBound))
                 case .price: (field.name, "1.50")
                 case .yesOrNo: (field.name, field.defaultValue == true.fieldValue ? "no" : "yes")
                 case .date: (field.name, "2026-03-01")
                 case .choice(let choices): (field.name, choices.first { .text($0) != field.defaultValue } ?? choices[0])
-                case .reference(let target): (field.name, ids[target] ?? "")
+                case .dateTime: (field.name, "2026-03-01 09:30")
+                case .decimal(let places): (field.name, field.text(of: .number(places == 0 ? -3_000_000 : -3_500_000)))
+                case .reference(let target), .references(let target): (field.name, ids[target] ?? "")
                 }
             }
             let made = try await machine.json(
-                "\(schema.name.plural) add " + input.map { "\($0.name)=\($0.text)" }.joined(separator: " "))
+                "\(schema.name.plural) add " + input.map { "\($0.name)='\($0.text)'" }.joined(separator: " "))
             let id = try #require(made["id"] as? String)
             ids[schema.name] = id
             let lines = try await machine.succeed("\(schema.name.plural) show \(id)").split(separator: "\n")

@@ -1,0 +1,166 @@
+import Domain
+
+/// The kinds of value that a field can hold. This file has all that differs between them: how each is read, spelled,
+/// stored and compared. Other code asks these questions, and has no switch on a kind.
+public enum FieldKind: Equatable, Sendable {
+    case text, wholeNumber, price, yesOrNo, date, dateTime, tags
+    case decimal(places: Int)
+    case choice([String])
+    case reference(to: CollectionName)
+    case references(to: CollectionName)
+}
+
+extension FieldKind {
+    /// The case of `FieldValue` that holds it.
+    package enum Storage { case text, number, list }
+    /// What it is in JSON. A `numeral` is written as a string, so that it stays exact, and may be read from a number.
+    package enum JSONShape { case string, numeral, integer, flag, strings }
+
+    package var storage: Storage {
+        switch self {
+        case .text, .date, .choice, .reference: .text
+        case .wholeNumber, .price, .yesOrNo, .dateTime, .decimal: .number
+        case .tags, .references: .list
+        }
+    }
+
+    package var jsonShape: JSONShape {
+        switch self {
+        case .text, .date, .dateTime, .choice, .reference: .string
+        case .price, .decimal: .numeral
+        case .wholeNumber: .integer
+        case .yesOrNo: .flag
+        case .tags, .references: .strings
+        }
+    }
+
+    /// Whether it is a quantity, which can be raised and lowered.
+    package var isNumber: Bool { jsonShape == .numeral || jsonShape == .integer }
+
+    /// These names are part of the stored format.
+    package var storedName: String {
+        switch self {
+        case .text: "text"
+        case .wholeNumber: "int"
+        case .price: "price"
+        case .yesOrNo: "bool"
+        case .date: "date"
+        case .dateTime: "datetime"
+        case .tags: "tags"
+        case .decimal: "decimal"
+        case .choice(let choices): "choice:\(choices.sorted().checksum)"
+        case .reference(let target): "ref:" + target.plural
+        case .references(let target): "refs:" + target.plural
+        }
+    }
+
+    /// The kind that a number was stored as, which is enough to spell it.
+    package init?(ofNumberStoredAs name: String) {
+        let kinds: [FieldKind] = [.wholeNumber, .price, .yesOrNo, .dateTime, .decimal(places: 0)]
+        guard let kind = kinds.first(where: { $0.storedName == name }) else { return nil }
+        self = kind
+    }
+
+    var comparisons: [Filter.Comparison] {
+        switch self {
+        case .text: Filter.Comparison.allCases
+        case .wholeNumber, .price, .date, .dateTime, .decimal: [.equal, .notEqual, .less, .atMost, .greater, .atLeast]
+        case .tags, .choice: [.equal, .notEqual, .contains]
+        case .yesOrNo, .reference, .references: [.equal, .notEqual]
+        }
+    }
+
+    /// Whether a server with `Capability.queries` sorts by it. The stored copy sorts by any kind.
+    var isSortedByServers: Bool { [.text, .wholeNumber, .price, .date].contains(self) }
+
+    /// How many stored units its last digit stands for.
+    var unit: Int { if case .decimal(let places) = self { FixedPoint.unit(ofPlaces: places) } else { 1 } }
+
+    /// A value for an example in the help.
+    package func example(for name: String) -> String {
+        switch self {
+        case .text: "'Some \(name)'"
+        case .wholeNumber, .decimal: "2"
+        case .price: "4.50"
+        case .yesOrNo: "yes"
+        case .date: "2026-03-01"
+        case .dateTime: "'2026-03-01 09:30'"
+        case .tags: "a,b"
+        case .choice(let choices): choices.first ?? ""
+        case .reference, .references: "@1"
+        }
+    }
+
+    /// A value as text that reads back as the same value on any machine.
+    package func text(of value: FieldValue) -> String {
+        switch (value, self) {
+        case (.text(let text), _): text
+        case (.list(let list), _): TagList.text(of: list)
+        case (.number, .price): Price(fieldValue: value)?.description ?? ""
+        case (.number(let number), .yesOrNo): number == 0 ? "no" : "yes"
+        case (.number(let number), .dateTime): Timestamp(microseconds: number).rfc3339
+        case (.number(let number), .decimal(let places)): FixedPoint.text(of: number, places: places)
+        case (.number(let number), _): String(number)
+        case (.empty, _), (.unknown, _): ""
+        }
+    }
+
+    /// As `text`, but for a person to read, so a time is in the local zone.
+    package func shownText(of value: FieldValue) -> String {
+        guard self == .dateTime, let number = value.number else { return text(of: value) }
+        return LocalTime().text(of: Timestamp(microseconds: number))
+    }
+
+    /// Reads a text that is not empty, as a user typed it.
+    /// - Parameters:
+    ///   - maximum: The most characters, or members of a list.
+    ///   - range: For a whole number.
+    func value(typed text: String, maximum: Int, range: ClosedRange<Int>) throws(ValidationError) -> FieldValue {
+        switch self {
+        case .text, .reference:
+            guard text.unicodeScalars.count <= maximum else { throw .tooLong(maximum: maximum) }
+            return .text(text)
+        case .wholeNumber: return .number(try Int(typed: text, in: range))
+        case .price: return try Price(typed: text).fieldValue
+        case .decimal(let places): return .number(try FixedPoint.number(typed: text, places: places))
+        case .dateTime: return .number(try LocalTime().moment(typed: text).microseconds)
+        case .yesOrNo:
+            if ["yes", "y", "true", "1"].contains(text.lowercased()) { return true.fieldValue }
+            guard ["no", "n", "false", "0"].contains(text.lowercased()) else { throw .notOneOf(["yes", "no"]) }
+            return false.fieldValue
+        case .date:
+            guard let date = CalendarDate(text) else { throw .input(.notADate) }
+            return date.fieldValue
+        case .choice(let choices):
+            guard let choice = choices.first(where: { $0.lowercased() == text.lowercased() }) else {
+                throw .notOneOf(choices)
+            }
+            return .text(choice)
+        case .tags, .references:
+            let list = TagList.tags(in: text)
+            let longest = self == .tags ? 50 : FieldInfo.shortText
+            guard list.count <= maximum else { throw .tooMany(maximum: maximum) }
+            guard list.allSatisfy({ $0.unicodeScalars.count <= longest }) else { throw .tooLong(maximum: longest) }
+            return value(list: list)
+        }
+    }
+
+    /// Reads a `string` or a `numeral` that is not empty, as programs write it. Nil if this kind cannot hold it.
+    package func value(written text: String) -> FieldValue? {
+        switch self {
+        case .text, .reference: .text(text)
+        case .choice(let choices): choices.contains(text) ? .text(text) : nil
+        case .wholeNumber: Int(text).map(FieldValue.number)
+        case .price: try? Price(decimal: text).fieldValue
+        case .decimal: FixedPoint.number(plain: text).map(FieldValue.number)
+        case .dateTime: Timestamp(rfc3339: text).map { .number($0.microseconds) }
+        // A server with no type for a day keeps it as its midnight.
+        case .date: CalendarDate(text.hasSuffix("00:00:00.000Z") ? String(text.prefix(10)) : text)?.fieldValue
+        case .tags, .references: value(list: TagList.tags(in: text))
+        case .yesOrNo: nil
+        }
+    }
+
+    /// References are a set, so they are kept in one order, whatever order they come in.
+    package func value(list: [String]) -> FieldValue { .list(self == .tags ? list : Set(list).sorted()) }
+}

@@ -1,0 +1,71 @@
+import Domain
+import Foundation
+
+/// Reads and writes times as the clock on the wall shows them.
+struct LocalTime {
+    private static let day = 86_400
+
+    /// How many seconds the clock is ahead of UTC, at a moment in seconds since 1970.
+    var offset: (Int) -> Int = { seconds in
+        var seconds = time_t(seconds)
+        var parts = tm()
+        tzset()
+        localtime_r(&seconds, &parts)
+        return parts.tm_gmtoff
+    }
+
+    /// Reads `2027-01-05 09:30`. Seconds may follow, and so may `Z` or an offset, without which it is local.
+    func moment(typed text: String) throws(ValidationError) -> Timestamp {
+        var time = text.dropFirst(11).prefix { $0.isNumber || $0 == ":" || $0 == "." }
+        let zone = text.dropFirst(11 + time.count).trimmed
+        // Spreadsheets write 9:30.
+        if time.dropFirst().first == ":" { time = "0" + time }
+        let whole = text.prefix(11) + time + (time.count == 5 ? ":00" : "") + zone
+        guard let written = Timestamp(rfc3339: String(whole)), Self.years.contains(written) else {
+            throw .input(.notATime)
+        }
+        guard zone.isEmpty else { return written }
+        let moments = moments(showing: written)
+        guard let moment = moments.first else { throw .input(.skippedTime) }
+        guard moments.count == 1 else { throw .input(.repeatedTime(moments.map(self.text))) }
+        return moment
+    }
+
+    /// As `moment` reads it: with seconds only if it has any, and with an offset only if the clock shows it twice.
+    func text(of moment: Timestamp) -> String {
+        let ahead = offset(moment.seconds)
+        let clock = moment.adding(seconds: ahead)
+        let written = clock.rfc3339.dropLast()
+        let time = written.dropFirst(11)
+        let text = written.prefix(10) + " " + (time.count == 8 && time.hasSuffix(":00") ? time.prefix(5) : time)
+        guard moments(showing: clock).count > 1 else { return String(text) }
+        let hoursAndMinutes = Timestamp(microseconds: abs(ahead) * 1_000_000).rfc3339.dropFirst(11).prefix(5)
+        return String(text) + (ahead < 0 ? "-" : "+") + hoursAndMinutes
+    }
+
+    /// The first moment of a local day, and that of the next. Nil for a text that is no date.
+    func day(_ text: String) -> Range<Timestamp>? {
+        guard CalendarDate(text) != nil, let midnight = Timestamp(rfc3339: text + "T00:00:00Z") else { return nil }
+        // Where the clock skips midnight, the day begins as it does so.
+        func start(_ clock: Timestamp) -> Timestamp {
+            moments(showing: clock).first ?? clock.adding(seconds: -offset(clock.seconds - Self.day))
+        }
+        return start(midnight)..<start(midnight.adding(seconds: Self.day))
+    }
+
+    /// None where the clock is put forward, and two where it is put back. `clock` is what it shows, read as UTC.
+    private func moments(showing clock: Timestamp) -> [Timestamp] {
+        let offsets = Set([-Self.day, Self.day].map { offset(clock.seconds + $0) })
+        return offsets.filter { offset(clock.seconds - $0) == $0 }.map { clock.adding(seconds: -$0) }.sorted()
+    }
+
+    /// Those that have four digits in any zone.
+    private static let years =
+        Timestamp(microseconds: -62_135_510_400_000_000)...Timestamp(microseconds: 253_402_214_400_000_000)
+}
+
+extension Timestamp {
+    fileprivate var seconds: Int { (microseconds - (microseconds < 0 ? 999_999 : 0)) / 1_000_000 }
+
+    fileprivate func adding(seconds: Int) -> Timestamp { Timestamp(microseconds: microseconds + seconds * 1_000_000) }
+}
