@@ -8,9 +8,12 @@ let strictSettings: [SwiftSetting] = [
 ]
 
 /// A target whose imports are checked on every build. The rules are in Plugins/LayerCheck.
-func checked(_ name: String, at path: String, _ names: [String] = [], and more: [Target.Dependency] = []) -> Target {
+func checked(
+    _ name: String, at path: String, except: [String] = [], _ names: [String] = [], and more: [Target.Dependency] = []
+) -> Target {
     .target(
-        name: name, dependencies: names.map { .target(name: $0) } + more, path: path, swiftSettings: strictSettings,
+        name: name, dependencies: names.map { .target(name: $0) } + more, path: path, exclude: except,
+        swiftSettings: strictSettings,
         plugins: ["LayerCheck"])
 }
 
@@ -43,7 +46,7 @@ func on(_ platforms: [Platform], _ names: String...) -> [Target.Dependency] {
     names.map { .target(name: $0, condition: .when(platforms: platforms)) }
 }
 
-let layers = ["Domain", "Infrastructure", "DataLayer", "Presentation"]
+let layers = ["Domain", "Infrastructure", "Endpoints", "DataLayer", "Presentation"]
 let shell = ["Terminal", "Commands"]
 
 let executable = Target.executableTarget(
@@ -60,7 +63,8 @@ let package = Package(
         checked(
             "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"],
             and: on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl")),
-        checked("DataLayer", at: "Sources/Data", ["Domain", "Infrastructure"]),
+        checked("Endpoints", at: "Sources/Data/Endpoints", ["Domain", "Infrastructure"]),
+        checked("DataLayer", at: "Sources/Data", except: ["Endpoints"], ["Domain", "Infrastructure", "Endpoints"]),
         checked("Presentation", at: "Sources/Presentation/Models", ["Domain"]),
         checked("Terminal", at: "Sources/Presentation/Terminal", ["Domain", "Presentation", "CEdit"]),
         checked("Commands", at: "Sources/Presentation/Commands", ["Domain", "Presentation", "Terminal"]),
@@ -102,7 +106,7 @@ package.traits = [
     .trait(name: "Engine", description: "The strata program is the full app. Without it, it is the plain one."),
     .default(enabledTraits: ["Engine"]),
 ]
-executable.dependencies.append(.target(name: "EngineShell", condition: .when(traits: ["Engine"])))
+executable.dependencies.append(.target(name: "ShopShell", condition: .when(traits: ["Engine"])))
 
 let engineInfrastructure = checked(
     "EngineInfrastructure", at: "Engine/Infrastructure", ["Infrastructure"],
@@ -114,42 +118,52 @@ if isOnMac {
     ]
 }
 
-let engineData = ["Domain", "Infrastructure", "DataLayer", "EngineDomain", "EngineInfrastructure", "EngineData"]
+let engineData = ["DataLayer", "EngineInfrastructure", "EngineEndpoints", "EngineData"]
 let engineShell = ["Domain", "Presentation", "EngineDomain", "EnginePresentation", "EngineCommands"] + shell
 
-package.products += libraries("EngineDomain", "EnginePresentation", "ShopDomain", "Composition", "EngineFakes")
+package.products += libraries(
+    "EngineDomain", "Endpoints", "EngineEndpoints", "EnginePresentation", "EngineRoot", "EngineFakes")
+// These need the terminal, so they are not for iOS.
+package.products += libraries("Terminal", "EngineCommands", "EngineShell", "EngineTesting")
+package.products += libraries("ShopDomain", "Composition") + [.plugin(name: "LayerCheck", targets: ["LayerCheck"])]
 package.targets += [
     checked("EngineDomain", at: "Engine/Domain", ["Domain"]),
     engineInfrastructure,
     checked("EngineSender", at: "Engine/Sender", ["Domain", "EngineDomain"]),
+    checked("EngineEndpoints", at: "Engine/Data/Endpoints", ["Endpoints", "EngineDomain"]),
     checked(
-        "EngineData", at: "Engine/Data",
-        ["Domain", "Infrastructure", "DataLayer", "EngineDomain", "EngineInfrastructure"]),
+        "EngineData", at: "Engine/Data", except: ["Endpoints"],
+        ["DataLayer", "EngineInfrastructure", "EngineEndpoints"]),
     checked("EnginePresentation", at: "Engine/Presentation/Models", ["Domain", "Presentation", "EngineDomain"]),
     checked(
         "EngineCommands", at: "Engine/Presentation/Commands",
         ["Domain", "Presentation", "EngineDomain", "EnginePresentation", "CEdit"] + shell),
-    checked("ShopDomain", at: "Engine/Shop/Domain", ["Domain", "EngineDomain"]),
-    checked("ShopData", at: "Engine/Shop/Data", engineData + ["ShopDomain"]),
-    checked("ShopCommands", at: "Engine/Shop/Commands", engineShell + ["ShopDomain"]),
     // It links EnginePresentation, which words the engine's own reasons for refusing a value.
-    checked(
-        "Composition", at: "Engine/App/Composition",
-        engineData + ["EngineSender", "AppRoot", "ShopDomain", "ShopData", "EnginePresentation"]),
-    checked("EngineShell", at: "Engine/App/Shell", ["AppShell", "Composition", "ShopCommands"]),
+    checked("EngineRoot", at: "Engine/App/Root", engineData + ["EngineSender", "AppRoot", "EnginePresentation"]),
+    checked("EngineShell", at: "Engine/App/Shell", ["AppShell", "EngineRoot", "EngineCommands"]),
     checked("EngineFakes", at: "Engine/Fakes", ["Domain", "Fakes", "EngineDomain", "EngineSender", "ShopDomain"]),
+    checked(
+        "EngineTesting", at: "Engine/Testing", ["EngineFakes", "ShellTestSupport", "EngineCommands", "EngineRoot"]),
+
+    // The shop is one app on the engine, as yours would be.
+    checked("ShopDomain", at: "Engine/Shop/Domain", ["Domain", "EngineDomain"]),
+    checked("ShopData", at: "Engine/Shop/Data", ["EngineEndpoints", "ShopDomain"]),
+    checked("ShopCommands", at: "Engine/Shop/Commands", engineShell + ["ShopDomain"]),
+    checked("Composition", at: "Engine/Shop/Composition", ["EngineRoot", "ShopData"]),
+    checked("ShopShell", at: "Engine/Shop/Shell", ["EngineShell", "Composition", "ShopCommands"]),
 
     tests("EngineDomainTests", at: "Tests/Engine/DomainTests", ["EngineFakes"]),
     tests(
         "EngineInfrastructureTests", at: "Tests/Engine/InfrastructureTests",
         ["EngineInfrastructure", "URLSessionTransport"]),
-    tests("EngineDataTests", at: "Tests/Engine/DataTests", ["EngineFakes", "DataTestSupport", "ShopData"]),
+    tests(
+        "EngineDataTests", at: "Tests/Engine/DataTests", ["EngineFakes", "DataTestSupport", "EngineData", "ShopData"]),
     tests("EnginePresentationTests", at: "Tests/Engine/PresentationTests", ["EngineFakes", "EnginePresentation"]),
-    tests("EngineShellTests", at: "Tests/Engine/ShellTests", ["EngineFakes", "ShellTestSupport", "ShopCommands"]),
+    tests("EngineShellTests", at: "Tests/Engine/ShellTests", ["EngineTesting", "ShopCommands"]),
     tests(
         "CompositionTests", at: "Tests/Engine/CompositionTests",
         ["EngineFakes", "DataTestSupport", "Composition", "DemoServer"]),
-    tests("EngineEndToEndTests", at: "Tests/Engine/EndToEndTests", ["EngineFakes", "Composition", "DemoServer"]),
+    tests("EngineEndToEndTests", at: "Tests/Engine/EndToEndTests", ["EngineTesting", "Composition", "EngineShell"]),
 
     system("CCSV", in: "Engine", debian: "libcsv-dev", brew: "libcsv"),
     system("CWslay", in: "Engine", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),

@@ -207,7 +207,7 @@ extension AppError {
     /// To the caller of a sync, a rejection with no reason of its own is invalid input, whatever the server called it.
     fileprivate var asRejection: AppError {
         switch self {
-        case .invalidInput, .conflict(.inUse): self
+        case .invalidInput, .conflict(.inUse), .custom: self
         default: .invalid(FieldError.wholeInput, .refusedByServer(nil))
         }
     }

@@ -37,7 +37,7 @@ extension SyncedCollection {
         if known?.isSameVersion(as: base) == true, !entry.write.changesNothing { return nil }
         // A later version, or a deletion, may be this write's own doing. The answer to a resend tells, and the write's
         // precondition keeps it from overwriting either.
-        let isLaterOrGone = known.map { $0.version > base.version } ?? true
+        let isLaterOrGone = known.map { $0.version > base.version || $0.lastChange == nil } ?? true
         return entry.state == .unknown && isLaterOrGone ? nil : .changedElsewhere(known)
     }
 

@@ -7,16 +7,20 @@ import PackagePlugin
 @main
 struct LayerCheck: BuildToolPlugin {
     func createBuildCommands(context: PluginContext, target: any Target) -> [Command] {
-        let script = context.package.directoryURL.appending(path: "Plugins/LayerCheck/check-imports.sh")
-        let engineRules = [context.package.directoryURL.appending(path: "Engine/import-rules.sh")]
+        // The package that is being built may be another one, which depends on this.
+        let folder = URL(filePath: #filePath).deletingLastPathComponent()
+        let root = folder.deletingLastPathComponent().deletingLastPathComponent()
+        let isOwn = root.resolvingSymlinksInPath().path == context.package.directoryURL.resolvingSymlinksInPath().path
+        let script = folder.appending(path: "check-imports.sh")
+        let rules = root.appending(path: isOwn ? "Engine/import-rules.sh" : "Engine/app-import-rules.sh")
         let stamp = context.pluginWorkDirectoryURL.appending(path: "LayerCheck.swift")
         let sources = target.sourceModule?.sourceFiles(withSuffix: "swift").map(\.url) ?? []
         return [
             .buildCommand(
                 displayName: "Checking the imports of \(target.name)",
                 executable: URL(filePath: "/bin/sh"),
-                arguments: [script.path, target.name, stamp.path] + sources.map(\.path),
-                inputFiles: [script] + engineRules.filter { FileManager.default.fileExists(atPath: $0.path) } + sources,
+                arguments: [script.path, rules.path, target.name, stamp.path] + sources.map(\.path),
+                inputFiles: [script] + [rules].filter { FileManager.default.fileExists(atPath: $0.path) } + sources,
                 outputFiles: [stamp])
         ]
     }

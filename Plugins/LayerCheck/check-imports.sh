@@ -1,17 +1,19 @@
 #!/bin/sh
-# Usage: check-imports.sh TARGET STAMP FILE...
+# Usage: check-imports.sh RULES TARGET STAMP FILE...
 # Fails, in the compiler's format, when a file imports a module that its target may not.
+# RULES is a file with more rules, if there is one: the engine's, or those for an app that depends on this package.
 set -eu
-target=$1 stamp=$2
-shift 2
+more_rules=$1 target=$2 stamp=$3
+shift 3
 
-data="Domain Infrastructure DataLayer"
+data="Domain Infrastructure Endpoints DataLayer"
 shell="Domain Presentation Terminal Commands"
 
 case $target in
 Domain) allowed="Synchronization" ;;
 Infrastructure) allowed="CCurl CSQLite COpenSSL CUnistring CryptoKit Security" ;;
-DataLayer) allowed="Domain Infrastructure Synchronization" ;;
+Endpoints) allowed="Domain Infrastructure" ;;
+DataLayer) allowed="Domain Infrastructure Endpoints Synchronization" ;;
 Presentation) allowed="Domain Observation" ;;
 Terminal) allowed="Domain Presentation CEdit Synchronization" ;;
 Commands) allowed="Domain Presentation Terminal" ;;
@@ -36,9 +38,8 @@ EndToEndTests) allowed="Testing TestSupport DemoServer" ;;
 *) allowed="" ;;
 esac
 
-engine_rules=$(dirname "$0")/../../Engine/import-rules.sh
 # shellcheck source=/dev/null
-[ ! -f "$engine_rules" ] || . "$engine_rules"
+[ ! -f "$more_rules" ] || . "$more_rules"
 [ -n "$allowed" ] || { echo "$0:1: error: the target $target has no import rule; add one here" >&2 && exit 1; }
 
 # Reads tokens, not lines, so attributes, access levels, comments and line breaks cannot hide an import.
@@ -49,7 +50,7 @@ function refuse(rule) {
 }
 function check(module) {
     # The one place where the app may name the engine.
-    if (target == "App" && module == "EngineShell" && FILENAME ~ /\/Main\.swift$/) return
+    if (target == "App" && module ~ /^(Engine|Shop)Shell$/ && FILENAME ~ /\/Main\.swift$/) return
     if (!index(" " allowed " ", " " module " "))
         refuse(target " may not import " module "; it may import only: " allowed)
     else if (target ~ /Data(Layer)?$/ && module ~ /Infrastructure$/ && exposed)

@@ -1,27 +1,26 @@
 import Foundation
 
-extension Collection {
-    /// Everything that the demo server keeps, by the names on the wire.
-    static let all = [
-        Collection(
+extension DemoTable {
+    /// The collections of docs/openapi.yaml, by the names on the wire. An app on the engine gives the server its own.
+    package static let shop = [
+        DemoTable(
             "items", hasPictures: true,
             [
-                Field("name", .text(200), required: true),
-                Field("price", .price, required: true),
-                Field(
+                DemoColumn("name", .text(200), required: true),
+                DemoColumn("price", .price, required: true),
+                DemoColumn(
                     "category", .choice(["electronics", "clothing", "books", "food", "other"]), default: .text("other")),
-                Field("description", .text(10_000)),
-                Field("tags", .tags, default: .texts([])),
+                DemoColumn("description", .text(10_000)),
+                DemoColumn("tags", .tags, default: .texts([])),
             ]),
-        Collection(
+        DemoTable(
             "orders",
             [
-                Field("customer", .text(200), required: true),
-                Field("item_id", .reference(to: "items"), required: true),
-                Field("quantity", .integer(1...10_000), default: .number(1)),
-                Field("status", .choice(["open", "paid", "shipped"]), default: .text("open")),
-                Field("note", .text(10_000)),
+                DemoColumn("customer", .text(200), required: true),
+                DemoColumn("item_id", .reference(to: "items"), required: true),
+                DemoColumn("quantity", .integer(1...10_000), default: .number(1)),
+                DemoColumn("status", .choice(["open", "paid", "shipped"]), default: .text("open")),
+                DemoColumn("note", .text(10_000)),
             ]),
-        // new-feature adds here
     ]
 }

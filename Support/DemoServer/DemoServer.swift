@@ -23,14 +23,14 @@ public final class DemoServer: Sendable {
 
     /// Port 0 takes a free one. Several processes may use one folder at once.
     public convenience init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
-        try self.init(folder: folder, port: port, mode: mode, collections: Collection.all)
+        try self.init(folder: folder, port: port, mode: mode, tables: DemoTable.shop, hasSampleItems: true)
     }
 
-    init(folder: String, port: Int = 0, mode: Mode, collections: [Collection]) throws(Failure) {
+    package init(folder: String, port: Int = 0, mode: Mode, tables: [DemoTable], hasSampleItems: Bool) throws(Failure) {
         let store: Store
         let faults: Faults
         do {
-            store = try Store(folder: folder, collections: collections)
+            store = try Store(folder: folder, collections: tables, hasSampleItems: hasSampleItems)
             faults = try Faults(store: store, areStored: mode.key != nil)
         } catch { throw .storage(error) }
         events = Events(store: store, faults: faults)

@@ -47,7 +47,7 @@ struct Router: Sendable {
         let hasFaults = try faults.areSet()
         return try Batch.run(exchange, in: store) { part in
             if hasFaults, (try? faults.take(for: part)) != nil { return Problem(500, "A fault was set.").reply }
-            guard part.path.count <= 2, let collection = Collection.named(part.path[0], in: store.collections) else {
+            guard part.path.count <= 2, let collection = DemoTable.named(part.path[0], in: store.collections) else {
                 return Problem(404).reply
             }
             let records = RecordRoutes(store: store, collection: collection, id: part.path.last ?? "")
@@ -105,7 +105,7 @@ struct Router: Sendable {
         let isList = ["search", "feed"].contains(route.first)
         guard
             let collection = isList && route.count == 1
-                ? store.collections.first : Collection.named(isList ? id : route.first ?? "", in: store.collections)
+                ? store.collections.first : DemoTable.named(isList ? id : route.first ?? "", in: store.collections)
         else { return [:] }
         let lists = Lists(store: store, collection: collection)
         let records = RecordRoutes(store: store, collection: collection, id: id)
@@ -119,6 +119,9 @@ struct Router: Sendable {
             ]
         case [collection.name, id, "image"] where collection.hasPictures:
             return ["GET": signedIn(records.picture), "POST": signedIn(records.upload)]
+        // An action. This server has no rules of its own, so it does what the body says.
+        case _ where !isList && route.count == 3 && route[2] != "image" && exchange.method == "POST":
+            return ["POST": signedIn(records.update)]
         default: return [:]
         }
     }

@@ -7,9 +7,9 @@ final class Store: Sendable {
     let epoch: String
     private let database: Guarded<Database>
 
-    let collections: [Collection]
+    let collections: [DemoTable]
 
-    init(folder: String, collections: [Collection] = Collection.all) throws(StorageError) {
+    init(folder: String, collections: [DemoTable], hasSampleItems: Bool) throws(StorageError) {
         self.collections = collections
         let path = folder + "/server.sqlite"
         let database: Database
@@ -23,7 +23,8 @@ final class Store: Sendable {
             try database.transaction { () throws(StorageError) in
                 guard try storedEpoch() == nil else { return }
                 try database.run("INSERT INTO instance VALUES (?)", [.text(Digest.randomBytes(4).hex)])
-                try Seed.plant(in: database)
+                let user = try Seed.addAccount(to: database)
+                if hasSampleItems { try Seed.plantCatalogue(for: user, among: collections, in: database) }
             }
         }
         epoch = try storedEpoch() ?? ""

@@ -1,4 +1,5 @@
 import DataLayer
+import Endpoints
 import Infrastructure
 
 extension StubTransport {

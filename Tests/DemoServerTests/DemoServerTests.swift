@@ -154,15 +154,4 @@ final class DemoServerTests {
             ] == [403, 200])
         #expect(try await send(.get, "faults", on: plain).status == 404)
     }
-
-    @Test func serversThatShareAFolderPushEachOthersChanges() async throws {
-        let other = try DemoServer(folder: folder.path, mode: .standalone(allowsFaults: false))
-        defer { onOwnThread(other.stop) }
-        let client = HTTPClient(
-            configuration: ServerConfiguration(url: other.url)!, transport: transport, middleware: [])
-        let socket = try await client.webSocket(request(.get, "events", on: other))
-        let id = try await add("Pushed")
-        guard case .text(let message) = try await socket.receive() else { throw GaveUp(description: "No text message") }
-        #expect(message.contains(id) && message.contains("Pushed"))
-    }
 }

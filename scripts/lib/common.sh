@@ -55,26 +55,28 @@ prepare() {
 
 # Builds a binary that needs no Swift toolchain, and sets `strata` to it. The compiler speaks only if it fails.
 # With $variant set to plain, it is the app without the engine, which has a build folder of its own.
+# With $app and $product set, it is that product of the package in that folder, which depends on Strata.
 build_release() {
-    build=$root/.build
+    package=${app:-$root} product=${product:-strata}
+    build=$package/.build
     set --
     if [ "${variant:-}" = plain ] && [ -d "$root/Engine" ]; then
         build=$build/plain
         set -- --disable-default-traits
     fi
-    strata=$build/release/strata
-    stamp=$build/release/strata.built
+    strata=$build/release/$product
+    stamp=$strata.built
     if [ -x "$strata" ] && [ -f "$stamp" ] &&
-        [ -z "$(cd "$root" && find Package.swift Sources Engine Support Plugins -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
+        [ -z "$(cd "$root" && find "$package"/Package.* "$package/Sources" Sources Engine Support Plugins -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
         return
     fi
-    echo "Building Strata. The first time takes a minute or two." >&2
+    echo "Building $product. The first time takes a few minutes." >&2
     mkdir -p "$build"
     touch "$build/build.started"
     # Without --disable-local-rpath, the binary would look for each system library in its own folder first.
     # macOS has Swift's libraries already.
     [ "$(uname)" = Darwin ] || set -- "$@" --static-swift-stdlib --disable-local-rpath
-    if ! swift build --package-path "$root" --scratch-path "$build" -c release "$@" --product strata \
+    if ! swift build --package-path "$package" --scratch-path "$build" -c release "$@" --product "$product" \
         </dev/null >"$build/build.log" 2>&1; then
         cat "$build/build.log" >&2
         exit 1

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from feature_place import Place
+
 KEYWORDS = {
     *("as", "associatedtype", "break", "case", "catch", "class", "continue", "default", "defer", "deinit", "do"),
     *("else", "enum", "extension", "fallthrough", "false", "fileprivate", "for", "func", "guard", "if", "import"),
@@ -17,21 +19,23 @@ class Type(NamedTuple):
     swift: str
     default: str
     is_required: bool
-    in_demo_server: str
     typed: str
     on_wire: object
 
 
 TYPES = {
-    "text": Type("String", '""', True, ".text(200)", "Sample", "Sample"),
-    "longtext": Type("String", '""', True, ".text(10_000)", "Sample", "Sample"),
-    "int": Type("Int", "0", True, ".integer()", "3", 3),
-    "price": Type("Price", "Price.zero", True, ".price", "4.50", "4.50"),
-    "bool": Type("Bool", "false", False, ".bool", "yes", True),
-    "date": Type("CalendarDate", "CalendarDate.first", True, ".date", "2026-03-01", "2026-03-01"),
-    "tags": Type("[String]", "[String]()", False, ".tags", "a", ["a"]),
-    "choice": Type("", "", False, "", "", ""),
-    "ref": Type("", "", True, "", "7", "7"),
+    "text": Type("String", '""', True, "Sample", "Sample"),
+    "longtext": Type("String", '""', True, "Sample", "Sample"),
+    "int": Type("Int", "0", True, "3", 3),
+    "decimal": Type("Decimal", "Decimal.zero", True, "-3", "-3"),
+    "price": Type("Price", "Price.zero", True, "4.50", "4.50"),
+    "bool": Type("Bool", "false", False, "yes", True),
+    "date": Type("CalendarDate", "CalendarDate.first", True, "2026-03-01", "2026-03-01"),
+    "datetime": Type("Date", "Date(timeIntervalSince1970: 0)", True, "2026-03-01T09:30:00Z", "2026-03-01T09:30:00Z"),
+    "tags": Type("[String]", "[]", False, "a", ["a"]),
+    "choice": Type("", "", False, "", ""),
+    "ref": Type("", "", True, "7", "7"),
+    "refs": Type("", "[]", False, "7", ["7"]),
 }
 
 
@@ -47,8 +51,9 @@ class Field:
     type: str
     is_optional: bool
     detail: str
-    """A reference's collection, or the choices."""
+    """A reference's collection, the choices, or the number of decimals."""
     owner: str
+    is_read_only: bool = False
 
     @property
     def choices(self) -> list[str]:
@@ -63,18 +68,20 @@ class Field:
         if self.type == "ref":
             swift = f"Reference<{self.detail}Fields>"
             return TYPES["ref"]._replace(swift=swift, default=swift + "()")
+        if self.type == "refs":
+            return TYPES["refs"]._replace(swift=f"Set<Reference<{self.detail}Fields>>")
         if self.type == "choice":
             first = self.choices[0]
-            return Type(self.enum, f"{self.enum}.{identifier(first)}", False, "", first, first)
+            return Type(self.enum, f"{self.enum}.{identifier(first)}", False, first, first)
         return TYPES[self.type]
 
     @property
     def is_required(self) -> bool:
-        return self.kind.is_required and not self.is_optional
+        return self.kind.is_required and not self.is_optional and not self.is_read_only
 
     @property
     def filter_name(self) -> str:
-        return self.name.removesuffix("s") if self.type == "tags" else self.name
+        return self.name.removesuffix("s") if self.type in ("tags", "refs") else self.name
 
     @property
     def wire_name(self) -> str:
@@ -85,26 +92,17 @@ class Field:
         return identifier(self.name)
 
     def declaration(self) -> str:
-        # No tags are an empty list, so they need no optional.
-        if self.is_optional and self.type != "tags":
+        # An empty list needs no optional.
+        if self.type in ("tags", "refs"):
+            return f"public var {self.member}: {self.kind.swift} = []"
+        if self.is_optional:
             return f"public var {self.member}: {self.kind.swift}?"
-        if self.type == "tags":
-            return f"public var {self.member}: [String] = []"
         return f"public var {self.member} = {self.kind.default}"
 
     def row(self) -> str:
         rules = [".required"] * self.is_required + [".longText"] * (self.type == "longtext")
+        rules += [f".places({self.detail})"] * (self.type == "decimal") + [".readOnly"] * self.is_read_only
         return "Field({}),".format(", ".join([f'"{self.name}"', "\\." + self.member.strip("`"), *rules]))
-
-    def demo_server_row(self, target_path: str) -> str:
-        kinds = {"ref": f'.reference(to: "{target_path}")', "choice": f".choice({json.dumps(self.choices)})"}
-        defaults = {"bool": ".bool(false)", "choice": f'.text("{self.choices[0]}")', "tags": ".texts([])"}
-        arguments = [f'"{self.wire_name}"', kinds.get(self.type, self.kind.in_demo_server)]
-        if self.is_required:
-            arguments.append("required: true")
-        elif self.type == "tags" or not self.is_optional:
-            arguments.append(f"default: {defaults[self.type]}")
-        return f"Field({', '.join(arguments)}),"
 
     def pocketbase_row(self, target_path: str) -> str:
         text = {"type": "text", "required": self.is_required}
@@ -113,14 +111,17 @@ class Field:
             "longtext": {**text, "max": 10_000},
             "int": {"type": "number", "onlyInt": True},
             "price": {"type": "number", "min": 0, "max": 999_999_999.99},
+            "decimal": {"type": "number"},
+            "datetime": {"type": "date", "required": self.is_required},
+            "refs": {"type": "relation", "maxSelect": 1_000, "target": target_path},
             "bool": {"type": "bool"},
             "date": {"type": "date", "required": self.is_required},
             "tags": {"type": "json"},
-            "choice": {"type": "select", "required": not self.is_optional, "values": self.choices},
+            "choice": {"type": "select", "required": not self.is_optional and not self.is_read_only, "values": self.choices},
             "ref": {"type": "relation", "required": self.is_required, "target": target_path},
         }
         # PocketBase would store 0 or false for an empty one.
-        needs_null = self.is_optional and self.type in ("int", "price", "bool")
+        needs_null = self.is_optional and self.type in ("int", "decimal", "price", "bool")
         return json.dumps({"name": self.name, **({"type": "json"} if needs_null else kinds[self.type])})
 
 
@@ -129,18 +130,21 @@ class Collection:
     name: str
     plural: str
     fields: list[Field]
-    has_alias: bool
-    """False where the name means something else in the code, as Task does."""
     plurals: dict[str, str]
     """Of the collections that exist, by their singular."""
+    known_words: set[str]
+    library_words: set[str]
+    place: Place
+
+    @property
+    def fields_type(self) -> str:
+        """With its module, where Strata has a type of that name too."""
+        name = self.name + "Fields"
+        return f"{self.place.prefix}Domain.{name}" if name in self.library_words else name
 
     @property
     def path(self) -> str:
         return self.plural.lower()
-
-    @property
-    def member(self) -> str:
-        return self.plural[0].lower() + self.plural[1:]
 
     def path_of(self, reference: Field) -> str:
         return self.plurals.get(reference.detail.lower(), self.path)
@@ -153,8 +157,10 @@ class Collection:
 
 def domain(collection: Collection) -> str:
     name = collection.name
-    parts = ["public import Domain\npublic import EngineDomain"]
-    if collection.has_alias:
+    needs_foundation = any(field.type in ("decimal", "datetime") for field in collection.fields)
+    parts = ["public import Domain\npublic import EngineDomain" + "\npublic import Foundation" * needs_foundation]
+    # Task, for one, means something else already.
+    if name not in collection.known_words:
         parts.append(f"public typealias {name} = Record<{name}Fields>")
     for field in (field for field in collection.fields if field.type == "choice"):
         cases = [identifier(word) + (f' = "{word}"' if "_" in word else "") for word in field.choices]
@@ -180,68 +186,67 @@ def domain(collection: Collection) -> str:
 
 
 def tests(collection: Collection) -> dict[str, str]:
-    name, path, folder = collection.name, collection.path, collection.plural
-    first = collection.fields[0]
-    typed = "[" + ", ".join(f'"{field.name}": "{field.kind.typed}"' for field in collection.fields) + "]"
-    line = " ".join(f"{field.name}={field.kind.typed}" for field in collection.fields)
+    name, path, folder, fields = collection.name, collection.path, collection.plural, collection.fields_type
+    prefix = collection.place.prefix
+    for_rules, for_wire, for_form, for_commands = (f"{place}/{folder}/{name}" for place in collection.place.tests)
+    editable = [field for field in collection.fields if not field.is_read_only]
+    typed = "[" + ", ".join(f'"{field.name}": "{field.kind.typed}"' for field in editable) + "]"
+    line = " ".join(f"{field.name}={field.kind.typed}" for field in editable)
     times = {"created_at": "2026-01-01T00:00:00Z", "updated_at": "2026-01-01T00:00:00Z"}
-    reply = {"id": "1", "version": 1, **{field.wire_name: field.kind.on_wire for field in collection.fields}, **times}
+    reply = {"id": "1", **{field.name: field.kind.on_wire for field in editable}, **times}
     body = json.dumps(reply, indent=4).replace("\n", "\n" + " " * 12)
     return {
-        f"Tests/Engine/DomainTests/{folder}/{name}RuleTests.swift": f"""import Domain
+        f"{for_rules}RuleTests.swift": f"""import Domain
             import EngineDomain
             import EngineFakes
-            import ShopDomain
+            import {prefix}Domain
             import Testing
 
             struct {name}RuleTests {{
-                let repository = FakeRecordRepository([Record<{name}Fields>]())
+                let repository = FakeRecordRepository([Record<{fields}>]())
                 let input = {typed}
 
                 @Test func goodInputIsSavedAndBadInputNeverLeaves() async throws {{
-                    let useCase = DefaultRecordUseCase<{name}Fields>(repository: repository)
+                    let useCase = DefaultRecordUseCase<{fields}>(repository: repository)
                     var bad = input
-                    bad["{first.name}"] = String(repeating: "x", count: 10_001)
+                    bad["{editable[0].name}"] = String(repeating: "x", count: 10_001)
                     await #expect(throws: AppError.self) {{ try await useCase.add(bad) }}
                     _ = try await useCase.add(input)
                     #expect(repository.records.count == 1)
                 }}
             }}
         """,
-        f"Tests/Engine/DataTests/{folder}/{name}WireTests.swift": f"""import DataLayer
-import Domain
-import EngineDomain
-import ShopData
-import ShopDomain
+        f"{for_wire}WireTests.swift": f"""import EngineDomain
+import EngineEndpoints
+import Foundation
+import Infrastructure
+import {prefix}Data
+import {prefix}Domain
 import Testing
 
-@testable import DataTestSupport
-@testable import EngineData
-@testable import Infrastructure
-
 struct {name}WireTests {{
-    @Test func everyFieldIsReadFromTheWire() async throws {{
+    @Test func itIsListedAndItsFieldsAreReadFromTheWire() throws {{
         let reply = \"\"\"
             {body}
             \"\"\"
-        let stub = StubTransport(["GET /{path}/1": [.status(200, reply)]])
-        let repository = RemoteRecordRepository(.{collection.member}, api: stub.api(), endpoints: ReferenceBackend())
-        let expected = {name}Fields.schema.apply({typed}, to: nil).values
-        #expect(try await repository.record(withID: "1").value.fields == expected)
+        let collection = try #require(collections.first {{ $0.schema == {fields}.schema }})
+        let record = try RecordJSON(collection).record(in: HTTPResponse(200, body: Data(reply.utf8)))
+        let expected = {fields}.schema.apply({typed}, to: nil).values
+        #expect(record.fields.fields(differingFrom: expected).map(\\.name) == [])
     }}
 }}
 """,
-        f"Tests/Engine/PresentationTests/{folder}/{name}FormTests.swift": f"""import Domain
+        f"{for_form}FormTests.swift": f"""import Domain
             import EngineDomain
             import EngineFakes
-            import ShopDomain
+            import {prefix}Domain
             import EnginePresentation
             import Presentation
             import Testing
 
             @MainActor
             struct {name}FormTests {{
-                let useCase = FakeRecordUseCase<{name}Fields>()
+                let useCase = FakeRecordUseCase<{fields}>()
 
                 @Test func whatTheFormAddsShowsInTheList() async {{
                     let form = RecordFormViewModel(useCase)
@@ -254,20 +259,19 @@ struct {name}WireTests {{
                 }}
             }}
         """,
-        f"Tests/Engine/ShellTests/{folder}/{name}CommandTests.swift": f"""import Domain
-            import EngineDomain
+        f"{for_commands}CommandTests.swift": f"""import EngineCommands
             import EngineFakes
-            import ShopDomain
+            import EngineTesting
+            import Foundation
+            import {prefix}Domain
             import Testing
 
             @MainActor
             struct {name}CommandTests {{
-                let shell = TestShell()
-
                 @Test func whatIsAddedIsListed() async {{
-                    let commands = shell.commands(FakeRecordUseCase<{name}Fields>())
+                    let commands = FakeShell.commands(on: FakeRecordUseCase<{fields}>())
                     let add = "{path} add {line}"
-                    let result = await shell.run(add, "{path} list", with: [commands])
+                    let result = await FakeShell.run(add, "{path} list", with: [commands])
                     #expect(result.status == 0 && result.screen.hasSuffix("1 of 1"))
                 }}
             }}
@@ -277,40 +281,11 @@ struct {name}WireTests {{
 
 def new_files(collection: Collection) -> dict[str, str]:
     """By path. The formatter indents them."""
-    name, folder = collection.name, collection.plural
-    return {
-        f"Engine/Shop/Domain/{folder}/{name}Fields.swift": domain(collection),
-        f"Engine/Shop/Data/{folder}/Remote{folder}.swift": f"""import EngineData
-            import ShopDomain
-
-            extension RemoteCollection {{
-                package static let {collection.member} = RemoteCollection({name}Fields.schema, path: "{collection.path}")
-            }}
-        """,
-        **tests(collection),
-    }
+    path = f"{collection.place.sources}/Domain/{collection.plural}/{collection.name}Fields.swift"
+    return {path: domain(collection), **tests(collection)}
 
 
 def pocketbase_migration(collection: Collection) -> str:
     rows = "".join(f"        {field.pocketbase_row(collection.path_of(field))},\n" for field in collection.fields)
     call = f'require(`${{__hooks}}/synced.js`)(app, "{collection.path}", [\n{rows}    ])'
     return f"migrate((app) => {{\n    {call}\n}})\n"
-
-
-def insertions(collection: Collection) -> list[tuple[str, str, str]]:
-    """Each file that exists already, the line there to write above, and what to write."""
-    member = collection.member
-    rows = "\n".join(field.demo_server_row(collection.path_of(field)) for field in collection.fields)
-    use_cases = "Engine/App/Composition/UseCases.swift"
-    here = "// new-feature adds here"
-    return [
-        ("Engine/App/Composition/Records.swift", here, f".{member},"),
-        (
-            use_cases,
-            "// new-feature adds a property here",
-            f"public var {member}: any RecordUseCase<{collection.name}Fields>",
-        ),
-        (use_cases, "// new-feature sets it here", f"{member} = wiring.records()"),
-        ("Engine/App/Shell/Commands.swift", here, f"commands(\\.{member}),"),
-        ("Support/DemoServer/Collections.swift", here, f'Collection(\n"{collection.path}",\n[\n{rows}\n]),'),
-    ]

@@ -1,6 +1,7 @@
 package import DataLayer
 import Domain
 package import EngineDomain
+import EngineEndpoints
 import Foundation
 import Infrastructure
 

@@ -1,5 +1,6 @@
 import DataLayer
 package import Domain
+import Endpoints
 package import Infrastructure
 
 extension DjangoBackend: AuthEndpoints {

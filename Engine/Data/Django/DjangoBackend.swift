@@ -1,5 +1,6 @@
-package import DataLayer
+import DataLayer
 package import Domain
+package import Endpoints
 package import Infrastructure
 
 /// A stock Django REST Framework site with simplejwt. An empty last segment gives each route its trailing slash.

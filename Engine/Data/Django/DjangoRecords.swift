@@ -1,6 +1,8 @@
 import DataLayer
 import Domain
+import Endpoints
 package import EngineDomain
+package import EngineEndpoints
 package import Infrastructure
 
 /// A collection is a `ModelViewSet`. It honours no idempotency key, so none is sent and no write is resent on one.
@@ -33,12 +35,25 @@ extension DjangoBackend: RecordEndpoints {
             body: .json(json.members(of: write)), read: json.record(in:))
     }
 
+    /// As `@action(detail=True, methods=["post"])` routes it.
+    package func perform(_ action: String, as edit: Write, in collection: RemoteCollection, key: String) -> Endpoint<
+        AnyRecord
+    >? {
+        var endpoint = save(edit, in: collection, key: key)
+        endpoint.method = .post
+        endpoint.location = [collection.path, edit.base.id, action, ""]
+        return endpoint
+    }
+
     package func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void> {
         Endpoint(.delete, [collection.path, record.id, ""])
     }
 
     func json(_ collection: RemoteCollection) -> RecordJSON {
-        RecordJSON(collection, RecordJSON.Spelling(image: "image", emptyText: ""))
+        RecordJSON(collection) {
+            $0.image = "image"
+            $0.emptyText = ""
+        }
     }
 
     /// All three paging styles link to the next page. With no paging, the list is a bare array.

@@ -1,5 +1,7 @@
 package import DataLayer
 package import Domain
+package import Endpoints
+package import EngineEndpoints
 package import EngineInfrastructure
 package import Infrastructure
 

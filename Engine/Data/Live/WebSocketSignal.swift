@@ -1,5 +1,6 @@
 package import DataLayer
 package import Domain
+package import Endpoints
 package import EngineDomain
 package import Infrastructure
 

@@ -1,5 +1,6 @@
 package import DataLayer
 package import Domain
+import Endpoints
 package import EngineDomain
 import EngineInfrastructure
 package import Infrastructure

@@ -1,5 +1,6 @@
 import Domain
 import EngineDomain
+import EngineEndpoints
 import Infrastructure
 
 /// A column of an export, or a key of its objects.
@@ -33,8 +34,8 @@ enum ExportColumn: Equatable {
         case .version: String(marks.version(of: record))
         case .origin: marks.origin
         case .imageURL: record.imageURL ?? ""
-        case .createdAt: record.createdAt.rfc3339
-        case .updatedAt: record.updatedAt.rfc3339
+        case .createdAt: record.creation?.rfc3339 ?? ""
+        case .updatedAt: record.lastChange?.rfc3339 ?? ""
         }
     }
 

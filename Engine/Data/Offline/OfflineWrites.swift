@@ -95,7 +95,15 @@ extension OfflineRecordRepository {
     /// A rejected write holds up every later one to its record. So an edit joins it, and it is queued again.
     private func correctRejectedWrite(with edit: Write, key: String) throws(AppError) -> OutboxEntry? {
         try outbox.atomically { () throws(AppError) in
-            let entries = unsentWrites(to: edit.base.id)
+            let all = unsentWrites(to: edit.base.id)
+            // An action has a route of its own, so it joins nothing. It stays behind, if that changes no outcome.
+            let entries = all.filter { $0.write.action == nil }
+            let actions = all.filter { $0.write.action != nil }
+            let later = entries.filter { $0.number > actions.first?.number ?? .max }.map(\.write) + [edit]
+            let acted = actions.flatMap(\.write.writtenFields)
+            guard edit.action == nil, all.first?.write.action == nil,
+                !later.flatMap(\.writtenFields).contains(where: acted.contains)
+            else { return nil }
             let edit = try engine.withReferents(edit)
             let writes = entries.map(\.write) + [edit]
             guard let first = entries.first, case .rejected = first.state, !writes.contains(where: \.isDelete) else {

@@ -1,6 +1,8 @@
 import DataLayer
 import Domain
+import Endpoints
 import EngineDomain
+import EngineEndpoints
 import Foundation
 import Infrastructure
 
@@ -50,6 +52,7 @@ enum OutboxRow {
                 notes.referents.isEmpty ? nil : .object(notes.referents.mapValues { .integer($0.microseconds) })
             ),
             ("stranded", notes.stranded.isEmpty ? nil : .object(notes.stranded.mapValues(JSONValue.string))),
+            ("action", notes.action.map(JSONValue.string)),
             ("row", notes.row.map(JSONValue.integer)), ("newest", notes.newestKnown.map { .integer($0.microseconds) }),
             ("deleted", notes.deletedAt.map { .integer($0.microseconds) }),
         ]
@@ -62,6 +65,7 @@ enum OutboxRow {
         notes.referents =
             try object.decodeIfPresent([String: Int].self, forKey: "referents")?.mapValues(Timestamp.init) ?? [:]
         notes.stranded = try object.decodeIfPresent([String: String].self, forKey: "stranded") ?? [:]
+        notes.action = try object.decodeIfPresent(String.self, forKey: "action")
         notes.row = try object.decodeIfPresent(Int.self, forKey: "row")
         notes.newestKnown = try object.decodeIfPresent(Int.self, forKey: "newest").map(Timestamp.init)
         notes.deletedAt = try object.decodeIfPresent(Int.self, forKey: "deleted").map(Timestamp.init)
@@ -148,6 +152,8 @@ private struct StoredRejection: Decodable {
     var reasons: [Reason] = []
     /// The title of a record that the server keeps because others refer to it.
     var used: String?
+    /// The name of an app's own failure.
+    var code: String?
 
     init(_ error: AppError) {
         switch error {
@@ -160,6 +166,7 @@ private struct StoredRejection: Decodable {
                 default: Reason(field: error.field)
                 }
             }
+        case .custom(let own): code = own.name
         case .forbidden: status = 403
         case .notFound: status = 404
         case .conflict(let conflict):
@@ -174,11 +181,14 @@ private struct StoredRejection: Decodable {
         let reasons = reasons.map {
             JSONValue.object(["field": .string($0.field), "text": .string($0.text), "missing": .string($0.missing)])
         }
-        return .object(["status": .integer(status), "reasons": .array(reasons), "used": .string(used)])
+        return .object([
+            "status": .integer(status), "reasons": .array(reasons), "used": .string(used), "code": .string(code),
+        ])
     }
 
     var error: AppError {
-        switch status {
+        if let code { return .custom(FailureCode(code)) }
+        return switch status {
         case 422:
             .invalidInput(
                 reasons.map {

@@ -1,25 +1,10 @@
 package import DataLayer
 package import Domain
+import Endpoints
 package import EngineDomain
+import EngineEndpoints
 import Foundation
-package import Infrastructure
-
-/// A backend that takes many writes in one request.
-package protocol BatchEndpoints: RecordEndpoints {
-    var largestBatch: Int { get }
-    /// It answers with a `status` and a `body` for each request, in order.
-    func batch(_ requests: [BatchEntry]) -> Endpoint<Void>
-    /// The key of that list in the reply. Nil if the list is the whole reply.
-    var batchRepliesKey: String? { get }
-    func json(_ collection: RemoteCollection) -> RecordJSON
-    /// Without `Capability.versions`, records are read and compared before they are written. This reads many at once.
-    /// With nil, the default, such edits and deletes go singly.
-    func records(_ collection: RemoteCollection, ids: [String]) -> Endpoint<Page<AnyRecord>>?
-}
-
-extension BatchEndpoints {
-    package func records(_ collection: RemoteCollection, ids: [String]) -> Endpoint<Page<AnyRecord>>? { nil }
-}
+import Infrastructure
 
 package struct RemoteBatches: BatchServer {
     private let api: APIClient
@@ -44,7 +29,9 @@ package struct RemoteBatches: BatchServer {
         let collections = collections
         let jsons = collections.map(endpoints.json)
         for entry in entries {
-            guard let index = collections.firstIndex(where: { $0.schema == entry.write.base.schema }) else {
+            guard entry.write.action == nil,
+                let index = collections.firstIndex(where: { $0.schema == entry.write.base.schema })
+            else {
                 return .refused
             }
             requests.append(

@@ -1,12 +1,9 @@
 import DataLayer
 package import Domain
+import Endpoints
 package import EngineDomain
-package import Infrastructure
-
-/// A backend with a feed of changes.
-package protocol FeedEndpoints: RecordEndpoints {
-    func feed(_ collection: RemoteCollection, after cursor: String?, limit: Int) -> Endpoint<Page<Change>>
-}
+import EngineEndpoints
+import Infrastructure
 
 extension RemoteRecordRepository: RecordServer {
     package var capabilities: Set<Capability> { endpoints.capabilities }

@@ -1,6 +1,8 @@
 package import DataLayer
 package import Domain
+package import Endpoints
 package import EngineDomain
+package import EngineEndpoints
 package import EngineInfrastructure
 package import Foundation
 package import Infrastructure

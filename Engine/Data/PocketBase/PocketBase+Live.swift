@@ -1,3 +1,4 @@
+package import EngineEndpoints
 package import EngineInfrastructure
 package import Infrastructure
 

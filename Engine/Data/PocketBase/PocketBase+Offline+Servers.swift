@@ -1,6 +1,7 @@
 package import DataLayer
 import Domain
 package import EngineDomain
+import EngineEndpoints
 import Infrastructure
 
 /// What Examples/pocketbase sets up, checked without changing anything.
@@ -35,8 +36,9 @@ extension PocketBaseBackend: SetupChecks {
                 checks.append(
                     RouteCheck(route: "the field \(name).\(key)", problem: .decoding(.field(key)), advice: advice))
             }
+            let feed = sorted(name + "_changes", by: "number").expecting(410)
             check(
-                "the collection \(name)_changes", await api.answers(sorted(name + "_changes", by: "number")),
+                "the collection \(name)_changes", await api.answers(feed),
                 else:
                     "Add it with its triggers, as \(Self.example)/pb_hooks/synced.js does. Until then, each list reads "
                     + "every record, and a create whose request was lost waits for you.")

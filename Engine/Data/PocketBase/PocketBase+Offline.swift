@@ -1,5 +1,6 @@
 import Domain
 package import EngineDomain
+package import EngineEndpoints
 package import Infrastructure
 
 extension PocketBaseBackend: BatchEndpoints {

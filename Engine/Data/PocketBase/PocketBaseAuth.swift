@@ -1,5 +1,6 @@
 import DataLayer
 package import Domain
+import Endpoints
 import Foundation
 package import Infrastructure
 

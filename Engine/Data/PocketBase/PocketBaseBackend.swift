@@ -1,5 +1,6 @@
-package import DataLayer
+import DataLayer
 package import Domain
+package import Endpoints
 import Foundation
 package import Infrastructure
 

@@ -1,6 +1,8 @@
 import DataLayer
 import Domain
+import Endpoints
 package import EngineDomain
+package import EngineEndpoints
 package import Infrastructure
 
 extension PocketBaseBackend: RecordEndpoints {
@@ -58,10 +60,12 @@ extension PocketBaseBackend: RecordEndpoints {
     }
 
     package func json(_ collection: RemoteCollection) -> RecordJSON {
-        var spelling = RecordJSON.Spelling(createdAt: "created", updatedAt: "updated", image: "image", emptyText: "")
-        spelling.imageURL = { "/api/files/\(collection.path)/\($0)/\($1)" }
-        spelling.ownKeys = ["collectionId", "collectionName", "expand", "owner"]
-        return RecordJSON(collection, spelling)
+        RecordJSON(collection) { spelling in
+            (spelling.createdAt, spelling.updatedAt, spelling.image) = ("created", "updated", "image")
+            spelling.emptyText = ""
+            spelling.imageURL = { "/api/files/\(collection.path)/\($0)/\($1)" }
+            spelling.ownKeys = ["collectionId", "collectionName", "expand", "owner"]
+        }
     }
 
     /// The collection's rule refuses it, with 404, unless the record was last changed at the time that it names.

@@ -1,6 +1,8 @@
 package import DataLayer
 package import Domain
+import Endpoints
 package import EngineDomain
+package import EngineEndpoints
 import Infrastructure
 
 /// One collection on a server. Its writes are in RemoteWrites.swift.

@@ -1,6 +1,8 @@
 import DataLayer
 package import Domain
+import Endpoints
 package import EngineDomain
+import EngineEndpoints
 import Infrastructure
 
 /// A server's yes to a write, before it has been looked into.
@@ -43,7 +45,8 @@ extension RemoteRecordRepository {
                         endpoints.delete(write.base, in: collection, key: key).withReply, basedOn: write.base
                     ).reply.status)
             }
-            let endpoint = endpoints.save(write, in: collection, key: key)
+            let action = write.action.flatMap { endpoints.perform($0, as: write, in: collection, key: key) }
+            let endpoint = action ?? endpoints.save(write, in: collection, key: key)
             return .saved(
                 write.isCreate
                     ? try await sendToCollection(endpoint, to: .write()) : try await send(endpoint, basedOn: write.base)

@@ -1,6 +1,8 @@
 import DataLayer
 import Domain
+import Endpoints
 package import EngineDomain
+package import EngineEndpoints
 package import Infrastructure
 
 extension ReferenceBackend: FeedEndpoints {

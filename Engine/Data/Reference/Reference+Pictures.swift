@@ -1,6 +1,7 @@
 import DataLayer
 import Domain
 package import EngineDomain
+package import EngineEndpoints
 package import Infrastructure
 
 extension ReferenceBackend: PictureEndpoints {

@@ -1,6 +1,8 @@
 import DataLayer
 import Domain
+import Endpoints
 package import EngineDomain
+package import EngineEndpoints
 package import Infrastructure
 
 extension ReferenceBackend: RecordEndpoints {
@@ -44,13 +46,25 @@ extension ReferenceBackend: RecordEndpoints {
             read: json.record(in:))
     }
 
+    package func perform(_ action: String, as edit: Write, in collection: RemoteCollection, key: String) -> Endpoint<
+        AnyRecord
+    >? {
+        var endpoint = save(edit, in: collection, key: key)
+        endpoint.method = .post
+        endpoint.location = [collection.path, edit.base.id, action]
+        return endpoint
+    }
+
     package func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void> {
         Endpoint(
             .delete, [collection.path, record.id], headers: ["Idempotency-Key": key].merging(ifMatch(record)) { $1 })
     }
 
     package func json(_ collection: RemoteCollection) -> RecordJSON {
-        RecordJSON(collection, RecordJSON.Spelling(referenceSuffix: "_id", version: "version"))
+        RecordJSON(collection) {
+            $0.referenceSuffix = "_id"
+            $0.version = "version"
+        }
     }
 
     func ifMatch(_ record: AnyRecord) -> [String: String] { ["If-Match": "\"\(record.version)\""] }

@@ -1,6 +1,8 @@
 package import DataLayer
 import Domain
+package import Endpoints
 package import EngineDomain
+import EngineEndpoints
 import Infrastructure
 
 /// A backend whose servers can be set up in better and worse ways.

@@ -1,4 +1,7 @@
+import DataLayer
 import Domain
+import EngineEndpoints
+import Infrastructure
 
 extension RemoteRecordRepository {
     /// Nil for a backend with no feed.
@@ -7,6 +10,9 @@ extension RemoteRecordRepository {
             return nil
         }
         return RemoteServerCheck.Probe(route: endpoint.route) { () async throws(AppError) in
+            // 410 is how a server says that it means this collection to have no feed.
+            let shared = endpoint.expecting(410).reading { response throws(NetworkError) in response.status == 410 }
+            if await (try? api.send(shared, to: .read())) == true { return }
             try await feed(after: nil, limit: 20).requiringEveryRow()
         }
     }

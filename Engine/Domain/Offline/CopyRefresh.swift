@@ -11,6 +11,8 @@ extension SyncedCollection {
             for _ in 1...3 {
                 do throws(AppError) { count += try await followFeed() } catch {
                     guard error == .unsupported(.feed) else { throw error }
+                    // The copy will hold more or less than the feed has told, so it cannot go on from that cursor.
+                    try copy.updateState { $0.cursor = nil }
                     count += try await walkList()
                 }
                 if try !copy.state().mustRestart { try await fetchValuesThatRowsLeftOut() }

@@ -4,7 +4,7 @@ extension AppError {
     /// Whether a request was answered with a no. It does not say that the API itself gave that answer.
     public var isRefusal: Bool {
         switch self {
-        case .invalidInput, .forbidden, .notFound, .conflict, .unknown: true
+        case .invalidInput, .forbidden, .notFound, .conflict, .unknown, .custom: true
         default: false
         }
     }

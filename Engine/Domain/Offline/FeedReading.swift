@@ -12,7 +12,9 @@ extension SyncedCollection {
         let before = try copy.state()
         guard !before.feedHasGaps || before.mustRestart else { throw .unsupported(.feed) }
         // A row with no id cannot be fetched by itself, so the only way to try it again is to read everything.
-        let restarts = try copy.unreadableRows().contains { $0.id == nil } || before.mustRestart
+        let hasRowWithNoID = try copy.unreadableRows().contains { $0.id == nil }
+        let wasWalked = try before.isComplete && before.cursor == nil ? copy.newestConfirmedRecord() != nil : false
+        let restarts = hasRowWithNoID || wasWalked || before.mustRestart
         var news: Set<String>? = try copy.newestConfirmedRecord() == nil || restarts ? nil : []
         var count = try await readFeed(fromTheStart: restarts, news: &news)
         try await settleRechecks()

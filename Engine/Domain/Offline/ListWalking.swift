@@ -1,16 +1,27 @@
 import Domain
 
 // Without a feed, every record is fetched. Pages shift under a concurrent write and can skip a record, so the walk is
-// repeated until its counts agree, and a missing record is dropped only when the server says that it is gone.
+// repeated until its counts agree, and a missing record is dropped only when the server says that it is gone, or
+// a second walk lacks it too.
 extension SyncedCollection {
     /// Returns the number of changes.
     func walkList() async throws(AppError) -> Int {
         let before = try copy.checksums()
         let restarts = try copy.state().mustRestart
+        var unlisted: Set<String> = []
         for _ in 1...5 {
             guard let listed = try await walkListOnce(replacingEverything: restarts) else { continue }
-            try copy.add(try copy.checksums().keys.filter { !listed.contains($0) }.map { Recheck(id: $0) })
+            let missing = Set(try copy.checksums().keys).subtracting(listed)
+            // These can still be read, but the user may no longer list them.
+            for id in missing.intersection(unlisted) { try copy.overwrite(.delete(id: id)) }
+            let doubted = missing.subtracting(unlisted)
+            try copy.add(doubted.map { Recheck(id: $0) })
             try await settleRechecks()
+            if unlisted.isEmpty {
+                let unreadable = try copy.unreadableRows().compactMap(\.id)
+                unlisted = Set(try copy.checksums().keys).intersection(doubted).subtracting(unreadable)
+                guard unlisted.isEmpty else { continue }
+            }
             try copy.updateState { state in
                 state.isComplete = true
                 state.asOf = .now

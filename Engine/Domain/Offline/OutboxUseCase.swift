@@ -187,7 +187,9 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         let since = max(dayBefore, entry.write.notes.newestKnown ?? dayBefore)
         var alike: [AnyRecord] = []
         try engine.collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
-            if record.createdAt > since, !record.fields.fields(differingFrom: mine).contains(where: \.isRequired) {
+            if record.creation.map({ $0 > since }) ?? true,
+                !record.fields.fields(differingFrom: mine).contains(where: \.isRequired)
+            {
                 alike.append(record)
             }
         }

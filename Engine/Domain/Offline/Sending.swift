@@ -75,7 +75,13 @@ extension SyncedCollection {
     package func confirm(_ entry: OutboxEntry, savedAs answer: AnyRecord) throws(AppError) {
         let saved = answer.withAbsentAsEmpty
         try outbox.finish(entry, savedAs: saved)
-        try copy.apply([.upsert(saved)])
+        // Where a record can change and keep its version, the answer would be taken for an old one that was replayed.
+        let stored = saved.version == entry.write.base.version ? try copy.confirmedRecord(withID: saved.id) : nil
+        if stored?.isSameVersion(as: entry.write.base) == true {
+            try copy.overwrite(.upsert(saved))
+        } else {
+            try copy.apply([.upsert(saved)])
+        }
         if entry.write.isCreate { try outbox.noteSaved(entry.write.base.id, as: saved.identity, in: schema.name) }
         try outbox.rebaseWrites(after: entry, onto: saved)
     }

@@ -7,6 +7,7 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
     public var fields: Fields
     /// Grows with each change on the server. A record that the server has not seen has version 0.
     public var version: Int
+    /// Either time is `Timestamp.notGiven` where the server does not keep it.
     public var createdAt: Timestamp
     public var updatedAt: Timestamp
     public var imageURL: String?
@@ -45,6 +46,11 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
             && (fields, referenceTitles, unknownFields) == (other.fields, other.referenceTitles, other.unknownFields)
     }
 
+    /// `createdAt`, if the server keeps it.
+    public var creation: Timestamp? { createdAt == .notGiven ? nil : createdAt }
+    /// `updatedAt`, if the server keeps it.
+    public var lastChange: Timestamp? { updatedAt == .notGiven ? nil : updatedAt }
+
     /// The picture's address without its query, where a server puts a signature that differs on each read.
     public var imageLocation: String? { imageURL.map { String($0.prefix { $0 != "?" }) } }
 
@@ -57,6 +63,11 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
         other.otherFields = otherFields
         return other
     }
+}
+
+extension Timestamp {
+    /// Stands in a record for a time that its server does not keep.
+    public static let notGiven = Timestamp(microseconds: -1)
 }
 
 /// A record of any collection. Repositories and the engine use these; `RecordUseCase` and view models have typed ones.

@@ -34,6 +34,12 @@ public protocol RecordUseCase<Fields>: Sendable {
     /// - Returns: The record as it was saved or queued, or that nothing changed.
     /// - Throws: `invalidInput`, `notFound` or `conflict`.
     func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
+    /// As `edit`, with the change that an action makes.
+    /// - Returns: The record as it was saved or queued, or that nothing changed.
+    /// - Throws: What `edit` does.
+    func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
+        -> WriteResult<Fields>
+
     /// - Returns: Whether it was deleted or queued.
     /// - Throws: `conflict` if the record has changed since `base`, or others refer to it.
     func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields>
@@ -50,7 +56,8 @@ extension RecordUseCase {
     {
         let isChangedHere = checksum.map { $0 != stored?.erased.checksum } ?? (stored?.isPending == true)
         let current = try await baseForWrite(to: id)
-        if isChangedHere || current.updatedAt > time { throw .conflict(.changedSinceFailure) }
+        let isChangedThere = current.lastChange.map { $0 > time } ?? (current.erased.checksum != checksum)
+        if isChangedHere || isChangedThere { throw .conflict(.changedSinceFailure) }
     }
 }
 
@@ -114,6 +121,20 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
         Fields
     > {
+        try await edit(id, shown: shown, input, as: nil)
+    }
+
+    public func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
+        -> WriteResult<Fields>
+    {
+        // What looked done may have been taken back since.
+        let base = if let shown, !action.input(for: shown).isEmpty { shown } else { try await baseForWrite(to: id) }
+        return try await edit(id, shown: base, action.input(for: base), as: action.name)
+    }
+
+    private func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput, as action: String?)
+        async throws(AppError) -> WriteResult<Fields>
+    {
         // What is wrong whatever the record holds is reported before any request.
         if shown == nil { try validate { $0.add(Fields.schema.errors(inEdit: input)) } }
         let seen = if let shown { shown } else { try await baseForWrite(to: id) }
@@ -121,6 +142,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         let input = try await references.resolved(input, in: Fields.schema, over: base.fields)
         var write = Write.edit(base, to: try applying(input, to: base.fields))
         write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
+        write.notes.action = action
         guard shown != nil, write.changesNothing else { return try await save(write) }
         // The input matches what the user saw. That is no change only if the record still looks like that.
         let current = try await references.withCurrentIDs(baseForWrite(to: id).erased)

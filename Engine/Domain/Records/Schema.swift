@@ -62,8 +62,8 @@ public final class FieldInfo: Equatable, Sendable {
     public let defaultValue: FieldValue
     /// Whether the server may have a choice that is not in the list.
     public let keepsOtherChoices: Bool
-    let maximum: Int
-    let range: ClosedRange<Int>
+    package let maximum: Int
+    package let range: ClosedRange<Int>
     let reader: (@Sendable (String) throws(ValidationError) -> FieldValue)?
 
     fileprivate init<Fields>(_ field: Field<Fields>, index: Int, defaults: Fields) {

@@ -12,7 +12,9 @@ extension RecordUseCase {
     /// Adds a record that starts with each field at its default.
     /// - Returns: The record as it was saved or queued.
     /// - Throws: `invalidInput`.
-    public func add(_ fill: (inout Fields) -> Void) async throws(AppError) -> WriteResult<Fields> {
+    public nonisolated(nonsending) func add(_ fill: (inout Fields) -> Void) async throws(AppError) -> WriteResult<
+        Fields
+    > {
         var fields = Fields()
         fill(&fields)
         let values = FieldValues(fields)
@@ -24,9 +26,11 @@ extension RecordUseCase {
     /// Saves the fields that `change` changes. What the user has not seen in `record` is never overwritten.
     /// - Returns: The record as it was saved or queued, or that nothing changed.
     /// - Throws: `invalidInput`, `notFound` or `conflict`.
-    public func edit(_ record: Record<Fields>, _ change: (inout Fields) -> Void) async throws(AppError) -> WriteResult<
-        Fields
-    > {
+    public nonisolated(nonsending) func edit(_ record: Record<Fields>, _ change: (inout Fields) -> Void)
+        async throws(AppError) -> WriteResult<
+            Fields
+        >
+    {
         var fields = record.fields
         change(&fields)
         return try await edit(
@@ -35,7 +39,7 @@ extension RecordUseCase {
 }
 
 extension FieldValues {
-    fileprivate func input(changedFrom old: FieldValues) -> RecordInput {
+    func input(changedFrom old: FieldValues) -> RecordInput {
         input(of: schema.fields.filter { self[$0] != old[$0] })
     }
 

@@ -10,6 +10,8 @@ public struct Write: Equatable, Sendable {
         public var referents: [String: Timestamp] = [:]
         /// Values as they were typed, by the name of a field that this build lacks or gives another type.
         public var stranded: [String: String] = [:]
+        /// The name of the `RecordAction` that an edit is sent as.
+        public var action: String?
         /// Its row in an imported file.
         public var row: Int?
         /// For a create, the time of the server's last change that was known here.
@@ -48,6 +50,9 @@ public struct Write: Equatable, Sendable {
     public var isDelete: Bool { !isCreate && edited == nil }
     public var isEdit: Bool { edited != nil }
     public var changesNothing: Bool { isEdit && writtenFields.isEmpty }
+
+    /// A record that is added again after a conflict is no action any more.
+    public var action: String? { isEdit ? notes.action : nil }
 
     /// The fields that are sent.
     public var writtenFields: [FieldInfo] {

@@ -120,6 +120,13 @@ public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return try await save(.edit(base, to: Fields.schema.apply(input, to: base.fields).values))
     }
 
+    public func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
+        -> WriteResult<Fields>
+    {
+        let base = if let shown { shown } else { try await baseForWrite(to: id) }
+        return try await edit(id, shown: base, action.input(for: base))
+    }
+
     private func save(_ write: Write) async throws(AppError) -> WriteResult<Fields> {
         WriteResult(try await repository.save(write, key: "").record.map(Record.init))
     }

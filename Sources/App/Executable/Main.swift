@@ -2,6 +2,7 @@ import AppShell
 
 #if Engine
     import EngineShell
+    import ShopShell
 
     private typealias Program = FullApp
 #else

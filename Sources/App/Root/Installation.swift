@@ -9,7 +9,10 @@ public final class Installation {
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
     public nonisolated static let version = "0.2.0"
-    package nonisolated static let userAgent = "strata/" + version
+    /// What the app is called, such as "Strata". Its folders and variables are named after it.
+    package let name: String
+    package let version: String
+    package var userAgent: String { name.lowercased() + "/" + version }
 
     /// Set these before the first use case is asked for.
     public var activity: (any ActivityObserver)?
@@ -24,22 +27,26 @@ public final class Installation {
     var refreshers: [TokenRefresher] = []
 
     /// - Parameters:
-    ///   - folders: By default those below `STRATA_HOME` if that is set, and otherwise the system's.
+    ///   - folders: By default those below `STRATA_HOME`, or its like for another name, if that is set, and otherwise the system's.
     ///   - subfolder: Keeps the files apart from those of another app that has the same folders.
     ///   - secrets: By default the system's keyring, unless `STRATA_HOME` is set.
     ///   - keyringPatience: How long the system's keyring may take to be unlocked.
     public init(
+        name: String = "Strata", version: String = Installation.version,
         transport: any HTTPTransport, folders: Folders? = nil, subfolder: String? = nil, secrets: SecretStore? = nil,
         environment: [String: String] = ProcessInfo.processInfo.environment, keyringPatience: Duration = .seconds(3)
     ) {
-        let home = environment["STRATA_HOME"].flatMap { $0.isEmpty ? nil : Folders(root: $0) }
-        let shared = folders ?? home ?? .system(environment: environment)
+        let home = environment[name.uppercased() + "_HOME"].flatMap { $0.isEmpty ? nil : Folders(root: $0) }
+        let shared = folders ?? home ?? .system(for: name, environment: environment)
+        self.name = name
+        self.version = version
         self.transport = transport
         self.folders = subfolder.map(shared.appending) ?? shared
         self.secrets =
             secrets
-            ?? (home == nil ? .system(environment: environment, patience: keyringPatience) : SecretStore(keyring: nil))
-        logFile = LogFile(path: self.folders.state + "/strata.log")
+            ?? (home == nil
+                ? .system(for: name, environment: environment, patience: keyringPatience) : SecretStore(keyring: nil))
+        logFile = LogFile(path: self.folders.state + "/\(name.lowercased()).log")
     }
 
     package var demoServerFolder: String { folders.data + "/demo-server" }

@@ -1,5 +1,6 @@
 package import DataLayer
 package import Domain
+package import Endpoints
 package import Infrastructure
 
 /// What it takes to reach one server: its address, its sign-in, and the middleware in front of the transport.
@@ -26,7 +27,7 @@ package struct ServerLink: Sendable {
         self.server = server
         self.backend = backend
         self.installation = installation
-        configuration = try server.configuration(at: url, userAgent: Installation.userAgent)
+        configuration = try server.configuration(at: url, userAgent: installation.userAgent)
         folders = ServerFolders(server, in: installation.folders)
         session = SessionFiles(folder: folders.data, secrets: installation.secrets, issuer: issuer)
         transport = installation.transport

@@ -1,7 +1,7 @@
 package import AppRoot
 package import Commands
 package import DataLayer
-import DemoServer
+package import DemoServer
 import Domain
 import Infrastructure
 package import Terminal
@@ -11,9 +11,16 @@ package import Terminal
 package final class Demo {
     let terminal: Terminal
     private let folder: String
+    private let tables: [DemoTable]
+    private let hasSampleItems: Bool
     private var server: DemoServer?
 
-    package init(_ installation: Installation, terminal: Terminal) {
+    package init(
+        _ installation: Installation, terminal: Terminal, tables: [DemoTable] = DemoTable.shop,
+        hasSampleItems: Bool = true
+    ) {
+        self.tables = tables
+        self.hasSampleItems = hasSampleItems
         self.terminal = terminal
         folder = installation.demoServerFolder
         installation.builtInServer = { [self] _ throws(AppError) in
@@ -39,7 +46,8 @@ package final class Demo {
     /// Returns its URL.
     private func start(port: Int, mode: DemoServer.Mode) throws(AppError) -> String {
         do {
-            let server = try DemoServer(folder: folder, port: port, mode: mode)
+            let server = try DemoServer(
+                folder: folder, port: port, mode: mode, tables: tables, hasSampleItems: hasSampleItems)
             self.server = server
             return server.url
         } catch {

@@ -32,7 +32,8 @@ extension ShellApp {
         let environment = ProcessInfo.processInfo.environment
         let terminal = Terminal(environment: environment)
         let app = Self(environment: environment, terminal: terminal)
-        let shell = app.makeShell(on: terminal, defaultServer: environment["STRATA_SERVER"])
+        let shell = app.makeShell(
+            on: terminal, defaultServer: environment[app.installation.name.uppercased() + "_SERVER"])
         terminal.handleSignals(
             interrupt: { Task { @MainActor in if !shell.interrupt() { terminal.exit(130) } } },
             prepareToEnd: { [installation = app.installation] in await installation.finishRefreshes() })
@@ -45,7 +46,7 @@ extension ShellApp {
     package func tour(endingWith stops: [Tour.Stop]) -> Tour {
         Tour(endingWith: stops) { [installation, terminal = demo.terminal] in
             let home = installation.folders.state + "/tour-" + Digest.randomBytes(4).hex
-            let app = Self(environment: ["STRATA_HOME": home], terminal: terminal)
+            let app = Self(environment: [installation.name.uppercased() + "_HOME": home], terminal: terminal)
             return Tour.Sandbox(makeShell: { app.makeShell(on: terminal, defaultServer: nil) }, login: app.login) {
                 await app.close()
                 app.demo.stop()
@@ -55,7 +56,8 @@ extension ShellApp {
     }
 
     private func makeShell(on terminal: Terminal, defaultServer: String?) -> Shell {
-        var host = Host(version: Installation.version, stateFolder: installation.folders.state) {
+        var host = Host(name: installation.name, version: installation.version, stateFolder: installation.folders.state)
+        {
             try self.identity(for: $0)
         }
         host.defaultServer = defaultServer?.isEmpty == false ? defaultServer : nil
@@ -66,10 +68,13 @@ extension ShellApp {
 
 extension Installation {
     /// One that sends with libcurl, and tells the terminal what it does.
-    package convenience init(for terminal: Terminal, environment: [String: String], subfolder: String? = nil) {
+    package convenience init(
+        for terminal: Terminal, name: String = "Strata", version: String = Installation.version,
+        environment: [String: String], subfolder: String? = nil
+    ) {
         // A person may have a dialog to answer before the keyring opens. A script never waits for one.
         self.init(
-            transport: CurlTransport(), subfolder: subfolder, environment: environment,
+            name: name, version: version, transport: CurlTransport(), subfolder: subfolder, environment: environment,
             keyringPatience: .seconds(terminal.canAsk ? 60 : 3))
         activity = terminal
         echoLog = terminal.log

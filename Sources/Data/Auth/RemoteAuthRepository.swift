@@ -1,27 +1,6 @@
 package import Domain
+package import Endpoints
 package import Infrastructure
-
-/// How a backend signs in. An endpoint that it lacks is nil, which is the default.
-package protocol AuthEndpoints: UserEndpoints {
-    func login(name: String, password: Password) -> Endpoint<Tokens>
-    func refresh(_ tokens: Tokens) -> Endpoint<Tokens>
-    func logout(_ tokens: Tokens) -> Endpoint<Void>?
-    /// If it answers with no tokens, a login follows.
-    func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>?
-    func changePassword(from current: Password, to new: Password) -> Endpoint<Void>?
-    /// Whether a login must follow a change of password. The default is no.
-    var newPasswordEndsSignIn: Bool { get }
-    /// Whether the server takes the tokens of an OAuth 2 server. The default is yes.
-    var acceptsOAuthTokens: Bool { get }
-}
-
-extension AuthEndpoints {
-    package func logout(_ tokens: Tokens) -> Endpoint<Void>? { nil }
-    package func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>? { nil }
-    package func changePassword(from current: Password, to new: Password) -> Endpoint<Void>? { nil }
-    package var newPasswordEndsSignIn: Bool { false }
-    package var acceptsOAuthTokens: Bool { true }
-}
 
 /// Signs in with a pair of tokens, and keeps them out of the layers above.
 package struct RemoteAuthRepository: AuthRepository {

@@ -1,3 +1,4 @@
+package import Endpoints
 package import Infrastructure
 
 /// How a sign-in is kept alive and ended. Any backend can be given any method.
@@ -48,13 +49,6 @@ extension AuthEndpoints {
             return true
         }
         return false
-    }
-}
-
-extension Tokens {
-    /// A server that does not rotate its refresh tokens sends none with the new access token.
-    package func renewed(access: Secret, refresh new: Secret?) -> Tokens {
-        Tokens(access: access, refresh: new.flatMap { $0.revealed.isEmpty ? nil : $0 } ?? refresh)
     }
 }
 

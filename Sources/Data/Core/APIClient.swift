@@ -1,4 +1,5 @@
 package import Domain
+package import Endpoints
 package import Infrastructure
 
 /// The border between Infrastructure and the repositories: an endpoint goes in, and a value or an `AppError` comes out.
@@ -27,7 +28,7 @@ package struct APIClient: Sendable {
     package func mapper(for operation: Operation) -> ErrorMapper {
         ErrorMapper(
             operation: operation, hasAccount: hasAccount, fieldErrors: backend.fieldErrors, restated: backend.restated,
-            signInProblem: backend.signInProblem)
+            signInProblem: backend.signInProblem, failure: backend.failure)
     }
 
     /// Sets a call up with the options of the current task.

@@ -38,6 +38,7 @@ package struct ErrorMapper {
     /// Gives a refusal the status that most servers would.
     var restated: (HTTPResponse) -> HTTPResponse = { $0 }
     var signInProblem: (HTTPResponse) -> AppError.SignInProblem? = { _ in nil }
+    var failure: (HTTPResponse) -> FailureCode? = { _ in nil }
 
     package func map(_ error: NetworkError) -> AppError {
         let mapped = meaning(of: error)
@@ -94,6 +95,9 @@ package struct ErrorMapper {
 
     private func meaning(of response: HTTPResponse, isFromRefresh: Bool) -> Mapped {
         if case .login = operation, let problem = signInProblem(response) { return Mapped(.unauthorized(problem)) }
+        if response.status.category == .clientError, !isFromRefresh, let code = failure(response) {
+            return Mapped(.custom(code))
+        }
         return switch (response.status.code, operation) {
         case (408, _): Mapped(.timedOut)
         case (429, _): Mapped(.rateLimited(retryAfter: response.retryAfter()))
@@ -119,13 +123,5 @@ package struct ErrorMapper {
     private func reasons(in response: HTTPResponse) -> [FieldError] {
         let errors = fieldErrors(response)
         return errors.isEmpty ? [FieldError(FieldError.wholeInput, .refusedByServer(nil))] : Array(errors.prefix(20))
-    }
-}
-
-extension FieldError {
-    /// A server's reason is cut short, and dropped if it is a page of markup.
-    package init(serverField name: String, reason: String?) {
-        let text = reason.flatMap { $0.isEmpty || $0.hasPrefix("<") ? nil : String($0.prefix(300)) }
-        self.init(String(name.prefix(50)), .refusedByServer(text))
     }
 }

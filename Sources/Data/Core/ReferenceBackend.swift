@@ -1,4 +1,5 @@
 package import Domain
+import Endpoints
 package import Infrastructure
 
 /// The API that docs/openapi.yaml describes.

@@ -1,4 +1,5 @@
 import Domain
+import Endpoints
 import Infrastructure
 
 /// An item as the reference API spells it. An optional property is one that the server may leave out.

@@ -1,4 +1,5 @@
 package import Domain
+import Endpoints
 import Infrastructure
 
 /// Items, straight from the reference API.

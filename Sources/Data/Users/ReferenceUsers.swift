@@ -1,4 +1,5 @@
 package import Domain
+import Endpoints
 package import Infrastructure
 
 extension ReferenceBackend: UserEndpoints {

@@ -1,18 +1,6 @@
 package import Domain
-package import Infrastructure
-
-/// How a backend shows profiles. An endpoint that it lacks is nil, which is the default.
-package protocol UserEndpoints: Backend {
-    /// The profile of whoever the token belongs to.
-    var profile: Endpoint<User> { get }
-    func updateProfile(name: String?, bio: String?) -> Endpoint<User>?
-    func user(withID id: String) -> Endpoint<User>?
-}
-
-extension UserEndpoints {
-    package func updateProfile(name: String?, bio: String?) -> Endpoint<User>? { nil }
-    package func user(withID id: String) -> Endpoint<User>? { nil }
-}
+package import Endpoints
+import Infrastructure
 
 /// Profiles, from the server. The user's own is also kept with the sign-in.
 package struct RemoteUserRepository: UserRepository {

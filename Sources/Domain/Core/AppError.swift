@@ -28,6 +28,8 @@ public enum AppError: Error, Equatable, Sendable {
     indirect case parked(entry: Int, reason: AppError)
     /// This build lacks the named thing, whatever the server can do.
     case notBuiltIn(String)
+    /// A refusal that an app which depends on this one has named.
+    case custom(FailureCode)
 
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost

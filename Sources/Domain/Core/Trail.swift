@@ -43,6 +43,7 @@ extension AppError {
         case .conflict(.changedElsewhere): "conflict(.changedElsewhere)"
         case .decoding(.unreadableRows(let rows)): "decoding(.unreadableRows(\(rows.count)))"
         case .outcomeUnknown(let cause, _): "outcomeUnknown(\(cause?.summary ?? "earlier"))"
+        case .custom(let code): "custom(\(code.name))"
         case .parked(_, let reason): "parked(\(reason.summary))"
         default: String(describing: self).withoutTypeNames
         }

@@ -28,8 +28,10 @@ public struct SecretStore: Sendable {
 
     /// With the Keychain on Apple's platforms and, on Linux, the Secret Service if there is one.
     /// `patience` is how long that may take to be unlocked.
-    public static func system(environment: [String: String], patience: Duration) -> SecretStore {
-        SecretStore(keyring: Platform.keyring(environment: environment, patience: patience))
+    public static func system(for app: String = "Strata", environment: [String: String], patience: Duration)
+        -> SecretStore
+    {
+        SecretStore(keyring: Platform.keyring(for: app, environment: environment, patience: patience))
     }
 
     public func place(of path: String) throws(StorageError) -> Place? {

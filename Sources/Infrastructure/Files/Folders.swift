@@ -1,4 +1,4 @@
-/// Where Strata keeps its files.
+/// Where an app keeps its files.
 public struct Folders: Equatable, Sendable {
     public let config: String
     public let data: String
@@ -25,5 +25,7 @@ public struct Folders: Equatable, Sendable {
     }
 
     /// The XDG folders on Linux, and Application Support and Caches on Apple's platforms.
-    public static func system(environment: [String: String]) -> Folders { Platform.folders(environment: environment) }
+    public static func system(for app: String = "Strata", environment: [String: String]) -> Folders {
+        Platform.folders(for: app, environment: environment)
+    }
 }

@@ -5,14 +5,16 @@
 
     /// What differs between systems, as macOS and iOS have it. Linux.swift explains the members.
     enum Platform {
-        static func folders(environment: [String: String]) -> Folders {
-            let support = Folders(root: URL.applicationSupportDirectory.path + "/Strata")
+        static func folders(for app: String, environment: [String: String]) -> Folders {
+            let support = Folders(root: URL.applicationSupportDirectory.path + "/" + app)
             return Folders(
                 config: support.config, data: support.data, state: support.state,
-                cache: URL.cachesDirectory.path + "/Strata")
+                cache: URL.cachesDirectory.path + "/" + app)
         }
 
-        static func keyring(environment: [String: String], patience: Duration) -> (any Keyring)? { Keychain() }
+        static func keyring(for app: String, environment: [String: String], patience: Duration) -> (any Keyring)? {
+            Keychain(service: app.lowercased())
+        }
 
         /// `fsync` stops at the drive's cache here. It stands in only on a file system that cannot do better.
         static func flush(_ descriptor: Int32) -> Int32 { fcntl(descriptor, F_FULLFSYNC) == -1 ? fsync(descriptor) : 0 }
@@ -39,6 +41,7 @@
     }
 
     private struct Keychain: Keyring {
+        let service: String
         /// A device that was restored from another's backup has no item, and its user signs in again.
         func lookUp(_ name: String) throws(StorageError) -> Secret? {
             var query = query(for: name)
@@ -71,7 +74,7 @@
         /// A name is a path, and an update moves an iOS app's home, so that part is left out.
         private func query(for name: String) -> [String: Any] {
             [
-                kSecClass as String: kSecClassGenericPassword, kSecAttrService as String: "strata",
+                kSecClass as String: kSecClassGenericPassword, kSecAttrService as String: service,
                 kSecAttrAccount as String: String(name.trimmingPrefix(URL.homeDirectory.path)),
             ]
         }

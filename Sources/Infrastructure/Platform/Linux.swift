@@ -6,19 +6,20 @@
 
     /// What differs between systems, as Linux has it. Apple.swift has the same members.
     enum Platform {
-        static func folders(environment: [String: String]) -> Folders {
+        static func folders(for app: String, environment: [String: String]) -> Folders {
             func folder(_ variable: String, _ fallback: String) -> String {
                 // The XDG specification says to ignore a relative path.
                 let base = environment[variable].flatMap { $0.hasPrefix("/") ? $0 : nil }
-                return (base ?? (environment["HOME"] ?? URL.homeDirectory.path) + "/" + fallback) + "/strata"
+                return (base ?? (environment["HOME"] ?? URL.homeDirectory.path) + "/" + fallback) + "/"
+                    + app.lowercased()
             }
             return Folders(
                 config: folder("XDG_CONFIG_HOME", ".config"), data: folder("XDG_DATA_HOME", ".local/share"),
                 state: folder("XDG_STATE_HOME", ".local/state"), cache: folder("XDG_CACHE_HOME", ".cache"))
         }
 
-        static func keyring(environment: [String: String], patience: Duration) -> (any Keyring)? {
-            SecretTool(environment: environment, patience: patience)
+        static func keyring(for app: String, environment: [String: String], patience: Duration) -> (any Keyring)? {
+            SecretTool(app: app, environment: environment, patience: patience)
         }
 
         /// Returns when a file's bytes are on the disk, with 0, or else with -1.

@@ -11,7 +11,10 @@
         private let patience: Duration
 
         /// Nil when there is no session bus or no `secret-tool`. `patience` is how long an unlock dialog may take.
-        init?(environment: [String: String], patience: Duration) {
+        private let app: String
+
+        init?(app: String, environment: [String: String], patience: Duration) {
+            self.app = app
             let hasBus =
                 environment["DBUS_SESSION_BUS_ADDRESS"] != nil
                 || environment["XDG_RUNTIME_DIR"].map { Files.exists($0 + "/bus") } == true
@@ -34,14 +37,14 @@
         /// The secret travels on standard input, never as an argument, and in base64, which no locale can alter.
         func store(_ secret: Secret, as name: String) -> Bool {
             let input = Data(secret.revealed.utf8).base64EncodedData()
-            return input.count < Self.inputLimit && run(["store", "--label=Strata"], name, input: input) != nil
+            return input.count < Self.inputLimit && run(["store", "--label=" + app], name, input: input) != nil
         }
 
         func remove(_ name: String) { _ = run(["clear"], name) }
 
         /// Returns what the tool printed, or nil if it failed or took too long.
         private func run(_ arguments: [String], _ name: String, input: Data = Data()) -> Data? {
-            let command = [tool] + arguments + ["application", "strata", "name", name]
+            let command = [tool] + arguments + ["application", app.lowercased(), "name", name]
             return Subprocess.output(of: command, input: input, environment: environment, within: patience)
         }
     }

@@ -44,7 +44,8 @@ extension Context {
         try answer(await console.ask(Text(question), offering: ""))
     }
 
-    package func confirm(_ question: String) async -> Bool {
+    /// Asks for a yes or a no. `--yes` answers yes, and with no one to ask the answer is no.
+    public func confirm(_ question: String) async -> Bool {
         if has(.yes) { return true }
         guard canAsk, case .line(let answer) = await console.ask(Text(question + " [y/N] "), offering: "") else {
             return false

@@ -3,7 +3,7 @@ package import Presentation
 
 /// What one command has to work with: its arguments, its server's use cases, and the console.
 @MainActor
-package final class Context {
+public final class Context {
     package let shell: Shell
     package var invocation: Invocation
     /// The shell's options, with the line's own on top.
@@ -24,8 +24,10 @@ package final class Context {
         options.arguments += invocation.arguments.filter { $0.parameter.isGlobal }
     }
 
-    package subscript(parameter: Parameter) -> String? { invocation[parameter] ?? options[parameter] }
-    package func has(_ parameter: Parameter) -> Bool { self[parameter] != nil }
+    /// What was typed for a parameter, if it was given.
+    public subscript(parameter: Parameter) -> String? { invocation[parameter] ?? options[parameter] }
+    /// Whether a parameter was given.
+    public func has(_ parameter: Parameter) -> Bool { self[parameter] != nil }
 
     package var console: any Console { shell.console }
 
@@ -41,7 +43,8 @@ package final class Context {
         return identity
     }
 
-    package func useCase<UseCase>(_ provider: Provider<UseCase>) throws -> UseCase {
+    /// The use case for this command's server and account.
+    public func useCase<UseCase>(_ provider: Provider<UseCase>) throws -> UseCase {
         _ = try identity()
         return try provider(connection)
     }
@@ -49,7 +52,7 @@ package final class Context {
     package func memory() throws -> ShellMemory { shell.memory(for: try identity()) }
 
     /// The view model of this type. It lives as long as the shell stays with this account, as a screen's would.
-    package func model<Model: AnyObject>(_ make: () throws -> Model) throws -> Model {
+    public func model<Model: AnyObject>(_ make: () throws -> Model) throws -> Model {
         try memory().object(for: connection, make)
     }
 
@@ -61,7 +64,8 @@ package final class Context {
         return RequestOptions(timeout: .seconds(seconds))
     }
 
-    package func number(_ parameter: Parameter, in range: ClosedRange<Int> = 0...Int.max) throws -> Int? {
+    /// The whole number that was given for a parameter. Anything else is wrong usage.
+    public func number(_ parameter: Parameter, in range: ClosedRange<Int> = 0...Int.max) throws -> Int? {
         guard let text = self[parameter] else { return nil }
         guard let number = Int(text), range.contains(number) else {
             throw invocation.misuse(
@@ -71,7 +75,8 @@ package final class Context {
         return number
     }
 
-    package func show(_ view: some View) {
+    /// Prints a result: as text or, with `--json`, as JSON.
+    public func show(_ view: some View) {
         if has(.json) {
             console.output(json: view.json)
         } else {

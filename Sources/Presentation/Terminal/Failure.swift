@@ -1,8 +1,8 @@
-package import Domain
-package import Presentation
+public import Domain
+public import Presentation
 
 /// A failure as the shell prints it: a `UserMessage` with its recovery worded as a command, or wrong usage.
-package struct Failure: Error, View {
+public struct Failure: Error, View {
     package var text: String
     package var advice: String
     /// Nil for wrong usage, which no layer below has seen.
@@ -15,7 +15,8 @@ package struct Failure: Error, View {
     /// Set for an error that is neither an `AppError` nor wrong usage.
     private var isUnexpected = false
 
-    package init(_ text: String, _ advice: String) {
+    /// Wrong usage: what is wrong, and what to do about it.
+    public init(_ text: String, _ advice: String) {
         self.text = text
         self.advice = advice
     }
@@ -42,12 +43,14 @@ package struct Failure: Error, View {
     package var code: (name: String, status: Int32) { message?.code ?? (isUnexpected ? ("unknown", 1) : ("usage", 2)) }
     private var details: [UserMessage.Detail] { message?.details ?? [] }
 
-    package func lines(width: Int?) -> [Text] {
+    /// The sentence, each bad field, and the advice.
+    public func lines(width: Int?) -> [Text] {
         guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
         return [Text(text, .red)] + details.map(\.line) + [Text(advice)]
     }
 
-    package var json: JSON { ["error": body] }
+    /// What a script reads on standard error.
+    public var json: JSON { ["error": body] }
 
     package var body: JSON {
         ["code": JSON(code.name), "message": JSON(text + " " + advice), "fields": JSON(details.map(\.json))]
@@ -68,7 +71,7 @@ extension UserMessage.Detail {
 
 extension ViewModel {
     /// What the last load gave, for a command that has waited for it.
-    package func result() throws -> Content {
+    public func result() throws -> Content {
         guard !wasCancelled else { throw AppError.cancelled }
         guard case .loaded(let content) = state else { throw state.failure ?? AppError.cancelled }
         return content
@@ -77,7 +80,7 @@ extension ViewModel {
 
 /// Runs work that needs no screen of its own, and returns its result.
 @MainActor
-package func load<Content: Sendable>(_ work: () async throws(AppError) -> Content) async throws -> Content {
+public func load<Content: Sendable>(_ work: () async throws(AppError) -> Content) async throws -> Content {
     let model = ViewModel<Content>()
     await model.load(work)
     return try model.result()

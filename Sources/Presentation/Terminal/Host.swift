@@ -1,7 +1,7 @@
 package import Domain
 
 /// Which server a command is for, and on what terms.
-package struct Connection: Hashable, Sendable {
+public struct Connection: Hashable, Sendable {
     /// A name or a URL. Nil means the current server.
     package var server: String?
     /// On top of the server's own.
@@ -13,7 +13,7 @@ package struct Connection: Hashable, Sendable {
 }
 
 /// How a command gets a use case. App makes these, so the shell builds nothing.
-package typealias Provider<UseCase> = @MainActor (Connection) throws -> UseCase
+public typealias Provider<UseCase> = @MainActor (Connection) throws -> UseCase
 
 /// Where a connection leads, and as whom.
 package struct Identity {
@@ -36,6 +36,10 @@ package struct Identity {
 /// What the shell needs from the program around it.
 @MainActor
 package struct Host {
+    /// What the app is called, such as "Strata".
+    let name: String
+    /// What one types to run it.
+    package var program: String { name.lowercased() }
     let version: String
     /// For the history and the last failure.
     package let stateFolder: String
@@ -44,7 +48,9 @@ package struct Host {
     package var defaultServer: String?
     package var serverNames: () -> [String] = { [] }
 
-    package init(version: String, stateFolder: String, identify: @escaping Provider<Identity>) {
+    package init(name: String = "Strata", version: String, stateFolder: String, identify: @escaping Provider<Identity>)
+    {
+        self.name = name
         self.version = version
         self.stateFolder = stateFolder
         self.identify = identify

@@ -34,7 +34,7 @@ extension Shell {
     /// What cannot be read is left out here, and reported by the first command that needs it.
     private var prompt: Text {
         let context = Context(in: self)
-        var prompt = Prompt(server: (try? context.identity().server.name) ?? "strata")
+        var prompt = Prompt(server: (try? context.identity().server.name) ?? host.program)
         for group in groups { group.decorate(&prompt, context) }
         return prompt.text
     }
@@ -65,7 +65,8 @@ extension Shell {
         do {
             let place = try context.identity().server.url ?? "built-in demo server"
 
-            console.notice([Text("Strata", .bold) + Text(" · \(place) · try help, or tour", .dim)])
+            let tour = table.command(matching: ["tour"]) == nil ? "" : ", or tour"
+            console.notice([Text(host.name, .bold) + Text(" · \(place) · try help\(tour)", .dim)])
             for group in groups { group.shellDidStart(context) }
         } catch { context.show(failure: Failure(error)) }
     }

@@ -125,7 +125,8 @@ package final class Shell {
 
     private func perform(_ context: Context) async throws {
         if context.has(.version) {
-            return context.show(Sentence(text: "strata " + host.version, json: ["version": JSON(host.version)]))
+            return context.show(
+                Sentence(text: host.program + " " + host.version, json: ["version": JSON(host.version)]))
         }
         guard let command = context.invocation.command, !context.has(.help) else {
             return try ShellCommands.help(context)

@@ -6,7 +6,7 @@ struct Batch: Decodable {
         let method: String
         let path: String
         let headers: [String: String]?
-        let body: [String: Form.Value]?
+        let body: [String: DemoValue]?
     }
 
     let requests: [Request]

@@ -3,7 +3,7 @@ import Infrastructure
 /// The routes that read many records: numbered pages, search and the feed.
 struct Lists {
     let store: Store
-    let collection: Collection
+    let collection: DemoTable
 
     func list(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         try page(Form(query: exchange.query), matching: nil, session)

@@ -4,22 +4,22 @@ import Infrastructure
 /// A record. Its row holds the JSON that is served, beside the keys that lists filter and sort by. Each change
 /// replaces the row under a new number, and a deletion leaves only the id, so the table is its own feed.
 struct Record {
-    let collection: Collection
+    let collection: DemoTable
     let id: String
     /// All that is served, but the id.
-    var values: [String: Form.Value]
+    var values: [String: DemoValue]
 
     /// The time comes first in the id, so that the indexes grow at their ends.
-    init(in collection: Collection, _ values: [String: Form.Value] = [:]) {
+    init(in collection: DemoTable, _ values: [String: DemoValue] = [:]) {
         self.collection = collection
         self.values = values
         id = String(Int(Date().timeIntervalSince1970 * 1_000), radix: 36) + Digest.randomBytes(5).hex
     }
 
-    init(in collection: Collection, id: String, json: String) throws {
+    init(in collection: DemoTable, id: String, json: String) throws {
         self.collection = collection
         self.id = id
-        values = try JSONDecoder().decode([String: Form.Value].self, from: Data(json.utf8))
+        values = try JSONDecoder().decode([String: DemoValue].self, from: Data(json.utf8))
     }
 
     var version: Int { values["version"]?.integer ?? 0 }
@@ -76,7 +76,7 @@ struct Record {
     }
 
     /// Refuses while another record refers to this one.
-    func delete(for user: Int, among collections: [Collection], in database: Database) throws {
+    func delete(for user: Int, among collections: [DemoTable], in database: Database) throws {
         for other in collections {
             for field in other.fields where field.kind == .references(to: collection.name) {
                 let sql =

@@ -5,7 +5,7 @@ import Infrastructure
 struct RecordRoutes {
     private static let pictureLimit = 20 << 20
     let store: Store
-    let collection: Collection
+    let collection: DemoTable
     let id: String
 
     func show(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {

@@ -21,7 +21,7 @@ enum Seed {
                 ("Glaciers", "science"), ("Pottery", "craft"), ("Railways", "history"),
             ],
             variants: [
-                ("Field Guide to %", "paperback"), ("A Short History of %", "hardback"),
+                ("DemoColumn Guide to %", "paperback"), ("A Short History of %", "hardback"),
                 ("The Book of %", "illustrated"),
                 ("Notes on %", "essays"),
             ], note: "With an index and a list of further reading."),
@@ -76,11 +76,16 @@ enum Seed {
         ("Sunflower Seeds 🌻", "other", "garden"),
     ]
 
-    static func plant(in database: Database) throws(StorageError) {
+    static func addAccount(to database: Database) throws(StorageError) -> Int {
         let hash = PasswordHash(of: "demo-password")
         let user = try Accounts.addUser(email: "demo@example.com", name: "Demo User", hash: hash, to: database) ?? 1
         try database.run("UPDATE users SET bio = 'Keeps the demo catalogue.'")
-        let items = catalogue
+        return user
+    }
+
+    static func plantCatalogue(for user: Int, among tables: [DemoTable], in database: Database) throws(StorageError) {
+        guard let table = DemoTable.named("items", in: tables) else { return }
+        let items = catalogue(in: table)
         for (index, var item) in items.enumerated() {
             if index % 6 == 0 {
                 try item.setPicture(Artwork.png(for: item.values["name"]?.text ?? ""), type: "image/png", in: database)
@@ -91,14 +96,14 @@ enum Seed {
     }
 
     /// The shelves take turns, so that the first page shows some of each.
-    private static var catalogue: [Record] {
+    private static func catalogue(in table: DemoTable) -> [Record] {
         var items: [Record] = []
         func add(_ name: String, description: String? = nil, price: String, category: String, tags: [String]) {
-            let values: [String: Form.Value] = [
-                "name": .text(name), "description": description.map(Form.Value.text) ?? .null, "price": .text(price),
+            let values: [String: DemoValue] = [
+                "name": .text(name), "description": description.map(DemoValue.text) ?? .null, "price": .text(price),
                 "category": .text(category), "tags": .texts(tags),
             ]
-            if let collection = Collection.named("items") { items.append(Record(in: collection, values)) }
+            items.append(Record(in: table, values))
         }
         for round in 0..<60 {
             for shelf in shelves where round < shelf.things.count * shelf.variants.count {

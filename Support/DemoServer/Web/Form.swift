@@ -3,42 +3,12 @@ import Infrastructure
 
 /// A request's fields, and everything that has been found wrong with them.
 struct Form {
-    enum Value: Decodable, Equatable {
-        case null, other
-        case text(String)
-        case number(Decimal)
-        case texts([String])
-        case bool(Bool)
-
-        var text: String? { if case .text(let text) = self { text } else { nil } }
-        var integer: Int? { if case .number(let number) = self { Int(number.description) } else { nil } }
-
-        var json: JSONValue {
-            switch self {
-            case .text(let text): .string(text)
-            case .number: integer.map(JSONValue.integer) ?? .null
-            case .texts(let texts): .strings(texts)
-            case .bool(let value): .bool(value)
-            case .null, .other: .null
-            }
-        }
-
-        init(from decoder: any Decoder) throws {
-            let value = try decoder.singleValueContainer()
-            self =
-                value.decodeNil()
-                ? .null
-                : (try? .text(value.decode(String.self))) ?? (try? .texts(value.decode([String].self)))
-                    ?? (try? .number(value.decode(Decimal.self))) ?? (try? .bool(value.decode(Bool.self))) ?? .other
-        }
-    }
-
-    let values: [String: Value]
+    let values: [String: DemoValue]
     private var errors: [Problem.Detail] = []
 
-    init(_ values: [String: Value]) { self.values = values }
+    init(_ values: [String: DemoValue]) { self.values = values }
 
-    init(query: [String: String]) { values = query.mapValues(Value.text) }
+    init(query: [String: String]) { values = query.mapValues(DemoValue.text) }
 
     init(json exchange: Exchange) throws(Problem) {
         guard let part = exchange.inBatch else {

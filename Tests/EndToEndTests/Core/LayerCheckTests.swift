@@ -6,10 +6,12 @@ import Testing
 struct LayerCheckTests {
     let folder = TemporaryFolder()
 
-    private func check(_ target: String, _ source: String, in file: String = "File.swift") async throws -> Child.Result
-    {
+    private func check(
+        _ target: String, _ source: String, in file: String = "File.swift", rules: String = "import-rules.sh"
+    ) async throws -> Child.Result {
         try await Child([
-            "/bin/sh", Project.root + "/Plugins/LayerCheck/check-imports.sh", target, folder.path + "/stamp",
+            "/bin/sh", Project.root + "/Plugins/LayerCheck/check-imports.sh", Project.root + "/Engine/" + rules,
+            target, folder.path + "/stamp",
             try folder.write(file, source),
         ]).end()
     }
@@ -50,6 +52,18 @@ struct LayerCheckTests {
     @Test(arguments: [("EngineShell", Int32(0)), ("Composition", 1)])
     func mainMayImportTheEnginesShellAndNoMoreOfIt(module: String, status: Int32) async throws {
         #expect(try await check("App", "import " + module, in: "Main.swift").status == status)
+    }
+
+    @Test(
+        .enabled(if: FileManager.default.fileExists(atPath: Project.root + "/Engine")),
+        arguments: [
+            ("MyData", "import MyDomain; import Infrastructure", Int32(0)),
+            ("MyData", "public import Infrastructure", 1),
+            ("MyDomain", "import MyData", 1), ("MyPresentation", "import Infrastructure", 1),
+            ("MyCommands", "import MyData", 1), ("MyApp", "import MyData", 0), ("MyThings", "", 1),
+        ])
+    func anAppsLayerIsKnownByTheEndOfItsName(target: String, source: String, status: Int32) async throws {
+        #expect(try await check(target, source, rules: "app-import-rules.sh").status == status)
     }
 
     /// A package with Strata's plugin, and two layers of one line each.

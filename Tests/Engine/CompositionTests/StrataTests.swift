@@ -1,3 +1,4 @@
+import DataLayer
 import DemoServer
 import Fakes
 import Testing
@@ -6,6 +7,7 @@ import Testing
 @testable import DataTestSupport
 @testable import Domain
 @testable import EngineDomain
+@testable import EngineRoot
 @testable import Infrastructure
 @testable import Presentation
 @testable import TestSupport
@@ -69,6 +71,19 @@ final class StrataTests {
         let lamp = try await items.add(ItemDraft(name: "Lamp", price: "1"), key: "lamp")
         _ = try await theirs.edit(lamp, with: ItemDraft(price: "2"))
         #expect(try await items.edit(lamp, with: ItemDraft(name: "Light")).fields == .sample(name: "Light", cents: 200))
+    }
+
+    @Test func aChangeThroughAnotherServerOnTheSameFolderIsPushed() async throws {
+        let other = try DemoServer(folder: folder.path + "/server", mode: .standalone(allowsFaults: false))
+        defer { onOwnThread(other.stop) }
+        let strata = try await signedIn(on: "mine")
+        let api = try strata.account(on: profile).api(.never)
+        let socket = try await api.client.webSocket(try api.prepare(Endpoint<Void>(.get, ["events"])).request)
+        let elsewhere = try ServerProfile.unnamed(other.url)
+        _ = try await strata.useCases(for: elsewhere).login.login(name: "me@x.test", password: password)
+        _ = try await strata.useCases(for: elsewhere).items.add(ItemDraft(name: "Pushed", price: "1"), key: "k")
+        guard case .text(let message) = try await socket.receive() else { throw GaveUp(description: "No text message") }
+        #expect(message.contains("Pushed"))
     }
 
     @Test func aUseCaseCanBeReplaced() async throws {

@@ -8,12 +8,14 @@ package struct UndoCommand: CommandGroup {
     private let undo: Provider<any UndoUseCase>
     private let bulk: Provider<any BulkUseCase>
 
-    package init(undo: @escaping Provider<any UndoUseCase>, bulk: @escaping Provider<any BulkUseCase>) {
+    /// `topic` is the heading in help that it stands under.
+    package init(topic: String, undo: @escaping Provider<any UndoUseCase>, bulk: @escaping Provider<any BulkUseCase>) {
+        self.topic = topic
         self.undo = undo
         self.bulk = bulk
     }
 
-    package let topic = "Items"
+    package let topic: String
 
     package var commands: [Command] {
         [

@@ -40,7 +40,7 @@ package struct FileCommands: CommandGroup {
             Command(
                 "import",
                 [file, .dryRun, map, set, match, skipBad, round, overwrite, ids, format, encoding, collection],
-                "Add and edit items, or another collection, from a file.",
+                "Add and edit \(schemas[0].name.plural), or another collection, from a file.",
                 detail:
                     "With - or no file it reads standard input. --map names a field's column, and --set gives every "
                     + "row a value. --match updates the record that has the row's value in that field; --match none "
@@ -50,11 +50,11 @@ package struct FileCommands: CommandGroup {
                 example: "import shop.csv --map name=Title --dry-run", run: importFile),
             Command(
                 "export", [file, format, collection] + Parameter.selecting(schemas[0]),
-                "Write items, or another collection, to a file, as for a backup.",
+                "Write \(schemas[0].name.plural), or another collection, to a file, as for a backup.",
                 detail:
                     "With - or no file it writes to standard output. The format follows the file's ending, else csv. "
                     + "Excel needs --format excel for accents. import --overwrite restores the file.",
-                example: "export items.csv", run: exportFile),
+                example: "export \(schemas[0].name.plural).csv", run: exportFile),
         ]
     }
 

@@ -58,27 +58,33 @@ struct FeedView: View {
     var notices: [String] { page.unreadableNotice }
 }
 
-extension SyncReport: View {
+struct SyncView: View {
+    let report: SyncReport
+
     func lines(width: Int?) -> [Text] {
-        let rest = left == 0 ? "" : " \(left.counting("write")) \(left == 1 ? "is" : "are") still in the outbox."
-        return ["Sent \(sent.counting("write")), received \(received.counting("change")).\(rest)"]
+        let rest =
+            report.left == 0
+            ? "" : " \(report.left.counting("write")) \(report.left == 1 ? "is" : "are") still in the outbox."
+        return ["Sent \(report.sent.counting("write")), report.received \(report.received.counting("change")).\(rest)"]
     }
 
     var json: JSON {
         [
-            "sent": JSON(sent), "received": JSON(received), "left": JSON(left),
-            "unreadable": JSON(unreadable.map { JSON($0.id) }),
+            "sent": JSON(report.sent), "received": JSON(report.received), "left": JSON(report.left),
+            "unreadable": JSON(report.unreadable.map { JSON($0.id) }),
         ]
     }
 
-    var notices: [String] { unreadable.isEmpty ? [] : [unreadable.sentence + " The next sync tries again."] }
+    var notices: [String] {
+        report.unreadable.isEmpty ? [] : [report.unreadable.sentence + " The next sync tries again."]
+    }
 }
 
 extension Change {
     fileprivate var verb: Text {
         guard let record else { return Text("deleted", .red) }
         // Some servers stamp the two times a moment apart.
-        return record.updatedAt - record.createdAt < .milliseconds(1)
+        return record.lastChange != nil && record.updatedAt - record.createdAt < .milliseconds(1)
             ? Text("added  ", .green) : Text("changed", .yellow)
     }
 }

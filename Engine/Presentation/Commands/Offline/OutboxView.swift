@@ -84,7 +84,9 @@ extension OutboxLine {
                 likelyMatches.isEmpty
                 ? "No \(noun) looks like it. " : "outbox resolve \(number) theirs takes the first match; "
             return ["It may have been saved, and this server cannot tell a repeat from a new \(noun)."]
-                + likelyMatches.map { "Likely match: \($0.id), \($0.summary), created \($0.createdAt.spelled)" }
+                + likelyMatches.map {
+                    "Likely match: \($0.id), \($0.summary)" + ($0.creation.map { ", created " + $0.spelled } ?? "")
+                }
                 + [first + "outbox resolve \(number) mine sends it again."]
         case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]
         case .rejected(let error):
@@ -123,7 +125,7 @@ extension OutboxLine {
 }
 
 extension Write {
-    var operation: String { isCreate ? "add" : isEdit ? "edit" : "delete" }
+    var operation: String { isCreate ? "add" : isEdit ? action ?? "edit" : "delete" }
 
     var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
 }

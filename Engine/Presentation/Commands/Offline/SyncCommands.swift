@@ -42,7 +42,7 @@ package struct SyncCommands: CommandGroup {
         if !model.wasCancelled, let report = model.state.content,
             report.problem == nil || report != SyncReport(problem: report.problem)
         {
-            context.show(report)
+            context.show(SyncView(report: report))
         }
         _ = try model.result()
     }

@@ -1,11 +1,11 @@
 package import Domain
-package import EngineDomain
+public import EngineDomain
 import EnginePresentation
 import Presentation
-package import Terminal
+public import Terminal
 
 /// `list`, `show`, `add`, `edit` and `delete` for one collection. All of it is read from the collection's table.
-package struct RecordCommands<Fields: RecordFields>: CommandGroup {
+public struct RecordCommands<Fields: RecordFields>: CommandGroup {
     /// Draws more below a record, such as its picture.
     package typealias AfterShow = @MainActor (Snapshot<Record<Fields>>, Context) async throws -> Void
 
@@ -17,7 +17,8 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
     let records: Provider<any RecordUseCase<Fields>>
     let marks: Provider<ExportMarks>
     let names: RecordNames
-    package let id: Parameter
+    /// The word that names a record, such as `TASK`.
+    public let id: Parameter
     let fields: [Parameter]
     private let filters: [(option: Parameter, field: FieldInfo)]
     private let sort = Parameter.option("--sort", "FIELD") { context in
@@ -45,9 +46,11 @@ package struct RecordCommands<Fields: RecordFields>: CommandGroup {
         }
     }
 
-    package var topic: String { Fields.collection.plural.capitalizedFirst }
+    /// The collection's name, as a heading in help.
+    public var topic: String { Fields.collection.plural.capitalizedFirst }
 
-    package var commands: [Command] {
+    /// The five commands.
+    public var commands: [Command] {
         let schema = Fields.schema
         let many = schema.name.plural
         let one = schema.name.withArticle

@@ -21,7 +21,7 @@ struct RecordView: View {
         }
         let rest: [(String, String?)] = [
             ("picture", record.imageURL.map { _ in "yes" }),
-            ("created", record.createdAt.spelled), ("updated", record.updatedAt.spelled),
+            ("created", record.creation?.spelled), ("updated", record.lastChange?.spelled),
             ("pending", record.isPending ? "it has changes in the outbox" : nil),
         ]
         return Text.wrapping(record.title, to: width, .bold)
@@ -36,7 +36,7 @@ struct RecordView: View {
         for field in schema.fields where field.kind != .text { members.append((field.name, json(of: field))) }
         if schema.hasPicture { members.append(("image_url", JSON(record.imageURL))) }
         members += [
-            ("created_at", JSON(record.createdAt.rfc3339)), ("updated_at", JSON(record.updatedAt.rfc3339)),
+            ("created_at", JSON(record.creation?.rfc3339)), ("updated_at", JSON(record.lastChange?.rfc3339)),
             ("pending", JSON(record.isPending)), ("version", JSON(marks?.version(of: record))),
             ("origin", JSON(marks?.origin)),
         ]

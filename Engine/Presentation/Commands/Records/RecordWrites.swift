@@ -1,8 +1,8 @@
 import Domain
-package import EngineDomain
-package import EnginePresentation
+public import EngineDomain
+public import EnginePresentation
 import Presentation
-package import Terminal
+public import Terminal
 
 // The commands that write. Each fills the collection's form in, and reports how it ended.
 extension RecordCommands {
@@ -43,7 +43,7 @@ extension RecordCommands {
     }
 
     /// The form, started on the record that the line names.
-    package func form(editing context: Context) async throws -> RecordFormViewModel<Fields> {
+    public func form(editing context: Context) async throws -> RecordFormViewModel<Fields> {
         let recordID = try await names.id(id, in: Fields.collection, context)
         let form = try form(context)
         form.start(id: recordID)
@@ -51,7 +51,7 @@ extension RecordCommands {
     }
 
     /// Shows how the form's write ended, or throws its failure.
-    package func report(
+    public func report(
         _ form: RecordFormViewModel<Fields>, _ verb: String, deleted: AnyRecord? = nil, _ context: Context
     )
         async throws
@@ -65,7 +65,7 @@ extension RecordCommands {
     }
 
     /// Keeps `retry` from undoing a later change to the record.
-    package var retryCheck: RetryCheck {
+    public var retryCheck: RetryCheck {
         func stored(_ context: Context) -> Record<Fields>? {
             try? records(context.connection.with(.whenUnreachable)).cachedRecord(withID: context[id] ?? "")?.value
         }

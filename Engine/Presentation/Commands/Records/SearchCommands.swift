@@ -10,7 +10,7 @@ package protocol CollectionCommands: CommandGroup {
 }
 
 extension CollectionCommands {
-    var schema: Schema { Fields.schema }
+    package var schema: Schema { Fields.schema }
 
     fileprivate func search(_ input: ListInput, _ context: Context) async throws {
         try await standard.list(input, context)

@@ -53,10 +53,10 @@ package struct ServerCommands: CommandGroup {
             Command("server list", [], "List the named servers.") { context in
                 var list = try servers.list()
                 list.current = context[.server] ?? list.current
-                context.show(list)
+                context.show(ServerListView(list: list))
             },
             Command(
-                "server check", [], "Try each route and setting that Strata needs. It changes nothing.",
+                "server check", [], "Try each route and setting that the app needs. It changes nothing.",
                 run: checkRoutes),
         ]
     }
@@ -75,13 +75,14 @@ package struct ServerCommands: CommandGroup {
         try servers.add(server, headers: headers)
         context.show(
             Sentence(
-                text: "Added \(server.name). Choose it with: server use \(server.name)", json: try servers.list().json))
+                text: "Added \(server.name). Choose it with: server use \(server.name)",
+                json: ServerListView(list: try servers.list()).json))
     }
 
     private func use(_ context: Context) async throws {
         let name = context[name] ?? ""
         try servers.use(name)
-        context.show(Sentence(text: "Using \(name).", json: try servers.list().json))
+        context.show(Sentence(text: "Using \(name).", json: ServerListView(list: try servers.list()).json))
         await choose(name, in: context.shell)
     }
 
@@ -97,7 +98,7 @@ package struct ServerCommands: CommandGroup {
             context.shell.forget(everyAccount)
             context.shell.removeDrafts(of: everyAccount)
         }
-        context.show(Sentence(text: "Removed \(name).", json: list.json, notices: savedCopies()))
+        context.show(Sentence(text: "Removed \(name).", json: ServerListView(list: list).json, notices: savedCopies()))
         if isCurrent { await choose(try servers.list().current, in: context.shell) }
     }
 

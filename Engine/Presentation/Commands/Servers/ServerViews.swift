@@ -3,15 +3,17 @@ import EngineDomain
 import Presentation
 import Terminal
 
-extension ServerList: View {
+struct ServerListView: View {
+    let list: ServerList
+
     func lines(width: Int?) -> [Text] {
-        let rows = servers.map { server in
+        let rows = list.servers.map { server in
             let trust = [
                 server.settings["ca"].map { _ in "own CA" }, server.settings["pin"].map { _ in "pinned" },
                 server.settings["allow_http"].map { _ in "plain http" }, server.settings["oauth"].map { _ in "OAuth" },
             ]
             return [
-                Text(server.name == current ? "*" : "", .green), Text(server.name), Text(server.url ?? "built in"),
+                Text(server.name == list.current ? "*" : "", .green), Text(server.name), Text(server.url ?? "built in"),
                 Text(server.api),
                 Text((trust.compactMap { $0 } + server.headerNames).joined(separator: ", "), .dim),
             ]
@@ -24,10 +26,10 @@ extension ServerList: View {
     }
 
     var json: JSON {
-        let all: [JSON] = servers.map {
+        let all: [JSON] = list.servers.map {
             [
                 "name": JSON($0.name), "url": JSON($0.url), "api": JSON($0.api),
-                "current": JSON($0.name == current),
+                "current": JSON($0.name == list.current),
                 "ca": JSON($0.settings["ca"]), "pin": JSON($0.settings["pin"]),
                 "allow_http": JSON($0.settings["allow_http"] != nil),
                 "headers": JSON($0.headerNames.map { JSON($0) }), "oauth": JSON($0.settings["oauth"]),

@@ -28,7 +28,8 @@ package struct ServeCommand: CommandGroup {
 
     private func run(_ context: Context) async throws {
         guard context.shell.mode == .oneShot else {
-            throw Failure("serve needs a process of its own.", "Run strata serve in another terminal.")
+            throw Failure(
+                "serve needs a process of its own.", "Run \(context.shell.host.program) serve in another terminal.")
         }
         let url = try start(try context.number(port, in: 0...65_535) ?? 8_080, context.has(faults))
         context.show(Sentence(text: url, json: ["url": JSON(url)]))

@@ -50,7 +50,7 @@ extension AppError {
         case .unauthorized(.codeExpired): Wording("The code expired before it was used.", .signIn)
         case .unauthorized(.needsSecondFactor):
             Wording(
-                "The password is right, but the server asks for a second factor, which Strata cannot give.",
+                "The password is right, but the server asks for a second factor, which this app cannot give.",
                 .askAdministrator)
         case .unauthorized(.notVerified):
             Wording(
@@ -120,8 +120,8 @@ extension AppError {
         case .storage(.full, let path): Wording("The disk is full, so \(path) cannot be written.", .freeSpace)
         case .storage(.readOnly, let path): Wording("\(path) is read-only, or is closed to you.", .checkFile)
         case .storage(.damaged, let path): Wording("\(path) is damaged.", .moveFileAside)
-        case .storage(.newerVersion, let path): Wording("\(path) was written by a newer version of Strata.", .upgrade)
-        case .storage(.busy, let path): Wording("Another Strata is holding \(path).", .retry(after: nil))
+        case .storage(.newerVersion, let path): Wording("\(path) was written by a newer version of this app.", .upgrade)
+        case .storage(.busy, let path): Wording("Another run of this app is holding \(path).", .retry(after: nil))
         case .storage(.keyringLocked, _): Wording("The keyring is locked, or no longer has the secret.", .unlockKeyring)
         case .storage(.closedPipe, let path): Wording("Nothing is reading \(path) any more.", .showDetails)
         case .storage(.misconfigured(let place), let path): Wording("\(path) has a mistake at \(place).", .correctFile)
@@ -159,6 +159,9 @@ extension AppError {
             Wording(
                 "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
                 errors.map(\.detail))
+        case .custom(let code):
+            (code as? any WordedFailure)?.message.map { Wording($0.text, $0.recovery) }
+                ?? Wording("The server refused, with the reason \(code.name).", .showDetails)
         case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
 
         case .conflict(.pictureMayHaveChanged(let title)):

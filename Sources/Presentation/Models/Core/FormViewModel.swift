@@ -23,7 +23,8 @@ open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
 
     public var canSubmit: Bool { draftErrors.isEmpty && !isLocked }
 
-    package func submitOnce(_ work: () async throws(AppError) -> Outcome) async {
+    /// Runs `work` as the form's load, unless the form is locked.
+    public func submitOnce(_ work: () async throws(AppError) -> Outcome) async {
         guard !isLocked else { return }
         isSubmitting = true
         await load(work)

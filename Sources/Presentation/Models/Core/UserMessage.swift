@@ -57,8 +57,15 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .decoding: ("decoding", 9)
         case .partlySaved: ("partly_saved", 9)
         case .outcomeUnknown: ("outcome_unknown", 10)
+        case .custom(let code): (code.name, 11)
         case .cancelled: ("cancelled", 130)
         case .parked(_, let reason): UserMessage(reason).code
         }
     }
+}
+
+/// An app that has failures of its own makes `FailureCode` conform to this.
+public protocol WordedFailure {
+    /// The sentence, and what the user can do. Nil for a code that this build does not know.
+    var message: (text: String, recovery: Recovery)? { get }
 }

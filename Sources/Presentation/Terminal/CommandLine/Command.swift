@@ -1,5 +1,5 @@
 /// One entry of the command table, which drives parsing, help, completion and the man page.
-package struct Command {
+public struct Command {
     package let name: String
     package let words: [String]
     package let parameters: [Parameter]
@@ -11,7 +11,8 @@ package struct Command {
     package let retryCheck: RetryCheck?
     package let run: @MainActor (Context) async throws -> Void
 
-    package init(
+    /// `name` is one or two words, such as "tasks complete". `run` throws to fail.
+    public init(
         _ name: String, _ parameters: [Parameter] = [], _ summary: String, detail: String = "", example: String? = nil,
         mayHoldSecret: Bool = false, retryCheck: RetryCheck? = nil,
         run: @escaping @MainActor (Context) async throws -> Void
@@ -35,7 +36,7 @@ package struct Command {
 }
 
 /// How `retry` finds out whether a command that writes can still be run again.
-package struct RetryCheck {
+public struct RetryCheck {
     /// Something to keep with the failure, to compare with later.
     package let checksum: @MainActor (Context) -> Int?
     /// Returns false if there is nothing left to do, and throws if a repeat could do harm.

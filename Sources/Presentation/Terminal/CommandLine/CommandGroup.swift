@@ -1,8 +1,8 @@
-package import Domain
+public import Domain
 
 /// One feature's part of the shell: its commands and, if it needs them, its hooks. App lists the groups.
 @MainActor
-package protocol CommandGroup {
+public protocol CommandGroup {
     /// The heading that help shows its commands under. Groups may share one.
     var topic: String { get }
     var commands: [Command] { get }
@@ -21,21 +21,29 @@ package protocol CommandGroup {
 }
 
 extension CommandGroup {
-    package var globalOptions: [Parameter] { [] }
+    /// None.
+    public var globalOptions: [Parameter] { [] }
 
-    package func amend(_ failure: inout Failure) {}
-    package func shellDidStart(_ context: Context) {}
-    package func willPrompt(_ context: Context) {}
-    package func decorate(_ prompt: inout Prompt, _ context: Context) {}
-    package func recover(from failure: AppError, _ context: Context) async throws -> Bool { false }
-    package func shellWillEnd(_ context: Context) {}
+    /// Does nothing.
+    public func amend(_ failure: inout Failure) {}
+    /// Does nothing.
+    public func shellDidStart(_ context: Context) {}
+    /// Does nothing.
+    public func willPrompt(_ context: Context) {}
+    /// Does nothing.
+    public func decorate(_ prompt: inout Prompt, _ context: Context) {}
+    /// Removes no cause.
+    public func recover(from failure: AppError, _ context: Context) async throws -> Bool { false }
+    /// Does nothing.
+    public func shellWillEnd(_ context: Context) {}
 }
 
 /// The parts of `user@server (notes)›`.
-package struct Prompt {
+public struct Prompt {
     package var user: String?
     let server: String
-    package var notes: [String] = []
+    /// What stands in brackets, such as "offline".
+    public var notes: [String] = []
 
     var text: Text {
         let suffix = notes.isEmpty ? "" : " (\(notes.joined(separator: ", ")))"

@@ -2,8 +2,8 @@ import Foundation
 
 /// One thing that a command takes. A command declares each as a constant and reads its value by that constant, so a
 /// misspelt name does not build.
-package struct Parameter: Equatable, Sendable {
-    package enum Kind {
+public struct Parameter: Equatable, Sendable {
+    package enum Kind: Sendable {
         /// As `ITEM` in `items show ITEM`.
         case word
         /// As in `name=Tea`.
@@ -12,7 +12,8 @@ package struct Parameter: Equatable, Sendable {
         case option
     }
 
-    package typealias Suggestions = @MainActor (Context) -> [String]
+    /// What Tab offers for a value.
+    public typealias Suggestions = @MainActor (Context) -> [String]
 
     package let kind: Kind
     package let name: String
@@ -24,7 +25,8 @@ package struct Parameter: Equatable, Sendable {
     var summary = ""
     package var suggestions: Suggestions?
 
-    package static func word(
+    /// One that is given by its place, as `TASK` in `tasks show TASK`.
+    public static func word(
         _ name: String, required: Bool = true, repeats: Bool = false, suggesting: Suggestions? = nil
     )
         -> Parameter
@@ -35,13 +37,14 @@ package struct Parameter: Equatable, Sendable {
     }
 
     /// `required` shows only in the usage line. Domain says which fields are missing.
-    package static func field(
+    public static func field(
         _ name: String, _ placeholder: String = "…", required: Bool = false, suggesting: Suggestions? = nil
     ) -> Parameter {
         Parameter(kind: .field, name: name, placeholder: placeholder, isRequired: required, suggestions: suggesting)
     }
 
-    package static func option(
+    /// One such as `--page 2`. With no placeholder it takes no value. A summary is only for one that every command takes.
+    public static func option(
         _ name: String, _ placeholder: String? = nil, repeats: Bool = false, summary: String = "",
         suggesting: Suggestions? = nil
     ) -> Parameter {
@@ -50,7 +53,8 @@ package struct Parameter: Equatable, Sendable {
             suggestions: suggesting)
     }
 
-    package static func == (left: Parameter, right: Parameter) -> Bool {
+    /// Two with one name and kind are the same.
+    public static func == (left: Parameter, right: Parameter) -> Bool {
         left.name == right.name && left.kind == right.kind
     }
 

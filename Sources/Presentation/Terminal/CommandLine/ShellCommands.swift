@@ -9,10 +9,10 @@ struct ShellCommands: CommandGroup {
     var commands: [Command] {
         [
             Command(
-                "help", [Self.commandName], "List the commands, or explain one.", example: "help items add",
+                "help", [Self.commandName], "List the commands, or explain one.", example: "help login",
                 run: Self.help),
             Command("manual", [], "Print the man page.") {
-                $0.show(ManualView(version: $0.shell.host.version, table: $0.shell.table))
+                $0.show(ManualView(name: $0.shell.host.name, version: $0.shell.host.version, table: $0.shell.table))
             },
             Command(
                 "completions", [otherShell, line], "Print the completion script for another shell.",
@@ -28,38 +28,39 @@ struct ShellCommands: CommandGroup {
         let table = context.shell.table
         let own = context.invocation.command.flatMap { $0.name == "help" ? nil : $0.words }
         let words = own ?? context.invocation.all(commandName)
-        guard !words.isEmpty else { return context.show(HelpView(table: table)) }
+        guard !words.isEmpty else { return context.show(HelpView(program: context.shell.host.program, table: table)) }
         let family = table.commands.filter { $0.words.starts(with: words) }
         context.show(CommandHelpView(commands: family.isEmpty ? [try table.command(named: words)] : family))
     }
 
-    /// Each script hands the line back to Strata, so other shells complete exactly as this one does.
+    /// Each script hands the line back to this program, so other shells complete exactly as this one does.
     private func completions(_ context: Context) {
         if let line = context[line] {
             let choices = Completer(context: context).complete(String(line.drop { $0 != " " })).choices
             return context.console.output(choices.map { Text($0) })
         }
+        let program = context.shell.host.program
         let script =
             switch context[otherShell] {
             case "bash":
                 """
-                _strata() {
-                    mapfile -t COMPREPLY < <(strata completions bash --for "${COMP_LINE:0:COMP_POINT}")
+                _\(program)() {
+                    mapfile -t COMPREPLY < <(\(program) completions bash --for "${COMP_LINE:0:COMP_POINT}")
                     # Bash takes what follows an equals sign for a word of its own.
                     [[ ${COMP_LINE:0:COMP_POINT} =~ =[^\\ ]*$ ]] && COMPREPLY=("${COMPREPLY[@]#*=}")
                     [[ ${COMPREPLY[0]} == *[=/] ]] && compopt -o nospace
                     COMPREPLY=("${COMPREPLY[@]//[^[:alnum:]_.,:=@~\\/+-]/\\\\&}")
                 }
-                complete -F _strata strata
+                complete -F _\(program) \(program)
                 """
             case "zsh":
                 """
-                #compdef strata
-                local -a choices=(${(f)"$(strata completions zsh --for "${words[1,CURRENT]}")"})
+                #compdef \(program)
+                local -a choices=(${(f)"$(\(program) completions zsh --for "${words[1,CURRENT]}")"})
                 compadd -S '' -- ${(M)choices:#*[=/]}
                 compadd -- ${choices:#*[=/]}
                 """
-            default: "complete -c strata -f -a '(strata completions fish --for (commandline -cp))'"
+            default: "complete -c \(program) -f -a '(\(program) completions fish --for (commandline -cp))'"
             }
         context.console.output(script.split(separator: "\n").map { Text($0) })
     }

@@ -47,7 +47,7 @@ package enum Words {
     private static var noRedirection: Failure {
         Failure(
             "This shell has no redirection or pipes.",
-            "Run the command from your own shell, as in strata search lamp > out.txt. "
+            "Run the command from your own shell, with the program's name in front. "
                 + "To save a collection, use export FILE. "
                 + "For the sign itself, put it in quotes."
         )

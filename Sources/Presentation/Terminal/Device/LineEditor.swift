@@ -44,7 +44,7 @@ package final class LineEditor: @unchecked Sendable {
         self.hooks = hooks
         self.inColour = inColour
         pending = Mutex((Surroundings(prompt: prompt), false))
-        editor = el_init("strata", streams.input, streams.output, streams.output)
+        editor = el_init(ProcessInfo.processInfo.processName, streams.input, streams.output, streams.output)
         el_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
         if let history { el_set_history(editor, history.lines) }
         el_set_text(editor, EL_EDITOR, "emacs")

@@ -1,5 +1,6 @@
 /// Every command, by topic.
 struct HelpView: View {
+    let program: String
     let table: CommandTable
 
     func lines(width: Int?) -> [Text] {
@@ -7,7 +8,7 @@ struct HelpView: View {
             [Text(""), Text(topic.name, .bold)]
                 + labelled(topic.commands.map { ("  " + $0.name.padded(to: 15), $0.summary) }, width: width)
         }
-        return ["Usage: strata [OPTIONS] [COMMAND]"] + topics + ["", Text("Options", .bold)]
+        return ["Usage: \(program) [OPTIONS] [COMMAND]"] + topics + ["", Text("Options", .bold)]
             + labelled(table.options.map { ("  " + $0.synopsis, $0.summary) }, width: width)
             + [""] + Text.wrapping("help COMMAND shows its arguments and an example.", to: width)
     }

@@ -1,10 +1,11 @@
 /// One JSON value as text, on one line, with its keys in the order that they were written.
 ///
 /// `JSONEncoder` keeps no order of keys, and leaves as they are the characters that could control a terminal.
-package struct JSON: Equatable, ExpressibleByDictionaryLiteral {
+public struct JSON: Equatable, Sendable, ExpressibleByDictionaryLiteral {
     package let text: String
 
-    package init(_ string: String?) {
+    /// A string, or null.
+    public init(_ string: String?) {
         guard let string else {
             text = "null"
             return
@@ -25,14 +26,18 @@ package struct JSON: Equatable, ExpressibleByDictionaryLiteral {
         self.text = text + "\""
     }
 
-    package init(_ number: Int?) { text = number.map(String.init) ?? "null" }
+    /// A whole number, or null.
+    public init(_ number: Int?) { text = number.map(String.init) ?? "null" }
     package init(_ number: Double?) { text = number.map { String($0) } ?? "null" }
-    package init(_ flag: Bool) { text = String(flag) }
-    package init(_ values: [JSON]) { text = "[" + values.map(\.text).joined(separator: ",") + "]" }
+    /// True or false.
+    public init(_ flag: Bool) { text = String(flag) }
+    /// A list.
+    public init(_ values: [JSON]) { text = "[" + values.map(\.text).joined(separator: ",") + "]" }
     package init(members: [(String, JSON)]) {
         text = "{" + members.map { "\"\($0)\":\($1.text)" }.joined(separator: ",") + "}"
     }
-    package init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
+    /// An object. Its keys are the program's own, and are not escaped.
+    public init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
 
     package init(part: String) { text = part }
 

@@ -1,12 +1,14 @@
 /// Rows in columns that align by display width and fit the terminal.
-package struct Table {
-    package struct Column {
+public struct Table {
+    /// A heading, and how its cells are laid out.
+    public struct Column: Sendable {
         package let heading: String
         /// How narrow it may be made. Nil keeps it whole, as an id or a price must be.
         package let narrowest: Int?
         package let isRightAligned: Bool
 
-        package init(heading: String, narrowest: Int? = nil, isRightAligned: Bool = false) {
+        /// A column with a `narrowest` width is cut to fit the terminal. Any other stays whole.
+        public init(heading: String, narrowest: Int? = nil, isRightAligned: Bool = false) {
             self.heading = heading
             self.narrowest = narrowest
             self.isRightAligned = isRightAligned
@@ -17,7 +19,8 @@ package struct Table {
     private(set) var columns: [Column]
     private var rows: [[Text]]
 
-    package init(columns: [Column], rows: [[Text]] = []) {
+    /// Each row has a cell for each column.
+    public init(columns: [Column], rows: [[Text]] = []) {
         self.columns = columns
         self.rows = rows
     }
@@ -33,7 +36,8 @@ package struct Table {
 
     package var heading: [Text] { columns.map { Text($0.heading, .dim) } }
 
-    package func lines(width limit: Int?) -> [Text] {
+    /// The heading and the rows, within `limit` columns if there is a limit.
+    public func lines(width limit: Int?) -> [Text] {
         let all = [heading] + rows
         let widths = fit(columns.indices.map { index in all.lazy.map { $0[index].width }.max() ?? 0 }, into: limit)
         return all.map { line(of: $0, widths: widths, limit: limit) }

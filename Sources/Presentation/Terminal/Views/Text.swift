@@ -1,8 +1,8 @@
 /// One line for the screen. Nothing reaches the terminal but through this type, and its only initializer disarms
 /// control characters, so text from a server or a file can never control the terminal.
-package struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
+public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     /// By its SGR code.
-    package enum Tint: Int {
+    public enum Tint: Int, Sendable {
         case plain = 0
         case bold = 1
         case dim = 2
@@ -20,7 +20,8 @@ package struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
 
     private var spans: [Span]
 
-    package init(_ string: some StringProtocol, _ tint: Tint = .plain) {
+    /// Any text, from any source.
+    public init(_ string: some StringProtocol, _ tint: Tint = .plain) {
         let isPlain =
             string.utf8.allSatisfy { (0x20..<0x7F).contains($0) }
             || !string.unicodeScalars.contains(where: \.isDangerous)
@@ -28,9 +29,11 @@ package struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
         spans = safe.isEmpty ? [] : [Span(string: safe, tint: tint)]
     }
 
-    package init(stringLiteral string: String) { self.init(string) }
+    /// A text with no tint.
+    public init(stringLiteral string: String) { self.init(string) }
 
-    package static func + (left: consuming Text, right: Text) -> Text {
+    /// One after the other.
+    public static func + (left: consuming Text, right: Text) -> Text {
         var sum = left
         sum.spans += right.spans
         return sum

@@ -1,5 +1,5 @@
 /// A pure function from state to text or JSON.
-package protocol View {
+public protocol View {
     /// `width` is nil when the output is no terminal, and then nothing is cut or wrapped.
     func lines(width: Int?) -> [Text]
     var json: JSON { get }
@@ -8,26 +8,31 @@ package protocol View {
 }
 
 extension View {
-    package var notices: [String] { [] }
+    /// None.
+    public var notices: [String] { [] }
 }
 
 /// A result that is one sentence.
-package struct Sentence: View {
+public struct Sentence: View {
     let text: String
-    package let json: JSON
-    package let notices: [String]
+    /// What `--json` prints.
+    public let json: JSON
+    /// What goes to standard error.
+    public let notices: [String]
 
-    package init(text: String, json: JSON, notices: [String] = []) {
+    /// `json` is what `--json` prints in place of the text.
+    public init(text: String, json: JSON, notices: [String] = []) {
         self.text = text
         self.json = json
         self.notices = notices
     }
 
-    package func lines(width: Int?) -> [Text] { [Text(text)] }
+    /// The sentence, on one line.
+    public func lines(width: Int?) -> [Text] { [Text(text)] }
 }
 
 /// Labelled values, one below the other. A nil value is left out.
-package func labelled(_ pairs: [(label: String, value: String?)], width: Int?) -> [Text] {
+public func labelled(_ pairs: [(label: String, value: String?)], width: Int?) -> [Text] {
     let indent = (pairs.filter { $0.value != nil }.map(\.label.displayWidth).max() ?? 0) + 2
     return pairs.flatMap { label, value in
         (value.map { Text.wrapping($0, to: width.map { $0 - indent }) } ?? []).enumerated().map { index, line in

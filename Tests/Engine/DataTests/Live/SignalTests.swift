@@ -1,3 +1,4 @@
+import Endpoints
 import EngineDomain
 import ShopData
 import Testing

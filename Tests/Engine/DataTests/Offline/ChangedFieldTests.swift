@@ -40,6 +40,16 @@ struct ChangedFieldTests {
         static let schema = Schema(Self.self)
     }
 
+    /// `notes` is renamed, and says so. `size` is gone, and `colour` is new.
+    private struct Later: RecordFields {
+        var name = "", details = "", colour = "red"
+        static let fields: [Field<Self>] = [
+            Field("name", \.name), Field("details", \.details, .renamedFrom("notes")), Field("colour", \.colour),
+        ]
+        static let collection = Earlier.collection
+        static let schema = Schema(Self.self)
+    }
+
     let folder = TemporaryFolder()
     let server = FakeServer()
 
@@ -81,6 +91,25 @@ struct ChangedFieldTests {
             try await DefaultOutboxUseCase(engine: engine).retry(1)
         }
         #expect(await server.applied.isEmpty)
+    }
+
+    @Test func valuesFollowARenamedFieldAndThoseOfARemovedOneWaitForTheUser() async throws {
+        let engine = engine(Later.schema)
+        let stored = try #require(try engine.collections[0].copy.record(withID: "1"))
+        #expect(Later.schema.fields.map { stored.fields[$0] } == [.text("Mine"), .text("Stays"), .unknown])
+        let misfit = AppError.invalid("size", .input(.noLongerFits("8")))
+        #expect(try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [.rejected(misfit), .queued])
+        let saved = try await DefaultOutboxUseCase(engine: engine).resolve(1, for: .theirs)
+        #expect(saved.record.map(Record<Later>.init)?.fields.details == "Fragile")
+    }
+
+    @Test func aRetypedValueIsCorrectedInPlace() async throws {
+        let engine = engine(Priced.schema)
+        let parts = DefaultRecordUseCase<Priced>(repository: OfflineRecordRepository(engine.collections[0], in: engine))
+        let id = try #require(try engine.outbox.entry(1)).write.base.id
+        let saved = try await parts.edit(id, shown: nil, ["size": "8"]).record
+        #expect(saved?.fields == Priced(name: "New", notes: "Fragile", size: try Price(typed: "8")))
+        #expect(await server.applied.count == 1)
     }
 
     @Test func itLeavesOnceItsValueHasBeenTypedAnew() async throws {

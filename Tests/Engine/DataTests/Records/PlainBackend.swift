@@ -1,3 +1,5 @@
+import Endpoints
+import EngineEndpoints
 import Testing
 
 @testable import DataLayer

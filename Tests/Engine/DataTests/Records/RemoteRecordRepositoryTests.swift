@@ -1,3 +1,4 @@
+import EngineEndpoints
 import Fakes
 import Testing
 

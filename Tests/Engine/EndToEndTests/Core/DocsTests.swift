@@ -1,3 +1,4 @@
+import EngineEndpoints
 import Foundation
 import Testing
 
@@ -5,6 +6,7 @@ import Testing
 @testable import DataLayer
 @testable import Domain
 @testable import EngineDomain
+@testable import EngineRoot
 @testable import Infrastructure
 @testable import Presentation
 @testable import TestSupport
@@ -125,7 +127,7 @@ struct DocsTests {
     @Test func theListOfCommandsIsTheCommandTable() async throws {
         let commands = try #require(try await Machine().json("help")["commands"] as? [[String: String]])
         // Every collection has the commands of items, so the page lists them once.
-        let repeated = await Strata.schemas.dropFirst().flatMap { schema in
+        let repeated = AppDefinition.shop.collections.map(\.schema).dropFirst().flatMap { schema in
             ["list", "show", "add", "edit", "delete"].map { "\(schema.name.plural) \($0) " }
         }
         let rows = commands.filter { !repeated.contains(where: $0["usage"]!.hasPrefix) }.map {

@@ -9,12 +9,23 @@ struct DjangoSite {
     let url: String
     private let process: Child
 
-    init(paging: String = "page", rotates: Bool = true, signIn: String = "jwt", tokenSeconds: Int = 2) async throws {
+    init(
+        paging: String = "page", rotates: Bool = true, signIn: String = "jwt", tokenSeconds: Int = 2,
+        app: (name: String, files: [String: String])? = nil
+    ) async throws {
         let port = ScriptedServer.freePort()
-        let settings = [
+        var settings = [
             "SHOP_DATA": folder.path, "SHOP_PAGING": paging, "SHOP_ROTATE": rotates ? "yes" : "no",
             "SHOP_TOKEN_SECONDS": "\(tokenSeconds)", "SHOP_AUTH": signIn,
         ]
+        if let app {
+            for (name, text) in app.files { try folder.write("\(app.name)/\(name)", text) }
+            settings["PYTHONPATH"] = folder.path
+            settings["DJANGO_SETTINGS_MODULE"] = app.name + ".settings"
+            let python = [Project.root + "/.build/python/django/bin/python", "-B"]
+            let manage = [Project.root + "/Examples/django/manage.py", "migrate", "--run-syncdb"]
+            try await Child(python + manage, environment: settings).end()
+        }
         process = try Child(
             [Project.root + "/Examples/django/run", "\(port)"],
             environment: ProcessInfo.processInfo.environment.merging(settings) { $1 })

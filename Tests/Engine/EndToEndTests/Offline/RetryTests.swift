@@ -6,6 +6,7 @@ import Testing
 @testable import DemoServer
 @testable import Domain
 @testable import EngineDomain
+@testable import EngineRoot
 @testable import Infrastructure
 @testable import TestSupport
 

@@ -14,11 +14,18 @@ struct PocketBaseSite {
     let url: String
     private let process: Child
 
-    init() async throws {
+    /// `migration` runs after the example's own.
+    init(migration: String = "") async throws {
+        let migrations = folder.path + "/migrations"
+        try FileManager.default.copyItem(
+            atPath: Project.root + "/Examples/pocketbase/pb_migrations", toPath: migrations)
+        if !migration.isEmpty { try folder.write("migrations/1800000000_more.js", migration) }
         let port = ScriptedServer.freePort()
         process = try Child(
             [Project.root + "/Examples/pocketbase/run", "\(port)"],
-            environment: ProcessInfo.processInfo.environment.merging(["SHOP_DATA": folder.path]) { $1 })
+            environment: ProcessInfo.processInfo.environment.merging([
+                "SHOP_DATA": folder.path, "SHOP_MIGRATIONS": migrations,
+            ]) { $1 })
         url = "http://127.0.0.1:\(port)"
         _ = try await process.firstLine()
         try await eventually("PocketBase: \(process.errors)") { await (try? send(.get, "health")) != nil }

@@ -1,9 +1,11 @@
+import EngineEndpoints
 import Foundation
 import Testing
 
 @testable import Composition
 @testable import Domain
 @testable import EngineDomain
+@testable import EngineRoot
 @testable import Fakes
 @testable import Infrastructure
 @testable import TestSupport
@@ -12,7 +14,7 @@ import Testing
 @MainActor
 struct CollectionTests {
     @Test func everyPropertyHasARowInItsTable() {
-        for schema in Strata.schemas {
+        for schema in AppDefinition.shop.collections.map(\.schema) {
             #expect(
                 Mirror(reflecting: schema.type.init()).children.count == schema.fields.count, "\(schema.name.plural)")
         }
@@ -21,7 +23,7 @@ struct CollectionTests {
     @Test func everyFieldComesBackFromTheDemoServer() async throws {
         let machine = try await Machine.registered()
         var ids: [CollectionName: String] = [:]
-        for schema in Strata.schemas {
+        for schema in AppDefinition.shop.collections.map(\.schema) {
             let input = schema.editableFields.map { field -> (name: String, text: String) in
                 switch field.kind {
                 case .text, .tags: (field.name, field.isCustom ? field.text(of: field.defaultValue) : "x")

@@ -1,3 +1,4 @@
+import EngineEndpoints
 import Foundation
 import Testing
 
@@ -6,6 +7,7 @@ import Testing
 @testable import Domain
 @testable import EngineData
 @testable import EngineDomain
+@testable import EngineRoot
 @testable import Infrastructure
 @testable import ShopData
 @testable import TestSupport

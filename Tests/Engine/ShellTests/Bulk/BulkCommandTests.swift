@@ -18,7 +18,9 @@ struct BulkCommandTests {
         var items = shell.commands(shell.items)
         items.extendingWrites = BulkCommands.extending { _ in bulk }
         return [
-            items, UndoCommand(undo: { _ in DefaultUndoUseCase(engine: device.engine(.never)) }, bulk: { _ in bulk }),
+            items,
+            UndoCommand(
+                topic: "Items", undo: { _ in DefaultUndoUseCase(engine: device.engine(.never)) }, bulk: { _ in bulk }),
         ]
     }
 

@@ -1,4 +1,5 @@
 import Domain
+import EngineTesting
 import Fakes
 import Foundation
 
@@ -8,25 +9,8 @@ import Foundation
 @testable import EngineFakes
 @testable import ShellTestSupport
 @testable import ShopDomain
-@testable package import Terminal
+@testable import Terminal
 @testable import TestSupport
-
-extension FakeConsole: FullConsole {
-    package var height: Int { 24 }
-    package var pictureWidth: Int? { nil }
-
-    package func output(partOfJSON json: JSON) { output(json: json) }
-    package func setChoices(_ lines: [Text]) {}
-    package func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) -> Input {
-        ask(prompt, offering: "")
-    }
-
-    /// The next typed line becomes the file's text.
-    package func edit(fileAt path: String) -> Bool {
-        guard case .line(let text) = readLine() else { return false }
-        return (try? text.write(toFile: path, atomically: false, encoding: .utf8)) != nil
-    }
-}
 
 /// A shell over fake use cases.
 @MainActor

@@ -1,0 +1,15 @@
+import DataLayer
+import Domain
+import EngineData
+package import EngineDomain
+import EngineInfrastructure
+import Infrastructure
+
+extension Wiring {
+    package func pictures(of schema: Schema) -> any PictureUseCase {
+        let cache = ByteCache(folder: link.folders.cache(of: account.id ?? ""))
+        return DefaultPictureUseCase(
+            pictures: CachedPictureRepository(link.collections[index(of: schema)], api: api, cache: cache, mode: mode),
+            items: repositories[index(of: schema)])
+    }
+}

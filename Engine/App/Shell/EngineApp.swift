@@ -1,0 +1,55 @@
+import AppRoot
+import AppShell
+import Commands
+import Domain
+import EngineCommands
+import EngineDomain
+public import EngineRoot
+public import Terminal
+
+/// A program with the whole shell, offline sync and a demo server. Mark your type that conforms with `@main`.
+@MainActor
+public protocol EngineApp: SendableMetatype {
+    /// Its name, its collections and its backends.
+    static var definition: AppDefinition { get }
+
+    /// - Returns: Its own commands. One with the name of a standard command takes that one's place.
+    static func commands(from parts: AppParts) -> [any CommandGroup]
+}
+
+extension EngineApp {
+    /// Runs the command on the command line, or else the shell, and ends the process.
+    public static func main() async {
+        await RunningApp<Self>.main()
+    }
+}
+
+/// Puts the shell in front of the engine's composition root.
+@MainActor
+private final class RunningApp<App: EngineApp>: ShellApp {
+    let installation: Installation
+    let demo: Demo
+    private let strata: Strata
+
+    init(environment: [String: String], terminal: Terminal) {
+        let app = App.definition
+        installation = Installation(for: terminal, name: app.name, version: app.version, environment: environment)
+        demo = Demo(installation, terminal: terminal, tables: app.demoTables, hasSampleItems: app.isShop)
+        strata = Strata(app, in: installation)
+    }
+
+    private var parts: AppParts { AppParts(strata: strata, demo: demo, tour: tour(endingWith:)) }
+
+    var commandGroups: [any CommandGroup] { parts.commandGroups(with: App.commands(from: parts)) }
+
+    var login: Provider<any LoginUseCase> { parts.provider(\.login) }
+
+    var serverNames: [String] { (try? strata.servers.list().servers.map(\.name)) ?? [] }
+
+    func identity(for connection: Connection) throws -> Identity {
+        let useCases = try parts.provider { $0 }(connection)
+        return Identity(server: useCases.server, address: useCases.address, accountID: useCases.accountID)
+    }
+
+    func close() async { await strata.close() }
+}

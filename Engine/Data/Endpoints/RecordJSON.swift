@@ -1,0 +1,159 @@
+import Domain
+import Endpoints
+public import EngineDomain
+import Foundation
+public import Infrastructure
+
+/// Reads and writes one collection's records as JSON, by its table. A backend says only how its spelling differs.
+public struct RecordJSON: Sendable {
+    /// The keys and habits in which backends differ.
+    public struct Spelling: Sendable {
+        /// What follows a reference's name, as `_id` does in `item_id`.
+        public var referenceSuffix = ""
+        /// The key of a number that each change raises. With none, the time of the last change stands in.
+        public var version: AnyKey?
+        /// The key of the time of creation. Nil for a server that keeps none.
+        public var createdAt: AnyKey? = "created_at"
+        /// The key of the time of the last change. Nil for a server that keeps none, whose records are compared by value.
+        public var updatedAt: AnyKey? = "updated_at"
+        package var image: AnyKey = "image_url"
+        /// Where the server gives only a picture's name, this makes its URL.
+        package var imageURL: @Sendable (_ id: String, _ image: String) -> String = { $1 }
+        /// Keys that the server keeps for itself in every record.
+        public var ownKeys: Set<String> = []
+        /// What is sent to clear a text.
+        public var emptyText: String?
+    }
+
+    private let schema: Schema
+    private let spelling: Spelling
+    /// Each field's key, in the table's order.
+    private let keys: [AnyKey]
+
+    /// `spell` changes what differs from the usual spelling.
+    public init(_ collection: RemoteCollection, spell: (inout Spelling) -> Void = { _ in }) {
+        var spelling = Spelling()
+        spell(&spelling)
+        schema = collection.schema
+        self.spelling = spelling
+        keys = schema.fields.map {
+            AnyKey(
+                collection.wireNames[$0.name] ?? $0.name
+                    + ($0.target == nil || $0.isSet ? "" : spelling.referenceSuffix))
+        }
+    }
+
+    /// A field's key on the wire.
+    public func key(for field: FieldInfo) -> String { keys[field.index].stringValue }
+
+    /// The body of a create or an edit: the fields that it writes or, for a PUT, the `whole` record.
+    public func members(of write: Write, whole: Bool = false) -> [String: JSONValue] {
+        var members: [String: JSONValue] = [:]
+        for field in whole ? schema.editableFields.filter({ write.mine?[$0] != .unknown }) : write.writtenFields {
+            let value = write.mine?[field] ?? .empty
+            // A new record leaves out what it does not have.
+            if write.isCreate, value == .empty || value == .text("") { continue }
+            if field.isSet, value == .empty {
+                members[key(for: field)] = .strings([])
+                continue
+            }
+            members[key(for: field)] =
+                field.kind == .text && (value.text ?? "").isEmpty ? .string(spelling.emptyText) : field.json(value)
+        }
+        return members
+    }
+
+    /// For an endpoint that answers with one record.
+    @Sendable public func record(in response: HTTPResponse) throws(NetworkError) -> AnyRecord {
+        try response.decoded { decoder in
+            var record = try record(from: decoder)
+            let known =
+                keys
+                + ["id", spelling.createdAt, spelling.updatedAt, spelling.image, spelling.version].compactMap { $0 }
+            let all = Set(try decoder.container(keyedBy: AnyKey.self).allKeys.map(\.stringValue))
+            record.otherFields = Array(all.subtracting(known.map(\.stringValue) + spelling.ownKeys).sorted().prefix(20))
+            return record
+        }
+    }
+
+    /// Reads one record from within a larger reply.
+    public func record(from decoder: any Decoder) throws -> AnyRecord {
+        let object = try decoder.container(keyedBy: AnyKey.self)
+        let id = try object.id(forKey: "id")
+        let fields = try FieldValues(schema) { try value(of: $0, in: object) }
+        let updatedAt = try spelling.updatedAt.map(object.timestamp)
+        let image = schema.hasPicture ? try object.decodeIfPresent(String.self, forKey: spelling.image) : nil
+        return AnyRecord(
+            id: id, fields: fields,
+            version: try spelling.version.map { try object.decode(Int.self, forKey: $0) } ?? updatedAt?.microseconds
+                ?? 1,
+            createdAt: try spelling.createdAt.map(object.timestamp) ?? .notGiven, updatedAt: updatedAt ?? .notGiven,
+            imageURL: image.flatMap { $0.isEmpty ? nil : spelling.imageURL(id, $0) })
+    }
+
+    /// Reads a page of a list that goes by `skip` and `limit`, such as `{"data": […], "count": 57}`. The next page
+    /// starts where this one ends, so the server may give fewer rows than were asked for.
+    public func page(in response: HTTPResponse, rows: AnyKey, total: AnyKey, at position: PagePosition)
+        throws(NetworkError) -> Page<AnyRecord>
+    {
+        try response.decoded { decoder in
+            let reply = try decoder.container(keyedBy: AnyKey.self)
+            let (readable, unreadable) = try reply.superDecoder(forKey: rows).rows(record(from:))
+            let count = try reply.decode(Int.self, forKey: total)
+            let end = position.skipped + readable.count + unreadable.count
+            return Page(
+                readable, next: .cursor(String(end)), hasMore: end < count, totalCount: count, unreadable: unreadable)
+        }
+    }
+
+    private func value(of field: FieldInfo, in object: KeyedDecodingContainer<AnyKey>) throws -> FieldValue {
+        let key = keys[field.index]
+        if !field.isRequired {
+            // The default must not pass for a value that the server has not given.
+            guard object.contains(key) else { return .unknown }
+            if try object.decodeNil(forKey: key) { return field.canBeEmpty ? field.cleared : .unknown }
+        }
+        guard let value = try spelledValue(of: field, at: key, in: object) else {
+            throw try object.superDecoder(forKey: key).unusableValue
+        }
+        return value == .text("") || value == .list([]) && field.isSet ? field.cleared : value
+    }
+
+    /// Nil for a value of the right type that the field cannot hold.
+    private func spelledValue(of field: FieldInfo, at key: AnyKey, in object: KeyedDecodingContainer<AnyKey>) throws
+        -> FieldValue?
+    {
+        switch field.kind.jsonShape {
+        case .integer: return .number(try object.decode(Int.self, forKey: key))
+        case .flag: return try object.decode(Bool.self, forKey: key).fieldValue
+        case .strings where field.isSet:
+            return field.kind.value(list: try object.decode([WireID].self, forKey: key).map(\.value))
+        case .strings: return .list(try object.strings(forKey: key))
+        case .string where field.target != nil: return .text(try object.id(forKey: key))
+        case .string: return field.value(written: try object.decode(String.self, forKey: key))
+        case .numeral:
+            // A number is read as `Decimal`, which is exact where `Double` is not.
+            let text =
+                try (try? object.decode(String.self, forKey: key))
+                ?? object.decode(Decimal.self, forKey: key).description
+            return field.value(written: text)
+        }
+    }
+}
+
+extension PagePosition {
+    /// How many rows come before it, in a list that `RecordJSON.page(in:rows:total:at:)` reads.
+    public var skipped: Int { cursor.flatMap { Int($0) } ?? 0 }
+}
+
+extension FieldInfo {
+    package func json(_ value: FieldValue) -> JSONValue {
+        switch (value, kind.jsonShape) {
+        case (.empty, _), (.unknown, _): .null
+        case (.list(let list), _): .strings(list)
+        case (.number(let number), .integer): .integer(number)
+        case (.number(let number), .flag): .bool(number != 0)
+        case (.text, _), (.number, _): .string(text(of: value))
+        }
+    }
+}

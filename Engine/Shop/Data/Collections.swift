@@ -1,0 +1,11 @@
+import Domain
+import EngineDomain
+package import EngineEndpoints
+import ShopDomain
+
+/// Every collection. The first is the one that `search`, `import` and `export` mean.
+package let collections: [RemoteCollection] = [
+    RemoteCollection(ItemFields.schema),
+    RemoteCollection(OrderFields.schema),
+    // new-feature adds here
+]

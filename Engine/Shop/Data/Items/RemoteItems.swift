@@ -1,7 +1,0 @@
-import Domain
-package import EngineData
-import ShopDomain
-
-extension RemoteCollection {
-    package static let items = RemoteCollection(ItemFields.schema, path: "items", isMain: true)
-}

@@ -1,0 +1,30 @@
+import Domain
+public import EngineCommands
+import EngineDomain
+public import EngineFakes
+import Foundation
+import ShellTestSupport
+public import Terminal
+
+/// Runs commands on a fake console, as someone who is signed in.
+@MainActor
+public enum FakeShell {
+    /// A collection's standard commands, on a fake.
+    public static func commands<Fields>(on useCase: FakeRecordUseCase<Fields>) -> RecordCommands<Fields> {
+        RecordCommands(
+            { _ in useCase }, marks: { _ in ExportMarks(origin: "here", hasVersions: true) },
+            names: RecordNames { _ in DefaultLookupUseCase(repositories: [useCase.repository]) })
+    }
+
+    /// Types the lines as a script would, which stops at the first failure.
+    /// - Returns: The exit status, and all that was printed.
+    public static func run(_ lines: String..., with groups: [any CommandGroup]) async -> (status: Int32, screen: String)
+    {
+        let folder = NSTemporaryDirectory() + "fake-shell-" + uniqueID()
+        defer { try? FileManager.default.removeItem(atPath: folder) }
+        let host = Host(version: "1", stateFolder: folder) { _ in Identity(server: .demo, address: "", accountID: "1") }
+        let console = FakeConsole(typing: lines, isPerson: false)
+        let status = await Shell(groups: groups, console: console, host: host).run([])
+        return (status, console.screen)
+    }
+}

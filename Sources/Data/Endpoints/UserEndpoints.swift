@@ -1,0 +1,15 @@
+public import Domain
+public import Infrastructure
+
+/// How a backend shows profiles. An endpoint that it lacks is nil, which is the default.
+public protocol UserEndpoints: Backend {
+    /// The profile of whoever the token belongs to.
+    var profile: Endpoint<User> { get }
+    func updateProfile(name: String?, bio: String?) -> Endpoint<User>?
+    func user(withID id: String) -> Endpoint<User>?
+}
+
+extension UserEndpoints {
+    public func updateProfile(name: String?, bio: String?) -> Endpoint<User>? { nil }
+    public func user(withID id: String) -> Endpoint<User>? { nil }
+}

@@ -1,0 +1,42 @@
+public import Domain
+import Foundation
+import Infrastructure
+
+/// An RFC 3339 date.
+public struct WireDate: Decodable {
+    public let value: Timestamp
+
+    public init(from decoder: any Decoder) throws {
+        guard let moment = Timestamp(rfc3339: try String(from: decoder)) else { throw decoder.unusableValue }
+        value = moment
+    }
+}
+
+/// An id that is a string or a whole number.
+public struct WireID: Decodable {
+    public let value: String
+
+    public init(from decoder: any Decoder) throws {
+        let container = try decoder.singleValueContainer()
+        value = try (try? container.decode(String.self)) ?? String(container.decode(Int.self))
+    }
+}
+
+/// A price that is a string or a number. A number is read as `Decimal`, which is exact where `Double` is not.
+package struct WirePrice: Decodable {
+    package let value: Price
+
+    package init(from decoder: any Decoder) throws {
+        let container = try decoder.singleValueContainer()
+        let text = try (try? container.decode(String.self)) ?? container.decode(Decimal.self).description
+        guard let price = try? Price(decimal: text) else { throw decoder.unusableValue }
+        value = price
+    }
+}
+
+extension Decoder {
+    /// The error for a value of the right type that still cannot be used.
+    package var unusableValue: DecodingError {
+        .dataCorrupted(.init(codingPath: codingPath, debugDescription: "unusable value"))
+    }
+}

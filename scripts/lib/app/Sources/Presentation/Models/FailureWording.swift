@@ -1,0 +1,12 @@
+public import Domain
+public import Presentation
+import SampleDomain
+
+extension FailureCode: @retroactive WordedFailure {
+    /// The words for each of the app's own failures.
+    public var message: (text: String, recovery: Recovery)? {
+        switch self {
+        default: nil
+        }
+    }
+}
