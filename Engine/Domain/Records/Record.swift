@@ -47,9 +47,9 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
     }
 
     /// `createdAt`, if the server keeps it.
-    public var creation: Timestamp? { createdAt == .notGiven ? nil : createdAt }
+    public var creation: Timestamp? { createdAt.ifGiven }
     /// `updatedAt`, if the server keeps it.
-    public var lastChange: Timestamp? { updatedAt == .notGiven ? nil : updatedAt }
+    public var lastChange: Timestamp? { updatedAt.ifGiven }
 
     /// The picture's address without its query, where a server puts a signature that differs on each read.
     public var imageLocation: String? { imageURL.map { String($0.prefix { $0 != "?" }) } }
@@ -63,11 +63,6 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
         other.otherFields = otherFields
         return other
     }
-}
-
-extension Timestamp {
-    /// Stands in a record for a time that its server does not keep.
-    public static let notGiven = Timestamp(microseconds: -1)
 }
 
 /// A record of any collection. Repositories and the engine use these; `RecordUseCase` and view models have typed ones.

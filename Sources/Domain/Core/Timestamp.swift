@@ -115,3 +115,11 @@ extension Sequence<UInt8> {
     /// The number that these ASCII digits spell.
     var digitValue: Int { reduce(0) { $0 * 10 + Int($1 - UInt8(ascii: "0")) } }
 }
+
+extension Timestamp {
+    /// Stands for a time that a server does not keep.
+    public static let notGiven = Timestamp(microseconds: -1)
+
+    /// Nil for `notGiven`.
+    public var ifGiven: Timestamp? { self == .notGiven ? nil : self }
+}

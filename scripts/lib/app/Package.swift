@@ -10,7 +10,7 @@ let strictSettings: [SwiftSetting] = [
 ]
 
 /// Fails the build when a layer imports one that it may not. It knows a layer by the end of its target's name.
-let layerCheck: [Target.PluginUsage] = [.plugin(name: "LayerCheck", package: strata)]
+func layerCheck() -> [Target.PluginUsage] { [.plugin(name: "LayerCheck", package: strata)] }
 
 func uses(_ own: String..., from products: String...) -> [Target.Dependency] {
     own.map { .target(name: "Sample" + $0) } + products.map { .product(name: $0, package: strata) }
@@ -19,7 +19,7 @@ func uses(_ own: String..., from products: String...) -> [Target.Dependency] {
 func layer(_ name: String, at path: String, _ dependencies: [Target.Dependency]) -> Target {
     .target(
         name: "Sample" + name, dependencies: dependencies, path: "Sources/" + path, swiftSettings: strictSettings,
-        plugins: layerCheck)
+        plugins: layerCheck())
 }
 
 let package = Package(
@@ -34,9 +34,9 @@ let package = Package(
         layer("Commands", at: "Presentation/Commands", uses("Presentation", from: "EngineCommands")),
         .executableTarget(
             name: "SampleApp", dependencies: uses("Data", "Commands", from: "EngineShell"), path: "Sources/App",
-            swiftSettings: strictSettings, plugins: layerCheck),
+            swiftSettings: strictSettings, plugins: layerCheck()),
         .testTarget(
             name: "SampleTests", dependencies: uses("Data", "Commands", from: "EngineTesting"), path: "Tests",
-            swiftSettings: strictSettings, plugins: layerCheck),
+            swiftSettings: strictSettings, plugins: layerCheck()),
     ]
 )

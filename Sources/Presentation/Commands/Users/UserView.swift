@@ -10,7 +10,7 @@ struct UserView: View {
             + labelled(
                 [
                     ("id", user.id), ("email", user.email), ("bio", user.bio), ("avatar", user.avatarURL),
-                    ("joined", user.registeredAt.spelled),
+                    ("joined", user.registeredAt.ifGiven?.spelled),
                 ],
                 width: width)
     }
@@ -19,7 +19,7 @@ struct UserView: View {
         [
             "id": JSON(user.id), "name": JSON(user.name), "email": JSON(user.email), "bio": JSON(user.bio),
             "avatar_url": JSON(user.avatarURL), "premium": JSON(user.isPremium),
-            "registered_at": JSON(user.registeredAt.rfc3339),
+            "registered_at": JSON(user.registeredAt.ifGiven?.rfc3339),
         ]
     }
 }

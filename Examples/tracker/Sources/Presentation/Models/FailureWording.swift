@@ -1,0 +1,13 @@
+public import Domain
+public import Presentation
+import TrackerDomain
+
+extension FailureCode: @retroactive WordedFailure {
+    /// The words for each of the app's own failures.
+    public var message: (text: String, recovery: Recovery)? {
+        switch self {
+        case .planLimit: ("Your plan has no room for another project.", .askAdministrator)
+        default: nil
+        }
+    }
+}

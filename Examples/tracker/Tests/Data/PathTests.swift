@@ -1,0 +1,7 @@
+import EngineEndpoints
+import Testing
+import TrackerData
+
+@Test func noTwoCollectionsShareAPath() {
+    #expect(Set(collections.map(\.path)).count == collections.count)
+}

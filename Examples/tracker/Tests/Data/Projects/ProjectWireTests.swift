@@ -1,0 +1,25 @@
+import EngineDomain
+import EngineEndpoints
+import Foundation
+import Infrastructure
+import Testing
+import TrackerData
+import TrackerDomain
+
+struct ProjectWireTests {
+    @Test func itIsListedAndItsFieldsAreReadFromTheWire() throws {
+        let reply = """
+            {
+                "id": "1",
+                "name": "Sample",
+                "phone": "+442079460000",
+                "created_at": "2026-01-01T00:00:00Z",
+                "updated_at": "2026-01-01T00:00:00Z"
+            }
+            """
+        let collection = try #require(collections.first { $0.schema == ProjectFields.schema })
+        let record = try RecordJSON(collection).record(in: HTTPResponse(200, body: Data(reply.utf8)))
+        let expected = ProjectFields.schema.apply(["name": "Sample", "phone": "+442079460000"], to: nil).values
+        #expect(record.fields.fields(differingFrom: expected).map(\.name) == [])
+    }
+}
