@@ -28,6 +28,7 @@ MISFITS = [
     r"-target-min-inlining-version min",
     r"-library-level api",
 ]
+FOR_THE_TERMINAL = ["Terminal", "EngineCommands", "EngineShell", "EngineTesting"]
 LIBRARY_HEADERS = ["sqlite3.h", "histedit.h", "civetweb.h", "csv.h", "curl", "wslay", "openssl"]
 
 
@@ -133,7 +134,9 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
                 command += ["-enable-upcoming-feature", feature["_0"]]
         for other in {other for other in closure if targets[other]["type"] == "system"}:
             command += ["-Xcc", f"-fmodule-map-file={ROOT / targets[other]['path']}/module.modulemap"]
-        command += [str(path) for path in sorted((ROOT / (target.get("path") or f"Tests/{name}")).rglob("*.swift"))]
+        folder = ROOT / (target.get("path") or f"Tests/{name}")
+        sources = [path for path in folder.rglob("*.swift") if path.relative_to(folder).parts[0] not in target["exclude"]]
+        command += [str(path) for path in sorted(sources)]
         is_used = any(name in others for others in closures.values())
         command += ["-emit-module", "-o", str(platform.work / f"{name}.swiftmodule")] if is_used else ["-typecheck"]
         if subprocess.run(command, check=False).returncode != 0:
@@ -145,6 +148,7 @@ def main() -> None:
     package = output_of("swift", "package", "dump-package")
     targets = {target["name"]: target for target in package["targets"] if target["type"] != "plugin"}
     libraries = [name for product in package["products"] if "library" in product["type"] for name in product["targets"]]
+    libraries = [name for name in libraries if name not in FOR_THE_TERMINAL]
     everything = [name for name, target in targets.items() if target["type"] != "system"]
     make_headers()
     for platform in (MACOS, IOS):

@@ -107,3 +107,12 @@ start_server() {
     # shellcheck disable=SC2034 # For the caller.
     read -r url <"$scratch/url"
 }
+
+# Makes a git repository of the checkout as it is now, with a branch main, in the folder that is named.
+clone_checkout() {
+    mkdir "$1"
+    (cd "$root" && git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$1")
+    git -C "$1" init -q -b main
+    git -C "$1" add -A
+    git -C "$1" -c user.name=check -c user.email=check@example.com commit -q -m Copy
+}

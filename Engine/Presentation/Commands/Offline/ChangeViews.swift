@@ -65,7 +65,7 @@ struct SyncView: View {
         let rest =
             report.left == 0
             ? "" : " \(report.left.counting("write")) \(report.left == 1 ? "is" : "are") still in the outbox."
-        return ["Sent \(report.sent.counting("write")), report.received \(report.received.counting("change")).\(rest)"]
+        return ["Sent \(report.sent.counting("write")), received \(report.received.counting("change")).\(rest)"]
     }
 
     var json: JSON {

@@ -10,7 +10,7 @@ import Testing
 @testable import Infrastructure
 @testable import ShopData
 
-/// The backend that docs/adapting.md shows.
+/// A backend with only what is required, and a refresh.
 struct PlainBackend: AuthEndpoints, RecordEndpoints {
     let name = "plain"
     var health: Endpoint<Void> { Endpoint(.get, ["ping"], needsToken: false) }

@@ -155,7 +155,8 @@ struct DocsTests {
 
     @Test func noDocNamesAFileOrATypeThatIsGone() throws {
         let folders = [
-            "Sources", "Engine", "Support", "Tests", "Plugins", "Examples/embedding/Sources", "Benchmarks/Sources",
+            "Sources", "Engine", "Support", "Tests", "Plugins", "Examples/embedding/Sources",
+            "Examples/tracker/Sources", "Examples/tracker/Tests", "Benchmarks/Sources",
             "docs",
         ]
         let files = try folders.flatMap { folder in
