@@ -29,8 +29,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test
-      - name: Build the libraries for iOS
+      - name: Build the iOS app, and with it the libraries
+        working-directory: Examples/ios
         run: |
-          for scheme in Composition Presentation Fakes URLSessionTransport; do
-            xcodebuild build -quiet -scheme "$scheme" -destination generic/platform=iOS -skipPackagePluginValidation
-          done
+          brew install xcodegen
+          xcodegen
+          xcodebuild build -quiet -scheme Catalogue -destination generic/platform=iOS \
+            -skipPackagePluginValidation CODE_SIGNING_ALLOWED=NO

@@ -102,6 +102,31 @@ def dependencies(target: dict[str, Any], platform: Platform) -> list[str]:
     return [name for name, names in platforms if not names or platform.name in names]
 
 
+def compiler(platform: Platform, module: str) -> list[str]:
+    command = ["swiftc", "-frontend", "-module-name", module, "-target", platform.triple]
+    command += ["-sdk", str(WORK / "sdk"), "-resource-dir", str(WORK / "resources"), "-disable-objc-interop"]
+    command += ["-module-cache-path", str(WORK / "cache"), "-I", str(platform.work), "-swift-version", "6"]
+    command += ["-plugin-path", str(RESOURCES / "host/plugins"), "-parse-as-library", "-enable-testing"]
+    command += ["-in-process-plugin-server-path", str(RESOURCES / "host/libSwiftInProcPluginServer.so")]
+    return [*command, "-Xcc", "-fmodules-validate-system-headers"]
+
+
+def check_ios_app() -> None:
+    """It is checked as it is, and then with a wrong call of a view model, which must be found."""
+    print(f"Examples/ios, for {IOS.triple}", flush=True)
+    sqlite = f"-fmodule-map-file={ROOT}/Support/SystemLibraries/CSQLite/module.modulemap"
+    command = [*compiler(IOS, "Catalogue"), "-typecheck", "-Xcc", sqlite]
+    sources = sorted((ROOT / "Examples/ios/Sources").glob("*.swift"))
+    if subprocess.run([*command, *map(str, sources)], check=False).returncode != 0:
+        sys.exit("The iOS app would not build.")
+    for source in sources:
+        write(WORK / "wrong" / source.name, source.read_text().replace("list.loadMore()", "list.loadMore(2)"))
+    wrong = [str(WORK / "wrong" / source.name) for source in sources]
+    errors = subprocess.run([*command, *wrong], capture_output=True, text=True, check=False).stderr
+    if not re.search(r"ItemListScreen\.swift:\d+:\d+: .*error:", errors):
+        sys.exit("A wrong call of a view model in the iOS app was not found.")
+
+
 def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, Any]]) -> bool:
     """Each target sees only what it depends on for this platform."""
     closures: dict[str, list[str]] = {}
@@ -123,12 +148,7 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
                 return False
             continue
         print(f"{name}, for {platform.triple}", flush=True)
-        command = ["swiftc", "-frontend", "-module-name", name, "-package-name", "app", "-target", platform.triple]
-        command += ["-sdk", str(WORK / "sdk"), "-resource-dir", str(WORK / "resources"), "-disable-objc-interop"]
-        command += ["-module-cache-path", str(WORK / "cache"), "-I", str(platform.work), "-swift-version", "6"]
-        command += ["-plugin-path", str(RESOURCES / "host/plugins"), "-parse-as-library", "-enable-testing"]
-        command += ["-in-process-plugin-server-path", str(RESOURCES / "host/libSwiftInProcPluginServer.so")]
-        command += ["-Xcc", "-fmodules-validate-system-headers", "-D", "Engine"]
+        command = [*compiler(platform, name), "-package-name", "app", "-D", "Engine"]
         for setting in target["settings"]:
             if feature := setting["kind"].get("enableUpcomingFeature"):
                 command += ["-enable-upcoming-feature", feature["_0"]]
@@ -137,7 +157,7 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
         folder = ROOT / (target.get("path") or f"Tests/{name}")
         sources = [path for path in folder.rglob("*.swift") if path.relative_to(folder).parts[0] not in target["exclude"]]
         command += [str(path) for path in sorted(sources)]
-        is_used = any(name in others for others in closures.values())
+        is_used = platform == IOS or any(name in others for others in closures.values())
         command += ["-emit-module", "-o", str(platform.work / f"{name}.swiftmodule")] if is_used else ["-typecheck"]
         if subprocess.run(command, check=False).returncode != 0:
             return False
@@ -157,6 +177,7 @@ def main() -> None:
         results = [pool.submit(check, MACOS, everything, targets), pool.submit(check, IOS, libraries, targets)]
     if not all(result.result() for result in results):
         sys.exit("That would not build for Apple's platforms.")
+    check_ios_app()
 
 
 if __name__ == "__main__":

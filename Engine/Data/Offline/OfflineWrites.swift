@@ -34,6 +34,7 @@ extension OfflineRecordRepository {
             try copy.markStarted()
             if Task.isCancelled { throw .cancelled }
             let entry = try engine.enqueue(write, key: key)
+            Trace.note("repository", "outbox entry \(entry.number)", line: #line - 1)
             try outbox.noteCommand(.writes(entry.number...entry.number))
             return entry
         }

@@ -14,11 +14,12 @@ package struct APIClient: Sendable {
         self.hasAccount = hasAccount
     }
 
-    package func send<Response>(_ endpoint: Endpoint<Response>, to operation: Operation) async throws(AppError)
-        -> Response
-    {
+    package func send<Response>(
+        _ endpoint: Endpoint<Response>, to operation: Operation, function: String = #function, file: String = #fileID,
+        line: Int = #line
+    ) async throws(AppError) -> Response {
         do {
-            let call = try prepare(endpoint)
+            let call = try prepare(endpoint, function: function, file: file, line: line)
             return try await call.fire()
         } catch {
             throw mapper(for: operation).map(error)
@@ -31,9 +32,13 @@ package struct APIClient: Sendable {
             signInProblem: backend.signInProblem, failure: backend.failure)
     }
 
-    /// Sets a call up with the options of the current task.
-    package func prepare<Response>(_ endpoint: Endpoint<Response>) throws(NetworkError) -> Call<Response> {
-        var call = try client.call(endpoint)
+    /// Sets a call up with the options of the current task. The last three arguments are for `trace`.
+    package func prepare<Response>(
+        _ endpoint: Endpoint<Response>, function: String = #function, file: String = #fileID, line: Int = #line
+    ) throws(NetworkError) -> Call<Response> {
+        var call = try client.call(Trace.current == nil ? endpoint : notingReply(to: endpoint))
+        Trace.note("repository", function, file: file, line: line)
+        Trace.note("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 2)
         let options = RequestOptions.current
         call.request.isBackground = options.isBackground
         call.request.isPartOfLongJob = options.isLongJob
@@ -43,5 +48,12 @@ package struct APIClient: Sendable {
         case (_, nil): break
         }
         return call
+    }
+
+    private func notingReply<Response>(to endpoint: Endpoint<Response>) -> Endpoint<Response> {
+        endpoint.reading { response throws(NetworkError) in
+            Trace.note("reply", "\(response.status.code) \(response.status.name ?? "")", line: #line + 1)
+            return try endpoint.read(response)
+        }
     }
 }

@@ -33,7 +33,10 @@ public struct Validation {
 }
 
 /// Runs `checks`, and throws `invalidInput` with everything that they found.
-public func validate(file: String = #fileID, line: Int = #line, _ checks: (inout Validation) -> Void) throws(AppError) {
+public func validate(
+    function: String = #function, file: String = #fileID, line: Int = #line, _ checks: (inout Validation) -> Void
+) throws(AppError) {
+    if file.hasSuffix("UseCase.swift") { Trace.note("use case", function, file: file, line: line) }
     let errors = Validation(checks).errors
     guard !errors.isEmpty else { return }
     let error = AppError.invalidInput(errors)

@@ -65,7 +65,7 @@ public struct HTTPRequest: Sendable {
     }
 
     /// The path and the query, as they may be shown.
-    var shownTarget: String { hasSecretQuery ? String(address.target.prefix { $0 != "?" }) : address.target }
+    package var shownTarget: String { hasSecretQuery ? String(address.target.prefix { $0 != "?" }) : address.target }
 
     /// RFC 9218's lowest urgency, for work that no user is waiting for.
     public var isBackground: Bool {

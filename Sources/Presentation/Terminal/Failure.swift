@@ -80,8 +80,10 @@ extension ViewModel {
 
 /// Runs work that needs no screen of its own, and returns its result.
 @MainActor
-public func load<Content: Sendable>(_ work: () async throws(AppError) -> Content) async throws -> Content {
+public func load<Content: Sendable>(
+    file: String = #fileID, line: Int = #line, _ work: () async throws(AppError) -> Content
+) async throws -> Content {
     let model = ViewModel<Content>()
-    await model.load(work)
+    await model.load(file: file, line: line, work)
     return try model.result()
 }

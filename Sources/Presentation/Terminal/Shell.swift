@@ -29,7 +29,7 @@ package final class Shell {
     private var wasInterrupted = false
 
     package init(groups: [any CommandGroup], console: any Console, host: Host) {
-        self.groups = groups + [FailureCommands(), ShellCommands()]
+        self.groups = groups + [TraceCommand(), FailureCommands(), ShellCommands()]
         self.console = console
         self.host = host
         table = CommandTable(self.groups)
@@ -62,6 +62,7 @@ package final class Shell {
 
     /// Runs one command, reports its failure, and returns its exit status.
     package func execute(_ words: [String]) async -> Int32 {
+        if let traced = TracedLine(words, in: table) { return await execute(traced) }
         let context: Context
         do { context = Context(try Invocation(words, in: table), in: self) } catch { return refuse(error, line: words) }
         console.configure(colour: !context.has(.noColor), verbose: context.has(.verbose))

@@ -6,9 +6,23 @@ package import Terminal
 package struct Fault: Equatable, Codable, Sendable {
     /// For help and completion. The server is the judge.
     static let kinds = [
-        "status", "slow", "stall", "drop-before", "drop-after", "truncated", "html", "malformed", "empty", "expired",
-        "revoked",
-        "offline", "flaky", "gateway", "bad-write", "backup", "restore",
+        ("status", "Answers with the status VALUE, and does nothing."),
+        ("slow", "Waits VALUE seconds, 2 by default, and then answers."),
+        ("stall", "Never answers."),
+        ("drop-before", "Hangs up before it has done anything."),
+        ("drop-after", "Does the work, and hangs up without an answer."),
+        ("truncated", "Does the work, and sends half of the answer."),
+        ("html", "Does the work, and sends a web page, as a portal would."),
+        ("malformed", "Does the work, and sends broken JSON."),
+        ("empty", "Does the work, and sends no body."),
+        ("expired", "Ends the access token once, so that it is refreshed."),
+        ("revoked", "Ends the sign-in once."),
+        ("offline", "Hangs up on everything, live changes too."),
+        ("flaky", "Fails in mixed ways at the rate VALUE, 0.3 by default."),
+        ("gateway", "Answers as a proxy would, with status VALUE or 404."),
+        ("bad-write", "Fails the next write with 500, whenever it is sent."),
+        ("backup", "Makes a backup of the records, at once."),
+        ("restore", "Goes back to that backup, at once."),
     ]
 
     package let kind: String
@@ -35,7 +49,7 @@ package protocol FaultControl: Sendable {
 }
 
 package struct FaultCommands: CommandGroup {
-    private let kind = Parameter.word("KIND") { _ in Fault.kinds }
+    private let kind = Parameter.word("KIND") { _ in Fault.kinds.map(\.0) }
     private let value = Parameter.word("VALUE", required: false)
     private let times = Parameter.option("--times", "N")
     private let retryAfter = Parameter.option("--retry-after", "SECONDS")
@@ -47,13 +61,13 @@ package struct FaultCommands: CommandGroup {
     package let topic = "Learning"
 
     package var commands: [Command] {
-        [
-            Command(
-                "fault", [kind, value, times, retryAfter, seed], "Make the demo server misbehave.",
-                detail: "KIND is one of: \(Fault.kinds.joined(separator: ", ")). VALUE is the code for status and "
-                    + "gateway, the seconds for slow and the rate for flaky. A fault lasts until it is cleared, but expired and "
-                    + "revoked happen once, and backup and restore happen at once.",
-                example: "fault status 503 --times 5", run: add),
+        var fault = Command(
+            "fault", [kind, value, times, retryAfter, seed], "Make the demo server misbehave.",
+            detail: "A fault lasts until it is cleared, or for --times requests.",
+            example: "fault status 503 --times 5", run: add)
+        fault.terms = Fault.kinds
+        return [
+            fault,
             Command("fault list", [], "List the faults that are set.") {
                 $0.show(FaultsView(faults: try await $0.useCase(control).faults()))
             },

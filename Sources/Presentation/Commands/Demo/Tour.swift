@@ -37,6 +37,13 @@ package struct Tour: CommandGroup {
 
     private static let firstStops = [
         Stop(
+            title: "One edit, down and back",
+            story:
+                "A command fills a view model in. That calls a use case, which checks the rules and asks a repository. "
+                + "The repository makes the request, and its answer comes back as the view model's state.",
+            lines: ["items list --per-page 3": 0, "trace items edit @1 price=12": 0],
+            files: ["docs/architecture.md, which follows this command file by file"]),
+        Stop(
             title: "A validation error",
             story: "Use cases check a form before any request, and report every bad field at once.",
             lines: ["items add name= price=free": 3, "why": 0],
@@ -93,7 +100,7 @@ package struct Tour: CommandGroup {
     package let topic = "Learning"
 
     package var commands: [Command] {
-        [Command("tour", [], "Watch failures cross the layers, in five minutes.", run: run)]
+        [Command("tour", [], "Watch a success, and then failures, cross the layers.", run: run)]
     }
 
     private func run(_ context: Context) async throws {
@@ -145,7 +152,7 @@ package struct Tour: CommandGroup {
             say("\nRead: " + stop.files.joined(separator: "\n      "), .dim)
         }
         say(
-            "\nThat is the tour. docs/architecture.md follows the 404 file by file; help fault lists more ways to break things."
+            "\nThat is the tour. trace works on any command, and help fault lists more ways to break things."
         )
     }
 }

@@ -24,10 +24,12 @@ open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
     public var canSubmit: Bool { draftErrors.isEmpty && !isLocked }
 
     /// Runs `work` as the form's load, unless the form is locked.
-    public func submitOnce(_ work: () async throws(AppError) -> Outcome) async {
+    public func submitOnce(file: String = #fileID, line: Int = #line, _ work: () async throws(AppError) -> Outcome)
+        async
+    {
         guard !isLocked else { return }
         isSubmitting = true
-        await load(work)
+        await load(file: file, line: line, work)
         isSubmitting = false
     }
 }

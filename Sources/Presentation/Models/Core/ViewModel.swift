@@ -14,18 +14,27 @@ open class ViewModel<Content: Sendable> {
     public init() {}
 
     /// Runs `work`, and keeps the present content in view meanwhile.
-    public func load(_ work: () async throws(AppError) -> Content) async { await load(showing: state.content, work) }
+    public func load(file: String = #fileID, line: Int = #line, _ work: () async throws(AppError) -> Content) async {
+        await load(showing: state.content, file: file, line: line, work)
+    }
 
     /// Runs `work`, with `preview` in view meanwhile. A slow old load never replaces a newer one.
-    public func load(showing preview: Content?, _ work: () async throws(AppError) -> Content) async {
+    public func load(
+        showing preview: Content?, file: String = #fileID, line: Int = #line,
+        _ work: () async throws(AppError) -> Content
+    ) async {
+        Trace.note("view model", String("\(Self.self)".prefix { $0 != "<" }), file: file, line: line)
         setState(.loading(previous: preview))
         let number = newestLoad
         do {
             let content = try await work()
-            if number == newestLoad { setState(.loaded(content)) }
+            guard number == newestLoad else { return }
+            setState(.loaded(content))
+            Trace.note("state", "loaded", line: #line - 1)
         } catch {
             guard number == newestLoad else { return }
             setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: preview))
+            Trace.note("state", error == .cancelled ? "as it was" : "failed", line: #line - 1)
             wasCancelled = error == .cancelled
         }
     }

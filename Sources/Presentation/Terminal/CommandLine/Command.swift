@@ -6,6 +6,8 @@ public struct Command {
     package let summary: String
     package let detail: String
     package let example: String
+    /// Words that help explains, each in a line.
+    package var terms: [(word: String, meaning: String)] = []
     /// Whether a secret may have been typed on its line by mistake. Such a line is kept only if it succeeds.
     let mayHoldSecret: Bool
     package let retryCheck: RetryCheck?

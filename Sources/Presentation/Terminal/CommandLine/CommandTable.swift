@@ -51,6 +51,9 @@ struct CommandTable {
 
     /// As much of a line as may be written to disk, since it may hold a secret. Nil if it is no command.
     func redacted(_ line: [String], afterSuccess: Bool = false) -> [String]? {
+        if let traced = TracedLine(line, in: self) {
+            return redacted(traced.words, afterSuccess: afterSuccess).map { $0 == traced.words ? line : ["trace"] + $0 }
+        }
         guard let command = command(matching: Invocation.splitName(from: line, among: options).name) else { return nil }
         let server = Parameter.server.name
         let urls = zip([""] + line, line).filter { $0 == server || $1.hasPrefix(server + "=") }.map(\.1)

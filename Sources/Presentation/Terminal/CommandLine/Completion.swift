@@ -39,6 +39,10 @@ struct Completer {
 
     private func candidates(after words: [String], partial: String) -> [String] {
         let name = Invocation.splitName(from: words, among: table.options).name
+        if name.first == "trace", let place = words.firstIndex(of: "trace") {
+            let rest = words.enumerated().filter { $0 != place && $1 != Parameter.code.name }.map(\.element)
+            return candidates(after: rest, partial: partial) + (partial.hasPrefix("-") ? [Parameter.code.name] : [])
+        }
         let command = table.command(matching: name)
         let flags = (command?.parameters(.option) ?? []) + table.options
         if let flag = flags.first(where: { $0.name == words.last && $0.placeholder != nil }) {

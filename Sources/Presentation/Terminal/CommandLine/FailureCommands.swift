@@ -1,15 +1,14 @@
 /// The two commands that are about the last failure.
 package struct FailureCommands: CommandGroup {
-    private let code = Parameter.option("--code")
 
     package let topic = "Learning"
 
     package var commands: [Command] {
         [
             Command(
-                "why", [code], "Show the last failure's way through the layers.",
+                "why", [.code], "Show the last failure's way through the layers.",
                 detail: "--code prints the lines that mapped it, if the source is at hand.", example: "why --code"
-            ) { $0.show(WhyView(failure: $0.shell.failures.last, showsCode: $0.has(code))) },
+            ) { $0.show(WhyView(failure: $0.shell.failures.last, showsCode: $0.has(.code))) },
             Command("retry", [], "Run the last failed command again.", run: retry),
         ]
     }

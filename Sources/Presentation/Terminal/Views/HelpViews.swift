@@ -27,9 +27,12 @@ struct CommandHelpView: View {
 
     func lines(width: Int?) -> [Text] {
         let blocks = commands.map { command in
+            let terms = labelled(command.terms.map { ("  " + $0, $1) }, width: width.map { $0 - 2 })
             let prose = [command.summary, command.detail].filter { !$0.isEmpty }.joined(separator: " ")
             return Text.wrapping(command.usage, to: width, .bold)
-                + (Text.wrapping(prose, to: width.map { $0 - 2 }) + [Text("Example: ", .dim) + Text(command.example)])
+                + (Text.wrapping(prose, to: width.map { $0 - 2 }) + terms + [
+                    Text("Example: ", .dim) + Text(command.example)
+                ])
                 .map { "  " + $0 }
         }
         return Array(blocks.joined(separator: [""]))

@@ -1,0 +1,30 @@
+import Domain
+import Presentation
+import SwiftUI
+
+struct ItemDetailScreen: View {
+    @State private var detail: ItemDetailViewModel
+    private let items: any ItemUseCase
+    private let id: Item.ID
+
+    init(_ items: any ItemUseCase, id: Item.ID) {
+        _detail = State(initialValue: ItemDetailViewModel(items))
+        self.items = items
+        self.id = id
+    }
+
+    var body: some View {
+        List {
+            if let failure = detail.state.failure { FailureView(failure) { await detail.show(id) } }
+            if let item = detail.state.content?.value {
+                ForEach(item.fields.texts, id: \.field) { LabeledContent($0.field, value: $0.text) }
+                if item.isPending { Text("Not sent yet") }
+                NavigationLink("Edit") { ItemFormScreen(items, editing: item) }
+            }
+        }
+        .task {
+            await detail.show(id)
+            await detail.follow()
+        }
+    }
+}

@@ -1,0 +1,24 @@
+# XcodeGen makes the Xcode project from this.
+name: Catalogue
+options:
+  bundleIdPrefix: com.example
+  deploymentTarget:
+    iOS: "18.0"
+packages:
+  Strata:
+    path: ../..
+targets:
+  Catalogue:
+    type: application
+    platform: iOS
+    sources: [Sources]
+    scheme: {}
+    settings:
+      SWIFT_VERSION: "6.0"
+      GENERATE_INFOPLIST_FILE: true
+      INFOPLIST_KEY_UILaunchScreen_Generation: true
+      MARKETING_VERSION: "1.0"
+      CURRENT_PROJECT_VERSION: "1"
+    dependencies:
+      - package: Strata
+        products: [Domain, Presentation, AppRoot, Fakes, URLSessionTransport, EngineDomain, EnginePresentation, Composition]

@@ -1,0 +1,68 @@
+import Domain
+import Foundation
+
+/// A line of the source, where `why` or `trace` has noted a step. The file is empty for a step that has no line.
+struct SourcePlace {
+    private static let indent = 16
+
+    let file: String
+    let line: Int
+
+    private var fileName: String { String(file.split(separator: "/").last ?? "") }
+
+    /// The step, with this place at its right.
+    func lines(labelled label: String, saying text: String, showsCode: Bool, width: Int?) -> [Text] {
+        let room = width.map { $0 - Self.indent }
+        var body = Text.wrapping(text, to: room)
+        if !file.isEmpty {
+            let place = Text("\(fileName):\(line)", .dim)
+            let gap = room.map { $0 - body[body.count - 1].width - place.width } ?? 2
+            if gap >= 2 {
+                body[body.count - 1] = body[body.count - 1] + .spaces(gap) + place
+            } else {
+                body.append(.spaces((room ?? 0) - place.width) + place)
+            }
+        }
+        if showsCode { body += code.flatMap { Text.wrapping($0, to: room.map { $0 - 2 }, .green) }.map { "│ " + $0 } }
+        return body.enumerated().map {
+            ($0 == 0 ? Text(label.capitalizedFirst, .cyan) + .spaces(Self.indent - label.count) : .spaces(Self.indent))
+                + $1
+        }
+    }
+
+    func members(withCode: Bool) -> [(String, JSON)] {
+        [("file", JSON(file)), ("line", JSON(line))] + (withCode ? [("code", JSON(code.map { JSON($0) }))] : [])
+    }
+
+    /// The source is looked for in the working folder, and in each folder above the program.
+    private static let sourceFiles: [String] = {
+        let program =
+            (try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")) ?? CommandLine.arguments[0]
+        let above = program.indices.filter { program[$0] == "/" }.reversed().map { String(program[..<$0]) }
+        let folders = (["."] + above).flatMap { [$0 + "/Sources/", $0 + "/Engine/", $0 + "/.build/checkouts/"] }
+        return folders.flatMap { folder in
+            ((try? FileManager.default.subpathsOfDirectory(atPath: folder)) ?? []).map { folder + $0 }
+        }
+    }()
+
+    /// The line, after the `case` that leads to it if that stands on the line before.
+    fileprivate var code: [String] {
+        guard !file.isEmpty, let path = Self.sourceFiles.first(where: { $0.hasSuffix("/" + fileName) }),
+            let lines = try? String(contentsOfFile: path, encoding: .utf8).split(
+                separator: "\n", omittingEmptySubsequences: false),
+            line >= 2, line <= lines.count
+        else { return [] }
+        let (before, own) = (lines[line - 2].trimmed, lines[line - 1].trimmed)
+        return before.hasPrefix("case ") && before.hasSuffix(":") ? [before, own] : [own]
+    }
+}
+
+extension [SourcePlace] {
+    var noticeIfNotAtHand: [String] {
+        isEmpty || contains { !$0.code.isEmpty }
+            ? []
+            : [
+                "The source is not at hand, so each step has only its file and line. Run this in the project's folder for more."
+            ]
+    }
+}
