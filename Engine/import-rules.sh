@@ -5,7 +5,7 @@ engine_shell="$shell EngineDomain EnginePresentation EngineCommands"
 
 case $target in
 EngineDomain) allowed="Domain Synchronization" ;;
-EngineInfrastructure) allowed="Infrastructure CCurl CWslay CCSV" ;;
+EngineInfrastructure) allowed="Infrastructure CCurl CWslay CCSV CSQLite" ;;
 EngineEndpoints) allowed="Domain Infrastructure Endpoints EngineDomain" ;;
 EngineData) allowed="$data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
 EngineSender) allowed="Domain EngineDomain" ;;

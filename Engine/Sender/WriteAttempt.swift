@@ -34,7 +34,13 @@ extension SyncedCollection {
         // A write is dropped only on the server's own word.
         if known == nil || Merge(entry.write, theirs: known) == .nothingLeft { known = try await reread(base.id) }
         if let other = known, !base.identity.matches(other) { return .changedElsewhere(nil) }
-        if known?.isSameVersion(as: base) == true, !entry.write.changesNothing { return nil }
+        if let known, known.isSameVersion(as: base), !entry.write.changesNothing {
+            // An edit that is older than a field is based anew, or a PUT would clear that field, and a set be replaced.
+            let lacksValues = schema.editableFields.contains {
+                base.fields[$0] == .unknown && known.fields[$0] != .unknown
+            }
+            return lacksValues && entry.write.isEdit && entry.state != .unknown ? .changedElsewhere(known) : nil
+        }
         // A later version, or a deletion, may be this write's own doing. The answer to a resend tells, and the write's
         // precondition keeps it from overwriting either.
         let isLaterOrGone = known.map { $0.version > base.version || $0.lastChange == nil } ?? true

@@ -11,6 +11,11 @@ public final class DemoServer: Sendable {
         case standalone(allowsFaults: Bool)
     }
 
+    /// What the demo account starts with.
+    package enum Samples {
+        case nothing, items, itemsAndOrders
+    }
+
     public enum Failure: Error {
         case storage(StorageError)
         case portUnavailable
@@ -23,14 +28,14 @@ public final class DemoServer: Sendable {
 
     /// Port 0 takes a free one. Several processes may use one folder at once.
     public convenience init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
-        try self.init(folder: folder, port: port, mode: mode, tables: DemoTable.shop, hasSampleItems: true)
+        try self.init(folder: folder, port: port, mode: mode, tables: DemoTable.shop, samples: .items)
     }
 
-    package init(folder: String, port: Int = 0, mode: Mode, tables: [DemoTable], hasSampleItems: Bool) throws(Failure) {
+    package init(folder: String, port: Int = 0, mode: Mode, tables: [DemoTable], samples: Samples) throws(Failure) {
         let store: Store
         let faults: Faults
         do {
-            store = try Store(folder: folder, collections: tables, hasSampleItems: hasSampleItems)
+            store = try Store(folder: folder, collections: tables, samples: samples)
             faults = try Faults(store: store, areStored: mode.key != nil)
         } catch { throw .storage(error) }
         events = Events(store: store, faults: faults)

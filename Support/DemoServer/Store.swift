@@ -9,7 +9,7 @@ final class Store: Sendable {
 
     let collections: [DemoTable]
 
-    init(folder: String, collections: [DemoTable], hasSampleItems: Bool) throws(StorageError) {
+    init(folder: String, collections: [DemoTable], samples: DemoServer.Samples) throws(StorageError) {
         self.collections = collections
         let path = folder + "/server.sqlite"
         let database: Database
@@ -24,7 +24,11 @@ final class Store: Sendable {
                 guard try storedEpoch() == nil else { return }
                 try database.run("INSERT INTO instance VALUES (?)", [.text(Digest.randomBytes(4).hex)])
                 let user = try Seed.addAccount(to: database)
-                if hasSampleItems { try Seed.plantCatalogue(for: user, among: collections, in: database) }
+                guard samples != .nothing else { return }
+                let items = try Seed.plantCatalogue(for: user, among: collections, in: database)
+                if samples == .itemsAndOrders {
+                    try Seed.plantOrders(of: items, for: user, among: collections, in: database)
+                }
             }
         }
         epoch = try storedEpoch() ?? ""

@@ -11,6 +11,10 @@ extension Wiring {
         DefaultSyncUseCase(
             engine: engine, monitor: DefaultConnectivityMonitor(api: api, reachability: link.reachability))
     }
+    var sql: any SQLUseCase {
+        DefaultSQLUseCase(engine: engine, store: SQLiteViews(account.database, marks: account.marks))
+    }
+
     var outbox: any OutboxUseCase { DefaultOutboxUseCase(engine: engine) }
 
     var engine: SyncEngine {

@@ -20,6 +20,7 @@ public struct UseCases: Sendable {
     public var lookup: any LookupUseCase
     public var sync: any SyncUseCase
     public var outbox: any OutboxUseCase
+    public var sql: any SQLUseCase
     public var bulk: any BulkUseCase
     public var undo: any UndoUseCase
     public var watch: any WatchUseCase
@@ -60,6 +61,7 @@ public struct UseCases: Sendable {
         lookup = DefaultLookupUseCase(repositories: wiring.repositories)
         sync = wiring.sync
         outbox = wiring.outbox
+        sql = wiring.sql
         bulk = wiring.bulk
         undo = wiring.undo
         watch = wiring.watch

@@ -63,6 +63,7 @@ public struct AppParts {
             SearchCommands(collections, asYouType: SearchCommands.liveSearch),
             UndoCommand(topic: collections[0].topic, undo: provider(\.undo), bulk: provider(\.bulk)),
             FileCommands(importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas),
+            SQLCommand(topic: collections[0].topic, sql: provider(\.sql)), TitleLookup(provider(\.lookup)),
             SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas),
             OutboxCommands(outbox: provider(\.outbox)), WatchCommand(watch: provider(\.watch)),
         ]

@@ -1,6 +1,7 @@
 import AppRoot
 import AppShell
 import Commands
+import DemoServer
 import Domain
 import EngineCommands
 import EngineDomain
@@ -34,7 +35,8 @@ private final class RunningApp<App: EngineApp>: ShellApp {
     init(environment: [String: String], terminal: Terminal) {
         let app = App.definition
         installation = Installation(for: terminal, name: app.name, version: app.version, environment: environment)
-        demo = Demo(installation, terminal: terminal, tables: app.demoTables, hasSampleItems: app.isShop)
+        demo = Demo(
+            installation, terminal: terminal, tables: app.demoTables, samples: app.isShop ? .itemsAndOrders : .nothing)
         strata = Strata(app, in: installation)
     }
 

@@ -9,7 +9,7 @@ public protocol RecordEndpoints: Backend {
         Page<AnyRecord>
     >
     func record(_ collection: RemoteCollection, id: String) -> Endpoint<AnyRecord>
-    /// A create or an edit. It sends only `write.writtenFields`.
+    /// A create or an edit. `RecordJSON.members(of:whole:)` gives its body.
     func save(_ write: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>
     func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void>
 

@@ -19,6 +19,11 @@ public struct RemoteCollection: Sendable {
         self.wireNames = wireNames
     }
 
+    package func fieldName(forKey key: String) -> String {
+        let reference = schema.fields.first { $0.target != nil && $0.name + "_id" == key }
+        return wireNames.first { $0.value == key }?.key ?? reference?.name ?? key
+    }
+
     package var asMain: RemoteCollection {
         var main = self
         main.isMain = true

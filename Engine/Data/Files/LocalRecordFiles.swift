@@ -100,7 +100,7 @@ package struct LocalRecordFiles: RecordFiles {
     }
 
     /// CSV has no way to escape a control character, and a terminal would obey it.
-    private static func withoutControls(_ bytes: [UInt8]) -> [UInt8] {
+    static func withoutControls(_ bytes: [UInt8]) -> [UInt8] {
         String(decoding: bytes, as: UTF8.self).unicodeScalars.flatMap { scalar in
             (scalar != "\n" && scalar != "\t" && scalar.properties.generalCategory == .control ? "\u{FFFD}" : scalar)
                 .utf8

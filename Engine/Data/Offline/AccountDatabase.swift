@@ -76,6 +76,9 @@ package final class AccountDatabase: @unchecked Sendable {
         return try work(database)
     }
 
+    /// For reading. It is the caller's own.
+    func newConnection() throws(AppError) -> Database { try readable(open) }
+
     /// Falls back to a way of reading that works on a disk that is full or read-only.
     private func readable(_ open: () throws(AppError) -> Database) throws(AppError) -> Database {
         do { return try open() } catch {

@@ -97,7 +97,8 @@ extension OfflineRecordRepository {
     private func correctRejectedWrite(with edit: Write, key: String) throws(AppError) -> OutboxEntry? {
         try outbox.atomically { () throws(AppError) in
             let all = unsentWrites(to: edit.base.id)
-            // An action has a route of its own, so it joins nothing. It stays behind, if that changes no outcome.
+            // An action joins no other write, since it has a route of its own. The edits after it would overtake it, so
+            // they may join only if they set none of its fields.
             let entries = all.filter { $0.write.action == nil }
             let actions = all.filter { $0.write.action != nil }
             let later = entries.filter { $0.number > actions.first?.number ?? .max }.map(\.write) + [edit]

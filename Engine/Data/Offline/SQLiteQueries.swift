@@ -139,6 +139,11 @@ extension Filter {
             case .text: ("even_spaces(\(folded)) \(sign) ?", .text(text.folded))
             case _ where field.kind.storage == .list && text.isEmpty:
                 ("coalesce(\(column), x'ff') IS ?", .blob(RecordTable.fenced([])))
+            case _ where !alternatives.isEmpty:
+                (
+                    "coalesce((SELECT id FROM local_ids WHERE local_id = \(column)), \(column), '') IN (SELECT value FROM json_each(?))",
+                    .text(JSONValue.strings(([value] + alternatives).compactMap(\.text)).text)
+                )
             case .tags: ("has_tag(\(column), ?)", .text(text))
             // A pending row may still hold the local id of a record that has been sent since.
             case .reference:
@@ -154,7 +159,10 @@ extension Filter {
                 ("coalesce(\(column) >= ? AND \(column) < \(end ?? 0), 0)", .integer(value.number ?? 0))
             default: ("\(column) \(sign) ?", value.number.map(SQLValue.integer) ?? .text(value.text))
             }
-        return ("(\(column) IS NOT x'' AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql)))", test.argument)
+        let unknown = field.isOwnTime ? String(Timestamp.notGiven.microseconds) : "x''"
+        return (
+            "(\(column) IS NOT \(unknown) AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql)))", test.argument
+        )
     }
 }
 

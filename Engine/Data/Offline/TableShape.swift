@@ -4,7 +4,7 @@ import Foundation
 import Infrastructure
 
 // Fitting what is stored to this build's fields. The store remembers each field's name and kind, so that a value is
-// never read as one of another kind.
+// never read as one of another kind. An empty blob, x'', stands for a value that is not known.
 
 extension RecordTable {
     private var fieldList: String { schema.fields.map(\.name).joined(separator: " ") }
@@ -41,7 +41,9 @@ extension RecordTable {
         // A field that is back after a build without it has a column, but no values that can be trusted.
         var changed: [FieldInfo] = []
         for field in schema.fields {
-            if let earlier, try !holdsValues(of: field, under: earlier, in: database) { changed.append(field) }
+            guard let earlier else { continue }
+            let lacksSortKeys = field.hasSortColumn && added.contains(field.sortColumn) && !renamed.contains(field)
+            if try !holdsValues(of: field, under: earlier, in: database) || lacksSortKeys { changed.append(field) }
         }
         for field in changed { try database.execute("UPDATE \(name) SET \(field.column) = x''") }
         if let earlier, !changed.isEmpty || !renamed.isEmpty || earlier.kinds.count != schema.fields.count {
@@ -155,7 +157,11 @@ private struct EarlierFields {
 
     private func fits(_ value: JSONValue, in name: String) -> Bool {
         guard let field = now.field(name), let kind = kinds[name] else { return false }
-        if kind == field.storedKind { return true }
+        if kind == field.storedKind || Set([kind, field.storedKind]) == ["text", "longtext"] { return true }
+        // A type of the app's own may only have been renamed.
+        if kind.hasPrefix("custom"), field.isCustom, !field.isReadOnly, case .string(let text) = value {
+            return text.map { field.value(written: $0) == .text($0) } ?? field.isOptional
+        }
         guard !field.isReadOnly, kind.isEmpty || kind.hasPrefix("choice") && field.choices != nil else { return false }
         switch value {
         case .string(nil): return field.isOptional
@@ -184,7 +190,9 @@ extension JSONValue {
 extension FieldInfo {
     /// These names are part of the stored format. A field that becomes read-only must not keep a queued value in silence.
     fileprivate var storedKind: String {
-        (keepsOtherChoices ? "choice" : isCustom ? "custom" : kind.storedName) + (isReadOnly ? "!" : "")
+        let own = customType.map { "custom:" + $0.filter { !$0.isWhitespace } }
+        let name = keepsOtherChoices ? "choice" : isLongText ? "longtext" : own ?? kind.storedName
+        return name + (isReadOnly ? "!" : "")
     }
 
     fileprivate var sqlType: String {

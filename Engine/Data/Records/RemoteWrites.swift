@@ -72,9 +72,19 @@ extension RemoteRecordRepository {
             return nil
         case .failure(let error):
             let isDuplicate = [.conflict(.refused), .outcomeUnknown(cause: .conflict(.refused))].contains(error)
-            guard write.isCreate, isDuplicate, let id = endpoints.chosenID(forKey: key) else { throw error }
-            do { return try await asCreated(write, id: id) } catch { throw .outcomeUnknown(cause: error) }
+            guard write.isCreate, isDuplicate, let id = endpoints.chosenID(forKey: key) else {
+                throw withOwnFieldNames(error)
+            }
+            do {
+                return try await asCreated(write, id: id)
+            } catch { throw .outcomeUnknown(cause: error) }
         }
+    }
+
+    /// A server names a field by its key on the wire.
+    private func withOwnFieldNames(_ error: AppError) -> AppError {
+        guard case .invalidInput(let errors) = error else { return error }
+        return .invalidInput(errors.map { FieldError(collection.fieldName(forKey: $0.field), $0.reason) })
     }
 
     /// The reply that the first attempt got. What others have done to the record since is news for the next read.

@@ -74,11 +74,12 @@ struct ParsedAdjustment {
         }
     }
 
-    /// The new values, checked by every rule. A number that is empty or unknown stays so.
+    /// The new values, checked by every rule. A number that is empty stays so.
     func apply(to current: FieldValues) -> (values: FieldValues, errors: [FieldError]) {
         var input = set
         var values = current
-        for (field, step) in steps where current[field] != .unknown {
+        for (field, step) in steps {
+            guard current[field] != .unknown else { return (current, [FieldError(field.name, .input(.valueNotKnown))]) }
             guard let value = Self.value(values[field], after: step, unit: field.kind.unit) else { continue }
             if field.kind == .price, Price(fieldValue: value) == nil {
                 return (current, [FieldError(field.name, .priceOutOfRange)])

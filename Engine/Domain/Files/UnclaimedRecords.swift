@@ -19,7 +19,7 @@ struct UnclaimedRecords {
     /// Whether the record can be one that was added again after `time`.
     func isCreated(_ id: String, since time: Timestamp?) -> Bool {
         guard let identity = identities[id] else { return false }
-        guard let createdAt = identity.createdAt, createdAt != .notGiven, let time else { return true }
+        guard let createdAt = identity.createdAt, let time else { return true }
         return createdAt >= time
     }
 

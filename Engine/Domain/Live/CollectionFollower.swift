@@ -5,7 +5,7 @@ struct CollectionFollower {
     private let collection: SyncedCollection
     private var cursor: String?
     /// What was last reported, by id. Where the feed cannot tell what has changed, the copy is compared with this.
-    private var reported: [String: Int]
+    private var reported: [String: Seen] = [:]
     private var restores: Int
 
     /// Starts from where the stored copy is.
@@ -14,7 +14,32 @@ struct CollectionFollower {
         let state = try collection.copy.state()
         cursor = state.cursor
         restores = state.restores
-        reported = try collection.copy.checksums()
+        try collection.copy.forEachConfirmedRecord { reported[$0.id] = Seen($0) }
+    }
+
+    /// Enough of a record to say later what has changed, in little memory.
+    private struct Seen: Equatable {
+        let title: String
+        let version: Int
+        let hashes: [Int]
+
+        init(_ record: AnyRecord) {
+            title = record.title
+            version = record.version
+            hashes = record.schema.editableFields.map { record.fields[$0].hashValue }
+        }
+    }
+
+    private mutating func note(_ change: Change) -> WatchedChange {
+        let (old, new) = (reported[change.id], change.record.map(Seen.init))
+        reported[change.id] = new
+        let fields = zip(collection.schema.editableFields, zip(old?.hashes ?? [], new?.hashes ?? []))
+            .filter { $1.0 != $1.1 && change.record?.fields[$0] != .unknown }
+        return WatchedChange(change: change, formerTitle: old?.title, fields: fields.map(\.0))
+    }
+
+    private mutating func events(for changes: [Change]) -> [WatchEvent] {
+        changes.isEmpty ? [] : [.changes(changes.map { note($0) }, in: collection.schema.name)]
     }
 
     /// Hands `report` what has happened since the last call, a page at a time. It is called even if that is nothing.
@@ -45,10 +70,7 @@ struct CollectionFollower {
         var hasNews = false
         try await forEachPage(from: .cursor(cursor), fetch: collection.feedPage) { page async throws(AppError) in
             try collection.copy.apply(page.elements, unreadable: page.unreadable)
-            for change in page.elements { reported[change.id] = change.record?.checksum }
-            await report(
-                page.elements.map { .change($0, in: collection.schema.name) }
-                    + page.unreadable.map(WatchEvent.unreadable))
+            await report(events(for: page.elements) + page.unreadable.map(WatchEvent.unreadable))
             hasNews = hasNews || !page.elements.isEmpty
             cursor = page.next.cursor
         }
@@ -57,16 +79,15 @@ struct CollectionFollower {
 
     private mutating func compareWithCopy() throws(AppError) -> [WatchEvent] {
         var changes: [Change] = []
-        var current: [String: Int] = [:]
+        var current: Set<String> = []
         try collection.copy.forEachConfirmedRecord { record in
-            current[record.id] = record.checksum
-            if reported[record.id] != current[record.id] { changes.append(.upsert(record)) }
+            current.insert(record.id)
+            if reported[record.id] != Seen(record) { changes.append(.upsert(record)) }
         }
-        changes += reported.keys.filter { current[$0] == nil }.map(Change.delete)
-        reported = current
+        changes += reported.keys.filter { !current.contains($0) }.map(Change.delete)
         let state = try collection.copy.state()
         cursor = state.cursor
         restores = state.restores
-        return changes.map { .change($0, in: collection.schema.name) }
+        return events(for: changes)
     }
 }

@@ -4,9 +4,20 @@ public import Domain
 public enum WatchEvent: Equatable, Sendable {
     /// From now on every change is reported. It comes again after each interruption.
     case live
-    case change(Change, in: CollectionName)
+    /// Those that were read together.
+    case changes([WatchedChange], in: CollectionName)
     case unreadable(UnreadableRow)
     case interrupted(AppError)
+}
+
+/// A change, with what is known of the record before it.
+public struct WatchedChange: Equatable, Sendable {
+    /// What has happened.
+    public let change: Change
+    /// Nil for a record that is new to the watcher.
+    public let formerTitle: String?
+    /// The fields in which it differs from what it was.
+    public let fields: [FieldInfo]
 }
 
 /// A server's way of saying that some collection may have news.

@@ -59,6 +59,8 @@ extension IDMap {
         var query = query
         for (index, filter) in query.filters.enumerated() where filter.field.target != nil {
             if let id = filter.value.text { query.filters[index].value = .text(try currentID(for: id)) }
+            query.filters[index].alternatives = try filter.alternatives.compactMap(\.text).map(currentID).map(
+                FieldValue.text)
         }
         return query
     }

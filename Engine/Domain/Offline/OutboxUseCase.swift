@@ -26,6 +26,10 @@ public protocol OutboxUseCase: Sendable {
     /// - Returns: Every entry, in order. It works with no server.
     /// - Throws: `storage`.
     func lines() async throws(AppError) -> [OutboxLine]
+    /// - Returns: Each entry's number, and whether it is one for `resolve`. No request is made.
+    /// - Throws: `storage`.
+    func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)]
+
     /// Sends an entry again, with its key unchanged.
     /// - Returns: The record as it was saved.
     /// - Throws: What keeps it in the outbox. One that a resend could double throws `outcomeUnknown`, and needs `resolve`.
@@ -67,6 +71,15 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
+    public func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)] {
+        var numbers: [(number: Int, needsSide: Bool)] = []
+        try outbox.forEachEntry(among: .everyEntry) { entry in
+            let isConflict = if case .conflict = entry.state { true } else { false }
+            numbers.append((entry.number, isConflict || isDoubtfulCreate(entry) || entry.write.misfit != nil))
+        }
+        return numbers
+    }
+
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
             if let misfit = entry.write.misfit { throw .parked(entry: number, reason: misfit) }
@@ -102,7 +115,9 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
             guard case .conflict(let theirs) = entry.state else { throw .invalid("entry", .input(.notInConflict)) }
             var write = entry.write
             write.mine = write.mine?.taking(yielded.compactMap(write.base.schema.field), from: write.base.fields)
-            let merge = Merge(resolving: write, theirs: theirs, for: side)
+            // An action cannot be sent in part.
+            let isGivenUp = write.action != nil && (side == .theirs || !yielded.isEmpty)
+            let merge = isGivenUp ? .nothingLeft : Merge(resolving: write, theirs: theirs, for: side)
             if merge == .conflict, let theirs, let mine = write.mine {
                 throw .invalidInput(
                     theirs.schema.check(theirs.fields, theirs.fields.taking(write.writtenFields, from: mine)))
@@ -187,9 +202,9 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         let since = max(dayBefore, entry.write.notes.newestKnown ?? dayBefore)
         var alike: [AnyRecord] = []
         try engine.collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
-            if record.creation.map({ $0 > since }) ?? true,
-                !record.fields.fields(differingFrom: mine).contains(where: \.isRequired)
-            {
+            let differing = record.fields.fields(differingFrom: mine)
+            // With no time to go by, only an exact twin is likely.
+            if record.creation.map({ $0 > since }) ?? differing.isEmpty, !differing.contains(where: \.isRequired) {
                 alike.append(record)
             }
         }
@@ -197,7 +212,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         for record in alike.reversed() where try !outbox.wasCreatedHere(record.id, in: entry.collection) {
             unclaimed.append(record)
         }
-        return Array((unclaimed.filter { $0.fields == mine } + unclaimed.filter { $0.fields != mine }).prefix(5))
+        let isTwin = { (record: AnyRecord) in record.fields.fields(differingFrom: mine).isEmpty }
+        return Array((unclaimed.filter(isTwin) + unclaimed.filter { !isTwin($0) }).prefix(5))
     }
 }
 

@@ -1,7 +1,7 @@
 import Domain
 
 /// The kinds of value that a field can hold. This file has all that differs between them: how each is read, spelled,
-/// stored and compared. Other code asks these questions, and has no switch on a kind.
+/// stored and compared. A new kind also needs its condition in SQL, and its column on the demo server.
 public enum FieldKind: Equatable, Sendable {
     case text, wholeNumber, price, yesOrNo, date, dateTime, tags
     case decimal(places: Int)
@@ -108,7 +108,7 @@ extension FieldKind {
     /// As `text`, but for a person to read, so a time is in the local zone.
     package func shownText(of value: FieldValue) -> String {
         guard self == .dateTime, let number = value.number else { return text(of: value) }
-        return LocalTime().text(of: Timestamp(microseconds: number))
+        return LocalTime().text(of: Timestamp(microseconds: number).wholeSecond)
     }
 
     /// Reads a text that is not empty, as a user typed it.

@@ -16,12 +16,16 @@ public struct Filter: Equatable, Sendable {
     public let field: FieldInfo
     public let comparison: Comparison
     public var value: FieldValue
+    /// For a choice or a reference: more values, of which any will do. With `notEqual`, none may.
+    public var alternatives: [FieldValue] = []
     /// Set where `equal` and `notEqual` are about a span, which runs from `value` to just before this.
     public var end: Int?
 
     /// Whether a server with `Capability.queries` can apply it. It would compare a tag's accents and spaces by bytes.
     public var isSimple: Bool {
-        guard comparison == .equal, field.filterName != nil, !field.isSet, let text = value.text, !text.isEmpty else {
+        guard comparison == .equal, field.filterName != nil, !field.isSet, alternatives.isEmpty, let text = value.text,
+            !text.isEmpty
+        else {
             return false
         }
         return field.kind != .tags || text.utf8.allSatisfy { (0x21..<0x80).contains($0) }

@@ -11,6 +11,14 @@ public enum InputFault: Hashable, Sendable {
     case notADecimal(places: Int)
     case ambiguousComma(String)
     case readOnly
+    /// The stored record is older than its field.
+    case valueNotKnown
+    /// This many records have the name. Each of the first few is given as its id and some of its values.
+    case sharedName(count: Int, candidates: [String])
+    /// In SQLite's words.
+    case badSQL(String)
+    case notAQuery
+    case queryTooLarge
     case notAPicture
     case notAName
     case notAHeader

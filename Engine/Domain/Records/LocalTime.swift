@@ -67,5 +67,7 @@ struct LocalTime {
 extension Timestamp {
     fileprivate var seconds: Int { (microseconds - (microseconds < 0 ? 999_999 : 0)) / 1_000_000 }
 
-    fileprivate func adding(seconds: Int) -> Timestamp { Timestamp(microseconds: microseconds + seconds * 1_000_000) }
+    var wholeSecond: Timestamp { Timestamp(microseconds: seconds * 1_000_000) }
+
+    func adding(seconds: Int) -> Timestamp { Timestamp(microseconds: microseconds + seconds * 1_000_000) }
 }

@@ -16,6 +16,9 @@ public protocol LookupUseCase: Sendable {
     func id(of text: String, in collection: CollectionName) async throws(AppError) -> String
     /// - Returns: Some of the stored records that hold this text. No request is made.
     func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord]
+    /// - Returns: The title of a stored record in the collection with this plural name. No request is made.
+    func storedTitle(of id: String, in collection: String) -> String?
+
     /// - Returns: As much as can be found out. Where the server cannot say, the stored copy does.
     func cost(ofDeleting record: AnyRecord) async -> DeleteCost
 }
@@ -38,6 +41,10 @@ public struct DefaultLookupUseCase: LookupUseCase {
     public func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord] {
         let query = RecordQuery(text: text.isEmpty ? nil : text, pageSize: RecordQuery.largestPage)
         return repository(for: collection)?.cachedPage(of: query, at: .number(1))?.value.elements ?? []
+    }
+
+    public func storedTitle(of id: String, in collection: String) -> String? {
+        repositories.first { $0.schema.name.plural == collection }?.cachedRecord(withID: id)?.value.title
     }
 
     public func cost(ofDeleting record: AnyRecord) async -> DeleteCost {

@@ -122,7 +122,7 @@ extension AnyRecord {
 public struct ExportMarks: Sendable {
     /// A short mark of the server and account.
     public let origin: String
-    private let hasVersions: Bool
+    package let hasVersions: Bool
 
     public init(origin: String, hasVersions: Bool) {
         self.origin = origin

@@ -54,7 +54,7 @@ public struct Field<Fields>: Sendable {
         self.name = name
         self.path = path
         let custom = (Value.Unwrapped.self as? any CustomFieldType.Type).map { type in
-            Rule.custom { text throws(ValidationError) in try type.init(typed: text).fieldValue }
+            Rule.custom(type: "\(type)") { text throws(ValidationError) in try type.init(typed: text).fieldValue }
         }
         self.rules = (custom.map { [$0] } ?? []) + rules.map(\.rule)
         kind = Value.kind
@@ -71,7 +71,7 @@ enum Rule {
     case renamedFrom(String)
     case places(Int)
     /// The reader of a `CustomFieldType`.
-    case custom(@Sendable (String) throws(ValidationError) -> FieldValue)
+    case custom(type: String, @Sendable (String) throws(ValidationError) -> FieldValue)
     case reader(@Sendable (String) throws(ValidationError) -> FieldValue)
     case atMost(Int)
     case within(ClosedRange<Int>)

@@ -78,6 +78,13 @@ public struct ListInput: Equatable, Sendable {
                 let field = schema.fields.first { $0.filterName == name }
                 form.require(field != nil, name, else: .notOneOf(schema.fields.compactMap(\.filterName)))
                 guard let field else { continue }
+                let known = TagList.tags(in: value).map { text in
+                    field.choices?.first { $0.lowercased() == text.lowercased() }
+                }
+                if known.count > 1, !known.contains(nil) {
+                    query.filters += form.filters([field.name + "=" + value], in: schema)
+                    continue
+                }
                 let choice = field.choices?.first { $0.lowercased() == value.lowercased() }
                 query.filters.append(Filter(field: field, comparison: .equal, value: .text(choice ?? value)))
             }

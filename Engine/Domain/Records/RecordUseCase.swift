@@ -86,7 +86,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
             guard let others = titles.repositories.first(where: { $0.schema.name == filter.field.target }),
                 let text = filter.value.text
             else { continue }
-            guard let id = others.cachedID(for: text) else { return nil }
+            guard filter.alternatives.isEmpty, let id = others.cachedID(for: text) else { return nil }
             query.filters[index].value = .text(id)
         }
         return repository.cachedPage(of: query, at: .number(number))?.map {
@@ -143,6 +143,8 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         var write = Write.edit(base, to: try applying(input, to: base.fields))
         write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
         write.notes.action = action
+        // It may have counted, so someone else's change to the same number is a conflict, even if it looks alike.
+        if action != nil { write.notes.computedFields = Set(write.writtenFields.filter(\.kind.isNumber).map(\.name)) }
         guard shown != nil, write.changesNothing else { return try await save(write) }
         // The input matches what the user saw. That is no change only if the record still looks like that.
         let current = try await references.withCurrentIDs(baseForWrite(to: id).erased)

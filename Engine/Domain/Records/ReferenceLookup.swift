@@ -43,9 +43,22 @@ struct ReferenceLookup: Sendable {
         var query = query
         for (index, filter) in query.filters.enumerated() where filter.field.target != nil {
             guard let text = filter.value.text?.trimmed, !text.isEmpty else { continue }
-            query.filters[index].value = .text(try await id(for: text, in: filter.field))
+            var ids: [FieldValue] = []
+            for text in try await parts(of: text, in: filter.field) {
+                ids.append(.text(try await id(for: text, in: filter.field)))
+            }
+            (query.filters[index].value, query.filters[index].alternatives) = (ids[0], Array(ids.dropFirst()))
         }
         return query
+    }
+
+    /// A condition may list several records, unless the whole of it names one.
+    private func parts(of text: String, in field: FieldInfo) async throws(AppError) -> [String] {
+        let parts = TagList.tags(in: text)
+        guard let target = field.target, !field.isSet, !parts.isEmpty, parts != [text],
+            case .failure(let reason) = try await resolve(text, target), case .noSuchRecord = reason.inputFault
+        else { return [text] }
+        return parts
     }
 
     /// A set may still hold the local id of a record that has been sent since. A name would then not find it there.

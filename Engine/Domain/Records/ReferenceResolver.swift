@@ -9,6 +9,7 @@ public struct ReferenceResolver {
     private let readNames: () throws(AppError) -> FieldIndex
     /// Whether a text that is not found here is nowhere.
     private let isComplete: () throws(AppError) -> Bool
+    private let record: (String) throws(AppError) -> AnyRecord?
     private var names: FieldIndex?
 
     /// Works from what the user sees of a stored copy.
@@ -19,6 +20,7 @@ public struct ReferenceResolver {
             return try collection.copy.unreadableRows().first { $0.id == text }?.id
         }
         readNames = { () throws(AppError) in try FieldIndex(of: collection) { $0.title } }
+        record = collection.copy.record(withID:)
         isComplete = { () throws(AppError) in try collection.copy.state().isComplete }
     }
 
@@ -26,6 +28,7 @@ public struct ReferenceResolver {
         knownID = { text in records.first { $0.id == text }?.id }
         readNames = { records.reduce(into: FieldIndex()) { $0.add($1.id, under: $1.title) } }
         isComplete = { true }
+        record = { id in records.first { $0.id == id } }
     }
 
     /// - Returns: The id, if the text is one that is known here. No name is looked at.
@@ -36,9 +39,21 @@ public struct ReferenceResolver {
         if let id = try id(text) { return .success(id) }
         if names == nil { names = try readNames() }
         let ids = names?[text] ?? []
-        if ids.count > 1 { return .failure(.sharedValue(byRecords: ids.count)) }
+        if ids.count > 1 {
+            let candidates = try ids.prefix(10).map(record).compactMap { $0?.telling }
+            return .failure(.input(.sharedName(count: ids.count, candidates: candidates)))
+        }
         if let id = ids.first { return .success(id) }
         guard try isComplete() else { throw .networkUnavailable(.notStored) }
         return .failure(.input(.noSuchRecord(text.trimmed)))
+    }
+}
+
+extension AnyRecord {
+    /// Its id, with what may tell it from another of its name.
+    fileprivate var telling: String {
+        let values = schema.fields.filter { $0 != schema.titleField && !$0.isLongText && $0.target == nil }
+            .map(fields.shownText).filter { !$0.isEmpty }.prefix(3)
+        return values.isEmpty ? id : "\(id) (\(values.joined(separator: " · ")))"
     }
 }

@@ -53,8 +53,9 @@ public final class FieldInfo: Equatable, Sendable {
     public let isOptional: Bool
     public let isRequired: Bool
     public let isReadOnly: Bool
-    /// Whether it has a `CustomFieldType`.
-    public let isCustom: Bool
+    /// The name of its `CustomFieldType`, if it has one.
+    package let customType: String?
+    package var isCustom: Bool { customType != nil }
     /// Its name in an earlier build.
     public let formerName: String?
     /// Long text keeps its spaces, and is left out of tables.
@@ -68,7 +69,8 @@ public final class FieldInfo: Equatable, Sendable {
 
     fileprivate init<Fields>(_ field: Field<Fields>, index: Int, defaults: Fields) {
         var kind = field.kind
-        var (isRequired, isLongText, isReadOnly, isCustom) = (false, false, false, false)
+        var (isRequired, isLongText, isReadOnly) = (false, false, false)
+        var customType: String?
         var formerName: String?
         var reader: (@Sendable (String) throws(ValidationError) -> FieldValue)?
         var maximum: Int?
@@ -80,7 +82,7 @@ public final class FieldInfo: Equatable, Sendable {
             case .readOnly: isReadOnly = true
             case .renamedFrom(let name): formerName = name
             case .reader(let read): reader = read
-            case .custom(let read): (reader, isCustom) = (read, true)
+            case .custom(let type, let read): (reader, customType) = (read, type)
             case .atMost(let limit): maximum = limit
             case .within(let limits): range = limits
             case .places(let places): kind = .decimal(places: places)
@@ -95,7 +97,7 @@ public final class FieldInfo: Equatable, Sendable {
         self.range = range
         self.reader = reader
         self.formerName = formerName
-        self.isCustom = isCustom
+        self.customType = customType
         self.isReadOnly = isReadOnly
         self.isRequired = isRequired && !isReadOnly
         self.isLongText = isLongText && kind == .text

@@ -74,7 +74,7 @@ public struct Write: Equatable, Sendable {
         var result = values
         for field in fields ?? writtenFields {
             result[field] = mine[field]
-            guard field.isSet, !isCreate, values[field] != .unknown, base.fields[field] != .unknown else { continue }
+            guard field.isSet, !isCreate, values[field] != .unknown else { continue }
             let (before, after) = (Set(base.fields[field].ids), Set(mine[field].ids))
             let merged = Set(values[field].ids).subtracting(before.subtracting(after)).union(after.subtracting(before))
             result[field] = merged.isEmpty ? field.cleared : field.kind.value(list: Array(merged))
@@ -151,10 +151,12 @@ public struct Write: Equatable, Sendable {
             fields = base.schema.fields.filter { involved.contains($0) || broken.map(\.field).contains($0.name) }
         }
         let shown = fields.map { field in
-            FieldClash(
+            var clash = FieldClash(
                 field: field.name, base: base.fields.shownText(of: field), mine: mine?.shownText(of: field),
                 theirs: theirs.fields.shownText(of: field), brokenRule: broken.first { $0.field == field.name }?.reason,
                 isComputed: notes.computedFields.contains(field.name))
+            clash.refersTo = field.target?.plural
+            return clash
         }
         return .conflict(.changedElsewhere(title: base.title, shown))
     }

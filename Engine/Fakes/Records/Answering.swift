@@ -41,7 +41,7 @@ extension Filter {
         let (own, wanted) = (key(stored), key(value))
         var isEqual =
             stored.list.map { $0.contains(where: (value.text ?? "").isSameTag) || $0.isEmpty && wanted.isEmpty }
-            ?? (own == wanted)
+            ?? (own == wanted || alternatives.contains(stored))
         if let end, let start = value.number { isEqual = stored.number.map((start..<end).contains) ?? false }
         let isOrdered = stored != .empty || field.kind == .text
         return switch comparison {

@@ -7,6 +7,18 @@ public enum Memory {
         return min(installed > 0 ? installed : .max, addressSpaceLimit ?? .max)
     }
 
+    /// The most bytes that this process has held so far.
+    static var peak: Int {
+        var usage = rusage()
+        #if os(Linux)
+            getrusage(RUSAGE_SELF.rawValue, &usage)
+            return usage.ru_maxrss << 10
+        #else
+            getrusage(RUSAGE_SELF, &usage)
+            return usage.ru_maxrss
+        #endif
+    }
+
     /// As `ulimit -v` sets it. Only Linux enforces one.
     private static var addressSpaceLimit: Int? {
         #if os(Linux)

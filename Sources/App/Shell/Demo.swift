@@ -12,15 +12,15 @@ package final class Demo {
     let terminal: Terminal
     private let folder: String
     private let tables: [DemoTable]
-    private let hasSampleItems: Bool
+    private let samples: DemoServer.Samples
     private var server: DemoServer?
 
     package init(
         _ installation: Installation, terminal: Terminal, tables: [DemoTable] = DemoTable.shop,
-        hasSampleItems: Bool = true
+        samples: DemoServer.Samples = .items
     ) {
         self.tables = tables
-        self.hasSampleItems = hasSampleItems
+        self.samples = samples
         self.terminal = terminal
         folder = installation.demoServerFolder
         installation.builtInServer = { [self] _ throws(AppError) in
@@ -47,7 +47,7 @@ package final class Demo {
     private func start(port: Int, mode: DemoServer.Mode) throws(AppError) -> String {
         do {
             let server = try DemoServer(
-                folder: folder, port: port, mode: mode, tables: tables, hasSampleItems: hasSampleItems)
+                folder: folder, port: port, mode: mode, tables: tables, samples: samples)
             self.server = server
             return server.url
         } catch {

@@ -124,9 +124,11 @@ public enum AppError: Error, Equatable, Sendable {
 /// One field in a conflict: what it was, and what each side made of it. `mine` is nil for a delete.
 public struct FieldClash: Equatable, Sendable {
     public let field: String
-    public let base: String
-    public let mine: String?
-    public let theirs: String
+    public var base: String
+    public var mine: String?
+    public var theirs: String
+    /// The collection whose ids the values are, for a front end that can show names in their place.
+    public var refersTo: String?
     /// Set where keeping both sides' changes would break a rule.
     public let brokenRule: ValidationError?
     /// Whether `mine` was worked out from `base`, as by adding to it.

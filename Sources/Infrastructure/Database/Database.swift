@@ -41,7 +41,7 @@ public final class Database {
     public let path: String
     /// Set by `readOnly`.
     public private(set) var isSnapshot = false
-    private(set) var handle: OpaquePointer?
+    package private(set) var handle: OpaquePointer?
     private var idleStatements: [SQL: OpaquePointer] = [:]
     private var depth = 0
 
@@ -153,7 +153,7 @@ public final class Database {
         if let statement { sqlite3_finalize(idleStatements.updateValue(statement, forKey: SQL(text: sql))) }
     }
 
-    func check(_ code: Int32, file: String = #fileID, line: Int = #line) throws(StorageError) {
+    package func check(_ code: Int32, file: String = #fileID, line: Int = #line) throws(StorageError) {
         let reason: StorageError.Reason
         switch code & 0xFF {
         case SQLITE_OK, SQLITE_ROW, SQLITE_DONE: return

@@ -52,7 +52,7 @@ extension UserMessage {
         case .notFound(.wayToUndo): "undo does not reach past it. Edit the record to put it back."
         case .notFound(.server):
             "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
-        default: "Find it with its collection's list command."
+        default: "Find it with its collection's list command. Outside the shell, a name does not stand for an id."
         }
     }
 }

@@ -25,6 +25,8 @@ package protocol Console: Sendable {
 
     /// Reads an answer, which starts as `text`.
     func ask(_ prompt: Text, offering text: String) async -> Input
+    /// As `ask`, with Tab. `complete` is called on another thread. The default has no Tab.
+    func ask(_ prompt: Text, offering text: String, complete: @escaping @Sendable (String) -> Completion) async -> Input
     func readHidden(prompt: String) async -> Input
     /// Reads a line with no prompt and no editing, as from a pipe.
     func readLine() async -> Input
@@ -35,6 +37,11 @@ package protocol Console: Sendable {
 }
 
 extension Console {
+    package func ask(_ prompt: Text, offering text: String, complete: @escaping @Sendable (String) -> Completion) async
+        -> Input
+    {
+        await ask(prompt, offering: text)
+    }
     package func notice(_ sentence: String) { notice([Text(sentence, .yellow)]) }
     package func hint(_ sentence: String) { notice([Text(sentence, .dim)]) }
 }

@@ -1,4 +1,5 @@
 package import Domain
+import Foundation
 package import Presentation
 
 // Questions. They are put only to a person at a terminal, and Ctrl-C or Ctrl-D cancels the command.
@@ -14,7 +15,10 @@ extension Context {
 
     /// Asks for an argument, offering its present value for editing.
     package func ask(_ question: String, for parameter: Parameter) async throws {
-        invocation[parameter] = try answer(await console.ask(Text(question + ": "), offering: self[parameter] ?? ""))
+        let input = await console.ask(Text(question + ": "), offering: self[parameter] ?? "") { typed in
+            DispatchQueue.main.sync { Completer(context: self).complete(answer: typed, for: parameter) }
+        }
+        invocation[parameter] = try answer(input)
     }
 
     /// After a rejection, asks a person for the bad fields again. The rest of the line is kept.

@@ -98,8 +98,12 @@ public final class Context {
     }
 
     package func show(failure: Failure) {
-        let failure = shell.amended(failure)
-        if has(.json) { console.notice(json: failure.json) } else { console.notice(failure.lines(width: nil)) }
+        let failure = shell.amended(failure, in: self)
+        if has(.json) {
+            console.notice(json: failure.json)
+        } else {
+            console.notice(failure.lines(forPerson: console.canAsk))
+        }
     }
 
     /// Lets a person remove the cause of a failure, as by signing in again. Returns whether they have.

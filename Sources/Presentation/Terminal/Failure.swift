@@ -41,12 +41,19 @@ public struct Failure: Error, View {
 
     package var error: AppError? { message?.error }
     package var code: (name: String, status: Int32) { message?.code ?? (isUnexpected ? ("unknown", 1) : ("usage", 2)) }
+    /// Keeps the sentence and the advice, and takes its details from another error.
+    package mutating func restate(as error: AppError) {
+        message = UserMessage(error)
+    }
+
     private var details: [UserMessage.Detail] { message?.details ?? [] }
 
     /// The sentence, each bad field, and the advice.
-    public func lines(width: Int?) -> [Text] {
+    public func lines(width: Int?) -> [Text] { lines(forPerson: false) }
+
+    func lines(forPerson: Bool) -> [Text] {
         guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
-        return [Text(text, .red)] + details.map(\.line) + [Text(advice)]
+        return [Text(text, .red)] + details.map(\.line).screenful(if: forPerson) + [Text(advice)]
     }
 
     /// What a script reads on standard error.

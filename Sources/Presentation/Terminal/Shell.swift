@@ -12,7 +12,7 @@ package final class Shell {
         package var servesPerson: Bool { self == .interactive || self == .guided }
     }
 
-    let groups: [any CommandGroup]
+    package let groups: [any CommandGroup]
     let table: CommandTable
     let console: any Console
     package let host: Host
@@ -115,13 +115,15 @@ package final class Shell {
 
     }
 
-    func amended(_ failure: Failure) -> Failure { groups.reduce(into: failure) { $1.amend(&$0) } }
+    func amended(_ failure: Failure, in context: Context) -> Failure {
+        groups.reduce(into: failure) { $1.amend(&$0, context) }
+    }
 
     private func attempt(_ context: Context) async -> Failure? {
         do {
             try await RequestOptions.$current.withValue(try context.requestOptions()) { try await perform(context) }
             return nil
-        } catch { return amended(Failure(error)) }
+        } catch { return amended(Failure(error), in: context) }
     }
 
     private func perform(_ context: Context) async throws {

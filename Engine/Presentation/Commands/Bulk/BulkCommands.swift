@@ -13,14 +13,22 @@ package struct BulkCommands<Fields: RecordFields> {
     /// Each adjustable field, with its `+=` and `-=`.
     private let steps: [(field: FieldInfo, add: Parameter, subtract: Parameter)]
 
+    /// What a command such as `orders ship` sets.
+    private let fixed: RecordInput?
     private var isEdit: Bool { single.words.last == "edit" }
+    private var isDelete: Bool { !isEdit && fixed == nil }
 
     /// For `RecordCommands.extendingWrites`.
     package static func extending(with bulk: @escaping Provider<any BulkUseCase>) -> RecordCommands<Fields>.Extending {
-        { single, standard in BulkCommands(bulk: bulk, standard: standard, single: single).command }
+        { single, standard, fixed in BulkCommands(bulk: bulk, standard: standard, single: single, fixed: fixed).command
+        }
     }
 
-    private init(bulk: @escaping Provider<any BulkUseCase>, standard: RecordCommands<Fields>, single: Command) {
+    private init(
+        bulk: @escaping Provider<any BulkUseCase>, standard: RecordCommands<Fields>, single: Command,
+        fixed: RecordInput?
+    ) {
+        self.fixed = fixed
         self.bulk = bulk
         self.standard = standard
         self.single = single
@@ -34,12 +42,13 @@ package struct BulkCommands<Fields: RecordFields> {
     }
 
     private var command: Command {
-        var id = standard.id
-        id.isRequired = false
+        // An edit's mistyped field would be taken for another record.
+        let id = Parameter.word(
+            standard.id.name, required: false, repeats: !isEdit, suggesting: standard.id.suggestions)
         let adjusting = isEdit ? steps.flatMap { [$0.add, $0.subtract] } : []
-        let choosing = Parameter.selecting(Fields.schema).filter { $0 == .conditions }
+        let choosing = Parameter.selecting(Fields.schema, knowing: standard.names).filter { $0 == .conditions }
         let many =
-            " For many, give --where as for list, or rows such as @1-5 or @1,3. It then shows what it will do and "
+            " For many, give --where as for list, \(isEdit ? "" : "several ids, ")or rows such as @1-5 or @1,3. It then shows what it will do and "
             + "asks; --dry-run only shows."
         let adjust = isEdit && !steps.isEmpty ? " += and -= take an amount, a share such as 10%, or tags." : ""
         let price = isEdit ? steps.first { $0.field.kind == .price } : nil
@@ -71,17 +80,18 @@ package struct BulkCommands<Fields: RecordFields> {
     }
 
     private func isMany(_ context: Context) -> Bool {
-        context.has(.conditions) || context.has(.dryRun) || Self.rows(in: context[standard.id] ?? "") != nil
+        context.has(.conditions) || context.has(.dryRun) || context.invocation.all(standard.id).count > 1
+            || Self.rows(in: context[standard.id] ?? "") != nil
     }
 
     private func runOnMany(_ context: Context) async throws {
         if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }
-        let adjustment = isEdit ? Adjustment(try standard.input(context)) : nil
+        let adjustment = isEdit ? Adjustment(try standard.input(context)) : fixed.map(Adjustment.init)
         guard adjustment != Adjustment() else { throw context.invocation.misuse("Name a field to change.") }
         let request = BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment)
         let useCase = try context.useCase(bulk)
         let plan = try await load { () async throws(AppError) in try await useCase.plan(request) }
-        var view = BulkView(plan: plan, isDryRun: context.has(.dryRun))
+        var view = BulkView(plan: plan, isDryRun: context.has(.dryRun), titles: context.titles)
         if !context.has(.dryRun), plan.writes.count == 0, let title = plan.inUse.first {
             context.console.notice(view.preview(width: context.console.width))
             throw AppError.conflict(.inUse(title: title))
@@ -92,7 +102,7 @@ package struct BulkCommands<Fields: RecordFields> {
         }
         try context.shown().forget()
         let result = try await context.runJob { () async throws(AppError) in try await useCase.run(plan) }
-        try result.requireFinished(isEdit ? "edit" : "delete")
+        try result.requireFinished(isDelete ? "delete" : "edit")
         view.result = result
         context.show(view)
     }
@@ -101,10 +111,15 @@ package struct BulkCommands<Fields: RecordFields> {
         if context.has(.conditions) {
             return .matching(try context.conditions(on: Fields.schema))
         }
-        guard let rows = Self.rows(in: context[standard.id] ?? "") else {
-            return .ids([try await standard.names.id(standard.id, in: Fields.collection, context)])
+        var ids: [String] = []
+        for word in context.invocation.all(standard.id) {
+            for text in Self.rows(in: word)?.joined().map({ "@\($0)" }) ?? [word] {
+                ids.append(try await standard.names.id(of: text, in: Fields.collection, context))
+            }
         }
-        return .ids(try rows.joined().map { try context.replacingRow("@\($0)", of: Fields.collection) })
+        // So that `retry` means the same record.
+        if ids.count == 1, Self.rows(in: context[standard.id] ?? "") == nil { context.invocation[standard.id] = ids[0] }
+        return .ids(ids)
     }
 
     /// Reads `@1-5` or `@1,3`. Nil for anything else, also for a single row.
@@ -128,7 +143,7 @@ package struct BulkCommands<Fields: RecordFields> {
             isMany(context) ? try? bulk(context.connection).changeMarker() : single.retryCheck?.checksum(context)
         } allows: { context, failure in
             guard isMany(context) else { return try await single.retryCheck?.allows(context, failure) ?? true }
-            guard Self.rows(in: context[standard.id] ?? "") == nil else {
+            guard !context.invocation.all(standard.id).contains(where: { $0.hasPrefix("@") }) else {
                 throw Failure("That command names rows, which may be others by now.", "Type it again.")
             }
             guard try context.useCase(bulk).changeMarker() == failure.checksum ?? 0 else {

@@ -7,6 +7,7 @@ import Terminal
 struct BulkView: View {
     let plan: BulkPlan
     let isDryRun: Bool
+    var titles = Titles()
     var result: JobResult?
 
     private var isDelete: Bool { plan.request.adjustment == nil }
@@ -25,13 +26,11 @@ struct BulkView: View {
     }
 
     func preview(width: Int?) -> [Text] {
-        let inUse = plan.inUse.prefix(isDryRun ? .max : 20).map { Text("  “\($0)”") }
-        let more =
-            plan.inUseCount > inUse.count ? [Text("  and \((plan.inUseCount - inUse.count).grouped) more", .dim)] : []
+        let inUse = plan.inUse.map { Text("  “\($0)”") }.screenful(if: width != nil || !isDryRun, of: plan.inUseCount)
         let warnings =
             plan.cost.warnings + (isReversible ? [] : ["A rule forbids going back, so undo cannot take this back."])
-        return plan.writes.lines(all: isDryRun, width: width)
-            + (inUse.isEmpty ? [] : [Text("Left out, since other records refer to them:", .yellow)] + inUse + more)
+        return plan.writes.lines(isDryRun: isDryRun, titles: titles, width: width)
+            + (inUse.isEmpty ? [] : [Text("Left out, since other records refer to them:", .yellow)] + inUse)
             + warnings.map { Text($0, .yellow) }
     }
 
@@ -68,6 +67,7 @@ struct BulkView: View {
 struct UndoView: View {
     let plan: UndoPlan
     let isDryRun: Bool
+    var titles = Titles()
     var result: JobResult?
 
     func preview(width: Int?) -> [Text] {
@@ -84,20 +84,19 @@ struct UndoView: View {
         }
         if plan.discarded.count > 0 {
             lines.append("Discard \(plan.discarded.count.counting("unsent write")):")
-            lines += plan.discarded.lines(all: isDryRun, width: width)
+            lines += plan.discarded.lines(isDryRun: isDryRun, titles: titles, width: width)
         }
         if plan.unsettled.count > 0 {
             lines.append("Settle and reverse \(plan.unsettled.count.counting("write")) that may have been saved:")
-            lines += plan.unsettled.lines(all: isDryRun, width: width)
+            lines += plan.unsettled.lines(isDryRun: isDryRun, titles: titles, width: width)
         }
         if plan.writes.count > 0 {
             lines.append("Make \(plan.writes.count.counting("new write")):")
-            lines += plan.writes.lines(all: isDryRun, width: width)
+            lines += plan.writes.lines(isDryRun: isDryRun, titles: titles, width: width)
         }
         guard plan.leftAloneCount > 0 else { return lines }
-        let more = plan.leftAloneCount - plan.leftAlone.count
-        return lines + [Text("Leave alone what has changed since:", .yellow)] + plan.leftAlone.map(\.line)
-            + (more > 0 ? [Text("  and \(more.grouped) more", .dim)] : [])
+        return lines + [Text("Leave alone what has changed since:", .yellow)]
+            + plan.leftAlone.map(\.line).screenful(if: width != nil, of: plan.leftAloneCount)
     }
 
     func lines(width: Int?) -> [Text] {
@@ -139,13 +138,6 @@ extension UndoPlan.LeftAlone {
 }
 
 extension PlannedWrites {
-    /// A screenful, or `all` of the sample.
-    fileprivate func lines(all: Bool, width: Int?) -> [Text] {
-        let shown = sample.prefix(all || count <= 21 ? count : 20)
-        let rest = count - shown.count
-        return shown.map { Text("  " + $0.summary).truncated(to: width) }
-            + (rest > 0 ? [Text("  and \(rest.grouped) more\(all ? "" : "; --dry-run shows up to 1,000")", .dim)] : [])
-    }
 
     fileprivate var json: JSON {
         JSON(

@@ -37,7 +37,7 @@ package struct UndoCommand: CommandGroup {
             }
             throw failure
         }
-        var view = UndoView(plan: plan, isDryRun: context.has(.dryRun))
+        var view = UndoView(plan: plan, isDryRun: context.has(.dryRun), titles: context.titles)
         guard !context.has(.dryRun), plan.count > 0 else { return context.show(view) }
         guard try await context.agrees(to: "Take that back?", after: view.preview(width: context.console.width)) else {
             return

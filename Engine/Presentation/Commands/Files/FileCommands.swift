@@ -36,26 +36,30 @@ package struct FileCommands: CommandGroup {
     package let topic = "Files"
 
     package var commands: [Command] {
-        [
-            Command(
-                "import",
-                [file, .dryRun, map, set, match, skipBad, round, overwrite, ids, format, encoding, collection],
-                "Add and edit \(schemas[0].name.plural), or another collection, from a file.",
-                detail:
-                    "With - or no file it reads standard input. --map names a field's column, and --set gives every "
-                    + "row a value. --match updates the record that has the row's value in that field; --match none "
-                    + "adds a row though its name exists. If any row is bad, nothing is written, unless you give --skip-bad. --round rounds "
-                    + "prices to cents. --overwrite restores an export over later edits and deletions. "
-                    + "--ids ignore passes over ids that are not from an export.",
-                example: "import shop.csv --map name=Title --dry-run", run: importFile),
-            Command(
-                "export", [file, format, collection] + Parameter.selecting(schemas[0]),
-                "Write \(schemas[0].name.plural), or another collection, to a file, as for a backup.",
-                detail:
-                    "With - or no file it writes to standard output. The format follows the file's ending, else csv. "
-                    + "Excel needs --format excel for accents. import --overwrite restores the file.",
-                example: "export \(schemas[0].name.plural).csv", run: exportFile),
-        ]
+        let hasPrices = schemas.contains { $0.fields.contains { $0.kind == .price } }
+        let first = schemas[0].editableFields[0].name
+        return
+            [
+                Command(
+                    "import",
+                    [file, .dryRun, map, set, match, skipBad, round, overwrite, ids, format, encoding, collection],
+                    "Add and edit \(schemas[0].name.plural), or another collection, from a file.",
+                    detail:
+                        "With - or no file it reads standard input. --map names a field's column, and --set gives every "
+                        + "row a value. --match updates the record that has the row's value in that field; --match none "
+                        + "adds a row though its name exists. If any row is bad, nothing is written, unless you give --skip-bad. "
+                        + (hasPrices ? "--round rounds prices to cents. " : "")
+                        + "--overwrite restores an export over later edits and deletions. "
+                        + "--ids ignore passes over ids that are not from an export.",
+                    example: "import \(schemas[0].name.plural).csv --map \(first)=Heading --dry-run", run: importFile),
+                Command(
+                    "export", [file, format, collection] + Parameter.selecting(schemas[0]),
+                    "Write \(schemas[0].name.plural), or another collection, to a file, as for a backup.",
+                    detail:
+                        "With - or no file it writes to standard output. The format follows the file's ending, else csv. "
+                        + "Excel needs --format excel for accents. import --overwrite restores the file.",
+                    example: "export \(schemas[0].name.plural).csv", run: exportFile),
+            ]
     }
 
     private func importFile(_ context: Context) async throws {
@@ -65,14 +69,14 @@ package struct FileCommands: CommandGroup {
         let useCase = try context.useCase(importing)
         let checked = try await plan(useCase, context)
         if context.has(.dryRun) {
-            context.console.notice(ImportView(plan: checked).skippedLines)
-            return context.show(ImportView(plan: checked))
+            context.console.notice(ImportView(plan: checked).skippedLines(forPerson: context.canAsk))
+            return context.show(ImportView(plan: checked, titles: context.titles))
         }
         let plan = try await agreed(checked, useCase, context)
         try context.shown().forget()
         let result = try await context.runJob { () async throws(AppError) in try await useCase.run(plan) }
         let view = ImportView(plan: plan, result: result)
-        context.console.notice(view.skippedLines)
+        context.console.notice(view.skippedLines(forPerson: context.canAsk))
         try result.requireFinished("import")
         context.show(view)
     }
@@ -84,11 +88,19 @@ package struct FileCommands: CommandGroup {
             do {
                 return try await load { () async throws(AppError) in try await useCase.plan(path(context), options) }
             } catch {
-                guard context.canAsk, let path = path(context), case .invalidInput(let errors) = Failure(error).error,
-                    errors.contains(where: { $0.reason == .file(.missingColumn) || $0.reason == .file(.noHeader) }),
-                    let columns = try? useCase.columns(of: path, options), !columns.missing.isEmpty,
-                    columns.samples.count > 1
-                else { throw advising(Failure(error), context) }
+                var failure = advising(Failure(error), context)
+                guard let path = path(context), case .invalidInput(let errors) = failure.error,
+                    errors.contains(where: {
+                        [.missingColumn, .noHeader, .otherCollection].contains($0.reason.fileFault)
+                    }),
+                    let columns = try? useCase.columns(of: path, options), !columns.samples.isEmpty
+                else { throw failure }
+                let headings = columns.samples.map(\.heading)
+                let other = otherCollection(having: headings, context)
+                failure.advice =
+                    "Its headings are: \(headings.prefix(30).joined(separator: ", ")). "
+                    + (other.map { "To import \($0), give --collection \($0)." } ?? failure.advice)
+                guard context.canAsk, other == nil, !columns.missing.isEmpty, headings.count > 1 else { throw failure }
                 let rows = columns.samples.enumerated().map {
                     [Text("\($0 + 1)", .cyan), Text($1.heading), Text($1.value, .dim)]
                 }
@@ -104,6 +116,19 @@ package struct FileCommands: CommandGroup {
                 }
             }
         }
+    }
+
+    /// The collection whose required fields a file has, or that it is named after, where the line names none.
+    private func otherCollection(having headings: [String], _ context: Context) -> String? {
+        let name = path(context)?.split(separator: "/").last?.lowercased() ?? ""
+        return context.has(collection)
+            ? nil
+            : schemas.dropFirst().first { schema in
+                let required = schema.fields.filter(\.isRequired)
+                return name.hasPrefix(schema.name.plural)
+                    || required.count > 1
+                        && required.allSatisfy { field in headings.contains { $0.isHeading(field.name) } }
+            }?.name.plural
     }
 
     /// Names the options that would let the file in.

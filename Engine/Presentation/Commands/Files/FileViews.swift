@@ -7,15 +7,16 @@ struct ImportView: View {
     let plan: ImportPlan
     /// Nil for a dry run.
     var result: JobResult?
+    var titles = Titles()
 
     private var isQueued: Bool { result?.isQueued == true }
     /// The rows that were sent or queued.
     private var written: Int? { result.map { plan.history == .interrupted ? $0.sent : plan.added + plan.changed } }
 
-    var skippedLines: [Text] {
+    func skippedLines(forPerson: Bool) -> [Text] {
         guard plan.skipped > 0 else { return [] }
         let heading = "\(result == nil ? "Would skip" : "Skipped") \(plan.skipped.counting("invalid row")):"
-        return [Text(heading, .yellow)] + plan.skippedFaults.map(\.detail.line)
+        return [Text(heading, .yellow)] + plan.skippedFaults.map(\.detail.line).screenful(if: forPerson)
     }
 
     func lines(width: Int?) -> [Text] {
@@ -26,7 +27,7 @@ struct ImportView: View {
         case (nil, .interrupted) where plan.sample.isEmpty:
             return ["This file's rows are in the outbox already. Importing it again would send the rest."]
         case (nil, _):
-            return sample.map { $0.truncated(to: width) } + [
+            return sample(width: width) + [
                 "Would add \(added), change \(changed) and leave \(unchanged) alone."
             ]
         case (_, .interrupted) where isQueued && plan.sample.isEmpty:
@@ -38,16 +39,12 @@ struct ImportView: View {
         }
     }
 
-    private var sample: [Text] {
-        let lines = plan.sample.map { write in
-            let schema = write.base.schema
-            let values = schema.tableFields.filter { write.isCreate && $0 != schema.titleField }.map(
-                write.base.fields.text)
-            return Text("row \(write.notes.row ?? 0)  ", .dim)
-                + Text(([write.summary] + values.filter { !$0.isEmpty }).joined(separator: " · "))
+    private func sample(width: Int?) -> [Text] {
+        let writes = Array(plan.sample.prefix(width == nil ? .max : plan.added + plan.changed > 16 ? 15 : 16))
+        let lines = zip(writes, WriteRows(writes: writes, titles: titles).rows).map {
+            (Text("row \($0.notes.row ?? 0)  ", .dim) + $1).truncated(to: width)
         }
-        let rest = plan.added + plan.changed - lines.count
-        return lines + (rest > 0 ? [Text("and \(rest.grouped) more", .dim)] : [])
+        return lines.screenful(if: false, of: plan.added + plan.changed)
     }
 
     var json: JSON {

@@ -47,6 +47,9 @@ private final class Watcher {
     private(set) var isLive = false
     private let useCase: any WatchUseCase
     private let context: Context
+    private var bursts: [CollectionName: Burst] = [:]
+    private var summingUp: Task<Void, Never>?
+    private var lastSummary = ContinuousClock.now
     private var isInShell: Bool { context.shell.mode == .interactive }
 
     init(useCase: any WatchUseCase, context: Context) {
@@ -60,6 +63,7 @@ private final class Watcher {
         ) {
             await model.load { () async throws(AppError) in try await useCase.watch { await self.show($0) } }
         }
+        if !bursts.isEmpty { sumUp() }
         start.continuation.finish()
         guard isLive, isInShell, !context.shell.isLeaving else { return }
         if let message = model.state.failure {
@@ -79,13 +83,35 @@ private final class Watcher {
         case .unreadable(let row): context.console.notice([row].sentence)
         case .interrupted(let error):
             context.console.notice(UserMessage(error).text + " Watching resumes when it is back.")
-        case .change(let change, let collection):
-            let shown = try? context.shown()
-            context.show(
-                ChangeView(
-                    change: change, collection: collection, formerTitle: shown?[change.id, in: collection]?.title))
-            if let record = change.record { shown?.note(record.summaryFields, of: record) }
+        case .changes(let changes, let collection): show(changes, in: collection)
         }
         if isInShell { context.shell.updatePrompt() }
+    }
+
+    /// On a terminal, a burst is summed up once it has paused. Its records then count as not seen.
+    private func show(_ changes: [WatchedChange], in collection: CollectionName) {
+        let isBurst = changes.count > Burst.largestShown || bursts[collection] != nil
+        guard isBurst, context.console.width != nil, !context.has(.json) else {
+            for watched in changes {
+                context.show(
+                    ChangeView(
+                        change: watched.change, collection: collection, formerTitle: watched.formerTitle,
+                        fields: watched.fields))
+                if let record = watched.change.record { try? context.shown().note(record.summaryFields, of: record) }
+            }
+            return
+        }
+        for watched in changes { bursts[collection, default: Burst()].add(watched) }
+        // One that never pauses is still told of now and then.
+        guard summingUp == nil || .now - lastSummary < .seconds(10) else { return sumUp() }
+        if summingUp == nil { lastSummary = .now }
+        summingUp?.cancel()
+        summingUp = Task { if (try? await Task.sleep(for: .seconds(1))) != nil { sumUp() } }
+    }
+
+    private func sumUp() {
+        summingUp.take()?.cancel()
+        context.console.output(bursts.sorted { $0.key.plural < $1.key.plural }.map { $1.line(about: $0) })
+        bursts = [:]
     }
 }

@@ -9,9 +9,12 @@ struct ChangeView: View {
     let collection: CollectionName
     /// The title of a deleted record, if it is known.
     var formerTitle: String?
+    /// Those that have changed, if that is known.
+    var fields: [FieldInfo] = []
 
     func lines(width: Int?) -> [Text] {
-        let what = change.record?.summary ?? formerTitle
+        let which = fields.isEmpty ? "" : " (\(fields.map(\.name).joined(separator: ", ")))"
+        let what = change.record.map { $0.summary + which } ?? formerTitle
         return [(change.verb + " " + Text(what.map { $0 + "  " } ?? "") + Text(change.id, .dim)).truncated(to: width)]
     }
 

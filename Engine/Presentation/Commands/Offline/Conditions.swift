@@ -12,9 +12,11 @@ extension Context {
                 throw invocation.misuse(
                     "A condition cannot join two with “or” or “and”. Give --where for each; all must hold.")
             }
-            guard let field = schema.field(condition.name), field.target != nil else { continue }
-            invocation.arguments[index].value =
-                condition.name + condition.comparison.rawValue + (try replacingRows(in: condition.value, of: field))
+            guard let target = schema.field(condition.name)?.target else { continue }
+            let parts = TagList.tags(in: condition.value)
+            let ids = try parts.map { try replacingRow($0, of: target) }
+            guard ids != parts else { continue }
+            invocation.arguments[index].value = condition.name + condition.comparison.rawValue + TagList.text(of: ids)
         }
         return invocation.all(.conditions)
     }

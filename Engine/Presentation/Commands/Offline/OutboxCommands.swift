@@ -4,44 +4,114 @@ import EnginePresentation
 import Presentation
 package import Terminal
 
-/// The commands that list the unsent writes and settle one.
+/// The commands that list the unsent writes and settle them.
 package struct OutboxCommands: CommandGroup {
-    private let number = Parameter.word("N")
+    private let number: Parameter
     private let side = Parameter.word("mine|theirs", required: false)
     private let outbox: Provider<any OutboxUseCase>
 
-    package init(outbox: @escaping Provider<any OutboxUseCase>) { self.outbox = outbox }
+    package init(outbox: @escaping Provider<any OutboxUseCase>) {
+        self.outbox = outbox
+        number = .word("N") { context in
+            let entries = (try? outbox(context.connection.with(.always)).numbers()) ?? []
+            return ["all"] + entries.prefix(1_000).map { String($0.number) }
+        }
+    }
 
     package let topic = "Offline"
 
     package var commands: [Command] {
         [
             Command("outbox", [], "List the writes that the server has not confirmed.") { context in
-                context.show(OutboxView(entries: try await load(try context.useCase(outbox).lines)))
+                context.show(
+                    OutboxView(entries: try await load(try context.useCase(outbox).lines), titles: context.titles))
             },
             Command(
-                "outbox retry", [number], "Send an entry again, with its key unchanged.", example: "outbox retry 1",
-                retryCheck: RetryCheck(checksum: { _ in nil }) { context, _ in await isStillWaiting(context) }
-            ) { context in
-                show(
-                    try await settle(context) { outbox, number async throws(AppError) in try await outbox.retry(number)
-                    }, context)
-            },
-            Command("outbox discard", [number], "Give an entry up.", example: "outbox discard 1", run: discard),
+                "outbox retry", [number], "Send an entry again, with its key unchanged.", detail: several,
+                example: "outbox retry 1",
+                retryCheck: RetryCheck(checksum: { _ in nil }) { context, _ in await isStillWaiting(context) },
+                run: retry),
+            Command(
+                "outbox discard", [number], "Give an entry up.",
+                detail: several + " For several it asks, and a script needs --yes.", example: "outbox discard 1",
+                run: discard),
             Command(
                 "outbox resolve", [number, side], "Settle a conflict.",
-                detail:
-                    "With no side, it shows each clashing field and asks. Your fields that did not clash are kept either way.",
-                example: "outbox resolve 1 mine", run: resolve),
+                detail: several
+                    + " With no side, it shows each clashing field and asks. Your fields that did not clash are kept either way.",
+                example: "outbox resolve all mine", run: resolve),
         ]
     }
 
-    private func discard(_ context: Context) async throws {
-        let gone = try await settle(context) { outbox, number async throws(AppError) in try await outbox.discard(number)
+    private var several: String { "N may be a list or a range, as in 1,4-9, or all." }
+
+    private func retry(_ context: Context) async throws {
+        try await settleEach(context, fitting: { !$0 }) { number in
+            try await settle(context) { outbox async throws(AppError) in try await outbox.retry(number) }
         }
-        let left = try await storedLines(context).map(\.entry.write)
-        let parked = left.count { $0.mine?.references.contains { $0.id == gone.first?.write.base.id } == true }
-        context.show(DiscardView(entries: gone, parked: gone.first?.write.isCreate == true ? parked : 0))
+    }
+
+    /// One entry's failure does not stop the others, unless it would be theirs too.
+    private func settleEach(
+        _ context: Context, fitting: (_ needsSide: Bool) -> Bool, _ work: (Int) async throws -> WriteResult<FieldValues>
+    ) async throws {
+        let choice = try EntryChoice(context[number] ?? "", context)
+        if let number = choice.single { return context.show(view(of: try await work(number), context)) }
+        let numbers = try choice.numbers(among: try context.useCase(outbox).numbers(), fitting: fitting)
+        var settled: [Int] = []
+        var lines: [Text] = []
+        var firstFailure: Failure?
+        for number in numbers {
+            do {
+                lines += view(of: try await work(number), context).lines(width: nil).map {
+                    Text("\(number)  ", .cyan) + $0
+                }
+                settled.append(number)
+            } catch {
+                let failure = Failure(error)
+                // It has left together with an earlier one.
+                if failure.error == .notFound(.outboxEntry(number)) {
+                    settled.append(number)
+                    continue
+                }
+                firstFailure = firstFailure ?? failure
+                guard case .parked = failure.error else {
+                    if case .invalidInput = failure.error { continue } else { break }
+                }
+            }
+        }
+        context.show(SettledView(numbers: settled, outcomes: lines, left: numbers.count - settled.count))
+        // The same line could mean other entries by then.
+        firstFailure?.isFinal = true
+        if let firstFailure { throw firstFailure }
+    }
+
+    private func discard(_ context: Context) async throws {
+        let choice = try EntryChoice(context[number] ?? "", context)
+        let numbers =
+            try choice.single.map { [$0] } ?? choice.numbers(among: try context.useCase(outbox).numbers()) { _ in true }
+        if choice.single == nil, !numbers.isEmpty {
+            let first = try await storedLines(context).lazy.filter { numbers.prefix(15).contains($0.entry.number) }.map(
+                \.entry.write)
+            let preview = WriteRows(writes: Array(first), titles: context.titles).rows.map {
+                ("  " + $0).truncated(to: context.console.width)
+            }
+            guard
+                try await context.agrees(
+                    to: "Give up \(numbers.count.counting("unsent write"))?",
+                    after: preview.screenful(if: false, of: numbers.count))
+            else { return }
+        }
+        var gone: [OutboxEntry] = []
+        // From the last, since a create takes the later writes to its record with it.
+        for number in numbers.reversed() {
+            gone += try await settle(context) { outbox async throws(AppError) in try await outbox.discard(number) }
+        }
+        let created = Set(gone.filter(\.write.isCreate).map(\.write.base.id))
+        let parked = try await storedLines(context).count {
+            $0.entry.write.mine?.references.contains { created.contains($0.id) } == true
+        }
+        context.show(DiscardView(entries: gone.sorted { $0.number < $1.number }, parked: parked))
     }
 
     /// Makes no request.
@@ -50,17 +120,19 @@ package struct OutboxCommands: CommandGroup {
     }
 
     private func resolve(_ context: Context) async throws {
-        let choice =
-            if let side = context[side].flatMap(Merge.Side.init) { (side, [String]()) } else { try await ask(context) }
-        show(
-            try await settle(context) { outbox, number async throws(AppError) in
+        try await settleEach(context, fitting: { $0 }) { number in
+            let choice =
+                if let side = context[side].flatMap(Merge.Side.init) { (side, [String]()) } else {
+                    try await ask(about: number, context)
+                }
+            return try await settle(context) { outbox async throws(AppError) in
                 try await outbox.resolve(number, for: choice.0, except: choice.1)
-            }, context)
+            }
+        }
     }
 
     /// Returns the side, and the clashing fields in which the user takes theirs all the same.
-    private func ask(_ context: Context) async throws -> (Merge.Side, [String]) {
-        let number = try context.number(number) ?? 0
+    private func ask(about number: Int, _ context: Context) async throws -> (Merge.Side, [String]) {
         guard let line = try await context.useCase(outbox).lines().first(where: { $0.entry.number == number }) else {
             throw AppError.notFound(.outboxEntry(number))
         }
@@ -75,7 +147,7 @@ package struct OutboxCommands: CommandGroup {
         default: throw AppError.invalid("entry", .input(.notInConflict))
         }
         guard context.canAsk, let theirs, !clashes.isEmpty else {
-            context.console.notice(OutboxView(entries: [line]).lines(width: nil))
+            context.console.notice(OutboxView(entries: [line], titles: context.titles).lines(width: nil))
             return (try await askSide("Keep mine or theirs?", context), [])
         }
         context.console.notice("“\(write.base.title)” was changed elsewhere.")
@@ -85,7 +157,8 @@ package struct OutboxCommands: CommandGroup {
                 ("was", write.base.fields), ("mine", write.mine ?? write.base.fields), ("theirs", theirs.fields),
             ]
             context.console.notice(
-                [Text(field.name, .bold)] + labelled(sides.map { ("  " + $0, $1.shownText(of: field)) }, width: nil))
+                [Text(field.name, .bold)]
+                    + labelled(sides.map { ("  " + $0, context.titles.text(of: field, in: $1)) }, width: nil))
             if try await askSide("Keep mine or theirs?", context) == .theirs { yielded.append(field.name) }
         }
         return (yielded.count == clashes.count ? .theirs : .mine, yielded)
@@ -102,22 +175,18 @@ package struct OutboxCommands: CommandGroup {
     }
 
     private func settle<Outcome: Sendable>(
-        _ context: Context, _ work: (any OutboxUseCase, Int) async throws(AppError) -> Outcome
-    ) async throws
-        -> Outcome
-    {
-        let number = try context.number(number) ?? 0
+        _ context: Context, _ work: (any OutboxUseCase) async throws(AppError) -> Outcome
+    ) async throws -> Outcome {
         let useCase = try context.useCase(outbox)
         // What was shown as pending may be undone, so it is no base for an edit any more.
         try context.shown().forget(where: \.isPending)
-        return try await load { () async throws(AppError) in try await work(useCase, number) }
+        return try await load { () async throws(AppError) in try await work(useCase) }
     }
 
-    private func show(_ result: WriteResult<FieldValues>, _ context: Context) {
+    private func view(of result: WriteResult<FieldValues>, _ context: Context) -> WriteView {
         if let record = result.record { try? context.shown().note(record) }
-        context.show(
-            WriteView(
-                record: result.record, status: result.status, verb: result.record == nil ? "It is deleted" : "Saved"))
+        return WriteView(
+            record: result.record, status: result.status, verb: result.record == nil ? "It is deleted" : "Saved")
     }
 
     private func isStillWaiting(_ context: Context) async -> Bool {

@@ -5,11 +5,28 @@ import Terminal
 
 struct OutboxView: View {
     let entries: [OutboxLine]
+    var titles = Titles()
 
     func lines(width: Int?) -> [Text] {
-        entries.isEmpty ? ["The outbox is empty."] : entries.flatMap { $0.lines(width: width) }
+        entries.isEmpty ? ["The outbox is empty."] : entries.flatMap { $0.lines(with: titles, width: width) }
     }
     var json: JSON { ["entries": JSON(entries.map(\.json))] }
+}
+
+/// How settling several entries has ended.
+struct SettledView: View {
+    let numbers: [Int]
+    let outcomes: [Text]
+    let left: Int
+
+    func lines(width: Int?) -> [Text] {
+        let rest = left > 0 ? " \(left.grouped) could not be settled." : ""
+        return outcomes.screenful(if: width != nil) + [
+            "Settled \(numbers.count.counting("entry", plural: "entries")).\(rest)"
+        ]
+    }
+
+    var json: JSON { ["settled": JSON(numbers.map { JSON($0) }), "left": JSON(left)] }
 }
 
 struct DiscardView: View {
@@ -18,7 +35,10 @@ struct DiscardView: View {
     let parked: Int
 
     func lines(width: Int?) -> [Text] {
-        entries.map { "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.title)”." }
+        let lines: [Text] = entries.map {
+            "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.title)”."
+        }
+        return lines.isEmpty ? ["No entry is among those."] : lines.screenful(if: width != nil)
     }
     var json: JSON { ["discarded": JSON(entries.map { JSON($0.number) })] }
 
@@ -42,27 +62,29 @@ extension OutboxLine {
         }
     }
 
-    fileprivate func lines(width: Int?) -> [Text] {
+    fileprivate func lines(with titles: Titles, width: Int?) -> [Text] {
         let write = entry.write
         let heading =
             Text("\(entry.number)", .cyan) + "  " + state + .spaces(10 - state.width)
             + "\(write.operation) “\(write.base.title)”" + Text("  " + entry.collection.singular, .dim)
-        let given = input.filter { !$1.isEmpty || !write.isCreate }.map { [$0 + "=" + $1].quoted }.joined(
-            separator: " ")
-        let notes = (given.isEmpty ? [] : [given]) + explanation
+        let given = input(as: titles.text).filter { !$1.isEmpty || !write.isCreate }.map { [$0 + "=" + $1].quoted }
+            .joined(
+                separator: " ")
+        let notes = (given.isEmpty ? [] : [given]) + explanation(with: titles)
         return [heading.truncated(to: width)]
             + notes.flatMap { Text.wrapping($0, to: width.map { $0 - 4 }) }.map { .spaces(4) + $0 }
     }
 
-    private var input: [(String, String)] {
-        entry.write.writtenFields.map { ($0.name, entry.write.mine?.text(of: $0) ?? "") }
+    private func input(as text: (FieldInfo, FieldValues?) -> String) -> [(String, String)] {
+        entry.write.writtenFields.map { ($0.name, text($0, entry.write.mine)) }
             + entry.write.notes.stranded.sorted(by: <).map { ($0, $1) }
     }
 
-    private var explanation: [String] {
+    private func explanation(with titles: Titles) -> [String] {
         let number = entry.number
         let noun = entry.collection.singular
-        let details = entry.problem.map { UserMessage($0).details.map { "\($0.field): \($0.text)" } } ?? []
+        let details =
+            entry.problem.map { UserMessage(titles.naming($0)).details.map { "\($0.field): \($0.text)" } } ?? []
         if let misfit = entry.write.misfit {
             let correct =
                 entry.state == .unknown
@@ -89,6 +111,12 @@ extension OutboxLine {
                 }
                 + [first + "outbox resolve \(number) mine sends it again."]
         case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]
+        case .rejected(.custom(let code)):
+            let message = UserMessage(.custom(code))
+            return [
+                "\(message.text) \(message.advice)",
+                "Then use outbox retry \(number), or else outbox discard \(number).",
+            ]
         case .rejected(let error):
             let correct =
                 entry.write.isDelete
@@ -114,7 +142,8 @@ extension OutboxLine {
         let theirs: AnyRecord? = if case .conflict(let theirs) = entry.state { theirs } else { nil }
         return [
             "number": JSON(entry.number), "state": JSON(state.plain), "operation": JSON(entry.write.operation),
-            "item_id": JSON(entry.write.base.id), "input": JSON(members: input.map { ($0, JSON($1)) }),
+            "item_id": JSON(entry.write.base.id),
+            "input": JSON(members: input { $1?.text(of: $0) ?? "" }.map { ($0, JSON($1)) }),
             "base": entry.write.isCreate ? .null : RecordView(record: entry.write.base).json,
             "theirs": theirs.map { RecordView(record: $0).json } ?? .null, "parked": JSON(isParked),
             "error": (entry.problem ?? waitsFor?.holdUp).map { Failure(UserMessage($0)).body } ?? .null,
@@ -127,5 +156,4 @@ extension OutboxLine {
 extension Write {
     var operation: String { isCreate ? "add" : isEdit ? action ?? "edit" : "delete" }
 
-    var summary: String { (["\(operation) “\(base.title)”"] + changes).joined(separator: " · ") }
 }

@@ -74,7 +74,7 @@ package struct SyncCommands: CommandGroup {
                 outage: outage, isWorkingOffline: context.has(.offline)))
     }
 
-    package func amend(_ failure: inout Failure) {
+    package func amend(_ failure: inout Failure, _ context: Context) {
         guard let message = failure.message, failure.advice == message.advice else { return }
         switch message.recovery {
         case .checkConnection: failure.advice = "Check that it is running, or work with --offline."

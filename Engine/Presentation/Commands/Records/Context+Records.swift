@@ -9,10 +9,23 @@ extension Parameter {
     static let all = option("--all")
 
     /// The options that choose and shape the rows of a list or an export.
-    static func selecting(_ schema: Schema) -> [Parameter] {
+    static func selecting(_ schema: Schema, knowing records: RecordNames? = nil) -> [Parameter] {
         let names = schema.fields.map(\.name)
         return [
-            option("--where", "CONDITION", repeats: true) { _ in schema.filterableFields.map(\.name) },
+            option("--where", "CONDITION", repeats: true) { context in
+                guard let typed = Condition(context.typedValue), let field = schema.field(typed.name) else {
+                    return schema.filterableFields.map { $0.name + "=" }
+                }
+                // A condition may list several choices or records.
+                let start = typed.name + typed.comparison.rawValue
+                let listed = String(
+                    typed.value.prefix(
+                        upTo: typed.value.lastIndex(of: ",").map(typed.value.index(after:)) ?? typed.value.startIndex))
+                context.typedValue = String(typed.value.dropFirst(listed.count))
+                return (records?.suggestions(for: field, in: schema, context) ?? field.choices ?? []).map {
+                    start + listed + $0
+                }
+            },
             option("--columns", "A,B") { $0.continuingList(with: names) },
         ]
     }

@@ -9,11 +9,11 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
     /// Draws more below a record, such as its picture.
     package typealias AfterShow = @MainActor (Snapshot<Record<Fields>>, Context) async throws -> Void
 
-    /// Gives `edit` or `delete` more that it can do.
-    package typealias Extending = @MainActor (Command, RecordCommands) -> Command
+    /// Lets a command that writes one record take many. With `setting`, it is an edit that always sets those values.
+    package typealias Extending = @MainActor (Command, RecordCommands, _ setting: RecordInput?) -> Command
 
     package var afterShow: AfterShow?
-    package var extendingWrites: Extending = { command, _ in command }
+    package var extendingWrites: Extending = { command, _, _ in command }
     let records: Provider<any RecordUseCase<Fields>>
     let marks: Provider<ExportMarks>
     let names: RecordNames
@@ -66,10 +66,12 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
         }
         let listDetail =
             "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending, and a comma between several. "
-            + "A condition is a field, one of = != < <= > >= or ~ for contains, and a value: price<20."
+            + "A condition is a field, one of = != < <= > >= or ~ for contains, and a value, as in \(schema.sampleCondition). "
+            + "A choice or a reference may list several, with commas."
         return [
             Command(
-                "\(many) list", [.page, .perPage, .all] + filters.map(\.option) + [sort] + Parameter.selecting(schema),
+                "\(many) list",
+                [.page, .perPage, .all] + filters.map(\.option) + [sort] + Parameter.selecting(schema, knowing: names),
                 "List \(many).",
                 detail: listDetail,
                 example: "\(many) list --sort -\(orders[0])", run: list),
@@ -86,12 +88,12 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
                     "\(many) edit", [id] + fields + [.editor], "Change \(one).",
                     detail: "An empty value clears a field that can be empty. --editor opens it in EDITOR.",
                     example: "\(many) edit @1 " + sample(Array(schema.editableFields.prefix(1))),
-                    retryCheck: retryCheck, run: edit), self),
+                    retryCheck: retryCheck, run: edit), self, nil),
             extendingWrites(
                 Command(
                     "\(many) delete", [id], "Delete \(one).",
                     detail: "It asks on a terminal, and needs --yes elsewhere.",
-                    example: "\(many) delete @1", retryCheck: retryCheck, run: delete), self),
+                    example: "\(many) delete @1", retryCheck: retryCheck, run: delete), self, nil),
         ]
     }
 
@@ -149,6 +151,15 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
             input.filters[field.filterName ?? ""] = try names.value(option, of: field, context)
         }
         try await list(input, context)
+    }
+}
+
+extension Schema {
+    /// A condition on one of its own fields, for help.
+    var sampleCondition: String {
+        if let field = fields.first(where: \.kind.isNumber) { return field.name + "<20" }
+        let field = fields.first { $0.choices != nil } ?? fields[0]
+        return field.name + "=" + field.kind.example(for: field.name)
     }
 }
 

@@ -48,7 +48,7 @@ package struct RecordNames {
         try? await context.useCase(lookup).cost(ofDeleting: record)
     }
 
-    private func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
+    func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
         if case let id = try context.replacingRow(text, of: collection), id != text { return id }
         guard context.shell.mode != .oneShot, try context.shown()[text, in: collection] == nil else { return text }
         return try await context.useCase(lookup).id(of: text, in: collection)

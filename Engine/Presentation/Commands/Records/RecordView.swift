@@ -66,8 +66,11 @@ struct WriteView: View {
     var marks: ExportMarks?
     /// For an edit, which is shown as old and new.
     var write: Write?
+    var titles = Titles()
 
-    func lines(width: Int?) -> [Text] { outcome + (write?.changes ?? []).map { Text("  " + $0).truncated(to: width) } }
+    func lines(width: Int?) -> [Text] {
+        outcome + (write?.changes(with: titles) ?? []).map { Text("  " + $0).truncated(to: width) }
+    }
 
     private var outcome: [Text] {
         let name = (record ?? deleted).map { " “\($0.title)”" } ?? ""
@@ -93,11 +96,11 @@ struct WriteView: View {
 
 extension Write {
     /// For an edit, each field as `price: 10.00 → 11.00`.
-    var changes: [String] {
+    func changes(with titles: Titles) -> [String] {
         isCreate
             ? []
             : writtenFields.map {
-                change(of: $0.name, from: base.fields.shownText(of: $0), to: mine?.shownText(of: $0) ?? "")
+                change(of: $0.name, from: titles.text(of: $0, in: base.fields), to: titles.text(of: $0, in: mine))
             }
     }
 }

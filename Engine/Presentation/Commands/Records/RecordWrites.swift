@@ -61,7 +61,7 @@ extension RecordCommands {
         context.show(
             WriteView(
                 record: result.record?.erased, status: result.status, verb: verb, deleted: deleted,
-                marks: try marks(context.connection), write: result.write))
+                marks: try marks(context.connection), write: result.write, titles: context.titles))
     }
 
     /// Keeps `retry` from undoing a later change to the record.

@@ -12,6 +12,8 @@ package protocol CollectionCommands: CommandGroup {
 extension CollectionCommands {
     package var schema: Schema { Fields.schema }
 
+    fileprivate var selecting: [Parameter] { Parameter.selecting(schema, knowing: standard.names) }
+
     fileprivate func search(_ input: ListInput, _ context: Context) async throws {
         try await standard.list(input, context)
     }
@@ -44,7 +46,7 @@ package struct SearchCommands: CommandGroup {
         return [
             Command(
                 "search",
-                [.searchText, .page, .perPage, .all, collection] + Parameter.selecting(collections[0].schema),
+                [.searchText, .page, .perPage, .all, collection] + collections[0].selecting,
                 "Find text in any text field or tag.",
                 detail: "The match is literal, and ignores case." + live, example: "search green tea", run: search)
         ] + Command.paging(suggesting: "\(collections[0].schema.name.plural) list")

@@ -8,7 +8,7 @@ extension FileFault: Worded {
             "This line is not \(encoding) text. Name the file's encoding, as in --encoding windows-1252 or --encoding utf-16."
         case .unknownEncoding(let name): "No encoding is named \(name). Try windows-1252, latin1 or utf-16."
         case .noHeader:
-            "No header was found. One of the first 50 rows must name two columns, such as name and price. Name other headings as in --map name=Title. For JSON, give --format."
+            "No header was found. One of the first 50 rows must name two of the collection's fields. Name other headings with --map FIELD=COLUMN. For JSON, give --format."
         case .repeatedColumn: "The column appears twice."
         case .missingColumn:
             "The file has no such column. Name one with --map FIELD=COLUMN, or give every row one value with --set FIELD=VALUE."

@@ -13,6 +13,14 @@ extension InputFault: Worded {
             "Use a number under a billion in size, with at most \(places.counting("decimal"))."
         case .ambiguousComma(let text):
             "\(text) is ambiguous: its comma could set off thousands or decimals. Leave it out, or write a point."
+        case .valueNotKnown: "Its present value is not stored on this machine yet. Run sync first."
+        case .sharedName(let count, let candidates):
+            "\(count.grouped) records have that name. Use an id: \(candidates.joined(separator: "; "))"
+                + (count > candidates.count ? "; and more." : ".")
+        case .badSQL(let message): "SQLite says: \(message)."
+        case .notAQuery: "Give one SELECT, which reads only the views that sql alone lists."
+        case .queryTooLarge:
+            "The query is over a limit: 5,000,000 rows, 1 GB of results or of memory, or 4 MB in one value."
         case .readOnly: "Only the server sets it."
         case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
 

@@ -18,12 +18,11 @@ package struct OrderCommands: CollectionCommands {
     package var topic: String { standard.topic }
 
     package var commands: [Command] {
-        standard.commands + [
-            Command(
-                "orders ship", [standard.id], "Ship a paid order.",
-                detail: "After that its item and quantity cannot change.",
-                example: "orders ship @1", retryCheck: standard.retryCheck, run: ship)
-        ]
+        let one = Command(
+            "orders ship", [standard.id], "Ship a paid order.",
+            detail: "After that its item and quantity cannot change.",
+            example: "orders ship @1", retryCheck: standard.retryCheck, run: ship)
+        return standard.commands + [standard.extendingWrites(one, standard, ["status": OrderStatus.shipped.rawValue])]
     }
 
     private func ship(_ context: Context) async throws {

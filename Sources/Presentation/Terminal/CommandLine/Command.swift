@@ -24,7 +24,7 @@ public struct Command {
         self.parameters = parameters
         self.summary = summary
         self.detail = detail
-        self.example = example ?? name
+        self.example = example ?? ([name] + parameters.filter(\.isRequired).map(\.synopsis)).joined(separator: " ")
         self.mayHoldSecret = mayHoldSecret
         self.retryCheck = retryCheck
         self.run = run

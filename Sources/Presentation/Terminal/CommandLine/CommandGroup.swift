@@ -10,7 +10,7 @@ public protocol CommandGroup {
     /// Options that it adds to every command. There are none by default.
     var globalOptions: [Parameter] { get }
     /// Lets it give better advice with any command's failure. It does nothing by default.
-    func amend(_ failure: inout Failure)
+    func amend(_ failure: inout Failure, _ context: Context)
     /// The hooks below are called only in the interactive shell, and do nothing by default.
     func shellDidStart(_ context: Context)
     func willPrompt(_ context: Context)
@@ -25,7 +25,7 @@ extension CommandGroup {
     public var globalOptions: [Parameter] { [] }
 
     /// Does nothing.
-    public func amend(_ failure: inout Failure) {}
+    public func amend(_ failure: inout Failure, _ context: Context) {}
     /// Does nothing.
     public func shellDidStart(_ context: Context) {}
     /// Does nothing.

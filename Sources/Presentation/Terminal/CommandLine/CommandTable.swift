@@ -44,6 +44,10 @@ struct CommandTable {
             throw Failure("There is no command “\(words[0])”.\(byVerb ?? names.suggestion(for: words[0]))", "See help.")
         }
         if wantsHelp, words.count == 1 { return first }
+        // As in `orders export`, which is the engine's `export --collection orders`.
+        if let other = command(matching: Array(words.dropFirst())), other.parameters.contains(.option("--collection")) {
+            throw Failure("\(other.name) is a command by itself.", "Write \(other.name) --collection \(words[0]).")
+        }
         let verbs = family.compactMap { $0.words.dropFirst().first }
         let hint = words.count > 1 ? family.map(\.name).suggestion(for: words.joined(separator: " ")) : ""
         throw Failure("\(words[0]) needs one of: \(verbs.joined(separator: ", ")).\(hint)", "See help \(words[0]).")

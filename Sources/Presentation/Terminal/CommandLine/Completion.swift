@@ -28,13 +28,20 @@ struct Completer {
         }.sorted()
         guard let first = choices.first else { return Completion(choices: [], insertion: "") }
 
-        let shared = choices.reduce(first) { String(zip($0, $1).prefix(while: ==).map(\.0)) }.dropFirst(partial.count)
+        let shared = choices.sharedStart.dropFirst(partial.count)
         let escaped = shared.map { character in
             if quote == "'" { return character == "'" ? "'\\''" : String(character) }
             return (quote.isEmpty ? " '\"\\#<>|&" : "\"\\").contains(character) ? "\\\(character)" : String(character)
         }
-        let isWhole = choices.count == 1 && !first.hasSuffix("=") && !first.hasSuffix("/")
+        let isWhole = choices.count == 1 && !"=/ ".contains(first.last ?? " ")
         return Completion(choices: choices, insertion: escaped.joined() + (isWhole ? quote + " " : ""))
+    }
+
+    /// For the answer to a question, which is one value with no quotes.
+    func complete(answer: String, for parameter: Parameter) -> Completion {
+        let choices = Set(values(of: parameter, answer)).filter { $0.hasPrefix(answer) && Text($0).plain == $0 }
+            .sorted()
+        return Completion(choices: choices, insertion: String(choices.sharedStart.dropFirst(answer.count)))
     }
 
     private func candidates(after words: [String], partial: String) -> [String] {
@@ -89,4 +96,8 @@ struct Completer {
             typed + $0 + (access(folder + $0 + "/", F_OK) == 0 ? "/" : "")
         }
     }
+}
+
+extension [String] {
+    fileprivate var sharedStart: String { reduce(first ?? "") { String(zip($0, $1).prefix(while: ==).map(\.0)) } }
 }

@@ -9,7 +9,7 @@ struct ShellCommands: CommandGroup {
     var commands: [Command] {
         [
             Command(
-                "help", [Self.commandName], "List the commands, or explain one.", example: "help login",
+                "help", [Self.commandName], "List the commands, or explain one or a topic.", example: "help login",
                 run: Self.help),
             Command("manual", [], "Print the man page.") {
                 $0.show(ManualView(name: $0.shell.host.name, version: $0.shell.host.version, table: $0.shell.table))
@@ -30,6 +30,10 @@ struct ShellCommands: CommandGroup {
         let words = own ?? context.invocation.all(commandName)
         guard !words.isEmpty else { return context.show(HelpView(program: context.shell.host.program, table: table)) }
         let family = table.commands.filter { $0.words.starts(with: words) }
+        let topic = words[0].lowercased()
+        if family.isEmpty, (table.topics.map { $0.name.lowercased() } + ["options", "all"]).contains(topic) {
+            return context.show(HelpView(program: context.shell.host.program, table: table, chosen: [topic]))
+        }
         context.show(CommandHelpView(commands: family.isEmpty ? [try table.command(named: words)] : family))
     }
 

@@ -42,6 +42,7 @@ package final class LineEditor: @unchecked Sendable {
         _ = TerminalLocale.prepared
         self.keyboard = keyboard
         self.hooks = hooks
+        isCommandLine = history != nil
         self.inColour = inColour
         pending = Mutex((Surroundings(prompt: prompt), false))
         editor = el_init(ProcessInfo.processInfo.processName, streams.input, streams.output, streams.output)
@@ -71,7 +72,7 @@ package final class LineEditor: @unchecked Sendable {
         keyboard.wake()
     }
 
-    var isCommandLine: Bool { hooks.complete != nil }
+    let isCommandLine: Bool
     var currentPrompt: Text { pending.value.surroundings.prompt }
 
     /// Lines that came too late to be printed above the prompt.

@@ -19,6 +19,12 @@ extension Terminal {
         await read(with: makeEditor(prompt: prompt), startingWith: text)
     }
 
+    package func ask(_ prompt: Text, offering text: String, complete: @escaping @Sendable (String) -> Completion) async
+        -> Input
+    {
+        await read(with: makeEditor(prompt: prompt, hooks: .init(complete: complete)), startingWith: text)
+    }
+
     /// Setting libedit up touches the terminal's modes, so they are saved first. `read(with:)` puts them back.
     package func makeEditor(prompt: Text, history: CommandHistory? = nil, hooks: LineEditor.Hooks = .init())
         -> LineEditor

@@ -1,16 +1,32 @@
-/// Every command, by topic.
+/// The topics, each with the first words of its commands. With `chosen`, each command of those topics in a line.
 struct HelpView: View {
     let program: String
     let table: CommandTable
+    var chosen: [String]?
 
     func lines(width: Int?) -> [Text] {
-        let topics = table.topics.flatMap { topic in
-            [Text(""), Text(topic.name, .bold)]
-                + labelled(topic.commands.map { ("  " + $0.name.padded(to: 15), $0.summary) }, width: width)
+        guard let chosen else { return overview(width: width) }
+        let topics =
+            table.topics.map { ($0.name, $0.commands.map { ($0.name.padded(to: 15), $0.summary) }) }
+            + [("Options", table.options.map { ($0.synopsis, $0.summary) })]
+        return topics.filter { chosen.contains($0.0.lowercased()) || chosen == ["all"] }.flatMap { name, rows in
+            [Text(name, .bold)] + labelled(rows.map { ("  " + $0, $1) }, width: width) + [""]
+        } + Text.wrapping("help COMMAND shows its arguments and an example.", to: width)
+    }
+
+    private func overview(width: Int?) -> [Text] {
+        let topics = table.topics.map { topic -> (String, String?) in
+            var families: [(name: String, verbs: [String])] = []
+            for command in topic.commands {
+                let place = families.firstIndex { $0.name == command.words[0] } ?? families.count
+                if place == families.count { families.append((command.words[0], [])) }
+                families[place].verbs += command.words.dropFirst()
+            }
+            let names = families.map { $1.isEmpty ? $0 : "\($0) \($1.joined(separator: "|"))" }
+            return ("  " + topic.name, names.joined(separator: ", "))
         }
-        return ["Usage: \(program) [OPTIONS] [COMMAND]"] + topics + ["", Text("Options", .bold)]
-            + labelled(table.options.map { ("  " + $0.synopsis, $0.summary) }, width: width)
-            + [""] + Text.wrapping("help COMMAND shows its arguments and an example.", to: width)
+        return ["Usage: \(program) [OPTIONS] [COMMAND]", ""] + labelled(topics, width: width) + [""]
+            + Text.wrapping("help COMMAND or help TOPIC says more. So do help options and help all.", to: width)
     }
 
     var json: JSON {

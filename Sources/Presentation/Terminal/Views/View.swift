@@ -1,3 +1,5 @@
+import Presentation
+
 /// A pure function from state to text or JSON.
 public protocol View {
     /// `width` is nil when the output is no terminal, and then nothing is cut or wrapped.
@@ -38,5 +40,16 @@ public func labelled(_ pairs: [(label: String, value: String?)], width: Int?) ->
         (value.map { Text.wrapping($0, to: width.map { $0 - indent }) } ?? []).enumerated().map { index, line in
             (index == 0 ? Text(label, .dim) + .spaces(indent - label.displayWidth) : .spaces(indent)) + line
         }
+    }
+}
+
+extension [Text] {
+    /// For a person, the first rows of a long list, and a count of the rest. These may be only some of `total`.
+    package func screenful(if isForPerson: Bool, of total: Int? = nil) -> [Text] {
+        let total = total ?? count
+        let shown = prefix(isForPerson && total > 16 ? 15 : count)
+        let all =
+            shown.count < count ? "; --json has " + (count < total ? "the first \(count.grouped)" : "them all") : ""
+        return shown + (total > shown.count ? [Text("  and \((total - shown.count).grouped) more\(all)", .dim)] : [])
     }
 }

@@ -26,6 +26,19 @@ struct ActionTests {
         #expect(await device.server.items.map { [$0.fields.name] + $0.fields.tags } == [["Good", "stocked"]])
     }
 
+    @Test func anActionThatCountsIsNotTakenForSomeoneElsesAndIsGivenUpWhole() async throws {
+        let lamp = try await device.addItem("Lamp")
+        let raise = RecordAction<ItemFields>("raise") {
+            ($0.price, $0.tags) = (Price(cents: $0.price.cents + 100)!, ["raised"])
+        }
+        _ = try await device.offline.perform(raise, on: lamp.id, shown: lamp)
+        await device.server.put(lamp.changed { $0.price = Price(cents: 200)! })
+        #expect(try await device.sync().left == 1)
+        let entry = try #require(try device.outbox.numbers().first)
+        #expect(try await device.outbox.resolve(entry.number, for: .theirs).status == .unchanged)
+        #expect(await device.server.items.map(\.fields.tags) == [[]])
+    }
+
     @Test func anActionIsStillOneAfterAMerge() async throws {
         let lamp = try await device.addItem("Lamp")
         _ = try await device.offline.perform(stock, on: lamp.id, shown: lamp)

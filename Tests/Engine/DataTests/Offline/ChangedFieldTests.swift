@@ -50,6 +50,20 @@ struct ChangedFieldTests {
         static let schema = Schema(Self.self)
     }
 
+    private struct Long: RecordFields {
+        var story = ""
+        static let fields: [Field<Self>] = [Field("story", \.story, .longText)]
+        static let collection = CollectionName("tale", plural: "tales")
+        static let schema = Schema(Self.self)
+    }
+
+    private struct Short: RecordFields {
+        var story = ""
+        static let fields: [Field<Self>] = [Field("story", \.story)]
+        static let collection = Long.collection
+        static let schema = Schema(Self.self)
+    }
+
     let folder = TemporaryFolder()
     let server = FakeServer()
 
@@ -101,6 +115,25 @@ struct ChangedFieldTests {
         #expect(try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [.rejected(misfit), .queued])
         let saved = try await DefaultOutboxUseCase(engine: engine).resolve(1, for: .theirs)
         #expect(saved.record.map(Record<Later>.init)?.fields.details == "Fragile")
+    }
+
+    @Test func aLongTextCanBecomeAShortOne() throws {
+        _ = try open(Long.schema).outbox.enqueue(.creating(FieldValues(Long(story: "Once"))), key: "m")
+        let later = open(Short.schema)
+        try later.copies[0].apply([.upsert(Record.sample("1", Short(story: "Twice")).erased)])
+        let entry = try #require(try later.outbox.entry(3))
+        #expect(entry.state == .queued && entry.write.mine == FieldValues(Short(story: "Once")))
+    }
+
+    @Test func anEditThatIsOlderThanAFieldIsBasedAnewBeforeItIsSent() async throws {
+        let engine = engine(Later.schema)
+        let theirs = Record.sample("1", Later(name: "Old", details: "Stays", colour: "blue")).erased
+        await server.put(.upsert(theirs), in: Later.collection)
+        _ = try await DefaultOutboxUseCase(engine: engine).retry(2)
+        #expect(
+            await server.applied.last?.after?.fields
+                == FieldValues(Later(name: "Mine", details: "Stays", colour: "blue")))
+        #expect(try engine.outbox.entry(2) == nil)
     }
 
     @Test func aRetypedValueIsCorrectedInPlace() async throws {

@@ -40,7 +40,8 @@ struct ReferenceTests {
     @Test func whatIsNeitherAnIDNorOneRecordsNameIsInvalid() async throws {
         try await device.addItem("Tea")
         for (text, reason) in [
-            ("Hat", ValidationError.input(.noSuchRecord("Hat"))), ("Tea", .sharedValue(byRecords: 2)),
+            ("Hat", ValidationError.input(.noSuchRecord("Hat"))),
+            ("Tea", .input(.sharedName(count: 2, candidates: ["2 (1.00 · other)", "3 (1.00 · other)"]))),
         ] {
             await #expect(throws: AppError.invalid("item", reason)) { try await device.addOrder("Cy", of: text) }
             await #expect(throws: AppError.invalid("item", reason)) {

@@ -54,7 +54,10 @@ struct WatchUseCaseTests {
         try await eventually { events.value.contains(.live) }
         await change()
         var reported: Set<String> {
-            Set(events.value.compactMap { if case .change(let change, _) = $0 { change.id } else { nil } })
+            Set(
+                events.value.flatMap { event -> [String] in
+                    if case .changes(let all, _) = event { all.map(\.change.id) } else { [] }
+                })
         }
         try await eventually {
             clock.advance(by: .seconds(10))
@@ -90,7 +93,9 @@ struct WatchUseCaseTests {
         let watching = Task {
             try await watcher.watch { event in
                 let word =
-                    if case .change(let change, _) = event { change.id } else { event == .live ? "live" : "down" }
+                    if case .changes(let all, _) = event {
+                        all.map { $0.change.id + ($0.formerTitle.map { " was " + $0 } ?? "") }.joined()
+                    } else { event == .live ? "live" : "down" }
                 events.update { $0.append(word) }
             }
         }
@@ -109,6 +114,6 @@ struct WatchUseCaseTests {
         await device.server.put(.delete(id: "before"))
         await device.server.setDown(false)
         try await wait(for: 5)
-        #expect(events.value == ["live", "a", "down", "live", "before"])
+        #expect(events.value == ["live", "a", "down", "live", "before was Lamp"])
     }
 }

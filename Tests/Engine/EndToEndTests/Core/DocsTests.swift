@@ -141,7 +141,7 @@ struct DocsTests {
     }
 
     /// A block of Swift that begins with a file's path quotes that file. A line with only `…` stands for what is left out.
-    @Test(arguments: ["docs/architecture.md", "docs/adapting.md", "docs/testing.md"])
+    @Test(arguments: ["docs/architecture.md", "docs/adapting.md", "docs/swiftui.md", "docs/testing.md"])
     func eachExcerptIsInTheSource(page: String) throws {
         let excerpts = try Project.read(page).matches(of: /```swift\n *\/\/ (\S+\.swift)\n((?:.*\n)*?) *```/)
         #expect(!excerpts.isEmpty)
@@ -156,7 +156,7 @@ struct DocsTests {
     @Test func noDocNamesAFileOrATypeThatIsGone() throws {
         let folders = [
             "Sources", "Engine", "Support", "Tests", "Plugins", "Examples/embedding/Sources",
-            "Examples/tracker/Sources", "Examples/tracker/Tests", "Benchmarks/Sources",
+            "Examples/tracker/Sources", "Examples/ios/Sources", "Examples/tracker/Tests", "Benchmarks/Sources",
             "docs",
         ]
         let files = try folders.flatMap { folder in

@@ -12,7 +12,7 @@ struct ServerTests {
         try await machine.succeed("server use work")
         #expect(try await machine.run("whoami").status == 4)
         try await machine.succeed("login demo@example.com --password-stdin", input: "demo-password")
-        #expect(try await machine.succeed("server check").ranges(of: "ok ").count == 11)
+        #expect(try await machine.succeed("server check").ranges(of: "ok ").count == 12)
         _ = try await machine.add("name=Unsent price=1 --offline")
         #expect(try await machine.json("whoami --server demo")["name"] as? String == "Me")
         #expect(try await machine.run("--json server remove work").failure == "7 conflict")

@@ -51,7 +51,21 @@ public struct Condition {
             guard !members.isEmpty else { throw .required }
             return members.map { filter(.text($0)) }
         }
-        if field.kind == .dateTime, let day = LocalTime().day(value) { return [dayFilter(on: field, during: day)] }
+        if field.kind == .dateTime, let day = LocalTime().day(value) { return [spanFilter(on: field, during: day)] }
+        // Times are shown to the second, so one that is typed so means that whole second.
+        if field.kind == .dateTime, !value.contains(".") {
+            let moment = try LocalTime().moment(typed: value)
+            return [spanFilter(on: field, during: moment..<moment.adding(seconds: 1))]
+        }
+        // Whether a comma is part of a name is for the records to say.
+        if field.target != nil { return [filter(.text(value))] }
+        if let choices = field.choices, !choices.contains(where: { $0.lowercased() == value.lowercased() }) {
+            let values = try TagList.tags(in: value).map { text throws(ValidationError) in
+                try field.kind.value(typed: text, maximum: 0, range: 0...0)
+            }
+            guard let first = values.first else { throw .required }
+            return [Filter(field: field, comparison: comparison, value: first, alternatives: Array(values.dropFirst()))]
+        }
         if field.isCustom, let reader = field.reader { return [filter(try reader(value))] }
         // As in `quantity>0`, a bound need not be a value that the field could hold.
         return [
@@ -59,8 +73,8 @@ public struct Condition {
         ]
     }
 
-    /// A bare date means that whole day.
-    private func dayFilter(on field: FieldInfo, during day: Range<Timestamp>) -> Filter {
+    /// For a value that stands for a span of time, as a bare date does for that whole day.
+    private func spanFilter(on field: FieldInfo, during day: Range<Timestamp>) -> Filter {
         let (start, end) = (day.lowerBound.microseconds, day.upperBound.microseconds)
         return switch comparison {
         case .less, .atLeast: Filter(field: field, comparison: comparison, value: .number(start))

@@ -1,0 +1,107 @@
+import DataLayer
+package import Domain
+package import EngineDomain
+import EngineInfrastructure
+import Foundation
+import Infrastructure
+
+/// Runs a user's query on a connection of its own.
+package struct SQLiteViews: SQLViews {
+    private static let mostRows = 5_000_000
+    private static let mostBytes = 1 << 30
+
+    private let account: AccountDatabase
+    private let marks: ExportMarks
+
+    package init(_ account: AccountDatabase, marks: ExportMarks) {
+        self.account = account
+        self.marks = marks
+    }
+
+    package var views: [(name: String, columns: [String])] {
+        account.tables.map { ($0.schema.name.plural, $0.viewColumns(marks).map(\.name)) }
+    }
+
+    package func check(_ sql: String) throws(AppError) -> Set<String> { try query(sql).viewsRead }
+
+    package func run(_ sql: String, to output: SQLOutput) throws(AppError) {
+        let query = try query(sql)
+        switch output {
+        case .rows(let show): try forEachPage(of: query) { show(query.columns, $0) }
+        case .csv:
+            let file = ReplacingFile(standardOutput: "standard output")
+            var bytes: [UInt8] = []
+            CSVWriter.append(
+                query.columns.map { SpreadsheetCell.guarding($0) }, delimiter: UInt8(ascii: ","), to: &bytes)
+            try forEachPage(of: query) { rows throws(AppError) in
+                for row in rows { CSVWriter.append(row.map(\.inCSV), delimiter: UInt8(ascii: ","), to: &bytes) }
+                let safe = isatty(STDOUT_FILENO) == 1 ? LocalRecordFiles.withoutControls(bytes) : bytes
+                try storing { () throws(StorageError) in try file.write(safe) }
+                bytes = []
+            }
+            try storing(file.commit)
+        }
+    }
+
+    private func query(_ sql: String) throws(AppError) -> GuardedQuery {
+        let selects = account.tables.map { table in
+            let columns = table.viewColumns(marks).map { #"\#($1) AS "\#($0)""# }.joined(separator: ", ")
+            return (table.schema.name.plural, "SELECT \(columns) FROM main.\(table.name) WHERE NOT hidden")
+        }
+        let database = try account.newConnection()
+        do {
+            return try GuardedQuery(sql, on: database, views: Dictionary(uniqueKeysWithValues: selects))
+        } catch {
+            throw error.mapped
+        }
+    }
+
+    /// `body` gets up to a thousand rows at a time, and at least one call.
+    private func forEachPage(of query: GuardedQuery, _ body: ([[SQLCell]]) throws(AppError) -> Void) throws(AppError) {
+        var page: [[SQLCell]] = []
+        var (count, bytes, bytesShown) = (0, 0, 0)
+        func next() throws(AppError) -> [SQLCell]? {
+            do { return try query.next()?.map(SQLCell.init) } catch { throw error.mapped }
+        }
+        while let row = try next() {
+            count += 1
+            bytes += row.reduce(0) { $0 + $1.text.utf8.count + 1 }
+            guard count <= Self.mostRows, bytes <= Self.mostBytes else { throw GuardedQuery.Failure.tooLarge.mapped }
+            page.append(row)
+            guard page.count == 1_000 || bytes - bytesShown > 1 << 20 else { continue }
+            try body(page)
+            (page, bytesShown) = ([], bytes)
+        }
+        if !page.isEmpty || count == 0 { try body(page) }
+    }
+}
+
+extension GuardedQuery.Failure {
+    fileprivate var mapped: AppError {
+        switch self {
+        case .malformed(let message): .invalid("sql", .input(.badSQL(message)))
+        case .forbidden: .invalid("sql", .input(.notAQuery))
+        case .tooLarge: .invalid("sql", .input(.queryTooLarge))
+        case .cancelled: .cancelled
+        case .storage(let error): error.mapped
+        }
+    }
+}
+
+extension SQLCell {
+    fileprivate init(_ cell: GuardedQuery.Cell) {
+        switch cell {
+        case .null: self = .null
+        case .text(let text): self = .text(text)
+        case .integer(let number): self = .number(String(number))
+        case .real(let number) where !number.isFinite: self = .text(String(number))
+        case .real(let number):
+            // What differs from a decimal only by the rounding of binary numbers is that decimal.
+            let decimal = (number * 1e6).rounded() / 1e6
+            let isDecimal = decimal != 0 && abs(number) < 9e9 && abs(decimal - number) <= max(1e-9, 4 * number.ulp)
+            self = .number(String(isDecimal ? decimal : number))
+        }
+    }
+
+    fileprivate var inCSV: String { if case .text(let text) = self { SpreadsheetCell.guarding(text) } else { text } }
+}

@@ -1,0 +1,76 @@
+public import Domain
+
+/// One value in the answer to a query.
+public enum SQLCell: Equatable, Sendable {
+    case null
+    /// As JSON would write it.
+    case number(String)
+    case text(String)
+
+    /// Empty for null.
+    public var text: String {
+        switch self {
+        case .null: ""
+        case .number(let text), .text(let text): text
+        }
+    }
+}
+
+/// Where the answer to a query goes.
+public enum SQLOutput: Sendable {
+    /// It is called at least once, with the columns' names and the next rows.
+    case rows(@Sendable (_ columns: [String], _ rows: [[SQLCell]]) -> Void)
+    /// CSV on standard output, with each cell kept from being a spreadsheet's formula.
+    case csv
+}
+
+/// The stored copies as views, one for each collection, with the unsent writes on top.
+package protocol SQLViews: Sendable {
+    var views: [(name: String, columns: [String])] { get }
+
+    /// - Returns: The names of the views that a query reads.
+    /// - Throws: `invalidInput` for anything but one SELECT on them.
+    func check(_ sql: String) throws(AppError) -> Set<String>
+
+    /// - Throws: What `check` does, `invalidInput` past a limit, `cancelled` or `storage`.
+    func run(_ sql: String, to output: SQLOutput) throws(AppError)
+}
+
+/// Answers questions in SQL, from the stored copy.
+public protocol SQLUseCase: Sendable {
+    /// Each collection's view, whose columns are the keys of its records' JSON.
+    var views: [(name: String, columns: [String])] { get }
+
+    /// Brings the copies that the query reads up to date, and runs it.
+    /// - Returns: Where the answer has come from.
+    /// - Throws: `invalidInput` for anything but one SELECT on the views, or past a limit; `cancelled`, or an outage.
+    func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> Source
+}
+
+/// An answer from part of a collection would be wrong, so each copy must be complete.
+package struct DefaultSQLUseCase: SQLUseCase {
+    private let engine: SyncEngine
+    private let store: any SQLViews
+
+    package init(engine: SyncEngine, store: any SQLViews) {
+        self.engine = engine
+        self.store = store
+    }
+
+    package var views: [(name: String, columns: [String])] { store.views }
+
+    package func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> Source {
+        let names = try store.check(sql)
+        let wanted = engine.collections.filter { names.contains($0.schema.name.plural) }
+        var source = Source.server
+        if let first = wanted.first {
+            source = try await engine.latestCopy(of: first, and: wanted, waitsOutOutage: true).source
+        }
+        for collection in wanted {
+            guard try collection.copy.state().isComplete else { throw .networkUnavailable(.notStored) }
+            try collection.copy.requireEveryRecord()
+        }
+        try store.run(sql, to: output)
+        return source
+    }
+}

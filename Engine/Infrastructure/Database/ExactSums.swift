@@ -1,0 +1,68 @@
+import CSQLite
+package import Infrastructure
+
+/// Adds decimals as whole millionths, so that 0.1 and 0.2 make 0.3 however many there are. SQLite zeroes its memory.
+private struct Sum {
+    /// Not an `Int128`, since SQLite aligns its memory to eight bytes.
+    var wholes: Double, millionths: Int64, integer: Int64, rest: Double, count: Int64, reals: Int64, hasOverflowed: Bool
+
+    var value: Double {
+        let all = Int128(integer) * 1_000_000 + Int128(wholes) * 1_000_000 + Int128(millionths)
+        return Double(all) / 1e6 + rest
+    }
+
+    static func of(_ context: OpaquePointer?) -> UnsafeMutablePointer<Sum>? {
+        sqlite3_aggregate_context(context, Int32(MemoryLayout<Sum>.size))?.assumingMemoryBound(to: Sum.self)
+    }
+
+    /// `sign` is -1 for a row that leaves a window.
+    mutating func add(_ value: OpaquePointer?, sign: Int64) {
+        let type = sqlite3_value_numeric_type(value)
+        guard type != SQLITE_NULL else { return }
+        count += sign
+        if type == SQLITE_INTEGER, sqlite3_value_int64(value) != .min {
+            let sum = integer.addingReportingOverflow(sign * sqlite3_value_int64(value))
+            guard sum.overflow else {
+                integer = sum.partialValue
+                return
+            }
+            hasOverflowed = true
+        }
+        reals += sign
+        let number = Double(sign) * sqlite3_value_double(value)
+        let scaled = (number * 1e6).rounded()
+        guard abs(number) < 9e9, abs(scaled / 1e6 - number) <= 4 * number.ulp else {
+            rest += number
+            return
+        }
+        wholes += Double(Int64(scaled) / 1_000_000)
+        millionths += Int64(scaled) % 1_000_000
+    }
+}
+
+extension Database {
+    /// Replaces `sum`, `total` and `avg` on this connection.
+    package func defineExactSums() throws(StorageError) {
+        typealias Result = @convention(c) (OpaquePointer?) -> Void
+        let sum: Result = { context in
+            guard let sum = Sum.of(context)?.pointee, sum.count > 0 else { return sqlite3_result_null(context) }
+            if sum.reals == 0, !sum.hasOverflowed {
+                sqlite3_result_int64(context, sum.integer)
+            } else {
+                sqlite3_result_double(context, sum.value)
+            }
+        }
+        let total: Result = { sqlite3_result_double($0, Sum.of($0)?.pointee.value ?? 0) }
+        let average: Result = { context in
+            guard let sum = Sum.of(context)?.pointee, sum.count > 0 else { return sqlite3_result_null(context) }
+            sqlite3_result_double(context, sum.value / Double(sum.count))
+        }
+        for (name, result) in [("sum", sum), ("total", total), ("avg", average)] {
+            try check(
+                sqlite3_create_window_function(
+                    handle, name, 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nil,
+                    { context, _, values in Sum.of(context)?.pointee.add(values?[0], sign: 1) }, result, result,
+                    { context, _, values in Sum.of(context)?.pointee.add(values?[0], sign: -1) }, nil))
+        }
+    }
+}

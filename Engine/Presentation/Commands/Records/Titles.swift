@@ -1,0 +1,66 @@
+import Domain
+package import EngineDomain
+import Presentation
+package import Terminal
+
+/// Shows each reference by its record's name. One that is not stored on this machine shows as its id.
+struct Titles {
+    var lookup: (any LookupUseCase)?
+
+    func text(of field: FieldInfo, in values: FieldValues?) -> String {
+        guard let target = field.target else { return values?.shownText(of: field) ?? "" }
+        return names(of: values?[field].ids ?? [], in: target.plural)
+    }
+
+    /// The error, with names for the ids in a conflict.
+    func naming(_ error: AppError) -> AppError {
+        switch error {
+        case .parked(let entry, let reason): .parked(entry: entry, reason: naming(reason))
+        case .conflict(.changedElsewhere(let title, let clashes)):
+            .conflict(.changedElsewhere(title: title, clashes.map(naming)))
+        default: error
+        }
+    }
+
+    private func naming(_ clash: FieldClash) -> FieldClash {
+        guard let collection = clash.refersTo else { return clash }
+        func named(_ ids: String) -> String { names(of: TagList.tags(in: ids), in: collection) }
+        var new = clash
+        (new.base, new.mine, new.theirs, new.refersTo) = (
+            named(clash.base), clash.mine.map(named), named(clash.theirs), nil
+        )
+        return new
+    }
+
+    private func names(of ids: [String], in collection: String) -> String {
+        let names = ids.map { lookup?.storedTitle(of: $0, in: collection) ?? $0 }
+        return names.count == 1 ? names[0] : TagList.text(of: names.sorted())
+    }
+}
+
+/// A group with no commands. It lets any command of its shell show references by name.
+package struct TitleLookup: CommandGroup {
+    fileprivate let lookup: Provider<any LookupUseCase>
+
+    package init(_ lookup: @escaping Provider<any LookupUseCase>) {
+        self.lookup = lookup
+    }
+
+    package let topic = ""
+    package let commands: [Command] = []
+
+    package func amend(_ failure: inout Failure, _ context: Context) {
+        switch failure.error {
+        case let error? where Titles().naming(error) != error: failure.restate(as: context.titles.naming(error))
+        default: break
+        }
+    }
+}
+
+extension Context {
+    /// Scripts get ids, as in all other JSON.
+    var titles: Titles {
+        let group = has(.json) ? nil : shell.groups.lazy.compactMap { $0 as? TitleLookup }.first
+        return Titles(lookup: try? group?.lookup(connection.with(.always)))
+    }
+}

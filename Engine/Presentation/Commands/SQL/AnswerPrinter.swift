@@ -1,0 +1,76 @@
+import EngineDomain
+import Presentation
+import Synchronization
+import Terminal
+
+/// Prints a query's rows as they come, as a table or as JSON.
+final class AnswerPrinter: Sendable {
+    private struct Progress {
+        var rows = 0
+        /// Empty before the first rows. A column grows when later ones need that.
+        var widths: [Int] = []
+        var isRightAligned: [Bool] = []
+        var hiddenColumns = 0
+    }
+
+    private let console: any FullConsole
+    private let isJSON: Bool
+    private let progress = Mutex(Progress())
+
+    init(console: any FullConsole, isJSON: Bool) {
+        self.console = console
+        self.isJSON = isJSON
+    }
+
+    @Sendable func print(columns: [String], rows: [[SQLCell]]) {
+        progress.withLock { progress in
+            if isJSON {
+                printJSON(columns, rows, isFirst: progress.rows == 0)
+            } else {
+                printTable(columns, rows, &progress)
+            }
+            progress.rows += rows.count
+        }
+    }
+
+    func finish() {
+        guard !isJSON else { return console.output(partOfJSON: JSON(part: "]}\n")) }
+        let (rows, hidden) = progress.withLock { ($0.rows, $0.hiddenColumns) }
+        guard console.width != nil else { return }
+        console.hint(rows.counting("row") + (hidden > 0 ? " · \(hidden.counting("more column")) did not fit" : ""))
+    }
+
+    private func printJSON(_ columns: [String], _ rows: [[SQLCell]], isFirst: Bool) {
+        let start = isFirst ? #"{"columns":\#(JSON(columns.map { JSON($0) }).text),"rows":["# : ","
+        let texts = rows.map { row in
+            JSON(
+                row.map {
+                    if case .number(let text) = $0 { JSON(part: text) } else { $0 == .null ? .null : JSON($0.text) }
+                }
+            ).text
+        }
+        console.output(partOfJSON: JSON(part: start + texts.joined(separator: ",")))
+    }
+
+    private func printTable(_ columns: [String], _ rows: [[SQLCell]], _ progress: inout Progress) {
+        let isFirst = progress.widths.isEmpty
+        if isFirst {
+            progress.widths = columns.map { Text($0).width }
+            progress.isRightAligned = columns.indices.map { index in
+                rows.contains { if case .number = $0[index] { true } else { false } }
+            }
+        }
+        let cells = rows.map { $0.map { Text($0.text) } }
+        for row in cells { progress.widths = zip(progress.widths, row).map { max($0, min($1.width, 200)) } }
+        // A number is never cut.
+        let layout = zip(columns, progress.isRightAligned).map {
+            Table.Column(heading: $0, narrowest: $1 ? nil : 24, isRightAligned: $1)
+        }
+        let table = Table(columns: layout)
+        let limit = console.width
+        let widths = table.fit(progress.widths, into: limit)
+        progress.hiddenColumns = max(progress.hiddenColumns, columns.count - widths.count)
+        console.output(
+            ((isFirst ? [table.heading] : []) + cells).map { table.line(of: $0, widths: widths, limit: limit) })
+    }
+}

@@ -1,0 +1,87 @@
+import Foundation
+import Testing
+
+@testable import TestSupport
+
+struct SQLTests {
+    let machine: Machine
+
+    init() async throws {
+        machine = try await Machine.registered()
+        try await machine.importing("name,price,category,tags\nLamp,0.10,books,a\n=Cup,0.20,books,\"a,b\"\nTea,7,food,")
+    }
+
+    private func sql(_ query: String, _ options: String = "--json") async throws -> Child.Result {
+        try await machine.run("sql \(options) \"$(cat \(try machine.home.write("query", query)))\"")
+    }
+
+    private func rows(_ query: String, _ options: String = "") async throws -> String {
+        let result = try await sql(query, "--json " + options)
+        try #require(result.status == 0, "\(query): \(result.errors)")
+        return String(result.output.drop { $0 != "]" }.dropFirst(#"],"rows":"#.count).dropLast(2))
+    }
+
+    @Test func aViewHasTheKeysAndValuesOfTheJSONWithUnsentWritesOnTop() async throws {
+        try await machine.succeed("sync")
+        try await machine.succeed("items add name=New price=2 --offline")
+        try await machine.succeed("orders add customer=Me item=New quantity=3 --offline")
+        let value = "SELECT customer, name, quantity * price, o.pending FROM orders o JOIN items i ON i.id = o.item"
+        #expect(try await rows(value, "--offline") == #"[["Me","New",6.0,1]]"#)
+        try await machine.succeed("sync")
+        #expect(try await rows(value) == #"[["Me","New",6.0,0]]"#)
+        for name in ["items", "orders"] {
+            let record = try #require(try await (machine.json(name + " list")[name] as? [[String: Any]])?.first)
+            let columns = try await sql("SELECT * FROM " + name).output.asJSON()["columns"] as? [String]
+            #expect(columns?.sorted() == record.keys.sorted())
+        }
+        #expect(
+            try await rows("SELECT value, count(*) FROM items, json_each(tags) GROUP BY 1") == #"[["a",2],["b",1]]"#)
+        #expect(try await rows("SELECT count(*) FROM items WHERE unixepoch(updated_at) > unixepoch() - 600") == "[[4]]")
+        #expect(try await rows("SELECT description FROM items WHERE 0") == "[]")
+    }
+
+    @Test func sumsAreExact() async throws {
+        let many = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n LIMIT 100001) "
+        #expect(
+            try await rows(many + "SELECT sum(price), avg(price), sum(x) FROM n, items WHERE name = 'Lamp'")
+                == "[[10000.1,0.1,5000150001]]")
+        #expect(try await rows("SELECT sum(column1) FROM (VALUES (100000000.01), (-100000000.0))") == "[[0.01]]")
+        #expect(
+            try await rows("SELECT sum(price) OVER (ORDER BY price ROWS 1 PRECEDING) FROM items")
+                == "[[0.1],[0.3],[7.2]]")
+    }
+
+    @Test func csvHoldsNoFormula() async throws {
+        let result = try await sql("SELECT name, -price AS p FROM items WHERE price = 0.2", "--format csv")
+        #expect(result.output == "\"name\",\"p\"\n\"'=Cup\",\"-0.2\"\n")
+    }
+
+    @Test func anythingButReadingTheViewsIsRefused() async throws {
+        for query in [
+            "DELETE FROM items", "DELETE FROM outbox", "SELECT * FROM outbox", "SELECT count(*) FROM outbox",
+            "SELECT * FROM records_items", "SELECT name FROM sqlite_master", "SELECT count(*) FROM sqlite_temp_master",
+            "WITH items AS (SELECT cursor FROM copies) SELECT * FROM items", "SELECT * FROM pragma_database_list",
+            "PRAGMA user_version = 9", "ATTACH '\(machine.home.path)/made' AS other",
+            "VACUUM INTO '\(machine.home.path)/made'",
+            "SELECT 1; DROP VIEW items", "SELECT 1; SELECT 2", "EXPLAIN SELECT * FROM items", "BEGIN",
+            "CREATE TEMP TABLE t (a)",
+            "SELECT load_extension('x')", "SELECT colour FROM items", "SELEC", " ", "SELECT zeroblob(1e9)",
+        ] {
+            #expect(try await sql(query).failure == "3 invalid_input", "\(query)")
+        }
+        #expect(try await machine.names().count == 3 && !machine.home.entries.contains("made"))
+    }
+
+    @Test func anEndlessQueryStreamsIsStoppedByCtrlCOrEndsAtALimit() async throws {
+        let endless = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) "
+        let child = try machine.start("sql '\(endless)SELECT x FROM n WHERE x <= 1000'")
+        try await eventually { child.output.contains("1000") }
+        child.send(SIGINT)
+        #expect(try await child.end().status == 130)
+        #expect(try await sql(endless + "SELECT randomblob(100000) FROM n ORDER BY 1").errors.contains("over a limit"))
+    }
+
+    @Test func aCopyThatIsNotCompleteGivesNoAnswer() async throws {
+        #expect(try await sql("SELECT count(*) FROM orders", "--json --offline").failure == "8 network_unavailable")
+    }
+}
