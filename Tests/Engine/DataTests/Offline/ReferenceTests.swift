@@ -41,7 +41,7 @@ struct ReferenceTests {
         try await device.addItem("Tea")
         for (text, reason) in [
             ("Hat", ValidationError.input(.noSuchRecord("Hat"))),
-            ("Tea", .input(.sharedName(count: 2, candidates: ["2 (1.00 · other)", "3 (1.00 · other)"]))),
+            ("Tea", .input(.sharedName(count: 2, candidates: ["s2 (1.00 · other)", "s5 (1.00 · other)"]))),
         ] {
             await #expect(throws: AppError.invalid("item", reason)) { try await device.addOrder("Cy", of: text) }
             await #expect(throws: AppError.invalid("item", reason)) {

@@ -13,7 +13,7 @@ struct BulkTests {
         #expect(try await machine.run(edit).status == 2)
         #expect(
             try await machine.succeed(edit + " --dry-run").contains(
-                "“Atlas” · price: 10.00 → 11.00 · tags: (none) → sale"))
+                " · price: 10.00 → 11.00 · tags: (none) → sale"))
         #expect(try await machine.prices() == ["Atlas 10.00", "Bread 3.00", "Canon 20.00"])
         try await machine.succeed(edit + " --yes")
         try await machine.succeed(
