@@ -12,7 +12,9 @@ import measure
 from catalogue import catalogue, large, outbox
 from client import CHOSEN, IN_PROCESS, PASSWORD, STRATA, URL, Account
 from measure import in_turn, judge, ratio, seconds, show
+from questions import questions
 from sweep import sweep
+from trips import trips
 
 
 def start() -> None:
@@ -98,6 +100,6 @@ def idle() -> None:
 
 if __name__ == "__main__":
     os.environ.update(HOME=os.getcwd(), TERM="xterm", no_proxy="127.0.0.1")
-    for group in (start, requests, catalogue, outbox, large, transfer, idle, sweep):
+    for group in (start, requests, catalogue, outbox, trips, questions, large, transfer, idle, sweep):
         if not CHOSEN or group.__name__ in CHOSEN:
             group()

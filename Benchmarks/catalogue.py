@@ -80,6 +80,16 @@ def import_afresh(records: list[dict[str, Any]]) -> float:
     return took
 
 
+def edit_and_undo(records: list[dict[str, Any]]) -> tuple[float, float]:
+    machine = Account.new().new_machine()
+    machine.run("import", csv_file(records))
+    edit = machine.run("items", "edit", "--where", "category=books", "price+=1", "--yes")
+    assert machine.json("items", "list")["items"][0]["price"] == "1.50"
+    undo = machine.run("undo", "--yes")
+    assert machine.json("items", "list")["items"][0]["price"] == "0.50"
+    return edit, undo
+
+
 def require_on_server(count: int, machine: Machine) -> None:
     assert machine.json("outbox")["entries"] == [] and machine.json("items", "list")["total_count"] == count
 
@@ -97,12 +107,18 @@ def catalogue() -> None:
         3,
         {
             "strata": partial(import_afresh, records),
-            "curl --parallel": partial(post_each, records),
             "curl, ready batches": partial(post_batches, records),
+            "curl --parallel": partial(post_each, records),
         },
     )
     show("import of 10,000 rows", results, "s")
-    judge("ratio", ratio(results), at_most=0.15)
+    judge("ratio", ratio(results), at_most=2)
+
+    rounds = [(*edit_and_undo(records), post_batches(records)) for _ in range(5)]
+    results = {name: [each[n] for each in rounds] for n, name in enumerate(("edit", "undo", "curl, ready batches"))}
+    show("An edit of 10,000 items", results, "s")
+    for name in ("edit", "undo"):
+        judge(f"{name}, ratio", ratio({key: results[key] for key in (name, "curl, ready batches")}), at_most=3)
 
     account = account_with(20_000)
     bearer = account.bearer()
@@ -152,8 +168,8 @@ def send_over_slow_link(has_batches: bool, by_import: bool = False) -> tuple[flo
     return took, requests
 
 
-def send_edits_of_one_item(count: int) -> float:
-    machine = Account.new().new_machine()
+def send_edits_of_one_item(count: int, through: str) -> float:
+    machine = Account.new().new_machine(through)
     item = machine.json("items", "add", "name=One", "price=0")["id"]
     queue(machine, [f"items edit {item} price={n + 1}" for n in range(count)])
     took = machine.run("sync")
@@ -167,9 +183,17 @@ def outbox() -> None:
     judge("requests", requests, at_most=10)
     results = {name: [send_over_slow_link(False, name == "import")[0]] for name in ("sync", "import")}
     show("The same with no batch route", results, "s")
-    results = in_turn(5, {f"{count} writes": partial(send_edits_of_one_item, count) for count in (400, 40)})
-    show("sync of queued writes to one item", results, "s")
+    link = Link(URL, 0, has_batches=False)
+    results = in_turn(5, {f"{count} writes": partial(send_edits_of_one_item, count, link.url) for count in (400, 40)})
+    show("sync of queued writes to one item, with no batch route", results, "s")
     judge("ratio", ratio(results), at_most=11)
+
+    machine = Account.new().new_machine()
+    machine.run("sync")
+    machine.run("--offline", "import", csv_file(rows(100_000)))
+    print("\noutbox of 100,000 entries")
+    for options in ([], ["--json"]):
+        judge(f"peak MB {options}", seconds_and_megabytes(machine.command("outbox", *options))[1], at_most=60)
 
 
 def show_growth(title: str, runs: dict[int, list[tuple[float, float]]], megabytes: int) -> None:

@@ -14,6 +14,7 @@ struct OutboxRun {
     private var order: SendingOrder
     /// How many entries are taken at once when they go singly.
     private let takenAtOnce: Int
+    private let canResend: Bool
     private let total: Int
     private var outbox: any Outbox { sender.outbox }
     private var firstFailure: AppError?
@@ -33,7 +34,7 @@ struct OutboxRun {
         batchSender = BatchSender(engine, width: width, usesBatches: true)
         order = SendingOrder(engine)
         // A crash leaves all that were taken unknown, which costs nothing only if they can be resent.
-        let canResend = engine.collections.allSatisfy { $0.server.capabilities.contains(.idempotencyKeys) }
+        canResend = engine.collections.allSatisfy { $0.server.capabilities.contains(.idempotencyKeys) }
         takenAtOnce = width > 1 && canResend ? 256 : width
     }
 
@@ -45,15 +46,11 @@ struct OutboxRun {
         var sentBeforeThisPass = 0
         var isFirstPass = true
         while !report.wasCutOff, failuresInARow < Self.mostFailuresInARow {
-            let isSingly = batchSender.batchLimit < 2 || !batchSender.toSendSingly.isEmpty
-            let holds = try outbox.holds()
-            let batch = try order.nextBatch(upTo: isSingly ? takenAtOnce : batchSender.batchLimit) { [failed, scope] in
-                failed.contains($0.number) || !scope.includes($0, holds: holds)
-            }
+            let batch = try nextBatch()
             guard !batch.isEmpty else {
                 // Another process may have sent what an entry waited for, and a later write may have freed a record.
                 let hasMoved = report.sent > sentBeforeThisPass
-                let freed = hasMoved || isFirstPass ? try requeueFreedDeletes(holds: holds) : nil
+                let freed = hasMoved || isFirstPass ? try requeueFreedDeletes(holds: outbox.holds()) : nil
                 guard let first = [freed, hasMoved ? order.firstPassedOver : nil].compactMap({ $0 }).min() else {
                     break
                 }
@@ -62,8 +59,9 @@ struct OutboxRun {
                 sentBeforeThisPass = report.sent
                 continue
             }
-            try await send(batch)
-            sender.engine.activity?.report(.sendingWrites, done: report.sent, of: total)
+            try await RequestOptions.asLongJob { () async throws(AppError) in
+                try await send(from: batch, until: lockedAt + OutboxSender.turnLength)
+            }
             guard .now - lockedAt > OutboxSender.turnLength else { continue }
             // A long outbox must not keep another process's write waiting.
             lock.release()
@@ -74,6 +72,42 @@ struct OutboxRun {
         // Judged under the lock, when no other process can have a write on the wire.
         report.left = try outbox.count()
         report.problem = try gravestProblem()
+    }
+
+    private mutating func nextBatch() throws(AppError) -> [OutboxEntry] {
+        let isSingly = batchSender.batchLimit < 2 || !batchSender.toSendSingly.isEmpty
+        let holds = try outbox.holds()
+        return try order.nextBatch(upTo: isSingly ? takenAtOnce : batchSender.batchLimit) { [failed, scope] in
+            failed.contains($0.number) || !scope.includes($0, holds: holds)
+        }
+    }
+
+    /// Sends a batch and, for as long as full ones are saved whole, those after it. While the server works on one, the
+    /// last one's answers are stored and the next is read. No batch waits for another, or `order` would not have given it.
+    private mutating func send(from first: [OutboxEntry], until deadline: ContinuousClock.Instant)
+        async throws(AppError)
+    {
+        var batch = first
+        var last: (entries: [OutboxEntry], attempts: [Attempt?])?
+        while true {
+            let leaving = try sender.commitAsUnknown(batch)
+            wereQueued.formUnion(leaving.filter { $0.state == .queued }.map(\.number))
+            let isFull = canResend && batchSender.batchLimit > 1 && batch.count == batchSender.batchLimit
+            async let answered = { [batchSender, fresh = sender.fresh] in
+                var batchSender = batchSender
+                return (await batchSender.attempt(leaving, fresh: fresh), batchSender)
+            }()
+            if let last { try await note(sender.commit(last.attempts, to: last.entries).deliveries) }
+            batch = isFull ? try nextBatch() : []
+            let attempts: [Attempt?]
+            (attempts, batchSender) = await answered
+            let isSavedWhole = attempts.allSatisfy { if case .saved = $0 { true } else { false } }
+            guard isSavedWhole, !batch.isEmpty, !Task.isCancelled, .now < deadline else {
+                for entry in batch { order.putBack(entry) }
+                return try await note(sender.finish(leaving, after: attempts, by: &batchSender))
+            }
+            last = (leaving, attempts)
+        }
     }
 
     /// Queues each delete again that was refused for references which have gone since. Returns the first's number.
@@ -95,11 +129,8 @@ struct OutboxRun {
         return freed.map(\.number).min()
     }
 
-    private mutating func send(_ batch: [OutboxEntry]) async throws(AppError) {
-        let deliveries = try await RequestOptions.asLongJob { () async throws(AppError) in
-            try await sender.deliver(batch, by: &batchSender)
-        }
-        wereQueued.formUnion(batch.filter { $0.state == .queued }.map(\.number))
+    /// Counts what has left, and decides whether to wait, go on or stop.
+    private mutating func note(_ deliveries: [Delivery]) async throws(AppError) {
         var failure: AppError?
         var batchFailure: AppError?
         let pause = rateLimit.pause(after: deliveries)
@@ -125,6 +156,7 @@ struct OutboxRun {
             case .left(let parked, _): order.release(parked)
             }
         }
+        sender.engine.activity?.report(.sendingWrites, done: report.sent, of: total)
         if let pause {
             sender.engine.activity?.observe(
                 .waitingToRetry(after: .rateLimited(retryAfter: pause), delay: pause, attempt: 2, of: nil))

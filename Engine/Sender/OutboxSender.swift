@@ -8,7 +8,7 @@ struct OutboxSender: Sendable {
     /// A record that changes again after each of this many merges is left for later.
     private static let mergeRounds = 8
     let engine: SyncEngine
-    private let fresh: Set<CollectionName>
+    let fresh: Set<CollectionName>
     var outbox: any Outbox { engine.outbox }
 
     init(_ engine: SyncEngine, fresh: Set<CollectionName> = []) {
@@ -65,39 +65,59 @@ struct OutboxSender: Sendable {
 
     /// Commits the entries as unknown, sends them, and commits the answers. Those that had to be merged go again.
     func deliver(_ entries: [OutboxEntry], by batchSender: inout BatchSender) async throws(AppError) -> [Delivery] {
-        var deliveries: [Delivery] = []
-        var waiting = entries
-        for round in 1...Self.mergeRounds where !waiting.isEmpty {
-            try outbox.atomically { () throws(AppError) in
-                for index in waiting.indices {
-                    let write = try outbox.withCurrentIDs(waiting[index].write)
-                    if write == waiting[index].write, waiting[index].state == .queued {
-                        try outbox.markUnknown(waiting[index].number)
-                    } else {
-                        waiting[index].write = write
-                        try outbox.update(waiting[index].with(.unknown))
-                    }
+        let leaving = try commitAsUnknown(entries)
+        return try await finish(leaving, after: await batchSender.attempt(leaving, fresh: fresh), by: &batchSender)
+    }
+
+    /// Returns them as they are to be sent, each with the state that it had.
+    func commitAsUnknown(_ entries: [OutboxEntry]) throws(AppError) -> [OutboxEntry] {
+        var entries = entries
+        try outbox.atomically { () throws(AppError) in
+            for index in entries.indices {
+                let write = try outbox.withCurrentIDs(entries[index].write)
+                if write == entries[index].write, entries[index].state == .queued {
+                    try outbox.markUnknown(entries[index].number)
+                } else {
+                    entries[index].write = write
+                    try outbox.update(entries[index].with(.unknown))
                 }
-            }
-            // A merge has just fetched its record.
-            let attempts = await batchSender.attempt(
-                waiting, fresh: round > 1 ? fresh.union(waiting.map(\.collection)) : fresh)
-            let sent = waiting
-            waiting = []
-            do {
-                try outbox.atomically { () throws(AppError) in
-                    for (entry, attempt) in zip(sent, attempts) {
-                        if let delivery = try settle(entry, after: attempt, merged: &waiting) {
-                            deliveries.append(delivery)
-                        }
-                    }
-                }
-            } catch {
-                // The answer could not be stored, so on disk the entry is still unknown.
-                throw .outcomeUnknown(cause: error, entry: sent.first?.number)
             }
         }
-        return deliveries + waiting.map { .left($0, .conflict(.refused)) }
+        return entries
+    }
+
+    /// Commits the answers, and sends again whatever had to be merged.
+    func finish(_ sent: [OutboxEntry], after attempts: [Attempt?], by batchSender: inout BatchSender)
+        async throws(AppError) -> [Delivery]
+    {
+        var (deliveries, merged) = try commit(attempts, to: sent)
+        for _ in 2...Self.mergeRounds where !merged.isEmpty {
+            let leaving = try commitAsUnknown(merged)
+            // A merge has just fetched its record.
+            let attempts = await batchSender.attempt(leaving, fresh: fresh.union(leaving.map(\.collection)))
+            let round = try commit(attempts, to: leaving)
+            deliveries += round.deliveries
+            merged = round.merged
+        }
+        return deliveries + merged.map { .left($0, .conflict(.refused)) }
+    }
+
+    func commit(_ attempts: [Attempt?], to sent: [OutboxEntry]) throws(AppError) -> (
+        deliveries: [Delivery], merged: [OutboxEntry]
+    ) {
+        var deliveries: [Delivery] = []
+        var merged: [OutboxEntry] = []
+        do {
+            try outbox.atomically { () throws(AppError) in
+                for (entry, attempt) in zip(sent, attempts) {
+                    if let delivery = try settle(entry, after: attempt, merged: &merged) { deliveries.append(delivery) }
+                }
+            }
+        } catch {
+            // The answer could not be stored, so on disk the entry is still unknown.
+            throw .outcomeUnknown(cause: error, entry: sent.first?.number)
+        }
+        return (deliveries, merged)
     }
 
     /// Stores what an attempt means for its entry. Returns nil for one that was merged, and is to be sent again.

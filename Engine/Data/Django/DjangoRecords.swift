@@ -13,8 +13,11 @@ extension DjangoBackend: RecordEndpoints {
         let json = json(collection)
         // The size is a hint in each paging style's spelling. Whatever the site makes of it, `next` leads on.
         let size = query.pageSize.map(String.init)
+        // So is the order, which a site with `OrderingFilter` follows.
+        let isNewestFirst = query.sorts == [RecordQuery.Sort(.createdAt, isDescending: true)]
         var endpoint = Endpoint<Page<AnyRecord>>(
-            .get, [collection.path, ""], query: ["page_size": size, "limit": size]
+            .get, [collection.path, ""],
+            query: ["page_size": size, "limit": size, "ordering": isNewestFirst ? "-created_at,-id" : "created_at,id"]
         ) {
             response throws(NetworkError) in try response.decoded { try Self.page(from: $0, json) }
         }

@@ -57,6 +57,30 @@ package final class AccountDatabase: @unchecked Sendable {
         try holdingWritersLock { () throws(AppError) in try database().transaction(work, storageFailure: \.mapped) }
     }
 
+    /// As `atomically`, without waiting for the disk. A power cut may take the commit back, but only whole, and only
+    /// if no later one was flushed.
+    func atomicallyUnflushed(_ work: () throws(AppError) -> Void) throws(AppError) {
+        try holdingWritersLock { () throws(AppError) in
+            let database = try database()
+            try storing { () throws(StorageError) in try database.execute("PRAGMA synchronous = NORMAL") }
+            let result = Result { () throws(AppError) in try database.transaction(work, storageFailure: \.mapped) }
+            // The outbox must never be written through a connection that does not flush.
+            if (try? database.execute("PRAGMA synchronous = FULL")) == nil { connection = nil }
+            try result.get()
+        }
+    }
+
+    /// For work that can be left undone. It throws at once if anyone else is writing.
+    func writeIfFree(_ work: (Database) throws(StorageError) -> Void) throws(AppError) {
+        let held = try shareWritersLock()
+        defer { held?.release() }
+        let database = try open()
+        try storing { () throws(StorageError) in
+            try database.execute("PRAGMA busy_timeout = 0")
+            try database.transaction { () throws(StorageError) in try work(database) }
+        }
+    }
+
     func read<Value>(_ work: (Database) throws(StorageError) -> Value) throws(AppError) -> Value {
         try withDatabase { database throws(AppError) in try storing { () throws(StorageError) in try work(database) } }
     }

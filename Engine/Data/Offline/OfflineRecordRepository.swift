@@ -30,14 +30,22 @@ package final class OfflineRecordRepository: RecordRepository {
         // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
         // If the outbox cannot be read, storing the answer fails too, and that is reported.
         let hasUnsent = ((try? outbox.count()) ?? 0) > 0
-        let serverCanAnswer = collection.server.capabilities.contains(.queries) && query.isSimple
-        if hasUnsent || query.pageSize == nil || !serverCanAnswer {
+        guard !hasUnsent, query.pageSize != nil, let page = try await serversPage(of: query, at: position) else {
             try await refreshCopies(for: query)
             return Snapshot(try storedPage(of: query, at: position))
         }
-        let page = try await collection.server.page(of: try outbox.withCurrentIDs(query), at: position).value
         do { try collection.cache(page.elements) } catch { return Snapshot(page, storageProblem: error) }
         return Snapshot(page)
+    }
+
+    /// Nil if the server cannot answer this query.
+    private func serversPage(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Page<
+        AnyRecord
+    >? {
+        guard collection.server.capabilities.contains(.queries), query.isSimple else {
+            return try await collection.plainPage(position.number ?? 1, of: query)
+        }
+        return try await collection.server.page(of: try outbox.withCurrentIDs(query), at: position).value
     }
 
     /// A sort by a reference needs the titles in the collection that it leads to.

@@ -28,7 +28,7 @@ final class RecordTable: Sendable {
     init(_ schema: Schema, sortsIDsAsNumbers: Bool) {
         self.schema = schema
         name = "records_" + schema.name.plural
-        searchIndex = "search_" + schema.name.plural
+        searchIndex = "trigrams_" + schema.name.plural
         collection = .text(schema.name.plural)
         orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
         sortedTexts = schema.fields.filter { $0.hasSortColumn }

@@ -65,31 +65,10 @@ extension SQLiteStoredCopy {
             """
     }
 
-    /// Indexing costs more than storing, so it is put off until a sync asks for it.
-    ///
-    /// Taking one row out of the index costs as much as putting many in. So rows that are gone stay in it, where they match
-    /// nothing, until they outnumber the others. It is then built afresh.
-    func indexForSearch() throws(AppError) {
-        let index = table.searchIndex
-        try account.write { database throws(StorageError) in
-            guard try database.row("SELECT 1 FROM \(table.name) WHERE \(unindexed)") != nil else { return }
-            let isBloated =
-                "SELECT 1 WHERE (SELECT count(*) FROM \(index)_docsize) > (SELECT 2 * count(*) FROM \(table.name))"
-            if try database.row(isBloated) != nil {
-                try database.run("INSERT INTO \(index) (\(index)) VALUES ('delete-all')")
-                try database.run("UPDATE copies SET indexed_through = 0 WHERE collection = ?", [table.collection])
-            }
-            try database.run(
-                "INSERT INTO \(index) (rowid, search_text) SELECT seq, search_text FROM \(table.name) WHERE \(unindexed)"
-            )
-            try database.run(
-                "UPDATE copies SET indexed_through = (SELECT max(seq) FROM \(table.name)) WHERE collection = ?",
-                [table.collection])
-        }
-    }
-
-    private var unindexed: String {
-        "seq > (SELECT indexed_through FROM copies WHERE collection = '\(table.schema.name.plural)')"
+    /// A search must work on a full disk too, and never waits for another writer.
+    private func indexIfWorthIt() {
+        guard (try? account.read(table.isWorthIndexing)) == true else { return }
+        try? account.writeIfFree(table.fillSearchIndex)
     }
 
     /// `kind` chooses between the rows that the user sees and those that the server has.
@@ -97,14 +76,9 @@ extension SQLiteStoredCopy {
         var conditions = query.filters.map(\.asSQL)
         if let text = query.text.map({ String.searchable([$0]) }) {
             conditions.append(("instr(search_text, ?)", .text(text)))
-            // The trigram index only narrows the rows that `instr` reads. It matches nothing under three characters.
-            if text.unicodeScalars.count >= 3 {
-                let candidates = """
-                    seq IN (SELECT rowid FROM \(table.searchIndex) WHERE \(table.searchIndex) MATCH ?
-                        UNION ALL SELECT seq FROM \(table.name) WHERE \(unindexed))
-                    """
-                let phrase = text.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }.joined()
-                conditions.append((candidates, .text("\"\(phrase)\"")))
+            if let candidates = table.candidates(for: text) {
+                indexIfWorthIt()
+                conditions.append(candidates)
             }
         }
         return (([kind] + conditions.map(\.sql)).joined(separator: " AND "), conditions.map(\.argument))
@@ -163,47 +137,5 @@ extension Filter {
         return (
             "(\(column) IS NOT \(unknown) AND \(comparison == .notEqual ? "NOT " : "")(\(test.sql)))", test.argument
         )
-    }
-}
-
-extension RecordTable {
-    func visibleRecord(_ id: String, in database: Database) throws(StorageError) -> AnyRecord? {
-        try database.row(select + " WHERE id = ? AND NOT hidden", [.text(id)]).map(record)
-    }
-
-    /// Brings a record's pending row in line with the server's row and the outbox.
-    func redraw(_ id: String, in database: Database) throws(StorageError) {
-        let hasUnsent = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [.text(id)]) != nil
-        try database.run(delete, [.text(id), .flag(true)])
-        try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
-    }
-
-    /// The first entry, and the last of each shape, so that a record with hundreds of edits costs no more to draw.
-    private func entriesThatShow(for id: String, in database: Database) throws(StorageError) -> [OutboxEntry] {
-        let own = "FROM outbox WHERE record_id = ?1 AND collection = ?2"
-        let all = "SELECT \(OutboxRow.columns) \(own)"
-        let few =
-            "number IN (SELECT min(number) \(own) UNION SELECT max(number) \(own) GROUP BY coalesce(shape, number))"
-        let found = try entries(
-            "SELECT \(OutboxRow.columns) FROM outbox WHERE \(few) ORDER BY number", [.text(id), collection],
-            in: database)
-        // After a delete, the next entry brings all its fields back.
-        guard found.dropLast().contains(where: \.write.isDelete) else { return found }
-        return try entries(all + " ORDER BY number", [.text(id), collection], in: database)
-    }
-
-    /// For a record that has no pending row.
-    func draw(_ id: String, with unsent: [OutboxEntry], in database: Database) throws(StorageError) {
-        let confirmed = try confirmedRecord(id, in: database)
-        let shown = OutboxEntry.overlay(unsent, on: confirmed)
-        if confirmed != nil { try database.run(hideConfirmed, [.flag(shown?.isPending ?? true), .text(id)]) }
-        if let shown, shown.isPending { try database.run(insert, row(for: shown)) }
-        changes.send()
-    }
-
-    func entries(_ sql: String, _ arguments: [SQLValue], in database: Database) throws(StorageError) -> [OutboxEntry] {
-        try database.query(sql, arguments).map { row throws(StorageError) in
-            try OutboxRow.entry(from: row, schema: schema, in: database)
-        }
     }
 }

@@ -10,6 +10,10 @@ struct SQLiteStoredCopy: StoredCopy {
 
     func changes() -> AsyncStream<Void> { table.changes.listen() }
 
+    func atomicallyUnflushed(_ work: () throws(AppError) -> Void) throws(AppError) {
+        try account.atomicallyUnflushed(work)
+    }
+
     func state() throws(AppError) -> CopyState {
         try account.read { database throws(StorageError) in
             let sql = """
@@ -31,7 +35,19 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
-    func setState(_ state: CopyState) throws(AppError) {
+    func updateState(_ change: (inout CopyState) -> Void) throws(AppError) {
+        func changed() throws(AppError) -> CopyState? {
+            let old = try state()
+            var new = old
+            change(&new)
+            return new == old ? nil : new
+        }
+        // Most calls change nothing, and then need no lock.
+        guard try changed() != nil else { return }
+        try account.atomically { () throws(AppError) in try changed().map(setState) }
+    }
+
+    private func setState(_ state: CopyState) throws(AppError) {
         _ = try account.write { database throws(StorageError) in
             try database.run(
                 """

@@ -92,6 +92,7 @@ enum StoredFormat {
             INSERT INTO successors SELECT collection, id, 0, new_id, NULL FROM old_successors;
             DROP TABLE old_successors;
 
+            UPDATE copies SET indexed_through = 0;
             ALTER TABLE copies ADD kinds TEXT;
             ALTER TABLE copies ADD feed_has_gaps INTEGER NOT NULL DEFAULT 0;
             ALTER TABLE copies ADD restores INTEGER NOT NULL DEFAULT 0;

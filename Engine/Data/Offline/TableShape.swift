@@ -28,8 +28,9 @@ extension RecordTable {
                 search_text TEXT NOT NULL, UNIQUE (id, pending));
             CREATE INDEX IF NOT EXISTS \(name)_by_age ON \(name) (created_at, id);
             CREATE INDEX IF NOT EXISTS \(name)_by_change ON \(name) (updated_at);
+            DROP TABLE IF EXISTS search_\(schema.name.plural); -- The index of format 3.
             CREATE VIRTUAL TABLE IF NOT EXISTS \(searchIndex) USING fts5 (
-                search_text, content = '', tokenize = 'trigram case_sensitive 1')
+                search_text, content = '', detail = none, tokenize = 'trigram case_sensitive 1')
             """)
         let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(name)]).map { $0.text(0) }
         let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }

@@ -1,3 +1,4 @@
+import Domain
 import EngineDomain
 
 extension RecordTable {
@@ -15,15 +16,19 @@ extension RecordTable {
 
 extension FieldInfo {
     fileprivate var inView: String {
-        let value = isOwnTime ? "nullif(\(column), -1)" : "nullif(\(column), x'')"
+        // What stands for a time that the server does not keep, or a value that the copy does not know.
+        let missing = isOwnTime ? String(Timestamp.notGiven.microseconds) : "x''"
+        let value = "nullif(\(column), \(missing))"
         // A pending row may still hold the local id of a record that has been sent since.
         func current(_ id: String) -> String {
             "coalesce((SELECT id FROM main.local_ids WHERE local_id = \(id)), \(id))"
         }
         return switch kind {
-        case .price: value + " / 100.0"
-        case .decimal: value + " / 1000000.0"
-        case .dateTime: "strftime('%Y-%m-%dT%H:%M:%fZ', \(value) / 1000 / 1000.0, 'unixepoch')"
+        // With a CAST, a comparison reads '1.10' as a number.
+        case .price: "CAST(\(value) / 100.0 AS REAL)"
+        case .decimal: "CAST(\(value) / 1000000.0 AS REAL)"
+        // Microseconds are cut to milliseconds first, since rounding could reach the next second.
+        case .dateTime: "strftime('%Y-%m-%dT%H:%M:%fZ', \(value) / 1000 / 1000.0, 'unixepoch') COLLATE instant"
         case .reference: "iif(pending, \(current(value)), \(value))"
         case .tags: "coalesce(tag_list(\(column)), '[]')"
         case .references:

@@ -19,14 +19,20 @@ public struct PlannedWrites: Sendable {
 
 /// The errors of many records. More than a thousand would help no one.
 struct RecordErrors {
-    private var errors: [FieldError] = []
+    private var found: [(error: FieldError, title: String, id: String)] = []
 
     mutating func add(_ new: [FieldError], of record: AnyRecord) {
-        for var error in new where errors.count < FieldError.mostNamed {
-            error.record = record.title
-            errors.append(error)
-        }
+        for error in new where found.count < FieldError.mostNamed { found.append((error, record.title, record.id)) }
     }
 
-    func throwIfAny() throws(AppError) { try validate { $0.add(errors) } }
+    /// Records with one title, such as a customer's orders, are told apart by their ids.
+    func throwIfAny() throws(AppError) {
+        let byTitle = Dictionary(grouping: found, by: \.title).mapValues { Set($0.map(\.id)) }
+        let errors = found.map { error, title, id in
+            var error = error
+            error.record = byTitle[title] == [id] ? title : "\(title) (\(id))"
+            return error
+        }
+        try validate { $0.add(errors) }
+    }
 }

@@ -94,22 +94,35 @@ extension SyncEngine {
         var count = 0
         var fresh: Set<CollectionName> = []
         var failure: AppError?
-        // A restore that a later collection shows holds for the earlier ones too.
-        for (index, collection) in (wanted + wanted).enumerated() {
-            let name = collection.schema.name
-            let isRepeat = index >= wanted.count
-            do {
-                if isRepeat, try !collection.copy.state().mustRestart || !fresh.contains(name) { continue }
-                fresh.remove(name)
-                count += try await collection.refreshCopyIfServed() ?? 0
-                fresh.insert(name)
-            } catch {
-                failure = failure ?? error
-                switch error {
-                case .decoding, .forbidden, .unsupported, .server(.failed): continue
-                default: return (count, fresh, failure)
+        var isCutOff = false
+        func refresh(_ collections: [SyncedCollection]) async {
+            guard !isCutOff else { return }
+            let results = await collections.sideBySide { collection throws(AppError) in
+                try await collection.refreshCopyIfServed()
+            }
+            for (collection, result) in zip(collections, results) {
+                fresh.remove(collection.schema.name)
+                do throws(AppError) {
+                    count += try result.get() ?? 0
+                    fresh.insert(collection.schema.name)
+                } catch {
+                    failure = failure ?? error
+                    switch error {
+                    case .decoding, .forbidden, .unsupported, .server(.failed): break
+                    default: isCutOff = true
+                    }
                 }
             }
+        }
+        // Following a feed is mostly waiting, so those go together. Long reads go in turn, under one progress bar.
+        let following = wanted.filter { (try? $0.copy.state())?.followsFeed == true }
+        await refresh(following)
+        for collection in wanted where !following.contains(where: { $0.schema == collection.schema }) {
+            await refresh([collection])
+        }
+        // A restore that one collection shows holds for the others too.
+        for collection in wanted where fresh.contains(collection.schema.name) {
+            if (try? collection.copy.state())?.mustRestart != false { await refresh([collection]) }
         }
         return (count, fresh, failure)
     }

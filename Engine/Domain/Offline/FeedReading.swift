@@ -60,9 +60,14 @@ extension SyncedCollection {
     private func compareWithServer(_ witnesses: [AnyRecord]) async throws(AppError) -> Doubt? {
         async let listed = capture(listedCount)
         let unreadable = try copy.unreadableRows().map(\.id)
-        var doubt: Doubt?
+        var asked: [AnyRecord] = []
         for record in witnesses where try remains(.record(record)) && !unreadable.contains(record.id) {
-            let fresh = await capture { () async throws(AppError) in try await reread(record.id) }
+            asked.append(record)
+        }
+        var doubt: Doubt?
+        for (record, fresh) in zip(
+            asked, await asked.sideBySide { record throws(AppError) in try await reread(record.id) })
+        {
             if let fresh = try fresh.unlessOneRouteFails(), fresh?.isSameVersion(as: record) != true {
                 doubt = .record(record)
             }
@@ -114,14 +119,13 @@ extension SyncedCollection {
     /// A page commits together with its cursor, so an interrupted run resumes where it stopped. It commits only onto
     /// the cursor that it followed, so a copy never has a gap.
     private func store(_ page: Page<Change>, _ reading: inout FeedReading) async throws(AppError) {
-        try outbox.atomically { () throws(AppError) in
+        try copy.atomicallyUnflushed { () throws(AppError) in
             if reading.replacesCopy { try copy.forget() }
             reading.wasOvertaken = try copy.state().cursor != reading.cursor
             guard !reading.wasOvertaken else { throw .cancelled }
             try copy.apply(page.elements, unreadable: page.unreadable)
             try copy.updateState { state in
                 state.cursor = page.next.cursor
-
                 state.asOf = page.hasMore ? state.asOf ?? .now : .now
                 state.lastFromFeed = page.elements.last { $0.record != nil }?.id ?? state.lastFromFeed
             }

@@ -57,7 +57,7 @@ extension SyncedCollection {
     }
 
     private func store(_ page: Page<AnyRecord>, replacingEverything: Bool) throws(AppError) {
-        try outbox.atomically { () throws(AppError) in
+        try copy.atomicallyUnflushed { () throws(AppError) in
             try copy.apply(page.elements.map(Change.upsert), unreadable: page.unreadable)
             try copy.markStarted()
             // Here a record can change and keep its version, which is no reason to fetch it again.

@@ -20,12 +20,19 @@ public struct OutboxLine: Equatable, Sendable {
     }
 }
 
+/// The outbox's entries, of which there may be too many to hold.
+public struct OutboxStream: Sendable {
+    /// Visits each in order. It throws `storage`.
+    public let forEachLine: @Sendable ((OutboxLine) -> Void) throws(AppError) -> Void
+}
+
 /// Shows the unsent writes, and lets the user settle them. A method that takes a number throws `notFound` if no entry
 /// has it.
 public protocol OutboxUseCase: Sendable {
-    /// - Returns: Every entry, in order. It works with no server.
+    /// It works with no server.
+    /// - Returns: Every entry, in order, to be read in constant memory.
     /// - Throws: `storage`.
-    func lines() async throws(AppError) -> [OutboxLine]
+    func stream() async throws(AppError) -> OutboxStream
     /// - Returns: Each entry's number, and whether it is one for `resolve`. No request is made.
     /// - Throws: `storage`.
     func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)]
@@ -46,6 +53,18 @@ public protocol OutboxUseCase: Sendable {
     >
 }
 
+extension OutboxUseCase {
+    /// - Returns: The entries that `isWanted` keeps, in order. By default, all.
+    /// - Throws: `storage`.
+    public func lines(where isWanted: @Sendable (OutboxLine) -> Bool = { _ in true }) async throws(AppError)
+        -> [OutboxLine]
+    {
+        var lines: [OutboxLine] = []
+        try await stream().forEachLine { if isWanted($0) { lines.append($0) } }
+        return lines
+    }
+}
+
 /// Settles entries under the outbox lock, so that none changes while it is on the wire.
 public struct DefaultOutboxUseCase: OutboxUseCase {
     private let engine: SyncEngine
@@ -53,22 +72,32 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 
     public init(engine: SyncEngine) { self.engine = engine }
 
-    public func lines() async throws(AppError) -> [OutboxLine] {
-        let entries = try outbox.entries(from: 0, limit: .max)
+    public func stream() async throws(AppError) -> OutboxStream {
+        var doubted: Set<String> = []
+        if !engine.collections.allSatisfy({ $0.server.capabilities.contains(.idempotencyKeys) }) {
+            try outbox.forEachEntry(among: .everyEntry) {
+                if isDoubtfulCreate($0) { doubted.insert($0.collection.plural) }
+            }
+        }
         // The outbox must be readable with no server, so matches then come from the copy as it is.
-        for name in Set(entries.filter(isDoubtfulCreate).map(\.collection.plural)) {
-            _ = try? await engine.collection(name).refreshCopy()
+        for name in doubted { _ = try? await engine.collection(name).refreshCopy() }
+        return OutboxStream { body throws(AppError) in
+            let holds = try outbox.holds()
+            try outbox.forEachEntry(among: .everyEntry) { entry throws(AppError) in
+                if Task.isCancelled { throw .cancelled }
+                body(try line(for: entry, holds: holds))
+            }
         }
-        let holds = try outbox.holds()
-        return try entries.map { entry throws(AppError) in
-            let holder = entry.state == .queued ? try outbox.entry(holdingUp: entry) : nil
-            let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
-            var line = OutboxLine(
-                entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
-                likelyMatches: try likelyMatches(for: entry))
-            line.isHeld = holds.cover(entry)
-            return line
-        }
+    }
+
+    private func line(for entry: OutboxEntry, holds: [ClosedRange<Int>]) throws(AppError) -> OutboxLine {
+        let holder = entry.state == .queued ? try outbox.entry(holdingUp: entry) : nil
+        let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
+        var line = OutboxLine(
+            entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
+            likelyMatches: try likelyMatches(for: entry))
+        line.isHeld = holds.cover(entry)
+        return line
     }
 
     public func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)] {
@@ -159,8 +188,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     }
 
     private func parkWrites(referringTo record: AnyRecord) throws(AppError) {
-        for entry in try outbox.entries(from: 0, limit: .max) {
-            guard let reference = entry.write.mine?.references.first(where: { $0.id == record.id }) else { continue }
+        try outbox.forEachEntry(among: .everyEntry) { entry throws(AppError) in
+            guard let reference = entry.write.mine?.references.first(where: { $0.id == record.id }) else { return }
             try outbox.update(
                 entry.with(.rejected(.invalid(reference.field.name, .input(.noSuchRecord(record.title))))))
         }

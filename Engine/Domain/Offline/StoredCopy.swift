@@ -42,6 +42,9 @@ public struct CopyState: Equatable, Sendable {
         self.asOf = asOf
     }
 
+    /// Whether only the feed's latest changes are needed to bring it up to date.
+    var followsFeed: Bool { isComplete && !mustRestart && !feedHasGaps && (cursor != nil || countsAgreed) }
+
     public var source: Source { .storedCopy(asOf: asOf, isComplete: isComplete) }
 }
 
@@ -66,7 +69,9 @@ public struct Recheck: Equatable, Sendable {
 public protocol StoredCopy: Sendable {
     /// - Returns: How far the copy has been brought up to date, and when.
     func state() throws(AppError) -> CopyState
-    func setState(_ state: CopyState) throws(AppError)
+    /// Reads and writes the state in one step, since another collection's sync may be changing it too. `change` may be
+    /// called twice.
+    func updateState(_ change: (inout CopyState) -> Void) throws(AppError)
     /// A reply may be an old one replayed. So a record that contradicts the copy, by a lower version, other values
     /// under the same version or a recorded deletion, is not stored: it becomes a `Recheck`.
     func apply(_ changes: [Change]) throws(AppError)
@@ -77,8 +82,9 @@ public protocol StoredCopy: Sendable {
     func add(_ rechecks: [Recheck]) throws(AppError)
     /// Forgets what the server has said, but not the outbox.
     func forget() throws(AppError)
-    /// Makes searches fast. They give the same answers without it.
-    func indexForSearch() throws(AppError)
+    /// Makes several calls one, and does not wait for the disk. It is for what can be read from the server again, since
+    /// a power cut may take it back. It must not be inside another transaction.
+    func atomicallyUnflushed(_ work: () throws(AppError) -> Void) throws(AppError)
 
     /// - Returns: Nil if the server is not known to have it.
     func confirmedRecord(withID id: String) throws(AppError) -> AnyRecord?
@@ -141,13 +147,6 @@ extension StoredCopy {
         if !unreadable.isEmpty {
             try add(unreadable.map { Recheck(id: $0.id ?? Recheck.missingID, unreadableField: $0.field) })
         }
-    }
-
-    func updateState(_ change: (inout CopyState) -> Void) throws(AppError) {
-        let old = try state()
-        var new = old
-        change(&new)
-        if new != old { try setState(new) }
     }
 
     /// Gives a copy that has held nothing so far its age.

@@ -99,10 +99,7 @@ public struct DefaultSyncUseCase: SyncUseCase {
         let received = await engine.refreshCopies(of: engine.collections)
         report.received += received.count
         report.problem = report.problem ?? received.failure
-        for collection in engine.collections {
-            try collection.copy.indexForSearch()
-            report.unreadable += try collection.copy.unreadableRows()
-        }
+        for collection in engine.collections { report.unreadable += try collection.copy.unreadableRows() }
         return report
     }
 

@@ -8,7 +8,11 @@ struct FakeCopy: StoredCopy {
     private var copy: FakeStore.Copy { store.read { $0.copies[name] ?? FakeStore.Copy() } }
 
     func state() -> CopyState { copy.state }
-    func setState(_ state: CopyState) throws(AppError) { try write { $0.state = state } }
+    func updateState(_ change: (inout CopyState) -> Void) throws(AppError) {
+        var new = state()
+        change(&new)
+        if new != state() { try write { change(&$0.state) } }
+    }
     func forget() throws(AppError) {
         try write { copy in
             let restores = copy.state.restores
@@ -16,7 +20,7 @@ struct FakeCopy: StoredCopy {
             copy.state.restores = restores
         }
     }
-    func indexForSearch() {}
+    func atomicallyUnflushed(_ work: () throws(AppError) -> Void) throws(AppError) { try store.atomically(work) }
     func changes() -> AsyncStream<Void> { store.changes.listen() }
 
     func apply(_ changes: [Change]) throws(AppError) {

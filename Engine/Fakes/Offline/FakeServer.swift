@@ -26,6 +26,9 @@ public actor FakeServer {
         var lastID = 0
     }
 
+    /// What `Mishap.interrupt` does. It must cancel the whole command, of which a request may be only one task.
+    @TaskLocal public static var pressControlC: @Sendable () -> Void = { withUnsafeCurrentTask { $0?.cancel() } }
+
     private static let lost = AppError.outcomeUnknown(cause: .networkUnavailable(.connectionLost))
     public static let outage = AppError.networkUnavailable(.refused)
     /// Every write that took effect, in order, with the record before it.
@@ -199,7 +202,7 @@ public actor FakeServer {
         switch mishap {
         case .refuse(let error): throw error
         case .interrupt(let afterSaving):
-            withUnsafeCurrentTask { $0?.cancel() }
+            Self.pressControlC()
             guard afterSaving, isWrite else { throw .cancelled }
             return mishap
         case .gateway(let error):

@@ -3,8 +3,18 @@ package import Infrastructure
 
 /// Adds decimals as whole millionths, so that 0.1 and 0.2 make 0.3 however many there are. SQLite zeroes its memory.
 private struct Sum {
-    /// Not an `Int128`, since SQLite aligns its memory to eight bytes.
-    var wholes: Double, millionths: Int64, integer: Int64, rest: Double, count: Int64, reals: Int64, hasOverflowed: Bool
+    /// Above this, a `Double` no longer holds six decimals.
+    private static let largestDecimal = 9e9
+
+    /// The sum of the integers.
+    var integer: Int64
+    /// The sum of the decimals, in two parts. An `Int128` would need more alignment than SQLite gives.
+    var wholes: Double, millionths: Int64
+    /// The sum of the numbers that are neither.
+    var rest: Double
+    /// How many values there are, and how many of those are not integers.
+    var count: Int64, fractionCount: Int64
+    var hasOverflowed: Bool
 
     var value: Double {
         let all = Int128(integer) * 1_000_000 + Int128(wholes) * 1_000_000 + Int128(millionths)
@@ -28,10 +38,10 @@ private struct Sum {
             }
             hasOverflowed = true
         }
-        reals += sign
+        fractionCount += sign
         let number = Double(sign) * sqlite3_value_double(value)
         let scaled = (number * 1e6).rounded()
-        guard abs(number) < 9e9, abs(scaled / 1e6 - number) <= 4 * number.ulp else {
+        guard abs(number) < Self.largestDecimal, abs(scaled / 1e6 - number) <= 4 * number.ulp else {
             rest += number
             return
         }
@@ -46,7 +56,7 @@ extension Database {
         typealias Result = @convention(c) (OpaquePointer?) -> Void
         let sum: Result = { context in
             guard let sum = Sum.of(context)?.pointee, sum.count > 0 else { return sqlite3_result_null(context) }
-            if sum.reals == 0, !sum.hasOverflowed {
+            if sum.fractionCount == 0, !sum.hasOverflowed {
                 sqlite3_result_int64(context, sum.integer)
             } else {
                 sqlite3_result_double(context, sum.value)

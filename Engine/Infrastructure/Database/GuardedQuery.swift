@@ -30,6 +30,7 @@ package final class GuardedQuery {
     /// for, and a WITH clause could pass for a view whose name is known.
     private var viewsByInnerName: [String: String] = [:]
     private var tables: Set<String> = []
+    /// The process's peak is what is watched, so one that was higher before this query cannot count against it.
     private let memoryLimit = max(min(1 << 30, Memory.limit / 4), Memory.peak)
     private var stop: Failure?
 
@@ -44,10 +45,10 @@ package final class GuardedQuery {
         sqlite3_set_authorizer(
             handle,
             { this, action, first, second, schema, view in
-                let names = [first, second, schema, view].map { $0.map { String(cString: $0).lowercased() } }
-                return GuardedQuery.from(this)?.allows(
-                    action, names[0] ?? "", column: names[1] ?? "", in: names[2], for: names[3]) == true
-                    ? SQLITE_OK : SQLITE_DENY
+                func name(_ text: UnsafePointer<CChar>?) -> String? { text.map { String(cString: $0).lowercased() } }
+                let isAllowed = GuardedQuery.from(this)?.allows(
+                    action, name(first) ?? "", column: name(second) ?? "", in: name(schema), for: name(view))
+                return isAllowed == true ? SQLITE_OK : SQLITE_DENY
             }, this)
         try prepare(sql)
         columns = (0..<sqlite3_column_count(statement)).map { String(cString: sqlite3_column_name(statement, $0)) }
@@ -82,6 +83,7 @@ package final class GuardedQuery {
         // A sort that spilled to the disk could fill it. The table-valued functions set themselves up on first use.
         try database.execute("PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each('[]'), json_tree('[]')")
         tables = Set(try database.query("SELECT lower(name) FROM sqlite_master").map { $0.text(0) })
+        try database.defineInstantCollation()
         for (name, select) in selects {
             let inner = "v" + Digest.randomBytes(12).hex
             try database.execute(
@@ -140,6 +142,7 @@ package final class GuardedQuery {
         if let stop { return stop }
         let message = String(cString: sqlite3_errmsg(database.handle))
         if code == SQLITE_TOOBIG || code == SQLITE_NOMEM { return .tooLarge }
+        // SQLite refuses a write to a view before it asks the authorizer, and has no code of its own for that.
         if message.hasPrefix("cannot modify") { return .forbidden }
         if code == SQLITE_ERROR || code == SQLITE_MISMATCH { return .malformed(message) }
         do { try database.check(code) } catch { return .storage(error) }

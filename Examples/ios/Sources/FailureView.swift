@@ -41,8 +41,9 @@ struct FailureView: View {
         case .retry, .allowMoreTime, .checkConnection, .goOnline, .freeSpace, .unlockKeyring, .correctInput:
             ("Try Again", retry)
         case .reviewLatest: ("I Have Seen That; Try Again", retry)
-        case .signIn: ("Sign In", { remedies?.signIn() })
-        case .lookUp, .checkBeforeRepeating, .removeReferences: ("Back to the List", { dismiss() })
+        // The sign-in screen has no remedies, and there it means another attempt.
+        case .signIn: ("Sign In", { if let remedies { remedies.signIn() } else { await retry() } })
+        case .lookUp, .checkBeforeRepeating, .removeReferences: ("Go Back", { dismiss() })
         case .sync, .sendOrDiscardUnsent, .finishOrUndo, .resolveConflict, .openOutbox:
             ("Sync Now", { await remedies?.sync() })
         case .checkAddress, .checkServer, .trustAuthority, .checkPinnedKey, .useEncryption, .askAdministrator,

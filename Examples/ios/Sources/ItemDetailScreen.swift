@@ -23,8 +23,9 @@ struct ItemDetailScreen: View {
             }
         }
         .task {
+            async let following: Void = detail.follow()
             await detail.show(id)
-            await detail.follow()
+            await following
         }
     }
 }

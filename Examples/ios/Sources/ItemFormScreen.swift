@@ -26,7 +26,7 @@ struct ItemFormScreen: View {
             if form.base != nil { Button("Delete", role: .destructive) { isConfirming = true } }
             if let failure = form.state.failure { FailureView(failure) { await write(deleting: isDeleting) } }
         }
-        .confirmationDialog("Delete this item?", isPresented: $isConfirming) {
+        .confirmationDialog("Delete this item?", isPresented: $isConfirming, titleVisibility: .visible) {
             Button("Delete", role: .destructive) { Task { await write(deleting: true) } }
         }
     }

@@ -31,8 +31,10 @@ struct ItemListScreen: View {
         .onChange(of: text) { list.search(text) }
         .refreshable { await list.refresh() }
         .task {
+            // Following begins first, so that no change falls between the two.
+            async let following: Void = list.follow()
             if list.state.content == nil { await list.show() } else { await list.refresh() }
-            await list.follow()
+            await following
         }
     }
 }

@@ -14,6 +14,7 @@ struct LoginScreen: View {
     var body: some View {
         Form {
             TextField(form.needsEmail ? "Email" : "Username", text: $form.name).textInputAutocapitalization(.never)
+                .autocorrectionDisabled()
             SecureField(
                 "Password", text: Binding(get: { form.password.revealed }, set: { form.password = Password($0) }))
             Button("Sign In") { Task { await submit() } }.disabled(!form.canSubmit)

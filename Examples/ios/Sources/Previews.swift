@@ -14,7 +14,7 @@ struct Previews: PreviewProvider {
     static var previews: some View {
         NavigationStack { ItemListScreen(items.useCase) }
         NavigationStack { ItemListScreen(unreachable.useCase) }
-        ItemFormScreen(items.useCase, editing: items.items[0])
+        NavigationStack { ItemFormScreen(items.useCase, editing: items.items[0]) }
         LoginScreen(FakeAuth()) {}
         ProfileScreen(FakeUsers(), account: FakeAuth()) {}
     }

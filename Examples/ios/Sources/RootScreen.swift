@@ -14,11 +14,12 @@ struct RootScreen: View {
     }
 
     var body: some View {
-        Group {
+        VStack {
             if let failure {
                 FailureView(failure) { reload() }
             } else if let services, services.accountID == nil || isSigningIn {
                 LoginScreen(services.login, onSignIn: reload)
+                if isSigningIn { Button("Cancel") { isSigningIn = false } }
             } else if let services {
                 tabs(services).id(services.accountID)
             } else {

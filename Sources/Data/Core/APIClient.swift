@@ -36,7 +36,7 @@ package struct APIClient: Sendable {
     package func prepare<Response>(
         _ endpoint: Endpoint<Response>, function: String = #function, file: String = #fileID, line: Int = #line
     ) throws(NetworkError) -> Call<Response> {
-        var call = try client.call(Trace.current == nil ? endpoint : notingReply(to: endpoint))
+        var call = try client.call(endpoint)
         Trace.note("repository", function, file: file, line: line)
         Trace.note("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 2)
         let options = RequestOptions.current
@@ -48,12 +48,5 @@ package struct APIClient: Sendable {
         case (_, nil): break
         }
         return call
-    }
-
-    private func notingReply<Response>(to endpoint: Endpoint<Response>) -> Endpoint<Response> {
-        endpoint.reading { response throws(NetworkError) in
-            Trace.note("reply", "\(response.status.code) \(response.status.name ?? "")", line: #line + 1)
-            return try endpoint.read(response)
-        }
     }
 }

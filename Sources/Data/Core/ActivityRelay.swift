@@ -1,7 +1,7 @@
 package import Domain
 package import Infrastructure
 
-/// Passes the network's events up as `Activity`, in Domain's terms.
+/// Passes the network's events up as `Activity`, in Domain's terms. It sees each attempt, and so tells `trace` of them.
 package struct ActivityRelay: HTTPObserver {
     private let observer: any ActivityObserver
 
@@ -9,14 +9,22 @@ package struct ActivityRelay: HTTPObserver {
 
     package func observe(_ event: HTTPEvent, of request: HTTPRequest) {
         guard !request.isBackground else { return }
+        var name: String { request.method.rawValue + " " + request.shownTarget }
         switch event {
         case .started: observer.observe(.requestStarted)
-        case .answered, .failed: observer.observe(.requestEnded)
+        case .answered(let status):
+            observer.observe(.requestEnded)
+            Trace.note("reply", "\(status.code) \(status.name ?? ""), to \(name)", line: #line - 2)
+        case .failed:
+            observer.observe(.requestEnded)
+            Trace.note("reply", "none, to \(name)", line: #line - 2)
         case .progressed: break
         case .willRetry(let error, let delay, let attempt):
             // It is not the command's failure yet, so it leaves no note.
             let cause = Trail.$current.withValue(nil) {
-                ErrorMapper(operation: .read(), hasAccount: true, fieldErrors: { _ in [] }).map(error)
+                Trace.$current.withValue(nil) {
+                    ErrorMapper(operation: .read(), hasAccount: true, fieldErrors: { _ in [] }).map(error)
+                }
             }
             let attempts = request.isPartOfLongJob && error.response?.status == 429 ? nil : Retry.attempts
             observer.observe(.waitingToRetry(after: cause, delay: delay, attempt: attempt, of: attempts))

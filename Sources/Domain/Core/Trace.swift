@@ -1,7 +1,7 @@
 import Synchronization
 
 /// One command's way down the layers and back, which the `trace` command prints. The notes are taken where calls pass
-/// anyway, with the caller's file and line. They name what was called, and hold none of its values.
+/// anyway, with the caller's file and line. They name what was called, and hold no header or body.
 package final class Trace: Sendable {
     package struct Step: Equatable, Sendable {
         /// Such as "view model" or "request".

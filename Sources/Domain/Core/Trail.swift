@@ -26,7 +26,7 @@ public final class Trail: Sendable {
 
     /// Adds a step. A note from Infrastructure begins a new failure, which replaces any that was recovered from.
     public static func note(_ layer: Layer, saw: String, made: String, file: String = #fileID, line: Int = #line) {
-        if !file.isEmpty { Trace.note(layer == .infrastructure ? "reply" : "failure", made, file: file, line: line) }
+        if !file.isEmpty { Trace.note("\(layer)", made, file: file, line: line) }
         current?.notes.withLock { steps in
             if layer == .infrastructure || steps.count > 20 { steps = [] }
             steps.append(Step(layer: layer, saw: saw, made: made, file: file, line: line))

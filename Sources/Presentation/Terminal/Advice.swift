@@ -49,7 +49,7 @@ extension UserMessage {
         case .notFound(.picture): "Give it one with image upload."
         case .notFound(.outboxEntry): "It may have been sent meanwhile; outbox lists what is left."
         case .notFound(.commandToUndo): "undo goes back one command, and is not itself undone."
-        case .notFound(.wayToUndo): "undo does not reach past it. Edit the record to put it back."
+        case .notFound(.wayToUndo): "undo does not reach past it. Make the change again by hand."
         case .notFound(.server):
             "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
         default: "Find it with its collection's list command. Outside the shell, a name does not stand for an id."

@@ -53,7 +53,8 @@ public struct Failure: Error, View {
 
     func lines(forPerson: Bool) -> [Text] {
         guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
-        return [Text(text, .red)] + details.map(\.line).screenful(if: forPerson) + [Text(advice)]
+        let faults = details.map(\.line)
+        return [Text(text, .red)] + (forPerson ? faults.screenful() : faults) + [Text(advice)]
     }
 
     /// What a script reads on standard error.

@@ -125,15 +125,9 @@ package struct BulkCommands<Fields: RecordFields> {
     /// Reads `@1-5` or `@1,3`. Nil for anything else, also for a single row.
     private static func rows(in text: String) -> [ClosedRange<Int>]? {
         guard text.hasPrefix("@"), Int(text.dropFirst()) == nil else { return nil }
-        var rows: [ClosedRange<Int>] = []
-        for part in text.split(separator: ",") {
-            let ends = part.split(separator: "-", omittingEmptySubsequences: false).map {
-                UInt16($0.trimmingPrefix("@"))
-            }
-            guard ends.count <= 2, case let first?? = ends.first, case let last?? = ends.last else { return nil }
-            rows.append(Int(min(first, last))...Int(max(first, last)))
-        }
-        return rows
+        let rows = [ClosedRange<Int>](listedIn: text.filter { $0 != "@" })
+        // No table is that long.
+        return rows?.allSatisfy { $0.upperBound <= UInt16.max } == true ? rows : nil
     }
 
     /// A failed edit of many has written nothing. It is run again only if nothing else has been written since, as by
@@ -160,8 +154,8 @@ extension Context {
         console.clearActivity()
         if !has(.json) || canAsk { console.notice(preview) }
         guard canAsk || has(.yes) else {
-            throw Failure(
-                "There is no terminal to ask on, so nothing was written.", "Give --yes to go ahead, or --dry-run.")
+            let dryRun = invocation.command?.parameters.contains(.dryRun) == true ? ", or --dry-run" : ""
+            throw Failure("There is no terminal to ask on, so nothing was written.", "Give --yes to go ahead\(dryRun).")
         }
         if await confirm(question) { return true }
         if Task.isCancelled { throw AppError.cancelled }

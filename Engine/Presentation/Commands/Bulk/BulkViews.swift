@@ -26,7 +26,9 @@ struct BulkView: View {
     }
 
     func preview(width: Int?) -> [Text] {
-        let inUse = plan.inUse.map { Text("  “\($0)”") }.screenful(if: width != nil || !isDryRun, of: plan.inUseCount)
+        // The rows to be written must stay on the screen.
+        let most = width == nil && isDryRun ? plan.inUse.count : 3
+        let inUse = plan.inUse.map { Text("  “\($0)”") }.screenful(most, of: plan.inUseCount)
         let warnings =
             plan.cost.warnings + (isReversible ? [] : ["A rule forbids going back, so undo cannot take this back."])
         return plan.writes.lines(isDryRun: isDryRun, titles: titles, width: width)
@@ -96,7 +98,8 @@ struct UndoView: View {
         }
         guard plan.leftAloneCount > 0 else { return lines }
         return lines + [Text("Leave alone what has changed since:", .yellow)]
-            + plan.leftAlone.map(\.line).screenful(if: width != nil, of: plan.leftAloneCount)
+            + plan.leftAlone.map(\.line).screenful(
+                width == nil ? plan.leftAlone.count : [Text].mostOnAScreen, of: plan.leftAloneCount)
     }
 
     func lines(width: Int?) -> [Text] {

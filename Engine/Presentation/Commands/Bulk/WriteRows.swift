@@ -8,23 +8,29 @@ struct WriteRows {
     let writes: [Write]
     let titles: Titles
 
-    /// What is written comes first, since a narrow terminal cuts a row's end off.
-    var rows: [Text] {
+    /// A narrow terminal shortens the name before it cuts a new value off, and then drops the other fields.
+    func rows(width: Int?) -> [Text] {
         writes.map { write in
-            let namesakes = writes.prefix(20).filter { $0.base.title == write.base.title }.map(\.base.fields)
-            let schema = write.base.schema
-            let others = schema.tableFields.filter {
-                $0 != schema.titleField && !(write.isEdit && write.writtenFields.contains($0))
-            }
-            let telling = others.filter { field in namesakes.contains { $0[field] != write.base.fields[field] } }
-            let values = (telling + others.filter { !telling.contains($0) }).map {
-                titles.text(of: $0, in: write.base.fields)
-            }
+            let start = Text("  \(write.operation) “")
             let id = write.isCreate ? "" : Text(" " + write.base.id, .dim)
-            return Text("\(write.operation) “\(write.base.title)”") + id
-                + Text(write.changes(with: titles).map { " · " + $0 }.joined())
-                + Text(values.filter { !$0.isEmpty }.map { " · " + $0 }.joined(), .dim)
+            let changes = Text(write.changes(with: titles).map { " · " + $0 }.joined())
+            let room = width.map { max(12, $0 - start.width - 1 - id.width - changes.width) }
+            let others = Text(otherValues(of: write).map { " · " + $0 }.joined(), .dim)
+            return (start + Text(write.base.title).truncated(to: room) + "”" + id + changes + others).truncated(
+                to: width)
         }
+    }
+
+    /// Those that tell the record from its namesakes on the first screen come first.
+    private func otherValues(of write: Write) -> [String] {
+        let namesakes = writes.prefix([Text].mostOnAScreen + 1).map(\.base).filter { $0.title == write.base.title }
+        let schema = write.base.schema
+        let others = schema.tableFields.filter {
+            $0 != schema.titleField && !(write.isEdit && write.writtenFields.contains($0))
+        }
+        let telling = others.filter { field in namesakes.contains { $0.fields[field] != write.base.fields[field] } }
+        return (telling + others.filter { !telling.contains($0) }).map { titles.text(of: $0, in: write.base.fields) }
+            .filter { !$0.isEmpty }
     }
 }
 
@@ -32,7 +38,7 @@ extension PlannedWrites {
     /// On a terminal, a screenful. Elsewhere, the whole sample if it is a dry run.
     func lines(isDryRun: Bool, titles: Titles, width: Int?) -> [Text] {
         let isShort = width != nil || !isDryRun
-        let rows = WriteRows(writes: sample, titles: titles).rows
-        return rows.map { ("  " + $0).truncated(to: width) }.screenful(if: isShort, of: count)
+        let rows = WriteRows(writes: sample, titles: titles).rows(width: width)
+        return rows.screenful(isShort ? [Text].mostOnAScreen : rows.count, of: count)
     }
 }

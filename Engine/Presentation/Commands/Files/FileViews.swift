@@ -16,7 +16,8 @@ struct ImportView: View {
     func skippedLines(forPerson: Bool) -> [Text] {
         guard plan.skipped > 0 else { return [] }
         let heading = "\(result == nil ? "Would skip" : "Skipped") \(plan.skipped.counting("invalid row")):"
-        return [Text(heading, .yellow)] + plan.skippedFaults.map(\.detail.line).screenful(if: forPerson)
+        let faults = plan.skippedFaults.map(\.detail.line)
+        return [Text(heading, .yellow)] + (forPerson ? faults.screenful() : faults)
     }
 
     func lines(width: Int?) -> [Text] {
@@ -40,11 +41,9 @@ struct ImportView: View {
     }
 
     private func sample(width: Int?) -> [Text] {
-        let writes = Array(plan.sample.prefix(width == nil ? .max : plan.added + plan.changed > 16 ? 15 : 16))
-        let lines = zip(writes, WriteRows(writes: writes, titles: titles).rows).map {
-            (Text("row \($0.notes.row ?? 0)  ", .dim) + $1).truncated(to: width)
-        }
-        return lines.screenful(if: false, of: plan.added + plan.changed)
+        let rows = WriteRows(writes: plan.sample, titles: titles).rows(width: width.map { $0 - "row 1000".count })
+        let lines = zip(plan.sample, rows).map { (Text("row \($0.notes.row ?? 0)", .dim) + $1).truncated(to: width) }
+        return lines.screenful(width == nil ? lines.count : [Text].mostOnAScreen, of: plan.added + plan.changed)
     }
 
     var json: JSON {

@@ -22,10 +22,7 @@ package struct OutboxCommands: CommandGroup {
 
     package var commands: [Command] {
         [
-            Command("outbox", [], "List the writes that the server has not confirmed.") { context in
-                context.show(
-                    OutboxView(entries: try await load(try context.useCase(outbox).lines), titles: context.titles))
-            },
+            Command("outbox", [], "List the writes that the server has not confirmed.", run: list),
             Command(
                 "outbox retry", [number], "Send an entry again, with its key unchanged.", detail: several,
                 example: "outbox retry 1",
@@ -45,23 +42,45 @@ package struct OutboxCommands: CommandGroup {
 
     private var several: String { "N may be a list or a range, as in 1,4-9, or all." }
 
+    private func list(_ context: Context) async throws {
+        let entries = try await load(try context.useCase(outbox).stream)
+        if context.has(.json) {
+            return try JSON.write(list: "entries", to: context.fullConsole.output(partOfJSON:)) { write in
+                try entries.forEachLine { write($0.json) }
+                return []
+            }
+        }
+        let (titles, width) = (context.titles, context.console.width)
+        var lines: [Text] = []
+        var isEmpty = true
+        try entries.forEachLine { entry in
+            isEmpty = false
+            lines += entry.lines(with: titles, width: width)
+            guard lines.count >= 500 else { return }
+            context.console.output(lines)
+            lines = []
+        }
+        if isEmpty || !lines.isEmpty { context.console.output(isEmpty ? ["The outbox is empty."] : lines) }
+    }
+
     private func retry(_ context: Context) async throws {
-        try await settleEach(context, fitting: { !$0 }) { number in
+        try await settleEach(context, for: .retry) { number in
             try await settle(context) { outbox async throws(AppError) in try await outbox.retry(number) }
         }
     }
 
-    /// One entry's failure does not stop the others, unless it would be theirs too.
+    /// Goes on after an entry's own failure, and stops at one that the next would meet too, such as an outage.
     private func settleEach(
-        _ context: Context, fitting: (_ needsSide: Bool) -> Bool, _ work: (Int) async throws -> WriteResult<FieldValues>
+        _ context: Context, for purpose: EntryChoice.Purpose, _ work: (Int) async throws -> WriteResult<FieldValues>
     ) async throws {
         let choice = try EntryChoice(context[number] ?? "", context)
         if let number = choice.single { return context.show(view(of: try await work(number), context)) }
-        let numbers = try choice.numbers(among: try context.useCase(outbox).numbers(), fitting: fitting)
+        let entries = try context.useCase(outbox).numbers()
+        let numbers = try choice.numbers(among: entries, for: purpose)
         var settled: [Int] = []
         var lines: [Text] = []
         var firstFailure: Failure?
-        for number in numbers {
+        settling: for number in numbers {
             do {
                 lines += view(of: try await work(number), context).lines(width: nil).map {
                     Text("\(number)  ", .cyan) + $0
@@ -69,18 +88,21 @@ package struct OutboxCommands: CommandGroup {
                 settled.append(number)
             } catch {
                 let failure = Failure(error)
+                switch failure.error {
                 // It has left together with an earlier one.
-                if failure.error == .notFound(.outboxEntry(number)) {
-                    settled.append(number)
-                    continue
-                }
-                firstFailure = firstFailure ?? failure
-                guard case .parked = failure.error else {
-                    if case .invalidInput = failure.error { continue } else { break }
+                case .notFound(.outboxEntry(number)): settled.append(number)
+                case .parked, .invalidInput: firstFailure = firstFailure ?? failure
+                default:
+                    firstFailure = firstFailure ?? failure
+                    break settling
                 }
             }
         }
-        context.show(SettledView(numbers: settled, outcomes: lines, left: numbers.count - settled.count))
+        let passedOver = try choice.numbers(among: entries, for: .discard).count - numbers.count
+        context.show(
+            SettledView(
+                numbers: settled, outcomes: lines, left: numbers.count - settled.count, passedOver: passedOver,
+                purpose: purpose))
         // The same line could mean other entries by then.
         firstFailure?.isFinal = true
         if let firstFailure { throw firstFailure }
@@ -89,17 +111,16 @@ package struct OutboxCommands: CommandGroup {
     private func discard(_ context: Context) async throws {
         let choice = try EntryChoice(context[number] ?? "", context)
         let numbers =
-            try choice.single.map { [$0] } ?? choice.numbers(among: try context.useCase(outbox).numbers()) { _ in true }
+            try choice.single.map { [$0] }
+            ?? choice.numbers(among: try context.useCase(outbox).numbers(), for: .discard)
         if choice.single == nil, !numbers.isEmpty {
-            let first = try await storedLines(context).lazy.filter { numbers.prefix(15).contains($0.entry.number) }.map(
-                \.entry.write)
-            let preview = WriteRows(writes: Array(first), titles: context.titles).rows.map {
-                ("  " + $0).truncated(to: context.console.width)
-            }
+            let shown = numbers.prefix([Text].mostOnAScreen)
+            let first = try await storedLines(context) { shown.contains($0.entry.number) }.map(\.entry.write)
+            let preview = WriteRows(writes: first, titles: context.titles).rows(width: context.console.width)
             guard
                 try await context.agrees(
                     to: "Give up \(numbers.count.counting("unsent write"))?",
-                    after: preview.screenful(if: false, of: numbers.count))
+                    after: preview.screenful(of: numbers.count))
             else { return }
         }
         var gone: [OutboxEntry] = []
@@ -108,19 +129,21 @@ package struct OutboxCommands: CommandGroup {
             gone += try await settle(context) { outbox async throws(AppError) in try await outbox.discard(number) }
         }
         let created = Set(gone.filter(\.write.isCreate).map(\.write.base.id))
-        let parked = try await storedLines(context).count {
+        let parked = try await storedLines(context) {
             $0.entry.write.mine?.references.contains { created.contains($0.id) } == true
-        }
+        }.count
         context.show(DiscardView(entries: gone.sorted { $0.number < $1.number }, parked: parked))
     }
 
     /// Makes no request.
-    private func storedLines(_ context: Context) async throws -> [OutboxLine] {
-        try await outbox(context.connection.with(.always)).lines()
+    private func storedLines(_ context: Context, where isWanted: @Sendable (OutboxLine) -> Bool) async throws
+        -> [OutboxLine]
+    {
+        try await outbox(context.connection.with(.always)).lines(where: isWanted)
     }
 
     private func resolve(_ context: Context) async throws {
-        try await settleEach(context, fitting: { $0 }) { number in
+        try await settleEach(context, for: .resolve) { number in
             let choice =
                 if let side = context[side].flatMap(Merge.Side.init) { (side, [String]()) } else {
                     try await ask(about: number, context)
@@ -133,7 +156,7 @@ package struct OutboxCommands: CommandGroup {
 
     /// Returns the side, and the clashing fields in which the user takes theirs all the same.
     private func ask(about number: Int, _ context: Context) async throws -> (Merge.Side, [String]) {
-        guard let line = try await context.useCase(outbox).lines().first(where: { $0.entry.number == number }) else {
+        guard let line = try await context.useCase(outbox).lines(where: { $0.entry.number == number }).first else {
             throw AppError.notFound(.outboxEntry(number))
         }
         let write = line.entry.write
@@ -147,7 +170,7 @@ package struct OutboxCommands: CommandGroup {
         default: throw AppError.invalid("entry", .input(.notInConflict))
         }
         guard context.canAsk, let theirs, !clashes.isEmpty else {
-            context.console.notice(OutboxView(entries: [line], titles: context.titles).lines(width: nil))
+            context.console.notice(line.lines(with: context.titles, width: nil))
             return (try await askSide("Keep mine or theirs?", context), [])
         }
         context.console.notice("“\(write.base.title)” was changed elsewhere.")
@@ -190,8 +213,8 @@ package struct OutboxCommands: CommandGroup {
     }
 
     private func isStillWaiting(_ context: Context) async -> Bool {
-        guard let lines = try? await storedLines(context),
-            !lines.contains(where: { String($0.entry.number) == context[number] })
+        guard let entries = try? outbox(context.connection.with(.always)).numbers(),
+            !entries.contains(where: { String($0.number) == context[number] })
         else { return true }
         context.show(
             Sentence(

@@ -3,27 +3,26 @@ import EngineDomain
 import Presentation
 import Terminal
 
-struct OutboxView: View {
-    let entries: [OutboxLine]
-    var titles = Titles()
-
-    func lines(width: Int?) -> [Text] {
-        entries.isEmpty ? ["The outbox is empty."] : entries.flatMap { $0.lines(with: titles, width: width) }
-    }
-    var json: JSON { ["entries": JSON(entries.map(\.json))] }
-}
-
 /// How settling several entries has ended.
 struct SettledView: View {
     let numbers: [Int]
     let outcomes: [Text]
     let left: Int
+    /// How many of the chosen entries are for the other of `retry` and `resolve`.
+    let passedOver: Int
+    let purpose: EntryChoice.Purpose
 
     func lines(width: Int?) -> [Text] {
-        let rest = left > 0 ? " \(left.grouped) could not be settled." : ""
-        return outcomes.screenful(if: width != nil) + [
+        guard numbers.count + left + passedOver > 0 else { return ["No entry is among those."] }
+        let rest = left > 0 ? " \(left.grouped) still \(left == 1 ? "waits" : "wait")." : ""
+        return (width == nil ? outcomes : outcomes.screenful()) + [
             "Settled \(numbers.count.counting("entry", plural: "entries")).\(rest)"
         ]
+    }
+
+    var notices: [String] {
+        guard passedOver > 0, purpose == .retry else { return [] }
+        return ["Passed over \(passedOver.counting("conflict")); use outbox resolve."]
     }
 
     var json: JSON { ["settled": JSON(numbers.map { JSON($0) }), "left": JSON(left)] }
@@ -38,7 +37,7 @@ struct DiscardView: View {
         let lines: [Text] = entries.map {
             "Discarded entry \($0.number): \($0.write.operation) “\($0.write.base.title)”."
         }
-        return lines.isEmpty ? ["No entry is among those."] : lines.screenful(if: width != nil)
+        return lines.isEmpty ? ["No entry is among those."] : width == nil ? lines : lines.screenful()
     }
     var json: JSON { ["discarded": JSON(entries.map { JSON($0.number) })] }
 
@@ -62,7 +61,7 @@ extension OutboxLine {
         }
     }
 
-    fileprivate func lines(with titles: Titles, width: Int?) -> [Text] {
+    func lines(with titles: Titles, width: Int?) -> [Text] {
         let write = entry.write
         let heading =
             Text("\(entry.number)", .cyan) + "  " + state + .spaces(10 - state.width)
@@ -138,7 +137,7 @@ extension OutboxLine {
         }
     }
 
-    fileprivate var json: JSON {
+    var json: JSON {
         let theirs: AnyRecord? = if case .conflict(let theirs) = entry.state { theirs } else { nil }
         return [
             "number": JSON(entry.number), "state": JSON(state.plain), "operation": JSON(entry.write.operation),

@@ -70,21 +70,3 @@ extension Context {
         return (count, marks)
     }
 }
-
-extension JSON {
-    /// Writes an object in parts: first a list, whose values `fill` gives one by one, and then the members that it returns.
-    fileprivate static func write(
-        list key: String, to write: @escaping (JSON) -> Void, fill: ((JSON) -> Void) throws -> [(String, JSON)]
-    ) rethrows {
-        var part = "{\"\(key)\":["
-        var separator = ""
-        let rest = try fill { value in
-            part += separator + value.text
-            separator = ","
-            guard part.utf8.count > 1 << 16 else { return }
-            write(JSON(part: part))
-            part = ""
-        }
-        write(JSON(part: part + "]," + JSON(members: rest).text.dropFirst() + "\n"))
-    }
-}

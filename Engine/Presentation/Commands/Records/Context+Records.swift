@@ -23,7 +23,7 @@ extension Parameter {
                         upTo: typed.value.lastIndex(of: ",").map(typed.value.index(after:)) ?? typed.value.startIndex))
                 context.typedValue = String(typed.value.dropFirst(listed.count))
                 return (records?.suggestions(for: field, in: schema, context) ?? field.choices ?? []).map {
-                    start + listed + $0
+                    start + listed + (listed.isEmpty ? $0 : TagList.text(of: [$0]))
                 }
             },
             option("--columns", "A,B") { $0.continuingList(with: names) },

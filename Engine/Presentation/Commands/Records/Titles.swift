@@ -50,10 +50,9 @@ package struct TitleLookup: CommandGroup {
     package let commands: [Command] = []
 
     package func amend(_ failure: inout Failure, _ context: Context) {
-        switch failure.error {
-        case let error? where Titles().naming(error) != error: failure.restate(as: context.titles.naming(error))
-        default: break
-        }
+        // Even with no lookup, naming changes an error that holds a reference. No other needs the store opened.
+        guard let error = failure.error, Titles().naming(error) != error else { return }
+        failure.restate(as: context.titles.naming(error))
     }
 }
 

@@ -60,7 +60,8 @@ final class AnswerPrinter: Sendable {
                 rows.contains { if case .number = $0[index] { true } else { false } }
             }
         }
-        let cells = rows.map { $0.map { Text($0.text) } }
+        let decimals = columns.indices.map { index in rows.map { $0[index].decimals }.max() ?? 0 }
+        let cells = rows.map { zip($0, decimals).map { Text(console.width == nil ? $0.text : $0.text(decimals: $1)) } }
         for row in cells { progress.widths = zip(progress.widths, row).map { max($0, min($1.width, 200)) } }
         // A number is never cut.
         let layout = zip(columns, progress.isRightAligned).map {
@@ -72,5 +73,19 @@ final class AnswerPrinter: Sendable {
         progress.hiddenColumns = max(progress.hiddenColumns, columns.count - widths.count)
         console.output(
             ((isFirst ? [table.heading] : []) + cells).map { table.line(of: $0, widths: widths, limit: limit) })
+    }
+}
+
+// On a terminal, a column's points line up. Most fractions are money, so they get two digits at least.
+extension SQLCell {
+    /// Zero for all but a plain fraction.
+    fileprivate var decimals: Int {
+        guard case .number(let text) = self, !text.contains("e" as Character), let point = text.firstIndex(of: ".")
+        else { return 0 }
+        return text[point...].count - 1
+    }
+
+    fileprivate func text(decimals most: Int) -> String {
+        decimals == 0 ? text : text + String(repeating: "0", count: max(0, min(max(most, 2), 6) - decimals))
     }
 }

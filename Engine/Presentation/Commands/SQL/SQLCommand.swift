@@ -27,7 +27,8 @@ package struct SQLCommand: CommandGroup {
         [
             Command(
                 "sql", [query, format], "Ask the stored copy a question in SQL.",
-                detail: "Each collection is a view. With no query, it lists them. Only SELECT is allowed.",
+                detail: "Each collection is a view. With no query, it lists them. Only SELECT is allowed. "
+                    + "For what changed today, use WHERE date(updated_at, 'localtime') = date('now', 'localtime').",
                 example: "sql 'SELECT count(*) FROM \(topic.lowercased())'", run: run)
         ]
     }
@@ -37,6 +38,8 @@ package struct SQLCommand: CommandGroup {
         guard let text = context[query] else { return context.show(ViewsView(views: useCase.views)) }
         let printer = AnswerPrinter(console: context.fullConsole, isJSON: context.has(.json))
         let isCSV = context[format] == "csv"
+        if isCSV, context.has(.json) { throw context.invocation.misuse("Give --json or --format csv, not both.") }
+        context.forgetRows()
         let source = try await load { () async throws(AppError) in
             try await useCase.run(text, to: isCSV ? .csv : .rows(printer.print))
         }

@@ -6,7 +6,7 @@ package import Terminal
 package struct Fault: Equatable, Codable, Sendable {
     /// For help and completion. The server is the judge.
     static let kinds = [
-        ("status", "Answers with the status VALUE, and does nothing."),
+        ("status", "Does no work, and answers with the status VALUE."),
         ("slow", "Waits VALUE seconds, 2 by default, and then answers."),
         ("stall", "Never answers."),
         ("drop-before", "Hangs up before it has done anything."),

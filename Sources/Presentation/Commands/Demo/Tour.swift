@@ -42,7 +42,7 @@ package struct Tour: CommandGroup {
                 "A command fills a view model in. That calls a use case, which checks the rules and asks a repository. "
                 + "The repository makes the request, and its answer comes back as the view model's state.",
             lines: ["items list --per-page 3": 0, "trace items edit @1 price=12": 0],
-            files: ["docs/architecture.md, which follows this command file by file"]),
+            files: ["docs/architecture.md, which follows this command through the small app, scripts/run --plain"]),
         Stop(
             title: "A validation error",
             story: "Use cases check a form before any request, and report every bad field at once.",

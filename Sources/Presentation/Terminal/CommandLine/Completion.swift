@@ -6,6 +6,13 @@ package struct Completion: Equatable, Sendable {
     let choices: [String]
     /// What can be added for certain.
     let insertion: String
+
+    /// Without the whole words that they all begin with, which in a query may be many.
+    var shownChoices: [String] {
+        let shared = choices.count > 1 ? String(choices.sharedStart) : ""
+        let known = shared.lastIndex(of: " ").map { shared[...$0].count } ?? 0
+        return choices.map { known == 0 ? $0 : "…" + $0.dropFirst(known) }
+    }
 }
 
 /// Completes from the command table, and from what this shell has seen.

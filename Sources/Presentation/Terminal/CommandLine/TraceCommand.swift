@@ -9,7 +9,9 @@ struct TraceCommand: CommandGroup {
             Command(
                 "trace", [.code, .word("COMMAND", repeats: true)],
                 "Run a command, and show its way through the layers.",
-                detail: "--code prints each step's line, if the source is at hand.", example: "trace whoami"
+                detail:
+                    "--code prints each step's line, if the source is at hand. With --json, the steps follow the command's own JSON.",
+                example: "trace whoami"
             ) { throw $0.invocation.misuse("COMMAND is missing.") }
         ]
     }
@@ -24,7 +26,7 @@ struct TracedLine {
     init?(_ line: [String], in table: CommandTable) {
         let (name, rest) = Invocation.splitName(from: line, among: table.options)
         guard name.first == "trace" else { return nil }
-        let all = rest.before + name.dropFirst() + rest.after
+        let all = rest.before + name.drop { $0 == "trace" } + rest.after
         let end = all.firstIndex(of: "--") ?? all.count
         words = all[..<end].filter { $0 != Parameter.code.name } + all[end...]
         showsCode = words.count < all.count

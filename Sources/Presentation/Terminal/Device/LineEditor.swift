@@ -180,7 +180,7 @@ package final class LineEditor: @unchecked Sendable {
             el_insertstr(editor, completion.insertion)
             return UInt8(CC_REFRESH)
         }
-        let choices = completion.choices.prefix(100).joined(separator: "  ")
+        let choices = completion.shownChoices.prefix(100).joined(separator: "  ")
         if !choices.isEmpty {
             post {
                 $0.above += Text.wrapping(choices, to: columns, .dim).map { $0.rendered(inColour: inColour) + "\n" }

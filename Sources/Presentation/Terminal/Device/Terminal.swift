@@ -60,8 +60,8 @@ package final class Terminal: Console, ActivityObserver {
     }
 
     package func observe(_ activity: Activity) {
-        state.withLock { $0.activity.note(activity) }
-        guard case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
+        let isNews = state.withLock { $0.activity.note(activity) }
+        guard isNews, case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
         let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
         notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
     }

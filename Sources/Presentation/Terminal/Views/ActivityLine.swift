@@ -7,13 +7,19 @@ struct ActivityLine {
     private var frame = 0
     var progress: Text?
 
-    mutating func note(_ activity: Activity) {
+    private var pauses: [(cause: AppError, attempt: Int, end: ContinuousClock.Instant)] = []
+
+    /// Returns false for a pause that another request is making already, so that it is told once.
+    mutating func note(_ activity: Activity) -> Bool {
         switch activity {
         case .requestStarted: requests += 1
         case .requestEnded: requests = max(0, requests - 1)
-
-        case .waitingToRetry: break
+        case .waitingToRetry(let cause, let delay, let attempt, _):
+            pauses.removeAll { $0.end < .now }
+            if pauses.contains(where: { $0.cause == cause && $0.attempt == attempt }) { return false }
+            pauses.append((cause, attempt, .now + delay))
         }
+        return true
     }
 
     /// Nil when nothing is under way.

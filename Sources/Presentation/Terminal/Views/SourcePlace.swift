@@ -34,15 +34,18 @@ struct SourcePlace {
         [("file", JSON(file)), ("line", JSON(line))] + (withCode ? [("code", JSON(code.map { JSON($0) }))] : [])
     }
 
-    /// The source is looked for in the working folder, and in each folder above the program.
+    /// The source is looked for in each folder above the program, and then in the working folder.
     private static let sourceFiles: [String] = {
         let program =
             (try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")) ?? CommandLine.arguments[0]
         let above = program.indices.filter { program[$0] == "/" }.reversed().map { String(program[..<$0]) }
-        let folders = (["."] + above).flatMap { [$0 + "/Sources/", $0 + "/Engine/", $0 + "/.build/checkouts/"] }
-        return folders.flatMap { folder in
-            ((try? FileManager.default.subpathsOfDirectory(atPath: folder)) ?? []).map { folder + $0 }
+        let projects = (above + ["."]).lazy.map { project in
+            ["/Sources/", "/Engine/", "/.build/checkouts/"].map { project + $0 }.flatMap { folder in
+                ((try? FileManager.default.subpathsOfDirectory(atPath: folder)) ?? []).map { folder + $0 }
+            }
         }
+        // Another project may have files of the same names.
+        return projects.first { $0.contains { $0.hasSuffix("/Terminal/Views/SourcePlace.swift") } } ?? []
     }()
 
     /// The line, after the `case` that leads to it if that stands on the line before.

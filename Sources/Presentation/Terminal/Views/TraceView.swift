@@ -14,7 +14,12 @@ struct TraceView: View {
             + rest
     }
 
-    var notices: [String] { showsCode ? steps.map(\.place).noticeIfNotAtHand : [] }
+    var notices: [String] {
+        let parts = Set(steps.map(\.part))
+        let skipsUseCase = parts.contains("repository") && !parts.contains("use case")
+        return (skipsUseCase ? ["A use case stands before the repository. It checked nothing, so it has no line."] : [])
+            + (showsCode ? steps.map(\.place).noticeIfNotAtHand : [])
+    }
 
     var json: JSON {
         let all = steps.map {

@@ -44,10 +44,13 @@ public func labelled(_ pairs: [(label: String, value: String?)], width: Int?) ->
 }
 
 extension [Text] {
-    /// For a person, the first rows of a long list, and a count of the rest. These may be only some of `total`.
-    package func screenful(if isForPerson: Bool, of total: Int? = nil) -> [Text] {
+    package static let mostOnAScreen = 15
+
+    /// The first rows of a long list, and a count of the rest. These may be only some of `total`.
+    package func screenful(_ most: Int = mostOnAScreen, of total: Int? = nil) -> [Text] {
         let total = total ?? count
-        let shown = prefix(isForPerson && total > 16 ? 15 : count)
+        // The count would take the line of the one row that it stands for.
+        let shown = prefix(total == most + 1 ? total : most)
         let all =
             shown.count < count ? "; --json has " + (count < total ? "the first \(count.grouped)" : "them all") : ""
         return shown + (total > shown.count ? [Text("  and \((total - shown.count).grouped) more\(all)", .dim)] : [])

@@ -72,7 +72,7 @@ struct ChangedFieldTests {
         let earlier = open(Earlier.schema)
         let stored = Record.sample("1", Earlier(name: "Old", notes: "Stays", size: 3))
         try earlier.copies[0].apply([.upsert(stored.erased)])
-        try earlier.copies[0].setState(CopyState(cursor: "9", isComplete: true, asOf: .now))
+        try earlier.copies[0].updateState { $0 = CopyState(cursor: "9", isComplete: true, asOf: .now) }
         _ = try earlier.outbox.enqueue(
             .creating(FieldValues(Earlier(name: "New", notes: "Fragile", size: 8))), key: "k")
         _ = try earlier.outbox.enqueue(

@@ -63,5 +63,11 @@ extension FakeServer {
 
 /// Runs a command in a task of its own, which `Mishap.interrupt` can cancel.
 func interruptibly<Value: Sendable>(_ command: @escaping @Sendable () async throws -> Value) async throws -> Value {
-    try await Task(operation: command).value
+    let (start, signal) = AsyncStream<Task<Value, any Error>>.makeStream()
+    let task = Task {
+        let own = await start.first { _ in true }
+        return try await FakeServer.$pressControlC.withValue({ own?.cancel() }, operation: command)
+    }
+    signal.yield(task)
+    return try await task.value
 }

@@ -30,7 +30,7 @@ struct NewFieldTests {
         let earlier = open(EarlierFields.schema)
         let stored = Record.sample("1", EarlierFields(name: "Old"))
         try earlier.copies[0].apply([.upsert(stored.erased)])
-        try earlier.copies[0].setState(CopyState(cursor: "9", isComplete: true, asOf: .now))
+        try earlier.copies[0].updateState { $0 = CopyState(cursor: "9", isComplete: true, asOf: .now) }
         _ = try earlier.outbox.enqueue(.edit(stored.erased, to: FieldValues(EarlierFields(name: "Mine"))), key: "k")
         earlier.close()
 

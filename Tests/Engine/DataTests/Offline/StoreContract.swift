@@ -60,7 +60,7 @@ struct StoreContract {
         #expect(throws: AppError.cancelled) {
             try store.outbox.atomically { () throws(AppError) in
                 try store.copy.apply([.upsert(lamp)])
-                try store.copy.setState(CopyState(cursor: "c"))
+                try store.copy.updateState { $0 = CopyState(cursor: "c") }
                 _ = try store.outbox.enqueue(.delete(lamp), key: "k")
                 throw .cancelled
             }
@@ -109,10 +109,9 @@ struct StoreContract {
     @Test(arguments: Kind.allCases)
     func searchFindsOnlyTheLatestTextHoweverOftenItHasChanged(kind: Kind) throws {
         let store = store(kind)
-        for version in 1...8 {
-            try store.copy.apply([.upsert(ItemRecord.sample(name: "Name\(version)", version: version).erased)])
-            try store.copy.indexForSearch()
-            let found = try (1...8).filter { try store.copy.page(1, of: query(text: "name\($0)")).totalCount == 1 }
+        for version in 1...4 {
+            try store.copy.apply(enoughToIndex(named: "Name\(version)", version: version))
+            let found = try (1...4).filter { try store.copy.page(1, of: query(text: "name\($0)")).totalCount == 600 }
             #expect(found == [version])
         }
     }
@@ -127,13 +126,18 @@ struct StoreContract {
         for _ in 1...2 {
             for (text, ids) in [
                 ("글", "1"), ("한글 서", "1"), ("W", "2"), ("% \"wo", "2"), ("_", ""), ("xy", ""), ("wool OR x", ""),
+                ("abcd", ""),
             ] {
                 #expect(
                     try store.copy.page(1, of: query(text: text)).elements.map(\.id).joined()
                         == ids)
             }
-            try store.copy.indexForSearch()
+            try store.copy.apply(enoughToIndex(named: "abc bcd", version: 1))
         }
+    }
+
+    private func enoughToIndex(named name: String, version: Int) -> [Change] {
+        (1...600).map { .upsert(ItemRecord.sample("many\($0)", name: name, version: version).erased) }
     }
 
     @Test(arguments: Kind.allCases)
@@ -255,7 +259,8 @@ struct StoreContract {
                 case 2:
                     _ = try store.outbox.enqueue(
                         .edit(item.erased, to: item.changed { $0.name += "abc" }.erased.fields), key: "k")
-                case 3: try store.copy.indexForSearch()
+                case 3:
+                    if let copy = store.copy as? SQLiteStoredCopy { try copy.account.write(copy.table.fillSearchIndex) }
                 default: try store.copy.apply([.upsert(item.erased)])
                 }
                 return try store.copy.page(query.pageSize == nil ? 1 : step % 2 + 1, of: query)

@@ -21,7 +21,7 @@ struct SyncUseCaseTests {
     @Test func aCursorThatTheServerDoesNotKnowStartsTheCopyAfresh() async throws {
         let device = FakeDevice(server: FakeServer([.sample("new")]))
         try device.itemCopy.apply([.upsert(lamp.erased)])
-        try device.itemCopy.setState(CopyState(cursor: "foreign", isComplete: true))
+        try device.itemCopy.updateState { $0 = CopyState(cursor: "foreign", isComplete: true) }
         try await device.sync()
         #expect(device.items == [.sample("new")] && device.savedCopies == [[lamp.erased]])
     }

@@ -44,7 +44,7 @@ struct DjangoDeploymentTests {
             if request.path.contains("page=10") { latch.hold() }
             return nil
         }
-        let list = try machine.start("--json items list")
+        let list = try machine.start("--json items list --sort name")
         try await latch.waitUntilHeld()
         try sql("DELETE FROM shop_item WHERE id > 900")
         latch.release()

@@ -11,7 +11,15 @@ struct DjangoTests {
         let machine = Machine(server: "shop")
         try await machine.succeed("server add shop \(site.url) --api django")
         try await machine.succeed("login demo --password-stdin", input: "demo-password")
+        var pages: [String] = []
+        for page in [1, 7] { pages.append(try await machine.succeed("items list --page \(page)")) }
+        if ["page", "offset"].contains(paging) {
+            #expect(try machine.home.read("state/strata.log").ranges(of: #/GET \S*/items/\S* → 200/#).count <= 5)
+        }
         #expect(try await Set(machine.names()).count == 1_000)
+        for (page, text) in zip([1, 7], pages) {
+            #expect(try await machine.succeed("items list --page \(page) --offline") == text)
+        }
         #expect(
             try await machine.json("items list --tag odd")["total_count"] as? Int == 500,
             "The site itself ignores a tag")

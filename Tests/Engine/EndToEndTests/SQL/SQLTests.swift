@@ -40,6 +40,21 @@ struct SQLTests {
         #expect(try await rows("SELECT description FROM items WHERE 0") == "[]")
     }
 
+    @Test(arguments: [
+        ("updated_at > datetime('now', '+1 minute')", 0), ("updated_at > datetime('now', '-10 minutes')", 3),
+        ("updated_at < strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '+1 minute')", 3),
+        ("updated_at BETWEEN date('now', '-1 day') AND date('now', '+1 day')", 3), ("price = '0.10'", 1),
+    ])
+    func aValueMayBeSpeltAsSQLiteOrAsJSONSpellsIt(condition: String, count: Int) async throws {
+        #expect(try await rows("SELECT count(*) FROM items WHERE " + condition) == "[[\(count)]]")
+    }
+
+    @Test func aRowOfAnEarlierTableCannotBePointedAt() async throws {
+        let result = try await machine.run("--yes", input: "items list\nsql 'SELECT 1'\nitems delete @1")
+        #expect(result.errors.contains("No table of items in view has a row 1."))
+        #expect(try await sql("SELECT 1", "--json --format csv").status == 2)
+    }
+
     @Test func sumsAreExact() async throws {
         let many = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n LIMIT 100001) "
         #expect(

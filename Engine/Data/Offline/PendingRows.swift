@@ -1,0 +1,46 @@
+import Domain
+import EngineDomain
+import Infrastructure
+
+// A record with unsent writes has a pending row, which shows them on top of the server's.
+extension RecordTable {
+    func visibleRecord(_ id: String, in database: Database) throws(StorageError) -> AnyRecord? {
+        try database.row(select + " WHERE id = ? AND NOT hidden", [.text(id)]).map(record)
+    }
+
+    /// Brings a record's pending row in line with the server's row and the outbox.
+    func redraw(_ id: String, in database: Database) throws(StorageError) {
+        let hasUnsent = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [.text(id)]) != nil
+        try database.run(delete, [.text(id), .flag(true)])
+        try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
+    }
+
+    /// The first entry, and the last of each shape, so that a record with hundreds of edits costs no more to draw.
+    private func entriesThatShow(for id: String, in database: Database) throws(StorageError) -> [OutboxEntry] {
+        let own = "FROM outbox WHERE record_id = ?1 AND collection = ?2"
+        let all = "SELECT \(OutboxRow.columns) \(own)"
+        let few =
+            "number IN (SELECT min(number) \(own) UNION SELECT max(number) \(own) GROUP BY coalesce(shape, number))"
+        let found = try entries(
+            "SELECT \(OutboxRow.columns) FROM outbox WHERE \(few) ORDER BY number", [.text(id), collection],
+            in: database)
+        // After a delete, the next entry brings all its fields back.
+        guard found.dropLast().contains(where: \.write.isDelete) else { return found }
+        return try entries(all + " ORDER BY number", [.text(id), collection], in: database)
+    }
+
+    /// For a record that has no pending row.
+    func draw(_ id: String, with unsent: [OutboxEntry], in database: Database) throws(StorageError) {
+        let confirmed = try confirmedRecord(id, in: database)
+        let shown = OutboxEntry.overlay(unsent, on: confirmed)
+        if confirmed != nil { try database.run(hideConfirmed, [.flag(shown?.isPending ?? true), .text(id)]) }
+        if let shown, shown.isPending { try database.run(insert, row(for: shown)) }
+        changes.send()
+    }
+
+    func entries(_ sql: String, _ arguments: [SQLValue], in database: Database) throws(StorageError) -> [OutboxEntry] {
+        try database.query(sql, arguments).map { row throws(StorageError) in
+            try OutboxRow.entry(from: row, schema: schema, in: database)
+        }
+    }
+}

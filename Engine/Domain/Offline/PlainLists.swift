@@ -1,0 +1,39 @@
+package import Domain
+
+// With neither queries nor a feed, answering from the copy means reading every record first. The start of the plain
+// list, oldest first, can be had for less, if the server shows that it sorts by the time of creation.
+extension SyncedCollection {
+    /// Nil where only the copy can answer.
+    package func plainPage(_ number: Int, of query: RecordQuery) async throws(AppError) -> Page<AnyRecord>? {
+        guard let size = query.pageSize, query == RecordQuery(pageSize: size),
+            server.capabilities.isDisjoint(with: [.queries, .feed])
+        else { return nil }
+        let wanted = number * size
+        let ascending = RecordQuery(pageSize: min(wanted, RecordQuery.largestPage))
+        var page = try await server.page(of: ascending, at: .number(1)).value
+        // A short list is soon walked, and that fills the copy too.
+        guard let total = page.totalCount, page.hasMore, wanted < total else { return nil }
+        var rows = page.elements
+        while rows.count < wanted, page.hasMore, !page.elements.isEmpty, page.unreadable.isEmpty {
+            page = try await server.page(of: ascending, at: page.next).value
+            guard page.totalCount == total else { return nil }
+            rows += page.elements
+        }
+        guard rows.count >= wanted, page.unreadable.isEmpty, Set(rows.map(\.id)).count == rows.count else { return nil }
+
+        // A server that ignores the order begins with the same rows again.
+        var descending = RecordQuery(pageSize: size)
+        descending.sorts = [RecordQuery.Sort(.createdAt, isDescending: true)]
+        let newest = try await server.page(of: descending, at: .number(1)).value.elements
+        guard let last = newest.first, last.id != rows[0].id,
+            (rows + [last]).areOldestFirst, newest.reversed().areOldestFirst
+        else { return nil }
+        return Page(Array(rows[wanted - size..<wanted]), number: number, size: size, totalCount: total)
+    }
+}
+
+extension [AnyRecord] {
+    fileprivate var areOldestFirst: Bool {
+        allSatisfy { $0.creation != nil } && zip(self, dropFirst()).allSatisfy { $0.createdAt <= $1.createdAt }
+    }
+}
