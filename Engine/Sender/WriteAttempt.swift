@@ -9,7 +9,7 @@ extension SyncEngine {
     func checkBeforeSending(_ entry: OutboxEntry, fresh: Set<CollectionName>) async -> Attempt? {
         do throws(AppError) {
             if let misfit = entry.write.misfit { throw misfit }
-            if let lost = try await lostReference(in: entry.write, fresh: fresh) {
+            if let lost = try await lostReference(in: entry, fresh: fresh) {
                 // An earlier rejection may name the record by its title.
                 if case .rejected(let reason) = entry.state { return .rejected(reason) }
                 return .rejected(lost)

@@ -17,7 +17,8 @@ struct SQLiteStoredCopy: StoredCopy {
     func state() throws(AppError) -> CopyState {
         try account.read { database throws(StorageError) in
             let sql = """
-                SELECT cursor, complete, as_of, must_restart, last_from_feed, counts_agreed, feed_has_gaps, restores, other_fields
+                SELECT cursor, complete, as_of, must_restart, last_from_feed, counts_agreed, feed_has_gaps, restores,
+                    other_fields, witnesses
                 FROM copies WHERE collection = ?
                 """
             guard let row = try database.row(sql, [collection]) else {
@@ -31,6 +32,7 @@ struct SQLiteStoredCopy: StoredCopy {
             state.feedHasGaps = row.integer(6) != 0
             state.restores = row.integer(7)
             state.otherFields = TagList.tags(in: row.text(8))
+            state.witnesses = TagList.tags(in: row.text(9))
             return state
         }
     }
@@ -52,13 +54,14 @@ struct SQLiteStoredCopy: StoredCopy {
             try database.run(
                 """
                 UPDATE copies SET cursor = ?, complete = ?, as_of = ?, must_restart = ?, last_from_feed = ?, counts_agreed = ?,
-                feed_has_gaps = ?, restores = ?, other_fields = ? WHERE collection = ?
+                feed_has_gaps = ?, restores = ?, other_fields = ?, witnesses = ? WHERE collection = ?
                 """,
                 [
                     .text(state.cursor), .flag(state.isComplete), .integer(state.asOf?.microseconds),
                     .flag(state.mustRestart),
                     .text(state.lastFromFeed), .flag(state.countsAgreed), .flag(state.feedHasGaps),
-                    .integer(state.restores), .text(TagList.text(of: state.otherFields)), collection,
+                    .integer(state.restores), .text(TagList.text(of: state.otherFields)),
+                    .text(TagList.text(of: state.witnesses)), collection,
                 ])
         }
     }

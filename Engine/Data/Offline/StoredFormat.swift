@@ -95,6 +95,7 @@ enum StoredFormat {
             UPDATE copies SET indexed_through = 0;
             ALTER TABLE copies ADD kinds TEXT;
             ALTER TABLE copies ADD feed_has_gaps INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE copies ADD witnesses TEXT NOT NULL DEFAULT '';
             ALTER TABLE copies ADD restores INTEGER NOT NULL DEFAULT 0;
             ALTER TABLE copies ADD other_fields TEXT NOT NULL DEFAULT '';
             UPDATE copies SET fields = 'name price category description tags', last_from_feed = iif(cursor NOT NULL, '', NULL)

@@ -18,9 +18,7 @@ extension SyncedCollection {
         var news: Set<String>? = try copy.newestConfirmedRecord() == nil || restarts ? nil : []
         var count = try await readFeed(fromTheStart: restarts, news: &news)
         try await settleRechecks()
-        let witnesses =
-            try news.map { ids throws(AppError) in try latestRecords(except: ids, lastFromFeed: before.lastFromFeed) }
-            ?? []
+        let witnesses = try news.map(latestRecords) ?? []
 
         // A change made a moment ago looks like a restore too, but then the feed explains it.
         var doubt: Doubt?
@@ -29,7 +27,10 @@ extension SyncedCollection {
             doubt = try await compareWithServer(witnesses)
             if doubt != nil { count += try await readFeed(fromTheStart: false, news: &news) }
             guard let doubt, try remains(doubt) else {
-                try copy.updateState { $0.isComplete = true }
+                try copy.updateState { state in
+                    state.isComplete = true
+                    state.witnesses = []
+                }
                 return count
             }
         }
@@ -50,11 +51,14 @@ extension SyncedCollection {
     }
 
     /// A restore undoes the latest changes first, so it shows in the newest record of which the feed has no news. That
-    /// may be the user's own from after the restore, so the last one from the feed is looked at too.
-    private func latestRecords(except news: Set<String>, lastFromFeed: String?) throws(AppError) -> [AnyRecord] {
-        let newest = try copy.newestConfirmedRecord(except: news)
-        guard let id = lastFromFeed, id != newest?.id, !news.contains(id) else { return newest.map { [$0] } ?? [] }
-        return [newest, try copy.confirmedRecord(withID: id)].compactMap { $0 }
+    /// may be the user's own from after the restore, so the last one from the feed is looked at too, as are any that an
+    /// interrupted run has left unchecked.
+    private func latestRecords(except news: Set<String>) throws(AppError) -> [AnyRecord] {
+        let state = try copy.state()
+        let newest = try copy.newestConfirmedRecord(except: news)?.id
+        var seen = news
+        let ids = (state.witnesses + [newest, state.lastFromFeed].compactMap { $0 }).filter { seen.insert($0).inserted }
+        return try ids.prefix(8).map(copy.confirmedRecord).compactMap { $0 }
     }
 
     private func compareWithServer(_ witnesses: [AnyRecord]) async throws(AppError) -> Doubt? {
@@ -94,8 +98,8 @@ extension SyncedCollection {
         var reading = FeedReading(cursor: restarts ? nil : try copy.state().cursor, replacesCopy: restarts)
         do {
             try await forEachPage(from: .cursor(reading.cursor), fetch: feedPage) { page async throws(AppError) in
-                try await store(page, &reading)
                 news?.formUnion(page.elements.map(\.id))
+                try await store(page, among: news, &reading)
             }
         } catch {
             if reading.wasOvertaken { return reading.count + (try await readFeed(fromTheStart: false, news: &news)) }
@@ -118,13 +122,20 @@ extension SyncedCollection {
 
     /// A page commits together with its cursor, so an interrupted run resumes where it stopped. It commits only onto
     /// the cursor that it followed, so a copy never has a gap.
-    private func store(_ page: Page<Change>, _ reading: inout FeedReading) async throws(AppError) {
+    private func store(_ page: Page<Change>, among news: Set<String>?, _ reading: inout FeedReading)
+        async throws(AppError)
+    {
         try copy.atomicallyUnflushed { () throws(AppError) in
             if reading.replacesCopy { try copy.forget() }
             reading.wasOvertaken = try copy.state().cursor != reading.cursor
             guard !reading.wasOvertaken else { throw .cancelled }
+            var witnesses = try copy.state().witnesses
+            if let news, !page.elements.isEmpty, reading.count == 0 || witnesses.contains(where: news.contains) {
+                witnesses = try latestRecords(except: news).map(\.id)
+            }
             try copy.apply(page.elements, unreadable: page.unreadable)
             try copy.updateState { state in
+                state.witnesses = witnesses
                 state.cursor = page.next.cursor
                 state.asOf = page.hasMore ? state.asOf ?? .now : .now
                 state.lastFromFeed = page.elements.last { $0.record != nil }?.id ?? state.lastFromFeed

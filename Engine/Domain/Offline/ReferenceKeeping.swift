@@ -48,9 +48,11 @@ extension SyncEngine {
         var write = try outbox.withCurrentIDs(write)
         for (_, target, id) in write.base.fields.references + write.writtenReferences
         where write.referent(id, in: target).createdAt == nil {
-            if let record = try collection(target.plural).copy.confirmedRecord(withID: id) {
-                write.noteReferent(record.identity, in: target)
-            }
+            // A record that the server has lost is still in view while a write to it waits.
+            let copy = try collection(target.plural).copy
+            var record = try copy.confirmedRecord(withID: id)
+            if record == nil, !id.hasPrefix(AnyRecord.localPrefix) { record = try copy.record(withID: id) }
+            if let record { write.noteReferent(record.identity, in: target) }
         }
         if write.isDelete, write.notes.deletedAt == nil { write.notes.deletedAt = .now }
         let own = try collection(write.base.schema.name.plural)
@@ -82,22 +84,26 @@ extension SyncEngine {
 
     /// Checks that no reference in a write would land on another record than the one that was meant.
     /// - Parameter fresh: The collections whose copies have just been brought up to date.
-    package func lostReference(in write: Write, fresh: Set<CollectionName>) async throws(AppError) -> AppError? {
+    package func lostReference(in entry: OutboxEntry, fresh: Set<CollectionName>) async throws(AppError) -> AppError? {
+        let write = entry.write
         for (field, target, id) in write.writtenReferences {
             // A local id that is still here belongs to a record that was never sent, and is no longer in the outbox.
             if id.hasPrefix(AnyRecord.localPrefix) { return .invalid(field.name, .input(.noSuchRecord(id))) }
             let meant = write.referent(id, in: target)
             guard meant.createdAt != nil else { continue }
             let others = try collection(target.plural)
-            if try others.copy.state().mustRestart || !fresh.contains(target) {
-                // The server is the judge of a record that cannot be read.
-                do { _ = try await others.reread(id) } catch {
-                    if case .decoding(.field) = error {} else { throw error }
+            var record = try others.copy.confirmedRecord(withID: id)
+            if try others.copy.state().mustRestart || !fresh.contains(target) || record == nil {
+                do { record = try await others.reread(id) } catch {
+                    // The server is the judge of a record that cannot be read.
+                    guard case .decoding(.field) = error else { throw error }
+                    continue
                 }
             }
-            if let record = try others.copy.confirmedRecord(withID: id), !meant.matches(record) {
-                return .invalid(field.name, .input(.noSuchRecord(id)))
-            }
+            // An id that is free now may be given out by an earlier write of the same batch. A write that may have
+            // been saved goes all the same, since only its answer tells.
+            let isLost = record.map { !meant.matches($0) } ?? (entry.state != .unknown)
+            if isLost { return .invalid(field.name, .input(.noSuchRecord(id))) }
         }
         return nil
     }

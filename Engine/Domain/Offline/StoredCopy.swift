@@ -29,6 +29,8 @@ public struct CopyState: Equatable, Sendable {
     /// A restore is noticed by these.
     public var lastFromFeed: String?
     public var countsAgreed = false
+    /// The ids of records that would show a restore from before the feed's latest pages, until they have been checked.
+    public var witnesses: [String] = []
     /// Set when the feed has been found to leave records out. The list is then walked in its place.
     public var feedHasGaps = false
     /// How often the server has been seen to go back.

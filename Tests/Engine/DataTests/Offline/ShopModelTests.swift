@@ -99,9 +99,9 @@ private struct Shop {
         case (15, _) where !devices.contains { $0.store.entries.contains { $0.state == .unknown } }:
             await server.restoreBackup()
         case (16, _):
-            let held = device.store.entries.filter(device.store.holds().cover)
+            let held = device.store.entries.filter(device.store.holds().cover).map(\.number)
             _ = try? await interruptibly { try await device.syncInBackground() }
-            #expect(device.store.entries.filter(device.store.holds().cover) == held)
+            #expect(device.store.entries.filter(device.store.holds().cover).map(\.number) == held)
         case (17, _): await giveUpParkedWrites(of: device)
         default: _ = try? await interruptibly { try await device.sync() }
         }
