@@ -31,6 +31,9 @@ extension SyncedCollection {
         }
         let base = entry.write.base
         var known = try !copy.state().mustRestart && trustsCopy ? copy.confirmedRecord(withID: base.id) : nil
+        if let known, known.fields == base.fields, known.isSameVersion(as: base), !entry.write.changesNothing {
+            return nil
+        }
         // A write is dropped only on the server's own word.
         if known == nil || Merge(entry.write, theirs: known) == .nothingLeft { known = try await reread(base.id) }
         if let other = known, !base.identity.matches(other) { return .changedElsewhere(nil) }

@@ -87,6 +87,13 @@ extension SQLiteOutbox {
         }
     }
 
+    func idsAdded(by entries: ClosedRange<Int>) throws(AppError) -> [String] {
+        let sql = "SELECT id FROM sent WHERE number BETWEEN ? AND ? AND json_extract(write, '$.operation') = 'create'"
+        return try account.read { database throws(StorageError) in
+            try database.query(sql, entries.bounds).map { $0.text(0) }
+        }
+    }
+
     func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
         try run("REPLACE INTO jobs VALUES (?, ?, ?)", [.text(name)] + entries.bounds)
     }

@@ -49,6 +49,12 @@ package struct SQLiteViews: SQLViews {
             return (table.schema.name.plural, "SELECT \(columns) FROM main.\(table.name) WHERE NOT hidden")
         }
         let database = try account.newConnection()
+        try storing { () throws(StorageError) in
+            // As JSON spells it. SQLite's own `strftime` takes three times as long.
+            try database.define("time_text", arguments: 1) { arguments in
+                .text(Int(String(decoding: arguments[0], as: UTF8.self)).map { Timestamp(microseconds: $0).rfc3339 })
+            }
+        }
         do {
             return try GuardedQuery(sql, on: database, views: Dictionary(uniqueKeysWithValues: selects))
         } catch {

@@ -27,8 +27,7 @@ extension FieldInfo {
         // With a CAST, a comparison reads '1.10' as a number.
         case .price: "CAST(\(value) / 100.0 AS REAL)"
         case .decimal: "CAST(\(value) / 1000000.0 AS REAL)"
-        // Microseconds are cut to milliseconds first, since rounding could reach the next second.
-        case .dateTime: "strftime('%Y-%m-%dT%H:%M:%fZ', \(value) / 1000 / 1000.0, 'unixepoch') COLLATE instant"
+        case .dateTime: "time_text(\(value)) COLLATE instant"
         case .reference: "iif(pending, \(current(value)), \(value))"
         case .tags: "coalesce(tag_list(\(column)), '[]')"
         case .references:

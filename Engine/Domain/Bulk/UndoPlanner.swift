@@ -104,11 +104,9 @@ struct UndoPlanner {
     /// Among the records that the command added.
     private func idsInUse(in collection: SyncedCollection) throws(AppError) -> Set<String> {
         guard !engine.referrers(to: collection).isEmpty else { return [] }
-        var added: [String] = []
-        for number in entries {
-            if let sent = try sentWrite(number), sent.write.isCreate { added.append(sent.record.id) }
-        }
-        return try engine.idsInUse(among: added, of: collection)
+        // A correction is an edit, whatever the write that it corrected.
+        if case .correction = command { return [] }
+        return try engine.idsInUse(among: try outbox.idsAdded(by: entries), of: collection)
     }
 }
 

@@ -43,6 +43,8 @@ public protocol CommandLog: Sendable {
     func forgetUndoneCommand() throws(AppError)
     /// - Returns: An entry of the last command, if the server has it.
     func sentWrite(_ number: Int) throws(AppError) -> SentWrite?
+    /// - Returns: The server's ids of the records that these entries of the last command have added.
+    func idsAdded(by entries: ClosedRange<Int>) throws(AppError) -> [String]
 
     /// A job is a command with a name, such as the import of one file, by which it is known when it is typed again.
     func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError)

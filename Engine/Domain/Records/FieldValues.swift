@@ -70,8 +70,10 @@ extension FieldValue {
 extension RecordFields {
     public init(values: FieldValues) {
         self.init()
-        for (field, info) in zip(Self.fields, values.schema.fields) where values[info] != .unknown {
-            field.write(&self, values[info])
+        // Not `zip`, whose generic types would be looked up for each value.
+        let fields = Self.fields
+        for info in values.schema.fields where values[info] != .unknown {
+            fields[info.index].write(&self, values[info])
         }
     }
 }

@@ -101,6 +101,10 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     public func lastCommand() -> LoggedCommand? { read(\.commands.last) }
     public func sentWrite(_ number: Int) -> SentWrite? { read { $0.sent[number] } }
 
+    public func idsAdded(by entries: ClosedRange<Int>) -> [String] {
+        entries.compactMap(sentWrite).filter(\.write.isCreate).map(\.record.id)
+    }
+
     public func forgetCommand(of entry: OutboxEntry) throws(AppError) {
         try write { $0.commands.removeAll { $0.entries == entry.number...entry.number } }
     }

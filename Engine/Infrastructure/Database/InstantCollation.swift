@@ -20,7 +20,7 @@ extension Database {
 
 /// Reads as if it had a T, every digit, and no Z.
 private struct SpelledTime {
-    static let midnight = Array("0000-00-00T00:00:00.000".utf8)
+    static let midnight = Array("0000-00-00T00:00:00.000000".utf8)
 
     let bytes: UnsafeRawBufferPointer
 

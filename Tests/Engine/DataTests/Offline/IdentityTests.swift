@@ -24,6 +24,38 @@ struct IdentityTests {
         try #require(try await FakeDevice.shop(server).addItem("New", price: "2").id == lost.id)
     }
 
+    @Test func anOrderDoesNotMoveToAnItemThatItsOwnBatchAdds() async throws {
+        _ = try await device.offline.add(["name": "New", "price": "2"])
+        _ = try await device.orders(.always).add(["customer": "Cy", "item": lost.id])
+        await server.restoreBackup()
+        #expect(try await device.sync().left == 1)
+        #expect(await server.items.last?.id == lost.id)
+        #expect(await server.orderLines == [])
+    }
+
+    @Test func anOrderForALostItemThatIsStillInViewStaysOffTheNewOne() async throws {
+        _ = try await device.offline.edit(lost.id, shown: nil, ["price": "5"])
+        await server.restoreBackup()
+        try await device.sync()
+        _ = try await device.orders(.always).add(["customer": "Cy", "item": lost.id])
+        try await restoreAndReuseTheID()
+        try await device.sync()
+        #expect(await server.orderLines == [])
+    }
+
+    @Test func aRestoreIsNoticedThoughTheSyncThatReadOnWasCutOff() async throws {
+        await server.makeBackup()
+        _ = try await device.inScript.edit(lost.id, shown: nil, ["price": "5"])
+        await server.restoreBackup()
+        try await FakeDevice.shop(server).addItem("New")
+        let items = try device.engine().collection(nil)
+        await server.plan(.none, .gateway(FakeServer.outage))
+        await #expect(throws: FakeServer.outage) { try await items.refreshCopy() }
+        await server.plan()
+        try await items.refreshCopy()
+        #expect(await device.items == server.items)
+    }
+
     @Test func undoLeavesTheNewItemAlone() async throws {
         _ = try await device.inScript.edit(lost.id, shown: nil, ["price": "2"])
         try await restoreAndReuseTheID()
