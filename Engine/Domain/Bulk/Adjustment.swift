@@ -2,10 +2,14 @@ import Domain
 
 /// An edit that may depend on what a record holds, as `price+=10%` and `tags-=sale` do. Each part is as it was typed.
 public struct Adjustment: Equatable, Sendable {
+    /// The values that replace the old ones, by field name.
     public var set: RecordInput
+    /// What to add to each field: an amount, a share such as `10%`, or members of a list.
     public var add: RecordInput
+    /// What to take from each field, written as for `add`.
     public var subtract: RecordInput
 
+    /// Takes parts that are sorted already, so no name ends in a sign.
     public init(set: RecordInput = [:], add: RecordInput = [:], subtract: RecordInput = [:]) {
         self.set = set
         self.add = add
@@ -39,6 +43,7 @@ public struct Adjustment: Equatable, Sendable {
 }
 
 extension FieldInfo {
+    /// Whether `+=` and `-=` work on it: it is a number or a list, and is not read-only.
     public var isAdjustable: Bool { !isReadOnly && (kind.isNumber || kind.storage == .list) }
 }
 

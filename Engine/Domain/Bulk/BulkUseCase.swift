@@ -2,17 +2,21 @@ public import Domain
 
 /// One edit or delete of many records.
 public struct BulkRequest: Sendable {
+    /// How the records are chosen.
     public enum Selection: Sendable {
         case ids([String])
         /// Conditions such as `price<20`, which must all hold.
         case matching([String])
     }
 
+    /// The one collection that all the records are in.
     public let collection: CollectionName
+    /// Which records. They are all chosen before any is written.
     public let selection: Selection
     /// Nil deletes them.
     public let adjustment: Adjustment?
 
+    /// Checks nothing. That is left to `BulkUseCase.plan`.
     public init(_ collection: CollectionName, _ selection: Selection, adjustment: Adjustment?) {
         self.collection = collection
         self.selection = selection
@@ -31,18 +35,23 @@ public struct BulkRequest: Sendable {
 
 /// What a request would do.
 public struct BulkPlan: Sendable {
+    /// The request as it was typed.
     public let request: BulkRequest
     let basis: Basis
     /// The request's conditions and new values, with an id for each reference.
     fileprivate let query: RecordQuery
     fileprivate let adjustment: Adjustment?
+    /// Whether it was planned from the server's latest state. If not, running it only queues the writes.
     public var source: Source { basis.source }
+    /// One for each record that would be edited or deleted.
     public var writes = PlannedWrites()
     /// How many of the chosen records have the new values already.
     public var unchanged = 0
     /// How many records are not deleted because others refer to them, and the titles of the first thousand.
     public var inUseCount = 0
+    /// The titles of the first thousand records that `inUseCount` counts.
     public var inUse: [String] = []
+    /// What `undo` could not bring back after a delete. Its `referrers` stay empty.
     public var cost = DeleteCost()
     /// How many edits a rule of the collection would keep `undo` from reversing.
     public var irreversible = 0
@@ -68,8 +77,10 @@ public protocol BulkUseCase: Sendable {
 public struct DefaultBulkUseCase: BulkUseCase {
     private let engine: SyncEngine
 
+    /// Serves every collection of the engine.
     public init(engine: SyncEngine) { self.engine = engine }
 
+    /// Reports what is wrong with the conditions or the typed values before it makes any request.
     public func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan {
         let collection = try engine.collection(request.collection.plural)
         // What is wrong whatever the records hold is reported before any request.
@@ -104,6 +115,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
         return plan
     }
 
+    /// Works the writes out again as it queues them, and goes ahead only if they match the plan.
     public func run(_ plan: BulkPlan) async throws(AppError) -> JobResult {
         let entries = try engine.outbox.atomically { () throws(AppError) in
             let entries = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
@@ -122,6 +134,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
         return await engine.sendJob(entries, on: plan.basis)
     }
 
+    /// The last command's last entry number. It is 0 if there is no command, and -1 if that cannot be undone.
     public func changeMarker() throws(AppError) -> Int {
         try engine.outbox.lastCommand().map { $0.entries?.upperBound ?? -1 } ?? 0
     }

@@ -3,9 +3,12 @@ import Domain
 /// Any number of writes, in little memory: how many, the first few to show, and a checksum of them all.
 /// A plan is worked out again when it is run, and goes ahead only if it comes to the same.
 public struct PlannedWrites: Sendable {
+    /// The most writes that `sample` holds.
     public static let sampleSize = 1_000
 
+    /// How many there are, also beyond the sample.
     public private(set) var count = 0
+    /// The first of them, in order.
     public private(set) var sample: [Write] = []
     private(set) var checksum = 0
 

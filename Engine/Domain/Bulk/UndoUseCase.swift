@@ -4,9 +4,11 @@ public import Domain
 public struct UndoPlan: Sendable {
     /// Something that has been changed since, and so stays as it is.
     public struct LeftAlone: Equatable, Sendable {
+        /// The title of its record.
         public let title: String
         /// Empty for the record as a whole.
         public let fields: [String]
+        /// Set where the record has been deleted since.
         public var isDeleted = false
         /// Set where other records have come to refer to it.
         public var isInUse = false
@@ -16,6 +18,7 @@ public struct UndoPlan: Sendable {
         public var lostReference: String?
     }
 
+    /// Whether it was planned from the server's latest state. If not, running it only queues the writes.
     public var source: Source { basis.source }
     /// The command's writes that have not left, or were turned down. They are discarded.
     public var discarded = PlannedWrites()
@@ -27,6 +30,7 @@ public struct UndoPlan: Sendable {
     public var otherFields: [String] = []
     /// The first thousand, and how many there are.
     public var leftAlone: [LeftAlone] = []
+    /// How many things are left alone, also beyond those in `leftAlone`.
     public var leftAloneCount = 0
     let command: LoggedCommand
     let basis: Basis
@@ -52,8 +56,10 @@ public struct DefaultUndoUseCase: UndoUseCase {
     private let engine: SyncEngine
     private var outbox: any Outbox { engine.outbox }
 
+    /// Serves every collection of the engine.
     public init(engine: SyncEngine) { self.engine = engine }
 
+    /// First brings the written collection up to date, with those that it refers to and that refer to it.
     public func plan() async throws(AppError) -> UndoPlan {
         guard let command = try outbox.lastCommand() else { throw .notFound(.commandToUndo) }
         if case .irreversible(let name) = command { throw .notFound(.wayToUndo(name)) }
@@ -66,6 +72,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
         return try UndoPlanner(command, engine: engine).plan(on: basis) { _, _ in }
     }
 
+    /// Settles any unknown writes, then discards and reverses in one transaction, and sends the result.
     public func run(_ shown: UndoPlan) async throws(AppError) -> JobResult {
         let plan = shown.unsettled.count == 0 ? shown : try await settled(shown)
         let entries: ClosedRange<Int>?

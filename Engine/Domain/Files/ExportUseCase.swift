@@ -2,9 +2,13 @@ public import Domain
 
 /// What an export wrote.
 public struct ExportReport: Equatable, Sendable {
+    /// The collection that was written, which is the first if none was named.
     public let collection: CollectionName
+    /// The one that was asked for, or else the one that the path's ending names.
     public let format: FileFormat
+    /// Whether the records are the server's latest, or those of the stored copy as it stood.
     public let source: Source
+    /// How many records the file has.
     public var count = 0
     /// Writes that are in the outbox, and so not in the file.
     public let unsent: Int
@@ -12,6 +16,7 @@ public struct ExportReport: Equatable, Sendable {
     public let isWhole: Bool
     /// What no file holds: how many of its records have a picture, and the server's fields that this build does not know.
     public var pictures = 0
+    /// The server's fields that this build does not know. Empty if columns were chosen.
     public var otherFields: [String] = []
 }
 
@@ -19,8 +24,10 @@ public struct ExportReport: Equatable, Sendable {
 public struct ExportSelection: Sendable {
     /// Such as `price<20`.
     public var conditions: [String]
+    /// The names of the columns to write. Nil for all.
     public var columns: [String]?
 
+    /// With no arguments, it selects every record and every column.
     public init(conditions: [String] = [], columns: [String]? = nil) {
         self.conditions = conditions
         self.columns = columns
@@ -50,11 +57,13 @@ public struct DefaultExportUseCase: ExportUseCase {
     private let engine: SyncEngine
     private let files: any RecordFiles
 
+    /// Reads from the engine's stored copies, and writes through `files`.
     public init(engine: SyncEngine, files: any RecordFiles) {
         self.engine = engine
         self.files = files
     }
 
+    /// Looks only at the file. No request is made.
     public func existingFile(at path: String, for collection: String?, selection: ExportSelection) throws(AppError)
         -> ExistingFile
     {
@@ -62,6 +71,7 @@ public struct DefaultExportUseCase: ExportUseCase {
         return existing == .earlierExport && !selection.isWhole ? .other : existing
     }
 
+    /// Writes the server's records, oldest first, without any unsent write on top.
     public func export(
         _ name: String?, to path: String?, format: FileFormat?, selection: ExportSelection = ExportSelection()
     ) async throws(AppError) -> ExportReport {

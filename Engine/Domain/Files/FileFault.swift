@@ -34,7 +34,9 @@ public enum FileFault: Hashable, Sendable {
 }
 
 extension ValidationError {
+    /// Wraps a file's fault as the reason of a `FieldError`.
     public static func file(_ fault: FileFault) -> ValidationError { .other(OtherReason(fault)) }
 
+    /// The fault that `file(_:)` wrapped. Nil for any other reason.
     public var fileFault: FileFault? { if case .other(let reason) = self { reason.value as? FileFault } else { nil } }
 }

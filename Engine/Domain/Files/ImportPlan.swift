@@ -17,9 +17,13 @@ public struct ImportOptions: Sendable {
 
     /// By its plural name. Nil means the first.
     public var collection: String?
+    /// Nil goes by the path's ending.
     public var format: FileFormat?
+    /// The name of the file's text encoding. Nil means UTF-8.
     public var encoding: String?
+    /// Nil refuses a row that has an id and no origin, so that the user must choose.
     public var bareIDs: BareIDs?
+    /// Nil adds each such row, but the plan cannot run if a record has one of their names already.
     public var match: Match?
     /// The heading of each field whose column is called otherwise.
     public var headings: [String: String] = [:]
@@ -32,6 +36,7 @@ public struct ImportOptions: Sendable {
     /// Puts each row back over later edits, and adds it again if its record has been deleted.
     public var overwrites = false
 
+    /// With no arguments, it is a plain import into the first collection.
     public init(
         collection: String? = nil, format: FileFormat? = nil, encoding: String? = nil, bareIDs: BareIDs? = nil,
         match: Match? = nil
@@ -58,6 +63,7 @@ public struct ImportOptions: Sendable {
 
 /// A file that has been checked, and what importing it would do.
 public struct ImportPlan: Sendable {
+    /// Whether this file has been imported before.
     public enum History: Equatable, Sendable {
         case new
         /// Its rows are in the outbox already, and only need sending.
@@ -65,22 +71,29 @@ public struct ImportPlan: Sendable {
         case finished
     }
 
+    /// How many rows would become new records.
     public var added = 0
+    /// How many rows would edit a record.
     public var changed = 0
+    /// How many valid rows need no write.
     public var unchanged = 0
     /// How many of the added rows bring a deleted record back.
     public var restored = 0
     /// How many invalid rows are passed over, and the first thousand of their faults.
     public var skipped = 0
+    /// The first thousand faults of the rows that `skipped` counts.
     public var skippedFaults: [FieldError] = []
     /// The first of the writes, for a dry run to show.
     public var sample: [Write] = []
+    /// The headings that match no column.
     public var ignoredColumns: [String] = []
     /// The ignored columns that may be meant for a field which the file lacks, by their heading or their values.
     public var misspeltColumns: [(heading: String, meant: String)] = []
     /// How many of the names to be added belong to a record already. A plan with any needs a `Match` to run.
     public var existingNames = 0
+    /// One of the names that `existingNames` counts, to show as an example. Nil if there are none.
     public var firstExistingName: String?
+    /// What the outbox remembers of earlier imports of this file.
     public let history: History
     let basis: Basis
     let file: any ImportFile
@@ -89,5 +102,6 @@ public struct ImportPlan: Sendable {
     let job: String
     let earlierEntries: ClosedRange<Int>?
 
+    /// Whether the file has been imported before and would still add new records, which may be doubles.
     public var wouldAddAgain: Bool { history == .finished && added > restored }
 }

@@ -37,6 +37,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         self.origin = origin
     }
 
+    /// An interrupted import is not checked again unless it overwrites, so its plan counts no rows.
     public func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan {
         let collection = try engine.collection(options.collection)
         let file = try read(path, options)
@@ -56,6 +57,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         return onlySends ? unchecked : try plan(unchecked, match: options.match)
     }
 
+    /// Reads only the file. A field with a fixed value does not count as missing.
     public func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
         samples: [(heading: String, value: String)], missing: [String]
     ) {
@@ -67,6 +69,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         return (samples, missing.map(\.name))
     }
 
+    /// Uses the file and the copy as they are already. No request is made.
     public func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan {
         var options = earlier.options
         options.match = match
@@ -93,6 +96,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         return plan
     }
 
+    /// Sends what an interrupted import left, and does not queue those rows a second time.
     public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
         let (earlier, new) = try outbox.atomically { () throws(AppError) -> (ClosedRange<Int>?, ClosedRange<Int>?) in
             // Another process may have imported the same file since this one planned to.

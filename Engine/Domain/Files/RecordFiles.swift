@@ -18,26 +18,35 @@ public enum ExistingFile: Sendable {
 public struct ImportRow: Equatable, Sendable {
     /// Its place, as a spreadsheet or an editor would number it.
     public var number: Int
+    /// The id of the record that it was exported from, if the row has one.
     public var id: String?
+    /// That record's version or, where the server keeps none, its checksum.
     public var version: String?
+    /// The mark of the server and account that it was exported from. Without one, its id may be anyone's.
     public var origin: String?
+    /// When that record was created, which tells it from a later one with the same id.
     public var createdAt: String?
+    /// When that record had last changed at the time of the export.
     public var updatedAt: String?
     /// Set for a row of a table that takes up several lines of the file.
     public var lines: ClosedRange<Int>?
+    /// The cells that belong to fields, by field name.
     public var input: RecordInput = [:]
     /// What was wrong with the row's shape.
     public var errors: [FieldError] = []
 
+    /// An empty row, for a file's reader to fill in.
     public init(number: Int) { self.number = number }
 }
 
 /// The columns that a file turned out to have.
 public struct ImportColumns: Sendable {
+    /// The names of the columns that were recognised.
     public let known: Set<String>
     /// The headings that match no column.
     public let ignored: [String]
 
+    /// An `ImportFile` makes one when it has gone through its rows.
     public init(known: Set<String>, ignored: [String]) {
         self.known = known
         self.ignored = ignored

@@ -57,6 +57,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
         var failures = 0
     }
 
+    /// After an interruption it tries again, with waits that grow to 8 seconds unless the server asks for more.
     public func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError) {
         var progress = Progress()
         while true {

@@ -4,15 +4,18 @@ public import Domain
 public struct DeviceCode: Equatable, Sendable {
     /// Where they go, and what they enter there.
     public let address: String
+    /// The code that the user enters at `address`.
     public let userCode: String
     /// An address with the code in it, if the server has one.
     public let completeAddress: String?
     /// What this app asks for the outcome with. It is never shown.
     public let secret: Password
+    /// How long the code lasts from when it was given.
     public let lifetime: Duration
     /// How long to wait between two askings.
     public let interval: Duration
 
+    /// A repository makes one from the server's answer.
     public init(
         address: String, userCode: String, completeAddress: String?, secret: Password, lifetime: Duration,
         interval: Duration
@@ -60,13 +63,16 @@ public struct DefaultDeviceLoginUseCase: DeviceLoginUseCase {
     private let repository: any DeviceLoginRepository
     private let clock: any Clock<Duration>
 
+    /// `clock` times the waits between askings.
     public init(repository: any DeviceLoginRepository, clock: any Clock<Duration> = ContinuousClock()) {
         self.repository = repository
         self.clock = clock
     }
 
+    /// Makes one request, and does not wait out an outage.
     public func start() async throws(AppError) -> DeviceCode { try await repository.requestCode() }
 
+    /// Waits 5 seconds longer after each `slowDown`. If the code runs out in an outage, it throws that outage.
     public func finish(_ code: DeviceCode) async throws(AppError) -> Account {
         var interval = code.interval
         var timeLeft = code.lifetime

@@ -9,6 +9,7 @@ public enum LoggedCommand: Equatable, Sendable {
     /// It wrote in a way that `undo` cannot reverse. The text names it.
     case irreversible(String)
 
+    /// The numbers of the entries that it added or changed. Nil for an irreversible one.
     public var entries: ClosedRange<Int>? {
         switch self {
         case .writes(let entries): entries
@@ -20,11 +21,14 @@ public enum LoggedCommand: Equatable, Sendable {
 
 /// A write of the user's last command, as it finally went.
 public struct SentWrite: Equatable, Sendable {
+    /// The write as it was sent, with the record that it was based on.
     public var write: Write
     /// The record on the server, and its checksum just after the write. That is nil after a delete.
     public let record: RecordIdentity
+    /// The record's checksum just after the write, by which `undo` notices a later change. Nil after a delete.
     public let checksum: Int?
 
+    /// The outbox makes one for `CommandLog.sentWrite`.
     public init(write: Write, record: RecordIdentity, checksum: Int?) {
         self.write = write
         self.record = record
@@ -62,9 +66,11 @@ public protocol CommandLog: Sendable {
 }
 
 extension ClosedRange<Int> {
+    /// Every number that an outbox entry can have.
     public static let everyEntry = 0...Int.max
 }
 
 extension [ClosedRange<Int>] {
+    /// Whether the entry's number is in any of these ranges, such as the outbox's holds.
     public func cover(_ entry: OutboxEntry) -> Bool { contains { $0.contains(entry.number) } }
 }

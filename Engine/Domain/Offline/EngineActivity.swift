@@ -8,6 +8,7 @@ public enum EngineActivity: Equatable, Sendable {
     case earlierWritePartlySaved([FieldError])
     case progress(Job, done: Int, total: Int?)
 
+    /// The kinds of long work that report their progress.
     public enum Job: Sendable {
         case transferringBytes, sendingWrites, fetchingRecords, checkingRecords
     }

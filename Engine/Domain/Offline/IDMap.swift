@@ -4,8 +4,10 @@ public import Domain
 public struct Successor: Equatable, Sendable {
     /// When the old one was created, if that is known.
     public let oldCreatedAt: Timestamp?
+    /// The record that took its place. Its id may still be a local one.
     public let new: RecordIdentity
 
+    /// The outbox makes one for `IDMap.successors`.
     public init(oldCreatedAt: Timestamp?, new: RecordIdentity) {
         self.oldCreatedAt = oldCreatedAt
         self.new = new
@@ -31,6 +33,7 @@ extension IDMap {
         record.id.hasPrefix(AnyRecord.localPrefix) ? try savedRecord(for: record.id) ?? record : record
     }
 
+    /// As `current`, for a bare id.
     public func currentID(for id: String) throws(AppError) -> String { try current(RecordIdentity(id)).id }
 
     /// The write with the server's id in place of each local one that has been sent since.
@@ -55,6 +58,7 @@ extension IDMap {
         return write
     }
 
+    /// The query with the server's id in place of each local one in its filters that has been sent since.
     public func withCurrentIDs(_ query: RecordQuery) throws(AppError) -> RecordQuery {
         var query = query
         for (index, filter) in query.filters.enumerated() where filter.field.target != nil {

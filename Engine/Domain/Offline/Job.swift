@@ -9,6 +9,7 @@ public struct JobResult: Equatable, Sendable {
     public var sent = 0
     /// How many writes the job has, and how many of those are still in the outbox.
     public var total = 0
+    /// How many of the job's own writes are still in the outbox.
     public var left = 0
     /// Set when the writes wait for a sync, as the offline mode allows.
     public var isQueued = false

@@ -6,6 +6,7 @@ public enum Merge: Equatable, Sendable {
     case rebased(Write)
     case conflict
 
+    /// Whose values win a conflict: the user's, or those on the server.
     public enum Side: String, CaseIterable, Sendable {
         case mine, theirs
     }

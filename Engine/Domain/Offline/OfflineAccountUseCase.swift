@@ -14,29 +14,37 @@ public struct DefaultOfflineAccountUseCase: OfflineAccountUseCase {
     private let data: any LocalData
     private var plain: DefaultAccountUseCase { DefaultAccountUseCase(auth: auth) }
 
+    /// `data` is what a logout erases.
     public init(auth: any AuthRepository, data: any LocalData) {
         self.auth = auth
         self.data = data
     }
 
+    /// Throws `conflict` if any write is unsent, and the user then stays signed in.
     public func logout() async throws(AppError) -> Bool { try await logout(discardingUnsent: false) }
 
+    /// Erases and forgets the sign-in first, and only then tells the server.
     public func logout(discardingUnsent: Bool) async throws(AppError) -> Bool {
         let tellServer = try data.erase(discardingUnsent: discardingUnsent, then: auth.forgetSignIn)
         return await tellServer()
     }
 
+    /// What the server can do, as `DefaultAccountUseCase` reports it.
     public var capabilities: Set<Capability> { plain.capabilities }
 
+    /// The session, as `DefaultAccountUseCase` reports it.
     public func session() throws(AppError) -> Session { try plain.session() }
+    /// A stream that yields when the session changes.
     public func sessionChanges() -> AsyncStream<Void> { plain.sessionChanges() }
 
+    /// Registers as `DefaultAccountUseCase` does. It never queues.
     public func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError)
         -> Account
     {
         try await plain.register(email: email, name: name, password: password, repeated: repeated)
     }
 
+    /// Changes it as `DefaultAccountUseCase` does. It never queues.
     public func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError) {
         try await plain.changePassword(from: current, to: new, repeated: repeated)
     }

@@ -39,6 +39,7 @@ public protocol Outbox: CommandLog, IDMap {
 }
 
 extension Outbox {
+    /// Stores one entry in place of the one that has its number.
     public func update(_ entry: OutboxEntry) throws(AppError) { try update([entry]) }
 
     /// Visits these entries in order, in constant memory.
@@ -56,10 +57,12 @@ extension Outbox {
         try entries(from: numbers.lowerBound, limit: 1).contains { numbers.contains($0.number) }
     }
 
+    /// Nil if no entry has this number, as when it has left.
     public func entry(_ number: Int) throws(AppError) -> OutboxEntry? {
         try entries(from: number, limit: 1).first { $0.number == number }
     }
 
+    /// The entries for this record, in order. By default, all of them.
     public func entries(for record: AnyRecord, limit: Int = .max) throws(AppError) -> [OutboxEntry] {
         try entries(for: record.id, in: record.schema.name, limit: limit)
     }

@@ -2,6 +2,7 @@ public import Domain
 
 /// A write that the server has not confirmed yet. docs/offline.md draws its states.
 public struct OutboxEntry: Equatable, Sendable {
+    /// What is known of the attempts to send it.
     public enum State: Equatable, Sendable {
         /// No attempt so far can have been saved.
         case queued
@@ -12,12 +13,16 @@ public struct OutboxEntry: Equatable, Sendable {
         case conflict(theirs: AnyRecord?)
     }
 
+    /// Its place in the order, and what the user calls it by. A number is never used again.
     public let number: Int
+    /// What is to be sent. A merge may replace it with one that is based on a later version.
     public var write: Write
     /// The idempotency key. It changes only together with the write.
     public var key: String
+    /// Where it stands. `after(_:)` gives the next state.
     public var state: State
 
+    /// A write with values that no longer fit becomes `rejected`, unless its state is `unknown`.
     public init(number: Int, write: Write, key: String, state: State) {
         self.number = number
         self.write = write
@@ -26,6 +31,7 @@ public struct OutboxEntry: Equatable, Sendable {
         self.state = state == .unknown ? state : write.misfit.map(State.rejected) ?? state
     }
 
+    /// The collection of the record that it writes.
     public var collection: CollectionName { write.base.schema.name }
 
     /// Whether it waits for the user. Without idempotency keys, resending an unknown create could double it.

@@ -2,6 +2,7 @@ public import Domain
 
 /// An outbox entry as the user needs to see it.
 public struct OutboxLine: Equatable, Sendable {
+    /// The write, with its number and state.
     public let entry: OutboxEntry
     /// Whether it, or what it waits for, needs the user.
     public let isParked: Bool
@@ -12,6 +13,7 @@ public struct OutboxLine: Equatable, Sendable {
     /// For an unknown create that cannot be resent safely: the server's records that it may have become.
     public let likelyMatches: [AnyRecord]
 
+    /// The line is not held until `isHeld` is set.
     public init(entry: OutboxEntry, isParked: Bool, waitsFor: OutboxEntry? = nil, likelyMatches: [AnyRecord] = []) {
         self.entry = entry
         self.isParked = isParked
@@ -70,8 +72,10 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     private let engine: SyncEngine
     private var outbox: any Outbox { engine.outbox }
 
+    /// Serves the engine's one outbox, for all its collections.
     public init(engine: SyncEngine) { self.engine = engine }
 
+    /// If an unknown create cannot be resent, it first tries to refresh the copy, to find likely matches.
     public func stream() async throws(AppError) -> OutboxStream {
         var doubted: Set<String> = []
         if !engine.collections.allSatisfy({ $0.server.capabilities.contains(.idempotencyKeys) }) {
@@ -100,6 +104,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         return line
     }
 
+    /// A side is needed for a conflict, an unknown create that cannot be resent, and values that no longer fit.
     public func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)] {
         var numbers: [(number: Int, needsSide: Bool)] = []
         try outbox.forEachEntry(among: .everyEntry) { entry in
@@ -109,6 +114,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         return numbers
     }
 
+    /// Sends even a parked or a held entry, but not one with values that no longer fit.
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
             if let misfit = entry.write.misfit { throw .parked(entry: number, reason: misfit) }
@@ -117,6 +123,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
+    /// Discarding a create also parks the writes that refer to its record.
     public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] {
         try await withEntry(number) { entry throws(AppError) in
             try outbox.atomically { () throws(AppError) in
@@ -129,6 +136,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
+    /// For an unknown create, `mine` sends it again, and `theirs` takes the likeliest match to be its record.
     public func resolve(_ number: Int, for side: Merge.Side, except yielded: [String] = []) async throws(AppError)
         -> WriteResult<FieldValues>
     {

@@ -44,6 +44,7 @@ extension SyncEngine {
         try outbox.enqueue(try withReferents(write), key: key)
     }
 
+    /// The write with current ids, and with the times that tell its records from later ones with the same ids.
     public func withReferents(_ write: Write) throws(AppError) -> Write {
         var write = try outbox.withCurrentIDs(write)
         for (_, target, id) in write.base.fields.references + write.writtenReferences

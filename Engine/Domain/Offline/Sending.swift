@@ -51,13 +51,16 @@ public enum SendingScope: Sendable {
 
 /// How sending many entries ended.
 public struct SendingReport: Sendable {
+    /// How many writes have left in this run.
     public var sent = 0
+    /// How many are still in the whole outbox, in the scope or not.
     public var left = 0
     /// Set when the server was out of reach, so that reading from it would fail too.
     public var wasCutOff = false
     /// The gravest thing that is still wrong with the entries.
     public var problem: AppError?
 
+    /// A report of a run that has done nothing yet.
     public init() {}
 }
 

@@ -5,8 +5,10 @@ public enum Change: Equatable, Sendable {
     case upsert(AnyRecord)
     case delete(id: String)
 
+    /// The record as it is now. Nil for a delete.
     public var record: AnyRecord? { if case .upsert(let record) = self { record } else { nil } }
 
+    /// The id of the record that was changed or deleted.
     public var id: String {
         switch self {
         case .upsert(let record): record.id
@@ -28,6 +30,7 @@ public struct CopyState: Equatable, Sendable {
     /// The id of the last record that the feed gave, and whether the server's count was then the same as the copy's.
     /// A restore is noticed by these.
     public var lastFromFeed: String?
+    /// Set once the server's count has been found to be the same as the copy's.
     public var countsAgreed = false
     /// The ids of records that would show a restore from before the feed's latest pages, until they have been checked.
     public var witnesses: [String] = []
@@ -38,6 +41,7 @@ public struct CopyState: Equatable, Sendable {
     /// The server's keys that this build does not know.
     public var otherFields: [String] = []
 
+    /// With no arguments, it is the state of a copy that has never been filled.
     public init(cursor: String? = nil, isComplete: Bool = false, asOf: Timestamp? = nil) {
         self.cursor = cursor
         self.isComplete = isComplete
@@ -47,6 +51,7 @@ public struct CopyState: Equatable, Sendable {
     /// Whether only the feed's latest changes are needed to bring it up to date.
     var followsFeed: Bool { isComplete && !mustRestart && !feedHasGaps && (cursor != nil || countsAgreed) }
 
+    /// How to mark what is read from this copy: with its age, and whether it is complete.
     public var source: Source { .storedCopy(asOf: asOf, isComplete: isComplete) }
 }
 
@@ -55,10 +60,12 @@ public struct Recheck: Equatable, Sendable {
     /// Stands for a row whose id could not be read.
     static let missingID = ""
 
+    /// The record's id. Empty for a row whose id could not be read.
     public let id: String
     /// Set when the server's row could not be read. Otherwise the row contradicted the copy.
     public let unreadableField: String?
 
+    /// With no field, it is for a row that contradicted the copy.
     public init(id: String, unreadableField: String? = nil) {
         self.id = id
         self.unreadableField = unreadableField
@@ -118,6 +125,7 @@ public protocol CopyArchive: Sendable {
 }
 
 extension StoredCopy {
+    /// Visits every confirmed record, oldest first, in constant memory.
     public func forEachConfirmedRecord(_ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
         try forEachConfirmedRecord(where: [], body)
     }

@@ -2,39 +2,51 @@ public import Domain
 
 /// What a sync did.
 public struct SyncReport: Equatable, Sendable {
+    /// How many writes have left the outbox.
     public var sent = 0
+    /// How many changes were read from the server, in all collections.
     public var received = 0
+    /// How many writes are still in the outbox.
     public var left = 0
+    /// The server's rows that could not be read, in this sync or an earlier one.
     public var unreadable: [UnreadableRow] = []
     /// The gravest thing that is still wrong: an unknown write, a conflict, a rejection, or what stopped the sync.
     public var problem: AppError?
 
+    /// A report with nothing counted yet.
     public init(problem: AppError? = nil) { self.problem = problem }
 }
 
 /// How things stand on this machine.
 public struct SyncStatus: Equatable, Sendable {
+    /// The way to the server, as it was last seen.
     public var connectivity: Connectivity
     /// Of all collections together: the oldest age, and complete only if each that was begun is.
     public var copy = CopyState()
+    /// How many writes the outbox has, in any state.
     public var unsent = 0
     /// Of the first thousand unsent writes: how many wait for the user, and whether a sync could send any.
     public var parked = 0
+    /// Whether any of the first thousand unsent writes is not parked, held or waiting for another.
     public var canSend = false
 
+    /// The status of a machine with nothing stored, as when no one is signed in.
     public init(connectivity: Connectivity) { self.connectivity = connectivity }
 }
 
 /// What is known about the way to the server. It is a hint for the user and for when to sync, never a gate.
 public struct Connectivity: Equatable, Sendable {
+    /// The kind of network interface that is in use.
     public enum Link: String, Sendable {
         case wifi, wired, cellular, other, loopback
     }
 
+    /// Whether there is a link, and the server was not out of reach when it was last tried.
     public let isOnline: Bool
     /// Nil when the machine has no network.
     public let link: Link?
 
+    /// A `ConnectivityMonitor` makes one each time it is asked.
     public init(isOnline: Bool, link: Link?) {
         self.isOnline = isOnline
         self.link = link
@@ -72,11 +84,13 @@ public struct DefaultSyncUseCase: SyncUseCase {
     private let engine: SyncEngine
     private let monitor: any ConnectivityMonitor
 
+    /// `monitor` serves `status` and `ping`. A sync never asks it.
     public init(engine: SyncEngine, monitor: any ConnectivityMonitor) {
         self.engine = engine
         self.monitor = monitor
     }
 
+    /// Held writes leave only in a sync that the user asked for, never in a background one.
     public func sync() async throws(AppError) -> SyncReport {
         var report = SyncReport()
         if try engine.outbox.count() > 0 {
@@ -103,6 +117,7 @@ public struct DefaultSyncUseCase: SyncUseCase {
         return report
     }
 
+    /// When no one is signed in, it has only the connectivity.
     public func status() throws(AppError) -> SyncStatus {
         var status = SyncStatus(connectivity: monitor.connectivity)
         do { status.unsent = try engine.outbox.count() } catch {
@@ -125,8 +140,10 @@ public struct DefaultSyncUseCase: SyncUseCase {
         return status
     }
 
+    /// Asks the monitor to try the server.
     public func ping() async throws(AppError) { try await monitor.ping() }
 
+    /// Reads up to 20 changes straight from the server, and stores none.
     public func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
         name: CollectionName, page: Page<Change>
     ) {

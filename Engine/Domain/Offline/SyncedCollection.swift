@@ -17,14 +17,18 @@ public protocol RecordServer: RecordRepository {
 
 /// One collection in both its places: the server, and the stored copy.
 public struct SyncedCollection: Sendable {
+    /// The collection on the server, with nothing stored in between.
     public let server: any RecordServer
+    /// Its records on this machine.
     public let copy: any StoredCopy
+    /// The account's one outbox, which all its collections share.
     public let outbox: any Outbox
     let archive: any CopyArchive
     let activity: (any EngineObserver)?
     /// The account's other collections. A restore takes them all back together.
     fileprivate var otherCopies: [(schema: Schema, copy: any StoredCopy)] = []
 
+    /// `archive` keeps the old copy when the server is found to have gone back.
     public init(
         server: any RecordServer, copy: any StoredCopy, outbox: any Outbox, archive: any CopyArchive,
         activity: (any EngineObserver)? = nil
@@ -36,6 +40,7 @@ public struct SyncedCollection: Sendable {
         self.activity = activity
     }
 
+    /// The collection's table, as its server has it.
     public var schema: Schema { server.schema }
 
     /// Stores records that a read brought.
@@ -108,14 +113,19 @@ public struct SyncedCollection: Sendable {
 
 /// Everything of one account that is kept in step with the server: its collections, and their one outbox.
 public struct SyncEngine: Sendable {
+    /// In the order given. The first is the one meant when none is named.
     public let collections: [SyncedCollection]
+    /// The unsent writes of all the collections.
     public let outbox: any Outbox
+    /// When the stored copies may stand in for the server, and writes may wait.
     public let mode: OfflineMode
+    /// What carries the outbox's entries to the server.
     public let sending: any Sending
     package let batches: (any BatchServer)?
     package let clock: any Clock<Duration>
     package let activity: (any EngineObserver)?
 
+    /// Tells each collection of the others, so that a restore which one notices takes them all back.
     public init(
         collections: [SyncedCollection], outbox: any Outbox, mode: OfflineMode, sending: any Sending,
         batches: (any BatchServer)? = nil,
@@ -142,6 +152,7 @@ public struct SyncEngine: Sendable {
         return found
     }
 
+    /// Whether the entry waits for the user, given what its collection's server can do.
     public func isParked(_ entry: OutboxEntry) -> Bool {
         entry.isParked(on: collections.first { $0.schema.name == entry.collection }?.server.capabilities ?? [])
     }

@@ -3,12 +3,17 @@ public import Foundation
 
 /// A file that is about to be uploaded, as far as it has to be read to judge it.
 public struct PictureFile: Equatable, Sendable {
+    /// The largest upload in bytes, which is 20 MiB.
     public static let sizeLimit = 20 << 20
 
+    /// Where it is on this machine.
     public let path: String
+    /// The size of the whole file, in bytes.
     public let size: Int
+    /// Up to 12 bytes from its start, which is enough for `mediaType`.
     public let firstBytes: [UInt8]
 
+    /// Does not read or check the file.
     public init(path: String, size: Int, firstBytes: [UInt8]) {
         self.path = path
         self.size = size
@@ -71,11 +76,13 @@ public struct DefaultPictureUseCase: PictureUseCase {
     private let pictures: any PictureRepository
     private let items: any RecordRepository
 
+    /// `items` gives the record that a picture belongs to, and is told of each that an upload saves.
     public init(pictures: any PictureRepository, items: any RecordRepository) {
         self.pictures = pictures
         self.items = items
     }
 
+    /// Throws `conflict` if the item has an unsent write, or if its picture may have changed since `shown`.
     public func upload(fileAt path: String, to id: String, shown: AnyRecord?, _ input: RecordInput)
         async throws(AppError)
         -> AnyRecord
@@ -104,6 +111,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
         return saved
     }
 
+    /// Throws `networkUnavailable` for an item from the stored copy whose picture is not in the cache.
     public func picture(of item: Snapshot<AnyRecord>) async throws(AppError) -> Data {
         if item.isStale {
             guard let kept = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
@@ -112,8 +120,10 @@ public struct DefaultPictureUseCase: PictureUseCase {
         return try await pictures.picture(of: item.value)
     }
 
+    /// An empty file counts as nothing to replace.
     public func wouldReplace(_ path: String) -> Bool { pictures.hasContent(at: path) }
 
+    /// Replaces any file at `path`, so ask `wouldReplace` first.
     public func save(pictureOf id: String, to path: String) async throws(AppError) -> PictureFile {
         try validate { $0.id(id) }
         let bytes = try await pictures.picture(of: try await items.baseForWrite(to: id))

@@ -5,8 +5,11 @@ public struct Condition {
     /// Each tag counts as one. SQLite refuses an expression that is twice as deep.
     static let limit = 500
 
+    /// What stands before the sign, trimmed. It may be empty, or name no field.
     public let name: String
+    /// The sign. Whether the field allows it has not been checked.
     public let comparison: Filter.Comparison
+    /// What follows the sign, trimmed. An empty one stands for having no value.
     public let value: String
 
     /// Nil for a text with no sign.

@@ -1,5 +1,6 @@
 /// One record's values, in the order of its collection's table.
 public struct FieldValues: Equatable, Sendable {
+    /// The table that says what each value is.
     public let schema: Schema
     private var values: [FieldValue]
 
@@ -18,11 +19,13 @@ public struct FieldValues: Equatable, Sendable {
         self.values = values
     }
 
+    /// Reads each property of a typed record, so no value is unknown.
     public init<Fields: RecordFields>(_ fields: Fields) {
         schema = Fields.schema
         values = Fields.fields.map { $0.read(fields) }
     }
 
+    /// The field must be one of this schema's. For a record's own times, use `AnyRecord.value(of:)`.
     public subscript(field: FieldInfo) -> FieldValue {
         get { values[field.index] }
         set { values[field.index] = newValue }
@@ -68,6 +71,7 @@ extension FieldValue {
 }
 
 extension RecordFields {
+    /// The values must be this collection's. A field whose value is unknown keeps its default.
     public init(values: FieldValues) {
         self.init()
         // Not `zip`, whose generic types would be looked up for each value.

@@ -2,6 +2,7 @@ import Domain
 
 /// Keeps the records whose field compares so with a value. Texts compare without case, and tags with it.
 public struct Filter: Equatable, Sendable {
+    /// Each raw value is the sign that a user types.
     public enum Comparison: String, CaseIterable, Sendable {
         /// For tags and sets of references, it means "has".
         case equal = "="
@@ -13,8 +14,11 @@ public struct Filter: Equatable, Sendable {
         case contains = "~"
     }
 
+    /// One of the collection's fields, or one of a record's own times.
     public let field: FieldInfo
+    /// The record's value stands on its left, and `value` on its right.
     public let comparison: Comparison
+    /// For a list, one member. For a reference, it may be a name until that has been resolved to an id.
     public var value: FieldValue
     /// For a choice or a reference: more values, of which any will do. With `notEqual`, none may.
     public var alternatives: [FieldValue] = []

@@ -37,8 +37,10 @@ public enum InputFault: Hashable, Sendable {
 }
 
 extension ValidationError {
+    /// Wraps one of the engine's faults as the reason of a `FieldError`.
     public static func input(_ fault: InputFault) -> ValidationError { .other(OtherReason(fault)) }
 
+    /// The fault that `input(_:)` wrapped. Nil for any other reason.
     public var inputFault: InputFault? {
         if case .other(let reason) = self { reason.value as? InputFault } else { nil }
     }

@@ -6,6 +6,7 @@ public struct DeleteCost: Sendable {
     public var referrers: [(collection: CollectionName, count: Int)] = []
     /// What `undo` cannot bring back: pictures, and the server's fields that this build does not know.
     public var pictures = 0
+    /// The names of the server's fields that this build does not know, and that `undo` cannot bring back.
     public var otherFields: [String] = []
 }
 
@@ -23,11 +24,14 @@ public protocol LookupUseCase: Sendable {
     func cost(ofDeleting record: AnyRecord) async -> DeleteCost
 }
 
+/// Asks each collection's repository, so it works with or without a stored copy.
 public struct DefaultLookupUseCase: LookupUseCase {
     private let repositories: [any RecordRepository]
 
+    /// Takes one repository for each collection.
     public init(repositories: [any RecordRepository]) { self.repositories = repositories }
 
+    /// A blank text is returned as it is, with no request.
     public func id(of text: String, in collection: CollectionName) async throws(AppError) -> String {
         guard !text.trimmed.isEmpty else { return text }
         switch try await ReferenceLookup(in: repositories).resolve(text, collection) {
@@ -38,15 +42,18 @@ public struct DefaultLookupUseCase: LookupUseCase {
         }
     }
 
+    /// Gives up to a thousand. An empty text matches every record.
     public func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord] {
         let query = RecordQuery(text: text.isEmpty ? nil : text, pageSize: RecordQuery.largestPage)
         return repository(for: collection)?.cachedPage(of: query, at: .number(1))?.value.elements ?? []
     }
 
+    /// Nil if the record is not stored, or there is no such collection.
     public func storedTitle(of id: String, in collection: String) -> String? {
         repositories.first { $0.schema.name.plural == collection }?.cachedRecord(withID: id)?.value.title
     }
 
+    /// Asks for a count once for each field that can refer to the record.
     public func cost(ofDeleting record: AnyRecord) async -> DeleteCost {
         var cost = DeleteCost(pictures: record.imageURL == nil ? 0 : 1)
         cost.otherFields = repository(for: record.schema.name)?.otherFields() ?? []

@@ -5,20 +5,28 @@ public enum PagePosition: Hashable, Sendable {
     case number(Int)
     case cursor(String?)
 
+    /// The page's number, counted from 1. Nil for a cursor.
     public var number: Int? { if case .number(let number) = self { number } else { nil } }
+    /// Nil for a numbered page, and for the start of a list that is read by cursor.
     public var cursor: String? { if case .cursor(let cursor) = self { cursor } else { nil } }
 }
 
 /// One part of a list.
 public struct Page<Element: Sendable>: Sendable {
+    /// Those that could be read, in the list's order.
     public var elements: [Element]
     /// Where the following page starts. A feed has one even at its end, for the changes still to come.
     public var next: PagePosition
+    /// Whether there is more to read at `next` now.
     public var hasMore: Bool
+    /// How many pages the whole list has. Nil where that is not known.
     public var totalPages: Int?
+    /// How many elements the whole list has. Nil where that is not known.
     public var totalCount: Int?
+    /// The rows of this page that could not be read, and so are not in `elements`.
     public var unreadable: [UnreadableRow]
 
+    /// A page whose source says where the next one starts.
     public init(
         _ elements: [Element], next: PagePosition, hasMore: Bool, totalPages: Int? = nil, totalCount: Int? = nil,
         unreadable: [UnreadableRow] = []
@@ -38,6 +46,7 @@ public struct Page<Element: Sendable>: Sendable {
             elements, next: .number(number + 1), hasMore: number < pages, totalPages: pages, totalCount: totalCount)
     }
 
+    /// The same page with each element transformed. Its position, totals and unreadable rows stay.
     public func map<Other>(_ transform: (Element) -> Other) -> Page<Other> {
         Page<Other>(
             elements.map(transform), next: next, hasMore: hasMore, totalPages: totalPages, totalCount: totalCount,

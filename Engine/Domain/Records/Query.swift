@@ -43,8 +43,10 @@ public struct FieldCondition<Fields: RecordFields>: Sendable {
         Self(path, .contains, .text(text))
     }
 
+    /// The tags include this one, in the same case.
     public static func has(_ path: KeyPath<Fields, [String]>, _ tag: String) -> Self { Self(path, .equal, .text(tag)) }
 
+    /// The set refers to the record with this id.
     public static func has<Target>(_ path: KeyPath<Fields, Set<Reference<Target>>>, _ id: String) -> Self {
         Self(path, .equal, .text(id))
     }
@@ -55,6 +57,7 @@ public func == <Fields, Value: FieldType>(path: KeyPath<Fields, Value>, value: V
     FieldCondition(path, .equal, value.fieldValue)
 }
 
+/// The field does not have this value. For a list, it means "has none of".
 public func != <Fields, Value: FieldType>(path: KeyPath<Fields, Value>, value: Value) -> FieldCondition<Fields> {
     FieldCondition(path, .notEqual, value.fieldValue)
 }
@@ -65,22 +68,26 @@ where Value.Unwrapped: ReferenceType {
     FieldCondition(path, .equal, .text(id))
 }
 
+/// The field's value is below the bound.
 public func < <Fields, Value: FieldType>(path: KeyPath<Fields, Value>, bound: Value.Unwrapped) -> FieldCondition<Fields>
 where Value.Unwrapped: FieldType & Comparable {
     FieldCondition(path, .less, bound.fieldValue)
 }
 
+/// The field's value is at most the bound.
 public func <= <Fields, Value: FieldType>(path: KeyPath<Fields, Value>, bound: Value.Unwrapped) -> FieldCondition<
     Fields
 > where Value.Unwrapped: FieldType & Comparable {
     FieldCondition(path, .atMost, bound.fieldValue)
 }
 
+/// The field's value is above the bound.
 public func > <Fields, Value: FieldType>(path: KeyPath<Fields, Value>, bound: Value.Unwrapped) -> FieldCondition<Fields>
 where Value.Unwrapped: FieldType & Comparable {
     FieldCondition(path, .greater, bound.fieldValue)
 }
 
+/// The field's value is at least the bound.
 public func >= <Fields, Value: FieldType>(path: KeyPath<Fields, Value>, bound: Value.Unwrapped) -> FieldCondition<
     Fields
 > where Value.Unwrapped: FieldType & Comparable {

@@ -4,12 +4,15 @@ public import Domain
 public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sendable {
     /// Opaque text from the server or, until the record has been sent, one that begins with `local-`.
     public var id: String
+    /// Its values: a collection's own struct, or `FieldValues` in an `AnyRecord`.
     public var fields: Fields
     /// Grows with each change on the server. A record that the server has not seen has version 0.
     public var version: Int
     /// Either time is `Timestamp.notGiven` where the server does not keep it.
     public var createdAt: Timestamp
+    /// When it last changed. `lastChange` is nil in place of `Timestamp.notGiven`.
     public var updatedAt: Timestamp
+    /// The address of its picture, which may carry a signature. Nil if it has none.
     public var imageURL: String?
     /// Whether it shows a write that is still in the outbox.
     public var isPending: Bool
@@ -22,6 +25,7 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
     /// In a typed record, the fields that show their default only because their value is unknown.
     private var unknownFields: [FieldInfo] = []
 
+    /// It starts with no reference titles and no other fields.
     public init(
         id: String, fields: Fields, version: Int, createdAt: Timestamp, updatedAt: Timestamp, imageURL: String? = nil,
         isPending: Bool = false
@@ -35,6 +39,7 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
         self.isPending = isPending
     }
 
+    /// Compares everything but `otherFields`.
     public static func == (left: Record, right: Record) -> Bool {
         left.looksLike(right) && left.imageURL == right.imageURL
     }
@@ -69,11 +74,13 @@ public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sen
 public typealias AnyRecord = Record<FieldValues>
 
 extension Record where Fields: RecordFields {
+    /// The record must be this collection's. An unknown value shows as its field's default.
     public init(_ record: AnyRecord) {
         self = record.with(Fields(values: record.fields))
         unknownFields = record.schema.fields.filter { record.fields[$0] == .unknown }
     }
 
+    /// The record without its Swift type. A value that was unknown is unknown again.
     public var erased: AnyRecord {
         var values = FieldValues(fields)
         for field in unknownFields { values[field] = .unknown }
@@ -82,9 +89,12 @@ extension Record where Fields: RecordFields {
 }
 
 extension AnyRecord {
+    /// What a record's id begins with until the server has given it one.
     public static let localPrefix = "local-"
 
+    /// The table of its collection.
     public var schema: Schema { fields.schema }
+    /// What messages call it: the text of its schema's `titleField` or, with none, its id.
     public var title: String { schema.titleField.flatMap { fields[$0].text }.flatMap { $0.isEmpty ? nil : $0 } ?? id }
 
     /// A field's value, or one of the record's own times.
@@ -95,6 +105,7 @@ extension AnyRecord {
     /// Changes with the version and with any editable field.
     public var checksum: Int { ([String(version)] + schema.editableFields.map(fields.text)).checksum }
 
+    /// Whether they have one version and creation time, and no editable value is known to differ.
     public func isSameVersion(as other: AnyRecord) -> Bool {
         version == other.version && fields.fields(differingFrom: other.fields).isEmpty && identity.matches(other)
     }
@@ -124,6 +135,7 @@ public struct ExportMarks: Sendable {
     public let origin: String
     package let hasVersions: Bool
 
+    /// `hasVersions` says whether the server raises a record's version with every change.
     public init(origin: String, hasVersions: Bool) {
         self.origin = origin
         self.hasVersions = hasVersions

@@ -22,16 +22,21 @@ public protocol RecordFields: Equatable, Sendable {
 }
 
 extension RecordFields {
+    /// By default, records have no picture.
     public static var hasPicture: Bool { false }
 
+    /// By default, there are no rules beyond each field's own.
     public static func check(from old: Self?, to new: Self) -> [FieldError] { [] }
 }
 
 /// What one record and many are called, in lower case: "item" and "items".
 public struct CollectionName: Hashable, Sendable {
+    /// What messages call one record.
     public let singular: String
+    /// What messages call many, and the name by which the collection is looked up.
     public let plural: String
 
+    /// Both are given, since a plural cannot be worked out.
     public init(_ singular: String, plural: String) {
         self.singular = singular
         self.plural = plural
@@ -48,6 +53,7 @@ public struct Field<Fields>: Sendable {
     let read: @Sendable (Fields) -> FieldValue
     let write: @Sendable (inout Fields, FieldValue) -> Void
 
+    /// `name` is what users type. The field's kind follows from the property's type, and its default from `init()`.
     public init<Value: FieldType>(
         _ name: String, _ path: any WritableKeyPath<Fields, Value> & Sendable, _ rules: FieldRule<Value.Unwrapped>...
     ) {
@@ -82,6 +88,7 @@ enum Rule {
 public struct FieldRule<Value>: Sendable {
     let rule: Rule
 
+    /// A new record must be given a value, and it cannot be cleared.
     public static var required: Self { Self(rule: .required) }
     /// The server sets it. It is never asked for, sent or merged.
     public static var readOnly: Self { Self(rule: .readOnly) }
@@ -121,5 +128,6 @@ extension FieldRule<Decimal> {
 }
 
 extension FieldRule<Int> {
+    /// The numbers that a user may enter, where the default is any of up to 15 digits.
     public static func within(_ range: ClosedRange<Int>) -> Self { Self(rule: .within(range)) }
 }

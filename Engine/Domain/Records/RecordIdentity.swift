@@ -2,12 +2,14 @@ public import Domain
 
 /// Which record is meant. An id alone does not say, since a server that was restored gives ids out again.
 public struct RecordIdentity: Hashable, Sendable {
+    /// The server's id, or a local one.
     public var id: String
     /// Nil where it is not known.
     public var createdAt: Timestamp?
     /// A time at which it existed, for when that is all that is known.
     var existedAt: Timestamp?
 
+    /// With no time, it matches whichever record has the id.
     public init(_ id: String, createdAt: Timestamp? = nil) {
         self.id = id
         self.createdAt = createdAt

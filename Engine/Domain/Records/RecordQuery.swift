@@ -2,13 +2,17 @@ public import Domain
 
 /// Which records a list holds, and in what order.
 public struct RecordQuery: Equatable, Sendable {
+    /// The most records that a user may ask for in one page.
     public static let largestPage = 1_000
 
     /// One key of an order. A reference sorts by its record's title, and an empty value comes first.
     public struct Sort: Equatable, Sendable {
+        /// One of the schema's `sortableFields`.
         public let field: FieldInfo
+        /// Whether the largest value comes first.
         public let isDescending: Bool
 
+        /// Ascending by default.
         public init(_ field: FieldInfo, isDescending: Bool = false) {
             self.field = field
             self.isDescending = isDescending
@@ -17,12 +21,14 @@ public struct RecordQuery: Equatable, Sendable {
 
     /// A literal to find in any text or tag, ignoring case.
     public var text: String?
+    /// A record must pass all of them.
     public var filters: [Filter] = []
     /// Each later key settles the ties of those before it.
     public var sorts = [Sort(.createdAt)]
     /// Nil asks for every record at once.
     public var pageSize: Int?
 
+    /// With no arguments, it asks for every record, oldest first and 20 a page.
     public init(text: String? = nil, pageSize: Int? = 20) {
         self.text = text
         self.pageSize = pageSize
@@ -39,6 +45,7 @@ extension RecordQuery {
 
 /// A list's options as a user typed them.
 public struct ListInput: Equatable, Sendable {
+    /// A literal to find in any text or tag. Nil for no search, and an empty one is refused.
     public var text: String?
     /// By `FieldInfo.filterName`.
     public var filters: [String: String]
@@ -48,10 +55,14 @@ public struct ListInput: Equatable, Sendable {
     var typedFilters: [Filter] = []
     /// Such as `category,-price`.
     public var sort: String?
+    /// The page's number. Nil means the first.
     public var page: String?
+    /// From 1 to 1,000. Nil means 20.
     public var pageSize: String?
+    /// Asks for every record at once, whatever the page and its size.
     public var wantsAll: Bool
 
+    /// Checks nothing. That is left to `validated(for:)`.
     public init(
         text: String? = nil, filters: [String: String] = [:], sort: String? = nil, page: String? = nil,
         pageSize: String? = nil, wantsAll: Bool = false

@@ -40,17 +40,25 @@ public protocol RecordRepository: Sendable {
 }
 
 extension RecordRepository {
+    /// Reads the whole list, and keeps those with these ids.
     public func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
         try await page(of: RecordQuery(pageSize: nil), at: .number(1)).value.elements.filter { ids.contains($0.id) }
     }
 
+    /// By default, whatever `record(withID:)` gives.
     public func baseForWrite(to id: String) async throws(AppError) -> AnyRecord { try await record(withID: id).value }
+    /// Nil, for a repository that stores nothing.
     public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
+    /// Nil, for a repository that stores nothing.
     public func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? { nil }
+    /// Does nothing, for a repository that stores nothing.
     public func cache(_ record: AnyRecord) {}
+    /// Nil, for a repository that stores nothing.
     public func cachedID(for text: String) -> String? { nil }
+    /// Empty, for a repository that does not keep track of them.
     public func otherFields() -> [String] { [] }
 
+    /// Reads the whole list, and looks for the text as an id and then as a title.
     public func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution {
         let records = try await page(of: RecordQuery(pageSize: nil), at: .number(1)).value.elements
         var resolver = ReferenceResolver(records)

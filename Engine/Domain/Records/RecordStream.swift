@@ -5,14 +5,17 @@ public struct RecordStream: Sendable {
     /// Calls its argument with each record in turn. It throws `storage` or `cancelled`.
     public let forEachRecord: @Sendable ((AnyRecord) -> Void) throws(AppError) -> Void
 
+    /// The function is called anew for each pass, and must start from the first record.
     public init(forEachRecord: @escaping @Sendable ((AnyRecord) -> Void) throws(AppError) -> Void) {
         self.forEachRecord = forEachRecord
     }
 
+    /// A stream of records that are in memory already. It never throws.
     public init(_ records: [AnyRecord]) { forEachRecord = { body in records.forEach(body) } }
 }
 
 extension RecordRepository {
+    /// Holds the query's first page in memory. That is every record if the query has no page size.
     public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
         try await page(of: query, at: .number(1)).map { RecordStream($0.elements) }
     }

@@ -74,12 +74,14 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         references = ReferenceLookup(in: others)
     }
 
+    /// Turns names in the filters into ids, and adds the titles of the records that are referred to.
     public func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>> {
         var page = try await repository.page(of: try await references.resolved(query), at: .number(number))
         page.value.elements = await titles.adding(to: page.value.elements)
         return page.map { $0.map(Record.init) }
     }
 
+    /// Nil too if a filter's reference cannot be resolved from what is stored.
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
         var query = query
         for (index, filter) in query.filters.enumerated() {
@@ -94,6 +96,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         }
     }
 
+    /// Adds the titles of the records that it refers to.
     public func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>> {
         try validate { $0.id(id) }
         var record = try await repository.record(withID: id)
@@ -101,29 +104,35 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return record.map(Record.init)
     }
 
+    /// Adds those titles of its references that are stored. No request is made.
     public func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>? {
         repository.cachedRecord(withID: id)?.map { Record(titles.addingCached(to: $0)) }
     }
 
+    /// The repository's own stream.
     public func changes() -> AsyncStream<Void> { repository.changes() }
 
+    /// Throws `invalidInput`, before any request, for what is no id.
     public func baseForWrite(to id: String) async throws(AppError) -> Record<Fields> {
         try validate { $0.id(id) }
         return Record(try await repository.baseForWrite(to: id))
     }
 
+    /// A field that the input leaves out takes its default, unless it is required.
     public func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields> {
         // What is wrong whatever the references mean is reported before any request.
         _ = try applying(input, to: nil)
         return try await save(.creating(try applying(try await references.resolved(input, in: Fields.schema), to: nil)))
     }
 
+    /// With nothing shown, it reads the record first and bases the edit on that.
     public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
         Fields
     > {
         try await edit(id, shown: shown, input, as: nil)
     }
 
+    /// If the action would change nothing in `shown`, it reads the record again and works from that.
     public func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
         -> WriteResult<Fields>
     {
@@ -154,6 +163,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return try await save(.edit(current, to: current.fields))
     }
 
+    /// The delete is based on `base` as it is given, so pass what the user has seen.
     public func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields> {
         try await save(.delete(base.erased))
     }

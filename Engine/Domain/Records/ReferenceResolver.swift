@@ -3,6 +3,7 @@ public import Domain
 /// Turns what was typed for a reference into an id: for a command, a condition, a filter and a file alike.
 /// The text is an id, or else the name of just one record, without case.
 public struct ReferenceResolver {
+    /// The id, or why the text stands for no one record.
     public typealias Resolution = Result<String, ValidationError>
 
     private let knownID: (String) throws(AppError) -> String?

@@ -3,14 +3,19 @@ import Foundation
 
 /// A collection's table without its Swift type. The engine works from this, so it serves every collection.
 public final class Schema: Equatable, Sendable {
+    /// What one record and many are called.
     public let name: CollectionName
+    /// Every field, in the table's order. A record's own times are not among them.
     public let fields: [FieldInfo]
     /// Those that are not read-only.
     public let editableFields: [FieldInfo]
+    /// Whether the server keeps a picture for each record.
     public let hasPicture: Bool
+    /// The struct that it was made from.
     public let type: any RecordFields.Type
     let check: @Sendable (_ old: FieldValues?, _ new: FieldValues) -> [FieldError]
 
+    /// Make one for each type and keep it as that type's `schema`, since schemas compare by identity.
     public init<Fields: RecordFields>(_ type: Fields.Type) {
         self.type = type
         name = Fields.collection
@@ -20,8 +25,10 @@ public final class Schema: Equatable, Sendable {
         check = { old, new in Fields.check(from: old.map(Fields.init(values:)), to: Fields(values: new)) }
     }
 
+    /// A schema equals only itself, not another that was made from the same type.
     public static func == (left: Schema, right: Schema) -> Bool { left === right }
 
+    /// The field with exactly this name. Nil for any other, also for a record's own times.
     public func field(_ name: String) -> FieldInfo? { fields.first { $0.name == name } }
 
     /// What a list can be sorted by.
@@ -37,21 +44,28 @@ private struct OwnTime {
 
 /// What the engine knows of one field. It is a class because it is handed around for every value of every record.
 public final class FieldInfo: Equatable, Sendable {
+    /// The most characters in a short text, unless its field has the rule `atMost`.
     public static let shortText = 200
     /// Every record's own times, as fields to sort and filter by. They are in no schema's table.
     public static let createdAt = FieldInfo(
         Field("created_at", \OwnTime.time, .readOnly), index: -1, defaults: OwnTime())
+    /// The time of a record's last change, as a field to sort and filter by.
     public static let updatedAt = FieldInfo(
         Field("updated_at", \OwnTime.time, .readOnly), index: -2, defaults: OwnTime())
     /// What JSON and spreadsheets carry exactly.
     static let anyWholeNumber = -999_999_999_999_999...999_999_999_999_999
 
+    /// What users call it, in commands, conditions and files.
     public let name: String
     /// Its place in the table.
     public let index: Int
+    /// That of its Swift type, as the rules `places` and `oneOf` have changed it.
     public let kind: FieldKind
+    /// Whether its Swift type is an `Optional`. See `canBeEmpty` for whether it can be cleared.
     public let isOptional: Bool
+    /// Whether a user must give it a value. Never true for a read-only field.
     public let isRequired: Bool
+    /// Whether the server sets it. It is then never asked for, sent or merged.
     public let isReadOnly: Bool
     /// The name of its `CustomFieldType`, if it has one.
     package let customType: String?
@@ -60,6 +74,7 @@ public final class FieldInfo: Equatable, Sendable {
     public let formerName: String?
     /// Long text keeps its spaces, and is left out of tables.
     public let isLongText: Bool
+    /// What it holds in a record that was made by `init()`.
     public let defaultValue: FieldValue
     /// Whether the server may have a choice that is not in the list.
     public let keepsOtherChoices: Bool
@@ -106,13 +121,18 @@ public final class FieldInfo: Equatable, Sendable {
         defaultValue = field.read(defaults)
     }
 
+    /// A field equals only itself, not one of the same name in another schema.
     public static func == (left: FieldInfo, right: FieldInfo) -> Bool { left === right }
 
+    /// Whether its type can hold no value: an optional, a plain text or a list. It may still be required.
     public var canBeEmpty: Bool { isOptional || kind == .text && !isCustom || kind.storage == .list }
+    /// Whether a search for a text looks in it.
     public var isSearched: Bool { kind == .text || kind == .tags }
     /// Whether a server with `Capability.queries` sorts by it.
     public var isSortedByServers: Bool { isOwnTime || kind.isSortedByServers && !isLongText }
+    /// Whether it is `createdAt` or `updatedAt`, whose values are not in a record's fields.
     public var isOwnTime: Bool { index < 0 }
+    /// The texts that a user may enter. Nil for a field that is no choice.
     public var choices: [String]? { if case .choice(let choices) = kind { choices } else { nil } }
     /// Whether it holds any number of references, which are merged as a set.
     public var isSet: Bool { if case .references = kind { true } else { false } }

@@ -19,21 +19,28 @@ public struct Write: Equatable, Sendable {
         /// For a delete, when it was made, by this machine's clock.
         public var deletedAt: Timestamp?
 
+        /// Notes with nothing to remember.
         public init() {}
     }
 
+    /// The record as the user saw it. For a create, it is the new record itself.
     public var base: AnyRecord
+    /// Whether it adds a record.
     public let isCreate: Bool
+    /// Stored with the write while it is in the outbox.
     public var notes = Notes()
     private var edited: FieldValues?
 
     /// The record has a local id and version 0.
     public static func create(_ record: AnyRecord) -> Write { Write(base: record, isCreate: true) }
+    /// `mine` has every field. Only those that differ from the base are written.
     public static func edit(_ base: AnyRecord, to mine: FieldValues) -> Write {
         Write(base: base, isCreate: false, edited: mine)
     }
+    /// It conflicts if someone has changed the record since `base`.
     public static func delete(_ base: AnyRecord) -> Write { Write(base: base, isCreate: false) }
 
+    /// A create of a record with these values, under a new local id and with this machine's time.
     public static func creating(_ fields: FieldValues) -> Write {
         let now = Timestamp.now
         return .create(
@@ -47,8 +54,11 @@ public struct Write: Equatable, Sendable {
         set { if isCreate { base.fields = newValue ?? base.fields } else { edited = newValue } }
     }
 
+    /// Whether it removes its record.
     public var isDelete: Bool { !isCreate && edited == nil }
+    /// Whether it is an edit, even one that changes nothing.
     public var isEdit: Bool { edited != nil }
+    /// Whether it is an edit with no field to send.
     public var changesNothing: Bool { isEdit && writtenFields.isEmpty }
 
     /// A record that is added again after a conflict is no action any more.
@@ -166,16 +176,19 @@ public struct Write: Equatable, Sendable {
 public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
     /// The record as it is now. Nil after a delete.
     public let record: Record<Fields>?
+    /// Whether it was saved, queued or not needed.
     public let status: WriteStatus
     /// The write that was asked for, where a use case has made one.
     public var write: Write?
 
+    /// By default, a write that the server has.
     public init(_ record: Record<Fields>?, _ status: WriteStatus = .saved) {
         self.record = record
         self.status = status
     }
 }
 
+/// Where a write stands that did not fail.
 public enum WriteStatus: Equatable, Sendable {
     /// The server has it.
     case saved

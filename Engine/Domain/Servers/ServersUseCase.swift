@@ -2,9 +2,12 @@ public import Domain
 
 /// The user's named servers, and the one that is used when none is asked for.
 public struct ServerList: Equatable, Sendable {
+    /// In the order in which they were added.
     public var servers: [ServerProfile]
+    /// The name of the one in use. In the stored list, nil means the built-in server.
     public var current: String?
 
+    /// With no arguments, it is the list of a user who has added no server.
     public init(servers: [ServerProfile] = [], current: String? = nil) {
         self.servers = servers
         self.current = current
@@ -48,13 +51,16 @@ public struct DefaultServersUseCase: ServersUseCase {
     private let repository: any ServerRepository
     private let demo = ServerProfile.demo
 
+    /// The repository holds only the servers that the user has added, not the built-in one.
     public init(repository: any ServerRepository) { self.repository = repository }
 
+    /// Puts the built-in server first, and makes it current if no other is.
     public func list() throws(AppError) -> ServerList {
         let list = try repository.list()
         return ServerList(servers: [demo] + list.servers, current: list.current ?? demo.name)
     }
 
+    /// A choice with a colon or a slash is taken for a URL, and the list is then not read.
     public func server(_ choice: String?) throws(AppError) -> ServerProfile {
         // A URL works even when the list cannot be read.
         if let choice, choice.contains(":") || choice.contains("/") { return try .unnamed(choice) }
@@ -63,8 +69,10 @@ public struct DefaultServersUseCase: ServersUseCase {
         return try .unnamed(choice)
     }
 
+    /// Leaves the checks to the repository.
     public func errors(in server: ServerProfile) -> [FieldError] { repository.errors(in: server) }
 
+    /// Keeps the headers' values as secrets. The new server does not become the current one.
     public func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError) {
         try repository.update { list throws(AppError) in
             try validate { form in
@@ -81,6 +89,7 @@ public struct DefaultServersUseCase: ServersUseCase {
         }
     }
 
+    /// Makes it the server that is used when none is asked for.
     public func use(_ name: String) throws(AppError) {
         try repository.update { list throws(AppError) in
             guard ([demo] + list.servers).contains(where: { $0.name == name }) else { throw .notFound(.server(name)) }
@@ -88,6 +97,7 @@ public struct DefaultServersUseCase: ServersUseCase {
         }
     }
 
+    /// Also erases what is stored for it, unless another name stands for the same server.
     public func remove(_ name: String, discardingUnsent: Bool) throws(AppError) {
         try repository.update { list throws(AppError) in
             guard let index = list.servers.firstIndex(where: { $0.name == name }) else {
