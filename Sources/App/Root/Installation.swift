@@ -8,6 +8,7 @@ public final class Installation {
     /// Starts the built-in server with its data in a folder, and tells its URL and the headers that it demands.
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
+    /// Strata's own version, and the default for an app that gives none.
     public nonisolated static let version = "0.2.0"
     /// What the app is called, such as "Strata". Its folders and variables are named after it.
     package let name: String
@@ -16,8 +17,11 @@ public final class Installation {
 
     /// Set these before the first use case is asked for.
     public var activity: (any ActivityObserver)?
+    /// Gets each line of the request log that is not about background work. The default drops them.
     public var echoLog: @Sendable (String) -> Void = { _ in }
+    /// Called when the server with no URL is first used. The default is nil, for an app that has no such server.
     public var builtInServer: BuiltInServer?
+    /// How requests are tried again. A test can give it another clock.
     public var retry = Retry()
 
     package let folders: Folders

@@ -14,9 +14,13 @@ public final class PlainRoot {
         /// A short mark of the server and the account.
         public let origin: String
 
+        /// Signs in. Ask the root for the use cases again afterwards.
         public let login: any LoginUseCase
+        /// Follows the sign-in, registers, changes the password and signs out.
         public let account: any AccountUseCase
+        /// Shows profiles, and edits the account's own.
         public let users: any UserUseCase
+        /// Reads and writes items straight on the server, with no stored copy.
         public let items: any ItemUseCase
     }
 
@@ -25,6 +29,7 @@ public final class PlainRoot {
     private var links: [ServerProfile: ServerLink] = [:]
     private var built: [ServerProfile: [String?: UseCases]] = [:]
 
+    /// Nothing is opened or started until use cases are asked for.
     public init(_ installation: Installation) { self.installation = installation }
 
     /// The use cases for whoever is signed in to `server` now. They are bound to that account, so ask again after a

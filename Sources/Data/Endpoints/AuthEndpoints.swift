@@ -18,11 +18,17 @@ public protocol AuthEndpoints: UserEndpoints {
 }
 
 extension AuthEndpoints {
+    /// Asks for the profile with the access token and, if the server takes it, answers with the same tokens.
     public func refresh(_ tokens: Tokens) -> Endpoint<Tokens> { profile.bearing(tokens.access).map { _ in tokens } }
+    /// By default there is none, and a sign-in ends on this machine only.
     public func logout(_ tokens: Tokens) -> Endpoint<Void>? { nil }
+    /// By default, no account can be opened from the app.
     public func register(email: String, name: String, password: Password) -> Endpoint<Tokens?>? { nil }
+    /// By default, the password cannot be changed from the app.
     public func changePassword(from current: Password, to new: Password) -> Endpoint<Void>? { nil }
+    /// By default, the sign-in outlasts a change of password.
     public var newPasswordEndsSignIn: Bool { false }
+    /// By default, the server takes them.
     public var acceptsOAuthTokens: Bool { true }
 }
 

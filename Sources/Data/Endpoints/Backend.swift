@@ -35,12 +35,19 @@ public enum TokenVerdict {
 }
 
 extension Backend {
+    /// By default, the server promises nothing.
     public var capabilities: Set<Capability> { [] }
+    /// By default, no field is named.
     public func fieldErrors(in response: HTTPResponse) -> [FieldError] { [] }
+    /// By default, the refusal stays as it came.
     public func restated(_ refusal: HTTPResponse) -> HTTPResponse { refusal }
+    /// By default, no refusal gives such a reason.
     public func signInProblem(in refusal: HTTPResponse) -> AppError.SignInProblem? { nil }
+    /// By default, no refusal has a meaning of the app's own.
     public func failure(in refusal: HTTPResponse) -> FailureCode? { nil }
+    /// By default, a 401 is bad and any other answer is good.
     public func verdictOnToken(in response: HTTPResponse) -> TokenVerdict { response.status == 401 ? .bad : .good }
+    /// By default, the backend is the same for every account.
     public func signedIn(as accountID: String) -> Self { self }
 }
 

@@ -10,6 +10,8 @@ public protocol UserEndpoints: Backend {
 }
 
 extension UserEndpoints {
+    /// By default, a profile cannot be edited.
     public func updateProfile(name: String?, bio: String?) -> Endpoint<User>? { nil }
+    /// By default, the server shows no other users.
     public func user(withID id: String) -> Endpoint<User>? { nil }
 }

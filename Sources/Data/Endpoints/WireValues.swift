@@ -4,8 +4,10 @@ import Infrastructure
 
 /// An RFC 3339 date.
 public struct WireDate: Decodable {
+    /// The moment, whatever zone it was written in.
     public let value: Timestamp
 
+    /// Throws `dataCorrupted` for a string that is no such date.
     public init(from decoder: any Decoder) throws {
         guard let moment = Timestamp(rfc3339: try String(from: decoder)) else { throw decoder.unusableValue }
         value = moment
@@ -14,8 +16,10 @@ public struct WireDate: Decodable {
 
 /// An id that is a string or a whole number.
 public struct WireID: Decodable {
+    /// The id as text, also where it came as a number.
     public let value: String
 
+    /// Tries a string first, then a whole number.
     public init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         value = try (try? container.decode(String.self)) ?? String(container.decode(Int.self))

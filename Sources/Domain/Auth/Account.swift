@@ -4,8 +4,10 @@ public struct Account: Equatable, Sendable {
     public let loginName: String
     /// The profile as the server last sent it.
     public var user: User
+    /// When `user` was stored, by this machine's clock.
     public var storedAt: Timestamp
 
+    /// Data makes one at a sign-in, and when it reads the stored one.
     public init(loginName: String, user: User, storedAt: Timestamp) {
         self.loginName = loginName
         self.user = user
@@ -20,6 +22,7 @@ public enum Session: Equatable, Sendable {
     /// The server ended it. What is stored for the account stays.
     case ended(Account)
 
+    /// Nil only when signed out: a sign-in that has ended still has its account.
     public var account: Account? {
         switch self {
         case .signedOut: nil

@@ -19,13 +19,18 @@ public protocol AccountUseCase: Sendable {
 /// Validates before any request.
 public struct DefaultAccountUseCase: AccountUseCase {
     private let auth: any AuthRepository
+    /// `auth` decides which server it is for.
     public init(auth: any AuthRepository) { self.auth = auth }
 
+    /// What the server can do, as the repository tells it.
     public var capabilities: Set<Capability> { auth.capabilities }
 
+    /// What is stored. No request is made.
     public func session() throws(AppError) -> Session { try auth.session() }
+    /// Yields when the session changes in this process.
     public func sessionChanges() -> AsyncStream<Void> { auth.sessionChanges() }
 
+    /// Trims the email and the name. The password needs at least 8 code points.
     public func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError)
         -> Account
     {
@@ -37,6 +42,7 @@ public struct DefaultAccountUseCase: AccountUseCase {
         return try await auth.register(email: email.trimmed, name: name.trimmed, password: password)
     }
 
+    /// The new password needs at least 8 code points. The current one only must not be empty.
     public func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError) {
         try validate { form in
             form.require(!current.revealed.isEmpty, "current_password", else: .required)
@@ -45,6 +51,7 @@ public struct DefaultAccountUseCase: AccountUseCase {
         try await auth.changePassword(from: current, to: new)
     }
 
+    /// Forgets the sign-in here first, then tells the server. Returns whether the server ended it too.
     public func logout() async throws(AppError) -> Bool {
         let tellServer = try auth.forgetSignIn()
         return await tellServer()

@@ -13,10 +13,13 @@ public protocol LoginUseCase: Sendable {
 public struct DefaultLoginUseCase: LoginUseCase {
     private let auth: any AuthRepository
 
+    /// `auth` decides which server it signs in to.
     public init(auth: any AuthRepository) { self.auth = auth }
 
+    /// True where the server has the capability `emailSignIn`.
     public var needsEmail: Bool { auth.capabilities.contains(.emailSignIn) }
 
+    /// Names the field `email` or `username`, as the server needs, and `password` if that is empty.
     public func errors(name: String, password: Password) -> [FieldError] {
         Validation { form in
             if needsEmail {
@@ -29,6 +32,7 @@ public struct DefaultLoginUseCase: LoginUseCase {
         }.errors
     }
 
+    /// Trims the name, and sends the password as it was typed.
     public func login(name: String, password: Password) async throws(AppError) -> Account {
         try validate { $0.add(errors(name: name, password: password)) }
         return try await auth.login(name: name.trimmed, password: password)

@@ -31,6 +31,7 @@ public enum AppError: Error, Equatable, Sendable {
     /// A refusal that an app which depends on this one has named.
     case custom(FailureCode)
 
+    /// Why the server, or the stored copy in its place, gave no answer.
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
         // Only the engine throws the rest.
@@ -39,10 +40,12 @@ public enum AppError: Error, Equatable, Sendable {
         case notStored
     }
 
+    /// What kept a connection from being trusted.
     public enum SecurityCheck: Equatable, Sendable {
         case certificate, hostName, unexpectedKey, handshake, unreadableAuthority, unencrypted, downgrade
     }
 
+    /// Why the user does not count as signed in.
     public enum SignInProblem: Equatable, Sendable {
         case notSignedIn
         /// The server will not renew the sign-in.
@@ -57,6 +60,7 @@ public enum AppError: Error, Equatable, Sendable {
         case notVerified
     }
 
+    /// What was looked for and not found.
     public enum Resource: Equatable, Sendable {
         case record(_ noun: String, id: String)
         case user(String)
@@ -71,6 +75,7 @@ public enum AppError: Error, Equatable, Sendable {
         case wayToUndo(String)
     }
 
+    /// Why a write does not fit the state that it met.
     public enum Conflict: Equatable, Sendable {
         /// The server answered that the write does not fit its current state.
         case refused
@@ -94,6 +99,7 @@ public enum AppError: Error, Equatable, Sendable {
         case pictureMayHaveChanged(title: String)
     }
 
+    /// How the server, or something on the way to it, failed.
     public enum ServerProblem: Equatable, Sendable {
         case maintenance(retryAfter: Duration?)
         case failed(code: Int)
@@ -103,6 +109,7 @@ public enum AppError: Error, Equatable, Sendable {
         case tooManyRedirects(limit: Int)
     }
 
+    /// Why a reply that came could not be used.
     public enum ReplyProblem: Equatable, Sendable {
         case empty, webPage, malformed, wrongProtocol
         case field(String)
@@ -114,6 +121,7 @@ public enum AppError: Error, Equatable, Sendable {
         case pagingStuck, listKeptChanging
     }
 
+    /// Why something on this machine could not be read or written.
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
         // Only the engine throws the rest.
@@ -123,9 +131,13 @@ public enum AppError: Error, Equatable, Sendable {
 
 /// One field in a conflict: what it was, and what each side made of it. `mine` is nil for a delete.
 public struct FieldClash: Equatable, Sendable {
+    /// The field's name.
     public let field: String
+    /// The value that both sides began from, as text.
     public var base: String
+    /// The value that the user wants. Nil for a delete.
     public var mine: String?
+    /// The value that the other side has saved.
     public var theirs: String
     /// The collection whose ids the values are, for a front end that can show names in their place.
     public var refersTo: String?
@@ -134,6 +146,7 @@ public struct FieldClash: Equatable, Sendable {
     /// Whether `mine` was worked out from `base`, as by adding to it.
     public let isComputed: Bool
 
+    /// By default no rule is broken, and `mine` was given outright. `refersTo` begins as nil.
     public init(
         field: String, base: String, mine: String?, theirs: String, brokenRule: ValidationError? = nil,
         isComputed: Bool = false
@@ -148,6 +161,7 @@ public struct FieldClash: Equatable, Sendable {
 }
 
 extension AppError {
+    /// An `invalidInput` with one bad field.
     public static func invalid(_ field: String, _ reason: ValidationError) -> AppError {
         .invalidInput([FieldError(field, reason)])
     }

@@ -4,8 +4,10 @@ import Synchronization
 public final class Broadcast: Sendable {
     private let listeners = Mutex<[String: AsyncStream<Void>.Continuation]>([:])
 
+    /// Begins with no listeners.
     public init() {}
 
+    /// A stream of the changes from now on. It holds at most one that has not been read.
     public func listen() -> AsyncStream<Void> {
         let (stream, listener) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
         let id = uniqueID()
@@ -14,6 +16,7 @@ public final class Broadcast: Sendable {
         return stream
     }
 
+    /// Tells every listener, and waits for none. Any thread may call it.
     public func send() {
         for listener in listeners.withLock({ Array($0.values) }) { listener.yield() }
     }

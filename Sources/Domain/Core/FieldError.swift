@@ -5,12 +5,16 @@ public struct FieldError: Equatable, Sendable {
     /// More errors than this help no one, and would cost memory.
     package static let mostNamed = 1_000
 
+    /// The field's name, or `wholeInput`.
     public let field: String
+    /// Why its value was refused.
     public let reason: ValidationError
+    /// Nil unless the field is a cell of an imported file.
     public var row: Int?
     /// The title of the field's record, where many are written at once.
     public var record: String?
 
+    /// `record` begins as nil.
     public init(_ field: String, _ reason: ValidationError, row: Int? = nil) {
         self.field = field
         self.reason = reason
@@ -48,9 +52,12 @@ public enum ValidationError: Error, Equatable, Sendable {
 
 /// A reason that `ValidationError` does not list.
 public struct OtherReason: Equatable, Sendable {
+    /// The other module's own value, which that module casts back to word it.
     public let value: any Hashable & Sendable
 
+    /// Wraps a value of any type, usually a case of the module's own enum.
     public init(_ value: some Hashable & Sendable) { self.value = value }
 
+    /// Compares the wrapped values, as `AnyHashable` does.
     public static func == (left: Self, right: Self) -> Bool { AnyHashable(left.value) == AnyHashable(right.value) }
 }

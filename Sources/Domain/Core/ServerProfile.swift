@@ -5,6 +5,7 @@ public struct ServerProfile: Hashable, Sendable {
     /// The built-in server has this name, whatever port it gets.
     public static let demo = ServerProfile(name: "demo", url: nil)
 
+    /// What the user calls it. Tokens belong to `identity`, and not to this.
     public var name: String
     /// With the base path. It is nil for the built-in server.
     public var url: String?
@@ -15,6 +16,7 @@ public struct ServerProfile: Hashable, Sendable {
     /// Extra headers for each request. Their values are secrets, and stay in Data.
     public var headerNames: [String]
 
+    /// Checks nothing. Ask `hasUsableURL` about a URL that a user gave.
     public init(
         name: String, url: String?, api: String = "reference", settings: [String: String] = [:],
         headerNames: [String] = []

@@ -5,14 +5,19 @@ import Foundation
 /// It reads RFC 3339 itself and writes it too: Foundation's ISO 8601 style accepts 30 February and trailing junk,
 /// refuses a lower-case `t`, and cuts a fraction to milliseconds.
 public struct Timestamp: Hashable, Comparable, Sendable {
+    /// Since the start of 1970 in UTC, and negative before that.
     public let microseconds: Int
 
+    /// Counts from the start of 1970 in UTC.
     public init(microseconds: Int) { self.microseconds = microseconds }
 
+    /// By this machine's clock, which may be set back and may disagree with the server's.
     public static var now: Timestamp { Timestamp(microseconds: Int(Date().timeIntervalSince1970 * 1e6)) }
 
+    /// The earlier moment is the lesser.
     public static func < (left: Timestamp, right: Timestamp) -> Bool { left.microseconds < right.microseconds }
 
+    /// The time from `right` to `left`, which is negative if `left` is earlier.
     public static func - (left: Timestamp, right: Timestamp) -> Duration {
         .microseconds(left.microseconds - right.microseconds)
     }

@@ -2,16 +2,22 @@ import Synchronization
 
 /// The notes that are taken where a failure is made or changes its type. The `why` command prints them.
 public final class Trail: Sendable {
+    /// The layers that a failure passes, from the lowest up.
     public enum Layer: String, Codable, Sendable {
         case infrastructure, data, domain, presentation
     }
 
     /// What one layer saw, what it made of that, and where. The file is empty if it only passed the failure on.
     public struct Step: Equatable, Codable, Sendable {
+        /// The layer that took the note.
         public let layer: Layer
+        /// What reached the layer, in words.
         public let saw: String
+        /// What the layer made of it, in words.
         public let made: String
+        /// As `#fileID` gives it. Empty if the layer only passed the failure on.
         public let file: String
+        /// The line in `file`, or 0 where that is empty.
         public let line: Int
     }
 
@@ -20,8 +26,10 @@ public final class Trail: Sendable {
 
     private let notes = Mutex<[Step]>([])
 
+    /// Begins empty. It takes notes while it is `current`.
     public init() {}
 
+    /// The notes on the latest failure, oldest first.
     public var steps: [Step] { notes.withLock { $0 } }
 
     /// Adds a step. A note from Infrastructure begins a new failure, which replaces any that was recovered from.

@@ -2,8 +2,10 @@
 public struct UnreadableRow: Equatable, Sendable {
     /// Nil when not even the id can be read.
     public let id: String?
+    /// The path of the field that could not be read, or `row` if the whole row is at fault.
     public let field: String
 
+    /// Data makes one for each row that it passes over.
     public init(id: String?, field: String) {
         self.id = id
         self.field = field

@@ -1,12 +1,16 @@
 /// Collects every bad field of a form, so that the user hears of them all at once.
 /// Lengths count Unicode code points, as servers do.
 public struct Validation {
+    /// In the order in which they were found.
     public private(set) var errors: [FieldError] = []
 
+    /// Runs `checks` at once. It throws nothing: read `errors`, or use `validate`.
     public init(_ checks: (inout Validation) -> Void = { _ in }) { checks(&self) }
 
+    /// Takes in errors that were found elsewhere.
     public mutating func add(_ new: [FieldError]) { errors += new }
 
+    /// Adds an error for `field` unless the condition holds. Only then is `reason` worked out.
     public mutating func require(_ holds: Bool, _ field: String, else reason: @autoclosure () -> ValidationError) {
         if !holds { errors.append(FieldError(field, reason())) }
     }

@@ -1,12 +1,17 @@
 /// An item's fields as they are typed. A nil one is left as it is, and an empty one is cleared.
 public struct ItemDraft: Equatable, Sendable {
+    /// It cannot be cleared, and a new item needs one.
     public var name: String?
+    /// In any form that `Price(typed:)` reads. It cannot be cleared, and a new item needs one.
     public var price: String?
+    /// One of `ItemRules.categories`, in any case. Empty means the default.
     public var category: String?
+    /// Its spaces and line breaks are kept.
     public var description: String?
     /// With commas between them.
     public var tags: String?
 
+    /// With no arguments, it is a draft that changes nothing.
     public init(
         name: String? = nil, price: String? = nil, category: String? = nil, description: String? = nil,
         tags: String? = nil

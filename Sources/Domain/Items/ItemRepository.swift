@@ -30,7 +30,9 @@ public protocol ItemRepository: Sendable {
 }
 
 extension ItemRepository {
+    /// Nil, for a repository that keeps no copy.
     public func cachedPage(_ number: Int, of query: ItemQuery) -> Snapshot<ItemPage>? { nil }
+    /// Nil, for a repository that keeps no copy.
     public func cachedItem(withID id: Item.ID) -> Snapshot<Item>? { nil }
 }
 

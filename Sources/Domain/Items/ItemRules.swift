@@ -1,12 +1,15 @@
 /// What an item may hold. Each function reads one field as a user typed it, or throws why it cannot be accepted.
 public enum ItemRules {
+    /// Those that a user may choose. An item from the server may have another.
     public static let categories = ["electronics", "clothing", "books", "food", "other"]
 
+    /// Trimmed, and then from 1 to 200 code points.
     public static func name(_ typed: String) throws(ValidationError) -> String {
         guard !typed.trimmed.isEmpty else { throw .required }
         return try limited(typed.trimmed, to: 200)
     }
 
+    /// In any form that `Price(typed:)` reads. It is never rounded.
     public static func price(_ typed: String) throws(ValidationError) -> Price { try Price(typed: typed) }
 
     /// An empty text means the default.
@@ -19,6 +22,7 @@ public enum ItemRules {
     /// It keeps its spaces and line breaks.
     public static func description(_ typed: String) throws(ValidationError) -> String { try limited(typed, to: 10_000) }
 
+    /// Split as `TagList` does: at most 20, each of at most 50 code points.
     public static func tags(_ typed: String) throws(ValidationError) -> [String] {
         let tags = TagList.tags(in: typed)
         guard tags.count <= 20 else { throw .tooMany(maximum: 20) }

@@ -32,18 +32,22 @@ public protocol ItemUseCase: Sendable {
 public struct DefaultItemUseCase: ItemUseCase {
     let items: any ItemRepository
 
+    /// `items` may ask the server each time, or have a store of its own.
     public init(items: any ItemRepository) { self.items = items }
 
+    /// Refuses a filter that is empty or longer than 200 code points, and a number or size out of range.
     public func page(_ number: Int, of query: ItemQuery) async throws(AppError) -> Snapshot<ItemPage> {
         try validate { $0.add(errors(inPage: number, of: query)) }
         return try await items.page(number, of: query)
     }
 
+    /// Refuses an id that is empty, `.` or `..` before any request.
     public func item(withID id: Item.ID) async throws(AppError) -> Snapshot<Item> {
         try validate { $0.id(id.text) }
         return try await items.item(withID: id)
     }
 
+    /// Searches for the name's longest word, and compares the names on every page of the result.
     public func id(ofItemNamed name: String) async throws(AppError) -> Item.ID? {
         // The search is literal, and a name may differ in its spaces, so it asks for one word.
         guard let word = name.split(whereSeparator: \.isSpace).max(by: { $0.count < $1.count }) else { return nil }
@@ -58,12 +62,14 @@ public struct DefaultItemUseCase: ItemUseCase {
         return ids.first
     }
 
+    /// The draft needs a name and a price. Any other field that it lacks gets its default.
     public func add(_ draft: ItemDraft, key: String) async throws(AppError) -> Item {
         let (fields, errors) = draft.applied(to: nil)
         try validate { $0.add(errors) }
         return try await items.add(fields, key: key)
     }
 
+    /// A draft that changes nothing sends no write, but is still a conflict if the item now has other values.
     public func edit(_ base: Item, with draft: ItemDraft) async throws(AppError) -> Item {
         let (fields, errors) = draft.applied(to: base.fields)
         try validate { $0.add(errors) }
@@ -77,14 +83,18 @@ public struct DefaultItemUseCase: ItemUseCase {
         return base
     }
 
+    /// Has nothing to check: the repository finds any conflict.
     public func delete(_ base: Item) async throws(AppError) { try await items.delete(base) }
 
+    /// The repository's own stream.
     public func changes() -> AsyncStream<Void> { items.changes() }
 
+    /// Nil also for a query or a number that `page` would refuse.
     public func cachedPage(_ number: Int, of query: ItemQuery) -> Snapshot<ItemPage>? {
         errors(inPage: number, of: query).isEmpty ? items.cachedPage(number, of: query) : nil
     }
 
+    /// The repository's copy, if it keeps one. No request is made.
     public func cachedItem(withID id: Item.ID) -> Snapshot<Item>? { items.cachedItem(withID: id) }
 
     private func errors(inPage number: Int, of query: ItemQuery) -> [FieldError] {

@@ -2,9 +2,12 @@ import Foundation
 
 /// An exact amount from 0 to 999,999,999.99.
 public struct Price: Hashable, Comparable, Sendable, CustomStringConvertible {
+    /// The lowest price, and an item's default.
     public static let zero = Price(checked: 0)
+    /// The whole amount in hundredths: 1999 for 19.99.
     public let cents: Int
 
+    /// Nil below 0 or above 99,999,999,999.
     public init?(cents: Int) {
         guard (0...99_999_999_999).contains(cents) else { return nil }
         self.cents = cents
@@ -42,7 +45,9 @@ public struct Price: Hashable, Comparable, Sendable, CustomStringConvertible {
         try self.init(decimal: number.plain, rounds: rounds)
     }
 
+    /// The cheaper is the lesser.
     public static func < (left: Price, right: Price) -> Bool { left.cents < right.cents }
 
+    /// With a point and two decimals, and no grouping or currency: `1234.50`.
     public var description: String { String(cents / 100) + (cents % 100 < 10 ? ".0" : ".") + String(cents % 100) }
 }

@@ -1,5 +1,6 @@
 /// Tags as one line of text: `nature, paperback`. A backslash keeps a comma or a backslash inside a tag.
 public enum TagList {
+    /// Joins them with a comma and a space, and escapes the commas and backslashes in each.
     public static func text(of tags: [String]) -> String {
         var text = ""
         for (index, tag) in tags.enumerated() {
@@ -10,6 +11,7 @@ public enum TagList {
         return text
     }
 
+    /// Splits at each comma that is not escaped. Tags are trimmed, and empty and repeated ones are dropped.
     public static func tags(in text: String) -> [String] {
         var parts = [""]
         var rest = text.unicodeScalars[...]

@@ -1,13 +1,21 @@
 /// A profile. Another user's has no email.
 public struct User: Equatable, Sendable {
+    /// Opaque text from the server.
     public let id: String
+    /// The name to show, which need not be the one that signs in.
     public let name: String
+    /// Nil in another user's profile, or if the server gives none.
     public let email: String?
+    /// What the user has written about themselves. Nil if the server gives none.
     public let bio: String?
+    /// Where the user's picture is. Nil if there is none.
     public let avatarURL: String?
+    /// False also where the server does not say.
     public let isPremium: Bool
+    /// When the account was opened.
     public let registeredAt: Timestamp
 
+    /// Checks nothing, since the values are the server's.
     public init(
         id: String, name: String, email: String?, bio: String?, avatarURL: String?, isPremium: Bool,
         registeredAt: Timestamp

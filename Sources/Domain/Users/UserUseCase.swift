@@ -19,16 +19,21 @@ public protocol UserUseCase: Sendable {
 public struct DefaultUserUseCase: UserUseCase {
     private let users: any UserRepository
 
+    /// `users` decides which server and account it is for.
     public init(users: any UserRepository) { self.users = users }
 
+    /// Refuses an id that is empty, `.` or `..` before any request.
     public func user(withID id: String) async throws(AppError) -> User {
         try validate { $0.id(id) }
         return try await users.user(withID: id)
     }
 
+    /// The profile of whoever is signed in, as the repository gives it.
     public func profile() async throws(AppError) -> Snapshot<User> { try await users.profile() }
+    /// The repository's copy, if it has one. No request is made.
     public func cachedProfile() -> Snapshot<User>? { users.cachedProfile() }
 
+    /// A trimmed name has from 1 to 200 code points, and a bio at most 10,000. A nil field is not checked.
     public func errors(name: String?, bio: String?) -> [FieldError] {
         Validation { form in
             if let name { form.userName(name.trimmed) }
@@ -36,6 +41,7 @@ public struct DefaultUserUseCase: UserUseCase {
         }.errors
     }
 
+    /// Trims the name, and sends the bio as it was typed.
     public func editProfile(name: String?, bio: String?) async throws(AppError) -> User {
         try validate { $0.add(errors(name: name, bio: bio)) }
         return try await users.updateProfile(name: name?.trimmed, bio: bio)

@@ -5,6 +5,7 @@
 public final class SharedWork<Key: Hashable & Sendable, Value: Sendable>: Sendable {
     private let waiting = Guarded<[Key: [AsyncStream<Value>.Continuation]]>([:])
 
+    /// Begins with no work under way. No result is kept once its work has ended.
     public init() {}
 
     /// How many have asked for work that is still under way.

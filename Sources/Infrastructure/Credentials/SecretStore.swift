@@ -16,6 +16,7 @@ public protocol Keyring: Sendable {
 /// A secret is named by that file's path. When the keyring has it the file only says so, which spares every other
 /// run from asking the keyring.
 public struct SecretStore: Sendable {
+    /// Where a secret is kept.
     public enum Place: Sendable {
         case keyring, file
     }
@@ -24,6 +25,7 @@ public struct SecretStore: Sendable {
     private static let inFile = Data("file\n".utf8)
     private let keyring: (any Keyring)?
 
+    /// With nil, every secret goes to a file.
     public init(keyring: (any Keyring)?) { self.keyring = keyring }
 
     /// With the Keychain on Apple's platforms and, on Linux, the Secret Service if there is one.
@@ -34,10 +36,12 @@ public struct SecretStore: Sendable {
         SecretStore(keyring: Platform.keyring(for: app, environment: environment, patience: patience))
     }
 
+    /// Nil if there is no such secret. It reads only the file, and never asks the keyring.
     public func place(of path: String) throws(StorageError) -> Place? {
         try Files.readIfPresent(path).map { $0 == Self.inKeyring ? .keyring : .file }
     }
 
+    /// Nil if there is no such secret. Throws `keyringLocked` if it is in a keyring that is out of reach.
     public func read(_ path: String) throws(StorageError) -> Secret? {
         guard let contents = try Files.readIfPresent(path) else { return nil }
         if contents.starts(with: Self.inFile) {
@@ -48,6 +52,7 @@ public struct SecretStore: Sendable {
         return try keyring.lookUp(path)
     }
 
+    /// Replaces any secret at that path, in the keyring or in the file.
     public func write(_ secret: Secret, to path: String) throws(StorageError) {
         let wasInKeyring = try place(of: path) == .keyring
         if try keyring?.store(secret, as: path) == true {
@@ -58,6 +63,7 @@ public struct SecretStore: Sendable {
         }
     }
 
+    /// Removes it from both the keyring and the disk. One that is not there is no failure.
     public func remove(_ path: String) throws(StorageError) {
         // Also when the file has the secret: a keyring that was locked at the fall-back still has an older one.
         keyring?.remove(path)

@@ -2,11 +2,14 @@ public import Foundation
 
 /// A short-lived token for requests, and one that buys the next pair.
 public struct Tokens: Equatable, Sendable {
+    /// Sent with each request that needs a token.
     public let access: Secret
+    /// Buys the next pair, and may work only once.
     public let refresh: Secret
     /// For a server that renews only a token which is still good. Others are asked once they have refused it.
     public let renewAfter: Date?
 
+    /// With no `renewAfter`, they are renewed only once the server has refused `access`.
     public init(access: Secret, refresh: Secret, renewAfter: Date? = nil) {
         self.access = access
         self.refresh = refresh
@@ -46,6 +49,7 @@ public final class TokenRefresher: Sendable {
     private let known = Guarded<Tokens?>(nil)
     private let refreshes = SharedWork<Secret, Result<Access, NetworkError>>()
 
+    /// By default, only a 401 means a bad token. `refresh` is called under the store's lock.
     public init(
         store: any TokenStore, isBadToken: @escaping Check = { response, _ in response.status == 401 },
         refresh: @escaping Refresh

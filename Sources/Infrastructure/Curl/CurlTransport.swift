@@ -6,10 +6,12 @@
     public final class CurlTransport: HTTPTransport {
         private let loop = CurlLoop()
 
+        /// Its thread starts with the first request, and ends when the transport is dropped.
         public init() {}
 
         deinit { loop.post(.stop) }
 
+        /// A reply of any status is returned. Cancelling the task ends the transfer.
         public func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
             let transfer = try CurlTransfer(request)
             let result = await withTaskCancellationHandler {

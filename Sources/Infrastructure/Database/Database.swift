@@ -5,9 +5,11 @@ import Foundation
 public final class Database {
     /// One step of a schema. The schema's version is the number of steps applied, so a released step never changes.
     public struct Migration: Sendable {
+        /// A label for people. It is not stored in the database.
         public let name: String
         let sql: String
 
+        /// `sql` may hold several statements, which take no arguments.
         public init(_ name: String, _ sql: String) {
             self.name = name
             self.sql = sql
@@ -20,6 +22,7 @@ public final class Database {
         let fits: (Database) throws(StorageError) -> Bool
         let adjust: (Database) throws(StorageError) -> Void
 
+        /// `fits` is asked on opening, and must only read. `adjust` runs if it says no, and after any migration.
         public init(
             fits: @escaping (Database) throws(StorageError) -> Bool,
             adjust: @escaping (Database) throws(StorageError) -> Void
@@ -38,6 +41,7 @@ public final class Database {
 
     private static let patience: Duration = .seconds(30)
     private static let setUpOnce: Void = { _ = sqlite3_stop_counting_memory() }()
+    /// The file that it was opened for, which its errors name.
     public let path: String
     /// Set by `readOnly`.
     public private(set) var isSnapshot = false
@@ -110,8 +114,10 @@ public final class Database {
         return Int(sqlite3_changes(handle))
     }
 
+    /// The rowid of the latest insert on this connection, or 0 if there has been none.
     public var lastRowID: Int { Int(sqlite3_last_insert_rowid(handle)) }
 
+    /// Binds `arguments` in order. Nothing runs until a row is asked for, and the statement is kept for reuse.
     public func query(_ sql: String, _ arguments: [SQLValue] = []) throws(StorageError) -> Rows {
         var statement = idleStatements.removeValue(forKey: SQL(text: sql))
         if statement == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &statement, nil)) }
@@ -128,6 +134,7 @@ public final class Database {
         return try rows.next() ? rows : nil
     }
 
+    /// Commits `work` whole or not at all, for work that throws only `StorageError`.
     public func transaction<Value>(_ work: () throws(StorageError) -> Value) throws(StorageError) -> Value {
         try transaction(work, storageFailure: { $0 })
     }

@@ -9,6 +9,7 @@ public enum SQLValue: Sendable {
     case text(String?)
     case blob([UInt8]?)
 
+    /// 1 or 0, since SQLite has no Boolean type.
     public static func flag(_ value: Bool) -> SQLValue { .integer(value ? 1 : 0) }
 
     func bind(to statement: OpaquePointer?, at index: Int32) -> Int32 {
@@ -24,6 +25,7 @@ public enum SQLValue: Sendable {
 
 /// The result of a query, read one row at a time.
 public final class Rows {
+    /// How a value is stored. Numbers and text are both `other`.
     public enum Kind {
         case null, blob, other
     }
@@ -54,12 +56,18 @@ public final class Rows {
         return values
     }
 
+    /// Whether the current row has NULL there. Columns count from 0, here and in the other readers.
     public func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }
+    /// NULL reads as 0.
     public func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
+    /// NULL reads as empty, and bytes that are not UTF-8 as U+FFFD.
     public func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
+    /// Nil for NULL.
     public func optionalText(_ column: Int32) -> String? { isNull(column) ? nil : text(column) }
+    /// A copy of the bytes, which outlasts the row. NULL reads as empty.
     public func blob(_ column: Int32) -> [UInt8] { Array(bytes(column)) }
 
+    /// Ask before reading the value, since a read may convert it.
     public func kind(_ column: Int32) -> Kind {
         switch sqlite3_column_type(statement, column) {
         case SQLITE_NULL: .null

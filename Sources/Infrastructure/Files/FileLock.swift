@@ -26,5 +26,6 @@ public struct FileLock: Sendable {
         return FileLock(file: file)
     }
 
+    /// Lets the next one in. Dropping the last copy of the lock does so too.
     public func release() { flock(file.descriptor, LOCK_UN) }
 }

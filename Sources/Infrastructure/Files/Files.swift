@@ -2,18 +2,22 @@ public import Foundation
 
 /// The app's own files: folders are 0700, files are 0600, and a file is replaced whole or not at all.
 public enum Files {
+    /// True for a file or a folder. A link counts only if it leads to something.
     public static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
 
+    /// What comes before the last slash: `/` at the root, and `.` if there is no slash. It reads only the text.
     public static func folder(of path: String) -> String {
         path.utf8.lastIndex(of: UInt8(ascii: "/")).map { $0 == path.startIndex ? "/" : String(path[..<$0]) } ?? "."
     }
 
+    /// Makes the missing folders above it too. One that is there already is left as it is.
     public static func makeFolder(_ path: String) throws(StorageError) {
         if exists(path) { return }
         try makeFolder(folder(of: path))
         guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw StorageError(errno: errno, path: path) }
     }
 
+    /// The whole file, or nil if it is not there. Any other failure is thrown.
     public static func readIfPresent(_ path: String) throws(StorageError) -> Data? {
         do { return Data(try OpenFile(reading: path).readAll()) } catch {
             guard error.reason == .missing else { throw error }
@@ -21,6 +25,7 @@ public enum Files {
         }
     }
 
+    /// Replaces the file whole, and makes its folder if need be. A new file is 0600, and an old one keeps its mode.
     public static func writePrivately(_ contents: Data, to path: String) throws(StorageError) {
         try makeFolder(folder(of: path))
         let file = try ReplacingFile(at: path)

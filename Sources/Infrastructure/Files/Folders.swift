@@ -1,11 +1,15 @@
 /// Where an app keeps its files.
 public struct Folders: Equatable, Sendable {
+    /// For the user's settings.
     public let config: String
+    /// For what must not be lost, such as sign-ins.
     public let data: String
+    /// For what the app notes about its own runs, such as the log.
     public let state: String
     /// What is here can be fetched again.
     public let cache: String
 
+    /// Takes paths with no slash at the end, and creates no folder.
     public init(config: String, data: String, state: String, cache: String) {
         self.config = config
         self.data = data

@@ -18,6 +18,7 @@ public final class OpenFile: Sendable {
         path = name
     }
 
+    /// Opens it for reading only. Throws `missing` if it is not there.
     public convenience init(reading path: String) throws(StorageError) { try self.init(path, flags: O_RDONLY) }
 
     /// Creates the file, and the folders above it, for this user alone.
@@ -40,10 +41,12 @@ public final class OpenFile: Sendable {
         return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino
     }
 
+    /// Reads once, and returns how many bytes came, which may be fewer than fit. Zero means the end.
     public func read(into buffer: UnsafeMutableRawBufferPointer) throws(StorageError) -> Int {
         try checked { Foundation.read(descriptor, buffer.baseAddress, buffer.count) }
     }
 
+    /// Writes all of the bytes, in as many calls as that takes. It does not flush them to the disk.
     public func write(_ bytes: UnsafeRawBufferPointer) throws(StorageError) {
         var done = 0
         while done < bytes.count {
@@ -53,6 +56,7 @@ public final class OpenFile: Sendable {
         }
     }
 
+    /// Writes all of a `Data`, an array or the like.
     public func write(_ bytes: some ContiguousBytes) throws(StorageError) {
         try bytes.withUnsafeBytes { buffer in Result { () throws(StorageError) in try write(buffer) } }.get()
     }

@@ -8,6 +8,7 @@ public final class ReplacingFile {
     /// The name that the file has just before it is renamed. Nil when there is nothing to rename.
     private var part: String?
 
+    /// The folder must exist. A new file is 0600, and an old one keeps its mode. A device or pipe is written directly.
     public init(at path: String) throws(StorageError) {
         var old = stat()
         let exists = stat(path, &old) == 0
@@ -45,10 +46,12 @@ public final class ReplacingFile {
         for name in Files.names(in: folder) where name.hasPrefix(partPrefix) { try Files.remove(folder + "/" + name) }
     }
 
+    /// Adds to the end. A file that is being replaced shows none of it before `commit`.
     public func write(_ bytes: some ContiguousBytes) throws(StorageError) {
         do { try file.write(bytes) } catch { throw StorageError(error.reason, path: path, cause: error.cause) }
     }
 
+    /// Flushes the new file to the disk, and puts it in place. A second call does nothing.
     public func commit() throws(StorageError) {
         guard let part else { return }
         try file.synchronize()

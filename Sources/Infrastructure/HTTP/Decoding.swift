@@ -33,16 +33,23 @@ private struct Decoded<Value>: DecodableWithConfiguration {
 
 /// A key of an object whose keys are not known beforehand.
 public struct AnyKey: CodingKey, ExpressibleByStringLiteral {
+    /// The key as the JSON spells it.
     public let stringValue: String
+    /// Always nil, since it is never an index.
     public var intValue: Int? { nil }
 
+    /// The key with this name.
     public init(_ name: String) { stringValue = name }
+    /// Lets a string literal stand for a key.
     public init(stringLiteral name: String) { stringValue = name }
+    /// For the decoder. It takes any name.
     public init(stringValue: String) { self.stringValue = stringValue }
+    /// Always fails, since an object has no numbered keys.
     public init?(intValue: Int) { nil }
 }
 
 extension Data {
+    /// Reads the bytes as JSON with a closure. It sets no limit, and throws the decoder's or the closure's own error.
     public func decodedJSON<Value>(by read: @escaping (any Decoder) throws -> Value) throws -> Value {
         try JSONDecoder().decode(Decoded<Value>.self, from: self, configuration: read).value
     }

@@ -7,24 +7,33 @@ public enum Location: Sendable, ExpressibleByArrayLiteral {
     /// A URL that the server gave, which may be relative to its origin or lead elsewhere.
     case link(String)
 
+    /// Lets `["items", id]` stand for a path.
     public init(arrayLiteral segments: String...) { self = .path(segments) }
 }
 
 /// One thing to ask of a server, and how to read its answer. It is a plain value that sends nothing.
 public struct Endpoint<Response>: Sendable {
+    /// It also decides, with `isSafeToRepeat`, whether the request may be sent twice.
     public var method: HTTPRequest.Method
+    /// A path below the server's base path, or a link that the server gave.
     public var location: Location
     /// A parameter with a nil value is left out.
     public var query: [(name: String, value: String?)]
+    /// They win over the server's own headers of the same name.
     public var headers: [String: String]
+    /// Nil to send none. It brings its own `Content-Type`.
     public var body: HTTPBody?
+    /// Whether the stored token is sent, which is the default. Another origin never gets it.
     public var needsToken: Bool
     /// Sent in place of the stored token, as during a login.
     public var token: Secret?
     /// Set for a POST or PATCH of which a second copy can do no harm.
     public var isSafeToRepeat = false
+    /// For each attempt. The default is 30 seconds in all.
     public var timeout = HTTPRequest.Timeout.whole(HTTPRequest.defaultTimeout)
+    /// The most bytes that the reply's body may have. The default is 64 MiB.
     public var replyLimit = HTTPRequest.defaultReplyLimit
+    /// Statuses other than 2xx that go to `read`, and are no failure.
     public var expectedStatuses: Set<HTTPStatus> = []
     /// A link from the server whose query is used in place of `query`.
     public var queryOfLink: String?
@@ -33,6 +42,7 @@ public struct Endpoint<Response>: Sendable {
     /// Called only with a 2xx or the expected status.
     public let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
 
+    /// An endpoint whose answer is whatever `read` makes of the reply.
     public init(
         _ method: HTTPRequest.Method, _ location: Location, query: KeyValuePairs<String, String?> = [:],
         headers: [String: String] = [:], body: HTTPBody? = nil, needsToken: Bool = true,
@@ -80,6 +90,7 @@ public struct Endpoint<Response>: Sendable {
         }
     }
 
+    /// The same endpoint, sent with this token in place of the stored one.
     public func bearing(_ token: Secret) -> Endpoint {
         var endpoint = self
         endpoint.token = token

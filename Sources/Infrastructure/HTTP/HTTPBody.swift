@@ -3,23 +3,29 @@ public import Foundation
 /// What a request sends. A file is named and not loaded, so a body of any size streams, and can be sent again.
 /// It may hold a password, so printing or dumping it shows only its type.
 public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
+    /// A piece of a body: bytes in memory, or the first `size` bytes of a file.
     public enum Segment: Sendable {
         case bytes(Data)
         case file(path: String, size: Int)
     }
 
+    /// Sent as the `Content-Type` header.
     public let contentType: String
+    /// Sent in order, with nothing between them.
     public let segments: [Segment]
 
+    /// No file is opened until the body is read.
     public init(contentType: String, segments: [Segment]) {
         self.contentType = contentType
         self.segments = segments
     }
 
+    /// A JSON object on one line, with its keys sorted.
     public static func json(_ object: [String: JSONValue]) -> HTTPBody {
         HTTPBody(contentType: "application/json", segments: [.bytes(Data(JSONValue.object(object).text.utf8))])
     }
 
+    /// A URL-encoded form, with its fields sorted by name.
     public static func form(_ fields: [String: String]) -> HTTPBody {
         let text = fields.sorted(by: <).map { Address.escape($0) + "=" + Address.escape($1) }.joined(separator: "&")
         return HTTPBody(contentType: "application/x-www-form-urlencoded", segments: [.bytes(Data(text.utf8))])
@@ -45,8 +51,11 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
             ])
     }
 
+    /// In bytes, with each file at the size that its segment states.
     public var size: Int { segments.reduce(0) { $0 + $1.size } }
+    /// Only the content type, in angle brackets.
     public var description: String { "<\(contentType)>" }
+    /// Has no children, so that `dump` shows no content.
     public var customMirror: Mirror { Mirror(self, children: []) }
 
     /// Reads a body from start to end, a piece at a time.
@@ -55,6 +64,7 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
         private var offset = 0
         private var file: OpenFile?
 
+        /// Begins at the first byte. Make a new one to send the body again.
         public init(_ body: HTTPBody) { segments = body.segments[...] }
 
         /// Fills as much of `buffer` as the next piece does. Zero means the end.

@@ -1,10 +1,12 @@
 /// Joins a server's configuration to a transport and the middleware in front of it.
 public struct HTTPClient: Sendable {
+    /// Turns each endpoint into a request.
     public let configuration: ServerConfiguration
     let transport: any HTTPTransport
     let middleware: [any HTTPMiddleware]
     package let stack: any HTTPTransport
 
+    /// A request passes through `middleware` from first to last, and then reaches the transport.
     public init(configuration: ServerConfiguration, transport: any HTTPTransport, middleware: [any HTTPMiddleware]) {
         self.configuration = configuration
         self.transport = transport
@@ -20,6 +22,7 @@ public struct HTTPClient: Sendable {
 
 /// A request that is set up in one place and fired in another, any number of times.
 public struct Call<Response>: Sendable {
+    /// It may be changed before the call is fired, as to set another timeout.
     public var request: HTTPRequest
     let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
     let stack: any HTTPTransport
@@ -33,6 +36,7 @@ public struct Call<Response>: Sendable {
         self.stack = stack
     }
 
+    /// Sends the request through the middleware, and reads the reply. An error names the request.
     public func fire() async throws(NetworkError) -> Response {
         do { return try read(try await stack.send(request)) } catch {
             var error = error

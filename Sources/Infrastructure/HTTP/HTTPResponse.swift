@@ -2,20 +2,25 @@ public import Foundation
 
 /// A reply. Its body may hold tokens, so printing or dumping it shows only the status.
 public struct HTTPResponse: Sendable, CustomStringConvertible, CustomReflectable {
+    /// From a transport it may be any. It is middleware that turns a bad one into an error.
     public var status: HTTPStatus
     /// By lower-case name.
     public var headers: [String: String]
+    /// After decompression. Empty if it went to the request's `destination` or `onBody`.
     public var body: Data
     /// Where it came from, after any redirects.
     public var address: Address?
 
+    /// The names in `headers` must be in lower case already.
     public init(_ status: HTTPStatus, headers: [String: String] = [:], body: Data = Data()) {
         self.status = status
         self.headers = headers
         self.body = body
     }
 
+    /// Only the status, as in `404 Not Found`.
     public var description: String { status.description }
+    /// Has only the status, so that `dump` shows no headers or body.
     public var customMirror: Mirror { Mirror(self, children: ["status": status]) }
 
     /// The time on the server's own clock, which may disagree with this machine's.

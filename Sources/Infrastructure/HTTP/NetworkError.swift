@@ -1,5 +1,6 @@
 /// Why a request failed, in the network's own terms.
 public struct NetworkError: Error, Sendable, CustomStringConvertible {
+    /// The kind of failure, with what is known about it.
     public enum Reason: Sendable {
         case transport(TransportFailure)
         case status(HTTPResponse)
@@ -15,6 +16,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         case storage(StorageError)
     }
 
+    /// Why no whole reply came.
     public enum TransportFailure: CaseIterable, Sendable {
         case badRequest
         case workingOffline
@@ -22,6 +24,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         case tlsCertificate, tlsHostName, tlsPin, tlsHandshake, tlsAuthorityFile
     }
 
+    /// Why a body could not be read as what was expected.
     public enum DecodingFailure: Equatable, Sendable {
         case html, notJSON
         case tooManyValues(limit: Int)
@@ -29,6 +32,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         case field(String)
     }
 
+    /// Why a redirect was not followed.
     public enum RedirectFailure: Equatable, Sendable {
         case tooMany(limit: Int)
         case toPlainHTTP
@@ -36,6 +40,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         case notFollowed
     }
 
+    /// What went wrong, for code to decide by.
     public let reason: Reason
     /// Whether this attempt, or an earlier one, may have reached the server and been acted on.
     public var mayHaveLanded: Bool
@@ -43,12 +48,16 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     public let cause: String?
     /// The method and address.
     public var request: String?
+    /// How often the request was tried, counting the first time.
     public var attempts = 1
     /// Set when it was the token refresh that failed, and not the request that was asked for.
     public var isFromRefresh = false
+    /// The source file that made the error, for `why`.
     public let file: String
+    /// The line in `file`.
     public let line: Int
 
+    /// Set `mayHaveLanded` once the request has left. Leave `file` and `line` out, and they are the caller's.
     public init(
         _ reason: Reason, mayHaveLanded: Bool = false, cause: String? = nil, file: String = #fileID, line: Int = #line
     ) {
@@ -67,7 +76,9 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         return error
     }
 
+    /// The reply, if its status was the failure. Otherwise nil.
     public var response: HTTPResponse? { if case .status(let response) = reason { response } else { nil } }
+    /// Nil unless the reason is `transport`.
     public var transportFailure: TransportFailure? { if case .transport(let failure) = reason { failure } else { nil } }
 
     /// The reason as it is spelled in code.

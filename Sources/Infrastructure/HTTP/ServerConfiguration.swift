@@ -1,12 +1,16 @@
 /// Where a server is, and what every request to it carries. What to ask of it is an `Endpoint`.
 public struct ServerConfiguration: Sendable {
+    /// The only origin that gets this server's headers, trust and token.
     public let origin: Origin
     /// Escaped, with no slash at its end.
     public let basePath: String
 
+    /// Sent with each request to the origin, unless the endpoint has one of the same name.
     public var headers: [String: String] = [:]
+    /// By default, only the system's authorities are trusted, and plain http goes only to loopback.
     public var trust = Trust()
 
+    /// `basePath` is used as it is: escaped, with a slash at its start and none at its end, or empty.
     public init(origin: Origin, basePath: String = "") {
         self.origin = origin
         self.basePath = basePath
@@ -19,6 +23,7 @@ public struct ServerConfiguration: Sendable {
         self.init(origin: address.origin, basePath: address.target.split(separator: "/").map { "/" + $0 }.joined())
     }
 
+    /// The origin and the base path, with no slash at the end.
     public var url: String { origin.description + basePath }
 
     /// Headers, trust and the token go only to this server's origin, also when it links to another.

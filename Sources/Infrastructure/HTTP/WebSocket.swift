@@ -3,6 +3,7 @@ public enum WebSocketMessage: Equatable, Sendable {
     case text(String)
     case binary([UInt8])
 
+    /// The most bytes that a received message may have: 4 MiB.
     public static let limit = 4 << 20
 }
 
@@ -26,6 +27,7 @@ public protocol WebSocketTransport: HTTPTransport {
 }
 
 extension HTTPClient {
+    /// Whether the transport can open one. If not, `webSocket` throws.
     public var hasWebSockets: Bool { transport is any WebSocketTransport }
 
     /// Opens a WebSocket. The handshake passes through the middleware like any request, so it gets a token, a refresh

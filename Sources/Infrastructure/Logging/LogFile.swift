@@ -7,11 +7,13 @@ public final class LogFile: Sendable {
     private let limit: Int
     private let file = Guarded<OpenFile?>(nil)
 
+    /// `limit` is in bytes, and 1 MiB by default. The file is made when the first line comes.
     public init(path: String, limit: Int = 1 << 20) {
         self.path = path
         self.limit = limit
     }
 
+    /// Puts the time in UTC before it. Line breaks, tabs and the like become spaces, so that it stays one line.
     public func append(_ line: String) {
         var now = time(nil)
         var parts = tm()

@@ -9,6 +9,7 @@ public struct RequestLog: HTTPMiddleware {
         self.echo = echo
     }
 
+    /// Writes its line once the attempt has ended, and passes the outcome on unchanged.
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         let start = ContinuousClock.now
         func log(_ outcome: String) {

@@ -1,5 +1,6 @@
 /// Digests and random bytes.
 public enum Digest {
+    /// The digest as 32 bytes.
     public static func sha256(_ bytes: [UInt8]) -> [UInt8] { Platform.sha256(bytes) }
     /// For protocols that prescribe it. It is too weak for anything else.
     package static func sha1(_ bytes: [UInt8]) -> [UInt8] { Platform.sha1(bytes) }
@@ -15,6 +16,7 @@ public enum Digest {
 }
 
 extension Sequence<UInt8> {
+    /// Two lower-case digits for each byte, with nothing between them.
     public var hex: String {
         var digits: [UInt8] = []
         for byte in self {

@@ -13,8 +13,10 @@ public enum JSONValue: Sendable {
     /// JSON text that has been written already.
     case encoded(String)
 
+    /// JSON's null, which is held as a string that is nil.
     public static let null = JSONValue.string(nil)
 
+    /// An array of these strings.
     public static func strings(_ strings: [String]) -> JSONValue { .array(strings.map(JSONValue.string)) }
 
     /// On one line, with keys in order. `JSONEncoder` escapes the strings, but is too slow for whole records, where
@@ -26,6 +28,7 @@ public enum JSONValue: Sendable {
         return String(decoding: bytes, as: UTF8.self)
     }
 
+    /// Appends `text` as UTF-8. A number that is not finite is written as null.
     public func write(to bytes: inout [UInt8]) {
         switch self {
         case .string(let string?): Self.quote(string, to: &bytes)
@@ -73,6 +76,7 @@ public enum JSONValue: Sendable {
 }
 
 extension JSONValue: Decodable {
+    /// A number is read as `Decimal` and becomes `encoded`, so that `Double` never rounds it.
     public init(from decoder: any Decoder) throws {
         let value = try decoder.singleValueContainer()
         if value.decodeNil() {

@@ -1,5 +1,6 @@
 /// Tries again after a passing failure, but only when a second copy of the request can do no harm.
 public struct Retry: HTTPMiddleware {
+    /// The most tries, counting the first. A long job that meets a 429 may make more.
     public static let attempts = 3
     private static let firstDelay: Duration = .milliseconds(500)
     private static let longestDelay: Duration = .seconds(10)
@@ -22,6 +23,7 @@ public struct Retry: HTTPMiddleware {
         self.jitter = jitter
     }
 
+    /// Waits longer before each try, or as `Retry-After` asks. It throws the last failure, with the count of attempts.
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         var attempt = 1
         var waited = Duration.zero

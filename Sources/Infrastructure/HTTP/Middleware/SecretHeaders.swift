@@ -4,11 +4,13 @@ public final class SecretHeaders: HTTPMiddleware {
     private let load: @Sendable () throws(StorageError) -> [String: Secret]
     private let loaded = Guarded<[String: Secret]?>(nil)
 
+    /// `load` is not called again once it has succeeded.
     public init(for origin: Origin, load: @escaping @Sendable () throws(StorageError) -> [String: Secret]) {
         self.origin = origin
         self.load = load
     }
 
+    /// A request to another origin passes unchanged. A request's own secret header of the same name wins.
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         var request = request
         if request.address.origin == origin {

@@ -4,10 +4,13 @@ import Observation
 /// The sign-in form.
 @Observable
 public final class LoginViewModel: FormViewModel<Account> {
+    /// The email or username, as it is typed.
     public var name = ""
+    /// It is emptied after each submit.
     public var password = Password("")
     private let useCase: any LoginUseCase
 
+    /// Begins with an empty form.
     public init(_ useCase: any LoginUseCase) { self.useCase = useCase }
 
     /// Whether to ask for an email address, and not a username.

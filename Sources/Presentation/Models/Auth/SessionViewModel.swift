@@ -4,12 +4,14 @@ public import Domain
 public final class SessionViewModel: ViewModel<Session> {
     private let useCase: any AccountUseCase
 
+    /// Reads the stored session at once, so the state is never idle.
     public init(_ useCase: any AccountUseCase) {
         self.useCase = useCase
         super.init()
         refresh()
     }
 
+    /// Nil when signed out, or if the session could not be read. A sign-in that has ended still has one.
     public var account: Account? { state.content?.account }
 
     /// Reads what is stored. No request is made.

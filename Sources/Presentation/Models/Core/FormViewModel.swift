@@ -4,6 +4,7 @@ import Observation
 /// What every form shares: errors by field, and a submit that runs once however often it is asked for.
 @Observable
 open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
+    /// True while `submitOnce` runs its work.
     public private(set) var isSubmitting = false
 
     /// What is wrong with the draft as it stands. Each form overrides it.
@@ -21,6 +22,7 @@ open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
         return refused.byField
     }
 
+    /// Whether the draft has no errors and the form is not locked, as for enabling a button.
     public var canSubmit: Bool { draftErrors.isEmpty && !isLocked }
 
     /// Runs `work` as the form's load, unless the form is locked.

@@ -5,6 +5,7 @@ public enum LoadState<Content> {
     case loaded(Content)
     case failed(UserMessage, previous: Content?)
 
+    /// What is loaded or, during a load and after a failure, what was there before.
     public var content: Content? {
         switch self {
         case .idle: nil
@@ -13,7 +14,9 @@ public enum LoadState<Content> {
         }
     }
 
+    /// Nil unless the state is `failed`.
     public var failure: UserMessage? { if case .failed(let message, _) = self { message } else { nil } }
+    /// True also for a reload, while the earlier content is still in view.
     public var isLoading: Bool { if case .loading = self { true } else { false } }
 }
 

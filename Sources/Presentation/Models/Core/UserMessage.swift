@@ -4,18 +4,26 @@ public import Domain
 public struct UserMessage: Error, Equatable, Sendable {
     /// What is wrong with one field.
     public struct Detail: Equatable, Sendable {
+        /// The field's name, as the error has it.
         public let field: String
+        /// Set when the field is a cell of an imported file.
         public let row: Int?
         /// The title of the field's record, where many are written at once.
         public let record: String?
+        /// What is wrong, in the user's words.
         public let text: String
     }
 
+    /// What happened, ready to show.
     public let text: String
+    /// What the user can do next, for a front end to offer in its own way.
     public let recovery: Recovery
+    /// What is wrong with each field. Empty for a failure that names none.
     public let details: [Detail]
+    /// The failure itself, for code that must tell one from another.
     public let error: AppError
 
+    /// Words the error. It leaves no note on the `Trail`.
     public init(_ error: AppError) {
         let wording = error.wording
         self.error = error

@@ -5,12 +5,14 @@ public import Observation
 /// it is. This is where an `AppError` becomes a `UserMessage`, so a screen has nothing to catch.
 @MainActor @Observable
 open class ViewModel<Content: Sendable> {
+    /// What a screen draws. It is idle until the first load.
     public private(set) var state: LoadState<Content> = .idle
     /// Whether the last load was cancelled. That is no failure, so the state is what it was before.
     public private(set) var wasCancelled = false
     @ObservationIgnored private var newestLoad = 0
     @ObservationIgnored private var stateAtRest: LoadState<Content> = .idle
 
+    /// Begins idle, and loads nothing.
     public init() {}
 
     /// Runs `work`, and keeps the present content in view meanwhile.

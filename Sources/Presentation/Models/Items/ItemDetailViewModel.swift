@@ -4,6 +4,7 @@ public import Domain
 public final class ItemDetailViewModel: ViewModel<Snapshot<Item>> {
     private let useCase: any ItemUseCase
 
+    /// Loads nothing until `show` is called.
     public init(_ useCase: any ItemUseCase) { self.useCase = useCase }
 
     /// What is cached of it shows until the server has answered.

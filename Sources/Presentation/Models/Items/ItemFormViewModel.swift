@@ -16,6 +16,7 @@ public final class ItemFormViewModel: FormViewModel<Item> {
     /// Tells a write that ends whether the form has moved on to another item meanwhile.
     @ObservationIgnored private var timesStarted = 0
 
+    /// Begins as the empty form of a new item.
     public init(_ useCase: any ItemUseCase) { self.useCase = useCase }
 
     /// Begins a new item or, with one that the user has seen, an edit of it.
@@ -49,6 +50,7 @@ public final class ItemFormViewModel: FormViewModel<Item> {
         }
     }
 
+    /// Deletes `base`. It does nothing for a new item, or while the form is locked.
     public func delete() async {
         guard let base else { return }
         await write { () async throws(AppError) in

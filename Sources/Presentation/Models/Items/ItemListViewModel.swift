@@ -4,8 +4,10 @@ import Observation
 /// A list of items. Its content is the last page that was loaded, with the items of the earlier ones in front.
 @Observable
 public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
+    /// How long the typing must pause before `search` asks.
     public static let debounce = Duration.milliseconds(300)
 
+    /// That of the list which is in view or on its way. A search changes it only once the typing pauses.
     public private(set) var query = ItemQuery()
     private let useCase: any ItemUseCase
     private let clock: any Clock<Duration>
@@ -13,12 +15,15 @@ public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
     @ObservationIgnored private var pages = 1...1
     @ObservationIgnored private var typing: Task<Void, Never>?
 
+    /// `clock` times the pause in typing. Nothing is loaded until it is asked for.
     public init(_ useCase: any ItemUseCase, clock: any Clock<Duration> = ContinuousClock()) {
         self.useCase = useCase
         self.clock = clock
     }
 
+    /// Those of all the pages in view. Empty while there is no content.
     public var items: [Item] { state.content?.value.items ?? [] }
+    /// Whether another page follows, and no load is under way.
     public var canLoadMore: Bool { state.content?.value.hasMore == true && !state.isLoading }
 
     /// Starts another list. What is cached of it shows until the server has answered.

@@ -4,10 +4,13 @@ import Observation
 /// The user's own profile, and the form that edits it. A nil field of the draft is left as it is.
 @Observable
 public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
+    /// The new name, as it is typed. It is nil again once it has been saved.
     public var name: String?
+    /// The new bio, as it is typed. It is nil again once it has been saved.
     public var bio: String?
     private let useCase: any UserUseCase
 
+    /// Loads nothing until `load` is called.
     public init(_ useCase: any UserUseCase) { self.useCase = useCase }
 
     public override var draftErrors: [FieldError] { useCase.errors(name: name, bio: bio) }
@@ -17,6 +20,7 @@ public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
         if !isSubmitting { await load(showing: useCase.cachedProfile(), useCase.profile) }
     }
 
+    /// Saves the fields that are not nil. The saved profile becomes the content.
     public func submit() async {
         await submitOnce { [name, bio] () async throws(AppError) in
             let saved = try await useCase.editProfile(name: name, bio: bio)
