@@ -3,6 +3,7 @@ public import Infrastructure
 /// A small, real server for the API in docs/openapi.yaml. It listens on loopback only, and shares no type with the
 /// client's layers, so that the two can only agree over the wire.
 public final class DemoServer: Sendable {
+    /// Where it runs, which decides who may call it and how long its faults last.
     public enum Mode: Sendable {
         /// Inside the shell. It answers only requests that carry `key`, since other users can reach loopback too.
         /// Its faults are stored, so that one command can set a fault for the next.
@@ -16,12 +17,15 @@ public final class DemoServer: Sendable {
         case nothing, items, itemsAndOrders
     }
 
+    /// Why it could not start.
     public enum Failure: Error {
         case storage(StorageError)
         case portUnavailable
     }
 
+    /// The header in which a request carries the built-in server's key.
     public static let keyHeader = "X-Demo-Key"
+    /// The API's base URL, with the port that it took.
     public let url: String
     private let web: WebServer
     private let events: Events

@@ -4,6 +4,7 @@
     public import Infrastructure
 
     extension URLSessionTransport: WebSocketTransport {
+        /// Opens the request's address as ws or wss. `quiet` is the time between pings, and how long a pong may take.
         public func openWebSocket(_ request: HTTPRequest, quiet: Duration) async throws(NetworkError) -> (
             HTTPResponse, any WebSocket
         ) {

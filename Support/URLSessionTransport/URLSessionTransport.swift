@@ -12,6 +12,7 @@ public final class URLSessionTransport: HTTPTransport {
     let session: URLSession
     private let delegate = SessionDelegate()
 
+    /// Takes the cache, the cookies and the credentials out of `configuration`, which it changes in place.
     public init(configuration: URLSessionConfiguration = .ephemeral) {
         // Caching, cookies and credentials belong to the layers above. A cache also makes cancellation hang on Linux.
         configuration.urlCache = nil
@@ -22,6 +23,7 @@ public final class URLSessionTransport: HTTPTransport {
 
     deinit { session.finishTasksAndInvalidate() }
 
+    /// Holds the request's whole body in memory. A request with a pin or an authority file fails before it leaves.
     public func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
         try await run(session.dataTask(with: try URLRequest(request)), for: request)
     }

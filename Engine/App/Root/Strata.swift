@@ -51,14 +51,17 @@ public final class Strata {
         get { installation.activity }
         set { installation.activity = newValue }
     }
+    /// Gets a line for each request that is not background work, as for `--verbose`. The default drops them.
     public var echoLog: @Sendable (String) -> Void {
         get { installation.echoLog }
         set { installation.echoLog = newValue }
     }
+    /// Starts the server for a profile that has no URL. With nil, the default, such a profile is not found.
     public var builtInServer: Installation.BuiltInServer? {
         get { installation.builtInServer }
         set { installation.builtInServer = newValue }
     }
+    /// How a request is tried again after a passing failure.
     public var retry: Retry {
         get { installation.retry }
         set { installation.retry = newValue }

@@ -16,6 +16,7 @@ public protocol BatchEndpoints: RecordEndpoints {
 }
 
 extension BatchEndpoints {
+    /// Nil, so without `Capability.versions` edits and deletes go singly.
     public func records(_ collection: RemoteCollection, ids: [String]) -> Endpoint<Page<AnyRecord>>? { nil }
 }
 

@@ -26,10 +26,13 @@ public protocol RecordEndpoints: Backend {
 }
 
 extension RecordEndpoints {
+    /// Nil, so an action is sent as a plain edit.
     public func perform(_ action: String, as edit: Write, in collection: RemoteCollection, key: String) -> Endpoint<
         AnyRecord
     >? { nil }
+    /// Nil, for a server that chooses the ids itself.
     public func chosenID(forKey key: String) -> String? { nil }
+    /// Nil, so the plain write is sent.
     public func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>? { nil }
 }
 

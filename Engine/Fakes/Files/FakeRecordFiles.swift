@@ -4,11 +4,13 @@ import Synchronization
 
 /// Every path is one file in memory, with prepared rows.
 public final class FakeRecordFiles: RecordFiles, ImportFile {
+    /// The same whatever the rows are.
     public let digest = "digest"
     private let rows: [RecordInput]
     private let existing: ExistingFile
     private let records = Mutex<[AnyRecord]?>(nil)
 
+    /// An import reads `rows`, and an export finds `existing` at its path.
     public init(rows: [RecordInput] = [], existing: ExistingFile = .nothing) {
         self.rows = rows
         self.existing = existing
@@ -17,12 +19,16 @@ public final class FakeRecordFiles: RecordFiles, ImportFile {
     /// Nil until an export has been completed.
     public var written: [AnyRecord]? { records.withLock { $0 } }
 
+    /// Always CSV.
     public func format(of path: String?) -> FileFormat { .csv }
+    /// The one that it was made with, for any path.
     public func existingFile(at path: String, for schema: Schema) -> ExistingFile { existing }
+    /// Returns itself. The format and the options are passed over.
     public func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) -> any ImportFile {
         self
     }
 
+    /// Keeps the records whole in `written`, unless `fill` throws.
     public func write(
         _ schema: Schema, to path: String?, format: FileFormat, columns: [String]?,
         fill: ((AnyRecord) throws(AppError) -> Void) throws(AppError) -> Void
@@ -32,6 +38,7 @@ public final class FakeRecordFiles: RecordFiles, ImportFile {
         records.withLock { $0 = all }
     }
 
+    /// The first row's values, sorted by heading.
     public func samples() -> [(heading: String, value: String)] { (rows.first ?? [:]).sorted(by: <).map { ($0, $1) } }
 
     /// The first row has the number 2, as below a header.

@@ -4,6 +4,7 @@ import Fakes
 public import ShopDomain
 
 extension ItemRecord {
+    /// An item for a test. `moment` is when it was made and last changed, in microseconds.
     public static func sample(
         _ id: String = "1", name: String = "Lamp", cents: Int = 1_000, category: String = "other",
         description: String = "",
@@ -17,12 +18,18 @@ extension ItemRecord {
 
 /// A collection for tests of the engine. It has the kinds of field that items lack, and may refer to an item.
 public struct SpecimenFields: RecordFields {
+    /// The only field that is required.
     public var name = ""
+    /// A reference that may be left empty.
     public var item: Reference<ItemFields>?
+    /// From 0 to 100.
     public var count = 1
+    /// Its field is called "active".
     public var isActive = true
+    /// A date that may be left empty.
     public var day: CalendarDate?
 
+    /// A text, a reference, a whole number, a flag and a date.
     public static let fields: [Field<Self>] = [
         Field("name", \.name, .required),
         Field("item", \.item),
@@ -30,8 +37,11 @@ public struct SpecimenFields: RecordFields {
         Field("active", \.isActive),
         Field("day", \.day),
     ]
+    /// "specimen" and "specimens".
     public static let collection = CollectionName("specimen", plural: "specimens")
+    /// Made once, from `fields`.
     public static let schema = Schema(Self.self)
 
+    /// A specimen with the defaults. It is not valid until it has a name.
     public init() {}
 }

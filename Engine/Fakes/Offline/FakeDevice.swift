@@ -7,11 +7,15 @@ import Synchronization
 
 /// One user's machine: a store in memory, and the real sync engine over it and a fake server.
 public final class FakeDevice: CopyArchive, ConnectivityMonitor {
+    /// This device's outbox and stored copies.
     public let store = FakeStore()
+    /// Several devices may share one.
     public let server: FakeServer
+    /// The collections that it syncs.
     public let schemas: [Schema]
     private let saved = Mutex<[[AnyRecord]]>([])
 
+    /// By default it has an empty server of its own, and syncs only items.
     public init(server: FakeServer = FakeServer(), schemas: [Schema] = [ItemFields.schema]) {
         self.server = server
         self.schemas = schemas
@@ -21,14 +25,19 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     public var savedCopies: [[AnyRecord]] { saved.withLock { $0 } }
     /// The items as the user sees them.
     public var items: [ItemRecord] { records(in: ItemFields.schema).map(ItemRecord.init) }
+    /// The stored copy of the items.
     public var itemCopy: any StoredCopy { store.copy(of: ItemFields.schema) }
+    /// The real use case, over a new engine each time.
     public var outbox: DefaultOutboxUseCase { DefaultOutboxUseCase(engine: engine()) }
+    /// Always online, even while the server is down.
     public var connectivity: Connectivity { Connectivity(isOnline: true, link: .loopback) }
 
+    /// A whole collection as the user sees it. No request is made.
     public func records(in schema: Schema) -> [AnyRecord] {
         FakeCopy(store: store, name: schema.name).page(1, of: RecordQuery(pageSize: nil)).elements
     }
 
+    /// A new engine over the same store. It sends batches if the server takes them.
     public func engine(_ mode: OfflineMode = .whenUnreachable, clock: any Clock<Duration> = ContinuousClock())
         -> SyncEngine
     {
@@ -43,6 +52,7 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
             clock: clock)
     }
 
+    /// Runs the real sync once, with a new engine.
     @discardableResult
     public func sync() async throws(AppError) -> SyncReport {
         try await DefaultSyncUseCase(engine: engine(), monitor: self).sync()
@@ -54,8 +64,10 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
         try await RequestOptions.$current.withValue(RequestOptions(isBackground: true)) { await capture(sync) }.get()
     }
 
+    /// Counts as a request, so it takes the next planned mishap.
     public func ping() async throws(AppError) { try await server.arrive() }
 
+    /// Adds the copy's confirmed records to `savedCopies`. No file is written.
     public func save(_ copy: any StoredCopy, of schema: Schema) throws(AppError) -> String {
         var records: [AnyRecord] = []
         try copy.forEachConfirmedRecord { records.append($0) }
@@ -66,11 +78,14 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
 
 /// Has some unsent writes, and sends them all when it syncs.
 public final class FakeSyncUseCase: SyncUseCase {
+    /// Holds or fails `sync` and `ping`.
     public let behaviour = Behaviour()
     private let unsent: Mutex<Int>
 
+    /// `unsent` is how many writes wait for the first sync that succeeds.
     public init(unsent: Int = 0) { self.unsent = Mutex(unsent) }
 
+    /// A failure of `behaviour` comes as the report's problem, and nothing is sent.
     public func sync() async -> SyncReport {
         do { try await behaviour.perform("sync") } catch { return SyncReport(problem: error) }
         var report = SyncReport()
@@ -78,6 +93,7 @@ public final class FakeSyncUseCase: SyncUseCase {
         return report
     }
 
+    /// It is offline while the failure of `behaviour` is an outage.
     public func status() -> SyncStatus {
         var status = SyncStatus(
             connectivity: Connectivity(isOnline: behaviour.failure?.isOutage != true, link: .loopback))
@@ -86,8 +102,10 @@ public final class FakeSyncUseCase: SyncUseCase {
         return status
     }
 
+    /// Succeeds unless `behaviour` says otherwise.
     public func ping() async throws(AppError) { try await behaviour.perform("ping") }
 
+    /// Always throws `unsupported`.
     public func feed(of collection: String?, after cursor: String?) throws(AppError) -> (
         name: CollectionName, page: Page<Change>
     ) {

@@ -4,6 +4,7 @@ public import ShopDomain
 
 /// The reference API's rules for any collections, in memory, with a network that can be told to fail.
 public actor FakeServer {
+    /// What goes wrong with a request. `plan` lines them up.
     public enum Mishap: Equatable, Sendable {
         case none
         /// The request does not arrive.
@@ -30,15 +31,19 @@ public actor FakeServer {
     @TaskLocal public static var pressControlC: @Sendable () -> Void = { withUnsafeCurrentTask { $0?.cancel() } }
 
     private static let lost = AppError.outcomeUnknown(cause: .networkUnavailable(.connectionLost))
+    /// What a request throws while the server is down.
     public static let outage = AppError.networkUnavailable(.refused)
     /// Every write that took effect, in order, with the record before it.
     public private(set) var applied: [(before: AnyRecord?, after: AnyRecord?)] = []
+    /// How many have been tried, those that failed too.
     public private(set) var requests = 0
+    /// Without `feed` it refuses the feed, and without `idempotencyKeys` it applies a repeated write again.
     public nonisolated let capabilities: Set<Capability>
     /// With 0, it has no route for batches.
     public nonisolated let largestBatch: Int
     /// Speaks for each change, and when the server goes down.
     public nonisolated let news = Broadcast()
+    /// While it is, every request fails, and planned mishaps wait.
     public private(set) var isDown = false
     private var contents = Contents()
     private var backup = Contents()
@@ -50,6 +55,7 @@ public actor FakeServer {
     private var feedStart = 0
     private let started = Timestamp.now
 
+    /// `items` are its first changes, in order. By default it takes no batches.
     public init(
         _ items: [ItemRecord] = [], capabilities: Set<Capability> = [.queries, .feed, .idempotencyKeys, .versions],
         largestBatch: Int = 0
@@ -60,8 +66,10 @@ public actor FakeServer {
         self.capabilities = capabilities
     }
 
+    /// The items that it has now, the oldest first.
     public var items: [ItemRecord] { records(in: ItemFields.collection).map(ItemRecord.init) }
 
+    /// What it has now, the oldest first. This does not count as a request.
     public func records(in collection: CollectionName) -> [AnyRecord] {
         contents.changes.filter { $0.collection == collection }.compactMap(\.change.record).sorted {
             ($0.createdAt, $0.id) < ($1.createdAt, $1.id)
@@ -71,6 +79,7 @@ public actor FakeServer {
     /// What happens to the next requests, in turn.
     public func plan(_ mishaps: Mishap...) { self.mishaps = mishaps }
 
+    /// Takes it down or brings it back. `news` speaks either way.
     public func setDown(_ isDown: Bool) {
         self.isDown = isDown
         news.send()
@@ -87,6 +96,7 @@ public actor FakeServer {
     /// The feed forgets every change so far.
     public func trimFeed() { feedStart = lastNumber }
 
+    /// Keeps the records, the replies to keys and the last id, for `restoreBackup`.
     public func makeBackup() { backup = contents }
     /// The feed goes on accepting later cursors, and has no news for them. Later ids are given out again.
     public func restoreBackup() { contents = backup }
@@ -99,6 +109,7 @@ public actor FakeServer {
         news.send()
     }
 
+    /// An item that someone else has added or changed. It is stored as it is, version and all.
     public func put(_ item: ItemRecord) { put(.upsert(item.erased)) }
 
     fileprivate func page(_ number: Int, size: Int, of collection: CollectionName) throws(AppError) -> Page<AnyRecord> {
@@ -193,6 +204,7 @@ public actor FakeServer {
         return after
     }
 
+    /// Counts a request and takes its mishap. It throws if the request fails here, and otherwise returns the mishap.
     @discardableResult
     public func arrive(isWrite: Bool = false) throws(AppError) -> Mishap {
         requests += 1

@@ -4,6 +4,7 @@ public import Fakes
 import Synchronization
 
 extension Record where Fields: RecordFields {
+    /// A record for a test. `moment` is when it was made and last changed, in microseconds.
     public static func sample(_ id: String = "1", _ fields: Fields, version: Int = 1, at moment: Int = 0) -> Record {
         Record(
             id: id, fields: fields, version: version, createdAt: Timestamp(microseconds: moment),
@@ -22,11 +23,14 @@ extension Record where Fields: RecordFields {
 /// A collection in memory. It filters, sorts and pages as the real one does, and refuses a write to an old version.
 /// It knows no other collection, so a reference sorts by its id.
 public final class FakeRecordRepository: RecordRepository {
+    /// That of the type of records that it was made with.
     public let schema: Schema
+    /// Holds or fails each read and write, and lists them.
     public let behaviour = Behaviour()
     private let stored: Mutex<[AnyRecord]>
     private let broadcast = Broadcast()
 
+    /// The records' type chooses the schema, so an empty list needs one too.
     public init<Fields: RecordFields>(_ records: [Record<Fields>]) {
         schema = Fields.schema
         stored = Mutex(records.map(\.erased))
@@ -41,8 +45,10 @@ public final class FakeRecordRepository: RecordRepository {
         }
     }
 
+    /// Yields after each write, and whenever `records` is set.
     public func changes() -> AsyncStream<Void> { broadcast.listen() }
 
+    /// A position that is not a number gives the first page.
     public func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
         Page<AnyRecord>
     > {
@@ -51,6 +57,7 @@ public final class FakeRecordRepository: RecordRepository {
         return Snapshot(query.page(number, of: records))
     }
 
+    /// Throws `notFound` if no record has the id.
     public func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
         try await behaviour.perform("record \(id)")
         guard let record = records.first(where: { $0.id == id }) else {
@@ -59,6 +66,7 @@ public final class FakeRecordRepository: RecordRepository {
         return Snapshot(record)
     }
 
+    /// A new record's id is "new" and a number. The key is passed over, so a repeated create adds another.
     public func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         try await behaviour.perform("save")
         let current = records.first { $0.id == write.base.id }
@@ -76,21 +84,27 @@ public final class FakeRecordRepository: RecordRepository {
 
 /// A collection's use case with no server behind it. It does not validate.
 public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
+    /// Holds the records. Set its `records` to play someone else's change.
     public let repository: FakeRecordRepository
     /// What shows while a page is loading.
     public var cached: [Record<Fields>]?
+    /// The repository's.
     public var behaviour: Behaviour { repository.behaviour }
 
+    /// Puts the records in a new repository, with nothing cached.
     public init(_ records: [Record<Fields>] = []) { repository = FakeRecordRepository(records) }
 
+    /// The repository's page, with typed records.
     public func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>> {
         try await repository.page(of: query, at: .number(number)).map { $0.map(Record.init) }
     }
 
+    /// The records of the query's first page, which is all of them if it has no page size.
     public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
         try await repository.stream(of: query)
     }
 
+    /// All of `cached` as one page, whatever is asked for.
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
         cached.map {
             Snapshot(
@@ -98,21 +112,28 @@ public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
         }
     }
 
+    /// Throws `notFound` if no record has the id.
     public func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>> {
         try await repository.record(withID: id).map(Record.init)
     }
+    /// Always nil, even if `cached` has the record.
     public func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>? { nil }
+    /// Yields whenever the repository's records change.
     public func changes() -> AsyncStream<Void> { repository.changes() }
+    /// The record as it is now.
     public func baseForWrite(to id: String) async throws(AppError) -> Record<Fields> {
         try await record(withID: id).value
     }
+    /// Saves at once. Errors in the input are passed over.
     public func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields> {
         try await save(.creating(Fields.schema.apply(input, to: nil).values))
     }
+    /// Throws a conflict if the record has changed or gone since `base`.
     public func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields> {
         try await save(.delete(base.erased))
     }
 
+    /// Based on `shown` or, with nil, on the record as it is now. An old version is a conflict, and is never merged.
     public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
         Fields
     > {
@@ -120,6 +141,7 @@ public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return try await save(.edit(base, to: Fields.schema.apply(input, to: base.fields).values))
     }
 
+    /// Saves the action's input as a plain edit.
     public func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
         -> WriteResult<Fields>
     {

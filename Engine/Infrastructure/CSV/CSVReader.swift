@@ -22,6 +22,7 @@ public enum CSVFailure: Error, Equatable {
         private var ready: ArraySlice<[String]> = []
         private var followsReturn = false
 
+        /// `fieldLimit` is the most bytes that one field may have. Nothing is parsed until `next` is called.
         public init(_ utf8: ArraySlice<UInt8>, delimiter: UInt8, fieldLimit: Int) {
             unread = utf8
             self.fieldLimit = fieldLimit
@@ -92,8 +93,10 @@ public enum CSVFailure: Error, Equatable {
 #else
     /// Says that it is not built in.
     public final class CSVReader {
+        /// Takes what the real reader takes, and keeps none of it.
         public init(_ utf8: ArraySlice<UInt8>, delimiter: UInt8, fieldLimit: Int) {}
 
+        /// Always throws `notBuiltIn`.
         public func next() throws(CSVFailure) -> [String]? { throw .notBuiltIn }
     }
 #endif

@@ -1,5 +1,6 @@
 /// Writes CSV as RFC 4180 has it, with every field quoted.
 public enum CSVWriter {
+    /// Appends one record, which ends with a line feed alone. A record with no fields appends nothing.
     public static func append(_ record: [String], delimiter: UInt8, to output: inout [UInt8]) {
         for (index, field) in record.enumerated() {
             append(field, endingWith: index == record.count - 1 ? UInt8(ascii: "\n") : delimiter, to: &output)

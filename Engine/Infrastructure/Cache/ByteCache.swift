@@ -4,10 +4,14 @@ import Infrastructure
 /// Downloads, kept in memory and on disk within two limits. The least recently used go first.
 /// It is only a cache, so a file that cannot be read or written counts as a miss.
 public actor ByteCache {
+    /// One download.
     public struct Entry: Equatable, Sendable {
+        /// The body, as it came.
         public let bytes: Data
+        /// For asking the server whether it has changed. Nil if the server gave none.
         public let etag: String?
 
+        /// The ETag must be one line, since it is stored as a file's first.
         public init(bytes: Data, etag: String?) {
             self.bytes = bytes
             self.etag = etag
@@ -20,18 +24,21 @@ public actor ByteCache {
     private var memory: [String: (entry: Entry, used: ContinuousClock.Instant)] = [:]
     private var memorySize = 0
 
+    /// The limits are in bytes: by default 32 MiB in memory and 200 MiB on disk. Processes may share the folder.
     public init(folder: String, memoryLimit: Int = 32 << 20, diskLimit: Int = 200 << 20) {
         self.folder = folder
         self.memoryLimit = memoryLimit
         self.diskLimit = diskLimit
     }
 
+    /// Looks in memory and then on disk. Nil for a miss. A hit counts as a use.
     public func entry(for key: String) -> Entry? {
         guard let entry = memory[key]?.entry ?? read(key) else { return nil }
         markUsed(key, entry)
         return entry
     }
 
+    /// Replaces what the key had. If the disk fails, the entry is kept in memory only.
     public func store(_ entry: Entry, for key: String) {
         let contents = Data(((entry.etag ?? "") + "\n").utf8) + entry.bytes
         try? write(contents, to: path(for: key))

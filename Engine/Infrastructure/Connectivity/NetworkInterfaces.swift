@@ -10,6 +10,7 @@ public struct NetworkInterfaces: Sendable {
 
     private let folder: String
 
+    /// `folder` has a folder for each interface. A test gives its own.
     public init(folder: String = "/sys/class/net") { self.folder = folder }
 
     /// The best interface that is up, or nil if none is. A system that does not tell counts as `other`.

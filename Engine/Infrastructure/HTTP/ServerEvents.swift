@@ -2,7 +2,9 @@ public import Infrastructure
 
 /// One server-sent event. Its data is not kept, since Strata takes an event only as a signal.
 public struct ServerEvent: Equatable, Sendable {
+    /// Its `event` field, or "message" if it has none.
     public var name = "message"
+    /// The last id that the stream has given, in this event or an earlier one. Nil before the first.
     public var id: String?
 }
 

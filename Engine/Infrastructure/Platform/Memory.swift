@@ -1,5 +1,6 @@
 import Foundation
 
+/// How much memory this process may use, and has used.
 public enum Memory {
     /// The most bytes that this process can hope to use.
     public static var limit: Int {

@@ -2,11 +2,13 @@ import Foundation
 
 /// Turns bytes into UTF-8 with the C library's iconv, which knows every encoding by its usual name.
 public enum TextEncoding {
+    /// Why bytes could not be converted. Lines count from 1.
     public enum Failure: Error, Equatable {
         case unknownEncoding
         case badBytes(line: Int)
     }
 
+    /// `name` is as iconv has it, such as "windows-1252". A name with a suffix such as //IGNORE counts as unknown.
     public static func utf8(from bytes: [UInt8], encodedAs name: String) throws(Failure) -> [UInt8] {
         // A suffix such as //IGNORE would drop bytes silently.
         let converter = name.isEmpty || name.utf8.contains(UInt8(ascii: "/")) ? nil : iconv_open("UTF-8", name)

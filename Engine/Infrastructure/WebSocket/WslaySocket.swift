@@ -2,6 +2,7 @@
     public import Infrastructure
 
     extension CurlTransport: WebSocketTransport {
+        /// Runs the connection on a thread of its own. The socket is open only if the reply is a 101.
         public func openWebSocket(_ request: HTTPRequest, quiet: Duration) async throws(NetworkError) -> (
             HTTPResponse, any WebSocket
         ) {

@@ -12,6 +12,7 @@ public final class Behaviour: Sendable {
 
     private let state = Mutex(State())
 
+    /// Answers at once, until it is told to hold or to fail.
     public init() {}
 
     /// What the fake has been asked, in order.
@@ -26,6 +27,7 @@ public final class Behaviour: Sendable {
     /// Keeps each call waiting until `release`, so that a view model stays in its `loading` state.
     public func hold() { state.withLock { $0.isHolding = true } }
 
+    /// Lets every waiting call go on, and holds no later one.
     public func release() {
         state.withLock { state in
             state.isHolding = false

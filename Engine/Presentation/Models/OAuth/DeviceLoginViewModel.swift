@@ -10,6 +10,7 @@ public final class DeviceLoginViewModel: ViewModel<Account> {
     public private(set) var code: DeviceCode?
     private let useCase: any DeviceLoginUseCase
 
+    /// No code is asked for until `signIn`.
     public init(_ useCase: any DeviceLoginUseCase) { self.useCase = useCase }
 
     /// `show` is for a front end that does not observe `code`. A second call while one runs does nothing.

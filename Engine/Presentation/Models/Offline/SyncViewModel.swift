@@ -20,6 +20,7 @@ public final class SyncViewModel: ViewModel<SyncReport> {
     private let clock: any Clock<Duration>
     @ObservationIgnored private var hasSynced = false
 
+    /// `clock` times the pauses between syncs in the background. `status` is nil until it is first refreshed.
     public init(_ useCase: any SyncUseCase, clock: any Clock<Duration> = ContinuousClock()) {
         self.useCase = useCase
         self.clock = clock

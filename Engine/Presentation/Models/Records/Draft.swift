@@ -10,10 +10,13 @@ public struct Draft<Fields: RecordFields>: Equatable, ExpressibleByDictionaryLit
     /// What shows where nothing has been given.
     var base = Fields()
 
+    /// Begins with these texts, by field name.
     public init(_ input: RecordInput) { self.input = input }
 
+    /// Texts by field name, as in `["name": "Lamp"]`. If a name comes twice, the last text counts.
     public init(dictionaryLiteral texts: (String, String)...) { input = Dictionary(texts) { $1 } }
 
+    /// Compares only what has been given, and not what shows where nothing has.
     public static func == (left: Draft, right: Draft) -> Bool { left.input == right.input }
 
     /// While its text cannot be read, a field has the value that it had before.

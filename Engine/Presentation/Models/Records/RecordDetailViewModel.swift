@@ -6,6 +6,7 @@ public import Presentation
 public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapshot<Record<Fields>>> {
     private let useCase: any RecordUseCase<Fields>
 
+    /// Nothing is loaded until `show`.
     public init(_ useCase: any RecordUseCase<Fields>) { self.useCase = useCase }
 
     /// What is stored of it shows until the server has answered.

@@ -25,6 +25,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     /// Tells a write that ends whether the form has moved on to another record meanwhile.
     @ObservationIgnored private var timesStarted = 0
 
+    /// Begins as the form for a new record. Give it the `shown` in which the screens note what they draw.
     public init(_ useCase: any RecordUseCase<Fields>, shown: ShownRecords = ShownRecords()) {
         self.useCase = useCase
         self.shown = shown
@@ -72,6 +73,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
 
     public override var isFailureAboutDraft: Bool { earlierDraft == nil }
 
+    /// Adds a record from the draft or, with an `id`, edits that one. It does nothing while the form is locked.
     public func submit() async {
         await write { [id, draft = input] base async throws(AppError) in
             guard let id else { return try await useCase.add(draft) }

@@ -4,6 +4,7 @@ public import Presentation
 
 /// The part of a list that has been loaded.
 public struct Listing<Fields: RecordFields>: Equatable, Sendable {
+    /// What its pages were asked for with.
     public let query: RecordQuery
     /// The numbers of the pages that it holds.
     public internal(set) var numbers: ClosedRange<Int>
@@ -22,7 +23,9 @@ public struct Listing<Fields: RecordFields>: Equatable, Sendable {
 
 /// A list of one collection, with its filters, its search and its order.
 public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot<Listing<Fields>>> {
+    /// How long the typing must pause before a search begins.
     public static var debounce: Duration { .milliseconds(300) }
+    /// The options of the list that was started last. A search changes them only once the typing has paused.
     public private(set) var input = ListInput()
     private let useCase: any RecordUseCase<Fields>
     private let clock: any Clock<Duration>
@@ -30,12 +33,15 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
     /// Counts a page that is still on its way, so that a refresh which takes the place of its load brings it too.
     private var pagesWanted = 1
 
+    /// `clock` times the pause before a search. Nothing is loaded until it is asked for.
     public init(_ useCase: any RecordUseCase<Fields>, clock: any Clock<Duration> = ContinuousClock()) {
         self.useCase = useCase
         self.clock = clock
     }
 
+    /// Those of every page in view. Empty while there is nothing to show.
     public var records: [Record<Fields>] { state.content?.value.page.elements ?? [] }
+    /// Whether there is another page, and no load is under way.
     public var canLoadMore: Bool { state.content?.value.page.hasMore == true && !state.isLoading }
 
     /// Starts another list. What is stored of it shows until the server has answered.

@@ -7,15 +7,19 @@ public import EngineDomain
 public final class ShownRecords {
     private var records: [CollectionName: [String: AnyRecord]] = [:]
 
+    /// Begins with nothing seen.
     public init() {}
 
+    /// Nil for a record that has not been shown. Setting nil forgets it.
     public subscript(id: String, in collection: CollectionName) -> AnyRecord? {
         get { records[collection]?[id] }
         set { records[collection, default: [:]][id] = newValue }
     }
 
+    /// Every record of a collection that has been shown, in no order.
     public func all(in collection: CollectionName) -> [AnyRecord] { records[collection].map { Array($0.values) } ?? [] }
 
+    /// For a screen that draws the whole record.
     public func note(_ record: AnyRecord) { self[record.id, in: record.schema.name] = record }
 
     /// For a row of a table, which leaves long text out. A change to that text has not been seen.

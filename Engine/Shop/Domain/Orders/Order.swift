@@ -4,17 +4,25 @@ public import EngineDomain
 /// A customer's order of one item.
 public typealias Order = Record<OrderFields>
 
+/// How far an order has come. It moves only forward, one step at a time.
 public enum OrderStatus: String, CaseIterable, FieldType {
     case open, paid, shipped
 }
 
+/// What a user can set of an order.
 public struct OrderFields: RecordFields {
+    /// Who ordered it, as free text. It is required.
     public var customer = ""
+    /// What was ordered. It is required, and cannot change once the order has shipped.
     public var item = Reference<ItemFields>()
+    /// From 1 to 10,000. It cannot change once the order has shipped.
     public var quantity = 1
+    /// `check` says which changes are allowed.
     public var status = OrderStatus.open
+    /// Long text, which a table's rows leave out.
     public var note = ""
 
+    /// The rules for each field by itself. Those for a change are in `check`.
     public static let fields: [Field<Self>] = [
         Field("customer", \.customer, .required),
         Field("item", \.item, .required),
@@ -22,9 +30,12 @@ public struct OrderFields: RecordFields {
         Field("status", \.status),
         Field("note", \.note, .longText),
     ]
+    /// "order" and "orders".
     public static let collection = CollectionName("order", plural: "orders")
+    /// Made once, from `fields`.
     public static let schema = Schema(Self.self)
 
+    /// An open order with a quantity of 1. It is not valid until it has a customer and an item.
     public init() {}
 
     /// A status only moves forward, only a paid order ships, and a shipped one keeps its item and quantity.

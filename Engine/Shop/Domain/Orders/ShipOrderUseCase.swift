@@ -14,8 +14,10 @@ public protocol ShipOrderUseCase: Sendable {
 public struct DefaultShipOrderUseCase: ShipOrderUseCase {
     private let orders: any RecordUseCase<OrderFields>
 
+    /// `orders` makes the edit.
     public init(orders: any RecordUseCase<OrderFields>) { self.orders = orders }
 
+    /// Sets the status to shipped. If `shown` is still open, the edit is based on the order as it is now.
     public func ship(_ id: String, shown: Order?) async throws(AppError) -> WriteResult<OrderFields> {
         // It may have been paid since it was shown.
         let base = shown?.fields.status == .open ? nil : shown
