@@ -82,32 +82,45 @@ struct OutboxRun {
         }
     }
 
-    /// Sends a batch and, for as long as full ones are saved whole, those after it. While the server works on one, the
-    /// last one's answers are stored and the next is read. No batch waits for another, or `order` would not have given it.
+    /// Sends a batch and, for as long as full ones are saved whole, those after it. Only one is ever on the wire, but
+    /// meanwhile the last one's answers are stored and the next is read. `order` withholds whatever depends on an entry
+    /// that is still stored, so the three are independent.
     private mutating func send(from first: [OutboxEntry], until deadline: ContinuousClock.Instant)
         async throws(AppError)
     {
-        var batch = first
-        var last: (entries: [OutboxEntry], attempts: [Attempt?])?
+        var leaving = try commitAsUnknown(first)
+        var unstored: (entries: [OutboxEntry], attempts: [Attempt?])?
         while true {
-            let leaving = try sender.commitAsUnknown(batch)
-            wereQueued.formUnion(leaving.filter { $0.state == .queued }.map(\.number))
-            let isFull = canResend && batchSender.batchLimit > 1 && batch.count == batchSender.batchLimit
-            async let answered = { [batchSender, fresh = sender.fresh] in
+            // A kill now leaves two batches unknown, which costs nothing only if they can be resent.
+            let mayOverlap = canResend && batchSender.batchLimit > 1 && leaving.count == batchSender.batchLimit
+            async let answered = { [batchSender, leaving, fresh = sender.fresh] in
                 var batchSender = batchSender
                 return (await batchSender.attempt(leaving, fresh: fresh), batchSender)
             }()
-            if let last { try await note(sender.commit(last.attempts, to: last.entries).deliveries) }
-            batch = isFull ? try nextBatch() : []
+            if let unstored { try await note(sender.commit(unstored.attempts, to: unstored.entries).deliveries) }
+            var next = Result { () throws(AppError) in mayOverlap ? try nextBatch() : [] }
             let attempts: [Attempt?]
             (attempts, batchSender) = await answered
             let isSavedWhole = attempts.allSatisfy { if case .saved = $0 { true } else { false } }
-            guard isSavedWhole, !batch.isEmpty, !Task.isCancelled, .now < deadline else {
-                for entry in batch { order.putBack(entry) }
-                return try await note(sender.finish(leaving, after: attempts, by: &batchSender))
+            if case .success(let batch) = next, !batch.isEmpty, isSavedWhole, !Task.isCancelled, .now < deadline {
+                do {
+                    (unstored, leaving) = ((leaving, attempts), try commitAsUnknown(batch))
+                    continue
+                } catch { next = .failure(error) }
             }
-            last = (leaving, attempts)
+            // The answers that have come are stored before any failure is thrown.
+            try await note(sender.commitAndResendMerged(leaving, after: attempts, by: &batchSender))
+            for entry in try next.get() { order.putBack(entry) }
+            return
         }
+    }
+
+    private mutating func commitAsUnknown(_ batch: [OutboxEntry]) throws(AppError) -> [OutboxEntry] {
+        let leaving = try sender.commitAsUnknown(batch)
+        wereQueued.formUnion(leaving.filter { $0.state == .queued }.map(\.number))
+        let numbers = Set(leaving.map(\.number))
+        for rewritten in batch where !numbers.contains(rewritten.number) { order.putBack(rewritten) }
+        return leaving
     }
 
     /// Queues each delete again that was refused for references which have gone since. Returns the first's number.

@@ -66,28 +66,28 @@ struct OutboxSender: Sendable {
     /// Commits the entries as unknown, sends them, and commits the answers. Those that had to be merged go again.
     func deliver(_ entries: [OutboxEntry], by batchSender: inout BatchSender) async throws(AppError) -> [Delivery] {
         let leaving = try commitAsUnknown(entries)
-        return try await finish(leaving, after: await batchSender.attempt(leaving, fresh: fresh), by: &batchSender)
+        return try await commitAndResendMerged(
+            leaving, after: await batchSender.attempt(leaving, fresh: fresh), by: &batchSender)
     }
 
-    /// Returns them as they are to be sent, each with the state that it had.
+    /// Stores them as unknown, and returns them with their earlier states, which tell a first try from a resend.
+    /// One that an import has rewritten since it was read is left out.
     func commitAsUnknown(_ entries: [OutboxEntry]) throws(AppError) -> [OutboxEntry] {
-        var entries = entries
         try outbox.atomically { () throws(AppError) in
-            for index in entries.indices {
-                let write = try outbox.withCurrentIDs(entries[index].write)
-                if write == entries[index].write, entries[index].state == .queued {
-                    try outbox.markUnknown(entries[index].number)
-                } else {
-                    entries[index].write = write
-                    try outbox.update(entries[index].with(.unknown))
+            var leaving: [OutboxEntry] = []
+            for var entry in entries where try outbox.markUnknown(entry) {
+                if case let write = try outbox.withCurrentIDs(entry.write), write != entry.write {
+                    entry.write = write
+                    try outbox.update(entry.with(.unknown))
                 }
+                leaving.append(entry)
             }
+            return leaving
         }
-        return entries
     }
 
     /// Commits the answers, and sends again whatever had to be merged.
-    func finish(_ sent: [OutboxEntry], after attempts: [Attempt?], by batchSender: inout BatchSender)
+    func commitAndResendMerged(_ sent: [OutboxEntry], after attempts: [Attempt?], by batchSender: inout BatchSender)
         async throws(AppError) -> [Delivery]
     {
         var (deliveries, merged) = try commit(attempts, to: sent)

@@ -70,7 +70,7 @@ package final class AccountDatabase: @unchecked Sendable {
         }
     }
 
-    /// For work that can be left undone. It throws at once if anyone else is writing.
+    /// For work that can be left undone. It throws, and does not wait, if another transaction is writing.
     func writeIfFree(_ work: (Database) throws(StorageError) -> Void) throws(AppError) {
         let held = try shareWritersLock()
         defer { held?.release() }

@@ -66,8 +66,12 @@ struct SQLiteOutbox: Outbox {
         }
     }
 
-    func markUnknown(_ number: Int) throws(AppError) {
-        try run("UPDATE outbox SET state = 'unknown' WHERE number = ?", [.integer(number)])
+    func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool {
+        try account.write { database throws(StorageError) in
+            try database.run(
+                "UPDATE outbox SET state = 'unknown', detail = NULL WHERE number = ? AND key = ?",
+                [.integer(entry.number), .text(entry.key)]) == 1
+        }
     }
 
     func remove(_ number: Int) throws(AppError) {

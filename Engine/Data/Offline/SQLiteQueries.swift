@@ -10,6 +10,7 @@ extension SQLiteStoredCopy {
     }
 
     func page(_ number: Int, of query: RecordQuery) throws(AppError) -> Page<AnyRecord> {
+        indexIfWorthIt(for: query)
         let (filter, arguments) = filter("NOT hidden", query)
         let order = order(of: query)
         let window: [SQLValue] = [.integer(query.pageSize ?? -1), .integer((number - 1) * (query.pageSize ?? 0))]
@@ -23,6 +24,7 @@ extension SQLiteStoredCopy {
     }
 
     func forEachRecord(of query: RecordQuery, _ body: (AnyRecord) throws(AppError) -> Void) throws(AppError) {
+        indexIfWorthIt(for: query)
         try forEachRow("NOT hidden", query, body)
     }
 
@@ -66,8 +68,8 @@ extension SQLiteStoredCopy {
     }
 
     /// A search must work on a full disk too, and never waits for another writer.
-    private func indexIfWorthIt() {
-        guard (try? account.read(table.isWorthIndexing)) == true else { return }
+    private func indexIfWorthIt(for query: RecordQuery) {
+        guard query.text != nil, (try? account.read(table.isWorthIndexing)) == true else { return }
         try? account.writeIfFree(table.fillSearchIndex)
     }
 
@@ -76,10 +78,7 @@ extension SQLiteStoredCopy {
         var conditions = query.filters.map(\.asSQL)
         if let text = query.text.map({ String.searchable([$0]) }) {
             conditions.append(("instr(search_text, ?)", .text(text)))
-            if let candidates = table.candidates(for: text) {
-                indexIfWorthIt()
-                conditions.append(candidates)
-            }
+            if let candidates = table.candidates(for: text) { conditions.append(candidates) }
         }
         return (([kind] + conditions.map(\.sql)).joined(separator: " AND "), conditions.map(\.argument))
     }

@@ -2,6 +2,9 @@ import Domain
 
 // Following a server's feed, and noticing that the server was restored from a backup.
 extension SyncedCollection {
+    /// Each costs a request, and every interrupted run can add two.
+    private static let mostWitnesses = 8
+
     func feedPage(at position: PagePosition) async throws(AppError) -> Page<Change> {
         try await server.feed(after: position.cursor, limit: RecordQuery.largestPage)
     }
@@ -15,10 +18,11 @@ extension SyncedCollection {
         let hasRowWithNoID = try copy.unreadableRows().contains { $0.id == nil }
         let wasWalked = try before.isComplete && before.cursor == nil ? copy.newestConfirmedRecord() != nil : false
         let restarts = hasRowWithNoID || wasWalked || before.mustRestart
+        // The ids of which the feed has news. Nil when it is read from the start, and so tells of every record.
         var news: Set<String>? = try copy.newestConfirmedRecord() == nil || restarts ? nil : []
         var count = try await readFeed(fromTheStart: restarts, news: &news)
         try await settleRechecks()
-        let witnesses = try news.map(latestRecords) ?? []
+        let witnesses = try news.map(restoreWitnesses) ?? []
 
         // A change made a moment ago looks like a restore too, but then the feed explains it.
         var doubt: Doubt?
@@ -53,12 +57,12 @@ extension SyncedCollection {
     /// A restore undoes the latest changes first, so it shows in the newest record of which the feed has no news. That
     /// may be the user's own from after the restore, so the last one from the feed is looked at too, as are any that an
     /// interrupted run has left unchecked.
-    private func latestRecords(except news: Set<String>) throws(AppError) -> [AnyRecord] {
+    private func restoreWitnesses(except news: Set<String>) throws(AppError) -> [AnyRecord] {
         let state = try copy.state()
         let newest = try copy.newestConfirmedRecord(except: news)?.id
         var seen = news
         let ids = (state.witnesses + [newest, state.lastFromFeed].compactMap { $0 }).filter { seen.insert($0).inserted }
-        return try ids.prefix(8).map(copy.confirmedRecord).compactMap { $0 }
+        return try ids.prefix(Self.mostWitnesses).map(copy.confirmedRecord).compactMap { $0 }
     }
 
     private func compareWithServer(_ witnesses: [AnyRecord]) async throws(AppError) -> Doubt? {
@@ -129,9 +133,10 @@ extension SyncedCollection {
             if reading.replacesCopy { try copy.forget() }
             reading.wasOvertaken = try copy.state().cursor != reading.cursor
             guard !reading.wasOvertaken else { throw .cancelled }
+            // They are chosen before this page replaces `lastFromFeed`.
             var witnesses = try copy.state().witnesses
             if let news, !page.elements.isEmpty, reading.count == 0 || witnesses.contains(where: news.contains) {
-                witnesses = try latestRecords(except: news).map(\.id)
+                witnesses = try restoreWitnesses(except: news).map(\.id)
             }
             try copy.apply(page.elements, unreadable: page.unreadable)
             try copy.updateState { state in

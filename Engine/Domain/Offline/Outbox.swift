@@ -19,8 +19,9 @@ public protocol Outbox: CommandLog, IDMap {
     /// - Returns: A queued entry, with a number that is higher than any used before.
     func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry
     func update(_ entries: [OutboxEntry]) throws(AppError)
-    /// Changes only the state, of an entry that is queued.
-    func markUnknown(_ number: Int) throws(AppError)
+    /// Changes only the state.
+    /// - Returns: False, with nothing changed, if the entry has gone or has been given another key since it was read.
+    func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool
     func remove(_ number: Int) throws(AppError)
     /// Removes an entry that the server has. `saved` is nil after a delete.
     func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError)

@@ -21,19 +21,24 @@ extension SyncedCollection {
         }
         guard rows.count >= wanted, page.unreadable.isEmpty, Set(rows.map(\.id)).count == rows.count else { return nil }
 
+        // Values that the rows leave out are fetched only for the copy.
+        guard rows.allSatisfy({ row in schema.fields.allSatisfy { row.fields[$0] != .unknown } }) else { return nil }
+
         // A server that ignores the order begins with the same rows again.
         var descending = RecordQuery(pageSize: size)
         descending.sorts = [RecordQuery.Sort(.createdAt, isDescending: true)]
         let newest = try await server.page(of: descending, at: .number(1)).value.elements
         guard let last = newest.first, last.id != rows[0].id,
-            (rows + [last]).areOldestFirst, newest.reversed().areOldestFirst
+            (rows + [last]).areOldestFirst, newest.allSatisfy({ $0.createdAt <= last.createdAt })
         else { return nil }
         return Page(Array(rows[wanted - size..<wanted]), number: number, size: size, totalCount: total)
     }
 }
 
 extension [AnyRecord] {
+    /// As the copy sorts them, where ids that are numbers settle a tie.
     fileprivate var areOldestFirst: Bool {
-        allSatisfy { $0.creation != nil } && zip(self, dropFirst()).allSatisfy { $0.createdAt <= $1.createdAt }
+        let keys = map { ($0.createdAt, Int($0.id) ?? 0, $0.id) }
+        return allSatisfy { $0.creation != nil } && zip(keys, keys.dropFirst()).allSatisfy { $0 < $1 }
     }
 }

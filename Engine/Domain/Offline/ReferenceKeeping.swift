@@ -101,9 +101,10 @@ extension SyncEngine {
                     continue
                 }
             }
-            // An id that is free now may be given out by an earlier write of the same batch. A write that may have
-            // been saved goes all the same, since only its answer tells.
-            let isLost = record.map { !meant.matches($0) } ?? (entry.state != .unknown)
+            var isLost = record.map { !meant.matches($0) } ?? true
+            // Only its answer tells whether an unknown write was saved. So it goes, unless one of the user's own creates
+            // could be given the free id first.
+            if record == nil, entry.state == .unknown { isLost = try outbox.count(in: target).creates > 0 }
             if isLost { return .invalid(field.name, .input(.noSuchRecord(id))) }
         }
         return nil

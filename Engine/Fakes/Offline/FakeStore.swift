@@ -87,10 +87,11 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     }
 
     /// Changes only the entry's state. It does nothing if no entry has the number.
-    public func markUnknown(_ number: Int) throws(AppError) {
-        guard var entry = try entry(number) else { return }
-        entry.state = .unknown
-        try update(entry)
+    public func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool {
+        guard var stored = try self.entry(entry.number), stored.key == entry.key else { return false }
+        stored.state = .unknown
+        try update(stored)
+        return true
     }
 
     /// Removes an entry that the server has, and keeps it for `sentWrite`. `saved` is nil after a delete.

@@ -72,7 +72,9 @@ public final class FakeRecordRepository: RecordRepository {
         let current = records.first { $0.id == write.base.id }
         guard write.isCreate || current?.version == write.base.version else { throw write.conflict(with: current) }
         var saved = write.base
-        saved.id = current?.id ?? "new\(records.count + 1)"
+        saved.id =
+            current?.id
+            ?? "new\((records.compactMap { Int($0.id.trimmingPrefix("new")) } + [records.count]).reduce(0, max) + 1)"
         saved.fields = write.mine ?? saved.fields
         saved.version += 1
         records =

@@ -9,7 +9,7 @@ public final class Installation {
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
     /// Strata's own version, and the default for an app that gives none.
-    public nonisolated static let version = "0.2.0"
+    public nonisolated static let version = "0.3.0"
     /// What the app is called, such as "Strata". Its folders and variables are named after it.
     package let name: String
     package let version: String

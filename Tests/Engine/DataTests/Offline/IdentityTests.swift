@@ -24,9 +24,11 @@ struct IdentityTests {
         try #require(try await FakeDevice.shop(server).addItem("New", price: "2").id == lost.id)
     }
 
-    @Test func anOrderDoesNotMoveToAnItemThatItsOwnBatchAdds() async throws {
+    @Test(arguments: [false, true])
+    func anOrderDoesNotMoveToAnItemThatItsOwnBatchAdds(afterAKill: Bool) async throws {
         _ = try await device.offline.add(["name": "New", "price": "2"])
         _ = try await device.orders(.always).add(["customer": "Cy", "item": lost.id])
+        for entry in device.store.entries where afterAKill { _ = try device.store.markUnknown(entry) }
         await server.restoreBackup()
         #expect(try await device.sync().left == 1)
         #expect(await server.items.last?.id == lost.id)

@@ -197,7 +197,9 @@ struct StoreContract {
         let store = store(kind)
         let entry = try store.outbox.enqueue(.creating(lamp.fields), key: "k")
         #expect(try store.copy.page(1, of: query()).elements.map(\.mayBeSaved) == [false])
-        try store.outbox.markUnknown(entry.number)
+        let outdated = OutboxEntry(number: entry.number, write: entry.write, key: "an earlier key", state: .queued)
+        #expect(try !store.outbox.markUnknown(outdated) && store.outbox.entry(entry.number)?.state == .queued)
+        #expect(try store.outbox.markUnknown(entry))
         #expect(try store.copy.page(1, of: query()).elements.map(\.mayBeSaved) == [true])
     }
 
