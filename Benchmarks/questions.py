@@ -24,12 +24,14 @@ TABLES = {
 def questions() -> None:
     machine = account_with(100_000).new_machine()
     ids = [row[0] for row in machine.json("sql", "SELECT id FROM items")["rows"]]
-    orders = [{"customer": f"C{n % 997}", "item": ids[n * 7919 % len(ids)], "quantity": 1 + n % 5} for n in range(len(ids))]
+    orders = [
+        {"customer": f"C{n % 997}", "item": ids[n * 7919 % len(ids)], "quantity": 1 + n % 5} for n in range(len(ids))
+    ]
     machine.run("import", csv_file(orders), "--collection", "orders")
     for name, columns in TABLES.items():
         names = ", ".join(column.split()[0] for column in columns.split(", "))
-        query = machine.command("sql", f"SELECT {names} FROM {name}", "--format", "csv")
-        Path("table.csv").write_bytes(subprocess.check_output(query))
+        command = machine.command("sql", f"SELECT {names} FROM {name}", "--format", "csv")
+        Path("table.csv").write_bytes(subprocess.check_output(command))
         seconds(["sqlite3", "peer.db", f"CREATE TABLE {name} ({columns})", f".import --csv --skip 1 table.csv {name}"])
 
     def times(query: str) -> dict[str, list[float]]:

@@ -86,7 +86,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    do_GET = do_POST = do_PUT = do_DELETE = reply  # noqa: N815
+    do_GET = do_POST = do_PUT = do_DELETE = reply
 
 
 if __name__ == "__main__":

@@ -155,7 +155,9 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
         for other in {other for other in closure if targets[other]["type"] == "system"}:
             command += ["-Xcc", f"-fmodule-map-file={ROOT / targets[other]['path']}/module.modulemap"]
         folder = ROOT / (target.get("path") or f"Tests/{name}")
-        sources = [path for path in folder.rglob("*.swift") if path.relative_to(folder).parts[0] not in target["exclude"]]
+        sources = [
+            path for path in folder.rglob("*.swift") if path.relative_to(folder).parts[0] not in target["exclude"]
+        ]
         command += [str(path) for path in sorted(sources)]
         is_used = platform == IOS or any(name in others for others in closures.values())
         command += ["-emit-module", "-o", str(platform.work / f"{name}.swiftmodule")] if is_used else ["-typecheck"]

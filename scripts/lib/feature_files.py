@@ -117,7 +117,11 @@ class Field:
             "bool": {"type": "bool"},
             "date": {"type": "date", "required": self.is_required},
             "tags": {"type": "json"},
-            "choice": {"type": "select", "required": not self.is_optional and not self.is_read_only, "values": self.choices},
+            "choice": {
+                "type": "select",
+                "required": not self.is_optional and not self.is_read_only,
+                "values": self.choices,
+            },
             "ref": {"type": "relation", "required": self.is_required, "target": target_path},
         }
         # PocketBase would store 0 or false for an empty one.

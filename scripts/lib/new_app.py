@@ -66,7 +66,9 @@ def write_dependent_app(name: str, folder: Path, url: str) -> None:
         script.chmod(0o755)
     (folder / "pocketbase/pb_migrations").mkdir(parents=True)
     for pattern in ("*_settings.js", "*_demo_account.js"):
-        shutil.copy(next((ROOT / "Examples/pocketbase/pb_migrations").glob(pattern)), folder / "pocketbase/pb_migrations")
+        shutil.copy(
+            next((ROOT / "Examples/pocketbase/pb_migrations").glob(pattern)), folder / "pocketbase/pb_migrations"
+        )
     shutil.copy(ROOT / ".swift-format", folder)
     subprocess.run(["swift", "format", "--in-place", "--recursive", "."], cwd=folder, check=True)
 
@@ -74,7 +76,9 @@ def write_dependent_app(name: str, folder: Path, url: str) -> None:
 def is_taken(name: str) -> bool:
     """An app's targets are NAMEDomain and so on, and SwiftPM refuses two targets or products of one name."""
     manifest = (ROOT / "Package.swift").read_text(encoding="utf-8")
-    return name.lower() == "strata" or re.search(rf'"{name}(Domain|Data|Presentation|Commands|App)"', manifest) is not None
+    return (
+        name.lower() == "strata" or re.search(rf'"{name}(Domain|Data|Presentation|Commands|App)"', manifest) is not None
+    )
 
 
 def main() -> None:
@@ -82,7 +86,9 @@ def main() -> None:
     parser.add_argument("name", help="as a Swift type's, such as Ledger")
     parser.add_argument("folder", type=Path, help="new, or empty")
     kind = parser.add_mutually_exclusive_group()
-    kind.add_argument("--from", dest="url", help="Strata's git URL; by default this checkout's origin, or this checkout")
+    kind.add_argument(
+        "--from", dest="url", help="Strata's git URL; by default this checkout's origin, or this checkout"
+    )
     kind.add_argument("--plain", action="store_true", help="copy the hand-written app instead, with no engine")
     arguments = parser.parse_args()
     name: str = arguments.name

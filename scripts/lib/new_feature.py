@@ -97,7 +97,11 @@ def read_collection(arguments: argparse.Namespace, place: Place) -> Collection:
     # The hand-written commands for items are in no app on the engine.
     commands = set(re.findall(r'Command\(\s*"(\w+)', code + library)) - {"items"}
     taken = {*ROUTES, *commands, *plurals.values(), "sql"}
-    if collection.path in taken or collection.types & own_words or (place.root / place.sources / "Domain" / plural).exists():
+    if (
+        collection.path in taken
+        or collection.types & own_words
+        or (place.root / place.sources / "Domain" / plural).exists()
+    ):
         sys.exit(f"The name {name} is taken, so nothing was changed.")
     return collection
 

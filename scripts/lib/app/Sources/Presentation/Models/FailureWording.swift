@@ -2,6 +2,7 @@ public import Domain
 public import Presentation
 import SampleDomain
 
+// swift-format-ignore: AvoidRetroactiveConformances
 extension FailureCode: @retroactive WordedFailure {
     /// The words for each of the app's own failures.
     public var message: (text: String, recovery: Recovery)? {
