@@ -21,7 +21,7 @@ enum Seed {
                 ("Glaciers", "science"), ("Pottery", "craft"), ("Railways", "history"),
             ],
             variants: [
-                ("DemoColumn Guide to %", "paperback"), ("A Short History of %", "hardback"),
+                ("Field Guide to %", "paperback"), ("A Short History of %", "hardback"),
                 ("The Book of %", "illustrated"),
                 ("Notes on %", "essays"),
             ], note: "With an index and a list of further reading."),

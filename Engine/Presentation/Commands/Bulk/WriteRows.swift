@@ -14,7 +14,8 @@ struct WriteRows {
             let start = Text("  \(write.operation) “")
             let id = write.isCreate ? "" : Text(" " + write.base.id, .dim)
             let changes = Text(write.changes(with: titles).map { " · " + $0 }.joined())
-            let room = width.map { max(12, $0 - start.width - 1 - id.width - changes.width) }
+            // Besides the name: its closing quote, and " …" where the row is cut.
+            let room = width.map { max(12, $0 - start.width - 3 - id.width - changes.width) }
             let others = Text(otherValues(of: write).map { " · " + $0 }.joined(), .dim)
             return (start + Text(write.base.title).truncated(to: room) + "”" + id + changes + others).truncated(
                 to: width)
