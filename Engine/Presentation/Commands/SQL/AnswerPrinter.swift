@@ -60,15 +60,15 @@ final class AnswerPrinter: Sendable {
                 rows.contains { if case .number = $0[index] { true } else { false } }
             }
         }
-        let decimals = columns.indices.map { index in rows.map { $0[index].decimals }.max() ?? 0 }
-        let cells = rows.map { zip($0, decimals).map { Text(console.width == nil ? $0.text : $0.text(decimals: $1)) } }
+        let limit = console.width
+        let decimals = columns.indices.map { index in limit == nil ? 0 : rows.map { $0[index].decimals }.max() ?? 0 }
+        let cells = rows.map { zip($0, decimals).map { Text($1 == 0 ? $0.text : $0.text(decimals: $1)) } }
         for row in cells { progress.widths = zip(progress.widths, row).map { max($0, min($1.width, 200)) } }
         // A number is never cut.
         let layout = zip(columns, progress.isRightAligned).map {
             Table.Column(heading: $0, narrowest: $1 ? nil : 24, isRightAligned: $1)
         }
         let table = Table(columns: layout)
-        let limit = console.width
         let widths = table.fit(progress.widths, into: limit)
         progress.hiddenColumns = max(progress.hiddenColumns, columns.count - widths.count)
         console.output(

@@ -22,10 +22,11 @@ public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
 
     /// Any text, from any source.
     public init(_ string: some StringProtocol, _ tint: Tint = .plain) {
+        let string = String(string)
         let isPlain =
             string.utf8.allSatisfy { (0x20..<0x7F).contains($0) }
             || !string.unicodeScalars.contains(where: \.isDangerous)
-        let safe = isPlain ? String(string) : String(String.UnicodeScalarView(string.unicodeScalars.map(\.disarmed)))
+        let safe = isPlain ? string : String(String.UnicodeScalarView(string.unicodeScalars.map(\.disarmed)))
         spans = safe.isEmpty ? [] : [Span(string: safe, tint: tint)]
     }
 
