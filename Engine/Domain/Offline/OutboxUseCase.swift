@@ -1,33 +1,5 @@
 public import Domain
 
-/// An outbox entry as the user needs to see it.
-public struct OutboxLine: Equatable, Sendable {
-    /// The write, with its number and state.
-    public let entry: OutboxEntry
-    /// Whether it, or what it waits for, needs the user.
-    public let isParked: Bool
-    /// Whether it belongs to an interrupted command, and waits until the user asks for it.
-    public var isHeld = false
-    /// The parked create of a record that it refers to.
-    public let waitsFor: OutboxEntry?
-    /// For an unknown create that cannot be resent safely: the server's records that it may have become.
-    public let likelyMatches: [AnyRecord]
-
-    /// The line is not held until `isHeld` is set.
-    public init(entry: OutboxEntry, isParked: Bool, waitsFor: OutboxEntry? = nil, likelyMatches: [AnyRecord] = []) {
-        self.entry = entry
-        self.isParked = isParked
-        self.waitsFor = waitsFor
-        self.likelyMatches = likelyMatches
-    }
-}
-
-/// The outbox's entries, of which there may be too many to hold.
-public struct OutboxStream: Sendable {
-    /// Visits each in order. It throws `storage`.
-    public let forEachLine: @Sendable ((OutboxLine) -> Void) throws(AppError) -> Void
-}
-
 /// Shows the unsent writes, and lets the user settle them. A method that takes a number throws `notFound` if no entry
 /// has it.
 public protocol OutboxUseCase: Sendable {
@@ -80,7 +52,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         var doubted: Set<String> = []
         if !engine.collections.allSatisfy({ $0.server.capabilities.contains(.idempotencyKeys) }) {
             try outbox.forEachEntry(among: .everyEntry) {
-                if isDoubtfulCreate($0) { doubted.insert($0.collection.plural) }
+                if engine.isDoubtfulCreate($0) { doubted.insert($0.collection.plural) }
             }
         }
         // The outbox must be readable with no server, so matches then come from the copy as it is.
@@ -99,7 +71,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
         var line = OutboxLine(
             entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
-            likelyMatches: try likelyMatches(for: entry))
+            likelyMatches: try engine.likelyMatches(for: entry))
         line.isHeld = holds.cover(entry)
         return line
     }
@@ -109,7 +81,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         var numbers: [(number: Int, needsSide: Bool)] = []
         try outbox.forEachEntry(among: .everyEntry) { entry in
             let isConflict = if case .conflict = entry.state { true } else { false }
-            numbers.append((entry.number, isConflict || isDoubtfulCreate(entry) || entry.write.misfit != nil))
+            numbers.append((entry.number, isConflict || engine.isDoubtfulCreate(entry) || entry.write.misfit != nil))
         }
         return numbers
     }
@@ -118,7 +90,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
             if let misfit = entry.write.misfit { throw .parked(entry: number, reason: misfit) }
-            if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
+            if engine.isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
             return try await engine.resend(entry)
         }
     }
@@ -145,7 +117,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
                 guard side == .theirs else { throw misfit }
                 return try await sendWithoutStrandedValues(entry)
             }
-            if isDoubtfulCreate(entry) {
+            if engine.isDoubtfulCreate(entry) {
                 try noteSettling(entry, by: "outbox resolve")
                 return side == .mine ? try await engine.resend(entry) : try await adoptMatch(entry)
             }
@@ -182,7 +154,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
             number: parked.number, write: write, key: parked.key, state: parked.state == .unknown ? .unknown : .queued)
         try noteSettling(entry, by: "outbox resolve")
         try outbox.update(entry)
-        if isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: entry.number) }
+        if engine.isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: entry.number) }
         return engine.mode == .always ? engine.queued(entry, reason: nil) : try await engine.resend(entry)
     }
 
@@ -218,39 +190,11 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     private func adoptMatch(_ entry: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
         let collection = try engine.collection(entry.collection.plural)
         if engine.mode != .always { try await collection.refreshCopy() }
-        guard let match = try likelyMatches(for: entry).first else {
+        guard let match = try engine.likelyMatches(for: entry).first else {
             throw .notFound(.record(entry.collection.singular, id: entry.write.base.id))
         }
         try outbox.atomically { () throws(AppError) in try collection.confirm(entry, savedAs: match) }
         return WriteResult(match)
-    }
-
-    private func isDoubtfulCreate(_ entry: OutboxEntry) -> Bool {
-        entry.state == .unknown && engine.isParked(entry) && entry.write.misfit == nil
-    }
-
-    /// Records with the same required fields that are new since the write, and that no other write from here has made:
-    /// exact twins first, then the newest.
-    private func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
-        guard isDoubtfulCreate(entry) else { return [] }
-        let mine = entry.write.base.fields
-        // This machine's clock may be wrong, so it is given a day.
-        let dayBefore = Timestamp(microseconds: entry.write.base.createdAt.microseconds - 86_400_000_000)
-        let since = max(dayBefore, entry.write.notes.newestKnown ?? dayBefore)
-        var alike: [AnyRecord] = []
-        try engine.collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
-            let differing = record.fields.fields(differingFrom: mine)
-            // With no time to go by, only an exact twin is likely.
-            if record.creation.map({ $0 > since }) ?? differing.isEmpty, !differing.contains(where: \.isRequired) {
-                alike.append(record)
-            }
-        }
-        var unclaimed: [AnyRecord] = []
-        for record in alike.reversed() where try !outbox.wasCreatedHere(record.id, in: entry.collection) {
-            unclaimed.append(record)
-        }
-        let isTwin = { (record: AnyRecord) in record.fields.fields(differingFrom: mine).isEmpty }
-        return Array((unclaimed.filter(isTwin) + unclaimed.filter { !isTwin($0) }).prefix(5))
     }
 }
 

@@ -11,9 +11,6 @@ extension Context {
         try memory().object { TableRows() }.ids[plural] = ids
     }
 
-    /// For a table whose rows are not records. `@1` must not mean a row of the one before it.
-    package func forgetRows() { try? memory().object { TableRows() }.ids = [:] }
-
     /// - Returns: The id in that row of the last table, if the text is one such as `@2`.
     package func id(inRow text: String, of singular: String, plural: String) throws -> String? {
         guard text.hasPrefix("@"), let row = Int(text.dropFirst()) else { return nil }

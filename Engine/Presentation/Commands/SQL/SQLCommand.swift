@@ -39,7 +39,8 @@ package struct SQLCommand: CommandGroup {
         let printer = AnswerPrinter(console: context.fullConsole, isJSON: context.has(.json))
         let isCSV = context[format] == "csv"
         if isCSV, context.has(.json) { throw context.invocation.misuse("Give --json or --format csv, not both.") }
-        context.forgetRows()
+        // These rows are not records, and `@1` must not mean a row of the table before them.
+        for view in useCase.views { try? context.noteRows([], of: view.name) }
         let source = try await load { () async throws(AppError) in
             try await useCase.run(text, to: isCSV ? .csv : .rows(printer.print))
         }
