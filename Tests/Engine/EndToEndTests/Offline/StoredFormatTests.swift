@@ -7,24 +7,32 @@ import Testing
 /// A home that a released version wrote, and its server. Tests/Engine/Fixtures has the script that made each.
 struct ReleasedHome {
     let server: Served
-    let machine = Machine()
+    let machine: Machine
 
     init(format: Int) async throws {
-        let archive = Project.root + "/Tests/Engine/Fixtures/format-\(format).tar.gz"
         server = try await Served { home in
-            try await Child(["tar", "-xzf", archive, "-C", home.path, "--strip-components=1", "server"]).end()
+            try await Child([
+                "tar", "-xzf", Self.archive(format: format), "-C", home.path, "--strip-components=1", "server",
+            ]).end()
         }
+        machine = try await Self.machine(format: format, signedInTo: server.url)
+    }
+
+    static func archive(format: Int) -> String { Project.root + "/Tests/Engine/Fixtures/format-\(format).tar.gz" }
+
+    static func machine(format: Int, signedInTo url: String) async throws -> Machine {
+        let (machine, archive) = (Machine(), archive(format: format))
         // The server is on another port now, and its folders are named after its URL.
-        let folder = Digest.name(for: server.url)
+        let folder = Digest.name(for: url)
         let script = """
             cd $STRATA_HOME && tar -xzf \(archive) --exclude server && mv home/* . && mv data/servers/* data/servers/\(folder) &&
             if [ -d cache ]; then mv cache/pictures/* cache/pictures/\(folder); fi
             """
         try #require(try await machine.shell(script).status == 0)
         let named = try machine.home.read("config/servers.json")
-        try machine.home.write("config/servers.json", named.replacing(/http:[^"]*/, with: server.url))
+        try machine.home.write("config/servers.json", named.replacing(/http:[^"]*/, with: url))
+        return machine
     }
-
 }
 
 /// What version 0.1.0 stored opens whole.
