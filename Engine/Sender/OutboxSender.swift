@@ -58,7 +58,7 @@ struct OutboxSender: Sendable {
         var found: OutboxEntry?
         try outbox.forEachEntry(among: 0...entry.number - 1) { earlier throws(AppError) in
             guard found == nil, !engine.isParked(earlier) else { return }
-            if try outbox.referredIDs(in: earlier.write).contains(entry.write.base.id) { found = earlier }
+            if try outbox.referencedKeys(in: earlier.write).contains(entry.write.base.key) { found = earlier }
         }
         return found
     }

@@ -17,8 +17,8 @@ struct SendingOrder {
     /// By an entry's number: whether its record has later writes, and the other records' writes that wait for it.
     private var hasFollowers: Set<Int> = []
     private var waiting: [Int: [Int]] = [:]
-    /// By a record's id, the entries that refer to it; and those among them that are neither saved nor parked.
-    private var referrers: [String: [Int]] = [:]
+    /// For each record, the entries that refer to it; and those among them that are neither saved nor parked.
+    private var referrers: [RecordKey: [Int]] = [:]
     private var openReferrers: Set<Int> = []
     /// Where a second pass must begin, to meet each entry that was passed over, and what it waits for.
     private(set) var firstPassedOver: Int?
@@ -41,7 +41,7 @@ struct SendingOrder {
             try noteReferences(of: entry)
             guard !isSkipped(entry) else { continue }
             if let holder = try engine.outbox.entry(holdingUp: entry) {
-                passOver(entry, for: holder.number, ofSameRecord: holder.write.base.id == entry.write.base.id)
+                passOver(entry, for: holder.number, ofSameRecord: holder.write.base.key == entry.write.base.key)
             } else if let holder = openReferrer(before: entry) {
                 passOver(entry, for: holder, ofSameRecord: false)
             } else {
@@ -58,8 +58,8 @@ struct SendingOrder {
     /// Frees whatever waited for an entry.
     mutating func noteSaved(_ entry: OutboxEntry, as record: AnyRecord?) throws(AppError) {
         release(entry)
-        if let record, entry.write.isCreate, let numbers = referrers.removeValue(forKey: entry.write.base.id) {
-            referrers[record.id, default: []] += numbers
+        if let record, entry.write.isCreate, let numbers = referrers.removeValue(forKey: entry.write.base.key) {
+            referrers[record.key, default: []] += numbers
         }
         guard hasFollowers.remove(entry.number) != nil,
             let follower = try engine.outbox.entries(for: record ?? entry.write.base, limit: 1).first,
@@ -76,14 +76,14 @@ struct SendingOrder {
     }
 
     private mutating func noteReferences(of entry: OutboxEntry) throws(AppError) {
-        let ids = try engine.outbox.referredIDs(in: entry.write)
-        guard !ids.isEmpty, openReferrers.insert(entry.number).inserted else { return }
-        for id in ids { referrers[id, default: []].append(entry.number) }
+        let keys = try engine.outbox.referencedKeys(in: entry.write)
+        guard !keys.isEmpty, openReferrers.insert(entry.number).inserted else { return }
+        for key in keys { referrers[key, default: []].append(entry.number) }
     }
 
     private func openReferrer(before entry: OutboxEntry) -> Int? {
         guard entry.write.isDelete else { return nil }
-        return referrers[entry.write.base.id]?.last { $0 < entry.number && openReferrers.contains($0) }
+        return referrers[entry.write.base.key]?.last { $0 < entry.number && openReferrers.contains($0) }
     }
 
     private mutating func passOver(_ entry: OutboxEntry, for holder: Int, ofSameRecord: Bool) {

@@ -36,6 +36,11 @@ extension IDMap {
     /// As `current`, for a bare id.
     public func currentID(for id: String) throws(AppError) -> String { try current(RecordIdentity(id)).id }
 
+    /// As `current`, for a key.
+    package func currentKey(for key: RecordKey) throws(AppError) -> RecordKey {
+        RecordKey(try currentID(for: key.id), in: key.collection)
+    }
+
     /// The write with the server's id in place of each local one that has been sent since.
     public func withCurrentIDs(_ old: Write) throws(AppError) -> Write {
         var write = old

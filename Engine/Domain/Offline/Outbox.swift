@@ -80,8 +80,8 @@ extension Outbox {
     }
 
     /// The records that a write refers to, or that its record did before it.
-    package func referredIDs(in write: Write) throws(AppError) -> Set<String> {
-        Set(try (write.base.fields.references + (write.mine?.references ?? [])).map(\.id).map(currentID))
+    package func referencedKeys(in write: Write) throws(AppError) -> Set<RecordKey> {
+        Set(try (write.base.fields.referencedKeys + (write.mine?.referencedKeys ?? [])).map(currentKey))
     }
 
     /// Takes an entry out unsent. The later writes to its record no longer build on it.

@@ -68,7 +68,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 
     private func line(for entry: OutboxEntry, holds: [ClosedRange<Int>]) throws(AppError) -> OutboxLine {
         let holder = entry.state == .queued ? try outbox.entry(holdingUp: entry) : nil
-        let parent = holder.flatMap { $0.write.base.id != entry.write.base.id && engine.isParked($0) ? $0 : nil }
+        let parent = holder.flatMap { $0.write.base.key != entry.write.base.key && engine.isParked($0) ? $0 : nil }
         var line = OutboxLine(
             entry: entry, isParked: engine.isParked(entry) || parent != nil, waitsFor: parent,
             likelyMatches: try engine.likelyMatches(for: entry))

@@ -21,10 +21,26 @@ public actor FakeServer {
         case slowDown
     }
 
+    /// The ways in which a real server may differ from the reference API, besides its capabilities.
+    public enum Quirk: Hashable, Sendable {
+        /// Each collection counts its ids from 1, so item 5 and order 5 both exist.
+        case integerIDs
+        /// Records have no version and no times, so they can only be compared by their values.
+        case noVersionsOrTimes
+        /// The server's clock is this far ahead of the client's. A negative offset puts it behind.
+        case clockOffset(seconds: Int)
+        /// A record can be deleted while other records refer to it.
+        case deletesRecordsInUse
+        /// A deleted record leaves the list and the feed, but can still be read by its id.
+        case softDeletes
+    }
+
     private struct Contents {
         var changes: [(number: Int, collection: CollectionName, change: Change)] = []
         var replies: [String: AnyRecord?] = [:]
         var lastID = 0
+        var createdCounts: [CollectionName: Int] = [:]
+        var softDeleted: [RecordKey: AnyRecord] = [:]
     }
 
     /// What `Mishap.interrupt` does. It must cancel the whole command, of which a request may be only one task.
@@ -53,13 +69,18 @@ public actor FakeServer {
     private var ignoredFields: Set<String> = []
     private var fieldsNotInRows: Set<String> = []
     private var feedStart = 0
-    private let started = Timestamp.now
+    private let started: Timestamp
+    private let quirks: Set<Quirk>
 
     /// `items` are its first changes, in order. By default it takes no batches.
     public init(
         _ items: [ItemRecord] = [], capabilities: Set<Capability> = [.queries, .feed, .idempotencyKeys, .versions],
-        largestBatch: Int = 0
+        largestBatch: Int = 0, quirks: Set<Quirk> = []
     ) {
+        var started = Timestamp.now.microseconds
+        for case .clockOffset(let seconds) in quirks { started += seconds * 1_000_000 }
+        self.started = Timestamp(microseconds: started)
+        self.quirks = quirks
         self.largestBatch = largestBatch
         contents.changes = items.enumerated().map { ($0 + 1, ItemFields.collection, .upsert($1.erased)) }
         lastNumber = items.count
@@ -104,7 +125,10 @@ public actor FakeServer {
     /// A change by someone else.
     public func put(_ change: Change, in collection: CollectionName = ItemFields.collection) {
         lastNumber += 1
-        contents.changes.removeAll { $0.change.id == change.id }
+        if quirks.contains(.softDeletes), change.record == nil {
+            contents.softDeleted[RecordKey(change.id, in: collection)] = try? current(change.id, in: collection)
+        }
+        contents.changes.removeAll { $0.change.id == change.id && $0.collection == collection }
         contents.changes.append((lastNumber, collection, change))
         news.send()
     }
@@ -112,19 +136,20 @@ public actor FakeServer {
     /// An item that someone else has added or changed. It is stored as it is, version and all.
     public func put(_ item: ItemRecord) { put(.upsert(item.erased)) }
 
-    fileprivate func page(_ number: Int, size: Int, of collection: CollectionName) throws(AppError) -> Page<AnyRecord> {
+    func page(_ number: Int, size: Int, of collection: CollectionName) throws(AppError) -> Page<AnyRecord> {
         try arrive()
         let all = records(in: collection).map(asRow)
         return Page(
             Array(all.dropFirst((number - 1) * size).prefix(size)), number: number, size: size, totalCount: all.count)
     }
 
-    fileprivate func record(_ id: String, in collection: CollectionName) throws(AppError) -> AnyRecord {
+    func record(_ id: String, in collection: CollectionName) throws(AppError) -> AnyRecord {
         try arrive()
+        if let hidden = contents.softDeleted[RecordKey(id, in: collection)] { return hidden }
         return try current(id, in: collection)
     }
 
-    fileprivate func feed(of collection: CollectionName, after cursor: String?, limit: Int) throws(AppError) -> Page<
+    func feed(of collection: CollectionName, after cursor: String?, limit: Int) throws(AppError) -> Page<
         Change
     > {
         try arrive()
@@ -136,7 +161,7 @@ public actor FakeServer {
             hasMore: later.count > limit)
     }
 
-    fileprivate func save(_ write: Write, key: String) throws(AppError) -> AnyRecord? {
+    func save(_ write: Write, key: String) throws(AppError) -> AnyRecord? {
         let mishap = try arrive(isWrite: true)
         if mishap == .loseRequest { throw Self.lost }
         if mishap == .slowDown { throw .rateLimited(retryAfter: nil) }
@@ -145,7 +170,7 @@ public actor FakeServer {
         return saved
     }
 
-    fileprivate func save(_ entries: [OutboxEntry]) throws(AppError) -> BatchOutcome {
+    func save(_ entries: [OutboxEntry]) throws(AppError) -> BatchOutcome {
         let mishap = try arrive(isWrite: true)
         if mishap == .loseRequest { throw Self.lost }
         guard entries.count <= largestBatch else { return .tooLarge }
@@ -178,30 +203,42 @@ public actor FakeServer {
     private func apply(_ write: Write) throws(AppError) -> AnyRecord? {
         let schema = write.base.schema
         let before = write.isCreate ? nil : try current(write.base.id, in: schema.name)
-        guard write.isCreate || before?.version == write.base.version else { throw .conflict(.refused) }
+        let hasVersions = !quirks.contains(.noVersionsOrTimes)
+        // With no versions, the real client reads the record and compares its values just before it writes.
+        let isCurrent = hasVersions ? before?.version == write.base.version : before?.isSameVersion(as: write.base)
+        guard write.isCreate || isCurrent == true else { throw .conflict(.refused) }
         var after: AnyRecord?
         if let mine = write.mine {
             var record = before ?? write.base
-            record.id = before?.id ?? "s\(contents.lastID + 1)"
+            record.id = before?.id ?? nextID(in: schema.name)
             record.fields = (before?.fields ?? FieldValues(schema, \.defaultValue)).taking(
                 write.writtenFields.filter { !ignoredFields.contains($0.name) }, from: mine)
             record.version += 1
             record.updatedAt = Timestamp(microseconds: started.microseconds + 1_000_000 * lastNumber)
             record.createdAt = before?.createdAt ?? record.updatedAt
+            if !hasVersions { (record.version, record.createdAt, record.updatedAt) = (1, .notGiven, .notGiven) }
             if let error = schema.fields.compactMap({ refusals[record.fields.text(of: $0)] }).first { throw error }
             for (field, target, id) in record.fields.references where (try? current(id, in: target)) == nil {
                 throw .invalid(field.name, .refusedByServer("There is no such record."))
             }
             after = record
-        } else if contents.changes.contains(where: {
-            $0.change.record?.fields.references.contains { $0.id == write.base.id } == true
-        }) {
+        } else if !quirks.contains(.deletesRecordsInUse), isInUse(write.base.key) {
             throw .conflict(.refused)
         }
         put(after.map(Change.upsert) ?? .delete(id: write.base.id), in: schema.name)
         applied.append((before, after))
         contents.lastID += 1
+        if write.isCreate { contents.createdCounts[schema.name, default: 0] += 1 }
         return after
+    }
+
+    private func nextID(in collection: CollectionName) -> String {
+        quirks.contains(.integerIDs)
+            ? "\(contents.createdCounts[collection, default: 0] + 1)" : "s\(contents.lastID + 1)"
+    }
+
+    private func isInUse(_ key: RecordKey) -> Bool {
+        contents.changes.contains { $0.change.record?.fields.referencedKeys.contains(key) == true }
     }
 
     /// Counts a request and takes its mishap. It throws if the request fails here, and otherwise returns the mishap.
@@ -234,40 +271,4 @@ public actor FakeServer {
         }
         return record
     }
-}
-
-/// One collection of a `FakeServer`.
-struct FakeRecordServer: RecordServer {
-    let server: FakeServer
-    let schema: Schema
-
-    var capabilities: Set<Capability> { server.capabilities }
-
-    func changes() -> AsyncStream<Void> { server.news.listen() }
-    func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
-        Snapshot(try await server.record(id, in: schema.name))
-    }
-    func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
-        try await send(write, key: key)
-    }
-    func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
-        WriteResult(try await server.save(write, key: key))
-    }
-    func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {
-        guard capabilities.contains(.feed) else { throw .unsupported(.feed) }
-        return try await server.feed(of: schema.name, after: cursor, limit: limit)
-    }
-
-    func canResendCreate(key: String) -> Bool { true }
-
-    func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<Page<AnyRecord>> {
-        Snapshot(try await server.page(position.number ?? 1, size: query.pageSize ?? 20, of: schema.name))
-    }
-}
-
-struct FakeBatchServer: BatchServer {
-    let server: FakeServer
-    let largestBatch = 1_000
-
-    func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome { try await server.save(entries) }
 }

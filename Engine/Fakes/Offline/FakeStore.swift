@@ -15,14 +15,14 @@ public final class FakeStore: Outbox, @unchecked Sendable {
 
     struct State {
         var copies: [CollectionName: Copy] = [:]
-        var ids: [String: RecordIdentity] = [:]
+        var ids: [String: (record: RecordIdentity, collection: CollectionName)] = [:]
         var entries: [OutboxEntry] = []
         var lastNumber = 0
         var jobs: [String: ClosedRange<Int>] = [:]
         var commands: [LoggedCommand] = []
         var holds: [ClosedRange<Int>] = []
         var sent: [Int: SentWrite] = [:]
-        var successors: [String: [Successor]] = [:]
+        var successors: [RecordKey: [Successor]] = [:]
     }
 
     private struct Lock: OutboxLock {
@@ -147,9 +147,9 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     /// The numbers that are held. Some may have left the outbox.
     public func holds() -> [ClosedRange<Int>] { read(\.holds) }
 
-    /// What has replaced each record that had this id, the oldest first. The collection is passed over.
+    /// What has replaced each record that had this id, the oldest first.
     public func successors(of id: String, in collection: CollectionName) -> [Successor] {
-        read { $0.successors[id] ?? [] }
+        read { $0.successors[RecordKey(id, in: collection)] ?? [] }
     }
 
     /// Takes the place of any successor that was noted for the same old record.
@@ -159,7 +159,7 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         let others = successors(of: old.id, in: collection).filter { $0.oldCreatedAt != old.createdAt }
         let all = others + [Successor(oldCreatedAt: old.createdAt, new: new)]
         try write {
-            $0.successors[old.id] = all.sorted {
+            $0.successors[RecordKey(old.id, in: collection)] = all.sorted {
                 $0.oldCreatedAt?.microseconds ?? 0 < $1.oldCreatedAt?.microseconds ?? 0
             }
         }
@@ -189,15 +189,15 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     }
 
     /// The server's record for one that was made here. Nil until it has been noted as saved.
-    public func savedRecord(for localID: String) -> RecordIdentity? { read { $0.ids[localID] } }
-    /// Whether the server gave this id to a record that was made here, in any collection.
+    public func savedRecord(for localID: String) -> RecordIdentity? { read { $0.ids[localID]?.record } }
+    /// Whether the server gave this id to a record that was made here.
     public func wasCreatedHere(_ id: String, in collection: CollectionName) -> Bool {
-        read { $0.ids.values.contains { $0.id == id } }
+        read { $0.ids.values.contains { $0.record.id == id && $0.collection == collection } }
     }
-    /// Notes which of the server's records a local id has become. The collection is passed over.
+    /// Notes which of the server's records a local id has become.
     public func noteSaved(_ localID: String, as record: RecordIdentity, in collection: CollectionName) throws(AppError)
     {
-        try write { $0.ids[localID] = record }
+        try write { $0.ids[localID] = (record, collection) }
     }
 
     /// Whether any job's name begins so.
