@@ -30,6 +30,12 @@ extension SyncedCollection {
             return try await server.canResendCreate(key: entry.key) ? nil : .lostOrUndone(nil)
         }
         let base = entry.write.base
+        // Only a version or a time shows that a record which looks untouched has not been changed and changed back.
+        let keepsHistory = base.lastChange != nil || server.capabilities.contains(.versions)
+        if entry.state == .unknown, entry.write.isCumulative, !keepsHistory {
+            let current = try await reread(base.id)
+            if current?.isSameVersion(as: base) == true { return .lostOrUndone(current) }
+        }
         var known = try !copy.state().mustRestart && trustsCopy ? copy.confirmedRecord(withID: base.id) : nil
         if let known, known.fields == base.fields, known.isSameVersion(as: base), !entry.write.changesNothing {
             return nil
@@ -89,7 +95,10 @@ extension SyncedCollection {
             // A server that remembers its answers would have repeated one if the edit had been saved.
             let wouldHaveTold = server.capabilities.isSuperset(of: [.idempotencyKeys, .versions])
             guard mayBeSaved, !wouldHaveTold else { return .changedElsewhere(theirs) }
-            if write.isEdit, theirs.map(write.isShown) == true { return .saved(theirs) }
+            // The result of a `+=` proves nothing, since someone else's `+=` gives the same value.
+            if write.isEdit, write.notes.computedFields.isEmpty, theirs.map(write.isShown) == true {
+                return .saved(theirs)
+            }
             switch Merge(write, theirs: theirs) {
             case .nothingLeft: return .saved(theirs)
             case .rebased where !write.isDelete: return .lostOrUndone(theirs)

@@ -5,6 +5,7 @@ import Synchronization
 // Every write is in the outbox before anything is sent, so one path is right online, offline and after a crash.
 extension OfflineRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
+        if write.isCreate, let result = try await resultOfEarlierCreate(write.base.id) { return result }
         let isBaseFresh = justFetched.withLock { $0.take() } == write.base
 
         if let last = unsentWrites(to: write.base.id).last, !write.isCreate,
@@ -27,6 +28,20 @@ extension OfflineRecordRepository {
         defer { lock.release() }
         return try await send(
             try enqueue(write, key: key), fresh: isBaseFresh ? [schema.name] : [])
+    }
+
+    /// Nil unless a record with this local id is in the outbox already, or has been saved.
+    private func resultOfEarlierCreate(_ localID: String) async throws(AppError) -> WriteResult<FieldValues>? {
+        if let entry = try outbox.entries(for: localID, in: schema.name, limit: 1).first {
+            if entry.state == .unknown, engine.isParked(entry) {
+                throw .outcomeUnknown(cause: nil, entry: entry.number)
+            }
+            return try await resend(entry)
+        }
+        return try outbox.savedRecord(for: localID).map { saved throws(AppError) in
+            guard let record = try copy.record(withID: saved.id) else { throw notFound(saved.id) }
+            return WriteResult(record)
+        }
     }
 
     private func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {

@@ -54,7 +54,6 @@ enum OutboxRow {
             ("stranded", notes.stranded.isEmpty ? nil : .object(notes.stranded.mapValues(JSONValue.string))),
             ("action", notes.action.map(JSONValue.string)),
             ("row", notes.row.map(JSONValue.integer)), ("newest", notes.newestKnown.map { .integer($0.microseconds) }),
-            ("deleted", notes.deletedAt.map { .integer($0.microseconds) }),
         ]
         return all.compactMap { key, value in value.map { (key, $0) } }
     }
@@ -68,7 +67,6 @@ enum OutboxRow {
         notes.action = try object.decodeIfPresent(String.self, forKey: "action")
         notes.row = try object.decodeIfPresent(Int.self, forKey: "row")
         notes.newestKnown = try object.decodeIfPresent(Int.self, forKey: "newest").map(Timestamp.init)
-        notes.deletedAt = try object.decodeIfPresent(Int.self, forKey: "deleted").map(Timestamp.init)
         return notes
     }
 

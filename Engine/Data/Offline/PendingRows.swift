@@ -11,7 +11,7 @@ extension RecordTable {
     /// Brings a record's pending row in line with the server's row and the outbox.
     func redraw(_ id: String, in database: Database) throws(StorageError) {
         let hasUnsent = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [.text(id)]) != nil
-        try database.run(delete, [.text(id), .flag(true)])
+        try database.run(deletePending, [.text(id)])
         try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
     }
 

@@ -20,7 +20,9 @@ final class RecordTable: Sendable {
     let select: String
     let selectConfirmed: String
     let insert: String
-    let delete: String
+    let deletePending: String
+    /// Returns the `seq` of the record's first row.
+    let deleteConfirmed: String
     let hideConfirmed: String
     let changes = Broadcast()
     let sortedTexts: [FieldInfo]
@@ -33,27 +35,29 @@ final class RecordTable: Sendable {
         orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
         sortedTexts = schema.fields.filter { $0.hasSortColumn }
         let read = Self.ownColumns + schema.fields.map(\.column)
-        let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "hidden"]
+        let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "first_seq", "hidden"]
         let mayBeSaved = """
             iif(pending, EXISTS (SELECT 1 FROM outbox WHERE record_id = \(name).id AND state = 'unknown'
                 AND collection = '\(schema.name.plural)'), 0)
             """
         select = "SELECT \(read.joined(separator: ", ")), \(mayBeSaved) FROM \(name)"
         selectConfirmed = select + " WHERE id = ? AND pending = 0"
-        delete = "DELETE FROM \(name) WHERE id = ? AND pending = ?"
+        deletePending = "DELETE FROM \(name) WHERE id = ? AND pending = 1"
+        deleteConfirmed = "DELETE FROM \(name) WHERE id = ? AND pending = 0 RETURNING coalesce(first_seq, seq)"
         hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
         insert =
             "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
     }
 
     /// The arguments of `insert`.
-    func row(for record: AnyRecord) -> [SQLValue] {
+    /// - Parameter firstSeq: The `seq` of the record's first row, if this row replaces an earlier one.
+    func row(for record: AnyRecord, firstSeq: Int? = nil) -> [SQLValue] {
         var row: [SQLValue] = [
             .text(record.id), .flag(record.isPending), .integer(record.version),
             .integer(record.createdAt.microseconds),
             .integer(record.updatedAt.microseconds), .text(record.imageURL),
         ]
-        row.reserveCapacity(row.count + schema.fields.count + sortedTexts.count + 1)
+        row.reserveCapacity(row.count + schema.fields.count + sortedTexts.count + 2)
         var texts: [String] = []
         texts.reserveCapacity(8)
         for field in schema.fields {
@@ -71,6 +75,7 @@ final class RecordTable: Sendable {
         }
         for field in sortedTexts { row.append(.text(record.fields[field].text?.folded)) }
         row.append(.text(.searchable(texts)))
+        row.append(.integer(firstSeq))
         return row
     }
 

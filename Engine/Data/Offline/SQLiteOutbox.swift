@@ -66,11 +66,19 @@ struct SQLiteOutbox: Outbox {
         }
     }
 
+    /// For a create, `last_seq` notes how far the copy had come before the first attempt that may have been saved.
     func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool {
-        try account.write { database throws(StorageError) in
-            try database.run(
-                "UPDATE outbox SET state = 'unknown', detail = NULL WHERE number = ? AND key = ?",
-                [.integer(entry.number), .text(entry.key)]) == 1
+        let sql = """
+            UPDATE outbox SET state = 'unknown', detail = NULL,
+                last_seq = iif(?3 AND state != 'unknown', (SELECT seq FROM sqlite_sequence WHERE name = ?4), last_seq)
+            WHERE number = ?1 AND key = ?2
+            """
+        let arguments: [SQLValue] = [
+            .integer(entry.number), .text(entry.key), .flag(entry.write.isCreate),
+            .text(try table(for: entry.collection).name),
+        ]
+        return try account.write { database throws(StorageError) in
+            try database.run(sql, arguments) == 1
         }
     }
 

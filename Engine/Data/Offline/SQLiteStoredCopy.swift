@@ -156,6 +156,17 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
+    func confirmedRecords(firstStoredAfterSending entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
+        let sql = """
+            \(table.select) WHERE NOT pending
+            AND coalesce(first_seq, seq) > (SELECT coalesce(last_seq, 0) FROM outbox WHERE number = ?)
+            ORDER BY created_at, \(table.orderOfIDs)
+            """
+        return try account.read { database throws(StorageError) in
+            try database.query(sql, [.integer(entry.number)]).map(table.record)
+        }
+    }
+
     func confirmedCount() throws(AppError) -> Int {
         let sql = """
             SELECT (SELECT count(*) FROM \(table.name) WHERE NOT pending) + count(*) FROM rechecks
@@ -192,9 +203,9 @@ struct SQLiteStoredCopy: StoredCopy {
         throws(StorageError)
     {
         let id = SQLValue.text(change.id)
-        if known != nil { try database.run(table.delete, [id, .flag(false)]) }
+        let firstSeq = known == nil ? nil : try database.query(table.deleteConfirmed, [id]).map { $0.integer(0) }.first
         if let record = change.record {
-            try database.run(table.insert, table.row(for: record))
+            try database.run(table.insert, table.row(for: record, firstSeq: firstSeq))
         } else {
             try database.run("INSERT OR IGNORE INTO deleted VALUES (?, ?)", [collection, id])
         }

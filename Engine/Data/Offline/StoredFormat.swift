@@ -101,5 +101,11 @@ enum StoredFormat {
             UPDATE copies SET fields = 'name price category description tags', last_from_feed = iif(cursor NOT NULL, '', NULL)
                 WHERE fields IS NULL;
             """),
+        Database.Migration(
+            "which records the copy had before a write was sent",
+            """
+            ALTER TABLE outbox ADD last_seq INTEGER;
+            ALTER TABLE copies ADD has_first_seq INTEGER NOT NULL DEFAULT 0;
+            """),
     ]
 }

@@ -11,7 +11,7 @@ extension RecordTable {
     private var kindList: String { schema.fields.map(\.storedKind).joined(separator: " ") }
 
     static func allFit(_ tables: [RecordTable], in database: Database) throws(StorageError) -> Bool {
-        let stored = try database.query("SELECT collection, fields, kinds FROM copies").map {
+        let stored = try database.query("SELECT collection, fields, kinds FROM copies WHERE has_first_seq").map {
             [$0.text(0), $0.text(1), $0.text(2)]
         }
         return tables.allSatisfy { stored.contains([$0.schema.name.plural, $0.fieldList, $0.kindList]) }
@@ -36,6 +36,7 @@ extension RecordTable {
         let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }
         for column in added { try database.execute("ALTER TABLE \(name) ADD \(column) DEFAULT x''") }
 
+        if !present.contains("first_seq") { try database.execute("ALTER TABLE \(name) ADD first_seq INTEGER") }
         let earlier = try earlierFields(in: database)
         let renamed = schema.fields.filter { earlier?.newNames.values.contains($0.name) == true }
         for field in renamed { try moveValues(of: field, among: present, in: database) }
@@ -51,7 +52,10 @@ extension RecordTable {
             try strandWrites(madeUnder: earlier, in: database)
         }
         try database.run(
-            "INSERT INTO copies (collection, fields, kinds) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET fields = ?2, kinds = ?3",
+            """
+            INSERT INTO copies (collection, fields, kinds, has_first_seq) VALUES (?1, ?2, ?3, 1)
+            ON CONFLICT DO UPDATE SET fields = ?2, kinds = ?3, has_first_seq = 1
+            """,
             [collection, .text(fieldList), .text(kindList)])
         guard !changed.isEmpty || earlier == nil && !added.isEmpty else { return }
         try database.run(

@@ -31,7 +31,6 @@ struct UndoPlanner {
         // Records that refer to each other must go back in the opposite order. Others keep their order in lists.
         let isReversed = collection.schema.fields.contains { $0.target == collection.schema.name }
         var errors = RecordErrors()
-        var twins: UnclaimedRecords?
         for index in 0..<entries.count {
             try engine.noteChecked(index, of: entries.count)
             guard let sent = try sentWrite(isReversed ? entries.upperBound - index : entries.lowerBound + index) else {
@@ -44,13 +43,6 @@ struct UndoPlanner {
             let (reverse, leftAlone) = sent.reversed(on: current, isInUse: inUse.contains(sent.record.id))
             if let leftAlone { plan.add(leftAlone) }
             guard var write = reverse, !write.changesNothing else { continue }
-            if write.isCreate, let deletedAt = sent.write.notes.deletedAt {
-                if twins == nil { twins = try UnclaimedRecords(in: collection, claimed: []) }
-                if twins?.claimTwin(with: write.base.fields, createdSince: deletedAt) != nil {
-                    plan.add(UndoPlan.LeftAlone(title: write.base.title, fields: [], isBack: true))
-                    continue
-                }
-            }
             write.notes.referents = sent.write.notes.referents
             let followed = try engine.followingSuccessors(write)
             if let field = try lostReference(in: followed) {

@@ -12,8 +12,6 @@ public struct UndoPlan: Sendable {
         public var isDeleted = false
         /// Set where other records have come to refer to it.
         public var isInUse = false
-        /// Set where a deleted record has been added again, as by a restore on another machine.
-        public var isBack = false
         /// The field that would refer to a record which is gone.
         public var lostReference: String?
     }

@@ -30,28 +30,6 @@ extension SyncedCollection {
         }
     }
 
-    /// A key that a row of a list leaves out may be empty, or may be too long for lists. A few whole records show which.
-    private func fetchValuesThatRowsLeftOut() async throws(AppError) {
-        var fields = schema.fields.filter(\.canBeEmpty)
-        var onlyInWholeRecords: [FieldInfo] = []
-        for id in try copy.idsLacking(fields).prefix(5) {
-            guard let row = try copy.confirmedRecord(withID: id), let whole = try await fetch(id) else { continue }
-            onlyInWholeRecords += fields.filter { row.fields[$0] == .unknown && whole.fields[$0] != .unknown }
-            fields.removeAll(where: onlyInWholeRecords.contains)
-        }
-        let ids = try copy.idsLacking(onlyInWholeRecords)
-        for (index, id) in ids.enumerated() {
-            _ = try await reread(id)
-            activity?.report(.fetchingRecords, done: index, of: ids.count)
-        }
-        guard case let empty = try copy.idsLacking(fields), !empty.isEmpty else { return }
-        try outbox.atomically { () throws(AppError) in
-            for id in empty {
-                if let row = try copy.confirmedRecord(withID: id) { try copy.overwrite(.upsert(row.withAbsentAsEmpty)) }
-            }
-        }
-    }
-
     /// Fetches each record that the copy is not sure of. One that cannot be fetched counts as unreadable, stays for
     /// next time, and holds up no other.
     func settleRechecks() async throws(AppError) {

@@ -30,6 +30,11 @@ extension SyncedCollection {
             guard try !copy.state().mustRestart else { return count }
             doubt = try await compareWithServer(witnesses)
             if doubt != nil { count += try await readFeed(fromTheStart: false, news: &news) }
+            if case .count(let inCopy, let onServer) = doubt, inCopy > onServer, try copy.state().countsAgreed,
+                try copy.confirmedCount() == inCopy, try await dropUnlistedRecords(count: inCopy - onServer)
+            {
+                doubt = nil
+            }
             guard let doubt, try remains(doubt) else {
                 try copy.updateState { state in
                     state.isComplete = true

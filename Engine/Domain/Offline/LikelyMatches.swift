@@ -6,21 +6,18 @@ extension SyncEngine {
         entry.state == .unknown && isParked(entry) && entry.write.misfit == nil
     }
 
-    /// Records with the same required fields that are new since the write, and that no other write from here has made:
-    /// exact twins first, then the newest.
+    /// The records that the create may have made, for the user to choose from: exact twins first, then the newest.
+    /// A candidate has the same required fields, came after the create was sent, and was made by no other write from here.
     func likelyMatches(for entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
         guard isDoubtfulCreate(entry) else { return [] }
         let mine = entry.write.base.fields
-        // This machine's clock may be wrong, so it is given a day.
-        let dayBefore = Timestamp(microseconds: entry.write.base.createdAt.microseconds - 86_400_000_000)
-        let since = max(dayBefore, entry.write.notes.newestKnown ?? dayBefore)
-        var alike: [AnyRecord] = []
-        try collection(entry.collection.plural).copy.forEachConfirmedRecord { record in
+        let newer = try collection(entry.collection.plural).copy.confirmedRecords(firstStoredAfterSending: entry)
+        let alike = newer.filter { record in
             let differing = record.fields.fields(differingFrom: mine)
-            // With no time to go by, only an exact twin is likely.
-            if record.creation.map({ $0 > since }) ?? differing.isEmpty, !differing.contains(where: \.isRequired) {
-                alike.append(record)
-            }
+            guard let creation = record.creation else { return differing.isEmpty }
+            // An incomplete copy can learn of an old record late. Both of these times are the server's.
+            let isNew = entry.write.notes.newestKnown.map { creation > $0 } ?? true
+            return isNew && !differing.contains(where: \.isRequired)
         }
         var unclaimed: [AnyRecord] = []
         for record in alike.reversed() where try !outbox.wasCreatedHere(record.id, in: entry.collection) {

@@ -38,12 +38,14 @@ extension SyncedCollection {
         var listed: Set<String> = []
         var rowsWithoutID = 0
         var totals: Set<Int?> = []
+        var toFetchWhole: [String] = []
         do {
             try await forEachPage(from: .number(1), fetch: listPage) { page throws(AppError) in
                 try store(page, replacingEverything: replacingEverything)
                 listed.formUnion(page.elements.map(\.id) + page.unreadable.compactMap(\.id))
                 rowsWithoutID += page.unreadable.count { $0.id == nil }
                 totals.insert(page.totalCount)
+                toFetchWhole += page.elements.filter(mayHideAChange).map(\.id)
                 if page.hasMore { activity?.report(.fetchingRecords, done: listed.count, of: page.totalCount) }
             }
         } catch {
@@ -53,7 +55,23 @@ extension SyncedCollection {
         }
         guard totals == [nil] || totals == [listed.count + rowsWithoutID] else { return nil }
         if rowsWithoutID == 0 { try copy.overwrite(.delete(id: Recheck.missingID)) }
+        try await fetchWholeRecords(toFetchWhole)
         return listed
+    }
+
+    /// A server that deletes softly still answers for a record that it no longer lists, so reading one by its id can put
+    /// it in the copy. Such records explain a count that is too high, where a restore would have removed them altogether.
+    /// - Returns: Whether they account for the whole difference, and have been dropped.
+    func dropUnlistedRecords(count: Int) async throws(AppError) -> Bool {
+        var unlisted = Set(try copy.checksums().keys)
+        try await forEachPage(from: .number(1), fetch: listPage) { page in
+            unlisted.subtract(page.elements.map(\.id) + page.unreadable.compactMap(\.id))
+        }
+        guard unlisted.count == count else { return false }
+        for id in unlisted where try await reread(id) == nil { return false }
+        guard try !copy.state().mustRestart else { return false }
+        for id in unlisted { try copy.overwrite(.delete(id: id)) }
+        return true
     }
 
     private func store(_ page: Page<AnyRecord>, replacingEverything: Bool) throws(AppError) {

@@ -55,7 +55,6 @@ extension SyncEngine {
             if record == nil, !id.hasPrefix(AnyRecord.localPrefix) { record = try copy.record(withID: id) }
             if let record { write.noteReferent(record.identity, in: target) }
         }
-        if write.isDelete, write.notes.deletedAt == nil { write.notes.deletedAt = .now }
         let own = try collection(write.base.schema.name.plural)
         if write.isCreate, !own.server.capabilities.contains(.idempotencyKeys) {
             write.notes.newestKnown = try own.copy.newestConfirmedRecord()?.updatedAt

@@ -101,6 +101,8 @@ public protocol StoredCopy: Sendable {
     func newestConfirmedRecord(except ids: Set<String>) throws(AppError) -> AnyRecord?
     /// - Returns: The ids of the confirmed records whose value of any of these fields is unknown.
     func idsLacking(_ fields: [FieldInfo]) throws(AppError) -> [String]
+    /// - Returns: The records that the copy did not have when this create was first sent, oldest first.
+    func confirmedRecords(firstStoredAfterSending entry: OutboxEntry) throws(AppError) -> [AnyRecord]
     /// - Returns: The number of the server's records, the unreadable ones included.
     func confirmedCount() throws(AppError) -> Int
     /// Visits each that the filters keep, oldest first, in constant memory.

@@ -62,7 +62,10 @@ extension CustomFieldType {
     /// A custom type is held as text.
     public static var kind: FieldKind { .text }
     /// Reads the text with `init(typed:)`. Nil if that refuses it.
-    public init?(fieldValue: FieldValue) { try? self.init(typed: fieldValue.text ?? "") }
+    public init?(fieldValue: FieldValue) {
+        guard let text = fieldValue.text else { return nil }
+        try? self.init(typed: text)
+    }
     /// Its `text`.
     public var fieldValue: FieldValue { .text(text) }
 }

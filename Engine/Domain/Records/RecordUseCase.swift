@@ -46,18 +46,11 @@ public protocol RecordUseCase<Fields>: Sendable {
 }
 
 extension RecordUseCase {
-    /// Checks that a write which failed at `time` can be repeated without undoing a later one.
-    /// - Parameters:
-    ///   - checksum: That of the record on this machine when the write failed, if it was there.
-    ///   - stored: The record on this machine now.
-    /// - Throws: `conflict` if the record has changed since.
-    public func requireUnchanged(_ id: String, since time: Timestamp, checksum: Int?, stored: Record<Fields>?)
-        async throws(AppError)
-    {
-        let isChangedHere = checksum.map { $0 != stored?.erased.checksum } ?? (stored?.isPending == true)
-        let current = try await baseForWrite(to: id)
-        let isChangedThere = current.lastChange.map { $0 > time } ?? (current.erased.checksum != checksum)
-        if isChangedHere || isChangedThere { throw .conflict(.changedSinceFailure) }
+    /// Checks that a write which failed can be repeated without undoing a later one.
+    /// - Parameter checksum: The record's checksum on this machine when the write failed. Nil if it was not stored.
+    /// - Throws: `conflict` if the record has changed since, or if there is no checksum to compare with.
+    public func requireUnchanged(_ id: String, since checksum: Int?) async throws(AppError) {
+        guard try await baseForWrite(to: id).erased.checksum == checksum else { throw .conflict(.changedSinceFailure) }
     }
 }
 

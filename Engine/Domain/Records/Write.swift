@@ -16,8 +16,6 @@ public struct Write: Equatable, Sendable {
         public var row: Int?
         /// For a create, the time of the server's last change that was known here.
         public var newestKnown: Timestamp?
-        /// For a delete, when it was made, by this machine's clock.
-        public var deletedAt: Timestamp?
 
         /// Notes with nothing to remember.
         public init() {}
@@ -149,9 +147,17 @@ public struct Write: Equatable, Sendable {
         return check(theirs.fields, merged) + check(mine, merged).filter { !theirOwn.contains($0.field) }
     }
 
+    /// Whether a conflict is about a write that left no trace: it never arrived, or someone has reversed it since.
+    package func isLostOrUndone(_ theirs: AnyRecord?) -> Bool {
+        isCreate ? theirs == nil : isEdit && theirs?.isSameVersion(as: base) == true
+    }
+
+    /// Whether applying it twice does more than applying it once, as with an action or a `+=`.
+    package var isCumulative: Bool { action != nil || !notes.computedFields.isEmpty }
+
     /// The error for when someone else got to the record first. `theirs` is nil when they deleted it.
     public func conflict(with theirs: AnyRecord?) -> AppError {
-        if isCreate, theirs == nil { return .conflict(.lostOrDeleted(title: base.title)) }
+        if isLostOrUndone(theirs) { return .conflict(.lostOrDeleted(title: base.title)) }
         guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
         var fields = clashes(with: theirs)
         let broken = fields.isEmpty ? breaches(with: theirs) : []

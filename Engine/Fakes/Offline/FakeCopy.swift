@@ -64,6 +64,11 @@ struct FakeCopy: StoredCopy {
     func idsLacking(_ fields: [FieldInfo]) -> [String] {
         copy.records.values.filter { record in fields.contains { record.fields[$0] == .unknown } }.map(\.id).sorted()
     }
+    func confirmedRecords(firstStoredAfterSending entry: OutboxEntry) -> [AnyRecord] {
+        let earlier = store.read { $0.idsBeforeSending[entry.number] ?? [] }
+        return RecordQuery(pageSize: nil).page(1, of: copy.records.values.filter { !earlier.contains($0.id) }).elements
+    }
+
     func confirmedCount() -> Int {
         Set(copy.records.keys).union(rechecks().filter { $0.unreadableField != nil }.map(\.id)).count
     }

@@ -21,6 +21,8 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         var jobs: [String: ClosedRange<Int>] = [:]
         var commands: [LoggedCommand] = []
         var holds: [ClosedRange<Int>] = []
+        /// For each create that has been sent, the ids that its collection's copy had at that moment.
+        var idsBeforeSending: [Int: Set<String>] = [:]
         var sent: [Int: SentWrite] = [:]
         var successors: [RecordKey: [Successor]] = [:]
     }
@@ -89,6 +91,9 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     /// Changes only the entry's state. It does nothing if no entry has the number.
     public func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool {
         guard var stored = try self.entry(entry.number), stored.key == entry.key else { return false }
+        if stored.write.isCreate, stored.state != .unknown {
+            try write { $0.idsBeforeSending[entry.number] = Set(($0.copies[entry.collection] ?? Copy()).records.keys) }
+        }
         stored.state = .unknown
         try update(stored)
         return true

@@ -87,7 +87,7 @@ public enum AppError: Error, Equatable, Sendable {
         case changedSinceFailure
         // Only the engine throws the rest.
         case unsentWrites(Int)
-        /// A new record is not on the server, which cannot tell whether it ever was.
+        /// A write does not show on the server, which cannot tell whether it was ever saved.
         case lostOrDeleted(title: String)
         /// A write to the record with this title must leave the outbox first.
         case waitsFor(title: String, entry: Int?)

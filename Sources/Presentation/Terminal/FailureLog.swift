@@ -1,4 +1,4 @@
-package import Domain
+import Domain
 import Foundation
 
 /// A command that failed, as `why` and `retry` need it.
@@ -18,7 +18,7 @@ package struct RecordedFailure: Codable {
         case checksum = "itemChecksum"
     }
 
-    package var failedAt: Timestamp { Timestamp(microseconds: time ?? 0) }
+    var failedAt: Timestamp { Timestamp(microseconds: time ?? 0) }
 }
 
 /// The last failure: this shell's own or, from a file, that of any run. It is a convenience, so a file that cannot be

@@ -132,7 +132,6 @@ struct UndoView: View {
 
 extension UndoPlan.LeftAlone {
     fileprivate var line: Text {
-        if isBack { return "  “\(title)” · added again already" }
         if let lostReference { return "  “\(title)” · its earlier \(lostReference) is gone" }
         if isDeleted { return "  “\(title)” · deleted" }
         guard fields.isEmpty else { return "  “\(title)” · \(fields.joined(separator: ", "))" }

@@ -123,10 +123,10 @@ extension OutboxLine {
             return [UserMessage(error).text] + details + [
                 correct + "outbox retry \(number) or outbox discard \(number)."
             ]
-        case .conflict where entry.write.isCreate:
+        case .conflict(let theirs) where entry.write.isLostOrUndone(theirs):
             return [
-                "It never arrived or has been deleted since; this server cannot tell which.",
-                "outbox resolve \(number) mine adds it, and outbox resolve \(number) theirs gives it up.",
+                "It never arrived, or has been reversed since; this server cannot tell which.",
+                "outbox resolve \(number) mine sends it again, and outbox resolve \(number) theirs gives it up.",
             ]
         case .conflict(let theirs):
             let what =

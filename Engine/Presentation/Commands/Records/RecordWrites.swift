@@ -66,14 +66,11 @@ extension RecordCommands {
 
     /// Keeps `retry` from undoing a later change to the record.
     public var retryCheck: RetryCheck {
-        func stored(_ context: Context) -> Record<Fields>? {
+        RetryCheck { context in
             try? records(context.connection.with(.whenUnreachable)).cachedRecord(withID: context[id] ?? "")?.value
-        }
-        return RetryCheck {
-            stored($0)?.erased.checksum
+                .erased.checksum
         } allows: { context, failure in
-            try await context.useCase(records).requireUnchanged(
-                context[id] ?? "", since: failure.failedAt, checksum: failure.checksum, stored: stored(context))
+            try await context.useCase(records).requireUnchanged(context[id] ?? "", since: failure.checksum)
             return true
         }
     }

@@ -27,7 +27,10 @@ package struct EngineItemRepository: ItemRepository {
     }
 
     package func add(_ fields: ItemFields, key: String) async throws(AppError) -> Item {
-        try await save(.creating(FieldValues(fields)), key: key)
+        var write = Write.creating(FieldValues(fields))
+        // The same key gives the same local id, by which the outbox recognises a repeat on any backend.
+        write.base.id = AnyRecord.localPrefix + "key-\([key].checksum)"
+        return try await save(write, key: key)
     }
 
     package func update(_ base: Item, to fields: ItemFields) async throws(AppError) -> Item {

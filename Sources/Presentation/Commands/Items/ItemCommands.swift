@@ -93,7 +93,10 @@ package struct ItemCommands: CommandGroup {
     /// What a write is based on: the item as this shell has shown it or, if it has not, as it is now.
     private func base(_ id: Item.ID, _ context: Context) async throws -> Item {
         if let shown = try context.shownItems()[id] { return shown }
-        return try await context.useCase(items).item(withID: id).value
+        let current = try await context.useCase(items).item(withID: id).value
+        // If the write fails, `retry` compares the item with this version.
+        try context.shownItems()[id] = current
+        return current
     }
 
     /// After a rejection, a person is asked for the bad fields again.
@@ -120,7 +123,7 @@ package struct ItemCommands: CommandGroup {
             do {
                 let current = try await context.useCase(items).item(withID: id).value
                 let hasChanged =
-                    failure.checksum.map { $0 != current.version } ?? (current.updatedAt > failure.failedAt)
+                    failure.checksum != current.version
                 // An edit whose reply was lost may be that change itself. Running it again then writes nothing.
                 let isDone =
                     draft(context) != ItemDraft() && draft(context).applied(to: current.fields).fields == current.fields

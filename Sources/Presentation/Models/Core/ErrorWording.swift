@@ -81,7 +81,8 @@ extension AppError {
         case .conflict(.inUse(let title)):
             Wording("“\(title)” cannot be deleted while other records refer to it.", .removeReferences)
         case .conflict(.changedSinceFailure):
-            Wording("It has changed since the command failed, so that was not run again.", .reviewLatest)
+            Wording(
+                "The data may have changed since the command failed, so the command was not run again.", .reviewLatest)
         case .conflict(.unsentWrites(let count)):
             Wording("That would lose \(count.counting("unsent write")).", .sendOrDiscardUnsent)
 
@@ -135,7 +136,9 @@ extension AppError {
         case .networkUnavailable(.notStored): Wording("That is not stored on this machine.", .sync)
         case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
         case .conflict(.lostOrDeleted(let title)):
-            Wording("“\(title)” never arrived or has been deleted since; this server cannot tell which.", .reviewLatest)
+            Wording(
+                "The write to “\(title)” never arrived, or has been reversed since; this server cannot tell which.",
+                .reviewLatest)
         case .conflict(.waitsFor(let title, let entry)):
             Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
         case .partlySaved(let errors):

@@ -85,7 +85,9 @@ struct CommandTests {
         let device = FakeDevice(server: FakeServer([.sample()], capabilities: capabilities))
         await device.server.plan(.none, .loseReply)
         _ = try? await device.inScript.edit("1", shown: nil, ["price+": "1"])
-        #expect(try await device.sync().left == 0)
+
+        // A server that repeats no answers cannot say whose raise it has, so the user must decide.
+        #expect(try await device.sync().left == (capabilities.isEmpty ? 1 : 0))
         #expect(await device.server.prices == ["Lamp 11.00"])
     }
 

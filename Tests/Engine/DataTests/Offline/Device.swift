@@ -50,6 +50,11 @@ extension FakeDevice {
 }
 
 extension FakeServer {
+    /// A server with no capabilities, versions or times, whose ids overlap between collections.
+    static func small(_ more: Set<Quirk> = []) -> FakeServer {
+        FakeServer(capabilities: [], quirks: more.union([.integerIDs, .noVersionsOrTimes]))
+    }
+
     /// Each item as its name and price.
     var prices: [String] { items.map { "\($0.fields.name) \($0.fields.price)" } }
 

@@ -271,4 +271,18 @@ struct StoreContract {
                 pages[0].elements == pages[1].elements && pages[0].totalCount == pages[1].totalCount, "step \(step)")
         }
     }
+
+    @Test(arguments: Kind.allCases)
+    func aRecordThatWasStoredBeforeACreateWasSentIsNotNewEvenIfItChanges(kind: Kind) throws {
+        let store = store(kind)
+        let entry = try store.outbox.enqueue(.creating(lamp.fields), key: "k")
+        try store.copy.apply([.upsert(lamp)])
+        try #require(try store.outbox.markUnknown(entry))
+        try store.copy.apply([
+            .upsert(item.changed { $0.name = "Later" }.erased), .upsert(ItemRecord.sample("2").erased),
+        ])
+        try #require(try store.outbox.markUnknown(entry))
+
+        #expect(try store.copy.confirmedRecords(firstStoredAfterSending: entry).map(\.id) == ["2"])
+    }
 }

@@ -8,15 +8,14 @@ import Testing
 struct UndoTests {
     let device = FakeDevice.shop()
 
-    @Test(arguments: [true, false])
-    func aDeletedRecordComesBackOnceWhateverEqualOneThereIs(isTwinOlder: Bool) async throws {
-        let cap = try await device.addItem("Cap")
-        var twin = ItemRecord.sample("twin", cap.fields, at: Timestamp.now.microseconds)
-        _ = try await device.inScript.delete(cap)
-        if !isTwinOlder { twin.createdAt = .now }
-        await device.server.put(twin)
-        #expect(try await device.undoLastCommand().leftAloneCount == (isTwinOlder ? 0 : 1))
-        #expect(await device.server.items.count == (isTwinOlder ? 2 : 1))
+    @Test(arguments: [-300, 300])
+    func aDeletedRecordComesBackBesideAnEqualOneWhateverTheClockSays(offset: Int) async throws {
+        let device = FakeDevice.shop(FakeServer(quirks: [.clockOffset(seconds: offset)]))
+        try await device.addItem("Cap")
+        _ = try await device.inScript.delete(try await device.addItem("Cap"))
+
+        #expect(try await device.undoLastCommand().leftAloneCount == 0)
+        #expect(await device.server.prices == ["Cap 1.00", "Cap 1.00"])
     }
 
     @Test func aReferenceIsNotPutBackOnARecordThatIsGone() async throws {
