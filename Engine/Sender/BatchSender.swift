@@ -10,23 +10,26 @@ struct BatchSender: Sendable {
     /// The entries of a batch that failed. They go singly, so that a bad one holds up no other.
     private(set) var toSendSingly: Set<Int> = []
     private var failedBatchesInARow = 0
+    private var deleteGuard: DeleteGuard
 
     init(_ engine: SyncEngine, width: Int = 1, usesBatches: Bool = false) {
         self.engine = engine
         self.width = width
+        deleteGuard = DeleteGuard(engine)
         batchLimit = usesBatches ? engine.batches?.largestBatch ?? 1 : 1
     }
 
     /// The attempt is nil for an entry that was not tried, after a failure or at the end of the turn.
     mutating func attempt(_ entries: [OutboxEntry], fresh: Set<CollectionName>) async -> [Attempt?] {
+        await deleteGuard.prepare(for: entries, fresh: fresh)
         if let batches = engine.batches, entries.count > 1, batchLimit > 1,
             !entries.contains(where: { toSendSingly.contains($0.number) })
         {
             return await attempt(entries, in: batches, fresh: fresh)
         }
         let attempts = await each(entries, width: width, until: .now + OutboxSender.turnLength) {
-            [engine] collection, entry, _ in
-            if let ending = await engine.checkBeforeSending(entry, fresh: fresh) { return ending }
+            [self] collection, entry, _ in
+            if let ending = await check(entry, fresh: fresh) { return ending }
             let answer = await capture { () async throws(AppError) in
                 try await collection.server.send(entry.write, key: entry.key).record
             }
@@ -41,8 +44,8 @@ struct BatchSender: Sendable {
         -> [Attempt?]
     {
         let needsRequests = entries.contains { !$0.write.isCreate && !fresh.contains($0.collection) }
-        var attempts = await each(entries, width: needsRequests ? width : 1) { [engine] _, entry, _ in
-            await engine.checkBeforeSending(entry, fresh: fresh)
+        var attempts = await each(entries, width: needsRequests ? width : 1) { [self] _, entry, _ in
+            await check(entry, fresh: fresh)
         }
         // With no failure, every entry was looked at, so nil means that it may go. Any that do not fit stay untried.
         guard !attempts.contains(where: { $0?.isFailure == true }) else { return attempts }
@@ -51,6 +54,12 @@ struct BatchSender: Sendable {
         guard !batch.isEmpty else { return attempts }
         for (place, attempt) in zip(places, await send(batch, to: batches)) { attempts[place] = attempt }
         return attempts
+    }
+
+    /// How an attempt ends without the write being sent. Nil if it may go.
+    private func check(_ entry: OutboxEntry, fresh: Set<CollectionName>) async -> Attempt? {
+        if let ending = await engine.checkBeforeSending(entry, fresh: fresh) { return ending }
+        return await deleteGuard.check(entry)
     }
 
     private mutating func send(_ batch: [OutboxEntry], to batches: any BatchServer) async -> [Attempt?] {
@@ -63,7 +72,11 @@ struct BatchSender: Sendable {
         }
         failedBatchesInARow = 0
         switch outcome {
-        case .answered(let answers): return await classify(answers, to: batch)
+        case .answered(let answers):
+            // If the token expired in the middle, the rest counts as untried, and the next request refreshes the token.
+            let isExpired = answers.map { $0 == .failure(.unauthorized(.refused)) }
+            if !isExpired.contains(false) { toSendSingly.formUnion(batch.map(\.number)) }
+            return zip(await classify(answers, to: batch), isExpired).map { $1 ? nil : $0 }
         case .refused: toSendSingly.formUnion(batch.map(\.number))
         case .tooLarge: batchLimit = batch.count / 2
         case .noRoute: batchLimit = 1

@@ -71,7 +71,12 @@ struct OutboxRun {
         }
         // Judged under the lock, when no other process can have a write on the wire.
         report.left = try outbox.count()
-        report.problem = try gravestProblem()
+        let problems = try RemainingProblems(sender: sender, firstFailure: firstFailure).list(among: scope.entries)
+        report.problem = problems.first ?? (valuesNotKept.isEmpty ? nil : .partlySaved(valuesNotKept))
+        report.otherProblems = Array(problems.dropFirst())
+        if !problems.isEmpty, !valuesNotKept.isEmpty {
+            sender.engine.activity?.observe(.earlierWritePartlySaved(valuesNotKept))
+        }
     }
 
     private mutating func nextBatch() throws(AppError) -> [OutboxEntry] {
@@ -134,7 +139,10 @@ struct OutboxRun {
         for (name, entries) in refused {
             let collection = try sender.engine.collection(name.plural)
             let inUse = try sender.engine.idsInUse(among: entries.map(\.write.base.id), of: collection)
-            freed += entries.filter { !inUse.contains($0.write.base.id) }
+            for var entry in entries where !inUse.contains(entry.write.base.id) {
+                entry.write.notes.referrers = [:]
+                freed.append(entry)
+            }
         }
         guard !freed.isEmpty else { return nil }
         try outbox.update(
@@ -205,55 +213,4 @@ struct OutboxRun {
         }
     }
 
-    /// What is wrong with the entries that are left or, with none of that, what the server has passed over.
-    private func gravestProblem() throws(AppError) -> AppError? {
-        guard let problem = try problem(among: scope.entries) else {
-            return valuesNotKept.isEmpty ? nil : .partlySaved(valuesNotKept)
-        }
-        if !valuesNotKept.isEmpty { sender.engine.activity?.observe(.earlierWritePartlySaved(valuesNotKept)) }
-        return problem
-    }
-
-    /// An unknown entry, else a conflict, else the rejections, else the first failure.
-    private func problem(among numbers: ClosedRange<Int>) throws(AppError) -> AppError? {
-        if case .outcomeUnknown(_, let entry?) = firstFailure, numbers.contains(entry) { return firstFailure }
-        var conflict: AppError?
-        var rejected: (first: Int, reason: AppError)?
-        var reasons: [FieldError] = []
-        var queued: OutboxEntry?
-        var unknown: AppError?
-        try outbox.forEachEntry(among: numbers) { entry in
-            switch entry.state {
-            case .unknown: unknown = unknown ?? entry.problem
-            case .conflict(let theirs):
-                conflict = conflict ?? .parked(entry: entry.number, reason: entry.write.conflict(with: theirs))
-            case .rejected(let error):
-                rejected = rejected ?? (entry.number, error.asRejection)
-                guard case .invalidInput(let errors) = error.asRejection, reasons.count < FieldError.mostNamed else {
-                    return
-                }
-                reasons += errors.map(entry.write.located)
-            case .queued: queued = queued ?? entry
-            }
-        }
-        if let parked = unknown ?? conflict { return parked }
-        if let (first, reason) = rejected {
-            guard case .invalidInput = reason else { return .parked(entry: first, reason: reason) }
-            return .parked(entry: first, reason: .invalidInput(reasons))
-        }
-        guard let queued else { return nil }
-        let first = try sender.firstInLine(before: queued)
-        let waitsForUser = try outbox.holds().cover(first) && first != queued || sender.engine.isParked(first)
-        return firstFailure ?? (waitsForUser ? first.holdUp : nil)
-    }
-}
-
-extension AppError {
-    /// To the caller of a sync, a rejection with no reason of its own is invalid input, whatever the server called it.
-    fileprivate var asRejection: AppError {
-        switch self {
-        case .invalidInput, .conflict(.inUse), .custom: self
-        default: .invalid(FieldError.wholeInput, .refusedByServer(nil))
-        }
-    }
 }

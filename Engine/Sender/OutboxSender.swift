@@ -22,7 +22,9 @@ struct OutboxSender: Sendable {
         while let current = try outbox.entry(entry.number) {
             let next = try firstInLine(before: current)
             let isOwn = next.number == entry.number
-            if !isOwn, try outbox.holds().cover(next) || engine.isParked(next) { return .left(current, next.holdUp) }
+            if !isOwn, try outbox.interruptedHolds().cover(next) || engine.isParked(next) {
+                return .left(current, next.holdUp)
+            }
             for delivery in try await deliver([next], by: &batchSender) {
                 if isOwn, case .left(let own, let error) = delivery, case .conflict = own.state {
                     Trail.note(.data, saw: "the record as it is now", made: "AppError.\(error.summary)")

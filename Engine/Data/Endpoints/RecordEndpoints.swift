@@ -23,6 +23,9 @@ public protocol RecordEndpoints: Backend {
     /// Where a write's precondition can be raced: the same write in a form where it cannot. If the server forbids that
     /// form, the plain one is sent. The default is nil.
     func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>?
+    /// Whether the server refuses to delete a record that another refers to. The default is false, so the engine syncs
+    /// the referring collections before each delete, and stops if there is a reference that the user has not seen.
+    var protectsReferences: Bool { get }
 }
 
 extension RecordEndpoints {
@@ -32,6 +35,8 @@ extension RecordEndpoints {
     >? { nil }
     /// Nil, for a server that chooses the ids itself.
     public func chosenID(forKey key: String) -> String? { nil }
+    /// False, so the engine checks for references itself.
+    public var protectsReferences: Bool { false }
     /// Nil, so the plain write is sent.
     public func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>? { nil }
 }

@@ -163,11 +163,15 @@ package final class AccountDatabase: @unchecked Sendable {
             guard !holdsWritersLock else { return try work() }
             let held = try shareWritersLock()
             holdsWritersLock = true
+            var isCommitted = false
             defer {
                 holdsWritersLock = false
                 held?.release()
+                for table in tables { table.endTransaction(isCommitted: isCommitted) }
             }
-            return try work()
+            let value = try work()
+            isCommitted = true
+            return value
         }
     }
 }

@@ -102,21 +102,30 @@ package final class OfflineRecordRepository: RecordRepository {
     }
 
     /// A name may have passed to another record, so only a copy that is up to date can say what it means.
-    package func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution {
+    package func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution] {
         var resolver = ReferenceResolver(collection)
-        if let id = try resolver.id(text) { return .success(id) }
-        guard engine.mode != .always else { return try resolver.resolve(text) }
+        var unknown: [String] = []
+        for text in texts where try resolver.id(text) == nil { unknown.append(text) }
+        guard !unknown.isEmpty, engine.mode != .always else { return try resolver.resolve(texts) }
         do throws(AppError) {
-            // Filling a copy takes long, so an id does not wait for that.
-            if try !copy.state().isComplete, try await isID(text) { return .success(text) }
+            // Filling a copy takes long, so a few ids do not wait for that.
+            if try !copy.state().isComplete, unknown.count <= 32, try await areIDs(unknown) {
+                return try texts.map { text throws(AppError) in .success(try resolver.id(text) ?? text) }
+            }
             try await collection.refreshCopy()
         } catch {
             // With no server at all, the copy stands in as it does offline, and the write is queued.
-            let isAbsent = error == .networkUnavailable(.refused) || error == .networkUnavailable(.nameNotFound)
-            guard isAbsent, engine.mode == .whenUnreachable, let id = cachedID(for: text) else { throw error }
-            return .success(id)
+            guard error.meansNoServer, engine.mode == .whenUnreachable, let found = try? resolver.resolve(texts),
+                unknown.allSatisfy({ (try? resolver.resolve($0).get()) != nil })
+            else { throw error }
+            return found
         }
-        return try resolver.resolve(text)
+        return try resolver.resolve(texts)
+    }
+
+    private func areIDs(_ texts: [String]) async throws(AppError) -> Bool {
+        for text in texts where try await !isID(text) { return false }
+        return true
     }
 
     private func isID(_ text: String) async throws(AppError) -> Bool {
@@ -130,7 +139,7 @@ package final class OfflineRecordRepository: RecordRepository {
 
     package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
         // So that a delete which is still in the outbox can be repeated.
-        if let last = unsentWrites(to: id).last?.write, last.isDelete { return last.base }
+        if let last = lastUnsentWrite(to: id)?.write, last.isDelete { return last.base }
         if engine.mode == .always { return try storedRecord(withID: id).value }
         do throws(AppError) {
             do {
@@ -148,6 +157,11 @@ package final class OfflineRecordRepository: RecordRepository {
     }
 
     /// If the outbox cannot be read, whatever is stored next fails too, and that is reported.
+    func lastUnsentWrite(to id: String) -> OutboxEntry? {
+        try? outbox.lastEntry(for: outbox.currentID(for: id), in: schema.name)
+    }
+
+    /// As `lastUnsentWrite`, for all of them.
     func unsentWrites(to id: String) -> [OutboxEntry] {
         (try? outbox.entries(for: outbox.currentID(for: id), in: schema.name, limit: .max)) ?? []
     }

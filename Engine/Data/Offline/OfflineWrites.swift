@@ -8,12 +8,15 @@ extension OfflineRecordRepository {
         if write.isCreate, let result = try await resultOfEarlierCreate(write.base.id) { return result }
         let isBaseFresh = justFetched.withLock { $0.take() } == write.base
 
-        if let last = unsentWrites(to: write.base.id).last, !write.isCreate,
+        if !write.isCreate, let last = lastUnsentWrite(to: write.base.id),
             last.write.base.identity.matches(write.base)
         {
             if last.write.isDelete, !write.isDelete, !engine.isParked(last) { throw notFound(write.base.id) }
             // The same write is already queued: resend that entry instead of adding another.
-            if write.changesNothing || write.isDelete && last.write.isDelete { return try await resend(last) }
+            if write.changesNothing || write.isDelete && last.write.isDelete {
+                try requireNoInterruptedJob()
+                return try await resend(last)
+            }
             if let corrected = try correctRejectedWrite(with: write, key: key) { return try await resend(corrected) }
         }
         if write.changesNothing { return WriteResult(write.base, .unchanged) }
@@ -29,6 +32,8 @@ extension OfflineRecordRepository {
         return try await send(
             try enqueue(write, key: key), fresh: isBaseFresh ? [schema.name] : [])
     }
+
+    package func requireNoInterruptedJob() throws(AppError) { try engine.requireNoInterruptedJob() }
 
     /// Nil unless a record with this local id is in the outbox already, or has been saved.
     private func resultOfEarlierCreate(_ localID: String) async throws(AppError) -> WriteResult<FieldValues>? {
@@ -48,7 +53,8 @@ extension OfflineRecordRepository {
         try outbox.atomically { () throws(AppError) in
             try copy.markStarted()
             if Task.isCancelled { throw .cancelled }
-            let entry = try engine.enqueue(write, key: key)
+            try requireNoInterruptedJob()
+            let entry = try engine.enqueue(engine.withReferrersSeen(write), key: key)
             Trace.note("repository", "outbox entry \(entry.number)", line: #line - 1)
             try outbox.noteCommand(.writes(entry.number...entry.number))
             return entry
@@ -100,6 +106,9 @@ extension OfflineRecordRepository {
         if engine.mode == .always { return engine.queued(entry, reason: nil) }
         let lock = try await outbox.lock()
         defer { lock.release() }
+        // Another process may have sent or changed the entry while this one waited for the lock.
+        guard let entry = try outbox.entry(entry.number) else { return try result(ofDeparted: entry.write) }
+        if engine.isParked(entry) { throw entry.holdUp }
         do { return try await engine.resend(entry) } catch {
             if Task.isCancelled { try? outbox.hold(entry.number...entry.number) }
             guard error.isOutage else { throw error }
@@ -108,9 +117,21 @@ extension OfflineRecordRepository {
         }
     }
 
+    /// How a write ended that has left the outbox by another process: it was saved, unless the user discarded it there.
+    private func result(ofDeparted write: Write) throws(AppError) -> WriteResult<FieldValues> {
+        let write = try outbox.withCurrentIDs(write)
+        let record = try copy.record(withID: outbox.currentID(for: write.base.id))
+        let isSaved = write.isDelete ? record == nil : record.map { write.isCreate || write.isShown(in: $0) } == true
+        guard isSaved else { throw write.conflict(with: record) }
+        return WriteResult(record)
+    }
+
     /// A rejected write holds up every later one to its record. So an edit joins it, and it is queued again.
     private func correctRejectedWrite(with edit: Write, key: String) throws(AppError) -> OutboxEntry? {
         try outbox.atomically { () throws(AppError) in
+            let id = try outbox.currentID(for: edit.base.id)
+            guard let first = try outbox.entries(for: id, in: schema.name, limit: 1).first, case .rejected = first.state
+            else { return nil }
             let all = unsentWrites(to: edit.base.id)
             // An action joins no other write, since it has a route of its own. The edits after it would overtake it, so
             // they may join only if they set none of its fields.
@@ -118,20 +139,21 @@ extension OfflineRecordRepository {
             let actions = all.filter { $0.write.action != nil }
             let later = entries.filter { $0.number > actions.first?.number ?? .max }.map(\.write) + [edit]
             let acted = actions.flatMap(\.write.writtenFields)
-            guard edit.action == nil, all.first?.write.action == nil,
+            guard edit.action == nil, first.write.action == nil,
                 !later.flatMap(\.writtenFields).contains(where: acted.contains)
             else { return nil }
             let edit = try engine.withReferents(edit)
             let writes = entries.map(\.write) + [edit]
-            guard let first = entries.first, case .rejected = first.state, !writes.contains(where: \.isDelete) else {
-                return nil
-            }
+            guard !writes.contains(where: \.isDelete) else { return nil }
+            try engine.requireNoInterruptedJob(except: first.number...first.number)
+            // A correction of an interrupted job's own entry is part of that job, which `undo` must still find.
+            let isOwnCommand = try engine.interruptedJobs().isEmpty
             let corrected = OutboxEntry(number: first.number, write: Write(joining: writes), key: key, state: .queued)
-            for later in entries.dropFirst() { try outbox.remove(later.number) }
+            try outbox.remove(entries.dropFirst().map(\.number))
             try outbox.update(corrected)
             var before = first
             before.write = Write(joining: entries.map(\.write))
-            try outbox.noteCommand(.correction(edit, of: before))
+            if isOwnCommand { try outbox.noteCommand(.correction(edit, of: before)) }
             return corrected
         }
     }

@@ -21,8 +21,8 @@ enum OutboxRow {
 
     /// Which fields an edit writes, and on which version. Of a record's edits with one shape, the last hides the others.
     static func shape(of write: Write) -> SQLValue {
-        // An edit of a set adds to the earlier ones, and hides none.
-        guard write.isEdit, !write.writtenFields.contains(where: \.isSet) else { return .text(nil) }
+        // An edit of a list that merges adds to the earlier ones, and hides none.
+        guard write.isEdit, !write.writtenFields.contains(where: write.merges) else { return .text(nil) }
         return .text((write.writtenFields.map(\.name) + [String(write.base.version)]).joined(separator: " "))
     }
 
@@ -52,6 +52,10 @@ enum OutboxRow {
                 notes.referents.isEmpty ? nil : .object(notes.referents.mapValues { .integer($0.microseconds) })
             ),
             ("stranded", notes.stranded.isEmpty ? nil : .object(notes.stranded.mapValues(JSONValue.string))),
+            ("adjusted", notes.adjustedTags.isEmpty ? nil : .strings(notes.adjustedTags.sorted())),
+            ("referrers", notes.referrers.isEmpty ? nil : .object(notes.referrers.mapValues(JSONValue.strings))),
+            ("titles", notes.referentTitles.isEmpty ? nil : .object(notes.referentTitles.mapValues(JSONValue.string))),
+            ("without_id", notes.isSavedWithoutID ? .bool(true) : nil),
             ("action", notes.action.map(JSONValue.string)),
             ("row", notes.row.map(JSONValue.integer)), ("newest", notes.newestKnown.map { .integer($0.microseconds) }),
         ]
@@ -64,6 +68,14 @@ enum OutboxRow {
         notes.referents =
             try object.decodeIfPresent([String: Int].self, forKey: "referents")?.mapValues(Timestamp.init) ?? [:]
         notes.stranded = try object.decodeIfPresent([String: String].self, forKey: "stranded") ?? [:]
+        if object.contains("adjusted") { notes.adjustedTags = Set(try object.strings(forKey: "adjusted")) }
+        if object.contains("referrers") {
+            notes.referrers = try object.decode([String: [String]].self, forKey: "referrers")
+        }
+        if object.contains("titles") {
+            notes.referentTitles = try object.decode([String: String].self, forKey: "titles")
+        }
+        notes.isSavedWithoutID = object.contains("without_id")
         notes.action = try object.decodeIfPresent(String.self, forKey: "action")
         notes.row = try object.decodeIfPresent(Int.self, forKey: "row")
         notes.newestKnown = try object.decodeIfPresent(Int.self, forKey: "newest").map(Timestamp.init)

@@ -8,9 +8,24 @@ extension RecordTable {
         try database.row(select + " WHERE id = ? AND NOT hidden", [.text(id)]).map(record)
     }
 
+    func hasUnsentWrites(to id: String, in database: Database) throws(StorageError) -> Bool {
+        try database.row("SELECT 1 FROM outbox WHERE record_id = ? AND collection = ?", [.text(id), collection]) != nil
+    }
+
+    /// Puts the newest entry on top of the pending row, without reading the record's earlier entries.
+    func addToPendingRow(_ entry: OutboxEntry, in database: Database) throws(StorageError) {
+        let id = entry.write.base.id
+        guard entry.write.isEdit, let pending = try visibleRecord(id, in: database), pending.isPending,
+            entry.write.base.identity.matches(pending), let shown = OutboxEntry.overlay([entry], on: pending)
+        else { return try redraw(id, in: database) }
+        try database.run(deletePending, [.text(id)])
+        try database.run(insert, row(for: shown))
+        noteChange()
+    }
+
     /// Brings a record's pending row in line with the server's row and the outbox.
     func redraw(_ id: String, in database: Database) throws(StorageError) {
-        let hasUnsent = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [.text(id)]) != nil
+        let hasUnsent = try hasUnsentWrites(to: id, in: database)
         try database.run(deletePending, [.text(id)])
         try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
     }
@@ -35,7 +50,7 @@ extension RecordTable {
         let shown = OutboxEntry.overlay(unsent, on: confirmed)
         if confirmed != nil { try database.run(hideConfirmed, [.flag(shown?.isPending ?? true), .text(id)]) }
         if let shown, shown.isPending { try database.run(insert, row(for: shown)) }
-        changes.send()
+        noteChange()
     }
 
     func entries(_ sql: String, _ arguments: [SQLValue], in database: Database) throws(StorageError) -> [OutboxEntry] {

@@ -1,6 +1,7 @@
 import Domain
 import EngineDomain
 import Infrastructure
+import Synchronization
 
 /// One collection's table. It has a column for each field. TableShape.swift fits it to this build's fields.
 ///
@@ -12,6 +13,8 @@ final class RecordTable: Sendable {
     private static let ownColumns = ["id", "pending", "version", "created_at", "updated_at", "image_url"]
 
     let schema: Schema
+    let plainName: String
+    /// Quoted for SQL, as are `searchIndex` and the names of columns.
     let name: String
     let searchIndex: String
     let collection: SQLValue
@@ -26,19 +29,22 @@ final class RecordTable: Sendable {
     let hideConfirmed: String
     let changes = Broadcast()
     let sortedTexts: [FieldInfo]
+    private let hasUncommittedChange = Atomic(false)
 
     init(_ schema: Schema, sortsIDsAsNumbers: Bool) {
         self.schema = schema
-        name = "records_" + schema.name.plural
-        searchIndex = "trigrams_" + schema.name.plural
+        plainName = "records_" + schema.name.plural
+        name = plainName.asSQLName
+        searchIndex = ("trigrams_" + schema.name.plural).asSQLName
         collection = .text(schema.name.plural)
         orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
         sortedTexts = schema.fields.filter { $0.hasSortColumn }
         let read = Self.ownColumns + schema.fields.map(\.column)
         let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "first_seq", "hidden"]
+        // A record's writes are sent in order, so only its first entry can be unknown.
         let mayBeSaved = """
-            iif(pending, EXISTS (SELECT 1 FROM outbox WHERE record_id = \(name).id AND state = 'unknown'
-                AND collection = '\(schema.name.plural)'), 0)
+            iif(pending, (SELECT state = 'unknown' FROM outbox WHERE record_id = \(name).id
+                AND collection = \(schema.name.plural.asSQLText) ORDER BY number LIMIT 1), 0)
             """
         select = "SELECT \(read.joined(separator: ", ")), \(mayBeSaved) FROM \(name)"
         selectConfirmed = select + " WHERE id = ? AND pending = 0"
@@ -47,6 +53,14 @@ final class RecordTable: Sendable {
         hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
         insert =
             "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
+    }
+
+    /// Call it inside the transaction that changes what the user sees.
+    func noteChange() { hasUncommittedChange.store(true, ordering: .relaxed) }
+
+    /// Listeners are told only after the commit, since they read through another connection.
+    func endTransaction(isCommitted: Bool) {
+        if hasUncommittedChange.exchange(false, ordering: .relaxed), isCommitted { changes.send() }
     }
 
     /// The arguments of `insert`.
@@ -120,8 +134,15 @@ final class RecordTable: Sendable {
 }
 
 extension FieldInfo {
-    var column: String { isOwnTime ? name : "f_" + name }
+    var column: String { isOwnTime ? name : ("f_" + name).asSQLName }
     /// A short text sorts by a folded copy of itself.
     var hasSortColumn: Bool { kind == .text && !isLongText }
-    var sortColumn: String { hasSortColumn ? "sort_" + name : column }
+    var sortColumn: String { hasSortColumn ? ("sort_" + name).asSQLName : column }
+}
+
+extension String {
+    /// As the name of a table or a column, whatever characters it has.
+    var asSQLName: String { "\"" + replacing("\"", with: "\"\"") + "\"" }
+    /// As a string literal, for the few places where a value cannot be bound.
+    var asSQLText: String { "'" + replacing("'", with: "''") + "'" }
 }

@@ -95,15 +95,19 @@ package struct RemoteBatches: BatchServer {
         return try readers.map { reader in
             let reply = try replies.nestedContainer(keyedBy: AnyKey.self)
             let status = HTTPStatus(try reply.decode(Int.self, forKey: "status"))
-            guard status.category == .success else {
+            func asResponse() throws -> HTTPResponse {
                 let body = try reply.decodeIfPresent(JSONValue.self, forKey: "body")?.text ?? ""
                 let headers = (try? reply.decode([String: String].self, forKey: "headers")) ?? [:]
                 var response = HTTPResponse(status, body: Data(body.utf8))
                 for (name, value) in headers { response.headers[name.lowercased()] = value }
-                return .failure(NetworkError(.status(response), mayHaveLanded: status.category != .clientError))
+                return response
+            }
+            guard status.category == .success else {
+                return .failure(NetworkError(.status(try asResponse()), mayHaveLanded: status.category != .clientError))
             }
             guard let reader else { return .success(.deleted(status)) }
             do { return .success(.saved(try reader.record(from: reply.superDecoder(forKey: "body")))) } catch {
+                if case let empty = try asResponse(), empty.body.isEmpty { return .success(.accepted(empty)) }
                 return .failure(NetworkError(.decoding(.field(error.fieldPath ?? "body")), mayHaveLanded: true))
             }
         }

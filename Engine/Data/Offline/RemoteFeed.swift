@@ -6,7 +6,9 @@ import EngineEndpoints
 import Infrastructure
 
 extension RemoteRecordRepository: RecordServer {
-    package var capabilities: Set<Capability> { endpoints.capabilities }
+    package var capabilities: Set<Capability> {
+        endpoints.protectsReferences ? endpoints.capabilities.union([.protectedReferences]) : endpoints.capabilities
+    }
 
     /// A 404 here, while the list answers, means that this collection has no feed on this server.
     package func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {

@@ -1,3 +1,4 @@
+import DataLayer
 import Domain
 import EngineDomain
 import Foundation
@@ -114,10 +115,21 @@ extension SQLiteOutbox {
         if try !holds().contains(entries) { try run("INSERT OR IGNORE INTO holds VALUES (?, ?)", entries.bounds) }
     }
 
-    func releaseHolds(within entries: ClosedRange<Int>) throws(AppError) {
-        if try !holds().isEmpty {
-            try run("DELETE FROM holds WHERE first_entry >= ? AND last_entry <= ?", entries.bounds)
-        }
+    func releaseHold(_ entries: ClosedRange<Int>) throws(AppError) {
+        try run("DELETE FROM holds WHERE first_entry = ? AND last_entry = ?", entries.bounds)
+        // A killed job leaves its lock file behind. The file holds nothing, so a failure to remove it does no harm.
+        try? Files.remove(try runningLockPath(of: entries))
+    }
+
+    func markRunning(_ job: ClosedRange<Int>) throws(AppError) -> any OutboxLock {
+        let path = try runningLockPath(of: job)
+        return OutboxFileLock(file: try storing { () throws(StorageError) in try FileLock.acquireBriefly(path) })
+    }
+
+    func isRunning(_ job: ClosedRange<Int>) throws(AppError) -> Bool { FileLock.isHeld(try runningLockPath(of: job)) }
+
+    private func runningLockPath(of job: ClosedRange<Int>) throws(AppError) -> String {
+        try account.existingFolder() + "/job-\(job.lowerBound).lock"
     }
 
     func holds() throws(AppError) -> [ClosedRange<Int>] {

@@ -17,20 +17,17 @@ struct SQLiteOutbox: Outbox {
 
     /// The holder may be waiting out a rate limit, for up to a minute.
     func lock() async throws(AppError) -> any OutboxLock {
-        struct Lock: OutboxLock {
-            let file: FileLock
-
-            func release() { file.release() }
-        }
         let path = try account.existingFolder() + "/sending.lock"
-        do { return Lock(file: try await FileLock.acquire(path, patience: .seconds(90))) } catch { throw error.mapped }
+        do { return OutboxFileLock(file: try await FileLock.acquire(path, patience: .seconds(90))) } catch {
+            throw error.mapped
+        }
     }
 
     func enqueue(_ write: Write, key: String) throws(AppError) -> OutboxEntry {
         let table = try table(for: write.base.schema.name)
         return try account.write { database throws(StorageError) in
             let id = SQLValue.text(write.base.id)
-            let isFirst = try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [id]) == nil
+            let isFirst = try !table.hasUnsentWrites(to: write.base.id, in: database)
             try database.run(
                 "INSERT INTO outbox (collection, record_id, key, write, shape, state) VALUES (?, ?, ?, ?, ?, 'queued')",
                 [table.collection, id, .text(key), OutboxRow.value(of: write), OutboxRow.shape(of: write)])
@@ -38,7 +35,7 @@ struct SQLiteOutbox: Outbox {
             if isFirst {
                 try table.draw(write.base.id, with: [entry], in: database)
             } else {
-                try table.redraw(write.base.id, in: database)
+                try table.addToPendingRow(entry, in: database)
             }
             return entry
         }
@@ -75,18 +72,22 @@ struct SQLiteOutbox: Outbox {
             """
         let arguments: [SQLValue] = [
             .integer(entry.number), .text(entry.key), .flag(entry.write.isCreate),
-            .text(try table(for: entry.collection).name),
+            .text(try table(for: entry.collection).plainName),
         ]
         return try account.write { database throws(StorageError) in
             try database.run(sql, arguments) == 1
         }
     }
 
-    func remove(_ number: Int) throws(AppError) {
+    func remove(_ numbers: [Int]) throws(AppError) {
         try account.write { database throws(StorageError) in
-            guard let (table, id) = try place(of: number, in: database) else { return }
-            try database.run("DELETE FROM outbox WHERE number = ?", [.integer(number)])
-            try table.redraw(id, in: database)
+            var outdated: [RecordKey: RecordTable] = [:]
+            for number in numbers {
+                guard let (table, id) = try place(of: number, in: database) else { continue }
+                try database.run("DELETE FROM outbox WHERE number = ?", [.integer(number)])
+                outdated[RecordKey(id, in: table.schema.name)] = table
+            }
+            for (key, table) in outdated { try table.redraw(key.id, in: database) }
         }
     }
 
@@ -117,6 +118,15 @@ struct SQLiteOutbox: Outbox {
         let arguments = [.text(entry.write.base.id), table.collection, .integer(entry.number), .integer(1)]
         return try account.read { database throws(StorageError) in
             try table.entries(Self.ofRecord, arguments, in: database).first
+        }
+    }
+
+    func lastEntry(for id: String, in collection: CollectionName) throws(AppError) -> OutboxEntry? {
+        let table = try table(for: collection)
+        let sql =
+            "SELECT \(OutboxRow.columns) FROM outbox WHERE record_id = ? AND collection = ? ORDER BY number DESC LIMIT 1"
+        return try account.read { database throws(StorageError) in
+            try table.entries(sql, [.text(id), table.collection], in: database).first
         }
     }
 
@@ -158,6 +168,12 @@ struct SQLiteOutbox: Outbox {
         else { return nil }
         return table(named: row.text(0)).map { ($0, row.text(1)) }
     }
+}
+
+struct OutboxFileLock: OutboxLock {
+    let file: FileLock
+
+    func release() { file.release() }
 }
 
 extension Database {

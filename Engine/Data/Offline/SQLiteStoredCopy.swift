@@ -87,7 +87,7 @@ struct SQLiteStoredCopy: StoredCopy {
                 hasDeletions = hasDeletions || change.record == nil
                 didChange = didChange || known != change.record
             }
-            if didChange { table.changes.send() }
+            if didChange { table.noteChange() }
         }
     }
 
@@ -102,7 +102,7 @@ struct SQLiteStoredCopy: StoredCopy {
                     ?? (known != nil)
             else { return }
             try store(change, replacing: known, mayHaveUnsent: true, in: database)
-            table.changes.send()
+            table.noteChange()
         }
     }
 
@@ -123,15 +123,17 @@ struct SQLiteStoredCopy: StoredCopy {
     }
 
     func forget() throws(AppError) {
-        try account.write { database throws(StorageError) in
-            try database.run("DELETE FROM \(table.name) WHERE NOT pending")
-            try database.run("DELETE FROM deleted WHERE collection = ?", [collection])
-            try database.run("DELETE FROM rechecks WHERE collection = ?", [collection])
+        try account.atomically { () throws(AppError) in
+            try account.write { database throws(StorageError) in
+                try database.run("DELETE FROM \(table.name) WHERE NOT pending")
+                try database.run("DELETE FROM deleted WHERE collection = ?", [collection])
+                try database.run("DELETE FROM rechecks WHERE collection = ?", [collection])
+            }
+            var empty = CopyState()
+            empty.restores = try state().restores
+            try setState(empty)
+            table.noteChange()
         }
-        var empty = CopyState()
-        empty.restores = try state().restores
-        try setState(empty)
-        table.changes.send()
     }
 
     func confirmedRecord(withID id: String) throws(AppError) -> AnyRecord? {
@@ -209,7 +211,7 @@ struct SQLiteStoredCopy: StoredCopy {
         } else {
             try database.run("INSERT OR IGNORE INTO deleted VALUES (?, ?)", [collection, id])
         }
-        if mayHaveUnsent, try database.row("SELECT 1 FROM outbox WHERE record_id = ?", [id]) != nil {
+        if mayHaveUnsent, try table.hasUnsentWrites(to: change.id, in: database) {
             try table.redraw(change.id, in: database)
         }
     }

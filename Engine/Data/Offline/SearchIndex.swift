@@ -9,7 +9,7 @@ extension RecordTable {
     private static let rowsWorthIndexing = 500
 
     private var indexedThrough: String {
-        "(SELECT indexed_through FROM copies WHERE collection = '\(schema.name.plural)')"
+        "(SELECT indexed_through FROM copies WHERE collection = \(schema.name.plural.asSQLText))"
     }
 
     /// The rows that may hold a text. Nil under three characters, of which the index knows nothing.
@@ -32,8 +32,8 @@ extension RecordTable {
     /// Taking one row out of the index costs as much as putting many in. So rows that are gone stay in it, where they match
     /// nothing, until they outnumber the others. It is then built afresh.
     func fillSearchIndex(in database: Database) throws(StorageError) {
-        let isBloated =
-            "SELECT 1 WHERE (SELECT count(*) FROM \(searchIndex)_docsize) > (SELECT 2 * count(*) FROM \(name))"
+        let sizes = "trigrams_\(schema.name.plural)_docsize".asSQLName
+        let isBloated = "SELECT 1 WHERE (SELECT count(*) FROM \(sizes)) > (SELECT 2 * count(*) FROM \(name))"
         if try database.row(isBloated) != nil {
             try database.run("INSERT INTO \(searchIndex) (\(searchIndex)) VALUES ('delete-all')")
             try database.run("UPDATE copies SET indexed_through = 0 WHERE collection = ?", [collection])

@@ -7,8 +7,8 @@ import Infrastructure
 // never read as one of another kind. An empty blob, x'', stands for a value that is not known.
 
 extension RecordTable {
-    private var fieldList: String { schema.fields.map(\.name).joined(separator: " ") }
-    private var kindList: String { schema.fields.map(\.storedKind).joined(separator: " ") }
+    private var fieldList: String { schema.fields.map(\.name).asStoredList }
+    private var kindList: String { schema.fields.map(\.storedKind).asStoredList }
 
     static func allFit(_ tables: [RecordTable], in database: Database) throws(StorageError) -> Bool {
         let stored = try database.query("SELECT collection, fields, kinds FROM copies WHERE has_first_seq").map {
@@ -26,17 +26,21 @@ extension RecordTable {
                 seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, pending INTEGER NOT NULL, hidden INTEGER NOT NULL,
                 version INTEGER NOT NULL, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, image_url TEXT,
                 search_text TEXT NOT NULL, UNIQUE (id, pending));
-            CREATE INDEX IF NOT EXISTS \(name)_by_age ON \(name) (created_at, id);
-            CREATE INDEX IF NOT EXISTS \(name)_by_change ON \(name) (updated_at);
-            DROP TABLE IF EXISTS search_\(schema.name.plural); -- The index of format 3.
+            CREATE INDEX IF NOT EXISTS \((plainName + "_by_age").asSQLName) ON \(name) (created_at, id);
+            CREATE INDEX IF NOT EXISTS \((plainName + "_by_change").asSQLName) ON \(name) (updated_at);
+            DROP TABLE IF EXISTS \(("search_" + schema.name.plural).asSQLName); -- The index of format 3.
             CREATE VIRTUAL TABLE IF NOT EXISTS \(searchIndex) USING fts5 (
                 search_text, content = '', detail = none, tokenize = 'trigram case_sensitive 1')
             """)
-        let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(name)]).map { $0.text(0) }
+        let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(plainName)]).map {
+            $0.text(0).asSQLName
+        }
         let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }
         for column in added { try database.execute("ALTER TABLE \(name) ADD \(column) DEFAULT x''") }
 
-        if !present.contains("first_seq") { try database.execute("ALTER TABLE \(name) ADD first_seq INTEGER") }
+        if !present.contains("first_seq".asSQLName) {
+            try database.execute("ALTER TABLE \(name) ADD first_seq INTEGER")
+        }
         let earlier = try earlierFields(in: database)
         let renamed = schema.fields.filter { earlier?.newNames.values.contains($0.name) == true }
         for field in renamed { try moveValues(of: field, among: present, in: database) }
@@ -64,9 +68,10 @@ extension RecordTable {
 
     private func moveValues(of field: FieldInfo, among columns: [String], in database: Database) throws(StorageError) {
         guard let old = field.formerName else { return }
+        let (oldColumn, oldSortColumn) = (("f_" + old).asSQLName, ("sort_" + old).asSQLName)
         let sortKey =
-            field.hasSortColumn && columns.contains("sort_" + old) ? ", \(field.sortColumn) = sort_\(old)" : ""
-        try database.execute("UPDATE \(name) SET \(field.column) = f_\(old)\(sortKey)")
+            field.hasSortColumn && columns.contains(oldSortColumn) ? ", \(field.sortColumn) = \(oldSortColumn)" : ""
+        try database.execute("UPDATE \(name) SET \(field.column) = \(oldColumn)\(sortKey)")
     }
 
     /// Nil if no build has stored this collection's fields.
@@ -74,8 +79,8 @@ extension RecordTable {
         guard let row = try database.row("SELECT fields, kinds FROM copies WHERE collection = ?", [collection]),
             !row.isNull(0)
         else { return nil }
-        let names = row.text(0).split(separator: " ").map(String.init)
-        let kinds = row.optionalText(1)?.split(separator: " ").map(String.init) ?? names.map { _ in "" }
+        let names = [String](storedList: row.text(0))
+        let kinds = row.optionalText(1).map([String].init(storedList:)) ?? names.map { _ in "" }
         return EarlierFields(kinds: Dictionary(zip(names, kinds)) { first, _ in first }, now: schema)
     }
 
@@ -145,8 +150,9 @@ private struct EarlierFields {
         }
         write["base"] = write["base"].map(fitted(record:))
         write["mine"] = write["mine"].map(fitted(values:))
-        if case .array(let names) = write["computed"] {
-            write["computed"] = .strings(names.map { text(of: $0, in: "") }.map { newNames[$0] ?? $0 })
+        for note in ["computed", "adjusted"] {
+            guard case .array(let names) = write[note] else { continue }
+            write[note] = .strings(names.map { text(of: $0, in: "") }.map { newNames[$0] ?? $0 })
         }
         write["stranded"] = stranded.isEmpty ? nil : .object(stranded)
         return .object(write)
@@ -186,6 +192,15 @@ private struct EarlierFields {
             Int(value.text).flatMap { FieldKind(ofNumberStoredAs: kind ?? "")?.text(of: .number($0)) } ?? value.text
         }
     }
+}
+
+// Spaces separate the stored names, so a space inside a name is stored as the control character "unit separator".
+extension [String] {
+    fileprivate init(storedList: String) {
+        self = storedList.split(separator: " ").map { String($0).replacing("\u{1F}", with: " ") }
+    }
+
+    fileprivate var asStoredList: String { map { $0.replacing(" ", with: "\u{1F}") }.joined(separator: " ") }
 }
 
 extension JSONValue {

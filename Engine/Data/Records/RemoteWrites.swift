@@ -8,6 +8,8 @@ import Infrastructure
 /// A server's yes to a write, before it has been looked into.
 enum WriteAnswer: Sendable {
     case saved(AnyRecord)
+    /// A success with no body, to a create or an edit.
+    case accepted(HTTPResponse)
     case deleted(HTTPStatus)
 }
 
@@ -46,11 +48,13 @@ extension RemoteRecordRepository {
                     ).reply.status)
             }
             let action = write.action.flatMap { endpoints.perform($0, as: write, in: collection, key: key) }
-            let endpoint = action ?? endpoints.save(write, in: collection, key: key)
-            return .saved(
-                write.isCreate
-                    ? try await sendToCollection(endpoint, to: .write()) : try await send(endpoint, basedOn: write.base)
-            )
+            let saving = action ?? endpoints.save(write, in: collection, key: key)
+            let endpoint = saving.reading { reply throws(NetworkError) -> WriteAnswer in
+                reply.body.isEmpty && reply.status.category == .success
+                    ? .accepted(reply) : .saved(try saving.read(reply))
+            }
+            return write.isCreate
+                ? try await sendToCollection(endpoint, to: .write()) : try await send(endpoint, basedOn: write.base)
         }
         return WriteResult(try await outcome(of: write, key: key, given: answer))
     }
@@ -61,6 +65,10 @@ extension RemoteRecordRepository {
     {
         switch answer {
         case .success(.saved(let record)): return record
+        case .success(.accepted(let reply)):
+            do throws(AppError) {
+                return write.isCreate ? try await created(by: reply, key: key) : try await edited(by: write, reply)
+            } catch { throw .outcomeUnknown(cause: error) }
         case .success(.deleted(let status)):
             guard status != 204 else { return nil }
             // A portal can answer 200 to anything, so any other success is believed only if the record is gone.
@@ -79,6 +87,31 @@ extension RemoteRecordRepository {
                 return try await asCreated(write, id: id)
             } catch { throw .outcomeUnknown(cause: error) }
         }
+    }
+
+    /// Reads the record that a create made, where the reply had no body.
+    private func created(by reply: HTTPResponse, key: String) async throws(AppError) -> AnyRecord {
+        var endpoint = endpoints.record(collection, id: endpoints.chosenID(forKey: key) ?? "")
+        if endpoints.chosenID(forKey: key) == nil {
+            guard let base = reply.address ?? Address(api.client.configuration.origin.description),
+                let address = reply.headers["location"].flatMap({ Address($0, relativeTo: base) })
+            else {
+                throw .createdWithoutID
+            }
+            // Only the path is used. Behind a proxy, the header may name a host that only the server itself can reach.
+            endpoint.location = .link(api.client.configuration.origin.description + address.target)
+        }
+        do { return try await api.send(endpoint, to: .read()) } catch {
+            throw error.isOutage || error == .cancelled ? error : .createdWithoutID
+        }
+    }
+
+    /// Reads the record after an edit whose reply had no body. A Wi-Fi login page can answer 200 to anything, so a
+    /// status other than 204 is believed only if the record shows the edit.
+    private func edited(by write: Write, _ reply: HTTPResponse) async throws(AppError) -> AnyRecord {
+        let record = try await fetch(write.base.id).value
+        guard reply.status == 204 || write.isShown(in: record.withAbsentAsEmpty) else { throw .decoding(.empty) }
+        return record
     }
 
     /// A server names a field by its key on the wire.

@@ -6,6 +6,7 @@ package import EngineEndpoints
 package import Infrastructure
 
 extension ReferenceBackend: RecordEndpoints {
+    package var protectsReferences: Bool { true }
     package func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
         Page<AnyRecord>
     > {

@@ -40,6 +40,11 @@ public struct Adjustment: Equatable, Sendable {
     func computedFields(in schema: Schema) -> Set<String> {
         Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind.storage != .list })
     }
+
+    /// The fields of tags to which it adds, or from which it takes.
+    func adjustedTags(in schema: Schema) -> Set<String> {
+        Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind == .tags })
+    }
 }
 
 extension FieldInfo {

@@ -16,6 +16,9 @@ public struct BulkRequest: Sendable {
     /// Nil deletes them.
     public let adjustment: Adjustment?
 
+    /// The chosen records as the user last saw them, by id. A change that they have not seen is never overwritten.
+    public var shown: [String: AnyRecord] = [:]
+
     /// Checks nothing. That is left to `BulkUseCase.plan`.
     public init(_ collection: CollectionName, _ selection: Selection, adjustment: Adjustment?) {
         self.collection = collection
@@ -61,8 +64,8 @@ public struct BulkPlan: Sendable {
 public protocol BulkUseCase: Sendable {
     /// Brings the copy up to date, and works out every write. It writes nothing.
     /// - Returns: How many records would change, and how.
-    /// - Throws: `invalidInput` if the request or any one result is invalid, `notFound` for an id, `conflict` while
-    ///   an earlier job is unfinished, or an outage.
+    /// - Throws: `invalidInput` if the request or any one result is invalid, `notFound` for an id, an outage, or `conflict`
+    ///   while an earlier job is unfinished, or if a record that is named by its id is in use or has changed unseen.
     func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan
     /// Queues the new values, and sends them. Whatever happens next, each record is written once.
     /// - Returns: How many writes have left, and what keeps any other in the outbox.
@@ -97,10 +100,13 @@ public struct DefaultBulkUseCase: BulkUseCase {
                 $0.add(schema.errors(inEdit: adjustment.set) + ParsedAdjustment(adjustment, for: schema).stepErrors)
             }
         }
+        try engine.requireNoInterruptedJob()
         let related = engine.targets(of: collection) + (adjustment == nil ? engine.referrers(to: collection) : [])
         let basis = try await engine.latestCopy(
             of: collection, and: related, mustBeComplete: needsEveryRecord, waitsOutOutage: true)
-        try engine.requireNoUnfinishedJob(orEarlier: basis.source == .server ? request.jobName(in: schema) : nil)
+        if basis.source == .server, let name = request.jobName(in: schema) {
+            try engine.requireFinished(jobNamed: name)
+        }
 
         let references = ReferenceLookup(inCopiesOf: engine)
         if let typed = adjustment?.input { adjustment = Adjustment(try await references.resolved(typed, in: schema)) }
@@ -117,21 +123,22 @@ public struct DefaultBulkUseCase: BulkUseCase {
 
     /// Works the writes out again as it queues them, and goes ahead only if they match the plan.
     public func run(_ plan: BulkPlan) async throws(AppError) -> JobResult {
-        let entries = try engine.outbox.atomically { () throws(AppError) in
-            let entries = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
+        let job = try engine.outbox.atomically { () throws(AppError) in
+            try engine.requireNoInterruptedJob()
+            let job = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
                 var again = BulkPlan(
                     request: plan.request, basis: plan.basis, query: plan.query, adjustment: plan.adjustment)
                 try fill(&again, enqueue)
                 guard again.writes.checksum == plan.writes.checksum else { throw .conflict(.changedSincePlan) }
             }
-            if let entries {
+            if let entries = job?.entries {
                 try engine.outbox.noteCommand(.writes(entries))
                 let schema = try engine.collection(plan.request.collection.plural).schema
                 if let name = plan.request.jobName(in: schema) { try engine.outbox.noteJob(name, entries: entries) }
             }
-            return entries
+            return job
         }
-        return await engine.sendJob(entries, on: plan.basis)
+        return await engine.sendJob(job, on: plan.basis)
     }
 
     /// The last command's last entry number. It is 0 if there is no command, and -1 if that cannot be undone.
@@ -144,7 +151,11 @@ public struct DefaultBulkUseCase: BulkUseCase {
         let request = plan.request
         let collection = try engine.collection(request.collection.plural)
         let adjustment = plan.adjustment.map { ParsedAdjustment($0, for: collection.schema) }
-        let computed = plan.adjustment?.computedFields(in: collection.schema) ?? []
+        var notes = Write.Notes()
+        notes.computedFields = plan.adjustment?.computedFields(in: collection.schema) ?? []
+        notes.adjustedTags = plan.adjustment?.adjustedTags(in: collection.schema) ?? []
+        var shown: [String: AnyRecord] = [:]
+        for (id, record) in request.shown { shown[try engine.outbox.currentID(for: id)] = record }
         var errors = RecordErrors()
         let ids = try ids(of: plan, in: collection)
         let inUse = adjustment == nil ? try engine.idsInUse(among: ids, of: collection) : []
@@ -159,10 +170,17 @@ public struct DefaultBulkUseCase: BulkUseCase {
             let result = adjustment?.apply(to: record.fields)
             errors.add(result?.errors ?? [], of: record)
             var write = result.map { Write.edit(record, to: $0.values) } ?? .delete(record)
-            write.notes.computedFields = computed
+            write.notes = notes
+            if let seen = shown[id] {
+                // The write as the command for one record would make it.
+                var asSeen = adjustment.map { Write.edit(seen, to: $0.apply(to: seen.fields).values) } ?? .delete(seen)
+                asSeen.notes = notes
+                try requireNothingUnseen(by: try engine.outbox.withCurrentIDs(asSeen), in: record, becoming: write)
+            }
             if write.changesNothing {
                 plan.unchanged += 1
             } else if inUse.contains(id) {
+                if case .ids = request.selection { throw .conflict(.inUse(title: record.title)) }
                 plan.inUseCount += 1
                 if plan.inUse.count < PlannedWrites.sampleSize { plan.inUse.append(record.title) }
             } else {
@@ -175,6 +193,13 @@ public struct DefaultBulkUseCase: BulkUseCase {
             }
         }
         try errors.throwIfAny()
+    }
+
+    /// Throws `conflict` if the write would overwrite a change to `current` that the user has not seen.
+    private func requireNothingUnseen(by asSeen: Write, in current: AnyRecord, becoming write: Write) throws(AppError) {
+        let unseen = current.fields.fields(differingFrom: asSeen.base.fields)
+        let overwritesUnseen = write.writtenFields.contains { unseen.contains($0) && !write.merges($0) }
+        if overwritesUnseen || Merge(asSeen, theirs: current) == .conflict { throw asSeen.conflict(with: current) }
     }
 
     /// All are chosen before any is written, since a write can change what a condition matches.

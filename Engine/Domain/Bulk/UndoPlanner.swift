@@ -5,9 +5,12 @@ struct UndoPlanner {
     private let command: LoggedCommand
     private let entries: ClosedRange<Int>
     private let engine: SyncEngine
+    /// False once the unknown writes have been sent again. Those that are still unknown then stay undecided.
+    private let mayResend: Bool
     private var outbox: any Outbox { engine.outbox }
 
-    init(_ command: LoggedCommand, engine: SyncEngine) {
+    init(_ command: LoggedCommand, engine: SyncEngine, mayResend: Bool = true) {
+        self.mayResend = mayResend
         self.command = command
         self.engine = engine
         entries = command.entries ?? 0...0
@@ -24,7 +27,7 @@ struct UndoPlanner {
     /// Calls `body` with each new write, and the record that it is about.
     func plan(on basis: Basis, _ body: (Write, RecordIdentity) throws(AppError) -> Void) throws(AppError) -> UndoPlan {
         var plan = UndoPlan(command: command, basis: basis)
-        try addUnsentWrites(to: &plan)
+        let foundSaved = try addEntriesInOutbox(to: &plan)
         guard let collection = try collectionWritten() else { return plan }
         let unreadable = Set(try collection.copy.unreadableRows().map(\.id))
         let inUse = try idsInUse(in: collection)
@@ -33,53 +36,74 @@ struct UndoPlanner {
         var errors = RecordErrors()
         for index in 0..<entries.count {
             try engine.noteChecked(index, of: entries.count)
-            guard let sent = try sentWrite(isReversed ? entries.upperBound - index : entries.lowerBound + index) else {
-                continue
-            }
-            let current = try collection.visibleRecord(sent.record)
+            let number = isReversed ? entries.upperBound - index : entries.lowerBound + index
+            guard let sent = try sentWrite(number) ?? foundSaved[number] else { continue }
+            // The entry of a write that was found saved is still in the outbox, and hides the server's record.
+            let current =
+                try foundSaved[number] == nil
+                ? collection.visibleRecord(sent.record) : collection.confirmedRecord(sent.record)
             if unreadable.contains(sent.record.id) || current == nil && unreadable.contains(nil) {
                 try collection.copy.requireRecords { $0 == sent.record.id }
             }
             let (reverse, leftAlone) = sent.reversed(on: current, isInUse: inUse.contains(sent.record.id))
             if let leftAlone { plan.add(leftAlone) }
-            guard var write = reverse, !write.changesNothing else { continue }
-            write.notes.referents = sent.write.notes.referents
-            let followed = try engine.followingSuccessors(write)
-            if let field = try lostReference(in: followed) {
-                plan.add(UndoPlan.LeftAlone(title: write.base.title, fields: [], lostReference: field))
-                continue
-            }
-            if write.isEdit, let mine = write.mine {
-                errors.add(collection.schema.check(write.base.fields, mine), of: write.base)
-            }
-            plan.writes.add(write)
-            try body(followed, sent.record)
+            guard let reverse, !reverse.changesNothing else { continue }
+            var reversal = try Reversal(reverse, of: sent.write, engine: engine)
+            try reversal.leaveOutWhatCannotGoBack()
+            errors.add(reversal.errors, of: reverse.base)
+            for left in reversal.leftAlone { plan.add(left) }
+            guard reversal.isPossible else { continue }
+            for loss in reversal.losses { plan.add(loss) }
+            plan.writes.add(reversal.write)
+            try body(reversal.write, sent.record)
         }
-        try errors.throwIfAny()
+        if plan.count == 0 {
+            if let entry = plan.undecided.min() { throw .outcomeUnknown(cause: nil, entry: entry) }
+            try errors.throwIfAny()
+        }
         if plan.writes.sample.contains(where: \.isCreate) { plan.otherFields = try collection.copy.state().otherFields }
         return plan
     }
 
-    /// The field that would refer to a record which is known to be gone. One of the same collection may yet come back.
-    private func lostReference(in write: Write) throws(AppError) -> String? {
-        for (field, target, id) in write.writtenReferences where target != write.base.schema.name {
-            let others = try engine.collection(target.plural)
-            guard try others.visibleRecord(write.referent(id, in: target)) == nil, try others.copy.state().isComplete,
-                try !others.copy.unreadableRows().contains(where: { $0.id == nil || $0.id == id })
-            else { continue }
-            return field.name
+    /// Decides what becomes of each of the command's entries that is still in the outbox.
+    /// - Returns: The unknown writes that show on the server, by their entries' numbers.
+    private func addEntriesInOutbox(to plan: inout UndoPlan) throws(AppError) -> [Int: SentWrite] {
+        var foundSaved: [Int: SentWrite] = [:]
+        try outbox.forEachEntry(among: entries) { entry throws(AppError) in
+            let write = ownPart(of: entry.write)
+            guard entry.state == .unknown else { return plan.discarded.add(write) }
+            switch try plan.source == .server ? fate(ofUnknown: entry) : .undecided {
+            case .resend:
+                plan.unsettled.add(write)
+                plan.toResend.insert(entry.number)
+            case .saved:
+                foundSaved[entry.number] = SentWrite(write: write, record: entry.write.base.identity, checksum: nil)
+                plan.foundSaved.insert(entry.number)
+            case .giveUp: plan.givenUp.add(write)
+            case .undecided: plan.undecided.insert(entry.number)
+            }
         }
-        return nil
+        return foundSaved
     }
 
-    private func addUnsentWrites(to plan: inout UndoPlan) throws(AppError) {
-        try outbox.forEachEntry(among: entries) { entry throws(AppError) in
-            guard entry.state == .unknown else { return plan.discarded.add(ownPart(of: entry.write)) }
-            guard plan.source == .server, !engine.isParked(entry) else {
-                throw .outcomeUnknown(cause: nil, entry: entry.number)
-            }
-            plan.unsettled.add(ownPart(of: entry.write))
+    private enum Fate { case resend, saved, giveUp, undecided }
+
+    /// Sending a write again does the very thing that the user wants undone. So only a write that can be reversed
+    /// completely is sent again. For any other, the copy, which has just been synced, shows whether it was saved.
+    private func fate(ofUnknown entry: OutboxEntry) throws(AppError) -> Fate {
+        let write = entry.write
+        if !engine.isParked(entry), try Reversal.isComplete(for: write, engine: engine) {
+            return mayResend ? .resend : .undecided
         }
+        if write.isCreate {
+            // The record has no id to read it by, and only the user can say whether a look-alike is theirs.
+            guard engine.isDoubtfulCreate(entry) else { return .undecided }
+            return try engine.likelyMatches(for: entry).isEmpty ? .giveUp : .undecided
+        }
+        let collection = try engine.collection(entry.collection.plural)
+        try collection.copy.requireRecords { $0 == write.base.id }
+        return Merge(write, theirs: try collection.confirmedRecord(write.base.identity)) == .nothingLeft
+            ? .saved : .giveUp
     }
 
     private func sentWrite(_ number: Int) throws(AppError) -> SentWrite? {
@@ -118,22 +142,15 @@ extension SentWrite {
             return (nil, UndoPlan.LeftAlone(title: current.title, fields: [], isInUse: isInUse))
         case (let mine?, let current?):
             let changed = write.writtenFields.filter { old.fields[$0].isKnownToDiffer(from: current.fields[$0]) }
-            let theirs = isUntouched ? [] : changed.filter { !$0.isSet && current.fields[$0] != mine[$0] }
+            let theirs = isUntouched ? [] : changed.filter { !write.merges($0) && current.fields[$0] != mine[$0] }
             var saved = old
             saved.fields = mine
-            let back = Write.edit(saved, to: old.fields).applied(
-                to: current.fields, only: changed.filter { !theirs.contains($0) })
+            var opposite = Write.edit(saved, to: old.fields)
+            opposite.notes.adjustedTags = write.notes.adjustedTags
             return (
-                .edit(current, to: back),
+                .edit(current, to: opposite.applied(to: current.fields, only: changed.filter { !theirs.contains($0) })),
                 theirs.isEmpty ? nil : UndoPlan.LeftAlone(title: current.title, fields: theirs.map(\.name))
             )
         }
-    }
-}
-
-extension UndoPlan {
-    fileprivate mutating func add(_ left: LeftAlone) {
-        leftAloneCount += 1
-        if leftAlone.count < PlannedWrites.sampleSize { leftAlone.append(left) }
     }
 }

@@ -44,6 +44,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         try check(options, against: file, collection.schema)
         let job = jobName(file, options, collection.schema)
         let earlier = try outbox.entryNumbers(ofJob: job)
+        try engine.requireNoInterruptedJob(except: earlier)
         var history = ImportPlan.History.new
         // Under any options, its rows have been added once.
         if try outbox.hasJob(startingWith: jobName(file, ImportOptions(), collection.schema)) { history = .finished }
@@ -98,12 +99,14 @@ public struct DefaultImportUseCase: ImportUseCase {
 
     /// Sends what an interrupted import left, and does not queue those rows a second time.
     public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
-        let (earlier, new) = try outbox.atomically { () throws(AppError) -> (ClosedRange<Int>?, ClosedRange<Int>?) in
+        let (earlier, new) = try outbox.atomically { () throws(AppError) -> (QueuedJob?, QueuedJob?) in
             // Another process may have imported the same file since this one planned to.
             let recorded = try outbox.entryNumbers(ofJob: plan.job)
-            guard recorded == plan.earlierEntries else { return (recorded, nil) }
-            guard plan.history == .interrupted else { return (nil, try enqueue(plan)) }
-            return (recorded, plan.options.overwrites ? try enqueue(plan) : nil)
+            try engine.requireNoInterruptedJob(except: recorded)
+            let isAsPlanned = recorded == plan.earlierEntries
+            if isAsPlanned, plan.history != .interrupted { return (nil, try enqueue(plan)) }
+            let resumed = try recorded.map { entries throws(AppError) in try engine.startJob(entries, on: plan.basis) }
+            return (resumed, isAsPlanned && plan.options.overwrites ? try enqueue(plan) : nil)
         }
         let resumed = await engine.sendJob(earlier, on: plan.basis)
         guard new != nil else { return resumed }
@@ -115,21 +118,21 @@ public struct DefaultImportUseCase: ImportUseCase {
         return result
     }
 
-    private func enqueue(_ plan: ImportPlan) throws(AppError) -> ClosedRange<Int>? {
+    private func enqueue(_ plan: ImportPlan) throws(AppError) -> QueuedJob? {
         var planner = try ImportPlanner(plan, engine: engine, origin: origin)
-        let entries = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
+        let queued = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
             _ = try planner.forEachWrite { write throws(AppError) in if let write { try enqueue(write) } }
         }
         guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
         for (old, new) in planner.successors { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
-        if !planner.successors.isEmpty { try engine.redirectWaitingWrites(before: entries?.lowerBound ?? .max) }
-        guard let entries else { return nil }
+        if !planner.successors.isEmpty { try engine.redirectWaitingWrites(before: queued?.entries.lowerBound ?? .max) }
+        guard let entries = queued?.entries else { return nil }
         // Under the options as they were typed, and as they are with the user's answers.
         for job in [plan.job, jobName(plan.file, plan.options, planner.schema)] {
             try outbox.noteJob(job, entries: entries)
         }
         try outbox.noteCommand(.writes(entries))
-        return entries
+        return queued
     }
 
     /// An ignored column may be meant for a field if its heading is close to that field's name, or if the field's

@@ -59,8 +59,12 @@ public protocol CommandLog: Sendable {
 
     /// Held entries leave only when the user asks for that.
     func hold(_ entries: ClosedRange<Int>) throws(AppError)
-    /// Ends each hold that lies within these numbers.
-    func releaseHolds(within entries: ClosedRange<Int>) throws(AppError)
+    /// Ends the hold that has exactly these numbers.
+    func releaseHold(_ entries: ClosedRange<Int>) throws(AppError)
+    /// - Returns: A lock that shows other processes that the job's own command is still at work.
+    func markRunning(_ job: ClosedRange<Int>) throws(AppError) -> any OutboxLock
+    /// - Returns: False once the lock from `markRunning` has been released, or its process has ended.
+    func isRunning(_ job: ClosedRange<Int>) throws(AppError) -> Bool
     /// - Returns: The numbers that are held. Some may have left the outbox.
     func holds() throws(AppError) -> [ClosedRange<Int>]
 }

@@ -9,6 +9,17 @@ extension AppError {
         }
     }
 
+    /// The server answered a create with a success that has no body, and no `Location` that leads to the record.
+    package static let createdWithoutID = AppError.decoding(.field("Location"))
+
+    /// Whether no connection could be made at all.
+    package var meansNoServer: Bool {
+        switch self {
+        case .networkUnavailable(.refused), .networkUnavailable(.nameNotFound): true
+        default: false
+        }
+    }
+
     /// Whether the server has said that there are too many requests.
     package var asksToWait: Bool {
         switch self {

@@ -19,48 +19,59 @@ public struct JobResult: Equatable, Sendable {
     public var problem: AppError?
 }
 
+/// A job whose writes are in the outbox.
+struct QueuedJob {
+    let entries: ClosedRange<Int>
+    /// Held while the job's own command sends it. Nil for a job that only waits, or that was interrupted before.
+    fileprivate var runningLock: (any OutboxLock)?
+}
+
 extension SyncEngine {
     /// Calls `fill` with a function that queues one write. Call it inside a transaction.
-    /// - Returns: The entries' numbers, or nil if there are none.
+    /// - Returns: Nil if there are no writes.
     func enqueueJob(on basis: Basis, _ fill: ((Write) throws(AppError) -> Void) throws(AppError) -> Void)
-        throws(AppError) -> ClosedRange<Int>?
+        throws(AppError) -> QueuedJob?
     {
         var entries: ClosedRange<Int>?
         try fill { write throws(AppError) in
             let number = try enqueue(write).number
             entries = (entries?.lowerBound ?? number)...number
         }
-        if let entries, canSend(on: basis) { try outbox.hold(entries) }
-        return entries
+        return try entries.map { entries throws(AppError) in try startJob(entries, on: basis) }
     }
 
-    /// Sends the outbox, unless the job was planned from a stored copy because the server is out of reach.
-    func sendJob(_ entries: ClosedRange<Int>?, on basis: Basis) async -> JobResult {
-        guard let entries else { return JobResult() }
+    /// Holds entries that are in the outbox, and marks them as running. A job that is held already stays as it is.
+    func startJob(_ entries: ClosedRange<Int>, on basis: Basis) throws(AppError) -> QueuedJob {
+        guard canSend(on: basis), try !outbox.holds().contains(entries) else { return QueuedJob(entries: entries) }
+        try outbox.hold(entries)
+        return QueuedJob(entries: entries, runningLock: try outbox.markRunning(entries))
+    }
+
+    /// Sends the outbox, unless the job was planned from a stored copy because the server is unreachable.
+    func sendJob(_ job: QueuedJob?, on basis: Basis) async -> JobResult {
+        guard let job else { return JobResult() }
+        defer { job.runningLock?.release() }
+        let entries = job.entries
         var result = JobResult(total: entries.count, left: entries.count, isQueued: !canSend(on: basis))
         guard !result.isQueued else { return result }
         do {
-            try outbox.hold(entries)
             let run = try await sending.sendAll(.job(entries), of: self, fresh: basis.fresh)
             result.sent = run.sent
             result.problem = run.problem
         } catch { result.problem = error }
         do {
             result.left = try outbox.count(among: entries)
-            result.isHeld = Task.isCancelled && result.left > 0
-            if !result.isHeld { try outbox.releaseHolds(within: entries) }
+            if job.runningLock != nil, !Task.isCancelled { try outbox.releaseHold(entries) }
+            try releaseSettledHolds()
+            result.isHeld = try outbox.holds().contains(entries)
         } catch { result.problem = result.problem ?? error }
         return result
     }
 
-    /// A new job must not build on half of an earlier one.
-    /// - Parameter name: The new job's. If it was typed before and has not finished, that counts too.
-    func requireNoUnfinishedJob(orEarlier name: String?) throws(AppError) {
-        let earlier = try name.flatMap(outbox.entryNumbers)
-        for entries in try outbox.holds() + (earlier.map { [$0] } ?? []) {
-            let left = try outbox.count(among: entries)
-            guard left == 0 else { throw .conflict(.unfinishedCommand(left: left)) }
-        }
+    /// Refuses a job that was typed before and still has writes in the outbox, since its `+=` would then count twice.
+    func requireFinished(jobNamed name: String) throws(AppError) {
+        guard let left = try outbox.entryNumbers(ofJob: name).map(outbox.count(among:)), left > 0 else { return }
+        throw .conflict(.unfinishedCommand(left: left))
     }
 
     /// For a long pass over records. It shows progress, and throws if the task has been cancelled.
@@ -70,12 +81,4 @@ extension SyncEngine {
     }
 
     private func canSend(on basis: Basis) -> Bool { basis.source == .server && mode != .always }
-}
-
-extension Outbox {
-    func holdEverything() throws(AppError) {
-        var held: ClosedRange<Int>?
-        try forEachEntry(among: .everyEntry) { held = (held?.lowerBound ?? $0.number)...$0.number }
-        if let held { try hold(held) }
-    }
 }

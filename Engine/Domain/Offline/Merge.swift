@@ -78,6 +78,12 @@ extension Write {
                 write.writtenFields.filter { !written.contains($0) }, from: write.base.fields)
             mine = write.applied(
                 to: mine.taking(write.writtenFields.filter { !written.contains($0) }, from: write.base.fields))
+            // Tags merge only if every write to them was a `+=` or a `-=`.
+            for field in write.writtenFields where field.kind == .tags {
+                let merges =
+                    write.merges(field) && (!written.contains(field) || notes.adjustedTags.contains(field.name))
+                if merges { notes.adjustedTags.insert(field.name) } else { notes.adjustedTags.remove(field.name) }
+            }
             written += write.writtenFields
             notes.computedFields.formUnion(write.notes.computedFields)
             notes.referents.merge(write.notes.referents) { $1 }

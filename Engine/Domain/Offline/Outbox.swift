@@ -22,7 +22,7 @@ public protocol Outbox: CommandLog, IDMap {
     /// Changes only the state.
     /// - Returns: False, with nothing changed, if the entry has gone or has been given another key since it was read.
     func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool
-    func remove(_ number: Int) throws(AppError)
+    func remove(_ numbers: [Int]) throws(AppError)
     /// Removes an entry that the server has. `saved` is nil after a delete.
     func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError)
     /// - Returns: The entries in order, from this number on.
@@ -31,6 +31,8 @@ public protocol Outbox: CommandLog, IDMap {
     func entries(for id: String, in collection: CollectionName, limit: Int) throws(AppError) -> [OutboxEntry]
     /// - Returns: The first entry for the same record as this one, unless that is this one.
     func firstEntry(before entry: OutboxEntry) throws(AppError) -> OutboxEntry?
+    /// - Returns: The newest entry for one record.
+    func lastEntry(for id: String, in collection: CollectionName) throws(AppError) -> OutboxEntry?
     /// - Returns: The number of entries, in any state.
     func count() throws(AppError) -> Int
     /// - Returns: The number of entries that have one of these numbers.
@@ -43,14 +45,28 @@ extension Outbox {
     /// Stores one entry in place of the one that has its number.
     public func update(_ entry: OutboxEntry) throws(AppError) { try update([entry]) }
 
+    /// Removes one entry without noting it as sent.
+    public func remove(_ number: Int) throws(AppError) { try remove([number]) }
+
+    /// The first of these entries for which the condition holds.
+    func firstEntry(among numbers: ClosedRange<Int>, where isWanted: (OutboxEntry) throws(AppError) -> Bool)
+        throws(AppError) -> OutboxEntry?
+    {
+        var next = numbers.lowerBound
+        while numbers.contains(next), case let some = try entries(from: next, limit: 256), let last = some.last {
+            for entry in some where numbers.contains(entry.number) { if try isWanted(entry) { return entry } }
+            next = last.number + 1
+        }
+        return nil
+    }
+
     /// Visits these entries in order, in constant memory.
     package func forEachEntry(among numbers: ClosedRange<Int>, _ body: (OutboxEntry) throws(AppError) -> Void)
         throws(AppError)
     {
-        var next = numbers.lowerBound
-        while numbers.contains(next), case let some = try entries(from: next, limit: 256), let last = some.last {
-            for entry in some where numbers.contains(entry.number) { try body(entry) }
-            next = last.number + 1
+        _ = try firstEntry(among: numbers) { entry throws(AppError) in
+            try body(entry)
+            return false
         }
     }
 
@@ -85,9 +101,14 @@ extension Outbox {
     }
 
     /// Takes an entry out unsent. The later writes to its record no longer build on it.
-    public func discard(_ entry: OutboxEntry) throws(AppError) {
-        try remove(entry.number)
-        try rebaseWrites(after: entry, onto: entry.write.base, wasSaved: false)
+    public func discard(_ entry: OutboxEntry) throws(AppError) { try discard([entry]) }
+
+    /// Takes entries out unsent. They must be in the outbox's order.
+    func discard(_ entries: [OutboxEntry]) throws(AppError) {
+        try remove(entries.map(\.number))
+        for entry in entries.reversed() {
+            try rebaseWrites(after: entry, onto: entry.write.base, wasSaved: false)
+        }
     }
 
     /// Points the later writes to a record at what `entry` has become. A server may tidy what it is sent, and taking

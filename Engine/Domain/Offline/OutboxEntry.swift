@@ -38,7 +38,9 @@ public struct OutboxEntry: Equatable, Sendable {
     public func isParked(on capabilities: Set<Capability>) -> Bool {
         switch state {
         case .queued: false
-        case .unknown: write.misfit != nil || write.isCreate && !capabilities.contains(.idempotencyKeys)
+        case .unknown:
+            write.misfit != nil
+                || write.isCreate && (write.notes.isSavedWithoutID || !capabilities.contains(.idempotencyKeys))
         case .rejected, .conflict: true
         }
     }
@@ -61,11 +63,19 @@ public struct OutboxEntry: Equatable, Sendable {
         switch attempt {
         case .saved: nil
         case .notSent: self
+        // One empty reply may be an accident. A second shows that resending will never tell more.
+        case .unknown(.createdWithoutID) where state == .unknown: savedWithoutID
         case .unknown: with(.unknown)
         case .rejected(let error): with(.rejected(error))
         case .lostOrUndone(let theirs): with(.conflict(theirs: theirs))
         case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
+    }
+
+    private var savedWithoutID: OutboxEntry {
+        var entry = self
+        entry.write.notes.isSavedWithoutID = true
+        return entry
     }
 
     func after(_ merge: Merge, theirs: AnyRecord?) -> OutboxEntry? {

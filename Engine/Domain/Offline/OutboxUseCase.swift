@@ -7,16 +7,17 @@ public protocol OutboxUseCase: Sendable {
     /// - Returns: Every entry, in order, to be read in constant memory.
     /// - Throws: `storage`.
     func stream() async throws(AppError) -> OutboxStream
-    /// - Returns: Each entry's number, and whether it is one for `resolve`. No request is made.
+    /// - Returns: Each entry's number, and what it needs. No request is made.
     /// - Throws: `storage`.
-    func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)]
+    func numbers() throws(AppError) -> [(number: Int, need: OutboxNeed)]
 
     /// Sends an entry again, with its key unchanged.
     /// - Returns: The record as it was saved.
     /// - Throws: What keeps it in the outbox. One that a resend could double throws `outcomeUnknown`, and needs `resolve`.
     func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues>
-    /// - Returns: What went. Discarding a create takes the later writes to its record with it.
-    func discard(_ number: Int) async throws(AppError) -> [OutboxEntry]
+    /// Gives up all of these entries or, if it fails or is cancelled, none.
+    /// - Returns: What went, in order. Discarding a create takes the later writes to its record with it.
+    func discard(_ numbers: [Int]) async throws(AppError) -> [OutboxEntry]
     /// Settles a conflict, or an unknown create that cannot be resent. For a write with values that no longer fit,
     /// `theirs` sends it without them.
     /// - Parameter yielded: With `mine`, the clashing fields in which their value is to stay all the same.
@@ -27,7 +28,21 @@ public protocol OutboxUseCase: Sendable {
     >
 }
 
+/// What settles an outbox entry.
+public enum OutboxNeed: Sendable {
+    /// It can be sent again as it is.
+    case retry
+    /// It is a conflict, for which the user chooses a side.
+    case side
+    /// The user must look at this very entry, since a wrong choice would double a record or drop a value. It is an
+    /// unknown create that cannot be resent, or a write with values that no longer fit.
+    case inspection
+}
+
 extension OutboxUseCase {
+    /// Gives up one entry.
+    /// - Returns: What went. Discarding a create takes the later writes to its record with it.
+    public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] { try await discard([number]) }
     /// - Returns: The entries that `isWanted` keeps, in order. By default, all.
     /// - Throws: `storage`.
     public func lines(where isWanted: @Sendable (OutboxLine) -> Bool = { _ in true }) async throws(AppError)
@@ -76,12 +91,13 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         return line
     }
 
-    /// A side is needed for a conflict, an unknown create that cannot be resent, and values that no longer fit.
-    public func numbers() throws(AppError) -> [(number: Int, needsSide: Bool)] {
-        var numbers: [(number: Int, needsSide: Bool)] = []
+    /// Reads the whole outbox once.
+    public func numbers() throws(AppError) -> [(number: Int, need: OutboxNeed)] {
+        var numbers: [(number: Int, need: OutboxNeed)] = []
         try outbox.forEachEntry(among: .everyEntry) { entry in
             let isConflict = if case .conflict = entry.state { true } else { false }
-            numbers.append((entry.number, isConflict || engine.isDoubtfulCreate(entry) || entry.write.misfit != nil))
+            let needsInspection = engine.isDoubtfulCreate(entry) || entry.write.misfit != nil
+            numbers.append((entry.number, needsInspection ? .inspection : isConflict ? .side : .retry))
         }
         return numbers
     }
@@ -90,21 +106,31 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await withEntry(number) { entry async throws(AppError) in
             if let misfit = entry.write.misfit { throw .parked(entry: number, reason: misfit) }
-            if engine.isDoubtfulCreate(entry) { throw .outcomeUnknown(cause: nil, entry: number) }
+            let hasKeys = try engine.collection(entry.collection.plural).server.capabilities.contains(.idempotencyKeys)
+            if engine.isDoubtfulCreate(entry), !hasKeys { throw .outcomeUnknown(cause: nil, entry: number) }
             return try await engine.resend(entry)
         }
     }
 
     /// Discarding a create also parks the writes that refer to its record.
-    public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] {
-        try await withEntry(number) { entry throws(AppError) in
-            try outbox.atomically { () throws(AppError) in
-                try noteSettling(entry, by: "outbox discard")
-                let going = entry.write.isCreate ? try outbox.entries(for: entry.write.base) : [entry]
-                for entry in going.reversed() { try outbox.discard(entry) }
-                if entry.write.isCreate { try parkWrites(referringTo: entry.write.base) }
-                return going
+    public func discard(_ numbers: [Int]) async throws(AppError) -> [OutboxEntry] {
+        let lock = try await outbox.lock()
+        defer { lock.release() }
+        return try outbox.atomically { () throws(AppError) in
+            var found: [Int: OutboxEntry] = [:]
+            for (index, number) in numbers.enumerated() where found[number] == nil {
+                try engine.noteChecked(index, of: numbers.count)
+                guard let entry = try outbox.entry(number) else { throw .notFound(.outboxEntry(number)) }
+                for going in entry.write.isCreate ? try outbox.entries(for: entry.write.base) : [entry] {
+                    found[going.number] = going
+                }
             }
+            let going = found.values.sorted { $0.number < $1.number }
+            try noteDiscarding(going)
+            try outbox.discard(going)
+            try parkWrites(referringTo: going.filter(\.write.isCreate).map(\.write.base))
+            if Task.isCancelled { throw .cancelled }
+            return going
         }
     }
 
@@ -141,10 +167,22 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
-    /// Settling one of the last command's own entries is part of that command. Any other is a command of its own.
+    /// Settling one of the last command's own entries is part of that command. Any other is a command of its own, unless
+    /// a job is interrupted: `undo` must still find that job.
     private func noteSettling(_ entry: OutboxEntry, by name: String) throws(AppError) {
-        guard try outbox.lastCommand()?.entries?.contains(entry.number) != true else { return }
+        guard try outbox.lastCommand()?.entries?.contains(entry.number) != true, try engine.interruptedJobs().isEmpty
+        else { return }
         try outbox.noteCommand(.irreversible(name))
+    }
+
+    /// Once an unknown write is gone, nothing can find out what it did, so its command can no longer be undone.
+    private func noteDiscarding(_ entries: [OutboxEntry]) throws(AppError) {
+        let own = try outbox.lastCommand()?.entries ?? 0...0
+        if entries.contains(where: { own.contains($0.number) && $0.state == .unknown }) {
+            try outbox.noteCommand(.irreversible("the discarding of writes that may have been saved"))
+        } else if let other = entries.first(where: { !own.contains($0.number) }) {
+            try noteSettling(other, by: "outbox discard")
+        }
     }
 
     private func sendWithoutStrandedValues(_ parked: OutboxEntry) async throws(AppError) -> WriteResult<FieldValues> {
@@ -167,11 +205,14 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         return try await body(entry)
     }
 
-    private func parkWrites(referringTo record: AnyRecord) throws(AppError) {
+    private func parkWrites(referringTo records: [AnyRecord]) throws(AppError) {
+        guard !records.isEmpty else { return }
+        let titles = Dictionary(records.map { ($0.key, $0.title) }) { first, _ in first }
         try outbox.forEachEntry(among: .everyEntry) { entry throws(AppError) in
-            guard let reference = entry.write.mine?.references.first(where: { $0.id == record.id }) else { return }
-            try outbox.update(
-                entry.with(.rejected(.invalid(reference.field.name, .input(.noSuchRecord(record.title))))))
+            for (field, target, id) in entry.write.mine?.references ?? [] {
+                guard let title = titles[RecordKey(id, in: target)] else { continue }
+                return try outbox.update(entry.with(.rejected(.invalid(field.name, .input(.noSuchRecord(title))))))
+            }
         }
     }
 

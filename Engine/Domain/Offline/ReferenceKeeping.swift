@@ -1,6 +1,6 @@
 public import Domain
 
-// Keeping references true: which record each means, and which records are referred to.
+// Keeping references true: which record each one means.
 
 extension SyncedCollection {
     /// The server's record, unless the one that has its id now is another.
@@ -53,7 +53,9 @@ extension SyncEngine {
             let copy = try collection(target.plural).copy
             var record = try copy.confirmedRecord(withID: id)
             if record == nil, !id.hasPrefix(AnyRecord.localPrefix) { record = try copy.record(withID: id) }
-            if let record { write.noteReferent(record.identity, in: target) }
+            guard let record else { continue }
+            write.noteReferent(record.identity, in: target)
+            if write.isDelete { write.notes.referentTitles[Write.referentKey(id, in: target)] = record.title }
         }
         let own = try collection(write.base.schema.name.plural)
         if write.isCreate, !own.server.capabilities.contains(.idempotencyKeys) {
@@ -109,27 +111,4 @@ extension SyncEngine {
         return nil
     }
 
-    /// Those of these records that something would still refer to, if they were all deleted.
-    package func idsInUse(among ids: [String], of collection: SyncedCollection) throws(AppError) -> Set<String> {
-        let name = collection.schema.name
-        let going = Set(ids)
-        var inUse: [String] = []
-        var parents: [String: [String]] = [:]
-        for other in referrers(to: collection) where !going.isEmpty {
-            try other.copy.forEachRecord(of: RecordQuery(pageSize: nil)) { record throws(AppError) in
-                for (_, target, reference) in record.fields.references where target == name {
-                    let id = try outbox.currentID(for: reference)
-                    guard going.contains(id) else { continue }
-                    let goesToo = other.schema.name == name && going.contains(record.id)
-                    if goesToo { parents[record.id, default: []].append(id) } else { inUse.append(id) }
-                }
-            }
-        }
-        // A record that stays keeps those that it refers to.
-        var staying: Set<String> = []
-        while let id = inUse.popLast() {
-            if staying.insert(id).inserted { inUse += parents[id] ?? [] }
-        }
-        return staying
-    }
 }

@@ -28,15 +28,18 @@ public enum Delivery {
 public enum SendingScope: Sendable {
     /// All that are not held.
     case everything
-    /// Those, and a job's own. It reports on the job's.
+    /// All, held or not. Only the user's own `sync` asks for this.
+    case everythingEvenIfHeld
+    /// All that are not held, and a job's own. It reports on the job's.
     case job(ClosedRange<Int>)
-    /// Only those of a command's that may have been saved already.
-    case unknownOnes(ClosedRange<Int>)
+    /// Only the entries with these numbers.
+    case only(Set<Int>)
 
     package var entries: ClosedRange<Int> {
         switch self {
-        case .everything: .everyEntry
-        case .job(let entries), .unknownOnes(let entries): entries
+        case .everything, .everythingEvenIfHeld: .everyEntry
+        case .job(let entries): entries
+        case .only(let numbers): (numbers.min() ?? 0)...(numbers.max() ?? 0)
         }
     }
 
@@ -44,7 +47,8 @@ public enum SendingScope: Sendable {
         switch self {
         case .everything: !holds.cover(entry)
         case .job(let entries): entries.contains(entry.number) || !holds.cover(entry)
-        case .unknownOnes(let entries): entries.contains(entry.number) && entry.state == .unknown
+        case .everythingEvenIfHeld: true
+        case .only(let numbers): numbers.contains(entry.number)
         }
     }
 }
@@ -59,6 +63,8 @@ public struct SendingReport: Sendable {
     public var wasCutOff = false
     /// The gravest thing that is still wrong with the entries.
     public var problem: AppError?
+    /// One failure for each other kind of entry that waits for the user.
+    public var otherProblems: [AppError] = []
 
     /// A report of a run that has done nothing yet.
     public init() {}

@@ -12,6 +12,8 @@ public struct SyncReport: Equatable, Sendable {
     public var unreadable: [UnreadableRow] = []
     /// The gravest thing that is still wrong: an unknown write, a conflict, a rejection, or what stopped the sync.
     public var problem: AppError?
+    /// One failure for each other kind of write that waits for the user, gravest first.
+    public var otherProblems: [AppError] = []
 
     /// A report with nothing counted yet.
     public init(problem: AppError? = nil) { self.problem = problem }
@@ -96,15 +98,21 @@ public struct DefaultSyncUseCase: SyncUseCase {
         if try engine.outbox.count() > 0 {
             // Only the user's own sync sends what they have interrupted, and interrupting it holds the rest again.
             let isUsers = !RequestOptions.current.isBackground && engine.mode != .always
-            if isUsers { try engine.outbox.releaseHolds(within: .everyEntry) }
+            // A job stays held until it is settled, in case this process is killed too.
+            for hold in try engine.outbox.holds() where isUsers && !hold.isHoldOfJob {
+                try engine.outbox.releaseHold(hold)
+            }
             // Reading first notices a restored server. If that fails, each record is fetched before its write.
             let received = await engine.refreshCopies(of: try collectionsToReadFirst())
             let ending = await capture { () async throws(AppError) in
-                try await engine.sending.sendAll(.everything, of: engine, fresh: received.fresh)
+                try await engine.sending.sendAll(
+                    isUsers ? .everythingEvenIfHeld : .everything, of: engine, fresh: received.fresh)
             }
             if isUsers, Task.isCancelled { try engine.outbox.holdEverything() }
             let run = try ending.get()
+            try engine.releaseSettledHolds()
             report = SyncReport(problem: run.problem)
+            report.otherProblems = run.otherProblems
             report.received = received.count
             report.sent = run.sent
             report.left = run.left

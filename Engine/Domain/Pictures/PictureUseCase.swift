@@ -94,6 +94,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
             form.require(file.mediaType != nil, "file", else: .input(.notAPicture))
             form.add(items.schema.errors(inEdit: input))
         }
+        try items.requireNoInterruptedJob()
         let current = try await items.baseForWrite(to: id)
         guard !current.isPending else { throw .conflict(.waitsFor(title: current.title, entry: nil)) }
         let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)

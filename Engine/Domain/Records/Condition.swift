@@ -48,6 +48,11 @@ public struct Condition {
             guard field.canBeEmpty, comparison == .equal || comparison == .notEqual else { throw .required }
             return [filter(field.isSearched || field.isSet ? .text("") : .empty)]
         }
+        if comparison == .contains, field.kind != .text {
+            let members = TagList.tags(in: value)
+            guard members.count == 1 else { throw .input(.listAfterContains) }
+            return [filter(.text(members[0]))]
+        }
         if comparison == .contains || field.kind == .text && !field.isCustom { return [filter(.text(value))] }
         if field.kind.storage == .list {
             let members = TagList.tags(in: value)

@@ -29,6 +29,7 @@ public enum InputFault: Hashable, Sendable {
     case notInConflict
     case notAComparison([String])
     case joinedConditions
+    case listAfterContains
     case tooManyConditions(maximum: Int)
     /// A reference leads to no record. The text is that record's title if it is known, or else its id.
     case noSuchRecord(String)

@@ -12,9 +12,9 @@ public struct DeleteCost: Sendable {
 
 /// Finds records by their titles, so that a user need not know ids, and finds what refers to a record.
 public protocol LookupUseCase: Sendable {
-    /// - Returns: The id that the text stands for. One that stands for no record is returned as it is.
-    /// - Throws: `invalidInput` if several records have that title, or whatever kept it from looking.
-    func id(of text: String, in collection: CollectionName) async throws(AppError) -> String
+    /// - Returns: The id that each text stands for. A text that stands for no record is returned as it is.
+    /// - Throws: `invalidInput` if several records have one of the titles, or whatever kept it from looking.
+    func ids(of texts: [String], in collection: CollectionName) async throws(AppError) -> [String]
     /// - Returns: Some of the stored records that hold this text. No request is made.
     func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord]
     /// - Returns: The title of a stored record in the collection with this plural name. No request is made.
@@ -22,6 +22,13 @@ public protocol LookupUseCase: Sendable {
 
     /// - Returns: As much as can be found out. Where the server cannot say, the stored copy does.
     func cost(ofDeleting record: AnyRecord) async -> DeleteCost
+}
+
+extension LookupUseCase {
+    /// As `ids`, for one text.
+    public func id(of text: String, in collection: CollectionName) async throws(AppError) -> String {
+        try await ids(of: [text], in: collection).first ?? text
+    }
 }
 
 /// Asks each collection's repository, so it works with or without a stored copy.
@@ -32,13 +39,17 @@ public struct DefaultLookupUseCase: LookupUseCase {
     public init(repositories: [any RecordRepository]) { self.repositories = repositories }
 
     /// A blank text is returned as it is, with no request.
-    public func id(of text: String, in collection: CollectionName) async throws(AppError) -> String {
-        guard !text.trimmed.isEmpty else { return text }
-        switch try await ReferenceLookup(in: repositories).resolve(text, collection) {
-        case .success(let id): return id
-        case .failure(let reason):
-            if case .noSuchRecord = reason.inputFault { return text }
-            throw .invalid(collection.singular, reason)
+    public func ids(of texts: [String], in collection: CollectionName) async throws(AppError) -> [String] {
+        let named = texts.filter { !$0.trimmed.isEmpty }
+        let found = try await ReferenceLookup(in: repositories).resolutions(
+            of: named.map { RecordKey($0, in: collection) })
+        return try texts.map { text throws(AppError) in
+            switch found[RecordKey(text, in: collection)] ?? .success(text) {
+            case .success(let id): return id
+            case .failure(let reason):
+                if case .noSuchRecord = reason.inputFault { return text }
+                throw .invalid(collection.singular, reason)
+            }
         }
     }
 

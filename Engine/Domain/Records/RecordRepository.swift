@@ -29,12 +29,15 @@ public protocol RecordRepository: Sendable {
     /// For more records than can be asked for one by one.
     /// - Returns: Those that exist. The default picks them from the whole list.
     func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord]
-    /// - Returns: The id that a text stands for, or why it stands for none. The default reads the whole list.
-    func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution
+    /// - Returns: The id that each text stands for, or why it stands for none. The default reads the whole list.
+    func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution]
     /// - Returns: As `resolve`, from what is stored. The default has nothing.
     func cachedID(for text: String) -> String?
     /// - Returns: The server's keys that this build does not know, as far as any have been seen. The default has none.
     func otherFields() -> [String]
+    /// For a write that does not go through `save`, such as an upload. The default allows it.
+    /// - Throws: `conflict` while an interrupted job is not settled.
+    func requireNoInterruptedJob() throws(AppError)
     /// Takes note of a record that the server sent in answer to another kind of write. The default does nothing.
     func cache(_ record: AnyRecord)
 }
@@ -51,6 +54,8 @@ extension RecordRepository {
     public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
     /// Nil, for a repository that stores nothing.
     public func cachedRecord(withID id: String) -> Snapshot<AnyRecord>? { nil }
+    /// Never throws, for a repository that has no outbox.
+    public func requireNoInterruptedJob() throws(AppError) {}
     /// Does nothing, for a repository that stores nothing.
     public func cache(_ record: AnyRecord) {}
     /// Nil, for a repository that stores nothing.
@@ -58,10 +63,10 @@ extension RecordRepository {
     /// Empty, for a repository that does not keep track of them.
     public func otherFields() -> [String] { [] }
 
-    /// Reads the whole list, and looks for the text as an id and then as a title.
-    public func resolve(_ text: String) async throws(AppError) -> ReferenceResolver.Resolution {
+    /// Reads the whole list, and looks for each text as an id and then as a title.
+    public func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution] {
         let records = try await page(of: RecordQuery(pageSize: nil), at: .number(1)).value.elements
         var resolver = ReferenceResolver(records)
-        return try resolver.resolve(text)
+        return try resolver.resolve(texts)
     }
 }

@@ -144,6 +144,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         let input = try await references.resolved(input, in: Fields.schema, over: base.fields)
         var write = Write.edit(base, to: try applying(input, to: base.fields))
         write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
+        write.notes.adjustedTags = Adjustment(input).adjustedTags(in: Fields.schema)
         write.notes.action = action
         // It may have counted, so someone else's change to the same number is a conflict, even if it looks alike.
         if action != nil { write.notes.computedFields = Set(write.writtenFields.filter(\.kind.isNumber).map(\.name)) }

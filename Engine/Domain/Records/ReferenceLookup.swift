@@ -2,22 +2,33 @@ import Domain
 
 /// Resolves the references in a form or a query, each in the collection that it leads to.
 struct ReferenceLookup: Sendable {
-    let resolve:
-        @Sendable (_ text: String, _ target: CollectionName) async throws(AppError) -> ReferenceResolver.Resolution
+    /// What each typed text stands for. The text takes the place of the id in its key.
+    typealias Resolutions = [RecordKey: ReferenceResolver.Resolution]
+
+    /// Resolving may cost a sync and a pass over the whole collection, so it takes all the texts at once.
+    private let resolve: @Sendable ([String], CollectionName) async throws(AppError) -> [ReferenceResolver.Resolution]
 
     /// A collection that is not among the repositories is left to the server.
     init(in repositories: [any RecordRepository]) {
-        resolve = { text, target async throws(AppError) in
-            try await repositories.first { $0.schema.name == target }?.resolve(text) ?? .success(text)
+        resolve = { texts, target async throws(AppError) in
+            try await repositories.first { $0.schema.name == target }?.resolve(texts) ?? texts.map { .success($0) }
         }
     }
 
     /// For copies that have just been brought up to date.
     init(inCopiesOf engine: SyncEngine) {
-        resolve = { text, target throws(AppError) in
+        resolve = { texts, target throws(AppError) in
             var resolver = ReferenceResolver(try engine.collection(target.plural))
-            return try resolver.resolve(text)
+            return try resolver.resolve(texts)
         }
+    }
+
+    func resolutions(of typed: [RecordKey]) async throws(AppError) -> Resolutions {
+        var found = Resolutions()
+        for (target, keys) in Dictionary(grouping: typed, by: \.collection) {
+            for (key, resolution) in zip(keys, try await resolve(keys.map(\.id), target)) { found[key] = resolution }
+        }
+        return found
     }
 
     /// A reference that `current` has already is left as it is.
@@ -29,11 +40,10 @@ struct ReferenceLookup: Sendable {
             let known = current?[field].ids ?? []
             for name in field.isSet ? [field.name, field.name + "+", field.name + "-"] : [field.name] {
                 guard let typed = input[name] else { continue }
-                var ids: [String] = []
-                for text in field.parts(of: typed) {
-                    ids.append(known.contains(text) ? text : try await id(for: text, in: field))
-                }
-                input[name] = field.text(joining: ids)
+                let texts = field.parts(of: typed)
+                let found = try await resolutions(of: texts.filter { !known.contains($0) }.compactMap(field.key))
+                input[name] = field.text(
+                    joining: try texts.map { text throws(AppError) in try found.id(for: text, in: field) })
             }
         }
         return input
@@ -41,40 +51,43 @@ struct ReferenceLookup: Sendable {
 
     func resolved(_ query: RecordQuery) async throws(AppError) -> RecordQuery {
         var query = query
-        for (index, filter) in query.filters.enumerated() where filter.field.target != nil {
-            guard let text = filter.value.text?.trimmed, !text.isEmpty else { continue }
-            var ids: [FieldValue] = []
-            for text in try await parts(of: text, in: filter.field) {
-                ids.append(.text(try await id(for: text, in: filter.field)))
+        let conditions = query.filters.enumerated().compactMap { index, filter in
+            filter.field.target == nil
+                ? nil : filter.value.text.map { (index: index, field: filter.field, text: $0.trimmed) }
+        }.filter { !$0.text.isEmpty }
+        let found = try await resolutions(
+            of: conditions.flatMap { _, field, text in Set([text] + field.listed(in: text)).compactMap(field.key) })
+        for (index, field, text) in conditions {
+            // A condition may list several records, unless the whole of it names one.
+            var texts = [text]
+            if case .failure(let reason) = field.key(text).flatMap({ found[$0] }),
+                case .noSuchRecord = reason.inputFault
+            {
+                texts = field.listed(in: text)
             }
+            let ids = try texts.map { text throws(AppError) in FieldValue.text(try found.id(for: text, in: field)) }
             (query.filters[index].value, query.filters[index].alternatives) = (ids[0], Array(ids.dropFirst()))
         }
         return query
-    }
-
-    /// A condition may list several records, unless the whole of it names one.
-    private func parts(of text: String, in field: FieldInfo) async throws(AppError) -> [String] {
-        let parts = TagList.tags(in: text)
-        guard let target = field.target, !field.isSet, !parts.isEmpty, parts != [text],
-            case .failure(let reason) = try await resolve(text, target), case .noSuchRecord = reason.inputFault
-        else { return [text] }
-        return parts
     }
 
     /// A set may still hold the local id of a record that has been sent since. A name would then not find it there.
     func withCurrentIDs(_ record: AnyRecord) async throws(AppError) -> AnyRecord {
         var record = record
         for (field, target, id) in record.fields.references where field.isSet && id.hasPrefix(AnyRecord.localPrefix) {
-            if case .success(let current) = try await resolve(id, target) {
+            if case .success(let current) = try await resolve([id], target).first {
                 record.fields.replaceReference(id, with: current, in: field)
             }
         }
         return record
     }
 
-    private func id(for text: String, in field: FieldInfo) async throws(AppError) -> String {
-        guard let target = field.target else { return text }
-        switch try await resolve(text, target) {
+}
+
+extension ReferenceLookup.Resolutions {
+    /// A text that was not looked up is an id already.
+    fileprivate func id(for text: String, in field: FieldInfo) throws(AppError) -> String {
+        switch field.key(text).flatMap({ self[$0] }) ?? .success(text) {
         case .success(let id): return id
         case .failure(let reason):
             try validate { $0.add([FieldError(field.name, reason)]) }
@@ -84,6 +97,13 @@ struct ReferenceLookup: Sendable {
 }
 
 extension FieldInfo {
+    fileprivate func key(_ text: String) -> RecordKey? { target.map { RecordKey(text, in: $0) } }
+
+    /// The records that a condition's value lists. It is never empty. A condition on a set has been split already.
+    fileprivate func listed(in text: String) -> [String] {
+        let parts = isSet ? [] : TagList.tags(in: text)
+        return parts.isEmpty ? [text] : parts
+    }
     /// What was typed for each of its references.
     package func parts(of typed: String) -> [String] {
         isSet ? TagList.tags(in: typed) : [typed.trimmed].filter { !$0.isEmpty }

@@ -35,6 +35,11 @@ public struct ReferenceResolver {
     /// - Returns: The id, if the text is one that is known here. No name is looked at.
     public func id(_ text: String) throws(AppError) -> String? { try knownID(text.trimmed) }
 
+    /// Resolves each text, with at most one pass over the records.
+    public mutating func resolve(_ texts: [String]) throws(AppError) -> [Resolution] {
+        try texts.map { text throws(AppError) in try resolve(text) }
+    }
+
     /// - Throws: `networkUnavailable` if the text is not found, and the copy is not complete.
     public mutating func resolve(_ text: String) throws(AppError) -> Resolution {
         if let id = try id(text) { return .success(id) }

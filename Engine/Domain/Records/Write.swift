@@ -6,6 +6,14 @@ public struct Write: Equatable, Sendable {
     public struct Notes: Equatable, Sendable {
         /// The fields whose new value was worked out from the old one, as by `+=`.
         public var computedFields: Set<String> = []
+        /// The fields of tags that were changed by `+=` or `-=`. They merge with other people's changes, as sets do.
+        public var adjustedTags: Set<String> = []
+        /// For a delete: the ids of the records that referred to its target when it was queued, by collection.
+        public var referrers: [String: [String]] = [:]
+        /// For a delete: the title of each record that its target referred to, by `referentKey`.
+        public var referentTitles: [String: String] = [:]
+        /// Set for a create that the server has accepted again and again, without saying which record it made.
+        public var isSavedWithoutID = false
         /// When each record that it refers to was created, by `referentKey`.
         public var referents: [String: Timestamp] = [:]
         /// Values as they were typed, by the name of a field that this build lacks or gives another type.
@@ -75,20 +83,27 @@ public struct Write: Equatable, Sendable {
         }
     }
 
-    /// `values` with this write's changes on top, or with those to some fields only. In a set of references, it adds
+    /// `values` with this write's changes on top, or with those to some fields only. In a list that merges, it adds
     /// and removes only what the write did.
     public func applied(to values: FieldValues, only fields: [FieldInfo]? = nil) -> FieldValues {
         guard let mine else { return values }
         var result = values
         for field in fields ?? writtenFields {
             result[field] = mine[field]
-            guard field.isSet, !isCreate, values[field] != .unknown else { continue }
+            guard merges(field), !isCreate, values[field] != .unknown, values[field] != base.fields[field] else {
+                continue
+            }
             let (before, after) = (Set(base.fields[field].ids), Set(mine[field].ids))
-            let merged = Set(values[field].ids).subtracting(before.subtracting(after)).union(after.subtracting(before))
-            result[field] = merged.isEmpty ? field.cleared : field.kind.value(list: Array(merged))
+            let kept = values[field].ids.filter { after.contains($0) || !before.contains($0) }
+            let present = before.union(kept)
+            let merged = kept + mine[field].ids.filter { !present.contains($0) }
+            result[field] = merged.isEmpty ? field.cleared : field.kind.value(list: merged)
         }
         return result
     }
+
+    /// Whether this write adds and removes members of the field's list, where any other write replaces the value.
+    package func merges(_ field: FieldInfo) -> Bool { field.isSet || notes.adjustedTags.contains(field.name) }
 
     static func referentKey(_ id: String, in collection: CollectionName) -> String { collection.plural + " " + id }
 
@@ -101,7 +116,7 @@ public struct Write: Equatable, Sendable {
     /// reach the same value, and that clashes too.
     public func clashes(with theirs: AnyRecord) -> [FieldInfo] {
         writtenFields.filter {
-            !$0.isSet && theirs.fields[$0].isKnownToDiffer(from: base.fields[$0])
+            !merges($0) && theirs.fields[$0].isKnownToDiffer(from: base.fields[$0])
                 && (theirs.fields[$0] != mine?[$0] || notes.computedFields.contains($0.name))
         }
     }

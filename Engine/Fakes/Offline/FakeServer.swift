@@ -19,6 +19,8 @@ public actor FakeServer {
         case interrupt(afterSaving: Bool)
         /// Each write in this request is told to slow down, which a batch tells for each of its parts.
         case slowDown
+        /// The token expires in the middle of a batch, whose later parts are refused.
+        case expireToken(afterWrites: Int)
     }
 
     /// The ways in which a real server may differ from the reference API, besides its capabilities.
@@ -70,7 +72,7 @@ public actor FakeServer {
     private var fieldsNotInRows: Set<String> = []
     private var feedStart = 0
     private let started: Timestamp
-    private let quirks: Set<Quirk>
+    nonisolated let quirks: Set<Quirk>
 
     /// `items` are its first changes, in order. By default it takes no batches.
     public init(
@@ -175,8 +177,9 @@ public actor FakeServer {
         if mishap == .loseRequest { throw Self.lost }
         guard entries.count <= largestBatch else { return .tooLarge }
         if mishap == .slowDown { return .answered(entries.map { _ in .failure(.rateLimited(retryAfter: nil)) }) }
-        let answers = entries.map { entry in
-            Result { () throws(AppError) in try applyOnce(entry.write, key: entry.key) }
+        let answers = entries.enumerated().map { index, entry -> Result<AnyRecord?, AppError> in
+            if case .expireToken(let count) = mishap, index >= count { return .failure(.unauthorized(.refused)) }
+            return Result { () throws(AppError) in try applyOnce(entry.write, key: entry.key) }
         }
         try reply(despite: mishap)
         return .answered(answers)

@@ -6,7 +6,9 @@ struct FakeRecordServer: RecordServer {
     let server: FakeServer
     let schema: Schema
 
-    var capabilities: Set<Capability> { server.capabilities }
+    var capabilities: Set<Capability> {
+        server.capabilities.union(server.quirks.contains(.deletesRecordsInUse) ? [] : [.protectedReferences])
+    }
 
     func changes() -> AsyncStream<Void> { server.news.listen() }
 

@@ -28,7 +28,9 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     }
 
     private struct Lock: OutboxLock {
-        func release() {}
+        var onRelease: @Sendable () -> Void = {}
+
+        func release() { onRelease() }
     }
 
     /// How many more commits succeed before the disk is full.
@@ -37,6 +39,7 @@ public final class FakeStore: Outbox, @unchecked Sendable {
     private let access = NSRecursiveLock()
     private var state = State()
     private var depth = 0
+    private var runningJobs: Set<ClosedRange<Int>> = []
 
     /// An empty store.
     public init() {}
@@ -59,7 +62,10 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         do throws(AppError) {
             let value = try work()
             guard depth > 1 || commitsLeft > 0 else { throw .storage(.full, path: "fake") }
-            if depth == 1 { commitsLeft -= 1 }
+            guard depth == 1 else { return value }
+            commitsLeft -= 1
+            let hasNewRecords = state.copies.contains { $1.records != before.copies[$0]?.records ?? [:] }
+            if hasNewRecords || state.entries != before.entries { changes.send() }
             return value
         } catch {
             state = before
@@ -144,10 +150,19 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         if !holds().contains(entries) { try write { $0.holds.append(entries) } }
     }
 
-    /// Ends each hold that lies wholly within these numbers.
-    public func releaseHolds(within entries: ClosedRange<Int>) throws(AppError) {
-        if !holds().isEmpty { try write { $0.holds.removeAll { $0.clamped(to: entries) == $0 } } }
+    /// Ends the hold that has exactly these numbers.
+    public func releaseHold(_ entries: ClosedRange<Int>) throws(AppError) {
+        try write { $0.holds.removeAll { $0 == entries } }
     }
+
+    /// The job counts as running until the lock is released.
+    public func markRunning(_ job: ClosedRange<Int>) -> any OutboxLock {
+        access.withLock { _ = runningJobs.insert(job) }
+        return Lock { [self] in access.withLock { _ = runningJobs.remove(job) } }
+    }
+
+    /// Whether the lock from `markRunning` is still held.
+    public func isRunning(_ job: ClosedRange<Int>) -> Bool { access.withLock { runningJobs.contains(job) } }
 
     /// The numbers that are held. Some may have left the outbox.
     public func holds() -> [ClosedRange<Int>] { read(\.holds) }
@@ -170,8 +185,16 @@ public final class FakeStore: Outbox, @unchecked Sendable {
         }
     }
 
-    /// Drops an entry, if there is one with that number, without noting it as sent.
-    public func remove(_ number: Int) throws(AppError) { try write { $0.entries.removeAll { $0.number == number } } }
+    /// Drops the entries that have these numbers, without noting them as sent.
+    public func remove(_ numbers: [Int]) throws(AppError) {
+        let going = Set(numbers)
+        try write { $0.entries.removeAll { going.contains($0.number) } }
+    }
+
+    /// The newest entry for one record.
+    public func lastEntry(for id: String, in collection: CollectionName) -> OutboxEntry? {
+        entries.last { $0.write.base.key == RecordKey(id, in: collection) }
+    }
     /// The entries in order, from this number on.
     public func entries(from number: Int, limit: Int) -> [OutboxEntry] {
         Array(entries.filter { $0.number >= number }.prefix(limit))

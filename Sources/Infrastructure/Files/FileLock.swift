@@ -26,6 +26,12 @@ public struct FileLock: Sendable {
         return FileLock(file: file)
     }
 
+    /// Whether some task or process holds the lock alone right now.
+    public static func isHeld(_ path: String) -> Bool {
+        guard let file = try? OpenFile(reading: path) else { return false }
+        return flock(file.descriptor, LOCK_SH | LOCK_NB) != 0
+    }
+
     /// Lets the next one in. Dropping the last copy of the lock does so too.
     public func release() { flock(file.descriptor, LOCK_UN) }
 }

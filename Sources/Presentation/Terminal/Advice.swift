@@ -34,7 +34,7 @@ extension UserMessage {
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
 
         case .finishOrUndo:
-            "Run sync to finish it or, if it was your last write, undo to take it back; outbox lists its writes."
+            "Run sync to finish it, undo to take it back, or outbox discard to give up the rest; outbox lists its writes."
         case .goOnline: "Run it without --offline."
         case .sync: "Fetch it while you are online; sync brings everything."
         case .resolveConflict(let entry): "The write waits in the outbox; settle it with outbox resolve \(entry)."

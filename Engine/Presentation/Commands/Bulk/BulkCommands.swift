@@ -88,9 +88,9 @@ package struct BulkCommands<Fields: RecordFields> {
         if context.has(.editor) { throw context.invocation.misuse("--editor opens one record.") }
         let adjustment = isEdit ? Adjustment(try standard.input(context)) : fixed.map(Adjustment.init)
         guard adjustment != Adjustment() else { throw context.invocation.misuse("Name a field to change.") }
-        let request = BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment)
         let useCase = try context.useCase(bulk)
-        let plan = try await load { () async throws(AppError) in try await useCase.plan(request) }
+        let plan = try await plan(
+            BulkRequest(Fields.collection, try await selection(context), adjustment: adjustment), by: useCase, context)
         var view = BulkView(plan: plan, isDryRun: context.has(.dryRun), titles: context.titles)
         if !context.has(.dryRun), plan.writes.count == 0, let title = plan.inUse.first {
             context.console.notice(view.preview(width: context.console.width))
@@ -107,16 +107,31 @@ package struct BulkCommands<Fields: RecordFields> {
         context.show(view)
     }
 
+    /// Bases the write to each named record on what this shell has shown of it.
+    private func plan(_ request: BulkRequest, by useCase: any BulkUseCase, _ context: Context) async throws -> BulkPlan
+    {
+        var request = request
+        let shown = try context.shown()
+        if case .ids(let ids) = request.selection {
+            for id in ids { request.shown[id] = shown[id, in: Fields.collection] }
+        }
+        do { return try await load { () async throws(AppError) in try await useCase.plan(request) } } catch {
+            // The message shows their version, so the same command goes ahead if it is typed again.
+            if case .conflict(.changedElsewhere(let title, _)) = Failure(error).error {
+                shown.forget { $0.schema == Fields.schema && $0.title == title }
+            }
+            throw error
+        }
+    }
+
     private func selection(_ context: Context) async throws -> BulkRequest.Selection {
         if context.has(.conditions) {
             return .matching(try context.conditions(on: Fields.schema))
         }
-        var ids: [String] = []
-        for word in context.invocation.all(standard.id) {
-            for text in Self.rows(in: word)?.joined().map({ "@\($0)" }) ?? [word] {
-                ids.append(try await standard.names.id(of: text, in: Fields.collection, context))
-            }
+        let texts = context.invocation.all(standard.id).flatMap { word in
+            Self.rows(in: word)?.joined().map { "@\($0)" } ?? [word]
         }
+        let ids = try await standard.names.ids(of: texts, in: Fields.collection, context)
         // So that `retry` means the same record.
         if ids.count == 1, Self.rows(in: context[standard.id] ?? "") == nil { context.invocation[standard.id] = ids[0] }
         return .ids(ids)

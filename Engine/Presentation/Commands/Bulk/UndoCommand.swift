@@ -44,6 +44,15 @@ package struct UndoCommand: CommandGroup {
         }
         try context.shown().forget()
         let result = try await context.runJob { () async throws(AppError) in try await useCase.run(plan) }
+        if result.problem != nil { view.notices.forEach(context.console.notice) }
+        if result.left == 0, case .outcomeUnknown = result.problem {
+            var failure = Failure(result.problem ?? .cancelled)
+            failure.text =
+                "The undo is not finished, since a write may or may not have been saved. The rest was taken back."
+            failure.advice =
+                "Run undo again when the server can be reached, or after you have settled that write; see outbox."
+            throw failure
+        }
         try result.requireFinished("undo")
         view.result = result
         context.show(view)

@@ -8,16 +8,17 @@ struct WriteRows {
     let writes: [Write]
     let titles: Titles
 
-    /// A narrow terminal shortens the name before it cuts a new value off, and then drops the other fields.
+    /// A narrow terminal cuts a row from its end: first the other fields, and then the id. It shortens the name only
+    /// to keep a new value whole.
     func rows(width: Int?) -> [Text] {
         writes.map { write in
             let start = Text("  \(write.operation) “")
-            let id = write.isCreate ? "" : Text(" " + write.base.id, .dim)
+            let id = write.isCreate ? "" : Text(" · " + write.base.id, .dim)
             let changes = Text(write.changes(with: titles).map { " · " + $0 }.joined())
             // Besides the name: its closing quote, and " …" where the row is cut.
-            let room = width.map { max(12, $0 - start.width - 3 - id.width - changes.width) }
+            let room = width.map { max(12, $0 - start.width - 3 - changes.width) }
             let others = Text(otherValues(of: write).map { " · " + $0 }.joined(), .dim)
-            return (start + Text(write.base.title).truncated(to: room) + "”" + id + changes + others).truncated(
+            return (start + Text(write.base.title).truncated(to: room) + "”" + changes + others + id).truncated(
                 to: width)
         }
     }

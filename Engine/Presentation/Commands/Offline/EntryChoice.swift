@@ -1,34 +1,29 @@
 import Domain
+import EngineDomain
 import Terminal
 
 /// Which outbox entries a command is for: `3`, `1,4`, `2-9` or `all`.
 struct EntryChoice {
-    enum Purpose {
-        case retry, resolve, discard
-    }
 
-    private let named: [Int]
+    /// The numbers that were given one by one, and not as part of a range.
+    let named: Set<Int>
     private let ranges: [ClosedRange<Int>]
 
     @MainActor init(_ text: String, _ context: Context) throws {
         guard let parts = text == "all" ? [0...Int.max] : [ClosedRange<Int>](listedIn: text) else {
             throw context.invocation.misuse("Give an entry's number, several as in 1,4 or 2-9, or all.")
         }
-        named = parts.filter { $0.lowerBound == $0.upperBound }.map(\.lowerBound)
+        named = Set(parts.filter { $0.lowerBound == $0.upperBound }.map(\.lowerBound))
         ranges = parts.filter { $0.lowerBound < $0.upperBound }
     }
 
-    var single: Int? { ranges.isEmpty && named.count == 1 ? named[0] : nil }
+    var single: Int? { ranges.isEmpty && named.count == 1 ? named.first : nil }
 
-    /// In order. Of a range, `resolve` takes the entries that need a side, and `retry` the others.
+    /// The chosen entries, in order.
     /// - Throws: `notFound` for a number that is named and is no entry's.
-    func numbers(among entries: [(number: Int, needsSide: Bool)], for purpose: Purpose) throws(AppError) -> [Int] {
-        let wanted = Set(named)
-        if let missing = wanted.subtracting(entries.map(\.number)).min() { throw .notFound(.outboxEntry(missing)) }
-        return entries.filter { entry in
-            let fits = purpose == .discard || entry.needsSide == (purpose == .resolve)
-            return wanted.contains(entry.number) || fits && ranges.contains { $0.contains(entry.number) }
-        }.map(\.number)
+    func entries(among all: [(number: Int, need: OutboxNeed)]) throws(AppError) -> [(number: Int, need: OutboxNeed)] {
+        if let missing = named.subtracting(all.map(\.number)).min() { throw .notFound(.outboxEntry(missing)) }
+        return all.filter { entry in named.contains(entry.number) || ranges.contains { $0.contains(entry.number) } }
     }
 }
 

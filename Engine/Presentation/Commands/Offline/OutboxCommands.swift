@@ -35,7 +35,7 @@ package struct OutboxCommands: CommandGroup {
             Command(
                 "outbox resolve", [number, side], "Settle a conflict.",
                 detail: several
-                    + " With no side, it shows each clashing field and asks. Your fields that did not clash are kept either way.",
+                    + " A range or all settles only conflicts. With no side, it shows each entry and asks, and you may skip one. Your fields that did not clash are kept either way.",
                 example: "outbox resolve all mine", run: resolve),
         ]
     }
@@ -70,19 +70,28 @@ package struct OutboxCommands: CommandGroup {
     }
 
     /// Goes on after an entry's own failure, and stops at one that the next would meet too, such as an outage.
+    /// - Parameters:
+    ///   - need: Of a range, only the entries with this need are taken.
+    ///   - work: Returns nil for an entry that the user has skipped.
     private func settleEach(
-        _ context: Context, for purpose: EntryChoice.Purpose, _ work: (Int) async throws -> WriteResult<FieldValues>
+        _ context: Context, for need: OutboxNeed, _ work: (Int) async throws -> WriteResult<FieldValues>?
     ) async throws {
         let choice = try EntryChoice(context[number] ?? "", context)
-        if let number = choice.single { return context.show(view(of: try await work(number), context)) }
-        let entries = try context.useCase(outbox).numbers()
-        let numbers = try choice.numbers(among: entries, for: purpose)
+        if let number = choice.single {
+            guard let result = try await work(number) else {
+                return context.console.hint("The entry was left as it is.")
+            }
+            return context.show(view(of: result, context))
+        }
+        let chosen = try choice.entries(among: context.useCase(outbox).numbers())
+        let numbers = chosen.filter { $0.need == need || choice.named.contains($0.number) }.map(\.number)
         var settled: [Int] = []
         var lines: [Text] = []
         var firstFailure: Failure?
         settling: for number in numbers {
             do {
-                lines += view(of: try await work(number), context).lines(width: nil).map {
+                guard let result = try await work(number) else { continue }
+                lines += view(of: result, context).lines(width: nil).map {
                     Text("\(number)  ", .cyan) + $0
                 }
                 settled.append(number)
@@ -91,18 +100,18 @@ package struct OutboxCommands: CommandGroup {
                 switch failure.error {
                 // It has left together with an earlier one.
                 case .notFound(.outboxEntry(number)): settled.append(number)
-                case .parked, .invalidInput: firstFailure = firstFailure ?? failure
+                case .parked, .invalidInput, .notFound(.record): firstFailure = firstFailure ?? failure
                 default:
                     firstFailure = firstFailure ?? failure
                     break settling
                 }
             }
         }
-        let passedOver = try choice.numbers(among: entries, for: .discard).count - numbers.count
+        let remaining = try context.useCase(outbox).numbers()
+        let chosenNumbers = Set(chosen.map(\.number))
         context.show(
-            SettledView(
-                numbers: settled, outcomes: lines, left: numbers.count - settled.count, passedOver: passedOver,
-                purpose: purpose))
+            SettledView(numbers: settled, outcomes: lines, left: remaining.filter { chosenNumbers.contains($0.number) })
+        )
         // The same line could mean other entries by then.
         firstFailure?.isFinal = true
         if let firstFailure { throw firstFailure }
@@ -112,7 +121,7 @@ package struct OutboxCommands: CommandGroup {
         let choice = try EntryChoice(context[number] ?? "", context)
         let numbers =
             try choice.single.map { [$0] }
-            ?? choice.numbers(among: try context.useCase(outbox).numbers(), for: .discard)
+            ?? choice.entries(among: try context.useCase(outbox).numbers()).map(\.number)
         if choice.single == nil, !numbers.isEmpty {
             let shown = numbers.prefix([Text].mostOnAScreen)
             let first = try await storedLines(context) { shown.contains($0.entry.number) }.map(\.entry.write)
@@ -123,16 +132,12 @@ package struct OutboxCommands: CommandGroup {
                     after: preview.screenful(of: numbers.count))
             else { return }
         }
-        var gone: [OutboxEntry] = []
-        // From the last, since a create takes the later writes to its record with it.
-        for number in numbers.reversed() {
-            gone += try await settle(context) { outbox async throws(AppError) in try await outbox.discard(number) }
-        }
+        let gone = try await settle(context) { outbox async throws(AppError) in try await outbox.discard(numbers) }
         let created = Set(gone.filter(\.write.isCreate).map(\.write.base.id))
         let parked = try await storedLines(context) {
             $0.entry.write.mine?.references.contains { created.contains($0.id) } == true
         }.count
-        context.show(DiscardView(entries: gone.sorted { $0.number < $1.number }, parked: parked))
+        context.show(DiscardView(entries: gone, parked: parked))
     }
 
     /// Makes no request.
@@ -143,58 +148,22 @@ package struct OutboxCommands: CommandGroup {
     }
 
     private func resolve(_ context: Context) async throws {
-        try await settleEach(context, for: .resolve) { number in
-            let choice =
-                if let side = context[side].flatMap(Merge.Side.init) { (side, [String]()) } else {
-                    try await ask(about: number, context)
-                }
+        try await settleEach(context, for: .side) { number in
+            let typed = context[side].flatMap(Merge.Side.init)
+            guard let choice = typed == nil ? try await ask(about: number, context) : typed.map({ ($0, []) }) else {
+                return nil
+            }
             return try await settle(context) { outbox async throws(AppError) in
-                try await outbox.resolve(number, for: choice.0, except: choice.1)
+                try await outbox.resolve(number, for: choice.side, except: choice.yielded)
             }
         }
     }
 
-    /// Returns the side, and the clashing fields in which the user takes theirs all the same.
-    private func ask(about number: Int, _ context: Context) async throws -> (Merge.Side, [String]) {
+    private func ask(about number: Int, _ context: Context) async throws -> (side: Merge.Side, yielded: [String])? {
         guard let line = try await context.useCase(outbox).lines(where: { $0.entry.number == number }).first else {
             throw AppError.notFound(.outboxEntry(number))
         }
-        let write = line.entry.write
-        var clashes: [FieldInfo] = []
-        var theirs: AnyRecord?
-        switch line.entry.state {
-        case .conflict(let record):
-            theirs = record
-            clashes = record.map(write.clashes) ?? []
-        case .unknown where line.isParked: break
-        default: throw AppError.invalid("entry", .input(.notInConflict))
-        }
-        guard context.canAsk, let theirs, !clashes.isEmpty else {
-            context.console.notice(line.lines(with: context.titles, width: nil))
-            return (try await askSide("Keep mine or theirs?", context), [])
-        }
-        context.console.notice("“\(write.base.title)” was changed elsewhere.")
-        var yielded: [String] = []
-        for field in clashes {
-            let sides = [
-                ("was", write.base.fields), ("mine", write.mine ?? write.base.fields), ("theirs", theirs.fields),
-            ]
-            context.console.notice(
-                [Text(field.name, .bold)]
-                    + labelled(sides.map { ("  " + $0, context.titles.text(of: field, in: $1)) }, width: nil))
-            if try await askSide("Keep mine or theirs?", context) == .theirs { yielded.append(field.name) }
-        }
-        return (yielded.count == clashes.count ? .theirs : .mine, yielded)
-    }
-
-    private func askSide(_ question: String, _ context: Context) async throws -> Merge.Side {
-        guard context.canAsk else { throw context.invocation.misuse("There is no terminal to ask on. Name a side.") }
-        while true {
-            let answer = try await context.answer(to: question + " [m/t] ").trimmed.lowercased()
-            if let side = Merge.Side.allCases.first(where: { !answer.isEmpty && $0.rawValue.hasPrefix(answer) }) {
-                return side
-            }
-        }
+        return try await SideQuestion(line: line, context: context).ask()
     }
 
     private func settle<Outcome: Sendable>(

@@ -7,25 +7,31 @@ import Terminal
 struct SettledView: View {
     let numbers: [Int]
     let outcomes: [Text]
-    let left: Int
-    /// How many of the chosen entries are for the other of `retry` and `resolve`.
-    let passedOver: Int
-    let purpose: EntryChoice.Purpose
+    /// The chosen entries that are still in the outbox.
+    let left: [(number: Int, need: OutboxNeed)]
 
     func lines(width: Int?) -> [Text] {
-        guard numbers.count + left + passedOver > 0 else { return ["No entry is among those."] }
-        let rest = left > 0 ? " \(left.grouped) still \(left == 1 ? "waits" : "wait")." : ""
+        guard numbers.count + left.count > 0 else { return ["No entry is among those."] }
+        let rest = left.isEmpty ? "" : " \(left.count.grouped) still \(left.count == 1 ? "waits" : "wait")."
         return (width == nil ? outcomes : outcomes.screenful()) + [
             "Settled \(numbers.count.counting("entry", plural: "entries")).\(rest)"
         ]
     }
 
     var notices: [String] {
-        guard passedOver > 0, purpose == .retry else { return [] }
-        return ["Passed over \(passedOver.counting("conflict")); use outbox resolve."]
+        let advice: [(OutboxNeed, String)] = [
+            (.side, "Use outbox resolve for a conflict."), (.retry, "Use outbox retry or sync to send a write."),
+            (.inspection, "Look at each with outbox, and settle it by its number."),
+        ]
+        return advice.compactMap { need, advice in
+            let numbers = left.filter { $0.need == need }.map { String($0.number) }
+            guard !numbers.isEmpty else { return nil }
+            let listed = numbers.prefix(20).joined(separator: ", ") + (numbers.count > 20 ? " and more" : "")
+            return "Left \(numbers.count == 1 ? "entry" : "entries") \(listed). \(advice)"
+        }
     }
 
-    var json: JSON { ["settled": JSON(numbers.map { JSON($0) }), "left": JSON(left)] }
+    var json: JSON { ["settled": JSON(numbers.map { JSON($0) }), "left": JSON(left.count)] }
 }
 
 struct DiscardView: View {
@@ -61,7 +67,8 @@ extension OutboxLine {
         }
     }
 
-    func lines(with titles: Titles, width: Int?) -> [Text] {
+    /// - Parameter withAdvice: False where a question follows, which takes the place of the commands to type.
+    func lines(with titles: Titles, width: Int?, withAdvice: Bool = true) -> [Text] {
         let write = entry.write
         let heading =
             Text("\(entry.number)", .cyan) + "  " + state + .spaces(10 - state.width)
@@ -69,7 +76,9 @@ extension OutboxLine {
         let given = input(as: titles.text).filter { !$1.isEmpty || !write.isCreate }.map { [$0 + "=" + $1].quoted }
             .joined(
                 separator: " ")
-        let notes = (given.isEmpty ? [] : [given]) + explanation(with: titles)
+        let notes =
+            (given.isEmpty ? [] : [given])
+            + explanation(with: titles).dropLast(withAdvice || entry.state == .unknown ? 0 : 1)
         return [heading.truncated(to: width)]
             + notes.flatMap { Text.wrapping($0, to: width.map { $0 - 4 }) }.map { .spaces(4) + $0 }
     }
@@ -104,7 +113,11 @@ extension OutboxLine {
             let first =
                 likelyMatches.isEmpty
                 ? "No \(noun) looks like it. " : "outbox resolve \(number) theirs takes the first match; "
-            return ["It may have been saved, and this server cannot tell a repeat from a new \(noun)."]
+            return [
+                entry.write.notes.isSavedWithoutID
+                    ? "The server accepted it, and did not say which \(noun) it made."
+                    : "It may have been saved, and this server cannot tell a repeat from a new \(noun)."
+            ]
                 + likelyMatches.map {
                     "Likely match: \($0.id), \($0.summary)" + ($0.creation.map { ", created " + $0.spelled } ?? "")
                 }

@@ -43,6 +43,8 @@ package struct SyncCommands: CommandGroup {
             report.problem == nil || report != SyncReport(problem: report.problem)
         {
             context.show(SyncView(report: report))
+            // The gravest problem comes last, as the command's failure.
+            for problem in report.otherProblems.reversed() { context.show(failure: Failure(UserMessage(problem))) }
         }
         _ = try model.result()
     }

@@ -14,7 +14,7 @@ package struct RecordNames {
 
     /// The id that an argument stands for. It replaces what was typed in the line, so that `retry` means the same record.
     func id(_ parameter: Parameter, in collection: CollectionName, _ context: Context) async throws -> String {
-        let id = try await id(of: context[parameter] ?? "", in: collection, context)
+        let id = try await ids(of: [context[parameter] ?? ""], in: collection, context)[0]
         if context.has(parameter) { context.invocation[parameter] = id }
         return id
     }
@@ -48,10 +48,15 @@ package struct RecordNames {
         try? await context.useCase(lookup).cost(ofDeleting: record)
     }
 
-    func id(of text: String, in collection: CollectionName, _ context: Context) async throws -> String {
-        if case let id = try context.replacingRow(text, of: collection), id != text { return id }
-        guard context.shell.mode != .oneShot, try context.shown()[text, in: collection] == nil else { return text }
-        return try await context.useCase(lookup).id(of: text, in: collection)
+    /// The id that each text stands for. All the names are looked up together.
+    func ids(of texts: [String], in collection: CollectionName, _ context: Context) async throws -> [String] {
+        var ids = try texts.map { try context.replacingRow($0, of: collection) }
+        guard context.shell.mode != .oneShot else { return ids }
+        let shown = try context.shown()
+        let places = ids.indices.filter { ids[$0] == texts[$0] && shown[ids[$0], in: collection] == nil }
+        let found = try await context.useCase(lookup).ids(of: places.map { texts[$0] }, in: collection)
+        for (place, id) in zip(places, found) { ids[place] = id }
+        return ids
     }
 
     private func known(in collection: CollectionName, holding text: String, _ context: Context) -> [AnyRecord] {

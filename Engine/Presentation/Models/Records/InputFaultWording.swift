@@ -36,6 +36,8 @@ extension InputFault: Worded {
         case .notAComparison(let signs):
             "Write a field, a sign and a value. The signs are: \(signs.joined(separator: " "))."
         case .joinedConditions: "A condition cannot join two with “or” or “and”. Give each by itself; all must hold."
+        case .listAfterContains:
+            #"~ takes one text, and no list. Use = for a list, or write \, for a comma in the text."#
         case .tooManyConditions(let maximum): "That is over the limit of \(maximum) conditions, where each tag is one."
         case .noSuchRecord(let title): "“\(title)” does not exist."
 

@@ -40,11 +40,80 @@ struct CommandTests {
         #expect(await server.prices == ["N1 11.00", "N2 11.00", "N3 11.00"])
     }
 
-    @Test func aLaterWriteDoesNotDragAHeldOneAlong() async throws {
+    @Test func anInterruptedJobRefusesEveryOtherWriteAndCanStillBeUndone() async throws {
         _ = try await interruptedRaise()
-        await #expect(throws: AppError.conflict(.waitsFor(title: "N3", entry: 3))) {
-            try await device.inScript.edit("i3", shown: nil, ["name": "Other"])
+        let refusal = AppError.conflict(.unfinishedCommand(left: 2))
+        await #expect(throws: refusal) { try await device.inScript.edit("i3", shown: nil, ["name": "Other"]) }
+        await #expect(throws: refusal) { try await device.offline.add(["name": "New", "price": "1"]) }
+        await #expect(throws: refusal) { try await device.inScript.delete(device.items[0]) }
+        try await device.undoLastCommand()
+        try await device.addItem("New")
+        #expect(await server.prices == ["N1 10.00", "N2 10.00", "N3 10.00", "New 1.00"])
+    }
+
+    @Test func aSecondImportIsRefusedWhileTheFirstIsHeld() async throws {
+        let files = FakeRecordFiles()
+        let importing = DefaultImportUseCase(engine: device.engine(.never), files: files, origin: "here")
+        _ = try await interruptedRaise()
+        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2))) {
+            try await importing.plan("a.csv", ImportOptions())
         }
+    }
+
+    @Test func aJobStaysHeldWhenTheSyncThatResumesItIsKilledOrCutOff() async throws {
+        _ = try await interruptedRaise()
+        await server.setDown(true)
+        try await device.sync()
+        await server.setDown(false)
+        for commits in 0...1 {
+            device.store.commitsLeft = commits
+            _ = try? await device.sync()
+            device.store.commitsLeft = .max
+            #expect(try await device.syncInBackground().sent == 0)
+        }
+        #expect(try await device.sync().left == 0)
+        #expect(device.store.holds() == [])
+    }
+
+    @Test func aRunningJobAnInterruptedWriteAndAnInterruptedSyncBlockNothing() async throws {
+        for name in ["A", "B", "C", "D"] { _ = try await device.offline.add(["name": name, "price": "1"]) }
+        try device.store.hold(1...2)
+        let running = device.store.markRunning(1...2)
+        try device.store.hold(3...3)
+        try device.store.holdEverything()
+
+        #expect(try await device.inScript.add(["name": "New", "price": "1"]).status == .saved)
+        running.release()
+        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2))) { try await device.addItem("Later") }
+    }
+
+    @Test func aHeldJobsOwnEntryCanBeCorrected() async throws {
+        _ = try await interruptedRaise()
+        let entry = try #require(device.store.entries.last)
+        try device.store.update(entry.with(.rejected(.forbidden)))
+
+        #expect(
+            try await device.offline.edit("i3", shown: nil, ["price": "5"]).status == .queued(entry: 3, reason: nil))
+        #expect(device.store.lastCommand() == .writes(1...3))
+    }
+
+    @Test func undoFailsOnceAWriteThatMayHaveBeenSavedIsDiscarded() async throws {
+        _ = try await interruptedRaise()
+        _ = try await device.outbox.discard([2, 3])
+        await #expect(throws: AppError.notFound(.wayToUndo("the discarding of writes that may have been saved"))) {
+            try await device.undo().plan()
+        }
+    }
+
+    @Test func aDiscardThatIsCancelledDiscardsNothing() async throws {
+        _ = try await interruptedRaise()
+        await #expect(throws: AppError.cancelled) {
+            try await interruptibly {
+                FakeServer.pressControlC()
+                return try await device.outbox.discard([2, 3])
+            }
+        }
+        #expect(device.store.count() == 2)
         #expect(await server.prices.last == "N3 10.00")
     }
 

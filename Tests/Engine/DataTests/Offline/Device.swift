@@ -49,6 +49,25 @@ extension FakeDevice {
     var inScript: DefaultRecordUseCase<ItemFields> { useCase(ItemFields.self, .never) }
 }
 
+/// The servers that the seeded models run on.
+enum ModelServer: CaseIterable {
+    case reference, clockAhead, clockBehind
+    /// No capabilities, versions or times, and integer ids that overlap between collections.
+    case small
+
+    /// A third of the seeds send singly, a third in batches, and a third in batches that are often too large.
+    func make(seed: UInt64) -> FakeServer {
+        let largestBatch = [0, 1_000, 3][Int(seed % 3)]
+        return switch self {
+        case .reference: FakeServer(largestBatch: largestBatch)
+        case .clockAhead: FakeServer(largestBatch: largestBatch, quirks: [.integerIDs, .clockOffset(seconds: 200_000)])
+        case .clockBehind:
+            FakeServer(largestBatch: largestBatch, quirks: [.integerIDs, .clockOffset(seconds: -200_000)])
+        case .small: .small()
+        }
+    }
+}
+
 extension FakeServer {
     /// A server with no capabilities, versions or times, whose ids overlap between collections.
     static func small(_ more: Set<Quirk> = []) -> FakeServer {

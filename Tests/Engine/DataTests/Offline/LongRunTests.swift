@@ -34,4 +34,13 @@ struct LongRunTests {
         #expect(try await items.plainPage(1, of: RecordQuery()) == nil)
         #expect(await device.server.requests == 2)
     }
+
+    @Test func theRestOfABatchWhoseTokenExpiredIsSentAgain() async throws {
+        let device = FakeDevice(server: FakeServer(largestBatch: 1_000))
+        for number in 1...50 { _ = try await device.offline.add(["name": "N\(number)", "price": "1"]) }
+        await device.server.plan(.expireToken(afterWrites: 20))
+
+        #expect(try await device.sync().problem == nil)
+        #expect(await device.server.items.count == 50)
+    }
 }

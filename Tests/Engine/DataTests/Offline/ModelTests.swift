@@ -13,9 +13,9 @@ import Testing
 struct ModelTests {
     static let steps = ProcessInfo.processInfo.environment["STRATA_MODEL_STEPS"].flatMap { Int($0) } ?? 200
 
-    @Test(arguments: 1...25)
-    func twoDevicesEndEqualToTheServerWithNothingLostOrDoubled(seed: Int) async throws {
-        var model = Model(random: SeededRandom(seed: seed))
+    @Test(arguments: 1...12, ModelServer.allCases)
+    func twoDevicesEndEqualToTheServerWithNothingLostOrDoubled(seed: Int, server: ModelServer) async throws {
+        var model = Model(random: SeededRandom(seed: seed), server: server)
         for step in 1...Self.steps { try await model.step(value: "v\(step)") }
         try await model.settle()
 
@@ -45,7 +45,9 @@ struct ModelTests {
                     "It refers to another item")
             }
         }
-        #expect(arrivals.filter { $1 > 1 }.isEmpty, "doubled")
+        // With no keys, an edit that was saved unheard and then overwritten is a conflict, and `mine` sets it again.
+        let setAgain = server == .small ? model.keptInConflicts : []
+        #expect(arrivals.filter { $1 > 1 && !setAgain.contains($0) }.isEmpty, "doubled")
         #expect(model.accepted.filter { arrivals[$0] == nil && !model.surfaced.contains($0) }.isEmpty, "lost")
         #expect(model.refused.filter { arrivals[$0] != nil }.isEmpty, "saved although the user was told otherwise")
         #expect(arrivals.count > Self.steps / 10 && model.parents.keys.contains { arrivals[$0] != nil })
@@ -96,6 +98,8 @@ private struct Model {
     var refused: Set<String> = []
     /// The values of writes that a user was shown as being in conflict or rejected, or as going with such a write.
     var surfaced: Set<String> = []
+    /// The values of the edits for which a user chose `mine`.
+    var keptInConflicts: Set<String> = []
     /// For each edit's value, the one that its author saw in that field.
     var replaced: [String: String] = [:]
     /// For each new specimen's name, the id of the item that its author chose.
@@ -103,10 +107,9 @@ private struct Model {
     /// An item whose create is expected to stay in the outbox.
     var stuck: String?
 
-    init(random: SeededRandom) {
+    init(random: SeededRandom, server kind: ModelServer = .reference) {
         self.random = random
-        // A third of the seeds send singly, a third in batches, and a third in batches that are often too large.
-        server = FakeServer(largestBatch: [0, 1_000, 3][Int(random.state % 3)])
+        server = kind.make(seed: random.state)
         devices = [
             FakeDevice(server: server, schemas: Self.schemas), FakeDevice(server: server, schemas: Self.schemas),
         ]
@@ -129,6 +132,7 @@ private struct Model {
         case (1...4, let item?):
             let field = random.pick(["name", "description"])
             replaced[value] = field == "name" ? item.fields.name : item.fields.description
+            expectCorrection(of: item.erased, by: value, on: device)
             await note(value) { () async throws(AppError) in
                 _ = try await items.edit(item.id, shown: item, [field: value])
             }
@@ -143,6 +147,7 @@ private struct Model {
                 return
             }
             replaced[value] = specimen.fields.name
+            expectCorrection(of: specimen.erased, by: value, on: device)
             await note(value) { () async throws(AppError) in
                 _ = try await specimens.edit(specimen.id, shown: specimen, ["name": value])
             }
@@ -172,18 +177,16 @@ private struct Model {
         }
     }
 
+    /// An edit of a rejected write corrects it, and so takes the place of that record's unsent values.
+    private mutating func expectCorrection(of record: AnyRecord, by value: String, on device: FakeDevice) {
+        let entries = device.store.entries.filter { $0.write.base.key == record.key }
+        guard case .rejected = entries.first?.state else { return }
+        for entry in entries { surface(entry) }
+        surfaced.insert(value)
+        parents[value] = parents[replaced[value] ?? ""]
+    }
+
     private mutating func note(_ value: String, _ write: () async throws(AppError) -> Void) async {
-        // An edit of a rejected write corrects it, and so takes the place of that write's values.
-        for device in devices {
-            for entry in device.store.entries {
-                guard case .rejected = entry.state else { continue }
-                for sameRecord in device.store.entries where sameRecord.write.base.id == entry.write.base.id {
-                    surface(sameRecord)
-                }
-                surfaced.insert(value)
-                parents[value] = parents[value] ?? parents[replaced[value] ?? ""]
-            }
-        }
         do {
             try await write()
             accepted.insert(value)
@@ -205,11 +208,29 @@ private struct Model {
             case .conflict(let theirs):
                 surface(entry)
                 // Keeping an edit of a deleted record would copy its old values into a new one, and they would count twice.
-                _ = try? await device.outbox.resolve(
-                    entry.number, for: theirs == nil ? .theirs : random.pick([.mine, .theirs]))
+                let side: Merge.Side = theirs == nil ? .theirs : random.pick([.mine, .theirs])
+                if side == .mine {
+                    keptInConflicts.formUnion(entry.write.writtenFields.compactMap { entry.write.mine?[$0].text })
+                }
+                _ = try? await device.outbox.resolve(entry.number, for: side)
             case .rejected: for gone in (try? await device.outbox.discard(entry.number)) ?? [] { surface(gone) }
+            case .unknown where device.engine().isParked(entry): await settleUnknownCreate(entry, of: device)
             case .queued, .unknown: break
             }
+        }
+    }
+
+    /// The user finds out whether the record has arrived. Each likely match must be that very record.
+    private mutating func settleUnknownCreate(_ entry: OutboxEntry, of device: FakeDevice) async {
+        let made = await server.applied.first { $0.before == nil && $0.after?.title == entry.write.base.title }?.after
+        guard let line = try? await device.outbox.lines(where: { $0.entry.number == entry.number }).first else {
+            return
+        }
+        #expect(line.likelyMatches.allSatisfy { $0.key == made?.key })
+        if made == nil || !line.likelyMatches.isEmpty {
+            _ = try? await device.outbox.resolve(entry.number, for: made == nil ? .mine : .theirs)
+        } else {
+            for gone in (try? await device.outbox.discard(entry.number)) ?? [] { surface(gone) }
         }
     }
 }

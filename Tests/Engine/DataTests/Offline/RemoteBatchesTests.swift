@@ -41,4 +41,24 @@ struct RemoteBatchesTests {
             try await outcome(.status(200, #"{"responses":[{"status":204}]}"#))
         }
     }
+
+    @Test func aPartWithNoBodyIsSettledByReadingItsRecord() async throws {
+        let times = #""version":2,"created_at":"2026-01-01T00:00:00Z","updated_at":"2026-01-01T00:00:00Z""#
+        let api = StubTransport([
+            "POST /batch": [
+                .status(200, #"{"responses":[{"status":204},{"status":201,"headers":{"Location":"/items/1"}}]}"#)
+            ],
+            "GET /items/1": [.status(200, #"{"id":1,"name":"New","price":2,\#(times)}"#)],
+        ]).api()
+        let batches = try #require(
+            RemoteBatches(
+                api: api, repositories: [RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend())]))
+        let fields = ItemRecord.sample(name: "New").erased.fields
+        let entries = [Write.edit(ItemRecord.sample().erased, to: fields), .creating(fields)].enumerated().map {
+            OutboxEntry(number: $0, write: $1, key: "k\($0)", state: .queued)
+        }
+
+        guard case .answered(let answers) = try await batches.save(entries) else { throw AppError.conflict(.refused) }
+        #expect(try answers.map { try $0.get()?.version } == [2, 2])
+    }
 }

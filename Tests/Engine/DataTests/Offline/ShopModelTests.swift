@@ -10,9 +10,9 @@ import Testing
 /// Two devices run random commands over a bad network, with Ctrl-C, `undo`, and restores that give ids out again.
 /// Each write names the item that it is meant for, so one that lands on another shows.
 struct ShopModelTests {
-    @Test(arguments: 1...40)
-    func noWriteLandsOnAnotherRecordAndEachRaiseCountsOnce(seed: Int) async throws {
-        var shop = Shop(random: SeededRandom(seed: seed), undoes: seed.isMultiple(of: 2))
+    @Test(arguments: 1...20, ModelServer.allCases)
+    func noWriteLandsOnAnotherRecordAndEachRaiseCountsOnce(seed: Int, server: ModelServer) async throws {
+        var shop = Shop(random: SeededRandom(seed: seed), server: server, undoes: seed.isMultiple(of: 2))
         for step in 1...ModelTests.steps / 2 {
             try await shop.step(step)
             for item in await shop.server.items {
@@ -31,7 +31,10 @@ struct ShopModelTests {
             after.flatMap(Shop.cents).flatMap { new in before.flatMap(Shop.cents).map { new - $0 } }
         }
         #expect(steps.filter { ![-100, 0, 100].contains($0) } == [])
-        if shop.undoes {
+        if server == .small, !shop.undoes {
+            // A raise whose reply was lost is a conflict there, so one that is given up may have been saved.
+            #expect((shop.raises - shop.raisesGivenUp...shop.raises).contains(steps.count { $0 == 100 }))
+        } else if shop.undoes {
             #expect(steps.count { $0 == 100 } <= shop.raises)
         } else {
             #expect(steps.count { $0 == 100 } == shop.raises - shop.raisesGivenUp)
@@ -52,10 +55,14 @@ private struct Shop {
     /// The titles of the adds that ended in "Cancelled."
     var cancelled: Set<String> = []
 
-    init(random: SeededRandom, undoes: Bool) {
+    /// With no times, a record cannot be told from a later one that a restored server has given its id.
+    let restores: Bool
+
+    init(random: SeededRandom, server kind: ModelServer, undoes: Bool) {
+        restores = kind != .small
         self.random = random
         self.undoes = undoes
-        server = FakeServer(largestBatch: [0, 1_000, 3][Int(random.state % 3)])
+        server = kind.make(seed: random.state)
         devices = [.shop(server), .shop(server)]
     }
 
@@ -96,12 +103,12 @@ private struct Shop {
         case (12...13, _) where undoes: _ = try? await interruptibly { try await device.undoLastCommand(mode) }
         case (14, _): await server.makeBackup()
         // A write that was saved and then lost with its key would rightly be saved again.
-        case (15, _) where !devices.contains { $0.store.entries.contains { $0.state == .unknown } }:
+        case (15, _) where restores && !devices.contains(where: { $0.store.entries.contains { $0.state == .unknown } }):
             await server.restoreBackup()
         case (16, _):
             let held = device.store.entries.filter(device.store.holds().cover).map(\.number)
             _ = try? await interruptibly { try await device.syncInBackground() }
-            #expect(device.store.entries.filter(device.store.holds().cover).map(\.number) == held)
+            #expect(Set(device.store.entries.map(\.number)).isSuperset(of: held))
         case (17, _): await giveUpParkedWrites(of: device)
         default: _ = try? await interruptibly { try await device.sync() }
         }

@@ -188,7 +188,11 @@ struct StoreContract {
             #expect(try store.outbox.lastCommand() == command)
         }
         for entries in [1...4, 5...9] { try store.outbox.hold(entries) }
-        try store.outbox.releaseHolds(within: 1...6)
+        let running = try store.outbox.markRunning(5...9)
+        #expect(try store.outbox.interruptedHolds() == [1...4])
+        running.release()
+        #expect(try store.outbox.interruptedHolds() == [1...4, 5...9])
+        try store.outbox.releaseHold(1...4)
         #expect(try store.outbox.holds() == [5...9])
     }
 
@@ -284,5 +288,26 @@ struct StoreContract {
         try #require(try store.outbox.markUnknown(entry))
 
         #expect(try store.copy.confirmedRecords(firstStoredAfterSending: entry).map(\.id) == ["2"])
+    }
+
+    @Test(arguments: Kind.allCases)
+    func manyEditsOfOneRecordShowAsTheirSum(kind: Kind) throws {
+        let store = store(kind)
+        try store.copy.apply([.upsert(lamp)])
+        var random = SeededRandom(seed: 1)
+        for step in 1...60 {
+            let shown = try #require(try store.copy.record(withID: lamp.id))
+            let input = [random.pick(["name", "description", "tags", "tags+"]): "v\(step)"]
+            var write = Write.edit(shown, to: ItemFields.schema.apply(input, to: shown.fields).values)
+            write.notes.adjustedTags = Adjustment(input).adjustedTags(in: ItemFields.schema)
+            let entry = try store.outbox.enqueue(write, key: "k\(step)")
+
+            #expect(try store.outbox.lastEntry(for: lamp.id, in: ItemFields.collection)?.number == entry.number)
+            #expect(
+                try store.copy.record(withID: lamp.id) == OutboxEntry.overlay(store.outbox.entries(for: lamp), on: lamp)
+            )
+        }
+        try store.outbox.remove(Array(1...60))
+        #expect(try store.copy.record(withID: lamp.id) == lamp)
     }
 }

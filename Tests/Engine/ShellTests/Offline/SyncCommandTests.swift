@@ -34,4 +34,44 @@ struct SyncCommandTests {
         #expect(shell.items.behaviour.calls == ["save"])
     }
 
+    /// Entries 1 and 3 are conflicts. Entry 2 is an add that may have been saved, on a server with no keys.
+    private func deviceWithParkedWrites() async throws -> FakeDevice {
+        let items = ["a", "b"].map { ItemRecord.sample($0) }
+        let device = FakeDevice(server: FakeServer(items.map { $0.changed { $0.name = "Theirs" } }, capabilities: []))
+        let edits = items.map { Write.edit($0.erased, to: ItemRecord.sample(name: "Mine").erased.fields) }
+        for write in [edits[0], .creating(ItemRecord.sample(name: "New").erased.fields), edits[1]] {
+            let entry = try device.store.enqueue(write, key: uniqueID())
+            if write.isCreate { try #require(try device.store.markUnknown(entry)) }
+        }
+        try await device.sync()
+        return device
+    }
+
+    @Test(arguments: ["mine", "theirs"])
+    func resolvingAllSettlesTheConflictsAndNamesTheUnknownAddThatItLeaves(side: String) async throws {
+        let device = try await deviceWithParkedWrites()
+        let result = await shell.run(
+            "outbox resolve all \(side)", with: [OutboxCommands(outbox: { _ in device.outbox })])
+
+        #expect(result.status == 0)
+        #expect(result.screen.contains("Left entry 2."))
+        #expect(device.store.entries.map(\.number) == [2])
+        #expect(await device.server.items.count == 2)
+    }
+
+    @Test func retryingAllCountsWhatIsLeft() async throws {
+        let device = try await deviceWithParkedWrites()
+        let result = await shell.run("--json outbox retry all", with: [OutboxCommands(outbox: { _ in device.outbox })])
+
+        #expect(result.screen.hasPrefix(#"{"settled":[],"left":3}"#))
+    }
+
+    @Test func aPersonCanSkipAConflict() async throws {
+        let device = try await deviceWithParkedWrites()
+        let result = await shell.run(
+            "outbox resolve all", "s", "m", isPerson: true, with: [OutboxCommands(outbox: { _ in device.outbox })])
+
+        #expect(result.screen.matches(of: /\d  conflict  edit “Lamp”/).count == 2)
+        #expect(device.store.entries.map(\.number) == [1, 2])
+    }
 }
