@@ -49,6 +49,16 @@ func on(_ platforms: [Platform], _ names: String...) -> [Target.Dependency] {
 let layers = ["Domain", "Infrastructure", "Endpoints", "DataLayer", "Presentation"]
 let shell = ["Terminal", "Commands"]
 
+let infrastructure = checked(
+    "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"],
+    and: on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl"))
+// Only Apple's platforms read the manifest. On Linux, a resource would link all of Foundation into the program.
+if isOnMac {
+    infrastructure.resources = [.copy("PrivacyInfo.xcprivacy")]
+} else {
+    infrastructure.exclude = ["PrivacyInfo.xcprivacy"]
+}
+
 let executable = Target.executableTarget(
     name: "App", dependencies: ["AppShell"], path: "Sources/App/Executable", swiftSettings: strictSettings,
     plugins: ["LayerCheck"])
@@ -60,9 +70,7 @@ let package = Package(
         + libraries("Domain", "Infrastructure", "DataLayer", "Presentation", "AppRoot", "Fakes", "URLSessionTransport"),
     targets: [
         checked("Domain", at: "Sources/Domain"),
-        checked(
-            "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"],
-            and: on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl")),
+        infrastructure,
         checked("Endpoints", at: "Sources/Data/Endpoints", ["Domain", "Infrastructure"]),
         checked("DataLayer", at: "Sources/Data", except: ["Endpoints"], ["Domain", "Infrastructure", "Endpoints"]),
         checked("Presentation", at: "Sources/Presentation/Models", ["Domain"]),
@@ -72,7 +80,9 @@ let package = Package(
         checked("AppShell", at: "Sources/App/Shell", layers + shell + ["AppRoot", "DemoServer"]),
         executable,
 
-        checked("DemoServer", at: "Support/DemoServer", ["Infrastructure", "CCivetweb", "COpenSSL"]),
+        // COpenSSL comes first. Swift Build keeps the condition of the first path to a module, which through
+        // Infrastructure would be Linux only.
+        checked("DemoServer", at: "Support/DemoServer", ["COpenSSL", "Infrastructure", "CCivetweb"]),
         checked("Fakes", at: "Support/Fakes", ["Domain"]),
         checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
 
@@ -162,7 +172,7 @@ package.targets += [
     tests("EngineShellTests", at: "Tests/Engine/ShellTests", ["EngineTesting", "ShopCommands"]),
     tests(
         "CompositionTests", at: "Tests/Engine/CompositionTests",
-        ["EngineFakes", "DataTestSupport", "Composition", "DemoServer"]),
+        ["EngineFakes", "DataTestSupport", "Composition", "DemoServer", "EnginePresentation"]),
     tests("EngineEndToEndTests", at: "Tests/Engine/EndToEndTests", ["EngineTesting", "Composition", "EngineShell"]),
 
     system("CCSV", in: "Engine", debian: "libcsv-dev", brew: "libcsv"),

@@ -31,7 +31,8 @@ EnginePresentationTests)
     ;;
 EngineShellTests) allowed="Testing TestSupport Fakes EngineFakes EngineTesting ShellTestSupport $engine_shell ShopDomain ShopCommands" ;;
 CompositionTests)
-    allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data Presentation ShopDomain EngineRoot Composition DemoServer"
+    allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data Presentation EnginePresentation"
+    allowed="$allowed ShopDomain EngineRoot Composition DemoServer"
     ;;
 EngineEndToEndTests)
     allowed="Testing TestSupport Fakes EngineFakes $engine_data Presentation EnginePresentation"

@@ -108,12 +108,14 @@ extension HTTPResponse {
 
 extension NetworkError {
     /// URLSession does not tell whether a request has left, so it may have unless the error rules that out.
-    fileprivate init(_ error: any Error) {
+    init(_ error: any Error) {
         let (failure, mayHaveLanded): (TransportFailure, Bool) =
             switch (error as? URLError)?.code {
             case .badURL?: (.badRequest, false)
             case .cannotFindHost?, .dnsLookupFailed?: (.nameNotFound, false)
-            case .cannotConnectToHost?, .notConnectedToInternet?: (.refused, false)
+            case .cannotConnectToHost?, .notConnectedToInternet?, .dataNotAllowed?, .internationalRoamingOff?,
+                .callIsActive?:
+                (.refused, false)
             case .serverCertificateUntrusted?, .serverCertificateHasBadDate?, .serverCertificateHasUnknownRoot?,
                 .serverCertificateNotYetValid?:
                 (.tlsCertificate, false)

@@ -30,4 +30,26 @@ struct SecretStoreTests {
         #expect(throws: StorageError.self) { try store.write(Secret("token"), to: folder.path + "/tokens") }
         #expect(folder.entries == [])
     }
+
+    @Test func aKeyringThatNeverAnswersCountsAsLocked() {
+        struct Asking: Keyring {
+            let latch = Latch()
+
+            func lookUp(_ name: String) -> Secret? {
+                latch.hold()
+                return Secret("late")
+            }
+            func store(_ secret: Secret, as name: String) -> Bool { true }
+            func remove(_ name: String) {}
+        }
+        let asking = Asking()
+        defer { asking.latch.release() }
+
+        let error = #expect(throws: StorageError.self) {
+            try TimeLimitedKeyring(keyring: asking, patience: .milliseconds(10)).lookUp("name")
+        }
+        #expect(error?.reason == .keyringLocked)
+        #expect(
+            (try? TimeLimitedKeyring(keyring: asking, patience: .seconds(60)).store(Secret("x"), as: "name")) == true)
+    }
 }

@@ -61,4 +61,18 @@ struct StorageTests {
     func foldingMakesEqualWhatASearchShouldFind(left: String, right: String) {
         #expect(Array(left.folded.utf8) == Array(right.folded.utf8))
     }
+
+    @Test func whereSQLiteDoesNotFlushACommitItsLogIsFlushed() throws {
+        let folder = TemporaryFolder()
+        let database = try Database(path: folder.path + "/db", migrations: [.init("table", "CREATE TABLE t (a)")])
+        database.flushesLog = true
+        func insert() throws {
+            _ = try database.transaction { () throws(StorageError) in try database.run("INSERT INTO t VALUES (1)") }
+        }
+        try insert()
+
+        // SQLite itself goes on writing to a log that has lost its name, so only the flush can notice.
+        try Files.remove(folder.path + "/db-wal")
+        #expect(#expect(throws: StorageError.self, performing: insert)?.path == folder.path + "/db-wal")
+    }
 }

@@ -7,6 +7,7 @@ true as it was written. To use another name of Foundation's, add it to its stub,
 """
 
 import json
+import plistlib
 import re
 import shutil
 import subprocess
@@ -29,6 +30,12 @@ MISFITS = [
     r"-library-level api",
 ]
 FOR_THE_TERMINAL = ["Terminal", "EngineCommands", "EngineShell", "EngineTesting"]
+APIS_WITH_REASONS = {
+    "FileTimestamp": r"\b[fl]?stat\(|modificationDate|creationDate|getattrlist",
+    "SystemBootTime": r"systemUptime|mach_absolute_time",
+    "DiskSpace": r"\bf?statv?fs\(|volumeAvailableCapacity|systemFreeSize",
+    "UserDefaults": r"\bUserDefaults\b",
+}
 LIBRARY_HEADERS = ["sqlite3.h", "histedit.h", "civetweb.h", "csv.h", "curl", "wslay", "openssl"]
 
 
@@ -166,12 +173,42 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
     return True
 
 
+def check_first_paths(targets: dict[str, dict[str, Any]], platform: Platform) -> None:
+    """Swift Build gives a module the condition of the first path by which a target reaches it, depth first."""
+
+    def visit(name: str, is_reached: bool, first: dict[str, bool]) -> None:
+        wanted = dependencies(targets[name], platform)
+        for other in (next(iter(dependency.values()))[0] for dependency in targets[name]["dependencies"]):
+            if other not in first:
+                first[other] = is_reached and other in wanted
+                visit(other, first[other], first)
+
+    for name, target in targets.items():
+        first: dict[str, bool] = {}
+        visit(name, True, first)
+        for other in dependencies(target, platform):
+            if not first[other]:
+                sys.exit(f"Swift Build would not give {name} {other} on {platform.name}. List {other} first.")
+
+
+def check_privacy_manifest() -> None:
+    """Each API for which the App Store asks a reason must have one."""
+    with (ROOT / "Sources/Infrastructure/PrivacyInfo.xcprivacy").open("rb") as file:
+        declared = {entry["NSPrivacyAccessedAPIType"] for entry in plistlib.load(file)["NSPrivacyAccessedAPITypes"]}
+    for source in (path for folder in ("Sources", "Engine", "Support") for path in (ROOT / folder).rglob("*.swift")):
+        for category, pattern in APIS_WITH_REASONS.items():
+            if re.search(pattern, source.read_text()) and f"NSPrivacyAccessedAPICategory{category}" not in declared:
+                sys.exit(f"{source} needs a reason for {category} in PrivacyInfo.xcprivacy.")
+
+
 def main() -> None:
     package = output_of("swift", "package", "dump-package")
     targets = {target["name"]: target for target in package["targets"] if target["type"] != "plugin"}
     libraries = [name for product in package["products"] if "library" in product["type"] for name in product["targets"]]
     libraries = [name for name in libraries if name not in FOR_THE_TERMINAL]
     everything = [name for name, target in targets.items() if target["type"] != "system"]
+    check_first_paths(targets, MACOS)
+    check_privacy_manifest()
     make_headers()
     for platform in (MACOS, IOS):
         make_modules(platform)

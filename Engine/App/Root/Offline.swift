@@ -33,7 +33,7 @@ extension Wiring {
 extension EngineLink {
     func database(for accountID: String?) -> AccountDatabase {
         AccountDatabase(
-            folder: accountID.map(folders.data), writersLock: folders.writersLock,
+            folder: accountID.map(folders.data), serverURL: server.url, writersLock: folders.writersLock,
             schemas: collections.map(\.schema),
             sortsIDsAsNumbers: !backend.capabilities.contains(.queries),
             isSignedIn: { [session] in (try? session.accountID()) == accountID })

@@ -64,7 +64,9 @@ public struct AppParts {
             UndoCommand(topic: collections[0].topic, undo: provider(\.undo), bulk: provider(\.bulk)),
             FileCommands(importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas),
             SQLCommand(topic: collections[0].topic, sql: provider(\.sql)), TitleLookup(provider(\.lookup)),
-            SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas),
+            SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas) {
+                try strata.servers.strandedWrites(besides: server(for: $0))
+            },
             OutboxCommands(outbox: provider(\.outbox)), WatchCommand(watch: provider(\.watch)),
         ]
     }

@@ -13,12 +13,13 @@ extension DjangoBackend: RecordEndpoints {
         let json = json(collection)
         // The size is a hint in each paging style's spelling. Whatever the site makes of it, `next` leads on.
         let size = query.pageSize.map(String.init)
-        // So is the order, which a site with `OrderingFilter` follows. Newest first names no id, since it is asked for
-        // to learn whether the site sorts by this time at all.
+        // The order is sent only where it is needed: django-filter refuses one that it does not know, and cursor paging
+        // fails on many equal times. Newest first names no id, since it only shows whether the site sorts by this time.
         let isNewestFirst = query.sorts == [RecordQuery.Sort(.createdAt, isDescending: true)]
+        let ordering = query.needsServersOrder ? (isNewestFirst ? "-created_at" : "created_at,id") : nil
         var endpoint = Endpoint<Page<AnyRecord>>(
             .get, [collection.path, ""],
-            query: ["page_size": size, "limit": size, "ordering": isNewestFirst ? "-created_at" : "created_at,id"]
+            query: ["page_size": size, "limit": size, "ordering": ordering]
         ) {
             response throws(NetworkError) in try response.decoded { try Self.page(from: $0, json) }
         }

@@ -21,7 +21,7 @@ public struct RecordJSON: Sendable {
         package var imageURL: @Sendable (_ id: String, _ image: String) -> String = { $1 }
         /// Keys that the server keeps for itself in every record.
         public var ownKeys: Set<String> = []
-        /// What is sent to clear a text.
+        /// What is sent to clear a text or a choice.
         public var emptyText: String?
     }
 
@@ -57,8 +57,9 @@ public struct RecordJSON: Sendable {
                 members[key(for: field)] = .strings([])
                 continue
             }
+            let isText = field.kind == .text || field.choices != nil && spelling.emptyText != nil
             members[key(for: field)] =
-                field.kind == .text && (value.text ?? "").isEmpty ? .string(spelling.emptyText) : field.json(value)
+                isText && (value.text ?? "").isEmpty ? .string(spelling.emptyText) : field.json(value)
         }
         return members
     }

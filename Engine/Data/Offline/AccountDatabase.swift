@@ -9,7 +9,9 @@ import Infrastructure
 /// It is `@unchecked Sendable` because it wraps a C connection, which only the holder of `lock` uses.
 package final class AccountDatabase: @unchecked Sendable {
     private static let fileName = "/items.sqlite"
+    private static let urlFileName = "/server-url"
     let tables: [RecordTable]
+    private let serverURL: String?
     /// Nil when no one is signed in.
     private let folder: String?
     private let writersLock: String
@@ -21,13 +23,15 @@ package final class AccountDatabase: @unchecked Sendable {
     private let spareConnections = Guarded<[Database]>([])
 
     /// - Parameters:
+    ///   - serverURL: Noted beside the database, since the folder's name is only a digest of it.
     ///   - sortsIDsAsNumbers: Whether ids that tie in a sort go by their number, as they do on the server.
     ///   - isSignedIn: A database is created only while this holds, so nothing comes back after another process's logout.
     package init(
-        folder: String?, writersLock: String, schemas: [Schema], sortsIDsAsNumbers: Bool,
+        folder: String?, serverURL: String? = nil, writersLock: String, schemas: [Schema], sortsIDsAsNumbers: Bool,
         isSignedIn: @escaping @Sendable () -> Bool
     ) {
         self.folder = folder
+        self.serverURL = serverURL
         self.writersLock = writersLock
         self.isSignedIn = isSignedIn
         tables = schemas.map { RecordTable($0, sortsIDsAsNumbers: sortsIDsAsNumbers) }
@@ -44,6 +48,10 @@ package final class AccountDatabase: @unchecked Sendable {
     /// For a logout, which holds the writers' lock and may be about another account.
     package static var unsentCounter: LocalFiles.Counter {
         LocalFiles.Counter { folder throws(AppError) in try unsentCount(in: folder) }
+    }
+
+    static func serverURL(in folder: String) -> String? {
+        (try? Files.readIfPresent(folder + urlFileName)).map { String(decoding: $0, as: UTF8.self) }
     }
 
     private static func unsentCount(in folder: String) throws(AppError) -> Int {
@@ -145,10 +153,14 @@ package final class AccountDatabase: @unchecked Sendable {
     private func open() throws(AppError) -> Database {
         let held = try shareWritersLock()
         defer { held?.release() }
-        let path = try existingFolder() + Self.fileName
+        let folder = try existingFolder()
         return try storing { () throws(StorageError) in
-            let database = try Database(path: path, migrations: StoredFormat.migrations, shape: shape)
+            let database = try Database(path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
             try database.defineComparisons()
+            // The note only improves a message, so a full disk must not stop the database from opening.
+            if let serverURL, !Files.exists(folder + Self.urlFileName) {
+                try? Files.writePrivately(Data(serverURL.utf8), to: folder + Self.urlFileName)
+            }
             return database
         }
     }

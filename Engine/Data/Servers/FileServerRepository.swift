@@ -92,6 +92,19 @@ package struct FileServerRepository: ServerRepository {
         return LocalFiles(server: own, session: SessionFiles(folder: own.data, secrets: secrets), counters: counters)
     }
 
+    /// An outbox that cannot be read is left out. It is named by any command for its own server.
+    package func unsentWrites(besides servers: [ServerProfile]) -> [StrandedWrites] {
+        let root = folders.data + "/servers"
+        let others = Set(Files.names(in: root)).subtracting(servers.map { ServerFolders($0, in: folders).name })
+        let accounts = others.sorted().flatMap { name in
+            Files.names(in: "\(root)/\(name)/accounts").map { "\(root)/\(name)/accounts/\($0)" }
+        }
+        return accounts.compactMap { folder in
+            let count = counters.compactMap { try? $0.count(folder) }.reduce(0, +)
+            return count == 0 ? nil : StrandedWrites(url: AccountDatabase.serverURL(in: folder), count: count)
+        }
+    }
+
     private func path(ofHeader name: String, for server: ServerProfile) -> String {
         ServerFolders(server, in: folders).data + "/headers/" + Digest.name(for: "\(server.name) \(name.lowercased())")
     }

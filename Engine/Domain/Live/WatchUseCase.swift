@@ -1,4 +1,5 @@
 public import Domain
+import Synchronization
 
 /// What a watcher has to tell.
 public enum WatchEvent: Equatable, Sendable {
@@ -43,11 +44,15 @@ public struct DefaultWatchUseCase: WatchUseCase {
     private let signal: (any ChangeSignal)?
     private let clock: any Clock<Duration>
 
-    /// With no `signal`, it polls.
+    /// With no `signal`, and whenever the signal's connection is not open, it polls.
     public init(engine: SyncEngine, signal: (any ChangeSignal)?, clock: any Clock<Duration> = ContinuousClock()) {
         self.engine = engine
         self.signal = signal
         self.clock = clock
+    }
+
+    private final class Connection: Sendable {
+        let isOpen = Atomic(false)
     }
 
     private struct Progress {
@@ -60,29 +65,63 @@ public struct DefaultWatchUseCase: WatchUseCase {
     /// After an interruption it tries again, with waits that grow to 8 seconds unless the server asks for more.
     public func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError) {
         var progress = Progress()
+        try await readUntilItWorks(&progress, report)
+        let (prompts, prompter) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+        let connection = Connection()
+        let listening = Task {
+            await keepListening { isOpen in
+                connection.isOpen.store(isOpen, ordering: .relaxed)
+                prompter.yield()
+            }
+        }
+        let polling = Task {
+            while (try? await pause(Self.pollInterval)) != nil {
+                if !connection.isOpen.load(ordering: .relaxed) { prompter.yield() }
+            }
+        }
+        defer { for task in [listening, polling] { task.cancel() } }
+        for await _ in prompts { try await readUntilItWorks(&progress, report) }
+        throw .cancelled
+    }
+
+    private func readUntilItWorks(_ progress: inout Progress, _ report: (WatchEvent) async -> Void)
+        async throws(AppError)
+    {
         while true {
-            let start = ContinuousClock.now
             do throws(AppError) {
                 if progress.followers == nil { progress.followers = try await followers() }
-                do throws(AppError) {
-                    if let signal { try await listen(to: signal, &progress, report) }
-                } catch {
-                    // The server has no such route, so this round polls.
-                    guard error.isRefusal else { throw error }
-                }
                 try await catchUp(&progress, report)
                 progress.failures = 0
-                try await pause(Self.pollInterval)
+                return
             } catch {
                 if Task.isCancelled { throw .cancelled }
                 guard progress.followers == nil ? error.asksToWait : error.mayPassDuringWatch else { throw error }
                 if progress.isLive || progress.failures == 0 { await report(.interrupted(error)) }
-                progress.failures = progress.isLive && .now - start > Self.steadyConnection ? 1 : progress.failures + 1
+                progress.failures += 1
                 progress.isLive = false
-                let backoff = Duration.milliseconds(250 << min(progress.failures, 5)) * Double.random(in: 0.5...1)
-                try await pause(max(backoff, error.retryAfter ?? .zero))
+                try await pause(backoff(after: progress.failures, error))
             }
         }
+    }
+
+    /// Connects again and again, until it is cancelled. A failure here interrupts nothing: the read that follows shows
+    /// whether the server itself has a problem.
+    /// - Parameter onSignal: Called with true for each signal, and with false when the connection has ended.
+    private func keepListening(onSignal: @escaping @Sendable (_ isOpen: Bool) -> Void) async {
+        guard let signal else { return }
+        var failures = 0
+        while !Task.isCancelled {
+            let start = ContinuousClock.now
+            var failure: AppError?
+            do { try await signal.listen { onSignal(true) } } catch { failure = error }
+            onSignal(false)
+            failures = .now - start > Self.steadyConnection ? 1 : failures + 1
+            try? await pause(backoff(after: failures, failure))
+        }
+    }
+
+    private func backoff(after failures: Int, _ error: AppError?) -> Duration {
+        max(Duration.milliseconds(250 << min(failures, 5)) * Double.random(in: 0.5...1), error?.retryAfter ?? .zero)
     }
 
     private func followers() async throws(AppError) -> [CollectionFollower] {
@@ -91,20 +130,6 @@ public struct DefaultWatchUseCase: WatchUseCase {
             followers.append(try CollectionFollower(collection))
         }
         return followers
-    }
-
-    /// It ends only by throwing.
-    private func listen(to signal: any ChangeSignal, _ progress: inout Progress, _ report: (WatchEvent) async -> Void)
-        async throws(AppError)
-    {
-        let (signals, signaller) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
-        async let ending = capture { () async throws(AppError) in
-            defer { signaller.finish() }
-            try await signal.listen { signaller.yield() }
-        }
-        for await _ in signals { try await catchUp(&progress, report) }
-        try await ending.get()
-        throw .networkUnavailable(.connectionLost)
     }
 
     private func catchUp(_ progress: inout Progress, _ report: (WatchEvent) async -> Void) async throws(AppError) {

@@ -15,7 +15,7 @@ extension AppError {
     /// Whether no connection could be made at all.
     package var meansNoServer: Bool {
         switch self {
-        case .networkUnavailable(.refused), .networkUnavailable(.nameNotFound): true
+        case .networkUnavailable(.refused), .networkUnavailable(.nameNotFound), .networkUnavailable(.proxy): true
         default: false
         }
     }

@@ -8,8 +8,19 @@ extension SyncedCollection {
         guard let size = query.pageSize, query == RecordQuery(pageSize: size),
             server.capabilities.isDisjoint(with: [.queries, .feed])
         else { return nil }
+        do { return try await orderedPage(number, size: size) } catch {
+            // The server may refuse the order, or fail on it. Fetching every page asks for none.
+            switch error {
+            case .invalidInput, .server(.failed): return nil
+            default: throw error
+            }
+        }
+    }
+
+    private func orderedPage(_ number: Int, size: Int) async throws(AppError) -> Page<AnyRecord>? {
         let wanted = number * size
-        let ascending = RecordQuery(pageSize: min(wanted, RecordQuery.largestPage))
+        var ascending = RecordQuery(pageSize: min(wanted, RecordQuery.largestPage))
+        ascending.needsServersOrder = true
         var page = try await server.page(of: ascending, at: .number(1)).value
         // A short list is soon walked, and that fills the copy too.
         guard let total = page.totalCount, page.hasMore, wanted < total else { return nil }
@@ -26,6 +37,7 @@ extension SyncedCollection {
 
         // A server that ignores the order begins with the same rows again.
         var descending = RecordQuery(pageSize: size)
+        descending.needsServersOrder = true
         descending.sorts = [RecordQuery.Sort(.createdAt, isDescending: true)]
         let newest = try await server.page(of: descending, at: .number(1)).value.elements
         guard let last = newest.first, last.id != rows[0].id,

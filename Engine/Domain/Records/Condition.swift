@@ -60,10 +60,9 @@ public struct Condition {
             return members.map { filter(.text($0)) }
         }
         if field.kind == .dateTime, let day = LocalTime().day(value) { return [spanFilter(on: field, during: day)] }
-        // Times are shown to the second, so one that is typed so means that whole second.
+        // Times are shown to the minute or the second, so one that is typed so means that whole minute or second.
         if field.kind == .dateTime, !value.contains(".") {
-            let moment = try LocalTime().moment(typed: value)
-            return [spanFilter(on: field, during: moment..<moment.adding(seconds: 1))]
+            return [spanFilter(on: field, during: try LocalTime().span(typed: value))]
         }
         // Whether a comma is part of a name is for the records to say.
         if field.target != nil { return [filter(.text(value))] }

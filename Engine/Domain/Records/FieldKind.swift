@@ -154,8 +154,7 @@ extension FieldKind {
         case .price: try? Price(decimal: text).fieldValue
         case .decimal: FixedPoint.number(plain: text).map(FieldValue.number)
         case .dateTime: Timestamp(rfc3339: text).map { .number($0.microseconds) }
-        // A server with no type for a day keeps it as its midnight.
-        case .date: CalendarDate(text.hasSuffix("00:00:00.000Z") ? String(text.prefix(10)) : text)?.fieldValue
+        case .date: (CalendarDate(text) ?? Timestamp(rfc3339: text).flatMap(LocalTime().date(storedAs:)))?.fieldValue
         case .tags, .references: value(list: TagList.tags(in: text))
         case .yesOrNo: nil
         }

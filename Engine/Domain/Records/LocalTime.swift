@@ -6,26 +6,46 @@ struct LocalTime {
     private static let day = 86_400
 
     /// How many seconds the clock is ahead of UTC, at a moment in seconds since 1970.
-    var offset: (Int) -> Int = { seconds in
+    var offset: (Int) -> Int = { Self.parts(at: $0).tm_gmtoff }
+
+    /// What the zone is called at a moment in seconds since 1970, such as CET.
+    var zoneName: (Int) -> String = { seconds in Self.parts(at: seconds).tm_zone.map { String(cString: $0) } ?? "" }
+
+    private static func parts(at seconds: Int) -> tm {
         var seconds = time_t(seconds)
         var parts = tm()
         tzset()
         localtime_r(&seconds, &parts)
-        return parts.tm_gmtoff
+        return parts
     }
 
-    /// Reads `2027-01-05 09:30`. Seconds may follow, and so may `Z` or an offset, without which it is local.
+    /// The moments that a typed time stands for: a whole minute, or a whole second if it has seconds.
+    func span(typed text: String) throws(ValidationError) -> Range<Timestamp> {
+        let start = try moment(typed: text)
+        let hasSeconds = Self.clockTime(in: text).count { $0 == ":" } > 1
+        return start..<start.adding(seconds: hasSeconds ? 1 : 60)
+    }
+
+    private static func clockTime(in text: String) -> Substring {
+        text.dropFirst(11).prefix { $0.isNumber || $0 == ":" || $0 == "." }
+    }
+
+    /// Reads `2027-01-05 09:30`. Seconds may follow, and then `Z`, `UTC`, an offset or the local zone's name. With
+    /// none of those, the time is local.
     func moment(typed text: String) throws(ValidationError) -> Timestamp {
-        var time = text.dropFirst(11).prefix { $0.isNumber || $0 == ":" || $0 == "." }
-        let zone = text.dropFirst(11 + time.count).trimmed
+        var time = Self.clockTime(in: text)
+        var zone = text.dropFirst(11 + time.count).trimmed.uppercased()
+        if ["UTC", "GMT"].contains(zone) { zone = "Z" }
+        let isName = zone != "Z" && zone.allSatisfy(\.isLetter)
         // Spreadsheets write 9:30.
         if time.dropFirst().first == ":" { time = "0" + time }
-        let whole = text.prefix(11) + time + (time.count == 5 ? ":00" : "") + zone
+        let whole = text.prefix(11) + time + (time.count == 5 ? ":00" : "") + (isName ? "" : zone)
         guard let written = Timestamp(rfc3339: String(whole)), Self.years.contains(written) else {
             throw .input(.notATime)
         }
-        guard zone.isEmpty else { return written }
-        let moments = moments(showing: written)
+        guard isName else { return written }
+        let moments = moments(showing: written).filter { zone.isEmpty || zoneName($0.seconds).uppercased() == zone }
+        guard zone.isEmpty || !moments.isEmpty else { throw .input(.notATime) }
         guard let moment = moments.first else { throw .input(.skippedTime) }
         guard moments.count == 1 else { throw .input(.repeatedTime(moments.map(self.text))) }
         return moment
@@ -41,6 +61,13 @@ struct LocalTime {
         guard moments(showing: clock).count > 1 else { return String(text) }
         let hoursAndMinutes = Timestamp(microseconds: abs(ahead) * 1_000_000).rfc3339.dropFirst(11).prefix(5)
         return String(text) + (ahead < 0 ? "-" : "+") + hoursAndMinutes
+    }
+
+    /// The day in a field of a server that has no type for days. Strata writes a day as its midnight in UTC. Any other
+    /// time was picked on the server's admin page, which shows it in the local zone.
+    func date(storedAs moment: Timestamp) -> CalendarDate? {
+        let clock = moment.seconds % Self.day == 0 ? moment : moment.adding(seconds: offset(moment.seconds))
+        return CalendarDate(String(clock.rfc3339.prefix(10)))
     }
 
     /// The first moment of a local day, and that of the next. Nil for a text that is no date.

@@ -20,7 +20,12 @@ extension Schema {
         for field in fields {
             guard let text = input[field.name] ?? (current == nil && field.isRequired ? "" : nil) else { continue }
             guard text != current?.text(of: field) || current?[field] == .unknown && !field.isReadOnly else { continue }
-            do { values[field] = try current == nil ? field.value(of: text) : field.replacement(text) } catch {
+            do {
+                values[field] = try current == nil ? field.value(of: text) : field.replacement(text)
+                if field.kind == .tags, let old = current?[field].list, values[field] != field.cleared {
+                    values[field] = .list(try field.tags(in: text, keeping: old))
+                }
+            } catch {
                 if isRestoring, !text.trimmed.isEmpty, let value = field.value(written: text) {
                     values[field] = value
                 } else {
@@ -58,6 +63,22 @@ extension FieldInfo {
     fileprivate func replacement(_ typed: String) throws(ValidationError) -> FieldValue {
         guard canBeEmpty || keepsOtherChoices || !typed.trimmed.isEmpty else { throw .required }
         return try value(of: typed)
+    }
+
+    /// Reads a list of tags. Those that are among the `old` ones stay exactly as they are, with any spaces and repeats.
+    fileprivate func tags(in text: String, keeping old: [String]) throws(ValidationError) -> [String] {
+        var unclaimed = old
+        var tags: [String] = []
+        for (index, part) in TagList.parts(of: text).enumerated() {
+            // `TagList.text(of:)` puts one space after each comma.
+            let tag = index > 0 ? String(part.trimmingPrefix(" ")) : part
+            if let place = unclaimed.firstIndex(of: tag) {
+                tags.append(unclaimed.remove(at: place))
+            } else if !tag.trimmed.isEmpty, !tags.contains(tag.trimmed) {
+                tags += try value(of: TagList.text(of: [tag])).ids.filter { !tags.contains($0) }
+            }
+        }
+        return tags
     }
 
     /// Reads a value as a program wrote it, with no regard to the limits on what a user may type.

@@ -27,6 +27,9 @@ public struct RecordQuery: Equatable, Sendable {
     public var sorts = [Sort(.createdAt)]
     /// Nil asks for every record at once.
     public var pageSize: Int?
+    /// Set where the server's rows are of use only if they come in the order of `sorts`. A backend without
+    /// `Capability.queries` may try to sort only then.
+    package var needsServersOrder = false
 
     /// With no arguments, it asks for every record, oldest first and 20 a page.
     public init(text: String? = nil, pageSize: Int? = 20) {
@@ -36,6 +39,16 @@ public struct RecordQuery: Equatable, Sendable {
 }
 
 extension RecordQuery {
+    static let pageNumbers = 1...1_000_000_000
+
+    /// What is wrong with a page's number or size that a program has given.
+    func errors(inPage number: Int) -> [FieldError] {
+        Validation { form in
+            let sizes = 1...Self.largestPage
+            form.require(Self.pageNumbers.contains(number), "page", else: .notAWholeNumber(in: Self.pageNumbers))
+            form.require(pageSize.map(sizes.contains) != false, "per-page", else: .notAWholeNumber(in: sizes))
+        }.errors
+    }
     /// Whether a server with `Capability.queries` can answer it. Any other is answered from the stored copy.
     public var isSimple: Bool {
         filters.allSatisfy(\.isSimple) && Set(filters.map(\.field.name)).count == filters.count
@@ -100,7 +113,7 @@ public struct ListInput: Equatable, Sendable {
                 query.filters.append(Filter(field: field, comparison: .equal, value: .text(choice ?? value)))
             }
             query.filters += form.filters(conditions, in: schema) + typedFilters
-            number = form.number(page, "page", in: 1...1_000_000_000) ?? number
+            number = form.number(page, "page", in: RecordQuery.pageNumbers) ?? number
             query.pageSize = form.number(pageSize, "per-page", in: 1...RecordQuery.largestPage) ?? query.pageSize
             guard let sort else { return }
             let keys = sort.split(separator: ",", omittingEmptySubsequences: false).map(\.trimmed)

@@ -24,6 +24,7 @@ extension RecordRepository {
 extension DefaultRecordUseCase {
     /// A first pass finds the records that these refer to, if they can refer to any.
     public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
+        try validate { $0.add(query.errors(inPage: 1)) }
         let stream = try await repository.stream(of: try await references.resolved(query))
         guard Fields.schema.fields.contains(where: { $0.target != nil }) else { return stream }
         var ids = ReferenceTitles.IDs()

@@ -69,6 +69,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
 
     /// Turns names in the filters into ids, and adds the titles of the records that are referred to.
     public func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>> {
+        try validate { $0.add(query.errors(inPage: number)) }
         var page = try await repository.page(of: try await references.resolved(query), at: .number(number))
         page.value.elements = await titles.adding(to: page.value.elements)
         return page.map { $0.map(Record.init) }
@@ -76,6 +77,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
 
     /// Nil too if a filter's reference cannot be resolved from what is stored.
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
+        guard query.errors(inPage: number).isEmpty else { return nil }
         var query = query
         for (index, filter) in query.filters.enumerated() {
             guard let others = titles.repositories.first(where: { $0.schema.name == filter.field.target }),
@@ -102,8 +104,18 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         repository.cachedRecord(withID: id)?.map { Record(titles.addingCached(to: $0)) }
     }
 
-    /// The repository's own stream.
-    public func changes() -> AsyncStream<Void> { repository.changes() }
+    /// Also yields for a change to a collection that this one refers to, since records show those titles.
+    public func changes() -> AsyncStream<Void> {
+        let targets = Fields.schema.fields.compactMap(\.target)
+        let others = titles.repositories.filter { targets.contains($0.schema.name) }
+        guard !others.isEmpty else { return repository.changes() }
+        let (merged, merger) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+        let relays = ([repository] + others).map { $0.changes() }.map { changes in
+            Task { for await _ in changes { merger.yield() } }
+        }
+        merger.onTermination = { _ in for relay in relays { relay.cancel() } }
+        return merged
+    }
 
     /// Throws `invalidInput`, before any request, for what is no id.
     public func baseForWrite(to id: String) async throws(AppError) -> Record<Fields> {

@@ -14,6 +14,20 @@ public struct ServerList: Equatable, Sendable {
     }
 }
 
+/// Unsent writes for a URL that no named server has, as after an edit of `servers.json`.
+public struct StrandedWrites: Equatable, Sendable {
+    /// Nil for writes that an earlier version stored, since it kept no note of the URL.
+    public let url: String?
+    /// How many there are, in one account's outbox.
+    public let count: Int
+
+    /// A `ServerRepository` makes one for each such outbox.
+    public init(url: String?, count: Int) {
+        self.url = url
+        self.count = count
+    }
+}
+
 /// The named servers, and what is stored for each. Each method that throws, throws `storage`.
 public protocol ServerRepository: Sendable {
     /// - Returns: The servers that the user has added, and the current one.
@@ -26,6 +40,8 @@ public protocol ServerRepository: Sendable {
     func setSecret(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError)
     /// - Returns: The sign-in and what is stored for all the server's accounts.
     func data(of server: ServerProfile) -> any LocalData
+    /// - Returns: The unsent writes that are stored for any server but these.
+    func unsentWrites(besides servers: [ServerProfile]) -> [StrandedWrites]
 }
 
 /// Chooses, adds and removes servers. Each method may throw `storage`.
@@ -44,6 +60,8 @@ public protocol ServersUseCase: Sendable {
     func use(_ name: String) throws(AppError)
     /// - Throws: `notFound`, or `conflict` if there are unsent writes that are not to be discarded.
     func remove(_ name: String, discardingUnsent: Bool) throws(AppError)
+    /// - Returns: The unsent writes that neither a named server nor the `current` one can reach.
+    func strandedWrites(besides current: ServerProfile) throws(AppError) -> [StrandedWrites]
 }
 
 /// Keeps names unique, and never drops an unsent write unasked.
@@ -67,6 +85,11 @@ public struct DefaultServersUseCase: ServersUseCase {
         let list = try list()
         if let named = list.servers.first(where: { $0.name == choice ?? list.current }) { return named }
         return try .unnamed(choice)
+    }
+
+    /// Writes belong to a URL, so a server whose URL has been changed leaves its writes behind.
+    public func strandedWrites(besides current: ServerProfile) throws(AppError) -> [StrandedWrites] {
+        repository.unsentWrites(besides: try list().servers + [current])
     }
 
     /// Leaves the checks to the repository.

@@ -30,16 +30,17 @@ struct RootScreen: View {
     }
 
     private func tabs(_ services: Services) -> some View {
-        TabView {
-            NavigationStack { ItemListScreen(services.items) }
-                .tabItem { Label("Items", systemImage: "list.bullet") }
-            NavigationStack { ProfileScreen(services.users, account: services.account, onSignOut: reload) }
-                .tabItem { Label("Profile", systemImage: "person") }
+        // The bar stands above the tabs. As an inset around them, it would cover each navigation title.
+        VStack {
+            if let sync = services.sync { SyncBar(sync, items: services.items) }
+            TabView {
+                NavigationStack { ItemListScreen(services.items) }
+                    .tabItem { Label("Items", systemImage: "list.bullet") }
+                NavigationStack { ProfileScreen(services.users, account: services.account, onSignOut: reload) }
+                    .tabItem { Label("Profile", systemImage: "person") }
+            }
         }
         .environment(Remedies(signIn: { isSigningIn = true }, sync: { _ = try? await services.sync?.sync() }))
-        .safeAreaInset(edge: .top) {
-            if let sync = services.sync { SyncBar(sync, items: services.items) }
-        }
     }
 
     private func reload() {

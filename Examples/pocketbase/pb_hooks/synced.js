@@ -27,12 +27,15 @@ module.exports = function addSyncedCollection(app, name, fields) {
     app.save(records)
     fields.forEach(({ target, ...field }, index) => {
         if (target) {
-            field.collectionId = app.findCollectionByNameOrId(target).id
+            const others = app.findCollectionByNameOrId(target)
+            field.collectionId = others.id
+            // A record may refer only to its owner's records, unless shared.js has widened who may see those.
             // An id that leads nowhere passes here, so that the field's own check can name it.
             const owner = `@request.body.${field.name}.owner`
-            const isOwnTarget = `(${owner} = "" || ${owner} = @request.auth.id)`
-            records.createRule += ` && ${isOwnTarget}`
-            records.updateRule += ` && ${isOwnTarget}`
+            const isShared = JSON.parse(JSON.stringify(others.listRule))?.includes("(owner = @request.auth.id || (")
+            const check = isShared ? "" : ` && (${owner} = "" || ${owner} = @request.auth.id)`
+            records.createRule += check
+            records.updateRule += check
         }
         records.fields.addAt(index + 1, new Field(field))
     })

@@ -58,7 +58,8 @@ package struct ErrorMapper {
 
     private func meaning(of error: NetworkError) -> Mapped {
         switch error.reason {
-        case .transport(let failure): meaning(of: failure)
+        case .transport(let failure):
+            error.proxy.map { Mapped(.networkUnavailable(.proxy($0))) } ?? meaning(of: failure)
         case .status(let response): meaning(of: restated(response), isFromRefresh: error.isFromRefresh)
         case .invalidResponse: Mapped(.decoding(.wrongProtocol))
         case .emptyBody: Mapped(.decoding(.empty))

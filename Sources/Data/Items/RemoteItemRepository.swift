@@ -51,7 +51,7 @@ package struct RemoteItemRepository: ItemRepository {
             try requireKept(fields, changedFrom: base.fields, in: saved)
             return saved
         } catch .notFound {
-            try await requireAPI()
+            try await requireGone(base)
             throw noted(.conflict(.deletedElsewhere(title: base.fields.name)))
         } catch .conflict(.refused) {
             guard case .success(let theirs) = await lookAgain(at: base), theirs.version != base.version else {
@@ -73,7 +73,7 @@ package struct RemoteItemRepository: ItemRepository {
                 throw .outcomeUnknown(cause: .server(.intercepted))
             }
         } catch .notFound {
-            try await requireAPI()
+            try await requireGone(base)
         } catch .conflict(.refused) {
             guard case .success(let theirs) = await lookAgain(at: base) else { throw .conflict(.refused) }
             if theirs.version == base.version { throw noted(.conflict(.inUse(title: base.fields.name))) }
@@ -81,8 +81,15 @@ package struct RemoteItemRepository: ItemRepository {
         }
     }
 
-    /// A gateway can answer 404 too, so an item counts as gone only if the API itself is answering.
-    private func requireAPI() async throws(AppError) { try await api.send(api.backend.health, to: .read()) }
+    /// A gateway can answer 404 too. So an item counts as gone only if reading it gives 404 as well, while the list of
+    /// items can still be read.
+    private func requireGone(_ item: Item) async throws(AppError) {
+        switch await lookAgain(at: item) {
+        case .success: throw noted(.server(.intercepted))
+        case .failure(.notFound): _ = try await page(1, of: ItemQuery(pageSize: 1))
+        case .failure(let error): throw error
+        }
+    }
 
     private func headers(forWriteTo base: Item) -> [String: String] {
         ["Idempotency-Key": uniqueID(), "If-Match": "\"\(base.version)\""]

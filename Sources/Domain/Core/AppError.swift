@@ -34,6 +34,8 @@ public enum AppError: Error, Equatable, Sendable {
     /// Why the server, or the stored copy in its place, gave no answer.
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
+        /// The proxy with this address did not take the connection.
+        case proxy(String)
         // Only the engine throws the rest.
         case workingOffline
         /// The stored copy was asked for something that it has never held.

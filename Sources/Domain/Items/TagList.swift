@@ -13,6 +13,12 @@ public enum TagList {
 
     /// Splits at each comma that is not escaped. Tags are trimmed, and empty and repeated ones are dropped.
     public static func tags(in text: String) -> [String] {
+        var seen: Set = [""]
+        return parts(of: text).map(\.trimmed).filter { seen.insert($0).inserted }
+    }
+
+    /// Splits at each comma that is not escaped, and keeps every part as it is.
+    package static func parts(of text: String) -> [String] {
         var parts = [""]
         var rest = text.unicodeScalars[...]
         while var scalar = rest.popFirst() {
@@ -23,8 +29,7 @@ public enum TagList {
             if scalar == "\\", rest.first.map(isSpecial) == true { scalar = rest.removeFirst() }
             parts[parts.count - 1].unicodeScalars.append(scalar)
         }
-        var seen: Set = [""]
-        return parts.map(\.trimmed).filter { seen.insert($0).inserted }
+        return parts
     }
 
     private static func isSpecial(_ scalar: Unicode.Scalar) -> Bool { scalar == "," || scalar == "\\" }

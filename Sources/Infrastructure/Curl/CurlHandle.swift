@@ -10,12 +10,14 @@ import Foundation
         private let sendingFlag = UnsafeMutablePointer<Int32>.allocate(capacity: 1)
         private var headerList: UnsafeMutablePointer<curl_slist>?
         private let mayUseProxy: Bool
+        private let origin: Origin
 
         private static let hasProxySetting = ["http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"]
             .contains { (name: String) in getenv(name) != nil }
 
         package init(for request: HTTPRequest) {
             easy = curl_easy_init()
+            origin = request.address.origin
             errorText.initialize(to: 0)
             sendingFlag.initialize(to: 0)
             mayUseProxy = Self.hasProxySetting && !request.address.origin.isLoopback
@@ -54,7 +56,25 @@ import Foundation
             let detail = errorText.pointee == 0 ? general : String(cString: errorText)
             // libcurl quotes a proxy setting that it cannot use, or pieces of it, and one may hold a password.
             let cause = mayUseProxy && !hasConnected ? general : detail
-            return NetworkError(reason(for: code, detail: detail), mayHaveLanded: mayHaveLanded, cause: cause)
+            var error = NetworkError(reason(for: code, detail: detail), mayHaveLanded: mayHaveLanded, cause: cause)
+            // `no_proxy` may exempt the server, and only libcurl's own words say which host it tried.
+            let triedServer = detail.firstRange(of: "\(origin.host) port \(origin.port) ") != nil
+            if mayUseProxy, code == CURLE_COULDNT_RESOLVE_PROXY || code == CURLE_COULDNT_CONNECT && !triedServer {
+                error.proxy = proxySetting
+            }
+            return error
+        }
+
+        /// The proxy's host and port, and the variable that names them. A user name and password are left out.
+        private var proxySetting: String? {
+            let names =
+                (origin.isSecure ? ["https_proxy", "HTTPS_PROXY"] : ["http_proxy"]) + ["all_proxy", "ALL_PROXY"]
+            for name in names {
+                guard let url = getenv(name).map({ String(cString: $0) }), !url.isEmpty else { continue }
+                let host = url.split(separator: "@").last?.split(separator: "/").first { !$0.hasSuffix(":") } ?? ""
+                return "\(host), from \(name)"
+            }
+            return nil
         }
 
         private func reason(for code: CURLcode, detail: String) -> NetworkError.Reason {

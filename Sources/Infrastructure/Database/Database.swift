@@ -48,6 +48,8 @@ public final class Database {
     package private(set) var handle: OpaquePointer?
     private var idleStatements: [SQL: OpaquePointer] = [:]
     private var depth = 0
+    /// Whether this class flushes the log after a commit, because the system's SQLite does not.
+    var flushesLog = !Platform.sqliteFlushesCommits
 
     private init(at path: String, as location: String, flags: Int32, vfs: String? = nil) throws(StorageError) {
         self.path = path
@@ -146,13 +148,25 @@ public final class Database {
         guard depth == 0 else { return try work() }
         do { try run("BEGIN IMMEDIATE") } catch { throw storageFailure(error) }
         depth = 1
+        let changesBefore = sqlite3_total_changes(handle)
         defer {
             depth = 0
             if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
         }
         let value = try work()
-        do { try run("COMMIT") } catch { throw storageFailure(error) }
+        do {
+            try run("COMMIT")
+            if flushesLog, sqlite3_total_changes(handle) != changesBefore { try flushLog() }
+        } catch { throw storageFailure(error) }
         return value
+    }
+
+    /// It opens only the log. Closing a descriptor of the database's own file would drop SQLite's locks on that.
+    private func flushLog() throws(StorageError) {
+        // A value below 2 means that the owner has chosen not to wait for the disk.
+        guard try row("PRAGMA journal_mode")?.text(0) == "wal", try row("PRAGMA synchronous")?.integer(0) ?? 0 >= 2
+        else { return }
+        try OpenFile(path + "-wal", flags: O_RDWR).synchronize()
     }
 
     func recycle(_ statement: OpaquePointer?, sql: String) {
@@ -193,7 +207,7 @@ public final class Database {
 
     private func migrate(_ migrations: [Migration], _ shape: Shape?) throws(StorageError) {
         let isUpToDate = try isUpToDate(migrations, shape)
-        // On Darwin, only `fullfsync` reaches the disk. Elsewhere it changes nothing.
+        // On Darwin, `fullfsync` keeps the writes in order. Elsewhere it changes nothing.
         try execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 4194304")
         guard !isUpToDate else { return }
         try transaction { () throws(StorageError) in

@@ -48,6 +48,8 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     public let cause: String?
     /// The method and address.
     public var request: String?
+    /// Set when it was a proxy that could not be reached, and not the server. It never holds a password.
+    public var proxy: String?
     /// How often the request was tried, counting the first time.
     public var attempts = 1
     /// Set when it was the token refresh that failed, and not the request that was asked for.

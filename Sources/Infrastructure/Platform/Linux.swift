@@ -25,6 +25,9 @@
         /// Returns when a file's bytes are on the disk, with 0, or else with -1.
         static func flush(_ descriptor: Int32) -> Int32 { fsync(descriptor) }
 
+        /// Whether a commit is on the disk when the system's SQLite returns from it.
+        static let sqliteFlushesCommits = true
+
         /// A file with no name, which goes with the process however that ends. Nil where there are no such files.
         static func unnamedFile(in folder: String) -> OpenFile? {
             let temporaryFile = 0o20000000 | O_DIRECTORY  // O_TMPFILE, which Swift does not import

@@ -12,9 +12,11 @@ package struct RecordedFailure: Codable {
     fileprivate var time: Int?
     /// From the command's `RetryCheck`.
     package let checksum: Int?
+    /// From `RetryTickets`.
+    fileprivate var ticket: String?
 
     private enum CodingKeys: String, CodingKey {
-        case command, retry, account, steps, time
+        case command, retry, account, steps, time, ticket
         case checksum = "itemChecksum"
     }
 
@@ -28,7 +30,12 @@ final class FailureLog {
     private let file: URL
     private var own: RecordedFailure?
 
-    init(path: String) { file = URL(filePath: path) }
+    private let tickets: RetryTickets
+
+    init(folder: String) {
+        file = URL(filePath: folder + "/last-failure.json")
+        tickets = RetryTickets(folder: URL(filePath: folder + "/retries"))
+    }
 
     var last: RecordedFailure? { own ?? stored }
 
@@ -48,6 +55,25 @@ final class FailureLog {
         if stored?.account.map(isOwner) == true { try? FileManager.default.removeItem(at: file) }
     }
 
+    /// Takes the one right to run a failed command again.
+    /// - Returns: False if another process has taken it.
+    func claimRetry(of failure: RecordedFailure, redactingBy table: CommandTable) -> Bool {
+        var spent = failure
+        spent.retry = nil
+        guard failure.ticket.map(tickets.redeem) != false else { return false }
+        keep(spent, redactingBy: table)
+        return true
+    }
+
+    /// For a command that the user has typed anew. It takes the place of its failed run, so that `retry` must not
+    /// repeat that run as well.
+    func withdrawRetry(of command: Command) {
+        for case let failure? in [own, stored] where failure.retry?.starts(with: command.words) == true {
+            _ = failure.ticket.map(tickets.redeem)
+        }
+        if own?.retry?.starts(with: command.words) == true { own?.retry = nil }
+    }
+
     /// Keeps a failure on disk only while `work` runs.
     fileprivate func keeping<Value>(
         _ failure: RecordedFailure, redactingBy table: CommandTable, while work: () async throws -> Value
@@ -55,6 +81,7 @@ final class FailureLog {
         let before = (own: own, stored: try? Data(contentsOf: file))
         keep(failure, redactingBy: table)
         defer {
+            _ = own?.ticket.map(tickets.redeem)
             own = before.own
             if (try? before.stored?.write(to: file, options: .atomic)) == nil {
                 try? FileManager.default.removeItem(at: file)
@@ -66,6 +93,7 @@ final class FailureLog {
     func keep(_ failure: RecordedFailure, redactingBy table: CommandTable) {
         var failure = failure
         failure.command = table.redacted(failure.command) ?? []
+        if failure.retry != nil, failure.ticket == nil { failure.ticket = tickets.issue() }
         own = failure
         // With part of its line left out, a command might not mean the same, so only this shell can try it again.
         if let retry = failure.retry, table.redacted(retry) != retry { failure.retry = nil }

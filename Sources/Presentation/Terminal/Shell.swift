@@ -33,7 +33,7 @@ package final class Shell {
         self.console = console
         self.host = host
         table = CommandTable(self.groups)
-        failures = FailureLog(path: host.stateFolder + "/last-failure.json")
+        failures = FailureLog(folder: host.stateFolder)
         options[.server] = host.defaultServer
     }
 
@@ -134,6 +134,8 @@ package final class Shell {
         guard let command = context.invocation.command, !context.has(.help) else {
             return try ShellCommands.help(context)
         }
+        // A command with fields writes. Without a check of its own, nothing else would stop `retry` from doubling it.
+        if command.retryCheck == nil, !command.parameters(.field).isEmpty { failures.withdrawRetry(of: command) }
         do { try await command.run(context) } catch {
             let failure = Failure(error)
             if failure.resumption != nil { return try await context.resume(after: failure) }

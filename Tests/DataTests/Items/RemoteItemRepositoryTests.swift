@@ -59,4 +59,11 @@ struct RemoteItemRepositoryTests {
             try await items([:]).update(.sample(), to: .sample(name: "Light"))
         }
     }
+
+    @Test func a404ForADeleteIsAFailureWhileTheItemCanBeRead() async {
+        await #expect(throws: AppError.server(.intercepted)) {
+            try await items(["GET /health": [.status(200, "{}")], "GET /items/1": [.status(200, Self.lamp)]]).delete(
+                .sample())
+        }
+    }
 }

@@ -84,4 +84,24 @@ struct OneShotTests {
         #expect(try await machine.succeed("tour").contains("That is the tour."))
         #expect(machine.home.entries.filter { $0 != "state/plain" } == ["state"])
     }
+
+    /// A Mac has bash 3.2, which has no `mapfile` or `compopt`, and no `&` in a substitution.
+    @Test(arguments: [
+        ("items li", "list"), ("items add category=bo", "books"), ("--ca $STRATA_HOME/a", #"a\ b.pem"#),
+        ("items zz", "0"),
+    ])
+    func theCompletionsNeedNothingThatAnOldBashLacks(typed: String, ending: String) async throws {
+        let machine = Machine()
+        try machine.home.write("a b.pem", "")
+        let script = """
+            enable -n mapfile readarray compopt; shopt -u patsub_replacement; BASH_COMPAT=32
+            strata() { "\(Machine.binary)" "$@"; }
+            name=$(strata --version | cut -d ' ' -f 1)
+            eval "$(strata completions bash)"
+            COMP_LINE="$name \(typed)" COMP_POINT=999
+            "_$name"
+            echo "${COMPREPLY[0]-${#COMPREPLY[@]}}"
+            """
+        #expect(try await machine.shell("bash \(machine.home.write("script", script))").output.hasSuffix(ending + "\n"))
+    }
 }

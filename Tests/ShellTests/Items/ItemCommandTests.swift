@@ -64,4 +64,37 @@ struct ItemCommandTests {
         #expect(await shell.run("items delete a", "n", isPerson: true).screen.contains("Left “Lamp” as it is."))
         #expect(shell.items.items.count == 2)
     }
+
+    @Test func anIDWinsOverAName() async {
+        shell.items.items = [.sample("42", name: "Lamp"), .sample("7", name: "42")]
+        #expect(await shell.run("items delete 42 --yes").screen == "Deleted “Lamp”.")
+    }
+
+    @Test func retryOfAnEditThatNeverSawTheItemIsRefused() async {
+        shell.items.behaviour.failure = .timedOut
+        #expect(await shell.make().run(["items", "edit", "a", "price=9"]) == 8)
+        shell.items.behaviour.failure = nil
+        #expect(await shell.run("retry").status == 7)
+    }
+
+    @Test func twoWindowsRetryOneFailedAddOnce() async {
+        let first = shell.make()
+        shell.items.behaviour.failure = .networkUnavailable(.refused)
+        #expect(await first.execute(["items", "add", "name=Jug", "price=1"]) == 8)
+        shell.items.behaviour.failure = nil
+
+        #expect(await shell.run("retry").status == 0)
+        #expect(await first.execute(["retry"]) == 2)
+        #expect(shell.items.items.count == 3)
+    }
+
+    @Test func retryDoesNotRepeatAnAddThatWasTypedAgain() async {
+        shell.items.behaviour.failure = .networkUnavailable(.refused)
+        #expect(await shell.run("items add name=Jug price=1").status == 8)
+        shell.items.behaviour.failure = nil
+        #expect(await shell.run("items add price=1 name=Jug").status == 0)
+
+        #expect(await shell.run("retry").status == 2)
+        #expect(shell.items.items.count == 3)
+    }
 }

@@ -10,6 +10,9 @@ struct StatusView: View {
     /// Why the server did not answer, if it was asked.
     let outage: AppError?
     let isWorkingOffline: Bool
+    var stranded: [StrandedWrites] = []
+
+    var notices: [String] { stranded.map(\.notice) }
 
     private var isInKeyring: Bool? { if case .signedIn(_, let isInKeyring) = session { isInKeyring } else { nil } }
 
@@ -21,7 +24,11 @@ struct StatusView: View {
         let copy = status.copy.asOf.map { "\(status.copy.isComplete ? "complete" : "not complete"), from \($0.age)" }
         let stored = [
             ("tokens", tokens ?? "none: the sign-in has ended"), ("stored copy", copy ?? "empty"),
-            ("outbox", status.unsent == 0 ? "empty" : status.unsent.counting("unsent write")),
+            (
+                "outbox",
+                (status.unsent == 0 ? "empty" : status.unsent.counting("unsent write"))
+                    + (stranded.isEmpty ? "" : " for this URL")
+            ),
         ]
         return labelled(
             [
@@ -41,6 +48,14 @@ struct StatusView: View {
             "account": JSON(session.account?.loginName), "tokens": JSON(isInKeyring.map { $0 ? "keyring" : "file" }),
             "stored_at": JSON(status.copy.asOf?.rfc3339), "complete": JSON(status.copy.isComplete),
             "unsent": JSON(status.unsent),
+            "unsent_elsewhere": JSON(stranded.map { ["url": JSON($0.url), "unsent": JSON($0.count)] }),
         ]
+    }
+}
+
+extension StrandedWrites {
+    var notice: String {
+        "This machine has \(count.counting("unsent write")) for \(url ?? "another URL"), which is not a named server now. "
+            + "To reach that outbox, put the URL back in servers.json or name it with server add, and then run sync on that server."
     }
 }

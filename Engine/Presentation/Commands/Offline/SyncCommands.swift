@@ -10,10 +10,13 @@ package struct SyncCommands: CommandGroup {
     private let collection: Parameter
     private let sync: Provider<any SyncUseCase>
     private let account: Provider<any AccountUseCase>
+    private let strandedWrites: Provider<[StrandedWrites]>
 
     package init(
-        sync: @escaping Provider<any SyncUseCase>, account: @escaping Provider<any AccountUseCase>, schemas: [Schema]
+        sync: @escaping Provider<any SyncUseCase>, account: @escaping Provider<any AccountUseCase>, schemas: [Schema],
+        strandedWrites: @escaping Provider<[StrandedWrites]> = { _ in [] }
     ) {
+        self.strandedWrites = strandedWrites
         self.sync = sync
         self.account = account
         collection = .collection(among: schemas)
@@ -34,6 +37,7 @@ package struct SyncCommands: CommandGroup {
 
     private func syncNow(_ context: Context) async throws {
         let model = try model(context)
+        stranded(context).map(\.notice).forEach(context.console.notice)
         await model.sync()
         if model.wasCancelled, let unsent = model.status?.unsent, unsent > 0 {
             context.console.notice("The outbox holds \(unsent.counting("unsent write")) until the next sync.")
@@ -73,8 +77,11 @@ package struct SyncCommands: CommandGroup {
             StatusView(
                 identity: try context.identity(), session: try context.useCase(account).session(),
                 status: try useCase.status(),
-                outage: outage, isWorkingOffline: context.has(.offline)))
+                outage: outage, isWorkingOffline: context.has(.offline), stranded: stranded(context)))
     }
+
+    /// A server that is given by its URL works even while the list of named servers cannot be read.
+    private func stranded(_ context: Context) -> [StrandedWrites] { (try? strandedWrites(context.connection)) ?? [] }
 
     package func amend(_ failure: inout Failure, _ context: Context) {
         guard let message = failure.message, failure.advice == message.advice else { return }

@@ -83,7 +83,8 @@ extension RecordCommands {
     func input(_ context: Context) throws -> RecordInput {
         var input = RecordInput()
         for (parameter, value) in context.invocation.arguments where parameter.kind == .field {
-            let field = Fields.schema.field(String(parameter.name.prefix { $0 != "+" && $0 != "-" }))
+            // A step has the name of its field, and a sign after that.
+            let field = Fields.schema.field(parameter.name) ?? Fields.schema.field(String(parameter.name.dropLast()))
             input[parameter.name] = try field.flatMap { try names.value(parameter, of: $0, context) } ?? value
         }
         return input

@@ -5,7 +5,8 @@ extension InputFault: Worded {
     package var wording: String {
         switch self {
         case .notADate: "That is not a date. Write it as 2026-03-01."
-        case .notATime: "That is not a time. Write it as 2027-01-05 09:30, or with an offset such as +01:00 after that."
+        case .notATime:
+            "That is not a time. Write it as 2027-01-05 09:30. UTC, the local zone's name or an offset such as +01:00 may follow."
         case .skippedTime: "That time does not exist here: the clocks are put forward past it."
         case .repeatedTime(let times):
             "That time comes twice here, as the clocks are put back. Write \(times.joined(separator: " or "))."

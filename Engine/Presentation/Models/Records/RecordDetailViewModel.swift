@@ -5,22 +5,24 @@ public import Presentation
 /// One record.
 public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapshot<Record<Fields>>> {
     private let useCase: any RecordUseCase<Fields>
+    private var id: String?
 
     /// Nothing is loaded until `show`.
     public init(_ useCase: any RecordUseCase<Fields>) { self.useCase = useCase }
 
     /// What is stored of it shows until the server has answered.
     public func show(_ id: String) async {
-        await load(showing: useCase.cachedRecord(withID: id)) { () async throws(AppError) in
+        let inView = id == self.id ? state.content : nil
+        self.id = id
+        await load(showing: useCase.cachedRecord(withID: id) ?? inView) { () async throws(AppError) in
             try await useCase.record(withID: id)
         }
     }
 
     /// Loads it again whenever its collection changes, until it is cancelled.
     public func follow() async {
-        for await _ in useCase.changes() {
-            guard let id = state.content?.value.id else { continue }
-            await load { () async throws(AppError) in try await useCase.record(withID: id) }
+        await follow(useCase.changes(), stored: { id.flatMap(useCase.cachedRecord) }) { [self] in
+            if let id { await show(id) }
         }
     }
 }

@@ -32,6 +32,8 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
     private var typing: Task<Void, Never>?
     /// Counts a page that is still on its way, so that a refresh which takes the place of its load brings it too.
     private var pagesWanted = 1
+    /// Collects the changes from the start of a list on, so that `follow` misses none however late it begins.
+    private var changesSinceStart: AsyncStream<Void>?
 
     /// `clock` times the pause before a search. Nothing is loaded until it is asked for.
     public init(_ useCase: any RecordUseCase<Fields>, clock: any Clock<Duration> = ContinuousClock()) {
@@ -62,7 +64,9 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
 
     /// Loads as many pages again as are in view.
     public func refresh() async {
-        await load { () async throws(AppError) in try await fetch(pages: pagesWanted) }
+        await load(showing: cachedListing() ?? state.content) { () async throws(AppError) in
+            try await fetch(pages: pagesWanted)
+        }
     }
 
     /// Searches once the typing pauses. An empty text shows the list without a search.
@@ -98,12 +102,13 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
 
     /// Refreshes whenever the collection changes, until it is cancelled.
     public func follow() async {
-        for await _ in useCase.changes() where state.content != nil || state.failure != nil { await refresh() }
+        await follow(changesSinceStart.take() ?? useCase.changes(), stored: cachedListing, reload: refresh)
     }
 
     private func start(_ wanted: ListInput, showing fallback: Snapshot<Listing<Fields>>?) async {
         input = wanted
         pagesWanted = 1
+        changesSinceStart = useCase.changes()
         await load(showing: cachedListing() ?? fallback) { () async throws(AppError) in
             try await fetch(pages: 1)
         }
@@ -153,6 +158,13 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         guard
             let (query, first) = Trail.$current.withValue(nil, operation: { try? input.validated(for: Fields.schema) })
         else { return nil }
-        return useCase.cachedPage(first, of: query)?.map { Listing(query: query, numbers: first...first, page: $0) }
+        var listing = useCase.cachedPage(first, of: query)?.map {
+            Listing(query: query, numbers: first...first, page: $0)
+        }
+        while let held = listing?.value, held.numbers.count < pagesWanted, held.page.hasMore {
+            guard let next = useCase.cachedPage(held.numbers.upperBound + 1, of: query) else { return nil }
+            listing?.value.append(next.value)
+        }
+        return listing
     }
 }

@@ -26,6 +26,21 @@ extension Parameter {
     static let item = word("ITEM") { (try? $0.shownItems().idsAndNames) ?? [] }
 }
 
+extension ItemUseCase {
+    /// An id wins over a name, so that `42` never means an item that is only called “42”.
+    fileprivate func id(ofItemKnownAs text: String) async throws(AppError) -> Item.ID {
+        let id = Item.ID(text)
+        guard let named = try await self.id(ofItemNamed: text), named != id else { return id }
+        guard !text.contains(where: \.isSpace) else { return named }
+        do { return try await item(withID: id).value.id } catch {
+            switch error {
+            case .notFound, .invalidInput: return named
+            default: throw error
+            }
+        }
+    }
+}
+
 extension Context {
     func shownItems() throws -> ShownItems { try memory().object { ShownItems() } }
 
@@ -37,7 +52,7 @@ extension Context {
         if let row = try self.id(inRow: typed, of: "item", plural: "items") {
             id = Item.ID(row)
         } else if shell.mode != .oneShot, try shownItems()[id] == nil {
-            id = try await useCase(items).id(ofItemNamed: typed) ?? id
+            id = try await useCase(items).id(ofItemKnownAs: typed)
         }
         invocation[.item] = id.text
         return id

@@ -27,6 +27,7 @@ extension AppError {
         case .networkUnavailable(.nameNotFound): Wording("The server's name was not found.", .checkAddress)
         case .networkUnavailable(.refused): Wording("The server cannot be reached.", .checkConnection)
         case .networkUnavailable(.connectionLost): Wording("The connection to the server was lost.", .checkConnection)
+        case .networkUnavailable(.proxy(let proxy)): Wording("The proxy (\(proxy)) cannot be reached.", .checkAddress)
         case .timedOut: Wording("The server did not answer in time.", .allowMoreTime)
 
         case .insecureConnection(.certificate):

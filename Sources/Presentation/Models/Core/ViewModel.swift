@@ -35,10 +35,26 @@ open class ViewModel<Content: Sendable> {
             Trace.note("state", "loaded", line: #line - 1)
         } catch {
             guard number == newestLoad else { return }
-            setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: preview))
+            setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: state.content))
             Trace.note("state", error == .cancelled ? "as it was" : "failed", line: #line - 1)
             wasCancelled = error == .cancelled
         }
+    }
+
+    /// Calls `reload` after each change, until it is cancelled. A reload may wait long for the server, so a change that
+    /// comes meanwhile is shown at once from what is `stored`.
+    package func follow(
+        _ changes: AsyncStream<Void>, stored: () -> Content?, reload: @escaping @MainActor () async -> Void
+    ) async {
+        let (requests, requester) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
+        let reloading = Task { for await _ in requests { await reload() } }
+        for await _ in changes {
+            if case .idle = state { continue }
+            if state.isLoading, let content = stored() { state = .loading(previous: content) }
+            requester.yield()
+        }
+        reloading.cancel()
+        await reloading.value
     }
 
     /// Ends a wait that no load is part of.

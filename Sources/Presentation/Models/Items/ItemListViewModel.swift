@@ -41,7 +41,7 @@ public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
 
     /// Loads the pages that are in view again.
     public func refresh() async {
-        await load { [query, pages] () async throws(AppError) in
+        await load(showing: cachedPages() ?? state.content) { [query, pages] () async throws(AppError) in
             var list = try await useCase.page(pages.lowerBound, of: query)
             while list.value.number < pages.upperBound, list.value.hasMore {
                 list = try await page(after: list.value, of: query)
@@ -65,15 +65,23 @@ public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
 
     /// Refreshes whenever the items change, until it is cancelled.
     public func follow() async {
-        for await _ in useCase.changes() where state.content != nil || state.failure != nil { await refresh() }
+        await follow(useCase.changes(), stored: cachedPages, reload: refresh)
     }
 
     private func start(_ query: ItemQuery, at number: Int, showing fallback: Snapshot<ItemPage>?) async {
         self.query = query
         pages = number...number
-        await load(showing: useCase.cachedPage(number, of: query) ?? fallback) { () async throws(AppError) in
+        await load(showing: cachedPages() ?? fallback) { () async throws(AppError) in
             try await useCase.page(number, of: query)
         }
+    }
+
+    /// The pages that are in view, as one. Nil unless all of them are cached.
+    private func cachedPages() -> Snapshot<ItemPage>? {
+        let cached = pages.compactMap { useCase.cachedPage($0, of: query) }
+        guard cached.count == pages.count, var all = cached.last else { return nil }
+        all.value.items = cached.flatMap(\.value.items)
+        return all
     }
 
     /// Someone else's write shifts the pages, so an item can come again. It keeps its first place.

@@ -15,7 +15,7 @@ package struct FailureCommands: CommandGroup {
 
     private func retry(_ context: Context) async throws {
         let shell = context.shell
-        guard var failure = shell.failures.last, let words = failure.retry else {
+        guard let failure = shell.failures.last, let words = failure.retry else {
             throw Failure("There is no failed command to run again.", "Type the command itself.")
         }
         // The options on this line, such as a longer --timeout, go on top of the old ones.
@@ -31,10 +31,12 @@ package struct FailureCommands: CommandGroup {
             }
         }
         guard try await invocation.command?.retryCheck?.allows(again, failure) ?? true else { return }
+        // Once it has succeeded, running it again could double a write. If it fails, it is recorded anew.
+        guard shell.failures.claimRetry(of: failure, redactingBy: shell.table) else {
+            throw Failure(
+                "That command has been run again since it failed.", "Type the command itself to run it once more.")
+        }
         context.console.hint((shell.table.redacted(words) ?? []).quoted)
         shell.followUp = invocation.words
-        // Once it has succeeded, running it again could double a write. If it fails, it is recorded anew.
-        failure.retry = nil
-        shell.failures.keep(failure, redactingBy: shell.table)
     }
 }

@@ -49,11 +49,16 @@ struct ShellCommands: CommandGroup {
             case "bash":
                 """
                 _\(program)() {
-                    mapfile -t COMPREPLY < <(\(program) completions bash --for "${COMP_LINE:0:COMP_POINT}")
-                    # Bash takes what follows an equals sign for a word of its own.
-                    [[ ${COMP_LINE:0:COMP_POINT} =~ =[^\\ ]*$ ]] && COMPREPLY=("${COMPREPLY[@]#*=}")
-                    [[ ${COMPREPLY[0]} == *[=/] ]] && compopt -o nospace
-                    COMPREPLY=("${COMPREPLY[@]//[^[:alnum:]_.,:=@~\\/+-]/\\\\&}")
+                    local line=${COMP_LINE:0:COMP_POINT} after_equals='=[^ ]*$' choice
+                    COMPREPLY=()
+                    while IFS= read -r choice; do
+                        # Bash takes what follows an equals sign for a word of its own.
+                        [[ $line =~ $after_equals ]] && choice=${choice#*=}
+                        [[ $choice == *[=/] ]] && compopt -o nospace 2>/dev/null # Bash 3.2 has no compopt.
+                        [[ $choice == *[^[:alnum:]_.,:=@~/+-]* ]] && choice=$(printf %q "$choice")
+                        COMPREPLY+=("$choice")
+                    done <<<"$(\(program) completions bash --for "$line")"
+                    [[ ${COMPREPLY[0]} ]] || COMPREPLY=()
                 }
                 complete -F _\(program) \(program)
                 """

@@ -1,3 +1,4 @@
+import EngineEndpoints
 import Fakes
 import Foundation
 import Testing
@@ -26,5 +27,31 @@ struct DjangoBackendTests {
             DjangoBackend().fieldErrors(in: response) == [
                 FieldError("request", .refusedByServer("No.")), FieldError("tags", .refusedByServer("Too long.")),
             ])
+    }
+
+    @Test func anOrderIsAskedForOnlyByTheShortListWhichFallsBackIfItIsRefused() async throws {
+        let row =
+            #"{"id":1,"name":"Lamp","price":2,"category":"other","description":"","tags":[],"created_at":"2026-01-01T00:00:00Z","updated_at":"2026-01-01T00:00:00Z"}"#
+        let stub = StubTransport([
+            "GET /items/": [.status(400, #"{"ordering":["Select a valid choice."]}"#), .status(200, "[\(row)]")]
+        ])
+        let server = RemoteRecordRepository(.items, api: stub.api(DjangoBackend()), endpoints: DjangoBackend())
+        let device = FakeDevice()
+        let items = SyncedCollection(server: server, copy: device.itemCopy, outbox: device.store, archive: device)
+
+        let page = try await OfflineRecordRepository(items, in: device.engine()).page(of: RecordQuery(), at: .number(1))
+        #expect(page.value.elements.map(\.title) == ["Lamp"])
+        #expect(await stub.requests.map { $0.address.target.contains("ordering") } == [true, false])
+    }
+
+    @Test func anOptionalChoiceIsClearedWithAnEmptyText() {
+        struct Shirt: RecordFields {
+            var size: String?
+            static let fields: [Field<Self>] = [Field("size", \.size, .oneOf(["small", "large"]))]
+            static let collection = CollectionName("shirt", plural: "shirts")
+            static let schema = Schema(Self.self)
+        }
+        let clear = Write.edit(Record.sample("1", Shirt(size: "small")).erased, to: FieldValues(Shirt()))
+        #expect(DjangoBackend().json(RemoteCollection(Shirt.schema)).members(of: clear)["size"]?.text == #""""#)
     }
 }

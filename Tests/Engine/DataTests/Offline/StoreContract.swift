@@ -310,4 +310,42 @@ struct StoreContract {
         try store.outbox.remove(Array(1...60))
         #expect(try store.copy.record(withID: lamp.id) == lamp)
     }
+
+    @Test func aFieldOrACollectionMayHaveAnyName() throws {
+        struct Odd: RecordFields {
+            var due = "", note = ""
+            static let fields: [Field<Self>] = [Field("due-date", \.due), Field(#"it's a "note""#, \.note)]
+            static let collection = CollectionName("to-do", plural: "Ann's to-dos")
+            static let schema = Schema(Self.self)
+        }
+        func open() -> AccountDatabase {
+            AccountDatabase(
+                folder: folder.path, writersLock: folder.path + "/lock", schemas: [Odd.schema], sortsIDsAsNumbers: false
+            ) { true }
+        }
+        let record = Record.sample("1", Odd(due: "soon", note: "words")).erased
+        try open().copies[0].apply([.upsert(record)])
+        _ = try open().outbox.enqueue(.edit(record, to: FieldValues(Odd(due: "later", note: "words"))), key: "k")
+        var input = ListInput(text: "words", sort: "-due-date")
+        input.conditions = ["due-date=later"]
+
+        #expect(
+            try open().copies[0].page(1, of: input.validated(for: Odd.schema).query).elements.map(\.title) == ["later"])
+        #expect(try open().outbox.entry(1)?.state == .queued)
+    }
+
+    @Test(arguments: Kind.allCases)
+    func aListenerHearsOfAChangeOnlyOnceItCanReadIt(kind: Kind) async throws {
+        let store = store(kind)
+        let changes = store.copy.changes()
+        let reading = Task.detached {
+            for await _ in changes { return try store.copy.page(1, of: RecordQuery()).elements.count }
+            return -1
+        }
+        try store.outbox.atomically { () throws(AppError) in
+            // The transaction is long, so that a listener who was told too early would read before its end.
+            for number in 1...200 { _ = try store.outbox.enqueue(.creating(lamp.fields), key: "k\(number)") }
+        }
+        #expect(try await reading.value == 20)
+    }
 }

@@ -34,13 +34,19 @@ struct WatchUseCaseTests {
         defer { watching.cancel() }
         try await eventually {
             clock.advance(by: .seconds(100))
-            return clock.sleeps.count > 5
+            return clock.sleeps.dropFirst().contains { $0 >= .seconds(4) }
         }
-        #expect(clock.sleeps[0] == .seconds(90) && clock.sleeps[5] >= .seconds(4))
+        #expect(clock.sleeps[0] == .seconds(90))
     }
 
-    private struct MissingRoute: ChangeSignal {
-        func listen(onSignal: @escaping @Sendable () -> Void) throws(AppError) { throw .notFound(.route) }
+    /// With no error, it never answers.
+    private struct BrokenRoute: ChangeSignal {
+        let error: AppError?
+
+        func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError) {
+            if error == nil { for await _ in AsyncStream<Void>(Void.self, { _ in }) {} }
+            throw error ?? .cancelled
+        }
     }
 
     /// Starts a watch, runs `change`, and waits for these ids to be reported.
@@ -66,9 +72,12 @@ struct WatchUseCaseTests {
         #expect(reported == ids)
     }
 
-    @Test func withNoRouteForEventsItPolls() async throws {
+    @Test(arguments: [AppError.notFound(.route), .server(.failed(code: 502)), nil])
+    func itPollsWheneverTheSocketIsNotOpen(error: AppError?) async throws {
         let device = FakeDevice()
-        try await expect(["a"], from: device, signal: MissingRoute()) { await device.server.put(.sample("a")) }
+        try await expect(["a"], from: device, signal: BrokenRoute(error: error)) {
+            await device.server.put(.sample("a"))
+        }
     }
 
     @Test func whatARestoreHidesFromTheFeedIsReported() async throws {

@@ -4,6 +4,7 @@ import Testing
 
 @testable import Domain
 @testable import EngineDomain
+@testable import ShopDomain
 @testable import TestSupport
 
 struct FieldKindTests {
@@ -17,7 +18,9 @@ struct FieldKindTests {
     }
 
     /// One hour ahead of UTC, and two from 28 March to 31 October 2027.
-    private let berlin = LocalTime { (1_806_195_600..<1_824_944_400).contains($0) ? 7_200 : 3_600 }
+    private static let summer = 1_806_195_600..<1_824_944_400
+    private let berlin = LocalTime(
+        offset: { summer.contains($0) ? 7_200 : 3_600 }, zoneName: { summer.contains($0) ? "CEST" : "CET" })
 
     @Test func everyKindReadsItsOwnSpellingBack() throws {
         var random = SeededRandom(seed: 23)
@@ -79,5 +82,31 @@ struct FieldKindTests {
             try await DefaultRecordUseCase<Sample>(repository: repository).add { $0.weight = Decimal(1) / 3 }
         }
         #expect(repository.records.isEmpty)
+    }
+
+    @Test(arguments: [
+        ("2027-01-05 09:30 CET", "2027-01-05T08:30:00Z"), ("2027-01-05 09:30 UTC", "2027-01-05T09:30:00Z"),
+        ("2027-10-31 02:30 CEST", "2027-10-31T00:30:00Z"), ("2027-01-05 09:30 +03", "2027-01-05T06:30:00Z"),
+        ("2027-01-05 09:30 CEST", nil), ("2027-01-05 09:30 PST", nil),
+    ])
+    func aTimeCanBeTypedAsItIsPrinted(text: String, moment: String?) {
+        #expect((try? berlin.moment(typed: text))?.rfc3339 == moment)
+    }
+
+    @Test(arguments: [("09:30", "09:31:00"), ("09:30:10", "09:30:11")])
+    func aTypedMinuteOrSecondMeansAllOfIt(time: String, next: String) throws {
+        let filter = try #require(try ItemFields.schema.filters(["created_at>2027-01-05 \(time) UTC"]).first)
+        #expect(filter.comparison == .atLeast)
+        #expect(filter.value.number == Timestamp(rfc3339: "2027-01-05T\(next)Z")?.microseconds)
+    }
+
+    @Test(arguments: [
+        (1, "2027-01-04 23:00:00.000Z"), (-8, "2027-01-05 08:00:00.000Z"), (-8, "2027-01-05 00:00:00.000Z"),
+        (13, "2027-01-04 11:00:00.000Z"),
+    ])
+    func aDayThatWasPickedOnAnAdminPageIsReadInAnyZone(hours: Int, stored: String) throws {
+        let moment = try #require(Timestamp(rfc3339: stored))
+        #expect(LocalTime(offset: { _ in hours * 3_600 }).date(storedAs: moment) == CalendarDate("2027-01-05"))
+        #expect(FieldKind.date.value(written: stored) != nil)
     }
 }

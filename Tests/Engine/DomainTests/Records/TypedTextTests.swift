@@ -55,4 +55,24 @@ struct TypedTextTests {
         let errors = LabelFields.schema.apply(["name": String(repeating: "x", count: 256)], to: nil).errors
         #expect(errors == [FieldError("name", .tooLong(maximum: 255))])
     }
+
+    @Test func anEditOfTagsKeepsThoseThatItDoesNotTouch() async throws {
+        let item = ItemRecord.sample(tags: ["iOS", "iOS", " pad "])
+        let items = DefaultRecordUseCase<ItemFields>(repository: FakeRecordRepository([item]))
+
+        #expect(
+            try await items.edit(item) { $0.tags.append("new") }.record?.fields.tags == ["iOS", "iOS", " pad ", "new"])
+        #expect(
+            try await items.edit(item.id, shown: nil, ["tags-": "new", "tags+": " x "]).record?.fields.tags == [
+                "iOS", "iOS", " pad ", "x",
+            ])
+    }
+
+    @Test(arguments: [0, -1, Int.max])
+    func aPageSizeOutOfRangeIsAnError(size: Int) async {
+        let items = DefaultRecordUseCase<ItemFields>(repository: FakeRecordRepository([ItemRecord.sample()]))
+        await #expect(throws: AppError.invalid("per-page", .notAWholeNumber(in: 1...1_000))) {
+            try await items.page(1, of: RecordQuery(pageSize: size))
+        }
+    }
 }

@@ -12,6 +12,7 @@ struct ServersUseCaseTests {
         let stored = Shared(ServerList())
 
         func list() -> ServerList { stored.value }
+        func unsentWrites(besides servers: [ServerProfile]) -> [StrandedWrites] { [] }
         func errors(in server: ServerProfile) -> [FieldError] {
             server.hasUsableURL ? [] : [FieldError("url", .notAURL)]
         }

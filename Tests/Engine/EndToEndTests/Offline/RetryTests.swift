@@ -82,4 +82,27 @@ struct RetryTests {
         withExtendedLifetime(server) {}
     }
 
+    @Test func anEditThatIsRepeatedWhileAnotherProcessSendsItsQueuedCopyIsSaved() async throws {
+        let setup = try await Setup()
+        let id = try await setup.machine.add("name=Lamp price=1")
+        try await setup.machine.succeed("items edit \(id) price=2 --offline")
+        let latch = Latch()
+        let reads = Shared(0)
+        setup.gateway.apply { request, forward in
+            if request.head.hasPrefix("PATCH") { latch.hold() }
+            guard request.head.hasPrefix("GET"), request.path.hasSuffix(id) else { return nil }
+            defer { reads.update { $0 += 1 } }
+            return forward().answer
+        }
+        let sync = try setup.machine.start("sync")
+        try await latch.waitUntilHeld()
+        let before = reads.value
+        let edit = try setup.machine.start("items edit \(id) price=2 --verbose")
+        try await eventually { reads.value > before && edit.errors.contains("GET") }
+        latch.release()
+
+        #expect(try await edit.end().status == 0)
+        #expect(try await sync.end().status == 0)
+        #expect(try await setup.other().json("items show \(id)")["version"] as? Int == 2)
+    }
 }

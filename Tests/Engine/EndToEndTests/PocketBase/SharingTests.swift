@@ -52,4 +52,22 @@ struct SharingTests {
             #expect(try await copy(on: other) == names, "\(rule)")
         }
     }
+
+    @Test func aCollectionThatIsAddedLaterMayReferToASharedRecord() async throws {
+        let site = try await PocketBaseSite(
+            migration: """
+                migrate((app) => {
+                    require(`${__hooks}/shared.js`)(app, "items", "category = 'books'")
+                    for (const name of ["orders_changes", "orders"]) app.delete(app.findCollectionByNameOrId(name))
+                    require(`${__hooks}/synced.js`)(app, "orders", [
+                        { name: "customer", type: "text" }, { name: "item", type: "relation", target: "items" },
+                        { name: "quantity", type: "number" }, { name: "status", type: "text" }, { name: "note", type: "text" },
+                    ])
+                })
+                """)
+        let (owner, other) = (try await site.machine(), try await secondUser(on: site))
+        let id = try await owner.add("name=Shared price=1 category=books")
+
+        #expect(try await other.json("orders add customer=Two item=\(id)")["item"] as? String == id)
+    }
 }

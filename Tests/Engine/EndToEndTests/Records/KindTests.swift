@@ -162,4 +162,17 @@ struct KindTests {
         #expect(try folder.read("mine/state/kinds.log").matches(of: /POST \S+\/kinds\/\w+\/finish/).count == 1)
         withExtendedLifetime(server) {}
     }
+
+    @Test(arguments: RealServer.apis)
+    func aQueuedDeleteDoesNotStripAReferenceThatAColleagueHasAddedSince(api: String) async throws {
+        let server = try await start(api)
+        let (mine, theirs) = (try await machine("mine", on: server), try await machine("theirs", on: server))
+        let red = try #require(try await mine.online[Badge.self].add { $0.name = "Red" }.record)
+        _ = try await mine.offline[Badge.self].delete(red)
+        _ = try await theirs.online[Kinds.self].add(["name": "One", "badges": "Red"])
+
+        #expect(try await mine.online.sync.sync().problem == .parked(entry: 2, reason: .conflict(.inUse(title: "Red"))))
+        #expect(try await all(theirs.online).map { $0.referenceTitles["badges"] } == ["Red"])
+        withExtendedLifetime(server) {}
+    }
 }

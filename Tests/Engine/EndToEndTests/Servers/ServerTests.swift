@@ -124,4 +124,35 @@ struct ServerTests {
         #expect(try await machine.run("whoami").errors.contains("The keyring is locked"))
         withExtendedLifetime(bus) {}
     }
+
+    @Test func aDeadProxyIsNamedWithoutItsPassword() async throws {
+        let machine = Machine()
+        let proxy = "127.0.0.1:\(ScriptedServer.freePort())"
+        machine["http_proxy"] = "http://me:se/cret@" + proxy
+        #expect(try await !machine.run("status --server http://shop.invalid --allow-http").output.contains("cret"))
+        machine["http_proxy"] = "http://me:secret@" + proxy
+        let result = try await machine.run(
+            "login a@b --password-stdin --server http://shop.invalid --allow-http", input: "x")
+
+        #expect(result.status == 8)
+        #expect(result.errors.contains("The proxy (\(proxy), from http_proxy) cannot be reached."))
+    }
+
+    @Test func writesForAURLThatWasChangedAreNamed() async throws {
+        let server = try await Served()
+        let machine = Machine()
+        try await machine.succeed("--yes", input: "server add work \(server.url)\nserver use work")
+        try await machine.succeed("register me@x.test name=Me --password-stdin", input: "marker-password")
+        try await machine.succeed("items add name=Lamp price=1 --offline")
+        let gateway = Gateway(to: server.url)
+        try machine.home.write(
+            "config/servers.json", machine.home.read("config/servers.json").replacing(server.url, with: gateway.url))
+
+        for command in ["status", "sync"] {
+            #expect(try await machine.run(command).errors.contains("1 unsent write for \(server.url)"))
+        }
+        try await machine.succeed("server add old \(server.url)")
+        #expect(try await machine.json("sync --server old")["sent"] as? Int == 1)
+        #expect(try await machine.run("status").errors == "")
+    }
 }

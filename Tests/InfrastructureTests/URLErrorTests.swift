@@ -1,0 +1,14 @@
+import Foundation
+import Testing
+
+@testable import Infrastructure
+@testable import URLSessionTransport
+
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
+
+@Test(arguments: [URLError.Code.dataNotAllowed, .internationalRoamingOff, .callIsActive, .notConnectedToInternet])
+func aRequestThatTheDeviceRefusedToSendCannotHaveBeenSaved(code: URLError.Code) {
+    #expect(!NetworkError(URLError(code)).mayHaveLanded)
+}
