@@ -5,6 +5,7 @@ package import Terminal
 
 extension FakeConsole: FullConsole {
     package var height: Int { 24 }
+    package var readsFromTerminal: Bool { canAsk }
     package var pictureWidth: Int? { nil }
 
     package func output(partOfJSON json: JSON) { output(json: json) }

@@ -13,6 +13,13 @@ enum SpreadsheetCell {
         return needsGuard(text, digitsKept: forExcel || hasApostrophe ? digitsInExcel : 15) ? "'" + text : text
     }
 
+    /// Guards only what a spreadsheet would run. A plain negative number is no formula.
+    static func guardingFormula(_ text: String) -> String {
+        guard let first = text.utf8.first(where: { $0 != 0x20 }), "=+-@\t\r\n".utf8.contains(first) else { return text }
+        let isNumber = first == UInt8(ascii: "-") && text.dropFirst().allSatisfy { $0.isNumber || $0 == "." }
+        return isNumber ? text : "'" + text
+    }
+
     static func guardingNumber(forExcel text: String) -> String {
         text.trimmingPrefix("-").utf8.count > digitsInExcel ? "'" + text : text
     }

@@ -1,5 +1,6 @@
 import Domain
 import EngineDomain
+import EngineInfrastructure
 import Infrastructure
 import Synchronization
 
@@ -138,11 +139,4 @@ extension FieldInfo {
     /// A short text sorts by a folded copy of itself.
     var hasSortColumn: Bool { kind == .text && !isLongText }
     var sortColumn: String { hasSortColumn ? ("sort_" + name).asSQLName : column }
-}
-
-extension String {
-    /// As the name of a table or a column, whatever characters it has.
-    var asSQLName: String { "\"" + replacing("\"", with: "\"\"") + "\"" }
-    /// As a string literal, for the few places where a value cannot be bound.
-    var asSQLText: String { "'" + replacing("'", with: "''") + "'" }
 }

@@ -1,5 +1,6 @@
 import Domain
 import EngineDomain
+import EngineInfrastructure
 import Infrastructure
 
 // The trigram index only narrows the rows that a search reads, so the answer is the same with or without it.

@@ -1,5 +1,6 @@
 import Domain
 import EngineDomain
+import EngineInfrastructure
 import Foundation
 import Infrastructure
 

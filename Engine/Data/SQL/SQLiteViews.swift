@@ -28,13 +28,16 @@ package struct SQLiteViews: SQLViews {
         let query = try query(sql)
         switch output {
         case .rows(let show): try forEachPage(of: query) { show(query.columns, $0) }
-        case .csv:
+        case .csv, .excel:
+            let isForExcel = if case .excel = output { true } else { false }
             let file = ReplacingFile(standardOutput: "standard output")
-            var bytes: [UInt8] = []
-            CSVWriter.append(
-                query.columns.map { SpreadsheetCell.guarding($0) }, delimiter: UInt8(ascii: ","), to: &bytes)
+            var bytes: [UInt8] = isForExcel ? [0xEF, 0xBB, 0xBF] : []
+            func append(_ row: [SQLCell]) {
+                CSVWriter.append(row.map { $0.inCSV(forExcel: isForExcel) }, delimiter: UInt8(ascii: ","), to: &bytes)
+            }
+            append(query.columns.map(SQLCell.text))
             try forEachPage(of: query) { rows throws(AppError) in
-                for row in rows { CSVWriter.append(row.map(\.inCSV), delimiter: UInt8(ascii: ","), to: &bytes) }
+                rows.forEach(append)
                 let safe = isatty(STDOUT_FILENO) == 1 ? LocalRecordFiles.withoutControls(bytes) : bytes
                 try storing { () throws(StorageError) in try file.write(safe) }
                 bytes = []
@@ -44,10 +47,6 @@ package struct SQLiteViews: SQLViews {
     }
 
     private func query(_ sql: String) throws(AppError) -> GuardedQuery {
-        let selects = account.tables.map { table in
-            let columns = table.viewColumns(marks).map { #"\#($1) AS "\#($0)""# }.joined(separator: ", ")
-            return (table.schema.name.plural, "SELECT \(columns) FROM main.\(table.name) WHERE NOT hidden")
-        }
         let database = try account.newConnection()
         try storing { () throws(StorageError) in
             // As JSON spells it. SQLite's own `strftime` takes three times as long.
@@ -56,10 +55,23 @@ package struct SQLiteViews: SQLViews {
             }
         }
         do {
-            return try GuardedQuery(sql, on: database, views: Dictionary(uniqueKeysWithValues: selects))
+            return try GuardedQuery(
+                sql, on: database, views: account.tables.map { $0.view(marks) },
+                instants: InstantCollation(instant: Self.instant))
         } catch {
             throw error.mapped
         }
+    }
+
+    /// Reads a time as RFC 3339 or SQLite writes it. It may end after its year, month, day or minute.
+    private static func instant(_ text: String) -> Int? {
+        if let whole = Timestamp(rfc3339: text) { return whole.microseconds }
+        let isDay = [4, 7, 10].contains(text.utf8.count)
+        let completed =
+            isDay
+            ? text + "0000-01-01T00:00:00".dropFirst(text.utf8.count)
+            : text.prefix(16) + ":00" + text.dropFirst(16).trimmed
+        return Timestamp(rfc3339: completed)?.microseconds
     }
 
     /// `body` gets up to a thousand rows at a time, and at least one call.
@@ -86,6 +98,8 @@ extension GuardedQuery.Failure {
     fileprivate var mapped: AppError {
         switch self {
         case .malformed(let message): .invalid("sql", .input(.badSQL(message)))
+        case .parameter(let name): .invalid("sql", .input(.sqlParameter(name)))
+        case .notATime(let text): .invalid("sql", .input(.notATimeInSQL(text)))
         case .forbidden: .invalid("sql", .input(.notAQuery))
         case .tooLarge: .invalid("sql", .input(.queryTooLarge))
         case .cancelled: .cancelled
@@ -103,11 +117,18 @@ extension SQLCell {
         case .real(let number) where !number.isFinite: self = .text(String(number))
         case .real(let number):
             // What differs from a decimal only by the rounding of binary numbers is that decimal.
-            let decimal = (number * 1e6).rounded() / 1e6
-            let isDecimal = decimal != 0 && abs(number) < 9e9 && abs(decimal - number) <= max(1e-9, 4 * number.ulp)
-            self = .number(String(isDecimal ? decimal : number))
+            let decimal = number.asMillionths(orWithin: 1e-9).flatMap { $0 == 0 ? nil : Double(millionths: Int128($0)) }
+            self = .number(String(decimal ?? number))
         }
     }
 
-    fileprivate var inCSV: String { if case .text(let text) = self { SpreadsheetCell.guarding(text) } else { text } }
+    fileprivate func inCSV(forExcel: Bool) -> String {
+        switch self {
+        case .text(let text):
+            forExcel ? SpreadsheetCell.guarding(text, forExcel: true) : SpreadsheetCell.guardingFormula(text)
+        case .number(let text) where forExcel && !text.contains("." as Character):
+            SpreadsheetCell.guardingNumber(forExcel: text)
+        case .number, .null: text
+        }
+    }
 }

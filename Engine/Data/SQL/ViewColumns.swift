@@ -1,21 +1,35 @@
 import Domain
 import EngineDomain
+import EngineInfrastructure
 
 extension RecordTable {
     /// The columns of the collection's view: the keys of a record's JSON, each with the SQL that gives it.
-    func viewColumns(_ marks: ExportMarks) -> [(name: String, sql: String)] {
-        [("id", "id")] + schema.fields.map { ($0.name, $0.inView) }
-            + (schema.hasPicture ? [("image_url", "image_url")] : [])
-            + [FieldInfo.createdAt, .updatedAt].map { ($0.name, $0.inView) }
+    func viewColumns(_ marks: ExportMarks) -> [QueryView.Column] {
+        [QueryView.Column("id", sql: "id")] + schema.fields.map(\.inView)
+            + (schema.hasPicture ? [QueryView.Column("image_url", sql: "image_url")] : [])
             + [
-                ("pending", "pending"), ("version", marks.hasVersions ? "version" : "NULL"),
-                ("origin", "'\(marks.origin)'"),
+                FieldInfo.createdAt.inView, FieldInfo.updatedAt.inView, QueryView.Column("pending", sql: "pending"),
+                QueryView.Column("version", sql: marks.hasVersions ? "version" : "NULL"),
+                QueryView.Column("origin", sql: "CAST(\(marks.origin.asSQLText) AS TEXT)"),
             ]
+    }
+
+    func view(_ marks: ExportMarks) -> QueryView {
+        QueryView(
+            schema.name.plural, columns: viewColumns(marks), from: "main.\(name) WHERE NOT hidden",
+            refersToItself: schema.fields.contains { $0.target == schema.name })
     }
 }
 
 extension FieldInfo {
-    fileprivate var inView: String {
+    /// `CAST` gives the column an affinity, so that `item = 42` finds the id '42', and `price = '1.10'` the number.
+    fileprivate var inView: QueryView.Column {
+        let type = kind.jsonShape == .numeral ? "REAL" : kind == .wholeNumber || kind == .yesOrNo ? "INTEGER" : "TEXT"
+        let role: QueryView.Column.Role = kind == .dateTime ? .time : target != nil && !isSet ? .reference : .value
+        return QueryView.Column(name, sql: "CAST(\(valueInView) AS \(type))", role: role)
+    }
+
+    private var valueInView: String {
         // What stands for a time that the server does not keep, or a value that the copy does not know.
         let missing = isOwnTime ? String(Timestamp.notGiven.microseconds) : "x''"
         let value = "nullif(\(column), \(missing))"
@@ -24,10 +38,9 @@ extension FieldInfo {
             "coalesce((SELECT id FROM main.local_ids WHERE local_id = \(id)), \(id))"
         }
         return switch kind {
-        // With a CAST, a comparison reads '1.10' as a number.
-        case .price: "CAST(\(value) / 100.0 AS REAL)"
-        case .decimal: "CAST(\(value) / 1000000.0 AS REAL)"
-        case .dateTime: "time_text(\(value)) COLLATE instant"
+        case .price: "\(value) / 100.0"
+        case .decimal: "\(value) / 1000000.0"
+        case .dateTime: "time_text(\(value))"
         case .reference: "iif(pending, \(current(value)), \(value))"
         case .tags: "coalesce(tag_list(\(column)), '[]')"
         case .references:

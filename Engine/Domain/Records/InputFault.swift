@@ -18,6 +18,10 @@ public enum InputFault: Hashable, Sendable {
     /// In SQLite's words.
     case badSQL(String)
     case notAQuery
+    /// The query has a parameter with this name.
+    case sqlParameter(String)
+    /// The query compares a time with this, or has this date without quotes.
+    case notATimeInSQL(String)
     case queryTooLarge
     case notAPicture
     case notAName

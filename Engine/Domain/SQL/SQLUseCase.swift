@@ -20,8 +20,18 @@ public enum SQLCell: Equatable, Sendable {
 public enum SQLOutput: Sendable {
     /// It is called at least once, with the columns' names and the next rows.
     case rows(@Sendable (_ columns: [String], _ rows: [[SQLCell]]) -> Void)
-    /// CSV on standard output, with each cell kept from being a spreadsheet's formula.
+    /// CSV on standard output, with an apostrophe before a cell that a spreadsheet would run as a formula.
     case csv
+    /// As `csv`, with a byte-order mark, and also with an apostrophe before a cell that Excel would rewrite.
+    case excel
+}
+
+/// What the answer to a query rests on.
+public struct SQLReport: Equatable, Sendable {
+    /// The server or, if any collection that the query reads could not be synced, the oldest such copy.
+    public let source: Source
+    /// How many unsent writes those collections show.
+    public let unsent: Int
 }
 
 /// The stored copies as views, one for each collection, with the unsent writes on top.
@@ -42,9 +52,9 @@ public protocol SQLUseCase: Sendable {
     var views: [(name: String, columns: [String])] { get }
 
     /// Brings the copies that the query reads up to date, and runs it.
-    /// - Returns: Where the answer has come from.
+    /// - Returns: What the answer rests on.
     /// - Throws: `invalidInput` for anything but one SELECT on the views, or past a limit; `cancelled`, or an outage.
-    func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> Source
+    func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> SQLReport
 }
 
 /// An answer from part of a collection would be wrong, so each copy must be complete.
@@ -59,18 +69,25 @@ package struct DefaultSQLUseCase: SQLUseCase {
 
     package var views: [(name: String, columns: [String])] { store.views }
 
-    package func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> Source {
+    package func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> SQLReport {
         let names = try store.check(sql)
         let wanted = engine.collections.filter { names.contains($0.schema.name.plural) }
-        var source = Source.server
+        var basis = Basis()
         if let first = wanted.first {
-            source = try await engine.latestCopy(of: first, and: wanted, waitsOutOutage: true).source
+            basis = try await engine.latestCopy(of: first, and: wanted, waitsOutOutage: true)
         }
+        var outdated: [CopyState] = []
+        var unsent = 0
         for collection in wanted {
-            guard try collection.copy.state().isComplete else { throw .networkUnavailable(.notStored) }
+            let state = try collection.copy.state()
+            guard state.isComplete else { throw .networkUnavailable(.notStored) }
             try collection.copy.requireEveryRecord()
+            if !basis.fresh.contains(collection.schema.name) { outdated.append(state) }
+            let writes = try engine.outbox.count(in: collection.schema.name)
+            unsent += writes.creates + writes.others
         }
         try store.run(sql, to: output)
-        return source
+        let oldest = outdated.min { $0.asOf ?? .notGiven < $1.asOf ?? .notGiven }
+        return SQLReport(source: oldest?.source ?? .server, unsent: unsent)
     }
 }

@@ -3,8 +3,6 @@ package import Infrastructure
 
 /// Adds decimals as whole millionths, so that 0.1 and 0.2 make 0.3 however many there are. SQLite zeroes its memory.
 private struct Sum {
-    /// Above this, a `Double` no longer holds six decimals.
-    private static let largestDecimal = 9e9
 
     /// The sum of the integers.
     var integer: Int64
@@ -18,7 +16,7 @@ private struct Sum {
 
     var value: Double {
         let all = Int128(integer) * 1_000_000 + Int128(wholes) * 1_000_000 + Int128(millionths)
-        return Double(all) / 1e6 + rest
+        return Double(millionths: all) + rest
     }
 
     static func of(_ context: OpaquePointer?) -> UnsafeMutablePointer<Sum>? {
@@ -40,13 +38,35 @@ private struct Sum {
         }
         fractionCount += sign
         let number = Double(sign) * sqlite3_value_double(value)
-        let scaled = (number * 1e6).rounded()
-        guard abs(number) < Self.largestDecimal, abs(scaled / 1e6 - number) <= 4 * number.ulp else {
+        guard let decimal = number.asMillionths() else {
             rest += number
             return
         }
-        wholes += Double(Int64(scaled) / 1_000_000)
-        millionths += Int64(scaled) % 1_000_000
+        wholes += Double(decimal / 1_000_000)
+        millionths += decimal % 1_000_000
+    }
+}
+
+extension Double {
+    /// The shortest decimal that differs from this number only by the rounding of binary numbers, as a count of
+    /// millionths. Nil if it needs more than six places, or is so large that cents can no longer be told apart.
+    package func asMillionths(orWithin slack: Double = 0) -> Int64? {
+        guard abs(self) < 9e12 else { return nil }
+        var unit: Int64 = 1_000_000
+        while unit > 0 {
+            let scale = Double(1_000_000 / unit)
+            let scaled = (self * scale).rounded()
+            if abs(scaled / scale - self) <= Swift.max(slack, 4 * ulp) { return Int64(scaled) * unit }
+            unit /= 10
+        }
+        return nil
+    }
+
+    /// The nearest `Double` to a count of millionths. Dropping its zeros first keeps the division exact.
+    package init(millionths: Int128) {
+        var (digits, scale) = (millionths, 1_000_000.0)
+        while scale > 1, digits % 10 == 0 { (digits, scale) = (digits / 10, scale / 10) }
+        self = Double(digits) / scale
     }
 }
 

@@ -9,6 +9,10 @@ package final class GuardedQuery {
         /// In SQLite's words.
         case malformed(String)
         case forbidden, tooLarge, cancelled
+        /// It has a parameter such as `$MIN`, for which there is no value.
+        case parameter(String)
+        /// It compares a time with this text or number, which is no time.
+        case notATime(String)
         case storage(StorageError)
     }
 
@@ -19,39 +23,54 @@ package final class GuardedQuery {
         case text(String)
     }
 
+    /// SQLite's dangerous ones, and the store's own, which expect values in the stored form.
+    private static let forbiddenFunctions: Set = [
+        "load_extension", "fts3_tokenizer", "fts5", "time_text", "tag_list", "has_tag",
+    ]
     package private(set) var columns: [String] = []
     /// The views that it reads.
     package private(set) var viewsRead: Set<String> = []
 
     private let database: Database
     private var statement: OpaquePointer?
-    private var views: Set<String> = []
-    /// Each view stands on one with a name that no query can know. SQLite tells the authorizer which view a table is read
-    /// for, and a WITH clause could pass for a view whose name is known.
-    private var viewsByInnerName: [String: String] = [:]
+    private let text: QueryText
+    private let views: [QueryView]
+    private let instants: InstantCollation
+    /// The columns that it reads, by their view. All these names are in lower case.
+    private var columnsRead: [String: Set<String>] = [:]
+    private var hasStarted = false
     private var tables: Set<String> = []
     /// The process's peak is what is watched, so one that was higher before this query cannot count against it.
     private let memoryLimit = max(min(1 << 30, Memory.limit / 4), Memory.peak)
     private var stop: Failure?
 
-    /// - Parameter views: The SELECT of each, by its name.
-    package init(_ sql: String, on database: Database, views: [String: String]) throws(Failure) {
+    package init(_ sql: String, on database: Database, views: [QueryView], instants: InstantCollation) throws(Failure) {
         self.database = database
-        do { try setUp(views) } catch { throw .storage(error) }
-        let handle = database.handle
-        let this = Unmanaged.passUnretained(self).toOpaque()
-        sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, 4 << 20)
-        sqlite3_progress_handler(handle, 500, { GuardedQuery.from($0)?.mustStop() == true ? 1 : 0 }, this)
+        self.views = views
+        self.instants = instants
+        text = QueryText(sql)
+        do { try setUp() } catch { throw .storage(error) }
+        sqlite3_progress_handler(
+            database.handle, 500, { GuardedQuery.from($0)?.mustStop() == true ? 1 : 0 },
+            Unmanaged.passUnretained(self).toOpaque())
+        startAuthorizing()
+        try prepare(sql)
+        if sqlite3_bind_parameter_count(statement) > 0 {
+            throw .parameter(sqlite3_bind_parameter_name(statement, 1).map { String(cString: $0) } ?? "?")
+        }
+        if let date = text.dateWithoutQuotes { throw .notATime(date) }
+        columns = (0..<sqlite3_column_count(statement)).map { String(cString: sqlite3_column_name(statement, $0)) }
+    }
+
+    private func startAuthorizing() {
         sqlite3_set_authorizer(
-            handle,
+            database.handle,
             { this, action, first, second, schema, view in
                 func name(_ text: UnsafePointer<CChar>?) -> String? { text.map { String(cString: $0).lowercased() } }
                 let isAllowed = GuardedQuery.from(this)?.allows(
                     action, name(first) ?? "", column: name(second) ?? "", in: name(schema), for: name(view))
                 return isAllowed == true ? SQLITE_OK : SQLITE_DENY
-            }, this)
-        try prepare(sql)
-        columns = (0..<sqlite3_column_count(statement)).map { String(cString: sqlite3_column_name(statement, $0)) }
+            }, Unmanaged.passUnretained(self).toOpaque())
     }
 
     deinit {
@@ -62,7 +81,9 @@ package final class GuardedQuery {
 
     /// Nil after the last row.
     package func next() throws(Failure) -> [Cell]? {
+        if !hasStarted { try start() }
         let code = sqlite3_step(statement)
+        if let text = instants.textThatIsNoTime { throw .notATime(String(text.prefix(40))) }
         guard code == SQLITE_ROW else { if code == SQLITE_DONE { return nil } else { throw failure(code) } }
         return (0..<Int32(columns.count)).map { column in
             switch sqlite3_column_type(statement, column) {
@@ -79,23 +100,43 @@ package final class GuardedQuery {
         }
     }
 
-    private func setUp(_ selects: [String: String]) throws(StorageError) {
+    private func setUp() throws(StorageError) {
         // A sort that spilled to the disk could fill it. The table-valued functions set themselves up on first use.
         try database.execute("PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each('[]'), json_tree('[]')")
         tables = Set(try database.query("SELECT lower(name) FROM sqlite_master").map { $0.text(0) })
-        try database.defineInstantCollation()
-        for (name, select) in selects {
-            let inner = "v" + Digest.randomBytes(12).hex
-            try database.execute(
-                #"CREATE TEMP VIEW \#(inner) AS \#(select); CREATE TEMP VIEW "\#(name)" AS SELECT * FROM \#(inner)"#)
-            views.insert(name.lowercased())
-            viewsByInnerName[inner] = name
-        }
+        try instants.define(on: database)
+        for view in views { try database.execute(view.definition) }
         try database.defineExactSums()
-        try database.execute("PRAGMA query_only = 1")
+        try database.defineUnicodeCase()
+        try database.check(sqlite3_refuse_double_quoted_strings(database.handle))
+    }
+
+    /// Replaces the statement, which has only been checked so far, with the one that runs.
+    private func start() throws(Failure) {
+        hasStarted = true
+        sqlite3_set_authorizer(database.handle, nil, nil)
+        do throws(StorageError) {
+            // One transaction, so that the copies and the other views show the same moment.
+            try database.execute("BEGIN")
+            for view in views where viewsRead.contains(view.name) && (viewsRead.count > 1 || view.refersToItself) {
+                let names = columnsRead[view.name.lowercased()] ?? []
+                let read = view.columns.filter { text.hasImplicitJoin || names.contains($0.name.lowercased()) }
+                if read.contains(where: { $0.role == .reference }) { try database.execute(view.copying(read)) }
+            }
+            try database.execute("PRAGMA query_only = 1")
+        } catch { throw stop ?? .storage(error) }
+        startAuthorizing()
+        // SQLite makes a whole row before it can be stopped, so a wide row gets smaller values.
+        sqlite3_limit(database.handle, SQLITE_LIMIT_LENGTH, Int32(min(4 << 20, (64 << 20) / columns.count)))
+        let times = views.flatMap(\.columns).filter { $0.role == .time }.map { $0.name.lowercased() }
+        do { try prepare(text.comparingInstants(columns: Set(times))) } catch {
+            // A column's name can also stand where no collation may follow, as in `USING (created_at)`.
+            try prepare(text.comparingInstants(columns: []))
+        }
     }
 
     private func prepare(_ sql: String) throws(Failure) {
+        sqlite3_finalize(statement.take())
         var second: OpaquePointer?
         defer { sqlite3_finalize(second) }
         let code = sql.withCString { text in
@@ -112,13 +153,15 @@ package final class GuardedQuery {
 
     private func allows(_ action: Int32, _ table: String, column: String, in schema: String?, for view: String?) -> Bool
     {
-        if let name = view.flatMap({ viewsByInnerName[$0] }) { viewsRead.insert(name) }
+        let owner = views.first { $0.innerName == view }
+        if let owner { viewsRead.insert(owner.name) }
+        if action == SQLITE_READ { columnsRead[table, default: []].insert(column) }
         let isAllowed =
             switch action {
             case SQLITE_SELECT, SQLITE_RECURSIVE: true
             // Here `column` is the function's name.
-            case SQLITE_FUNCTION: !["load_extension", "fts3_tokenizer", "fts5"].contains(column)
-            case SQLITE_READ: viewsByInnerName[view ?? ""] != nil || mayRead(table, column: column, in: schema)
+            case SQLITE_FUNCTION: owner != nil || !Self.forbiddenFunctions.contains(column)
+            case SQLITE_READ: owner != nil || mayRead(table, column: column, in: schema)
             default: false
             }
         if !isAllowed { stop = .forbidden }
@@ -126,7 +169,9 @@ package final class GuardedQuery {
     }
 
     private func mayRead(_ table: String, column: String, in schema: String?) -> Bool {
-        if schema != "main", views.contains(table) || viewsByInnerName[table] != nil { return true }
+        if schema != "main", views.contains(where: { $0.name.lowercased() == table || $0.innerName == table }) {
+            return true
+        }
         if table == "json_each" || table == "json_tree" { return true }
         // Counting rows reads no column, and is asked about for a WITH clause too.
         return column.isEmpty && !tables.contains(table)

@@ -1,31 +1,55 @@
 import CSQLite
-package import Infrastructure
+import Foundation
+import Infrastructure
 
-extension Database {
-    /// Defines the collation `instant`, for times in UTC. SQLite's `datetime` writes `2027-01-05 09:30:00`, and JSON
-    /// `2027-01-05T09:30:00.000Z`. As plain text, any time of a day in the first spelling is before all in the second.
-    package func defineInstantCollation() throws(StorageError) {
-        try check(
-            sqlite3_create_collation(handle, "instant", SQLITE_UTF8, nil) { _, leftCount, left, rightCount, right in
-                let one = SpelledTime(bytes: UnsafeRawBufferPointer(start: left, count: Int(leftCount)))
-                let other = SpelledTime(bytes: UnsafeRawBufferPointer(start: right, count: Int(rightCount)))
-                for place in 0..<max(SpelledTime.midnight.count, Int(max(leftCount, rightCount)))
-                where one[place] != other[place] {
-                    return one[place] < other[place] ? -1 : 1
-                }
-                return 0
+/// The collation `instant`, which compares two times by the moments that they name, in whichever form each is written.
+/// Any other texts compare by their bytes.
+package final class InstantCollation {
+    /// Set once a time has been compared with a text that is no time. That result means nothing, so the query must fail.
+    package private(set) var textThatIsNoTime: String?
+    private let instant: (String) -> Int?
+
+    /// - Parameter instant: Reads a time as a number that orders it. Nil for any other text.
+    package init(instant: @escaping (String) -> Int?) { self.instant = instant }
+
+    /// The caller must keep this object for as long as the connection runs queries.
+    func define(on database: Database) throws(StorageError) {
+        try database.check(
+            sqlite3_create_collation(database.handle, "instant", SQLITE_UTF8, Unmanaged.passUnretained(self).toOpaque())
+            {
+                this, leftCount, left, rightCount, right in
+                guard let this else { return 0 }
+                return Unmanaged<InstantCollation>.fromOpaque(this).takeUnretainedValue().compare(
+                    UnsafeRawBufferPointer(start: left, count: Int(leftCount)),
+                    UnsafeRawBufferPointer(start: right, count: Int(rightCount)))
             })
     }
-}
 
-/// Reads as if it had a T, every digit, and no Z.
-private struct SpelledTime {
-    static let midnight = Array("0000-00-00T00:00:00.000000".utf8)
+    private func compare(_ left: UnsafeRawBufferPointer, _ right: UnsafeRawBufferPointer) -> Int32 {
+        guard !Self.haveOneForm(left, right) else { return Self.compareBytes(left, right) }
+        let texts = (String(decoding: left, as: UTF8.self), String(decoding: right, as: UTF8.self))
+        switch (instant(texts.0), instant(texts.1)) {
+        case (let one?, let other?): return Int32((one - other).signum())
+        case (_?, nil) where texts.0.hasSuffix("Z") && !right.isEmpty: textThatIsNoTime = texts.1
+        case (nil, _?) where texts.1.hasSuffix("Z") && !left.isEmpty: textThatIsNoTime = texts.0
+        default: break
+        }
+        return Self.compareBytes(left, right)
+    }
 
-    let bytes: UnsafeRawBufferPointer
+    /// Two dates, or two times in UTC with the same digits, sort by their bytes. That spares a sort from reading them.
+    private static func haveOneForm(_ left: UnsafeRawBufferPointer, _ right: UnsafeRawBufferPointer) -> Bool {
+        let utc = UInt8(ascii: "Z")
+        return left.count == right.count
+            && (left.count <= 10 || left[10] == right[10] && left.last == utc && right.last == utc)
+    }
 
-    subscript(place: Int) -> UInt8 {
-        let isGiven = place < bytes.count && bytes[place] != UInt8(ascii: "Z") && bytes[place] != UInt8(ascii: " ")
-        return isGiven ? bytes[place] : place < Self.midnight.count ? Self.midnight[place] : UInt8(ascii: "0")
+    private static func compareBytes(_ left: UnsafeRawBufferPointer, _ right: UnsafeRawBufferPointer) -> Int32 {
+        guard let one = left.baseAddress, let other = right.baseAddress,
+            case let order = memcmp(one, other, min(left.count, right.count)), order != 0
+        else {
+            return Int32((left.count - right.count).signum())
+        }
+        return order
     }
 }

@@ -1,7 +1,7 @@
-import CSQLite
+package import CSQLite
 
 /// SQLITE_TRANSIENT, which Swift does not import.
-var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
+package var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
 
 /// An argument of a statement. Values are always bound, never spliced into SQL.
 public enum SQLValue: Sendable {

@@ -8,3 +8,8 @@ static inline int sqlite3_stop_counting_memory(void) {
     return SQLITE_OK;
 #endif
 }
+
+// Without this, a misspelt "column" is read as a string. Swift cannot call the variadic function itself.
+static inline int sqlite3_refuse_double_quoted_strings(sqlite3 *database) {
+    return sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, (int *)0);
+}

@@ -10,6 +10,8 @@ package protocol FullConsole: Console {
     /// Adds no line break.
     func output(partOfJSON: JSON)
     var height: Int { get }
+    /// Whether standard input is a terminal, and not a pipe or a file.
+    var readsFromTerminal: Bool { get }
     /// Reads an answer with choices below it, which `setChoices` replaces. `onKey` is called on another thread.
     func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input
     func setChoices(_ lines: [Text])
@@ -30,6 +32,7 @@ extension Context {
 
 extension Terminal: FullConsole {
     package var height: Int { Int(terminal_size(STDERR_FILENO).ws_row) }
+    package var readsFromTerminal: Bool { isatty(STDIN_FILENO) == 1 }
     package var pictureWidth: Int? { hasColour(STDOUT_FILENO) ? width : nil }
 
     package func output(partOfJSON json: JSON) { write(raw: json.text, to: STDOUT_FILENO) }

@@ -5,7 +5,8 @@ package import Terminal
 
 package struct SQLCommand: CommandGroup {
     private let query: Parameter
-    private let format = Parameter.option("--format", "table|csv")
+    private let format = Parameter.option(
+        "--format", "table|csv|excel", summary: "How to print the rows. Excel needs excel for accents.")
     private let sql: Provider<any SQLUseCase>
     package let topic: String
 
@@ -27,7 +28,8 @@ package struct SQLCommand: CommandGroup {
         [
             Command(
                 "sql", [query, format], "Ask the stored copy a question in SQL.",
-                detail: "Each collection is a view. With no query, it lists them. Only SELECT is allowed. "
+                detail:
+                    "Each collection is a view. With no query here or on standard input, it lists the views. Only SELECT is allowed. "
                     + "For what changed today, use WHERE date(updated_at, 'localtime') = date('now', 'localtime').",
                 example: "sql 'SELECT count(*) FROM \(topic.lowercased())'", run: run)
         ]
@@ -35,17 +37,37 @@ package struct SQLCommand: CommandGroup {
 
     private func run(_ context: Context) async throws {
         let useCase = try context.useCase(sql)
-        guard let text = context[query] else { return context.show(ViewsView(views: useCase.views)) }
+        guard let text = try await queryText(context) else { return context.show(ViewsView(views: useCase.views)) }
         let printer = AnswerPrinter(console: context.fullConsole, isJSON: context.has(.json))
-        let isCSV = context[format] == "csv"
-        if isCSV, context.has(.json) { throw context.invocation.misuse("Give --json or --format csv, not both.") }
+        let csv = ["csv": SQLOutput.csv, "excel": .excel][context[format] ?? ""]
+        if csv != nil, context.has(.json) { throw context.invocation.misuse("Give --json or --format, not both.") }
         // These rows are not records, and `@1` must not mean a row of the table before them.
         for view in useCase.views { try? context.noteRows([], of: view.name) }
-        let source = try await load { () async throws(AppError) in
-            try await useCase.run(text, to: isCSV ? .csv : .rows(printer.print))
+        let report = try await load { () async throws(AppError) in
+            try await useCase.run(text, to: csv ?? .rows(printer.print))
         }
-        if !isCSV { printer.finish() }
-        source.label.map(context.console.notice)
+        if csv == nil { printer.finish() }
+        report.source.label.map(context.console.notice)
+        guard report.unsent > 0 else { return }
+        context.console.notice(
+            "The answer includes \(report.unsent.counting("unsent write")), so it may differ from the server's. "
+                + "An add that may have been saved can count twice. See outbox.")
+    }
+
+    /// In the shell and in a script, standard input holds the commands, so only a single command reads a query there.
+    private func queryText(_ context: Context) async throws -> String? {
+        guard !context.has(query), context.shell.mode == .oneShot, !context.fullConsole.readsFromTerminal else {
+            return context[query]
+        }
+        var text = ""
+        while true {
+            switch await context.console.readLine() {
+            case .line(let line) where text.utf8.count < 1 << 20: text += line + "\n"
+            case .line, .tooLong: throw AppError.invalid("sql", .tooLarge(bytes: 1 << 20))
+            case .interrupted: throw AppError.cancelled
+            case .ended: return text.trimmed.isEmpty ? nil : String(text.trimmingPrefix("\u{FEFF}"))
+            }
+        }
     }
 }
 

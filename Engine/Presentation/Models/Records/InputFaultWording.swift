@@ -20,8 +20,11 @@ extension InputFault: Worded {
                 + (count > candidates.count ? "; and more." : ".")
         case .badSQL(let message): "SQLite says: \(message)."
         case .notAQuery: "Give one SELECT, which reads only the views that sql alone lists."
+        case .sqlParameter(let name): "\(name) is a parameter, and sql has no value for it. Write the value itself."
+        case .notATimeInSQL(let text):
+            "\(text) is not a time here. Write a time in single quotes, as in '2027-01-05' or '2027-01-05T09:30:00+01:00'."
         case .queryTooLarge:
-            "The query is over a limit: 5,000,000 rows, 1 GB of results or of memory, or 4 MB in one value."
+            "The query is over a limit: 5,000,000 rows, 1 GB of results or of memory, 4 MB in one value, or 64 MB in one row."
         case .readOnly: "Only the server sets it."
         case .notAPicture: "That is not a PNG, JPEG, GIF or WebP file."
 

@@ -99,4 +99,77 @@ struct SQLTests {
     @Test func aCopyThatIsNotCompleteGivesNoAnswer() async throws {
         #expect(try await sql("SELECT count(*) FROM orders", "--json --offline").failure == "8 network_unavailable")
     }
+
+    @Test(arguments: [
+        #"SELECT sum("prcie") FROM items"#, "SELECT name FROM items WHERE price > $MIN", "SELECT ?",
+        "SELECT name FROM items WHERE created_at > 2030-01-01",
+        "SELECT name FROM items WHERE created_at > '01/05/2027'",
+        "SELECT name FROM items WHERE created_at > unixepoch()", "SELECT max(updated_at) < julianday() FROM items",
+        "SELECT time_text(-9223372036854775807 - 1)",
+        "SELECT " + (1...300).map { _ in "zeroblob(4000000)" }.joined(separator: ", "),
+    ])
+    func aQueryThatHasNoExactAnswerIsRefused(query: String) async throws {
+        #expect(try await sql(query).failure == "3 invalid_input")
+    }
+
+    @Test(arguments: [
+        ("max(updated_at) < datetime('now', '+1 minute')", 1), ("max(updated_at) > datetime('now', '-10 minutes')", 1),
+        ("(SELECT max(updated_at) FROM items) < datetime('now', '+1 minute')", 1),
+        ("min(i.\"created_at\") > strftime('%Y-%m-%dT%H:%M:%S+02:00', 'now', '+1 hour')", 1),
+        ("'2027-01-30T00:00:00+01:00' < '2027-01-29 23:30'", 1), ("max(created_at) = '2001-01-01'", 0),
+        ("max(created_at) > '2001' /* it's */ AND max(created_at) != ''", 1),
+    ])
+    func aTimeInAnyFormComparesAsAnInstant(condition: String, answer: Int) async throws {
+        #expect(try await rows("SELECT \(condition) FROM items i") == "[[\(answer)]]")
+    }
+
+    @Test func timesKeepTheirFormAndTheirColumnsTheirNames() async throws {
+        let answer = try await sql("SELECT max(created_at) FROM items a JOIN items b USING (created_at)").output
+        #expect(answer.contains(/\{"columns":\["max\(created_at\)"\],"rows":\[\["[-\d]+T[:.\d]+Z"\]\]\}/))
+    }
+
+    @Test func everyColumnHasAnAffinityAndCaseFoldsBeyondASCII() async throws {
+        try await machine.importing("name,price\n42,1\nGrüne ÄPFEL,2")
+        try await machine.succeed("", input: "orders add customer=7 item=42 quantity=3")
+        #expect(
+            try await rows("SELECT typeof(item) FROM orders WHERE customer = 7 AND quantity = '3' AND item != 0")
+                == #"[["text"]]"#)
+        #expect(
+            try await rows("SELECT lower(name), upper('é') FROM items WHERE name LIKE '%äpfel%'")
+                == #"[["grüne äpfel","É"]]"#)
+        #expect(
+            try await rows(#"SELECT 'a_' LIKE 'A\_' ESCAPE '\', NULL LIKE 'a', 'Ä' = 'ä' COLLATE NOCASE"#)
+                == "[[1,null,1]]")
+        #expect(
+            try await rows(
+                "SELECT name, count(customer) FROM items LEFT JOIN orders ON item = items.id GROUP BY 1 ORDER BY 2 DESC LIMIT 2"
+            ) == #"[["42",1],["=Cup",0]]"#)
+        #expect(
+            try await rows("SELECT count(*) FROM orders JOIN (SELECT id AS item FROM items) USING (item)") == "[[1]]")
+    }
+
+    @Test func aProductIsPrintedAndAddedAsTheDecimalThatItIs() async throws {
+        #expect(
+            try await rows("SELECT 977 * 2544210.85, sum(977 * 2544210.85), 1e-12")
+                == "[[2485694000.45,2485694000.45,1e-12]]")
+    }
+
+    @Test func anAnswerSaysWhenItIncludesUnsentWrites() async throws {
+        #expect(try await sql("SELECT count(*) FROM items").errors == "")
+        try await machine.succeed("items add name=New price=2 --offline")
+        #expect(try await sql("SELECT count(*) FROM items").errors.contains("includes 1 unsent write"))
+        #expect(try await sql("SELECT count(*) FROM orders").errors == "")
+    }
+
+    @Test func csvHasAnApostropheOnlyBeforeAFormulaUnlessItIsForExcel() async throws {
+        let query = "SELECT date('2026-03-01') a, printf('%.2f', -19.9) b, '-1+2' c"
+        #expect(try await sql(query, "--format csv").output.hasSuffix(#""2026-03-01","-19.90","'-1+2""# + "\n"))
+        #expect(try await sql(query, "--format excel").output.hasSuffix(#""'2026-03-01","'-19.90","'-1+2""# + "\n"))
+    }
+
+    @Test func aQueryMayComeOnStandardInputOrBeginWithAComment() async throws {
+        let query = "-- How many?\nSELECT count(*) FROM items"
+        #expect(try await machine.succeed("--json sql", input: query).hasSuffix("[[3]]}\n"))
+        #expect(try await rows(query) == "[[3]]")
+    }
 }

@@ -18,6 +18,7 @@ struct ServerCommandTests {
             secrets.update { $0[name] = value }
         }
         func data(of server: ServerProfile) -> any LocalData { FakeLocalData(unsent: 1) }
+        func unsentWrites(besides servers: [ServerProfile]) -> [StrandedWrites] { [] }
         func check() -> [RouteCheck] {
             [RouteCheck(route: "GET /health", problem: nil), RouteCheck(route: "GET /items", problem: .forbidden)]
         }
