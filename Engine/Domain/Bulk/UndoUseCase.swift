@@ -92,7 +92,12 @@ public struct DefaultUndoUseCase: UndoUseCase {
                 OutboxEntry(number: earlier.number, write: earlier.write, key: uniqueID(), state: earlier.state))
         }
         try outbox.forEachEntry(among: plan.command.entries ?? 0...0) { entry throws(AppError) in
-            if !plan.undecided.contains(entry.number) { try outbox.discard(entry) }
+            // Discarding a write that was saved would make later writes, such as its reverse, start from the old values.
+            if plan.foundSaved.contains(entry.number) {
+                try outbox.remove([entry.number])
+            } else if !plan.undecided.contains(entry.number) {
+                try outbox.discard(entry)
+            }
         }
     }
 }
