@@ -63,15 +63,17 @@ struct CSVImportFile: ImportFile {
 
     func samples() -> [(heading: String, value: String)] {
         let header = try? findHeader()
-        let readings = (header.map { [$0.delimiter] } ?? Array(Self.delimiters)).map { delimiter in
-            let reader = CSVReader(text, delimiter: delimiter, fieldLimit: ImportLimits.cellBytes)
-            var rows: [[String]] = []
-            while rows.count < 2 * Self.rowsSearchedForHeader, let cells = try? reader.next() { rows.append(cells) }
-            // With no known heading, the header is taken to be the first of the fullest rows.
-            let widths = rows.map { $0.count { !$0.trimmed.isEmpty } }
-            return rows.dropFirst(header.map { $0.row - 1 } ?? widths.firstIndex(of: widths.max() ?? 0) ?? 0)
+        let readings = (header.map { [$0.delimiter] } ?? Array(Self.delimiters)).map(firstRows)
+        // Under the right delimiter, most rows have the same number of cells. Under another, few rows are split at all.
+        func rowsOfEqualWidth(_ rows: [[String]]) -> (count: Int, width: Int) {
+            let counts = Dictionary(rows.filter { $0.count > 1 }.map { ($0.count, 1) }, uniquingKeysWith: +)
+            return counts.map { ($1, $0) }.max(by: <) ?? (0, 0)
         }
-        guard let rows = readings.max(by: { $0.first?.count ?? 0 < $1.first?.count ?? 0 }) else { return [] }
+        guard let all = readings.max(by: { rowsOfEqualWidth($0) < rowsOfEqualWidth($1) }) else { return [] }
+        // With no known heading, the header is the first row that is too full to be a title.
+        let filled = all.map { $0.count { !$0.trimmed.isEmpty } }
+        let fullest = filled.max() ?? 0
+        let rows = all.dropFirst(header.map { $0.row - 1 } ?? filled.firstIndex { $0 * 2 > fullest } ?? 0)
         return (rows.first ?? []).enumerated().filter { !$1.trimmed.isEmpty }.map { index, heading in
             (
                 heading.trimmed,
@@ -80,11 +82,18 @@ struct CSVImportFile: ImportFile {
         }
     }
 
+    private func firstRows(splitAt delimiter: UInt8) -> [[String]] {
+        let reader = CSVReader(text, delimiter: delimiter, fieldLimit: ImportLimits.cellBytes)
+        var rows: [[String]] = []
+        while rows.count < 2 * Self.rowsSearchedForHeader, let cells = try? reader.next() { rows.append(cells) }
+        return rows
+    }
+
     /// Two stray quotes make one valid cell of all that lies between them. Only long text has lines of its own.
     private func hasRowsInOneCell(_ cells: [String], below header: Header) -> Bool {
         zip(cells, header.columns).contains { cell, column in
             guard case .field(let field) = column, !field.isLongText, field.kind.storage != .list else { return false }
-            return cell.lineBreaks > 0 && cell.utf8.contains(header.delimiter)
+            return cell.trimmed.lineBreaks > 0 && cell.utf8.contains(header.delimiter)
         }
     }
 

@@ -21,7 +21,14 @@ public enum FileFault: Hashable, Sendable {
     case takesUpLines(ClosedRange<Int>)
     /// Quotes have joined these lines into one cell, though they look like rows.
     case joinedLines(ClosedRange<Int>)
-    case tooManyFaults(maximum: Int)
+    /// The file has this many invalid rows, which is more than the list of faults names.
+    case tooManyFaults(rows: Int)
+    /// A cell that is refused for this reason, and the number of rows that have the same cell in that column.
+    case badCell(String, rows: Int, reason: ValidationError)
+    /// Nothing in its column shows whether the day or the month comes first.
+    case ambiguousDate
+    case shortYear
+    case shortenedNumber
     case noSuchColumn(String, among: [String])
     case idWithoutOrigin
     case foreignReference
@@ -36,6 +43,9 @@ public enum FileFault: Hashable, Sendable {
 extension ValidationError {
     /// Wraps a file's fault as the reason of a `FieldError`.
     public static func file(_ fault: FileFault) -> ValidationError { .other(OtherReason(fault)) }
+
+    /// The reason itself, without the cell that `FileFault.badCell` adds to it.
+    public var cause: ValidationError { if case .badCell(_, _, let reason) = fileFault { reason } else { self } }
 
     /// The fault that `file(_:)` wrapped. Nil for any other reason.
     public var fileFault: FileFault? { if case .other(let reason) = self { reason.value as? FileFault } else { nil } }

@@ -1,14 +1,25 @@
 import Domain
 
-/// What only a whole file shows: which columns it has, and which decimal mark each column of numbers uses.
+/// What only a whole file shows: which columns it has, which decimal mark each column of numbers uses, and whether
+/// each column of dates puts the day or the month first.
 struct FileSurvey {
     let columns: ImportColumns
     private let decimalMarks: [String: Set<Character>]
+    private let dateOrders: [String: Set<WrittenDate.Order>]
 
     init(_ file: any ImportFile, schema: Schema) throws(AppError) {
         let numbers = schema.fields.filter(\.kind.isNumber)
         var marks: [String: Set<Character>] = [:]
+        let dates = schema.fields.filter { $0.kind == .date || $0.kind == .dateTime }
+        var orders: [String: Set<WrittenDate.Order>] = [:]
         columns = try file.forEachRow { row in
+            for field in dates {
+                // A month's name says nothing about the dates that have none.
+                guard let text = row.input[field.name], !text.prefix(6).contains(where: \.isLetter),
+                    let order = WrittenDate(text)?.order
+                else { continue }
+                orders[field.name, default: []].insert(order)
+            }
             for field in numbers {
                 guard let number = row.input[field.name].flatMap(TypedNumber.init),
                     let mark = Self.decimalMark(shownBy: number, of: field)
@@ -17,6 +28,12 @@ struct FileSurvey {
             }
         }
         decimalMarks = marks
+        dateOrders = orders
+    }
+
+    /// Nil unless some date in the column shows the order, and none shows the other order.
+    func dateOrder(in field: String) -> WrittenDate.Order? {
+        dateOrders[field].flatMap { $0.count == 1 ? $0.first : nil }
     }
 
     /// An ambiguous number, such as `1,800`, written so that it no longer is. Nil unless all the other numbers in its

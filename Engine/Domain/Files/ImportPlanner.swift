@@ -58,7 +58,6 @@ struct ImportPlanner {
                 throw .invalid("file", .file(.otherCollection))
             }
             try engine.noteChecked(row.number, of: nil)
-            try faults.throwIfFull()
             var row = row
             if !options.fixed.isEmpty { row.input.merge(options.fixed) { $1 } }
             var write = try outcome(of: row)?.write

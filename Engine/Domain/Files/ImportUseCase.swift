@@ -91,8 +91,8 @@ public struct DefaultImportUseCase: ImportUseCase {
         plan.existingNames = planner.existingNames.count
         plan.firstExistingName = planner.firstExistingName
         plan.restored = planner.restored
-        plan.skipped = planner.faults.skipped
-        plan.skippedFaults = planner.faults.skippedFaults
+        plan.skipped = planner.faults.skipped.count
+        plan.skippedFaults = planner.faults.skipped.errors
         plan.unchanged -= plan.skipped
         return plan
     }
@@ -175,7 +175,7 @@ public struct DefaultImportUseCase: ImportUseCase {
             for (name, wanted) in options.headings.sorted(by: <) {
                 form.require((["id"] + names).contains(name), "map", else: .notOneOf(["id"] + names))
                 form.require(
-                    headings.contains { $0.isHeading(wanted) }, name,
+                    headings.contains { $0.isHeading(wanted, among: headings) }, name,
                     else: .file(.noSuchColumn(wanted, among: headings)))
                 form.require(
                     options.headings.values.count { $0.isHeading(wanted, among: headings) } <= 1, name,

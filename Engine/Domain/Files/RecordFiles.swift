@@ -84,15 +84,21 @@ public protocol RecordFiles: Sendable {
 }
 
 extension String {
-    /// Whether this is that heading, in any case and spacing.
+    /// Whether this has the letters and digits of that heading, in any case. `Price (€)` is the heading of `price`.
     public func isHeading(_ other: String) -> Bool {
         func letters(_ text: String) -> String { text.lowercased().filter { $0.isLetter || $0.isNumber } }
         return self == other || letters(self) == letters(other) && !letters(self).isEmpty
     }
 
-    /// As `isHeading`, but where one of a file's headings is written just so, only that one counts.
+    /// Whether this is the heading that a user has named. Any symbols that they typed must match, since `Price ($)`
+    /// is not `Price (€)`. Where one of the file's headings is written exactly as they typed it, only that one counts.
     public func isHeading(_ wanted: String, among headings: some Sequence<String>) -> Bool {
-        trimmed == wanted.trimmed || isHeading(wanted) && !headings.contains { $0.trimmed == wanted.trimmed }
+        guard trimmed != wanted.trimmed else { return true }
+        func symbols(_ text: String) -> String {
+            text.filter { !$0.isLetter && !$0.isNumber && !$0.isWhitespace && !"_-()[]".contains($0) }
+        }
+        return isHeading(wanted) && (symbols(wanted).isEmpty || symbols(wanted) == symbols(self))
+            && !headings.contains { $0.trimmed == wanted.trimmed }
     }
 }
 

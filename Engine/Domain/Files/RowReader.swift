@@ -49,14 +49,18 @@ struct RowReader {
         }
         let isRestoring = options.overwrites && row.origin == origin
         var result = schema.apply(input, to: current, isRestoring: isRestoring)
+        var causes: [String: ValidationError] = [:]
         for error in result.errors {
-            guard let text = try mended(input[error.field] ?? "", in: error.field, after: error.reason) else {
-                continue
+            guard let field = schema.field(error.field), let cell = input[field.name] else { continue }
+            switch try mended(cell, in: field, after: error.reason) {
+            case .failure(let cause): causes[field.name] = cause
+            case .success(let text):
+                input[field.name] = text
+                result = schema.apply(input, to: current, isRestoring: isRestoring)
             }
-            input[error.field] = text
-            result = schema.apply(input, to: current, isRestoring: isRestoring)
         }
-        return (result.values, (result.errors + errors).map { FieldError($0.field, $0.reason, row: row.number) })
+        errors = result.errors.map { FieldError($0.field, causes[$0.field] ?? $0.reason) } + errors
+        return (result.values, errors.map { FieldError($0.field, $0.reason, row: row.number) })
     }
 
     /// A cell as a record would show it, so that 7.5 finds 7.50.
@@ -66,7 +70,7 @@ struct RowReader {
         }
         if field.target != nil { return try? references(text, in: field, of: row).get() }
         do { return field.text(of: try field.value(of: text)) } catch {
-            let clear = try mended(text, in: field.name, after: error)
+            let clear = try? mended(text, in: field, after: error).get()
             return clear.flatMap { try? field.value(of: $0) }.map(field.text) ?? text
         }
     }
@@ -108,21 +112,42 @@ struct RowReader {
         return try resolvers[target, default: ReferenceResolver(others)].resolve(text)
     }
 
-    /// A number that the file or the options make sense of, though it cannot be read by itself.
-    private mutating func mended(_ text: String, in field: String, after fault: ValidationError) throws(AppError)
-        -> String?
+    /// A cell that could not be read as it stands, rewritten with what the file and the options show. The failure is
+    /// why that cannot be done.
+    private mutating func mended(_ text: String, in field: FieldInfo, after fault: ValidationError) throws(AppError)
+        -> Result<String, ValidationError>
+    {
+        if fault == .input(.notADate) || fault == .input(.notATime), let date = WrittenDate(text) {
+            guard !date.hasShortYear else { return .failure(.file(.shortYear)) }
+            if let typed = date.typedText(for: field.kind, order: nil) { return .success(typed) }
+            let typed = date.typedText(for: field.kind, order: try surveyed().dateOrder(in: field.name))
+            return typed.map(Result.success) ?? .failure(.file(.ambiguousDate))
+        }
+        if field.kind.isNumber, let number = ExponentNumber(text) {
+            guard let plain = number.plain else { return .failure(.file(.shortenedNumber)) }
+            return .success(field.kind == .price ? rounded(plain) ?? plain : plain)
+        }
+        return try clarifiedNumber(text, in: field, after: fault).map(Result.success) ?? .failure(fault)
+    }
+
+    private mutating func clarifiedNumber(_ text: String, in field: FieldInfo, after fault: ValidationError)
+        throws(AppError) -> String?
     {
         switch fault {
         case .ambiguousNumber:
-            guard let clear = try surveyed().clarified(text, in: field) else { return nil }
-            guard schema.field(field)?.kind == .price, clear.contains(".") else { return clear }
+            guard let clear = try surveyed().clarified(text, in: field.name) else { return nil }
             // A price with three decimals is rare enough that only --round makes it the likelier reading.
-            return options.rounds ? (try? Price(decimal: clear, rounds: true))?.description : nil
-        case .tooManyDecimals where options.rounds: return (try? Price(typed: text, rounds: true))?.description
+            return field.kind == .price && clear.contains(".") ? rounded(clear) : clear
+        case .tooManyDecimals: return rounded(text)
         default:
             guard case .ambiguousComma = fault.inputFault else { return nil }
-            return try surveyed().clarified(text, in: field)
+            return try surveyed().clarified(text, in: field.name)
         }
+    }
+
+    /// Nil unless the options ask for prices to be rounded.
+    private func rounded(_ price: String) -> String? {
+        options.rounds ? (try? Price(typed: price, rounds: true))?.description : nil
     }
 
     private mutating func surveyed() throws(AppError) -> FileSurvey {

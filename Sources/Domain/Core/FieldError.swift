@@ -23,7 +23,7 @@ public struct FieldError: Equatable, Sendable {
 }
 
 /// Why a value was refused.
-public enum ValidationError: Error, Equatable, Sendable {
+public enum ValidationError: Error, Hashable, Sendable {
     case required
     case tooShort(minimum: Int)
     case tooLong(maximum: Int)
@@ -51,7 +51,7 @@ public enum ValidationError: Error, Equatable, Sendable {
 }
 
 /// A reason that `ValidationError` does not list.
-public struct OtherReason: Equatable, Sendable {
+public struct OtherReason: Hashable, Sendable {
     /// The other module's own value, which that module casts back to word it.
     public let value: any Hashable & Sendable
 
@@ -60,4 +60,7 @@ public struct OtherReason: Equatable, Sendable {
 
     /// Compares the wrapped values, as `AnyHashable` does.
     public static func == (left: Self, right: Self) -> Bool { AnyHashable(left.value) == AnyHashable(right.value) }
+
+    /// Hashes the wrapped value.
+    public func hash(into hasher: inout Hasher) { hasher.combine(AnyHashable(value)) }
 }

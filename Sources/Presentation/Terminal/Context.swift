@@ -21,7 +21,7 @@ public final class Context {
         options = shell.options
         // Trust that was given for one server is not given to another.
         for option in Parameter.serverOptions where invocation.has(.server) { options[option] = nil }
-        options.arguments += invocation.arguments.filter { $0.parameter.isGlobal }
+        options.arguments += invocation.globalArguments
     }
 
     /// What was typed for a parameter, if it was given.

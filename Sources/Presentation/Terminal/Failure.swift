@@ -53,8 +53,7 @@ public struct Failure: Error, View {
 
     func lines(forPerson: Bool) -> [Text] {
         guard !details.isEmpty else { return [Text(text, .red) + " " + Text(advice)] }
-        let faults = details.map(\.line)
-        return [Text(text, .red)] + (forPerson ? faults.screenful() : faults) + [Text(advice)]
+        return [Text(text, .red)] + details.lines(forPerson: forPerson) + [Text(advice)]
     }
 
     /// What a script reads on standard error.
@@ -62,6 +61,21 @@ public struct Failure: Error, View {
 
     package var body: JSON {
         ["code": JSON(code.name), "message": JSON(text + " " + advice), "fields": JSON(details.map(\.json))]
+    }
+}
+
+extension [UserMessage.Detail] {
+    /// A script gets one line for each. A person gets one screen, on which rows with the same fault share a line.
+    package func lines(forPerson: Bool) -> [Text] {
+        guard forPerson else { return map(\.line) }
+        let groups = Dictionary(grouping: indices) { [self[$0].field, self[$0].record, self[$0].text] }
+        return groups.values.sorted { $0[0] < $1[0] }.map { group in
+            let first = self[group[0]]
+            let rows = group.compactMap { self[$0].row }
+            guard rows.count > 1 else { return first.line }
+            let place = "rows " + rows.prefix(3).map(String.init).joined(separator: ", ") + (rows.count > 3 ? " …" : "")
+            return "  " + Text("\(place), \(first.field)", .bold) + ": " + Text(first.text)
+        }.screenful()
     }
 }
 

@@ -118,4 +118,17 @@ struct TerminalTests {
         try await screen.enter("\u{F}\t")
         try await screen.wait(for: "You are not signed in.")
     }
+
+    @Test func aDumbTerminalGetsNoEscapeSequences() async throws {
+        let machine = try await Machine.registered()
+        let screen = try await Screen(machine, arguments: "--version")
+        try await screen.tmux("pipe-pane", "cat > \(machine.home.path)/raw")
+        try await screen.enter("TERM=dumb $STRATA", at: "sh$")
+        try await screen.enter("items add name=Lamp")
+        try await screen.enter("2", at: "Price:")
+        try await screen.enter("exit")
+        try await eventually { (try? machine.home.read("raw"))?.contains(/Added “Lamp”(?s).*sh\$/) == true }
+
+        #expect(try !machine.home.read("raw").contains("\u{1B}"))
+    }
 }

@@ -100,4 +100,11 @@ struct CommandLineTests {
             try shell.table.redacted(Words.commands(in: line)[0], afterSuccess: true)?.quoted.contains("marker")
                 == false)
     }
+
+    @Test func anOddSpaceAndAShortOptionAreNamed() async {
+        #expect(
+            await TestShell().run("items\u{A0}list").screen.hasPrefix(
+                "The line has a no-break space or another unusual space (U+00A0)."))
+        #expect(await TestShell().run("items delete -y").screen.hasPrefix("There is no option -y."))
+    }
 }

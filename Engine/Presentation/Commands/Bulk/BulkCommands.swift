@@ -48,8 +48,8 @@ package struct BulkCommands<Fields: RecordFields> {
         let adjusting = isEdit ? steps.flatMap { [$0.add, $0.subtract] } : []
         let choosing = Parameter.selecting(Fields.schema, knowing: standard.names).filter { $0 == .conditions }
         let many =
-            " For many, give --where as for list, \(isEdit ? "" : "several ids, ")or rows such as @1-5 or @1,3. It then shows what it will do and "
-            + "asks; --dry-run only shows."
+            " For many, give --where as for list, \(isEdit ? "" : "several ids, ")or rows such as @1-5 or @1,3. "
+            + "It then shows what it will do, and asks first."
         let adjust = isEdit && !steps.isEmpty ? " += and -= take an amount, a share such as 10%, or tags." : ""
         let price = isEdit ? steps.first { $0.field.kind == .price } : nil
         return Command(

@@ -6,7 +6,7 @@ import Presentation
 import Terminal
 
 extension Parameter {
-    static let editor = option("--editor")
+    static let editor = option("--editor", summary: "Edit the record in the program that EDITOR names.")
 }
 
 extension RecordCommands {

@@ -7,12 +7,16 @@ package import Terminal
 /// `import` and `export`.
 package struct FileCommands: CommandGroup {
     private let file = Parameter.word("FILE", required: false)
-    private let format = Parameter.option("--format", "csv|tsv|json|jsonl|excel")
-    private let encoding = Parameter.option("--encoding", "NAME")
-    private let ids = Parameter.option("--ids", "match|ignore")
-    private let skipBad = Parameter.option("--skip-bad")
-    private let round = Parameter.option("--round")
-    private let overwrite = Parameter.option("--overwrite")
+    private let format = Parameter.option(
+        "--format", "csv|tsv|json|jsonl|excel", summary: "The format of the file. By default, its ending decides.")
+    private let encoding = Parameter.option(
+        "--encoding", "NAME", summary: "The encoding of the file, if it is not UTF-8.")
+    private let ids = Parameter.option(
+        "--ids", "match|ignore", summary: "What to do with ids that are not from an export.")
+    private let skipBad = Parameter.option("--skip-bad", summary: "Skip invalid rows, and import the others.")
+    private let round = Parameter.option("--round", summary: "Round prices to cents.")
+    private let overwrite = Parameter.option(
+        "--overwrite", summary: "Restore an export over later edits and deletions.")
     private let map, set, match, collection: Parameter
     private let importing: Provider<any ImportUseCase>
     private let exporting: Provider<any ExportUseCase>
@@ -27,16 +31,20 @@ package struct FileCommands: CommandGroup {
         self.schemas = schemas
 
         let fields = schemas[0].fields.map(\.name)
-        map = .option("--map", "FIELD=COLUMN", repeats: true) { _ in fields.map { $0 + "=" } }
-        set = .option("--set", "FIELD=VALUE", repeats: true, suggesting: map.suggestions)
-        match = .option("--match", "FIELD") { _ in fields + ["none"] }
+        map = .option(
+            "--map", "FIELD=COLUMN", repeats: true, summary: "Read this field from the column with this heading."
+        ) { _ in fields.map { $0 + "=" } }
+        set = .option(
+            "--set", "FIELD=VALUE", repeats: true, summary: "Give every row this value.", suggesting: map.suggestions)
+        match = .option(
+            "--match", "FIELD", summary: "Update the record with the same value in this field. With none, always add."
+        ) { _ in fields + ["none"] }
         collection = .collection(among: schemas)
     }
 
     package let topic = "Files"
 
     package var commands: [Command] {
-        let hasPrices = schemas.contains { $0.fields.contains { $0.kind == .price } }
         let first = schemas[0].editableFields[0].name
         return
             [
@@ -45,12 +53,7 @@ package struct FileCommands: CommandGroup {
                     [file, .dryRun, map, set, match, skipBad, round, overwrite, ids, format, encoding, collection],
                     "Add and edit \(schemas[0].name.plural), or another collection, from a file.",
                     detail:
-                        "With - or no file it reads standard input. --map names a field's column, and --set gives every "
-                        + "row a value. --match updates the record that has the row's value in that field; --match none "
-                        + "adds a row though its name exists. If any row is bad, nothing is written, unless you give --skip-bad. "
-                        + (hasPrices ? "--round rounds prices to cents. " : "")
-                        + "--overwrite restores an export over later edits and deletions. "
-                        + "--ids ignore passes over ids that are not from an export.",
+                        "With - or no file, it reads standard input. If any row is invalid, nothing is written.",
                     example: "import \(schemas[0].name.plural).csv --map \(first)=Heading --dry-run", run: importFile),
                 Command(
                     "export", [file, format, collection] + Parameter.selecting(schemas[0]),
@@ -138,7 +141,7 @@ package struct FileCommands: CommandGroup {
         case .conflict(.importedRows) where !context.has(overwrite):
             failure.advice = "Export it afresh, or give --overwrite to put the file's rows back."
         case .invalidInput(let errors) where errors.contains { $0.row != nil } && !context.has(skipBad):
-            let rounding = errors.contains { $0.reason == .tooManyDecimals } ? " --round to round prices," : ""
+            let rounding = errors.contains { $0.reason.cause == .tooManyDecimals } ? " --round to round prices," : ""
             let answers = context.invocation.all(map).flatMap { [map.name, $0] }
             failure.advice =
                 "Correct it, or give\(rounding) --set FIELD=VALUE to replace a column, or --skip-bad to pass over those rows."

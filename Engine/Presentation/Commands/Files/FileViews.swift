@@ -16,8 +16,7 @@ struct ImportView: View {
     func skippedLines(forPerson: Bool) -> [Text] {
         guard plan.skipped > 0 else { return [] }
         let heading = "\(result == nil ? "Would skip" : "Skipped") \(plan.skipped.counting("invalid row")):"
-        let faults = plan.skippedFaults.map(\.detail.line)
-        return [Text(heading, .yellow)] + (forPerson ? faults.screenful() : faults)
+        return [Text(heading, .yellow)] + plan.skippedFaults.map(\.detail).lines(forPerson: forPerson)
     }
 
     func lines(width: Int?) -> [Text] {

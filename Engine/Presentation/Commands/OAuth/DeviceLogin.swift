@@ -12,7 +12,7 @@ extension LoginCommand {
             guard let useCase = try context.useCase(useCase) else { return nil }
             guard
                 context.invocation.command?.name != "login"
-                    || context.invocation.arguments.allSatisfy(\.parameter.isGlobal)
+                    || context.invocation.arguments.count == context.invocation.globalArguments.count
             else {
                 throw context.invocation.misuse(
                     "This server signs in through a browser, so login takes no name or password.")

@@ -23,5 +23,6 @@ extension Context {
 }
 
 extension Parameter {
-    static let conditions = option("--where", "CONDITION", repeats: true)
+    static let conditions = option(
+        "--where", "CONDITION", repeats: true, summary: "Choose only the records that meet this condition.")
 }

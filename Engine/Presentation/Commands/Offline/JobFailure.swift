@@ -42,5 +42,5 @@ extension Context {
 }
 
 extension Parameter {
-    static let dryRun = option("--dry-run")
+    static let dryRun = option("--dry-run", summary: "Show what would change, and change nothing.")
 }

@@ -34,5 +34,5 @@ package struct LogoutCommand: CommandGroup {
 }
 
 extension Parameter {
-    static let discardUnsent = option("--discard-unsent")
+    static let discardUnsent = option("--discard-unsent", summary: "Discard the writes that have not been sent.")
 }

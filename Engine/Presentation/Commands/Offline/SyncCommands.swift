@@ -6,7 +6,8 @@ package import Terminal
 
 /// `sync`, `feed` and `status`, and the syncing that goes on behind the prompt.
 package struct SyncCommands: CommandGroup {
-    private let after = Parameter.option("--after", "CURSOR")
+    private let after = Parameter.option(
+        "--after", "CURSOR", summary: "Show only the changes that come after this cursor.")
     private let collection: Parameter
     private let sync: Provider<any SyncUseCase>
     private let account: Provider<any AccountUseCase>

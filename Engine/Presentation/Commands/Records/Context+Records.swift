@@ -6,13 +6,14 @@ import Terminal
 
 extension Parameter {
 
-    static let all = option("--all")
+    static let all = option("--all", summary: "List every record, in place of one page.")
 
     /// The options that choose and shape the rows of a list or an export.
     static func selecting(_ schema: Schema, knowing records: RecordNames? = nil) -> [Parameter] {
         let names = schema.fields.map(\.name)
         return [
-            option("--where", "CONDITION", repeats: true) { context in
+            option("--where", "CONDITION", repeats: true, summary: "Choose only the records that meet this condition.")
+            { context in
                 guard let typed = Condition(context.typedValue), let field = schema.field(typed.name) else {
                     return schema.filterableFields.map { $0.name + "=" }
                 }
@@ -26,15 +27,19 @@ extension Parameter {
                     start + listed + (listed.isEmpty ? $0 : TagList.text(of: [$0]))
                 }
             },
-            option("--columns", "A,B") { $0.continuingList(with: names) },
+            option("--columns", "A,B", summary: "Use only these columns, in this order.") {
+                $0.continuingList(with: names)
+            },
         ]
     }
 
-    static let columns = option("--columns", "A,B")
+    static let columns = option("--columns", "A,B", summary: "Use only these columns, in this order.")
 
     /// Chooses a collection for a command that means the first without it.
     static func collection(among schemas: [Schema]) -> Parameter {
-        option("--collection", "NAME") { _ in schemas.map(\.name.plural) }
+        option("--collection", "NAME", summary: "Use this collection, in place of the first one.") { _ in
+            schemas.map(\.name.plural)
+        }
     }
 }
 

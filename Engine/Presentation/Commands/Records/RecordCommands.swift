@@ -21,7 +21,9 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
     public let id: Parameter
     let fields: [Parameter]
     private let filters: [(option: Parameter, field: FieldInfo)]
-    private let sort = Parameter.option("--sort", "FIELD") { context in
+    private let sort = Parameter.option(
+        "--sort", "FIELD", summary: "Sort by this field. Put - in front for descending order."
+    ) { context in
         context.continuingList(with: Fields.schema.sortableFields.flatMap { [$0.name, "-" + $0.name] })
     }
 
@@ -41,7 +43,11 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
         }
         filters = schema.fields.compactMap { field in
             field.filterName.map {
-                (.option("--" + $0, $0.uppercased()) { names.suggestions(for: field, in: schema, $0) }, field)
+                (
+                    .option("--" + $0, $0.uppercased(), summary: "List only the records with this \($0).") {
+                        names.suggestions(for: field, in: schema, $0)
+                    }, field
+                )
             }
         }
     }
@@ -65,7 +71,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
             fields.map { "\($0.name)=\($0.kind.example(for: $0.name))" }.joined(separator: " ")
         }
         let listDetail =
-            "FIELD is one of: \(orders.joined(separator: ", ")). Put - in front for descending, and a comma between several. "
+            "FIELD is one of: \(orders.joined(separator: ", ")). To sort by several, put a comma between them. "
             + "A condition is a field, one of = != < <= > >= or ~ for contains, and a value, as in \(schema.sampleCondition). "
             + "A choice or a reference may list several, with commas."
         return [
@@ -86,7 +92,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
             extendingWrites(
                 Command(
                     "\(many) edit", [id] + fields + [.editor], "Change \(one).",
-                    detail: "An empty value clears a field that can be empty. --editor opens it in EDITOR.",
+                    detail: "An empty value clears a field that can be empty. ",
                     example: "\(many) edit @1 " + sample(Array(schema.editableFields.prefix(1))),
                     retryCheck: retryCheck, run: edit), self, nil),
             extendingWrites(

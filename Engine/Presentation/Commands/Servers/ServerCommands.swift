@@ -7,12 +7,15 @@ package import Terminal
 package struct ServerCommands: CommandGroup {
     private let newName = Parameter.word("NAME")
     private let url = Parameter.word("URL")
-    private let header = Parameter.option("--header", "NAME", repeats: true)
+    private let header = Parameter.option(
+        "--header", "NAME", repeats: true, summary: "Send this header with each request. Its value is asked for.")
     /// By the name of the setting that each gives.
     private let signIn: KeyValuePairs<String, Parameter> = [
-        "oauth": .option("--oauth", "URL"), "client_id": .option("--client-id", "ID"),
-        "scope": .option("--scope", "SCOPE"), "audience": .option("--audience", "API_ID"),
-        "client_secret": .option("--client-secret"),
+        "oauth": .option("--oauth", "URL", summary: "Sign in through a browser, with this OAuth provider."),
+        "client_id": .option("--client-id", "ID", summary: "The OAuth client id."),
+        "scope": .option("--scope", "SCOPE", summary: "The OAuth scopes to ask for."),
+        "audience": .option("--audience", "API_ID", summary: "The API that the OAuth token is for."),
+        "client_secret": .option("--client-secret", summary: "Ask for the OAuth client secret."),
     ]
     private let name = Parameter.word("SERVER") { $0.shell.host.serverNames() }
     private let api: Parameter
@@ -31,7 +34,7 @@ package struct ServerCommands: CommandGroup {
         self.servers = servers
         self.check = check
         self.apis = apis
-        api = .option("--api", "API") { _ in apis }
+        api = .option("--api", "API", summary: "The kind of server.") { _ in apis }
     }
 
     package let topic = "Servers"
@@ -43,7 +46,6 @@ package struct ServerCommands: CommandGroup {
                 "Name a server.",
                 detail:
                     "A header's value or a client secret is asked for, or read from standard input, and is kept as a secret. "
-                    + "With --oauth, login goes through a browser. "
                     + "API is one of: \(apis.joined(separator: ", ")).",
                 example: "server add work https://example.com/api/v1", mayHoldSecret: true, run: add),
             Command("server use", [name], "Make a server the current one.", example: "server use demo", run: use),

@@ -1,3 +1,4 @@
+import Domain
 import EngineDomain
 import Presentation
 
@@ -28,7 +29,14 @@ extension FileFault: Worded {
         case .takesUpLines(let lines): "This row takes up lines \(lines.lowerBound) to \(lines.upperBound) of the file."
         case .joinedLines(let lines):
             "A stray quote seems to join lines \(lines.lowerBound) to \(lines.upperBound) into one cell. Put quotes around a cell that holds a quote, and write that as two."
-        case .tooManyFaults(let maximum): "Checking stopped at the limit of \(maximum.grouped) faults."
+        case .tooManyFaults(let rows): "\(rows.grouped) rows are invalid. That is too many to list them all."
+        case .badCell(let cell, let rows, let reason):
+            "“\(cell)”\(rows > 1 ? ", in \(rows.grouped) rows" : ""). \(FieldError("", reason).detail.text)"
+        case .ambiguousDate:
+            "The dates in this column do not show whether the day or the month comes first. Write them as 2027-01-15."
+        case .shortYear: "The year has only two digits. Write the date as 2027-01-15."
+        case .shortenedNumber:
+            "The program that saved the file has cut off some of this number's digits. Save the column with all its digits."
         case .noSuchColumn(let heading, let others):
             "The file has no column “\(heading)”. It has: \(others.joined(separator: ", "))."
         case .idWithoutOrigin:

@@ -84,7 +84,7 @@ package struct LoginCommand: CommandGroup {
 }
 
 extension Parameter {
-    static let passwordFromInput = option("--password-stdin")
+    static let passwordFromInput = option("--password-stdin", summary: "Read the password from standard input.")
 }
 
 extension Context {

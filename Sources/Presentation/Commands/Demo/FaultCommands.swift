@@ -51,9 +51,10 @@ package protocol FaultControl: Sendable {
 package struct FaultCommands: CommandGroup {
     private let kind = Parameter.word("KIND") { _ in Fault.kinds.map(\.0) }
     private let value = Parameter.word("VALUE", required: false)
-    private let times = Parameter.option("--times", "N")
-    private let retryAfter = Parameter.option("--retry-after", "SECONDS")
-    private let seed = Parameter.option("--seed", "N")
+    private let times = Parameter.option("--times", "N", summary: "End the fault after this many requests.")
+    private let retryAfter = Parameter.option(
+        "--retry-after", "SECONDS", summary: "Send this value in the Retry-After header.")
+    private let seed = Parameter.option("--seed", "N", summary: "Make a random fault repeat in the same way.")
     private let control: Provider<any FaultControl>
 
     package init(control: @escaping Provider<any FaultControl>) { self.control = control }

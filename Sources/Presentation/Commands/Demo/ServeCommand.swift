@@ -2,8 +2,9 @@ package import Terminal
 
 /// `serve`, which runs the demo server alone.
 package struct ServeCommand: CommandGroup {
-    private let port = Parameter.option("--port", "N")
-    private let faults = Parameter.option("--faults")
+    private let port = Parameter.option(
+        "--port", "N", summary: "The port to listen on. The default is 8080, and 0 chooses a free port.")
+    private let faults = Parameter.option("--faults", summary: "Let clients inject failures through the /faults route.")
     private let start: (_ port: Int, _ allowsFaults: Bool) throws -> String
     private let exit: (Int32) -> Void
 
@@ -20,8 +21,7 @@ package struct ServeCommand: CommandGroup {
         [
             Command(
                 "serve", [port, faults], "Run the demo server alone, on loopback.",
-                detail: "It prints its URL first. The port is 8080 by default, and 0 takes a free one. "
-                    + "--faults lets clients make it misbehave, through its /faults route.",
+                detail: "It prints its URL first.",
                 example: "serve --port 0 --faults", run: run)
         ]
     }

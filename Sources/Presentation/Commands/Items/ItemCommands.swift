@@ -9,7 +9,7 @@ package struct ItemCommands: CommandGroup {
     private let category = Parameter.field("category") { _ in ItemRules.categories }
     private let description = Parameter.field("description")
     private let tags = Parameter.field("tags", "a,b")
-    private let key = Parameter.option("--key", "KEY")
+    private let key = Parameter.option("--key", "KEY", summary: "Adds that have the same key create only one item.")
     private let items: Provider<any ItemUseCase>
     private let origin: Provider<String>
 
@@ -26,8 +26,7 @@ package struct ItemCommands: CommandGroup {
             Command(
                 "items add", fields + [key], "Add an item.",
                 detail:
-                    "It needs a name and a price. The category is one of: \(ItemRules.categories.joined(separator: ", ")). "
-                    + "Adds with the same KEY add one item.",
+                    "It needs a name and a price. The category is one of: \(ItemRules.categories.joined(separator: ", ")).",
                 example: "items add name='Some name' price=4.50", run: add),
             Command(
                 "items edit", [.item] + fields, "Change an item.",

@@ -7,9 +7,12 @@ package struct ItemListCommands: CommandGroup {
     private static let sorts = ItemQuery.Sort.allCases.map(\.rawValue)
 
     private let text = Parameter.word("TEXT", repeats: true)
-    private let category = Parameter.option("--category", "CATEGORY") { _ in ItemRules.categories }
-    private let tag = Parameter.option("--tag", "TAG")
-    private let sort = Parameter.option("--sort", "FIELD") { _ in sorts + sorts.map { "-" + $0 } }
+    private let category = Parameter.option("--category", "CATEGORY", summary: "List only the items in this category.")
+    { _ in ItemRules.categories }
+    private let tag = Parameter.option("--tag", "TAG", summary: "List only the items that have this tag.")
+    private let sort = Parameter.option(
+        "--sort", "FIELD", summary: "Sort by this field. Put - in front for descending order."
+    ) { _ in sorts + sorts.map { "-" + $0 } }
     private let items: Provider<any ItemUseCase>
     private let origin: Provider<String>
 
@@ -25,7 +28,7 @@ package struct ItemListCommands: CommandGroup {
         [
             Command(
                 "items list", [.page, .perPage, category, tag, sort], "List items.",
-                detail: "FIELD is one of: \(Self.sorts.joined(separator: ", ")). Put - in front for descending.",
+                detail: "FIELD is one of: \(Self.sorts.joined(separator: ", ")). ",
                 example: "items list --sort -name", run: list),
             Command(
                 "search", [text, .page, .perPage], "Find text in any text field or tag.",

@@ -30,7 +30,14 @@ public struct Command {
         self.run = run
     }
 
-    var usage: String {
+    var usage: String { usage(of: parameters) }
+
+    /// For help, which lists the options below this line.
+    var usageWithoutOptions: String {
+        usage(of: parameters.filter { $0.kind != .option }) + (parameters(.option).isEmpty ? "" : " [OPTIONS]")
+    }
+
+    private func usage(of parameters: [Parameter]) -> String {
         ([name] + parameters.map { $0.isRequired ? $0.synopsis : "[\($0.synopsis)]" }).joined(separator: " ")
     }
 

@@ -35,6 +35,7 @@ struct CommandTable {
     /// With `wantsHelp`, a family such as `items` stands for its first command.
     func command(named words: [String], wantsHelp: Bool = false) throws(Failure) -> Command {
         if let command = command(matching: words) { return command }
+        if let failure = Failure(oddSpaceIn: words) { throw failure }
         let family = commands.filter { $0.words.first == words.first }
         guard let first = family.first else {
             let names = commands.map { $0.words[0] } + commands.map(\.name)

@@ -7,7 +7,7 @@ package struct FailureCommands: CommandGroup {
         [
             Command(
                 "why", [.code], "Show the last failure's way through the layers.",
-                detail: "--code prints the lines that mapped it, if the source is at hand.", example: "why --code"
+                example: "why --code"
             ) { $0.show(WhyView(failure: $0.shell.failures.last, showsCode: $0.has(.code))) },
             Command("retry", [], "Run the last failed command again.", run: retry),
         ]

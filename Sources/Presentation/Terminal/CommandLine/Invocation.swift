@@ -7,6 +7,11 @@ package struct Invocation {
     private var globalOptions: [Parameter] = []
     private var parameters: [Parameter] { (command?.parameters ?? []) + globalOptions }
 
+    /// The arguments that every command takes, such as `--json`.
+    package var globalArguments: [(parameter: Parameter, value: String)] {
+        arguments.filter { globalOptions.contains($0.parameter) }
+    }
+
     /// An empty line.
     init() {}
 
@@ -98,7 +103,7 @@ package struct Invocation {
                 try add(value, for: option)
             } else if let field = named, let inline {
                 try add(inline, for: field)
-            } else if let parameter = unfilled.first, !(takesOptions && word.hasPrefix("--")) {
+            } else if let parameter = unfilled.first, !(takesOptions && Self.looksLikeOption(key)) {
                 try add(word, for: parameter)
                 if !parameter.isRepeatable { unfilled.removeFirst() }
             } else {
@@ -110,13 +115,19 @@ package struct Invocation {
         }
     }
 
+    /// `--all` and `-y` do. A negative number does not, nor does a query that begins with `-- comment`.
+    private static func looksLikeOption(_ key: String) -> Bool {
+        guard key.hasPrefix("-"), !key.utf8.contains(where: { $0 <= 0x20 }) else { return false }
+        return key.hasPrefix("--") || key.count > 1 && key.dropFirst().allSatisfy(\.isLetter)
+    }
+
     private mutating func add(_ value: String, for parameter: Parameter) throws(Failure) {
         if let choices = parameter.choices, !choices.contains(value) {
             throw misuse(
                 "\(parameter.kind == .option ? parameter.name : "That") takes one of: \(choices.joined(separator: ", "))."
             )
         }
-        let mayRepeat = parameter.isRepeatable || parameter.isGlobal
+        let mayRepeat = parameter.isRepeatable || globalOptions.contains(parameter)
         guard mayRepeat || !has(parameter) else { throw misuse("\(parameter.name) is given twice.") }
         arguments.append((parameter, parameter.isFile ? value.expandingHome : value))
     }
@@ -125,6 +136,7 @@ package struct Invocation {
         if command?.mayHoldSecret == true {
             return misuse("That has a word too many. A secret is asked for, and is never an argument.")
         }
+        if let failure = Failure(oddSpaceIn: [key]) { return failure }
         guard word.hasPrefix("-") || key != word else {
             return misuse("“\(word)” is a word too many. Put quotes around a value with spaces.")
         }

@@ -21,7 +21,7 @@ public struct Parameter: Equatable, Sendable {
     package let placeholder: String?
     package var isRequired = false
     var isRepeatable = false
-    /// For an option that every command takes.
+    /// What help says about an option.
     var summary = ""
     package var suggestions: Suggestions?
 
@@ -43,7 +43,7 @@ public struct Parameter: Equatable, Sendable {
         Parameter(kind: .field, name: name, placeholder: placeholder, isRequired: required, suggestions: suggesting)
     }
 
-    /// One such as `--page 2`. With no placeholder it takes no value. A summary is only for one that every command takes.
+    /// One such as `--page 2`. With no placeholder it takes no value. Help shows the summary beside it.
     public static func option(
         _ name: String, _ placeholder: String? = nil, repeats: Bool = false, summary: String = "",
         suggesting: Suggestions? = nil
@@ -58,7 +58,6 @@ public struct Parameter: Equatable, Sendable {
         left.name == right.name && left.kind == right.kind
     }
 
-    package var isGlobal: Bool { !summary.isEmpty }
     var isFile: Bool { placeholder == "FILE" }
     var choices: [String]? {
         placeholder.flatMap { $0.contains("|" as Character) ? $0.split(separator: "|").map(String.init) : nil }
@@ -102,8 +101,8 @@ extension Parameter {
 
 // The options of a list.
 extension Parameter {
-    package static let page = option("--page", "N")
-    package static let perPage = option("--per-page", "N")
+    package static let page = option("--page", "N", summary: "Show this page.")
+    package static let perPage = option("--per-page", "N", summary: "Show this many rows on a page.")
 }
 
 extension String {

@@ -2,7 +2,8 @@
 struct ShellCommands: CommandGroup {
     private static let commandName = Parameter.word("COMMAND", required: false, repeats: true)
     private let otherShell = Parameter.word("bash|zsh|fish")
-    private let line = Parameter.option("--for", "LINE")
+    private let line = Parameter.option(
+        "--for", "LINE", summary: "Print the completions of this line. The script uses this option.")
 
     let topic = "Shell"
 
@@ -16,7 +17,7 @@ struct ShellCommands: CommandGroup {
             },
             Command(
                 "completions", [otherShell, line], "Print the completion script for another shell.",
-                detail: "The script calls this command with --for.", example: "completions bash", run: completions),
+                example: "completions bash", run: completions),
             Command("clear", [], "Clear the screen.") { $0.console.clearScreen() },
             Command("exit", [], "Leave the shell.") { $0.shell.isLeaving = true },
             Command("quit", [], "Leave the shell, as exit does.") { $0.shell.isLeaving = true },

@@ -10,7 +10,7 @@ struct TraceCommand: CommandGroup {
                 "trace", [.code, .word("COMMAND", repeats: true)],
                 "Run a command, and show its way through the layers.",
                 detail:
-                    "--code prints each step's line, if the source is at hand. With --json, the steps follow the command's own JSON.",
+                    "With --json, the steps follow the command's own JSON.",
                 example: "trace whoami"
             ) { throw $0.invocation.misuse("COMMAND is missing.") }
         ]
@@ -47,5 +47,5 @@ extension Shell {
 }
 
 extension Parameter {
-    static let code = option("--code")
+    static let code = option("--code", summary: "Print the source code of each step, if it is available.")
 }

@@ -60,6 +60,19 @@ package enum Words {
     }
 }
 
+extension Failure {
+    /// For words that were not understood. Nil unless one holds a space that does not separate words, as text does that
+    /// was copied from a web page.
+    init?(oddSpaceIn words: [String]) {
+        guard let space = words.joined().unicodeScalars.first(where: { !$0.isASCII && $0.properties.isWhitespace })
+        else { return nil }
+        let code = String(space.value + 0x10000, radix: 16, uppercase: true).dropFirst()
+        self.init(
+            "The line has a no-break space or another unusual space (U+\(code)).",
+            "Type an ordinary space in its place.")
+    }
+}
+
 extension [String] {
     /// The line that splits into these words.
     package var quoted: String {

@@ -78,6 +78,12 @@ package final class LineEditor: @unchecked Sendable {
     /// Lines that came too late to be printed above the prompt.
     var unprinted: String { pending.value.surroundings.above }
 
+    /// For an editor that is not going to read.
+    func end() { el_end(editor) }
+
+    /// Tells the hooks of a line that was read without this editor.
+    func report(_ line: String) { hooks.onKey?(.edited(line)) }
+
     /// Blocks until a line is entered. `text` is there to be edited. An editor reads one line only.
     func read(startingWith text: String, keepsTypedAhead: Bool) -> Input {
         // Ending libedit resets the terminal's modes. Left to `deinit`, that could turn echo back on under a password.

@@ -35,6 +35,7 @@ extension Terminal {
     }
 
     package func read(with editor: LineEditor, startingWith text: String = "") async -> Input {
+        if isDumb { return await readWithoutEditing(in: editor, offering: text) }
         state.withLock { $0.editor = editor }
         Self.send(Self.bracketedPaste.on, to: STDERR_FILENO)
         let input = await keyboard.run(withTypedAhead: editor.isCommandLine) { [hasPrompt] in
@@ -47,6 +48,22 @@ extension Terminal {
         }
         write(raw: editor.unprinted, to: STDERR_FILENO)
         return input
+    }
+
+    /// The terminal's own driver edits the line. It cannot hold a text to begin with, so an empty answer takes that.
+    private func readWithoutEditing(in editor: LineEditor, offering text: String) async -> Input {
+        editor.end()
+        restoreModes()
+        state.withLock { $0.savedModes = nil }
+        Self.send(editor.currentPrompt.plain + (text.isEmpty ? "" : "[\(Text(text).plain)] "), to: STDERR_FILENO)
+        let input = await keyboard.run(withTypedAhead: editor.isCommandLine) { [keyboard] in keyboard.readLine() }
+        guard case .line(let line) = input else {
+            Self.send("\n", to: STDERR_FILENO)
+            return input
+        }
+        let answer = line.isEmpty ? text : line
+        editor.report(answer)
+        return .line(answer)
     }
 
     /// Whether this is the interactive shell. A single command leaves what is typed ahead to the shell that ran it.
@@ -88,7 +105,7 @@ extension Terminal {
             case SIGWINCH: redraw { $0.wasResized = true }
             case SIGINT:
                 // The terminal has echoed ^C, which the next line is to replace.
-                state.withLock { $0.isActivityDrawn = $0.savedModes == nil && canAsk }
+                state.withLock { $0.isActivityDrawn = $0.savedModes == nil && canAsk && !isDumb }
                 keyboard.dropTypedAhead()
                 interrupt()
             case SIGTERM, SIGHUP:

@@ -21,11 +21,13 @@ package final class Terminal: Console, ActivityObserver {
     package let canAsk = isatty(STDIN_FILENO) == 1 && isatty(STDERR_FILENO) == 1
     let state = Mutex(State())
     let keyboard = Keyboard()
+    /// Set for a terminal that understands no escape sequences.
+    let isDumb: Bool
     private let allowsColour: Bool
     private let drawsActivity: Bool
 
     package init(environment: [String: String]) {
-        let isDumb = environment["TERM"] == "dumb"
+        isDumb = environment["TERM"] == "dumb"
         allowsColour = !isDumb && environment["NO_COLOR", default: ""].isEmpty
         drawsActivity = !isDumb && isatty(STDERR_FILENO) == 1
     }

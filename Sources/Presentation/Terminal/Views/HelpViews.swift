@@ -32,7 +32,7 @@ struct HelpView: View {
     var json: JSON {
         [
             "commands": JSON(table.commands.map(\.json)),
-            "options": JSON(table.options.map { ["usage": JSON($0.synopsis), "summary": JSON($0.summary)] }),
+            "options": JSON(table.options.map(\.json)),
         ]
     }
 }
@@ -43,9 +43,11 @@ struct CommandHelpView: View {
 
     func lines(width: Int?) -> [Text] {
         let blocks = commands.map { command in
-            let terms = labelled(command.terms.map { ("  " + $0, $1) }, width: width.map { $0 - 2 })
+            let options = command.parameters(.option).map { ($0.synopsis, $0.summary) }
+            let terms = labelled(
+                (command.terms + options).map { ("  " + $0, $1) }, width: width.map { $0 - 2 })
             let prose = [command.summary, command.detail].filter { !$0.isEmpty }.joined(separator: " ")
-            return Text.wrapping(command.usage, to: width, .bold)
+            return Text.wrapping(command.usageWithoutOptions, to: width, .bold)
                 + (Text.wrapping(prose, to: width.map { $0 - 2 }) + terms + [
                     Text("Example: ", .dim) + Text(command.example)
                 ])
@@ -59,8 +61,15 @@ struct CommandHelpView: View {
 
 extension Command {
     fileprivate var json: JSON {
-        ["usage": JSON(usage), "summary": JSON(summary), "example": JSON(example), "detail": JSON(detail)]
+        [
+            "usage": JSON(usage), "summary": JSON(summary), "example": JSON(example), "detail": JSON(detail),
+            "options": JSON(parameters(.option).map(\.json)),
+        ]
     }
+}
+
+extension Parameter {
+    fileprivate var json: JSON { ["usage": JSON(synopsis), "summary": JSON(summary)] }
 }
 
 extension String {

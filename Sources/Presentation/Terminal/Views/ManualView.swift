@@ -24,7 +24,9 @@ struct ManualView: View {
             page += [".SS \(topic.name)"]
             page += topic.commands.flatMap {
                 entry($0.usage, $0.summary, $0.detail) + [".br", escaped("Example: " + $0.example)]
-                    + $0.terms.flatMap { [".br", escaped("\($0): \($1)")] }
+                    + ($0.terms + $0.parameters(.option).map { ($0.synopsis, $0.summary) }).flatMap {
+                        [".br", escaped("\($0): \($1)")]
+                    }
             }
         }
         page += [".SH ENVIRONMENT"] + entry(variables + "_HOME", "Keeps every file and secret below this folder.")

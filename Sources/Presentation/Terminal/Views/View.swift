@@ -51,8 +51,8 @@ extension [Text] {
         let total = total ?? count
         // The count would take the line of the one row that it stands for.
         let shown = prefix(total == most + 1 ? total : most)
-        let all =
-            shown.count < count ? "; --json has " + (count < total ? "the first \(count.grouped)" : "them all") : ""
+        let inJSON = count < total ? "; --json has the first \(count.grouped)" : "; see --json"
+        let all = shown.count < count ? inJSON : ""
         return shown + (total > shown.count ? [Text("  and \((total - shown.count).grouped) more\(all)", .dim)] : [])
     }
 }

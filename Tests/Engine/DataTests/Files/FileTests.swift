@@ -39,7 +39,7 @@ struct FileTests {
         switch error {
         case .invalidInput(let errors), .conflict(.importedRows(let errors)):
             return errors.map { error in
-                let reason = error.reason.fileFault.map { "\($0)" } ?? "\(error.reason)"
+                let reason = error.reason.cause.fileFault.map { "\($0)" } ?? "\(error.reason.cause)"
                 return "\(error.row ?? 0) \(error.field) \(reason.prefix { $0 != "(" })"
             }
         default: return []
@@ -122,9 +122,11 @@ struct FileTests {
 
     @Test func tooManyRowsOrBytesAreRefusedBeforeAnyRowIsChecked() async throws {
         #expect(await faults("name,price\n" + String(repeating: "a,\n", count: 1_000_001)) == ["0 file tooManyRows"])
+        // The first row ends the check, once the rows have been counted.
         #expect(
-            await faults("name,price\n" + String(repeating: "a,\n", count: 1_000_000) + "\n\n").first
-                == "2 price required")
+            await faults("id,origin\n" + String(repeating: "1,a\n", count: 1_000_000) + "\n\n") == [
+                "0 file otherCollection"
+            ])
         let path = try folder.write("huge.csv", "")
         truncate(path, 1 << 30 + 1)
         #expect(throws: AppError.invalid("file", .tooLarge(bytes: 1 << 30))) {
@@ -155,8 +157,8 @@ struct FileTests {
         #expect(
             error
                 == .invalidInput([
-                    FieldError("item", .file(.foreignReference), row: 3),
-                    FieldError("item", .input(.noSuchRecord("9")), row: 4),
+                    FieldError("item", .file(.badCell("1", rows: 1, reason: .file(.foreignReference))), row: 3),
+                    FieldError("item", .file(.badCell("9", rows: 1, reason: .input(.noSuchRecord("9")))), row: 4),
                 ]))
     }
 

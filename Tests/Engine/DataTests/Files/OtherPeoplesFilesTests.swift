@@ -17,7 +17,7 @@ struct OtherPeoplesFilesTests {
         let error = await #expect(throws: AppError.self) {
             try await device.importing(folder.write("in.csv", text)) { $0.skipsBadRows = skipping }
         }
-        return if case .invalidInput(let errors) = error { errors.map(\.reason) } else { [] }
+        return if case .invalidInput(let errors) = error { errors.map(\.reason.cause) } else { [] }
     }
 
     @Test(arguments: [("4.0", [4]), ("\"1,200\"\nBob,felt hat,\"2,000\"", [1_200, 2_000])])
@@ -45,7 +45,7 @@ struct OtherPeoplesFilesTests {
     @Test func aSkippedRowOfSeveralLinesNamesThem() async throws {
         let plan = try await device.importing(folder.write("in.csv", "name,price,description\nPin,1,\nRod,x,\"a\nb\""))
         { $0.skipsBadRows = true }
-        #expect(plan.skippedFaults.map(\.reason) == [.notAPrice, .file(.takesUpLines(3...4))])
+        #expect(plan.skippedFaults.map(\.reason.cause) == [.notAPrice, .file(.takesUpLines(3...4))])
     }
 
     @Test func aSeparatorMayEndEachRowUnlessItIsAComma() async throws {
@@ -70,9 +70,59 @@ struct OtherPeoplesFilesTests {
             await reasons("name,price" + String(repeating: ",x", count: 16_383)) == [
                 .file(.tooManyCells(maximum: 16_384))
             ])
+    }
+
+    @Test func everyBadRowIsCountedAndEachBadValueIsNamed() async throws {
+        let path = try folder.write("in.csv", "name,price\n" + String(repeating: "A,POA\n", count: 1_170) + "B,free")
+        let error = await #expect(throws: AppError.self) { try await device.importing(path) }
+        guard case .invalidInput(let errors) = error else { throw try #require(error) }
+
+        #expect(errors.count == 1_002)
         #expect(
-            await reasons("name,price\n" + String(repeating: "A,free\n", count: 1_001)).last
-                == .file(.tooManyFaults(maximum: 1_000)))
+            [errors[0], errors[1], errors[1_001]] == [
+                FieldError("file", .file(.tooManyFaults(rows: 1_171))),
+                FieldError("price", .file(.badCell("POA", rows: 1_170, reason: .notAPrice)), row: 2),
+                FieldError("price", .file(.badCell("free", rows: 1, reason: .notAPrice)), row: 1_172),
+            ])
+    }
+
+    @Test func aMappedHeadingWithAnotherCurrencyIsAnotherColumn() async throws {
+        let path = try folder.write("in.csv", "name,Price (€)\nCup,10")
+        await #expect(
+            throws: AppError.invalid("price", .file(.noSuchColumn("Price ($)", among: ["name", "Price (€)"])))
+        ) {
+            try await device.importing(path) { $0.headings = ["price": "Price ($)"] }
+        }
+        #expect(try await device.importing(path) { $0.headings = ["price": "price"] }.added == 1)
+    }
+
+    @Test(arguments: ["", "Lunch menu\n\n"])
+    func commasInsideTheCellsOfATabSeparatedFileDoNotHideItsHeader(title: String) throws {
+        let path = try folder.write(
+            "in.csv", title + "meal\tcost\twith\nTaco\t6\tlime, salsa, rice, kale, egg\nPho\t9\tmint")
+        let samples = try device.importer().columns(of: path, ImportOptions()).samples
+        #expect(samples.map { "\($0): \($1)" } == ["meal: Taco", "cost: 6", "with: lime, salsa, rice, kale, egg"])
+    }
+
+    @Test func aLineBreakAtTheEndOfANameIsNoStrayQuote() async throws {
+        try await device.importing(folder.write("in.csv", "name,price\n\"Pot, big\n\",2\nMug,1"))
+        #expect(await device.server.prices.dropFirst() == ["Pot, big 2.00", "Mug 1.00"])
+    }
+
+    @Test(arguments: [
+        ("4.275000000000000e+01", "42.75"), ("1E3", "1000.00"), ("5e-2", "0.05"), ("\"1,25E+02\"", "125.00"),
+        ("1.998999999999999844e+01", "19.99"), ("1.2345e1", "12.35"),
+    ])
+    func aPriceMayHaveAnExponent(cell: String, price: String) async throws {
+        try await device.importing(folder.write("in.csv", "name,price\nMug," + cell)) { $0.rounds = true }
+        #expect(await device.server.prices.last == "Mug " + price)
+    }
+
+    @Test func anExponentDoesNotHideLostDigitsOrExtraDecimals() async {
+        #expect(
+            await reasons("name,price\nA,1.23457E+11\nB,1.2345e1\nC,-1e1") == [
+                .file(.shortenedNumber), .tooManyDecimals, .priceOutOfRange,
+            ])
     }
 
     @Test func theSameFileWithOtherOptionsIsKnown() async throws {

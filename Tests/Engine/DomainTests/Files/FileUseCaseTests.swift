@@ -17,7 +17,8 @@ struct FileUseCaseTests {
         let rows = importer(["name": "Jug", "price": "1"], ["name": "", "price": "1"], ["name": "Cup", "price": "x"])
         await #expect(
             throws: AppError.invalidInput([
-                FieldError("name", .required, row: 3), FieldError("price", .notAPrice, row: 4),
+                FieldError("name", .required, row: 3),
+                FieldError("price", .file(.badCell("x", rows: 1, reason: .notAPrice)), row: 4),
             ])
         ) {
             try await rows.plan("in.csv", ImportOptions())

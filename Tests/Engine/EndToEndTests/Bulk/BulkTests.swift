@@ -72,4 +72,9 @@ struct BulkTests {
             .dropFirst()
         #expect(written.count == 1_200 && Set(written) == [command == "undo --yes" ? #""1.00","3""# : #""2.00","2""#])
     }
+
+    @Test func helpExplainsEveryOption() async throws {
+        let help = try await Machine().succeed("--json help")
+        #expect(help.contains(#""usage":"--skip-bad","summary":"Skip"#) && !help.contains(#""summary":"""#))
+    }
 }

@@ -58,4 +58,13 @@ struct RecordCommandTests {
         _ = await running.run([])
         #expect(Completer(context: Context(in: running)).complete(line).insertion == insertion)
     }
+
+    @Test func helpListsEachOptionOfACommandOnALineOfItsOwn() async {
+        let lines = await shell.run("help items list").screen.split(separator: "\n")
+        #expect(lines.first == "items list [OPTIONS]")
+        #expect(
+            lines.filter { $0.hasPrefix("    --") }.prefix(2) == [
+                "    --page N              Show this page.", "    --per-page N          Show this many rows on a page.",
+            ])
+    }
 }

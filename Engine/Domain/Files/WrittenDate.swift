@@ -1,0 +1,76 @@
+import Domain
+
+/// A date as a spreadsheet saves it, with or without a time: `15.01.2027 09:30`, `1/15/2027 9:30 AM`, `2027/01/15` or
+/// `15 Jan 2027`. Only a file may write a date in these ways, since only a whole column can show what `03/02` means.
+struct WrittenDate {
+    enum Order { case dayFirst, monthFirst }
+
+    private static let months = [
+        "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+        "december",
+    ]
+
+    /// The day that it is under each order. An order under which there is no such day is left out.
+    private var days: [Order: CalendarDate] = [:]
+    /// On the 24-hour clock, with any zone that follows it. Nil for a date alone.
+    private let time: String?
+    /// Set for a year of two digits, which shows neither its century nor that it is the year. `days` is then empty.
+    let hasShortYear: Bool
+
+    init?(_ text: String) {
+        var rest = text.trimmed[...]
+        var parts: [Substring] = []
+        while parts.count < 3 {
+            rest = rest.drop { "./-,".contains($0) || $0.isWhitespace }
+            let part = rest.first?.isLetter == true ? rest.prefix(while: \.isLetter) : rest.prefix(while: \.isNumber)
+            guard !part.isEmpty else { return nil }
+            parts.append(part)
+            rest = rest.dropFirst(part.count)
+        }
+        rest = rest.drop { $0 == "," || $0.isWhitespace }
+        time = rest.isEmpty ? nil : Self.onTwentyFourHourClock(rest)
+        hasShortYear = parts.allSatisfy { $0.count <= 2 || Self.month(named: $0) != nil }
+        guard !hasShortYear else { return }
+
+        if parts[0].count == 4, Int(parts[0]) != nil {
+            let day = Self.date(year: parts[0], month: parts[1], day: parts[2])
+            (days[.dayFirst], days[.monthFirst]) = (day, day)
+        } else {
+            days[.dayFirst] = Self.date(year: parts[2], month: parts[1], day: parts[0])
+            days[.monthFirst] = Self.date(year: parts[2], month: parts[0], day: parts[1])
+        }
+        if days.isEmpty { return nil }
+    }
+
+    /// The order that this date proves, as `15.01.2027` does.
+    var order: Order? { days.count == 1 ? days.keys.first : nil }
+
+    /// The text that a user would type for it. Nil if it could be either of two days, and no order is given.
+    func typedText(for kind: FieldKind, order: Order?) -> String? {
+        guard let day = Set(days.values).count == 1 ? days.values.first : order.flatMap({ days[$0] }) else {
+            return nil
+        }
+        if kind == .dateTime {
+            return time.map { "\(day) \($0)" } ?? LocalTime().day(day.description)?.lowerBound.rfc3339
+        }
+        // Midnight adds nothing to a date. Any other time is kept, so that the field refuses it.
+        guard let time, !time.allSatisfy({ "0:".contains($0) }) else { return day.description }
+        return "\(day) \(time)"
+    }
+
+    private static func date(year: Substring, month: Substring, day: Substring) -> CalendarDate? {
+        guard let month = Int(month) ?? Self.month(named: month), let day = Int(day) else { return nil }
+        return CalendarDate("\(year)-\(month < 10 ? "0" : "")\(month)-\(day < 10 ? "0" : "")\(day)")
+    }
+
+    private static func month(named name: Substring) -> Int? {
+        name.count < 3 ? nil : months.firstIndex { $0.hasPrefix(name.lowercased()) }.map { $0 + 1 }
+    }
+
+    private static func onTwentyFourHourClock(_ time: Substring) -> String {
+        let half = time.suffix(2).uppercased()
+        let digits = time.prefix(while: \.isNumber)
+        guard ["AM", "PM"].contains(half), let hour = Int(digits), (1...12).contains(hour) else { return String(time) }
+        return String(hour % 12 + (half == "PM" ? 12 : 0)) + time.dropFirst(digits.count).dropLast(2).trimmed
+    }
+}
