@@ -5,6 +5,7 @@ import DemoServer
 import Domain
 import EngineCommands
 import EngineDomain
+import EngineInfrastructure
 public import EngineRoot
 public import Terminal
 
@@ -21,6 +22,7 @@ public protocol EngineApp: SendableMetatype {
 extension EngineApp {
     /// Runs the command on the command line, or else the shell, and ends the process.
     public static func main() async {
+        Memory.fitAllocatorToLimit()
         await RunningApp<Self>.main()
     }
 }

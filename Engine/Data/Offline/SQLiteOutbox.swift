@@ -67,7 +67,7 @@ struct SQLiteOutbox: Outbox {
     func markUnknown(_ entry: OutboxEntry) throws(AppError) -> Bool {
         let sql = """
             UPDATE outbox SET state = 'unknown', detail = NULL,
-                last_seq = iif(?3 AND state != 'unknown', (SELECT seq FROM sqlite_sequence WHERE name = ?4), last_seq)
+                last_seq = iif(?3 AND state != 'unknown', (SELECT total(seq) FROM sqlite_sequence WHERE name = ?4), last_seq)
             WHERE number = ?1 AND key = ?2
             """
         let arguments: [SQLValue] = [

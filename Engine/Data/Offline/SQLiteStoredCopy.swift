@@ -159,9 +159,10 @@ struct SQLiteStoredCopy: StoredCopy {
     }
 
     func confirmedRecords(firstStoredAfterSending entry: OutboxEntry) throws(AppError) -> [AnyRecord] {
+        // Format 4 did not store `last_seq`. For its entries, only a time of creation can show that a record is new.
         let sql = """
             \(table.select) WHERE NOT pending
-            AND coalesce(first_seq, seq) > (SELECT coalesce(last_seq, 0) FROM outbox WHERE number = ?)
+            AND coalesce(coalesce(first_seq, seq) > (SELECT last_seq FROM outbox WHERE number = ?), created_at != \(Timestamp.notGiven.microseconds))
             ORDER BY created_at, \(table.orderOfIDs)
             """
         return try account.read { database throws(StorageError) in

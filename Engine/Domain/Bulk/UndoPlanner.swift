@@ -102,8 +102,11 @@ struct UndoPlanner {
         }
         let collection = try engine.collection(entry.collection.plural)
         try collection.copy.requireRecords { $0 == write.base.id }
-        return Merge(write, theirs: try collection.confirmedRecord(write.base.identity)) == .nothingLeft
-            ? .saved : .giveUp
+        let current = try collection.confirmedRecord(write.base.identity)
+        if Merge(write, theirs: current) == .nothingLeft { return .saved }
+        // A field that has changed may be this write's doing or someone else's. Only a sync can find that out.
+        let changed = current?.fields.fields(differingFrom: write.base.fields) ?? []
+        return write.writtenFields.contains(where: changed.contains) ? .undecided : .giveUp
     }
 
     private func sentWrite(_ number: Int) throws(AppError) -> SentWrite? {

@@ -32,7 +32,8 @@ extension SyncEngine {
     /// - Parameter own: The entries that the caller resumes, corrects or takes back. Their job does not count.
     package func requireNoInterruptedJob(except own: ClosedRange<Int>? = nil) throws(AppError) {
         for job in try interruptedJobs() where own?.overlaps(job) != true {
-            throw .conflict(.unfinishedCommand(left: try outbox.count(among: job)))
+            let canUndo = try outbox.lastCommand()?.entries == job
+            throw .conflict(.unfinishedCommand(left: try outbox.count(among: job), canUndo: canUndo))
         }
     }
 

@@ -95,8 +95,11 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     public func numbers() throws(AppError) -> [(number: Int, need: OutboxNeed)] {
         var numbers: [(number: Int, need: OutboxNeed)] = []
         try outbox.forEachEntry(among: .everyEntry) { entry in
-            let isConflict = if case .conflict = entry.state { true } else { false }
-            let needsInspection = engine.isDoubtfulCreate(entry) || entry.write.misfit != nil
+            var (isConflict, mayRunTwice) = (false, false)
+            if case .conflict(let theirs) = entry.state {
+                (isConflict, mayRunTwice) = (true, entry.write.isCumulative && entry.write.isLostOrUndone(theirs))
+            }
+            let needsInspection = mayRunTwice || engine.isDoubtfulCreate(entry) || entry.write.misfit != nil
             numbers.append((entry.number, needsInspection ? .inspection : isConflict ? .side : .retry))
         }
         return numbers

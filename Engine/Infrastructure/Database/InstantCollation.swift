@@ -8,6 +8,8 @@ package final class InstantCollation {
     /// Set once a time has been compared with a text that is no time. That result means nothing, so the query must fail.
     package private(set) var textThatIsNoTime: String?
     private let instant: (String) -> Int?
+    /// The length of `2027-01-05 09:30:00`. A shorter text, such as a year, may be meant as something else.
+    private static let shortestFullTime = 19
 
     /// - Parameter instant: Reads a time as a number that orders it. Nil for any other text.
     package init(instant: @escaping (String) -> Int?) { self.instant = instant }
@@ -30,8 +32,8 @@ package final class InstantCollation {
         let texts = (String(decoding: left, as: UTF8.self), String(decoding: right, as: UTF8.self))
         switch (instant(texts.0), instant(texts.1)) {
         case (let one?, let other?): return Int32((one - other).signum())
-        case (_?, nil) where texts.0.hasSuffix("Z") && !right.isEmpty: textThatIsNoTime = texts.1
-        case (nil, _?) where texts.1.hasSuffix("Z") && !left.isEmpty: textThatIsNoTime = texts.0
+        case (_?, nil) where left.count >= Self.shortestFullTime && !right.isEmpty: textThatIsNoTime = texts.1
+        case (nil, _?) where right.count >= Self.shortestFullTime && !left.isEmpty: textThatIsNoTime = texts.0
         default: break
         }
         return Self.compareBytes(left, right)

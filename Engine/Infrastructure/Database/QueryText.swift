@@ -3,7 +3,7 @@
 /// A column's collation does not pass through a function, so `max(updated_at) < datetime('now')` would compare two forms
 /// of a time as plain texts. An explicit `COLLATE` does pass, so this type adds one to each time in the query.
 struct QueryText {
-    private static let timeFunctions: Set = ["datetime", "strftime"]
+    private static let timeFunctions: Set = ["date", "datetime", "strftime"]
     /// These return one of their arguments, but without its affinity, so a number would compare below every time.
     private static let choosingFunctions: Set = ["min", "max", "coalesce", "ifnull"]
     private static let collation = " COLLATE instant"
@@ -41,16 +41,20 @@ struct QueryText {
             var text = String(token.text)
             if text == "(" { calls.append((previous, index - 1, false)) }
             if text == ")", let call = calls.popLast() {
-                if Self.timeFunctions.contains(call.function) { text += Self.collation }
-                if call.hasTime, Self.choosingFunctions.contains(call.function), next != "over", next != "filter" {
+                let givesTime = Self.timeFunctions.contains(call.function)
+                let choosesTime = call.hasTime && Self.choosingFunctions.contains(call.function)
+                // The cast makes a number that is compared with the time a text, which the collation then refuses.
+                if givesTime || choosesTime, next != "over", next != "filter" {
                     output[call.start] = " CAST(" + output[call.start]
-                    text += " AS TEXT)"
+                    text += " AS TEXT)" + (givesTime ? Self.collation : "")
                 }
             } else if previous != "as", next != "(", next != ".",
                 columns.contains(token.word) || Self.isTime(token.text)
             {
                 text += Self.collation + " "
-                if !calls.isEmpty { calls[calls.count - 1].hasTime = true }
+                let start = previous == "." && index > 2 ? tokens[index - 3].word : previous
+                let isWholeArgument = ["(", ",", "distinct"].contains(start) && [")", ","].contains(next)
+                if isWholeArgument, !calls.isEmpty { calls[calls.count - 1].hasTime = true }
             }
             output.append(token.space + text)
         }

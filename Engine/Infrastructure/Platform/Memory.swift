@@ -8,6 +8,14 @@ public enum Memory {
         return min(installed > 0 ? installed : .max, addressSpaceLimit ?? .max)
     }
 
+    /// glibc reserves 64 MB of address space for each busy thread. Under `ulimit -v`, that alone can use up the limit.
+    /// Call this before any threads are started.
+    public static func fitAllocatorToLimit() {
+        #if os(Linux)
+            if addressSpaceLimit != nil { mallopt(M_ARENA_MAX, 2) }
+        #endif
+    }
+
     /// The most bytes that this process has held so far.
     static var peak: Int {
         var usage = rusage()

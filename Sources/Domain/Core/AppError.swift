@@ -96,7 +96,7 @@ public enum AppError: Error, Equatable, Sendable {
         case importedRows([FieldError])
         case changedSincePlan
         /// An earlier command has this many writes left to send.
-        case unfinishedCommand(left: Int)
+        case unfinishedCommand(left: Int, canUndo: Bool = true)
         /// An upload would replace a picture that the user may not have seen.
         case pictureMayHaveChanged(title: String)
     }

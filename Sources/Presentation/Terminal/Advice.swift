@@ -33,6 +33,8 @@ extension UserMessage {
         // Only the engine's failures have the rest.
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
 
+        case .finishOrUndo where !canUndoJob:
+            "Run sync to finish it, or outbox discard to give up the rest; outbox lists its writes."
         case .finishOrUndo:
             "Run sync to finish it, undo to take it back, or outbox discard to give up the rest; outbox lists its writes."
         case .goOnline: "Run it without --offline."
@@ -41,6 +43,10 @@ extension UserMessage {
         case .openOutbox(let entry):
             "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
         }
+    }
+
+    private var canUndoJob: Bool {
+        if case .conflict(.unfinishedCommand(_, let canUndo)) = error { canUndo } else { true }
     }
 
     private var whereToLook: String {

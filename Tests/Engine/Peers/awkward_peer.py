@@ -58,6 +58,7 @@ def accept_socket(client: socket.socket, key: str) -> None:
     client.sendall(f"{head}Sec-WebSocket-Accept: {proof}\r\n\r\n".encode())
     if BEHAVIOUR == "closes-with-1012":
         client.sendall(b"\x88\x02" + (1012).to_bytes(2, "big"))
+        print("closed", flush=True)
     client.recv(100)
 
 

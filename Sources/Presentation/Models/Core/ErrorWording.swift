@@ -146,7 +146,7 @@ extension AppError {
             Wording(
                 "The server passed over part of what was sent. The rest was saved.", .askAdministrator,
                 errors.map(\.detail))
-        case .conflict(.unfinishedCommand(let left)):
+        case .conflict(.unfinishedCommand(let left, _)):
             Wording(
                 "An earlier command is not finished, and has \(left.counting("write")) left. Nothing new was written.",
                 .finishOrUndo)

@@ -34,7 +34,8 @@ package struct FailureCommands: CommandGroup {
         // Once it has succeeded, running it again could double a write. If it fails, it is recorded anew.
         guard shell.failures.claimRetry(of: failure, redactingBy: shell.table) else {
             throw Failure(
-                "That command has been run again since it failed.", "Type the command itself to run it once more.")
+                "That command, or another like it, has been run since the failure.",
+                "Type the command itself to run it once more.")
         }
         context.console.hint((shell.table.redacted(words) ?? []).quoted)
         shell.followUp = invocation.words

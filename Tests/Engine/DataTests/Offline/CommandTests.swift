@@ -84,7 +84,9 @@ struct CommandTests {
 
         #expect(try await device.inScript.add(["name": "New", "price": "1"]).status == .saved)
         running.release()
-        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2))) { try await device.addItem("Later") }
+        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2, canUndo: false))) {
+            try await device.addItem("Later")
+        }
     }
 
     @Test func aHeldJobsOwnEntryCanBeCorrected() async throws {

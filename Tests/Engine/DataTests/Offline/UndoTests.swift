@@ -132,4 +132,22 @@ struct UndoTests {
                 .readOnlyValue(field: "stamp"), .referrers(OrderFields.collection, count: 1),
             ])
     }
+
+    @Test func undoDoesNotGiveUpAWriteThatMayHaveChangedItsRecord() async throws {
+        try await device.addItem("Cap")
+        for name in ["Ann", "Bob"] { try await device.addOrder(name, of: "Cap", ["status": "paid"]) }
+        let ship = Adjustment(["status": "shipped", "quantity+": "2"])
+        try await interrupt(BulkRequest(OrderFields.collection, .matching([]), adjustment: ship), afterSaving: true)
+
+        await #expect(throws: AppError.outcomeUnknown(cause: nil, entry: 4)) { try await device.undoLastCommand() }
+        #expect(device.store.count() == 2)
+    }
+
+    @Test func aJobThatIsNoLongerTheLastCommandIsNotSaidToBeUndoable() async throws {
+        try await interruptShipping(afterSaving: false)
+        try device.store.noteCommand(.irreversible("image upload"))
+        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2, canUndo: false))) {
+            try await device.addItem("Hat")
+        }
+    }
 }

@@ -61,10 +61,10 @@ final class AwkwardPeerTests {
         #expect(try await machine.run("server check").output.contains("ok    GET /events"))
     }
 
-    @Test func aRestartingServersCloseIsNoProtocolFault() async throws {
-        _ = try await signIn("closes-with-1012")
+    @Test func aSocketThatARestartingServerClosesIsOpenedAgainWithoutAnInterruption() async throws {
+        let peer = try await signIn("closes-with-1012")
         let watch = try machine.start("watch")
-        try await eventually { watch.errors.contains("Watching resumes") }
-        #expect(watch.errors.contains("connection to the server was lost"))
+        try await eventually { peer.output.ranges(of: "closed").count > 1 }
+        #expect(watch.errors.contains("Watching for changes") && !watch.errors.contains("Watching resumes"))
     }
 }

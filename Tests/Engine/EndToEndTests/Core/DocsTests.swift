@@ -125,7 +125,9 @@ struct DocsTests {
     }
 
     @Test func theListOfCommandsIsTheCommandTable() async throws {
-        let commands = try #require(try await Machine().json("help")["commands"] as? [[String: String]])
+        let commands = try #require(try await Machine().json("help")["commands"] as? [[String: Any]]).map {
+            $0.compactMapValues { $0 as? String }
+        }
         // Every collection has the commands of items, so the page lists them once.
         let repeated = AppDefinition.shop.collections.map(\.schema).dropFirst().flatMap { schema in
             ["list", "show", "add", "edit", "delete"].map { "\(schema.name.plural) \($0) " }

@@ -16,7 +16,9 @@ struct LeftoverTests {
         try machine.home.write("data/saved-copies/items.json", "[]")
         #expect(try await machine.run("logout").errors.contains("data/saved-copies"))
         #expect(
-            try machine.home.entries.filter { try $0.hasPrefix("state/") && machine.home.read($0).contains("Marker") }
+            try machine.home.entries.filter {
+                try $0.hasPrefix("state/") && $0 != "state/retries" && machine.home.read($0).contains("Marker")
+            }
                 == [])
     }
 

@@ -54,7 +54,7 @@ struct TerminalTests {
         #expect(try await machine.run("sync").status == 7)
         let screen = try await Screen(machine)
         try await screen.enter("outbox resolve 2")
-        for answer in ["m", "t"] { try await screen.enter(answer, at: "[m/t]") }
+        for answer in ["m", "t"] { try await screen.enter(answer, at: "[m/t/s]") }
         try await screen.enter("items edit Wo\ttags+=sale,wi\t")
         try await screen.wait(for: "tags: winter → winter, sale")
         try await screen.enter("search")

@@ -12,7 +12,7 @@ struct ImportExportTests {
     @Test(arguments: [
         ("name,price,description,tags\nDesk,2,150.00,Oak,\n", "row 2, file: The row has more cells"),
         ("name;price;description\nDesk;2;a;b\n", "row 2, file: The row has more cells"),
-        ("name,price,description,tags\nDesk,2,150.00,Oak\n", "row 2, price: The price seems to go on"),
+        ("name,price,description,tags\nDesk,2,150.00,Oak\n", "row 2, price: “2”. The price seems to go on"),
         ("name,price\nA,\"1,800\"\nB,35\n", "1,800 is ambiguous"),
         ("name,price\nA,1.800\nB,4.50\n", "1.800 is ambiguous"),
         ("name,price\nA,\"1,800\"\nB,4.50\nC,\"4,50\"\n", "1,800 is ambiguous"),

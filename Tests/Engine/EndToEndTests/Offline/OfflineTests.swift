@@ -57,7 +57,7 @@ final class OfflineTests {
         process.send(SIGSTOP)
         let blocker = try Database(
             path: machine.home.path + "/" + machine.database,
-            migrations: Array(repeating: Database.Migration("present", ""), count: 4))
+            migrations: Array(repeating: Database.Migration("present", ""), count: 5))
         try blocker.execute("BEGIN IMMEDIATE")
         process.send(SIGCONT)
         try await eventually { process.errors.contains("201 Created") }

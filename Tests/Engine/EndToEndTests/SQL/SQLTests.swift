@@ -105,6 +105,8 @@ struct SQLTests {
         "SELECT name FROM items WHERE created_at > 2030-01-01",
         "SELECT name FROM items WHERE created_at > '01/05/2027'",
         "SELECT name FROM items WHERE created_at > unixepoch()", "SELECT max(updated_at) < julianday() FROM items",
+        "SELECT name FROM items WHERE datetime(created_at) > 'yesterday'",
+        "SELECT name FROM items WHERE unixepoch(created_at) > datetime('2000-01-01')",
         "SELECT time_text(-9223372036854775807 - 1)",
         "SELECT " + (1...300).map { _ in "zeroblob(4000000)" }.joined(separator: ", "),
     ])
@@ -117,10 +119,12 @@ struct SQLTests {
         ("(SELECT max(updated_at) FROM items) < datetime('now', '+1 minute')", 1),
         ("min(i.\"created_at\") > strftime('%Y-%m-%dT%H:%M:%S+02:00', 'now', '+1 hour')", 1),
         ("'2027-01-30T00:00:00+01:00' < '2027-01-29 23:30'", 1), ("max(created_at) = '2001-01-01'", 0),
+        ("max(datetime(created_at) > 2200)", 0), ("max(strftime('%Y', created_at) > 2200)", 0),
+        ("max(CASE WHEN created_at > '2020-01-01' THEN price END) < 10", 1),
         ("max(created_at) > '2001' /* it's */ AND max(created_at) != ''", 1),
     ])
     func aTimeInAnyFormComparesAsAnInstant(condition: String, answer: Int) async throws {
-        #expect(try await rows("SELECT \(condition) FROM items i") == "[[\(answer)]]")
+        #expect(try await rows("SELECT \(condition) FROM items i LIMIT 1") == "[[\(answer)]]")
     }
 
     @Test func timesKeepTheirFormAndTheirColumnsTheirNames() async throws {
@@ -130,7 +134,8 @@ struct SQLTests {
 
     @Test func everyColumnHasAnAffinityAndCaseFoldsBeyondASCII() async throws {
         try await machine.importing("name,price\n42,1\nGrüne ÄPFEL,2")
-        try await machine.succeed("", input: "orders add customer=7 item=42 quantity=3")
+        let id = try await rows("SELECT id FROM items WHERE name = '42'").filter { !#"[]""#.contains($0) }
+        try await machine.succeed("orders add customer=7 item=\(id) quantity=3")
         #expect(
             try await rows("SELECT typeof(item) FROM orders WHERE customer = 7 AND quantity = '3' AND item != 0")
                 == #"[["text"]]"#)
@@ -142,7 +147,7 @@ struct SQLTests {
                 == "[[1,null,1]]")
         #expect(
             try await rows(
-                "SELECT name, count(customer) FROM items LEFT JOIN orders ON item = items.id GROUP BY 1 ORDER BY 2 DESC LIMIT 2"
+                "SELECT name, count(customer) FROM items LEFT JOIN orders ON item = items.id GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 2"
             ) == #"[["42",1],["=Cup",0]]"#)
         #expect(
             try await rows("SELECT count(*) FROM orders JOIN (SELECT id AS item FROM items) USING (item)") == "[[1]]")
