@@ -1,29 +1,12 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-let strictSettings: [SwiftSetting] = [
-    .enableUpcomingFeature("InternalImportsByDefault"),
-    .enableUpcomingFeature("MemberImportVisibility"),
-    .enableUpcomingFeature("ExistentialAny"),
-]
+// The plugin LayerCheck fails the build if a target imports a module that its layer may not use.
+// The rules are in Plugins/LayerCheck/check-imports.sh.
 
-/// A target whose imports are checked on every build. The rules are in Plugins/LayerCheck.
-func checked(
-    _ name: String, at path: String, except: [String] = [], _ names: [String] = [], and more: [Target.Dependency] = []
-) -> Target {
-    .target(
-        name: name, dependencies: names.map { .target(name: $0) } + more, path: path, exclude: except,
-        swiftSettings: strictSettings,
-        plugins: ["LayerCheck"])
-}
-
-func tests(_ name: String, at path: String? = nil, _ names: [String]) -> Target {
-    .testTarget(
-        name: name, dependencies: (["TestSupport"] + names).map { .target(name: $0) }, path: path,
-        swiftSettings: strictSettings, plugins: ["LayerCheck"])
-}
-
-func libraries(_ names: String...) -> [Product] { names.map { .library(name: $0, targets: [$0]) } }
+let linuxOnly = TargetDependencyCondition.when(platforms: [.linux])
+/// An iOS app builds without libcurl, and sends its requests through `URLSessionTransport`.
+let notOnIOS = TargetDependencyCondition.when(platforms: [.linux, .macOS])
 
 #if os(macOS)
     let isOnMac = true
@@ -31,150 +14,216 @@ func libraries(_ names: String...) -> [Product] { names.map { .library(name: $0,
     let isOnMac = false
 #endif
 
-/// A C library. On a Mac, the SDK has those with no formula, and pkg-config's files say where Homebrew has the others.
-func system(
-    _ name: String, in folder: String = "Support", debian package: String, brew formula: String? = nil,
-    pkgConfig: String? = nil
-) -> Target {
-    .systemLibrary(
-        name: name, path: "\(folder)/SystemLibraries/\(name)", pkgConfig: isOnMac ? pkgConfig : nil,
-        providers: [.apt([package])] + (formula.map { [.brew([$0])] } ?? []))
-}
-
-/// An iOS app takes the layers without these libraries, and sends through `URLSessionTransport`.
-func on(_ platforms: [Platform], _ names: String...) -> [Target.Dependency] {
-    names.map { .target(name: $0, condition: .when(platforms: platforms)) }
-}
-
-let layers = ["Domain", "Infrastructure", "Endpoints", "DataLayer", "Presentation"]
-let shell = ["Terminal", "Commands"]
-
-let infrastructure = checked(
-    "Infrastructure", at: "Sources/Infrastructure", ["CSQLite"],
-    and: on([.linux], "COpenSSL", "CUnistring") + on([.linux, .macOS], "CCurl"))
-// Only Apple's platforms read the manifest. On Linux, a resource would link all of Foundation into the program.
-if isOnMac {
-    infrastructure.resources = [.copy("PrivacyInfo.xcprivacy")]
-} else {
-    infrastructure.exclude = ["PrivacyInfo.xcprivacy"]
-}
-
-let executable = Target.executableTarget(
-    name: "App", dependencies: ["AppShell"], path: "Sources/App/Executable", swiftSettings: strictSettings,
-    plugins: ["LayerCheck"])
-
 let package = Package(
     name: "Strata",
     platforms: [.macOS(.v15), .iOS(.v18)],
-    products: [.executable(name: "strata", targets: ["App"])]
-        + libraries("Domain", "Infrastructure", "DataLayer", "Presentation", "AppRoot", "Fakes", "URLSessionTransport"),
+    products: [
+        .executable(name: "strata", targets: ["StrataApp"]),
+        .library(name: "StrataDomain", targets: ["StrataDomain"]),
+        .library(name: "StrataInfrastructure", targets: ["StrataInfrastructure"]),
+        .library(name: "StrataData", targets: ["StrataData"]),
+        .library(name: "StrataPresentation", targets: ["StrataPresentation"]),
+        .library(name: "StrataRoot", targets: ["StrataRoot"]),
+        .library(name: "StrataFakes", targets: ["StrataFakes"]),
+        .library(name: "StrataURLSession", targets: ["StrataURLSession"]),
+    ],
     targets: [
-        checked("Domain", at: "Sources/Domain"),
-        infrastructure,
-        checked("Endpoints", at: "Sources/Data/Endpoints", ["Domain", "Infrastructure"]),
-        checked("DataLayer", at: "Sources/Data", except: ["Endpoints"], ["Domain", "Infrastructure", "Endpoints"]),
-        checked("Presentation", at: "Sources/Presentation/Models", ["Domain"]),
-        checked("Terminal", at: "Sources/Presentation/Terminal", ["Domain", "Presentation", "CEdit"]),
-        checked("Commands", at: "Sources/Presentation/Commands", ["Domain", "Presentation", "Terminal"]),
-        checked("AppRoot", at: "Sources/App/Root", ["Domain", "Infrastructure", "DataLayer"]),
-        checked("AppShell", at: "Sources/App/Shell", layers + shell + ["AppRoot", "DemoServer"]),
-        executable,
+        // The layers of the app.
+        .target(name: "StrataDomain", dependencies: ["StrataValues"], path: "Sources/Domain"),
+        .target(
+            name: "StrataInfrastructure",
+            dependencies: [
+                "StrataStorage", .target(name: "StrataCOpenSSL", condition: linuxOnly),
+                .target(name: "StrataCCurl", condition: notOnIOS),
+            ], path: "Sources/Infrastructure"),
+        .target(
+            name: "StrataEndpoints", dependencies: ["StrataDomain", "StrataInfrastructure"],
+            path: "Sources/Data/Endpoints"),
+        .target(name: "StrataData", dependencies: ["StrataEndpoints"], path: "Sources/Data", exclude: ["Endpoints"]),
+        .target(name: "StrataPresentation", dependencies: ["StrataDomain"], path: "Sources/Presentation/Models"),
+        .target(
+            name: "StrataTerminal", dependencies: ["StrataPresentation", "StrataCEdit"],
+            path: "Sources/Presentation/Terminal"),
+        .target(name: "StrataCommands", dependencies: ["StrataTerminal"], path: "Sources/Presentation/Commands"),
+        .target(name: "StrataRoot", dependencies: ["StrataData"], path: "Sources/App/Root"),
+        .target(
+            name: "StrataShell", dependencies: ["StrataRoot", "StrataCommands", "StrataDemoServer"],
+            path: "Sources/App/Shell"),
+        .executableTarget(name: "StrataApp", dependencies: ["StrataShell"], path: "Sources/App/Executable"),
 
-        // COpenSSL comes first. Swift Build keeps the condition of the first path to a module, which through
-        // Infrastructure would be Linux only.
-        checked("DemoServer", at: "Support/DemoServer", ["COpenSSL", "Infrastructure", "CCivetweb"]),
-        checked("Fakes", at: "Support/Fakes", ["Domain"]),
-        checked("URLSessionTransport", at: "Support/URLSessionTransport", ["Infrastructure"]),
+        // Code that supports the app. You do not need to read it to understand the app.
+        .target(name: "StrataValues", path: "Support/Values"),
+        // Only Apple's platforms read the privacy manifest. On Linux, a resource would link all of Foundation.
+        .target(
+            name: "StrataStorage",
+            dependencies: ["StrataCSQLite", .target(name: "StrataCUnistring", condition: linuxOnly)],
+            path: "Support/Storage",
+            exclude: isOnMac ? [] : ["PrivacyInfo.xcprivacy"],
+            resources: isOnMac ? [.copy("PrivacyInfo.xcprivacy")] : nil),
+        // OpenSSL must come first. Swift Build keeps the condition of the first path to a module, and the path through
+        // StrataInfrastructure is for Linux only.
+        .target(
+            name: "StrataDemoServer", dependencies: ["StrataCOpenSSL", "StrataInfrastructure", "StrataCCivetweb"],
+            path: "Support/DemoServer"),
+        .target(name: "StrataFakes", dependencies: ["StrataDomain"], path: "Support/Fakes"),
+        .target(name: "StrataURLSession", dependencies: ["StrataInfrastructure"], path: "Support/URLSessionTransport"),
 
-        checked("TestSupport", at: "Tests/TestSupport"),
-        checked("DataTestSupport", at: "Tests/DataTestSupport", ["Domain", "Infrastructure", "DataLayer"]),
-        checked("ShellTestSupport", at: "Tests/ShellTestSupport", ["Terminal"]),
-        tests("DomainTests", ["Fakes", "Domain"]),
-        tests("InfrastructureTests", ["Infrastructure", "URLSessionTransport"]),
-        tests("DataTests", ["Fakes", "DataTestSupport"]),
-        tests("PresentationTests", ["Fakes", "Presentation"]),
-        tests("ShellTests", ["Fakes", "ShellTestSupport", "Commands"]),
-        tests("RootTests", ["DataTestSupport", "AppRoot", "DemoServer"]),
-        tests("DemoServerTests", ["Infrastructure", "DemoServer"]),
-        tests("EndToEndTests", ["DemoServer"]),
+        // Tests, and the helpers that they share.
+        .target(name: "StrataTestSupport", path: "Tests/TestSupport"),
+        .target(name: "StrataDataTestSupport", dependencies: ["StrataData"], path: "Tests/DataTestSupport"),
+        .target(name: "StrataShellTestSupport", dependencies: ["StrataTerminal"], path: "Tests/ShellTestSupport"),
+        .testTarget(name: "DomainTests", dependencies: ["StrataTestSupport", "StrataFakes"]),
+        .testTarget(name: "InfrastructureTests", dependencies: ["StrataTestSupport", "StrataURLSession"]),
+        .testTarget(name: "DataTests", dependencies: ["StrataTestSupport", "StrataFakes", "StrataDataTestSupport"]),
+        .testTarget(
+            name: "PresentationTests", dependencies: ["StrataTestSupport", "StrataFakes", "StrataPresentation"]),
+        .testTarget(
+            name: "ShellTests",
+            dependencies: ["StrataTestSupport", "StrataFakes", "StrataShellTestSupport", "StrataCommands"]),
+        .testTarget(
+            name: "RootTests",
+            dependencies: ["StrataTestSupport", "StrataDataTestSupport", "StrataRoot", "StrataDemoServer"]),
+        .testTarget(name: "DemoServerTests", dependencies: ["StrataTestSupport", "StrataDemoServer"]),
+        .testTarget(name: "EndToEndTests", dependencies: ["StrataTestSupport", "StrataDemoServer"]),
 
         .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"]),
-        system("CCivetweb", debian: "libcivetweb-dev", brew: "civetweb", pkgConfig: "civetweb"),
-        system("CCurl", debian: "libcurl4-openssl-dev"),
-        system("CEdit", debian: "libedit-dev"),
-        system("COpenSSL", debian: "libssl-dev", brew: "openssl@3", pkgConfig: "libcrypto"),
-        system("CSQLite", debian: "libsqlite3-dev"),
-        system("CUnistring", debian: "libunistring-dev"),
+
+        // C libraries. On a Mac, pkg-config finds the ones that come from Homebrew, and the SDK has the others.
+        .systemLibrary(
+            name: "StrataCCivetweb", path: "Support/SystemLibraries/CCivetweb", pkgConfig: isOnMac ? "civetweb" : nil,
+            providers: [.apt(["libcivetweb-dev"]), .brew(["civetweb"])]),
+        .systemLibrary(
+            name: "StrataCOpenSSL", path: "Support/SystemLibraries/COpenSSL", pkgConfig: isOnMac ? "libcrypto" : nil,
+            providers: [.apt(["libssl-dev"]), .brew(["openssl@3"])]),
+        .systemLibrary(
+            name: "StrataCCurl", path: "Support/SystemLibraries/CCurl", providers: [.apt(["libcurl4-openssl-dev"])]),
+        .systemLibrary(name: "StrataCEdit", path: "Support/SystemLibraries/CEdit", providers: [.apt(["libedit-dev"])]),
+        .systemLibrary(
+            name: "StrataCSQLite", path: "Support/SystemLibraries/CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+        .systemLibrary(
+            name: "StrataCUnistring", path: "Support/SystemLibraries/CUnistring",
+            providers: [.apt(["libunistring-dev"])]),
     ]
 )
 
 // MARK: The engine
 
-// Everything above is the app, and builds without the rest of this file.
+// The app above builds without this section.
 
 package.traits = [
     .trait(name: "Engine", description: "The strata program is the full app. Without it, it is the plain one."),
     .default(enabledTraits: ["Engine"]),
 ]
-executable.dependencies.append(.target(name: "ShopShell", condition: .when(traits: ["Engine"])))
-
-let engineInfrastructure = checked(
-    "EngineInfrastructure", at: "Engine/Infrastructure", ["Infrastructure"],
-    and: on([.linux, .macOS], "CCurl", "CWslay", "CCSV"))
-// libcsv has no pkg-config file, and iconv is a library of its own there.
-if isOnMac {
-    engineInfrastructure.linkerSettings = [
-        .unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv"),
-    ]
+for target in package.targets where target.name == "StrataApp" {
+    target.dependencies.append(.target(name: "StrataShopShell", condition: .when(traits: ["Engine"])))
 }
 
-let engineData = ["DataLayer", "EngineInfrastructure", "EngineEndpoints", "EngineData"]
-let engineShell = ["Domain", "Presentation", "EngineDomain", "EnginePresentation", "EngineCommands"] + shell
+package.products += [
+    .library(name: "EngineDomain", targets: ["EngineDomain"]),
+    .library(name: "StrataEndpoints", targets: ["StrataEndpoints"]),
+    .library(name: "EngineEndpoints", targets: ["EngineEndpoints"]),
+    .library(name: "EnginePresentation", targets: ["EnginePresentation"]),
+    .library(name: "EngineRoot", targets: ["EngineRoot"]),
+    .library(name: "EngineFakes", targets: ["EngineFakes"]),
+    .library(name: "StrataShopDomain", targets: ["StrataShopDomain"]),
+    .library(name: "StrataComposition", targets: ["StrataComposition"]),
+    .plugin(name: "LayerCheck", targets: ["LayerCheck"]),
 
-package.products += libraries(
-    "EngineDomain", "Endpoints", "EngineEndpoints", "EnginePresentation", "EngineRoot", "EngineFakes")
-// These need the terminal, so they are not for iOS.
-package.products += libraries("Terminal", "EngineCommands", "EngineShell", "EngineTesting")
-package.products += libraries("ShopDomain", "Composition") + [.plugin(name: "LayerCheck", targets: ["LayerCheck"])]
+    // These need a terminal, so they are not for iOS.
+    .library(name: "StrataTerminal", targets: ["StrataTerminal"]),
+    .library(name: "EngineCommands", targets: ["EngineCommands"]),
+    .library(name: "EngineShell", targets: ["EngineShell"]),
+    .library(name: "EngineTesting", targets: ["EngineTesting"]),
+]
+
 package.targets += [
-    checked("EngineDomain", at: "Engine/Domain", ["Domain"]),
-    engineInfrastructure,
-    checked("EngineSender", at: "Engine/Sender", ["Domain", "EngineDomain"]),
-    checked("EngineEndpoints", at: "Engine/Data/Endpoints", ["Endpoints", "EngineDomain"]),
-    checked(
-        "EngineData", at: "Engine/Data", except: ["Endpoints"],
-        ["DataLayer", "EngineInfrastructure", "EngineEndpoints"]),
-    checked("EnginePresentation", at: "Engine/Presentation/Models", ["Domain", "Presentation", "EngineDomain"]),
-    checked(
-        "EngineCommands", at: "Engine/Presentation/Commands",
-        ["Domain", "Presentation", "EngineDomain", "EnginePresentation", "CEdit"] + shell),
-    // It links EnginePresentation, which words the engine's own reasons for refusing a value.
-    checked("EngineRoot", at: "Engine/App/Root", engineData + ["EngineSender", "AppRoot", "EnginePresentation"]),
-    checked("EngineShell", at: "Engine/App/Shell", ["AppShell", "EngineRoot", "EngineCommands"]),
-    checked("EngineFakes", at: "Engine/Fakes", ["Domain", "Fakes", "EngineDomain", "EngineSender", "ShopDomain"]),
-    checked(
-        "EngineTesting", at: "Engine/Testing", ["EngineFakes", "ShellTestSupport", "EngineCommands", "EngineRoot"]),
+    .target(name: "EngineDomain", dependencies: ["StrataDomain"], path: "Engine/Domain"),
+    .target(
+        name: "EngineInfrastructure",
+        dependencies: [
+            "StrataInfrastructure", .target(name: "StrataCCurl", condition: notOnIOS),
+            .target(name: "StrataCWslay", condition: notOnIOS), .target(name: "StrataCCSV", condition: notOnIOS),
+            .target(name: "StrataCMalloc", condition: linuxOnly),
+        ], path: "Engine/Infrastructure",
+        // libcsv has no pkg-config file, and on Apple's platforms iconv is a separate library.
+        linkerSettings: isOnMac
+            ? [.unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv")] : nil),
+    .target(name: "EngineSender", dependencies: ["EngineDomain"], path: "Engine/Sender"),
+    .target(name: "EngineEndpoints", dependencies: ["StrataEndpoints", "EngineDomain"], path: "Engine/Data/Endpoints"),
+    .target(
+        name: "EngineData", dependencies: ["StrataData", "EngineInfrastructure", "EngineEndpoints"],
+        path: "Engine/Data", exclude: ["Endpoints"]),
+    .target(
+        name: "EnginePresentation", dependencies: ["StrataPresentation", "EngineDomain"],
+        path: "Engine/Presentation/Models"),
+    .target(
+        name: "EngineCommands", dependencies: ["EnginePresentation", "StrataCommands"],
+        path: "Engine/Presentation/Commands"),
+    // The root links EnginePresentation, which has the messages for the engine's own errors.
+    .target(
+        name: "EngineRoot", dependencies: ["EngineData", "EngineSender", "StrataRoot", "EnginePresentation"],
+        path: "Engine/App/Root"),
+    .target(
+        name: "EngineShell", dependencies: ["StrataShell", "EngineRoot", "EngineCommands"], path: "Engine/App/Shell"),
+    .target(
+        name: "EngineFakes", dependencies: ["StrataFakes", "EngineSender", "StrataShopDomain"], path: "Engine/Fakes"),
+    .target(
+        name: "EngineTesting", dependencies: ["EngineFakes", "StrataShellTestSupport", "EngineCommands", "EngineRoot"],
+        path: "Engine/Testing"),
 
     // The shop is one app on the engine, as yours would be.
-    checked("ShopDomain", at: "Engine/Shop/Domain", ["Domain", "EngineDomain"]),
-    checked("ShopData", at: "Engine/Shop/Data", ["EngineEndpoints", "ShopDomain"]),
-    checked("ShopCommands", at: "Engine/Shop/Commands", engineShell + ["ShopDomain"]),
-    checked("Composition", at: "Engine/Shop/Composition", ["EngineRoot", "ShopData"]),
-    checked("ShopShell", at: "Engine/Shop/Shell", ["EngineShell", "Composition", "ShopCommands"]),
+    .target(name: "StrataShopDomain", dependencies: ["EngineDomain"], path: "Engine/Shop/Domain"),
+    .target(name: "StrataShopData", dependencies: ["EngineEndpoints", "StrataShopDomain"], path: "Engine/Shop/Data"),
+    .target(
+        name: "StrataShopCommands", dependencies: ["EngineCommands", "StrataShopDomain"], path: "Engine/Shop/Commands"),
+    .target(
+        name: "StrataComposition", dependencies: ["EngineRoot", "StrataShopData"], path: "Engine/Shop/Composition"),
+    .target(
+        name: "StrataShopShell", dependencies: ["EngineShell", "StrataComposition", "StrataShopCommands"],
+        path: "Engine/Shop/Shell"),
 
-    tests("EngineDomainTests", at: "Tests/Engine/DomainTests", ["EngineFakes"]),
-    tests(
-        "EngineInfrastructureTests", at: "Tests/Engine/InfrastructureTests",
-        ["EngineInfrastructure", "URLSessionTransport"]),
-    tests(
-        "EngineDataTests", at: "Tests/Engine/DataTests", ["EngineFakes", "DataTestSupport", "EngineData", "ShopData"]),
-    tests("EnginePresentationTests", at: "Tests/Engine/PresentationTests", ["EngineFakes", "EnginePresentation"]),
-    tests("EngineShellTests", at: "Tests/Engine/ShellTests", ["EngineTesting", "ShopCommands"]),
-    tests(
-        "CompositionTests", at: "Tests/Engine/CompositionTests",
-        ["EngineFakes", "DataTestSupport", "Composition", "DemoServer", "EnginePresentation"]),
-    tests("EngineEndToEndTests", at: "Tests/Engine/EndToEndTests", ["EngineTesting", "Composition", "EngineShell"]),
+    .testTarget(
+        name: "EngineDomainTests", dependencies: ["StrataTestSupport", "EngineFakes"], path: "Tests/Engine/DomainTests"),
+    .testTarget(
+        name: "EngineInfrastructureTests",
+        dependencies: ["StrataTestSupport", "EngineInfrastructure", "StrataURLSession"],
+        path: "Tests/Engine/InfrastructureTests"),
+    .testTarget(
+        name: "EngineDataTests",
+        dependencies: ["StrataTestSupport", "EngineFakes", "StrataDataTestSupport", "EngineData", "StrataShopData"],
+        path: "Tests/Engine/DataTests"),
+    .testTarget(
+        name: "EnginePresentationTests", dependencies: ["StrataTestSupport", "EngineFakes", "EnginePresentation"],
+        path: "Tests/Engine/PresentationTests"),
+    .testTarget(
+        name: "EngineShellTests", dependencies: ["StrataTestSupport", "EngineTesting", "StrataShopCommands"],
+        path: "Tests/Engine/ShellTests"),
+    .testTarget(
+        name: "CompositionTests",
+        dependencies: [
+            "StrataTestSupport", "EngineFakes", "StrataDataTestSupport", "StrataComposition", "StrataDemoServer",
+        ], path: "Tests/Engine/CompositionTests"),
+    .testTarget(
+        name: "EngineEndToEndTests",
+        dependencies: ["StrataTestSupport", "EngineTesting", "StrataComposition", "EngineShell"],
+        path: "Tests/Engine/EndToEndTests"),
 
-    system("CCSV", in: "Engine", debian: "libcsv-dev", brew: "libcsv"),
-    system("CWslay", in: "Engine", debian: "libwslay-dev", brew: "wslay", pkgConfig: "libwslay"),
+    .systemLibrary(name: "StrataCMalloc", path: "Engine/SystemLibraries/CMalloc"),
+    .systemLibrary(
+        name: "StrataCCSV", path: "Engine/SystemLibraries/CCSV", providers: [.apt(["libcsv-dev"]), .brew(["libcsv"])]),
+    .systemLibrary(
+        name: "StrataCWslay", path: "Engine/SystemLibraries/CWslay", pkgConfig: isOnMac ? "libwslay" : nil,
+        providers: [.apt(["libwslay-dev"]), .brew(["wslay"])]),
 ]
+
+// MARK: Settings for every Swift target
+
+for target in package.targets where target.type != .system && target.type != .plugin {
+    target.swiftSettings = [
+        .enableUpcomingFeature("InternalImportsByDefault"),
+        .enableUpcomingFeature("MemberImportVisibility"),
+        .enableUpcomingFeature("ExistentialAny"),
+    ]
+    // An app that adds the sync library is not asked to trust a plugin. The library's dependencies limit its imports.
+    if !["StrataValues", "StrataStorage"].contains(target.name) { target.plugins = ["LayerCheck"] }
+}

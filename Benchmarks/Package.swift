@@ -8,10 +8,9 @@ let package = Package(
         .executableTarget(
             name: "in-process",
             dependencies: ["BareCurl"]
-                + ["Domain", "Infrastructure", "Presentation", "EngineDomain", "EnginePresentation", "Composition"].map
-            {
-                .product(name: $0, package: "strata")
-            }),
+                + ["EnginePresentation", "StrataComposition"].map {
+                    .product(name: $0, package: "strata")
+                }),
         .target(name: "BareCurl", linkerSettings: [.linkedLibrary("curl")]),
     ]
 )

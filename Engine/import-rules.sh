@@ -4,38 +4,38 @@ engine_data="$data EngineDomain EngineInfrastructure EngineEndpoints EngineData"
 engine_shell="$shell EngineDomain EnginePresentation EngineCommands"
 
 case $target in
-EngineDomain) allowed="Domain Synchronization" ;;
-EngineInfrastructure) allowed="Infrastructure CCurl CWslay CCSV CSQLite" ;;
-EngineEndpoints) allowed="Domain Infrastructure Endpoints EngineDomain" ;;
+EngineDomain) allowed="StrataDomain Synchronization" ;;
+EngineInfrastructure) allowed="StrataInfrastructure StrataCCurl StrataCWslay StrataCCSV StrataCMalloc StrataCSQLite" ;;
+EngineEndpoints) allowed="StrataDomain StrataInfrastructure StrataEndpoints EngineDomain" ;;
 EngineData) allowed="$data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
-EngineSender) allowed="Domain EngineDomain" ;;
-EnginePresentation) allowed="Domain Presentation EngineDomain Observation" ;;
-EngineCommands) allowed="$shell EngineDomain EnginePresentation CEdit Observation Synchronization" ;;
-ShopDomain) allowed="Domain EngineDomain" ;;
-ShopData) allowed="Domain EngineDomain EngineEndpoints ShopDomain" ;;
-ShopCommands) allowed="$engine_shell ShopDomain" ;;
-EngineRoot) allowed="$engine_data EngineSender AppRoot" ;;
-EngineShell) allowed="$engine_data $engine_shell AppRoot AppShell EngineRoot DemoServer" ;;
-Composition) allowed="Domain Infrastructure EngineDomain EngineEndpoints EngineRoot ShopDomain ShopData" ;;
-ShopShell) allowed="$engine_shell EngineRoot EngineShell Composition ShopDomain ShopCommands" ;;
-EngineTesting) allowed="$engine_shell Infrastructure EngineRoot EngineFakes ShellTestSupport Synchronization" ;;
-EngineFakes) allowed="Domain Fakes EngineDomain EngineSender ShopDomain Synchronization" ;;
+EngineSender) allowed="StrataDomain EngineDomain" ;;
+EnginePresentation) allowed="StrataDomain StrataPresentation EngineDomain Observation" ;;
+EngineCommands) allowed="$shell EngineDomain EnginePresentation StrataCEdit Observation Synchronization" ;;
+StrataShopDomain) allowed="StrataDomain EngineDomain" ;;
+StrataShopData) allowed="StrataDomain EngineDomain EngineEndpoints StrataShopDomain" ;;
+StrataShopCommands) allowed="$engine_shell StrataShopDomain" ;;
+EngineRoot) allowed="$engine_data EngineSender StrataRoot" ;;
+EngineShell) allowed="$engine_data $engine_shell StrataRoot StrataShell EngineRoot StrataDemoServer" ;;
+StrataComposition) allowed="StrataDomain StrataInfrastructure EngineDomain EngineEndpoints EngineRoot StrataShopDomain StrataShopData" ;;
+StrataShopShell) allowed="$engine_shell EngineRoot EngineShell StrataComposition StrataShopDomain StrataShopCommands" ;;
+EngineTesting) allowed="$engine_shell StrataInfrastructure EngineRoot EngineFakes StrataShellTestSupport Synchronization" ;;
+EngineFakes) allowed="StrataDomain StrataFakes EngineDomain EngineSender StrataShopDomain Synchronization" ;;
 
-EngineDomainTests) allowed="Testing TestSupport Domain Fakes EngineDomain ShopDomain EngineFakes" ;;
+EngineDomainTests) allowed="Testing StrataTestSupport StrataDomain StrataFakes EngineDomain StrataShopDomain EngineFakes" ;;
 EngineInfrastructureTests)
-    allowed="Testing TestSupport Infrastructure EngineInfrastructure URLSessionTransport FoundationNetworking"
+    allowed="Testing StrataTestSupport StrataInfrastructure EngineInfrastructure StrataURLSession FoundationNetworking"
     ;;
-EngineDataTests) allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data EngineSender ShopDomain ShopData" ;;
+EngineDataTests) allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDataTestSupport $engine_data EngineSender StrataShopDomain StrataShopData" ;;
 EnginePresentationTests)
-    allowed="Testing TestSupport Fakes EngineFakes Domain Presentation EngineDomain EnginePresentation ShopDomain Observation"
+    allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDomain StrataPresentation EngineDomain EnginePresentation StrataShopDomain Observation"
     ;;
-EngineShellTests) allowed="Testing TestSupport Fakes EngineFakes EngineTesting ShellTestSupport $engine_shell ShopDomain ShopCommands" ;;
+EngineShellTests) allowed="Testing StrataTestSupport StrataFakes EngineFakes EngineTesting StrataShellTestSupport $engine_shell StrataShopDomain StrataShopCommands" ;;
 CompositionTests)
-    allowed="Testing TestSupport Fakes EngineFakes DataTestSupport $engine_data Presentation EnginePresentation"
-    allowed="$allowed ShopDomain EngineRoot Composition DemoServer"
+    allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDataTestSupport $engine_data StrataPresentation EnginePresentation"
+    allowed="$allowed StrataShopDomain EngineRoot StrataComposition StrataDemoServer"
     ;;
 EngineEndToEndTests)
-    allowed="Testing TestSupport Fakes EngineFakes $engine_data Presentation EnginePresentation"
-    allowed="$allowed ShopDomain ShopData EngineRoot EngineShell EngineTesting Composition DemoServer"
+    allowed="Testing StrataTestSupport StrataFakes EngineFakes $engine_data StrataPresentation EnginePresentation"
+    allowed="$allowed StrataShopDomain StrataShopData EngineRoot EngineShell EngineTesting StrataComposition StrataDemoServer"
     ;;
 esac

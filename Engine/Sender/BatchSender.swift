@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// Makes one attempt at each of some entries: in a batch where the server takes that, and otherwise a few at a time.
 struct BatchSender: Sendable {

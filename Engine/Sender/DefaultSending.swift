@@ -1,5 +1,5 @@
-package import Domain
 package import EngineDomain
+package import StrataDomain
 
 /// Batches, pacing and the reading of answers. It works on Domain's protocols alone, so it runs on fakes too.
 package struct DefaultSending: Sending {

@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// Stops a delete if a record has come to refer to its target since the user asked for it. Some servers would go ahead,
 /// and strip the reference or delete the referring record too.

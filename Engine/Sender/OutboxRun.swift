@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// One run through the whole outbox. Everything that sends more than one write shares it.
 struct OutboxRun {

@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// Carries outbox entries to the server and stores the answers. OutboxRun.swift sends the whole outbox with it.
 struct OutboxSender: Sendable {

@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// Decides how long a run waits for writes that were told to slow down. The transport waits for a whole request, but
 /// cannot see a 429 inside a batch.

@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// Explains why entries are still in the outbox after a run.
 struct RemainingProblems {

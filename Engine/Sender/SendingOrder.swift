@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// Picks the entries that may leave together, and looks at each entry only a few times however long the outbox is.
 ///

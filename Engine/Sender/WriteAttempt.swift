@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 // What stands in a write's way before it is sent, and what the answer to it means.
 

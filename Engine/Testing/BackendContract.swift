@@ -1,8 +1,8 @@
-public import Domain
 public import EngineDomain
 public import EngineRoot
 import Foundation
-import Infrastructure
+public import StrataDomain
+import StrataInfrastructure
 import Synchronization
 
 /// What the engine needs of any backend, checked against a running server with one collection of any app.

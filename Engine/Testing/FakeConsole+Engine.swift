@@ -1,7 +1,7 @@
 import EngineCommands
 import Foundation
-import ShellTestSupport
-package import Terminal
+import StrataShellTestSupport
+package import StrataTerminal
 
 extension FakeConsole: FullConsole {
     package var height: Int { 24 }

@@ -1,10 +1,10 @@
-import Domain
 public import EngineCommands
 import EngineDomain
 public import EngineFakes
 import Foundation
-import ShellTestSupport
-public import Terminal
+import StrataDomain
+import StrataShellTestSupport
+public import StrataTerminal
 
 /// Runs commands on a fake console, as someone who is signed in.
 @MainActor

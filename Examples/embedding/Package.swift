@@ -7,7 +7,7 @@ let package = Package(
     targets: [
         .executableTarget(
             name: "shelf",
-            dependencies: ["Domain", "Infrastructure", "Presentation", "EngineDomain", "Composition"].map {
+            dependencies: ["StrataPresentation", "StrataComposition"].map {
                 .product(name: $0, package: "strata")
             })
     ]

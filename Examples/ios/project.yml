@@ -21,4 +21,4 @@ targets:
       CURRENT_PROJECT_VERSION: "1"
     dependencies:
       - package: Strata
-        products: [Domain, Presentation, AppRoot, Fakes, URLSessionTransport, EngineDomain, EnginePresentation, Composition]
+        products: [StrataPresentation, StrataRoot, StrataFakes, StrataURLSession, EnginePresentation, StrataComposition]

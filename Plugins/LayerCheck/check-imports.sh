@@ -6,35 +6,35 @@ set -eu
 more_rules=$1 target=$2 stamp=$3
 shift 3
 
-data="Domain Infrastructure Endpoints DataLayer"
-shell="Domain Presentation Terminal Commands"
+data="StrataDomain StrataInfrastructure StrataEndpoints StrataData"
+shell="StrataDomain StrataPresentation StrataTerminal StrataCommands"
 
 case $target in
-Domain) allowed="Synchronization" ;;
-Infrastructure) allowed="CCurl CSQLite COpenSSL CUnistring CryptoKit Security" ;;
-Endpoints) allowed="Domain Infrastructure" ;;
-DataLayer) allowed="Domain Infrastructure Endpoints Synchronization" ;;
-Presentation) allowed="Domain Observation" ;;
-Terminal) allowed="Domain Presentation CEdit Synchronization" ;;
-Commands) allowed="Domain Presentation Terminal" ;;
-AppRoot) allowed="$data" ;;
-AppShell) allowed="$data $shell AppRoot DemoServer" ;;
-App) allowed="AppShell" ;;
-DemoServer) allowed="Infrastructure CCivetweb COpenSSL" ;;
-Fakes) allowed="Domain Synchronization" ;;
-URLSessionTransport) allowed="Infrastructure FoundationNetworking" ;;
+StrataDomain) allowed="StrataValues Synchronization" ;;
+StrataInfrastructure) allowed="StrataStorage StrataCCurl StrataCOpenSSL CryptoKit Security" ;;
+StrataEndpoints) allowed="StrataDomain StrataInfrastructure" ;;
+StrataData) allowed="StrataDomain StrataInfrastructure StrataEndpoints Synchronization" ;;
+StrataPresentation) allowed="StrataDomain Observation" ;;
+StrataTerminal) allowed="StrataDomain StrataPresentation StrataCEdit Synchronization" ;;
+StrataCommands) allowed="StrataDomain StrataPresentation StrataTerminal" ;;
+StrataRoot) allowed="$data" ;;
+StrataShell) allowed="$data $shell StrataRoot StrataDemoServer" ;;
+StrataApp) allowed="StrataShell" ;;
+StrataDemoServer) allowed="StrataInfrastructure StrataCCivetweb StrataCOpenSSL" ;;
+StrataFakes) allowed="StrataDomain Synchronization" ;;
+StrataURLSession) allowed="StrataInfrastructure FoundationNetworking" ;;
 
-TestSupport) allowed="Testing" ;;
-DataTestSupport) allowed="Testing $data" ;;
-ShellTestSupport) allowed="Terminal Synchronization" ;;
-DomainTests) allowed="Testing TestSupport Domain Fakes" ;;
-InfrastructureTests) allowed="Testing TestSupport Infrastructure URLSessionTransport FoundationNetworking" ;;
-DataTests) allowed="Testing TestSupport DataTestSupport Fakes $data" ;;
-PresentationTests) allowed="Testing TestSupport Domain Fakes Presentation Observation" ;;
-ShellTests) allowed="Testing TestSupport Fakes ShellTestSupport $shell" ;;
-RootTests) allowed="Testing TestSupport DataTestSupport $data AppRoot DemoServer" ;;
-DemoServerTests) allowed="Testing TestSupport Infrastructure DemoServer" ;;
-EndToEndTests) allowed="Testing TestSupport DemoServer" ;;
+StrataTestSupport) allowed="Testing" ;;
+StrataDataTestSupport) allowed="Testing $data" ;;
+StrataShellTestSupport) allowed="StrataTerminal Synchronization" ;;
+DomainTests) allowed="Testing StrataTestSupport StrataDomain StrataFakes" ;;
+InfrastructureTests) allowed="StrataStorage Testing StrataTestSupport StrataInfrastructure StrataURLSession FoundationNetworking" ;;
+DataTests) allowed="Testing StrataTestSupport StrataDataTestSupport StrataFakes $data" ;;
+PresentationTests) allowed="Testing StrataTestSupport StrataDomain StrataFakes StrataPresentation Observation" ;;
+ShellTests) allowed="Testing StrataTestSupport StrataFakes StrataShellTestSupport $shell" ;;
+RootTests) allowed="Testing StrataTestSupport StrataDataTestSupport $data StrataRoot StrataDemoServer" ;;
+DemoServerTests) allowed="Testing StrataTestSupport StrataInfrastructure StrataDemoServer" ;;
+EndToEndTests) allowed="Testing StrataTestSupport StrataDemoServer" ;;
 *) allowed="" ;;
 esac
 
@@ -50,11 +50,11 @@ function refuse(rule) {
 }
 function check(module) {
     # The one place where the app may name the engine.
-    if (target == "App" && module ~ /^(Engine|Shop)Shell$/ && FILENAME ~ /\/Main\.swift$/) return
+    if (target == "StrataApp" && module ~ /^(Engine|StrataShop)Shell$/ && FILENAME ~ /\/Main\.swift$/) return
     if (!index(" " allowed " ", " " module " "))
         refuse(target " may not import " module "; it may import only: " allowed)
-    else if (target ~ /Data(Layer)?$/ && module ~ /Infrastructure$/ && exposed)
-        refuse(target " may not import Infrastructure publicly, or its types could leak to the layers above")
+    else if (target ~ /Data$/ && module ~ /(Infrastructure|Storage|EngineEndpoints)$/ && exposed)
+        refuse(target " may not import " module " publicly, or types of Infrastructure could leak to the layers above")
 }
 function word(token) {
     if (inImport) {

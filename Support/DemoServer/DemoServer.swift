@@ -1,4 +1,4 @@
-public import Infrastructure
+public import StrataInfrastructure
 
 /// A small, real server for the API in docs/openapi.yaml. It listens on loopback only, and shares no type with the
 /// client's layers, so that the two can only agree over the wire.

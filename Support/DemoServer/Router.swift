@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// Sends each request through the key check and the faults to its route.
 struct Router: Sendable {

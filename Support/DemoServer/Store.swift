@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// The server's database: one connection, used by one thread at a time.
 final class Store: Sendable {

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 #if canImport(FoundationNetworking)
     import FoundationNetworking

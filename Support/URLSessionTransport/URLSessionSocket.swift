@@ -1,7 +1,7 @@
 // On Linux, URLSession needs a libcurl with WebSockets, which Debian's is not.
 #if os(macOS) || os(iOS)
     import Foundation
-    public import Infrastructure
+    public import StrataInfrastructure
 
     extension URLSessionTransport: WebSocketTransport {
         /// Opens the request's address as ws or wss. `quiet` is the time between pings, and how long a pong may take.

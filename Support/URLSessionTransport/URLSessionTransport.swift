@@ -1,4 +1,4 @@
-public import Infrastructure
+public import StrataInfrastructure
 
 #if canImport(FoundationNetworking)
     import Foundation

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 import Testing
 
 /// What every `ItemRepository` must do. Each case runs on a new account with no items.

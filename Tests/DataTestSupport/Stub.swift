@@ -1,6 +1,6 @@
-import DataLayer
-import Endpoints
-import Infrastructure
+import StrataData
+import StrataEndpoints
+import StrataInfrastructure
 
 extension StubTransport {
     /// A client whose every request this stub answers.

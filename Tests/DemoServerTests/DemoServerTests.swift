@@ -1,9 +1,9 @@
 import Foundation
 import Testing
 
-@testable import DemoServer
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataDemoServer
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// The server's promises, over the wire. The schema itself is checked by scripts/check-api.
 final class DemoServerTests {

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 private func request(_ method: HTTPRequest.Method = .get, _ url: String = "https://a.test/x", key: String? = nil)
     -> HTTPRequest

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct RefreshTests {
     private static func tokens(_ number: Int) -> Tokens {

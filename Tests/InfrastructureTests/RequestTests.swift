@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct RequestTests {
     let server = ServerConfiguration(url: "https://example.test/api/v1")!

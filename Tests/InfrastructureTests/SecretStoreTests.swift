@@ -1,7 +1,7 @@
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct SecretStoreTests {
     /// It takes a secret and forgets it, as a Keychain does that was restored onto another device.

@@ -1,8 +1,9 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataStorage
+@testable import StrataTestSupport
 
 struct StorageTests {
     let folder = TemporaryFolder()

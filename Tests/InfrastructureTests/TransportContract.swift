@@ -1,9 +1,9 @@
 import Foundation
+import StrataURLSession
 import Testing
-import URLSessionTransport
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 #if canImport(FoundationNetworking)
     import FoundationNetworking

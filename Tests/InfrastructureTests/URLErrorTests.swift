@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import URLSessionTransport
+@testable import StrataInfrastructure
+@testable import StrataURLSession
 
 #if canImport(FoundationNetworking)
     import FoundationNetworking

@@ -1,11 +1,11 @@
-import DemoServer
+import StrataDemoServer
 import Testing
 
-@testable import AppRoot
-@testable import DataTestSupport
-@testable import Domain
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataRoot
+@testable import StrataTestSupport
 
 /// The real layers, against the demo server in this process.
 @MainActor

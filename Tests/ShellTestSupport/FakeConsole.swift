@@ -1,5 +1,5 @@
+package import StrataTerminal
 import Synchronization
-package import Terminal
 
 /// A console that types prepared lines, and keeps what is printed.
 package final class FakeConsole: Console {

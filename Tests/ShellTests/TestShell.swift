@@ -1,10 +1,10 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 
-@testable import Commands
-@testable import ShellTestSupport
-@testable import Terminal
-@testable import TestSupport
+@testable import StrataCommands
+@testable import StrataShellTestSupport
+@testable import StrataTerminal
+@testable import StrataTestSupport
 
 /// A shell over fakes.
 @MainActor

@@ -29,7 +29,7 @@ MISFITS = [
     r"-target-min-inlining-version min",
     r"-library-level api",
 ]
-FOR_THE_TERMINAL = ["Terminal", "EngineCommands", "EngineShell", "EngineTesting"]
+FOR_THE_TERMINAL = ["StrataTerminal", "EngineCommands", "EngineShell", "EngineTesting"]
 APIS_WITH_REASONS = {
     "FileTimestamp": r"\b[fl]?stat\(|modificationDate|creationDate|getattrlist",
     "SystemBootTime": r"systemUptime|mach_absolute_time",
@@ -150,7 +150,7 @@ def check(platform: Platform, wanted: list[str], targets: dict[str, dict[str, An
     for name, closure in closures.items():
         target = targets[name]
         if target["type"] == "system":
-            if platform == IOS and name != "CSQLite":
+            if platform == IOS and name != "StrataCSQLite":
                 print(f"error: a library needs {name} on iOS", file=sys.stderr)
                 return False
             continue
@@ -193,9 +193,9 @@ def check_first_paths(targets: dict[str, dict[str, Any]], platform: Platform) ->
 
 def check_privacy_manifest() -> None:
     """Each API for which the App Store asks a reason must have one."""
-    with (ROOT / "Sources/Infrastructure/PrivacyInfo.xcprivacy").open("rb") as file:
+    with (ROOT / "Support/Storage/PrivacyInfo.xcprivacy").open("rb") as file:
         declared = {entry["NSPrivacyAccessedAPIType"] for entry in plistlib.load(file)["NSPrivacyAccessedAPITypes"]}
-    for source in (path for folder in ("Sources", "Engine", "Support") for path in (ROOT / folder).rglob("*.swift")):
+    for source in (path for folder in ("Sources", "Engine", "Support", "Sync") for path in (ROOT / folder).rglob("*.swift")):
         for category, pattern in APIS_WITH_REASONS.items():
             if re.search(pattern, source.read_text()) and f"NSPrivacyAccessedAPICategory{category}" not in declared:
                 sys.exit(f"{source} needs a reason for {category} in PrivacyInfo.xcprivacy.")

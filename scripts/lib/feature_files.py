@@ -162,7 +162,7 @@ class Collection:
 def domain(collection: Collection) -> str:
     name = collection.name
     needs_foundation = any(field.type in ("decimal", "datetime") for field in collection.fields)
-    parts = ["public import Domain\npublic import EngineDomain" + "\npublic import Foundation" * needs_foundation]
+    parts = ["public import EngineDomain" + "\npublic import Foundation" * needs_foundation]
     # Task, for one, means something else already.
     if name not in collection.known_words:
         parts.append(f"public typealias {name} = Record<{name}Fields>")
@@ -200,9 +200,7 @@ def tests(collection: Collection) -> dict[str, str]:
     reply = {"id": "1", **{field.name: field.kind.on_wire for field in editable}, **times}
     body = json.dumps(reply, indent=4).replace("\n", "\n" + " " * 12)
     return {
-        f"{for_rules}RuleTests.swift": f"""import Domain
-            import EngineDomain
-            import EngineFakes
+        f"{for_rules}RuleTests.swift": f"""import EngineFakes
             import {prefix}Domain
             import Testing
 
@@ -220,10 +218,8 @@ def tests(collection: Collection) -> dict[str, str]:
                 }}
             }}
         """,
-        f"{for_wire}WireTests.swift": f"""import EngineDomain
-import EngineEndpoints
+        f"{for_wire}WireTests.swift": f"""import EngineEndpoints
 import Foundation
-import Infrastructure
 import {prefix}Data
 import {prefix}Domain
 import Testing
@@ -240,12 +236,9 @@ struct {name}WireTests {{
     }}
 }}
 """,
-        f"{for_form}FormTests.swift": f"""import Domain
-            import EngineDomain
-            import EngineFakes
+        f"{for_form}FormTests.swift": f"""import EngineFakes
             import {prefix}Domain
             import EnginePresentation
-            import Presentation
             import Testing
 
             @MainActor
@@ -263,9 +256,7 @@ struct {name}WireTests {{
                 }}
             }}
         """,
-        f"{for_commands}CommandTests.swift": f"""import EngineCommands
-            import EngineFakes
-            import EngineTesting
+        f"{for_commands}CommandTests.swift": f"""import EngineTesting
             import Foundation
             import {prefix}Domain
             import Testing

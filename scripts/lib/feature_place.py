@@ -21,7 +21,7 @@ class Place(NamedTuple):
     def of(app: Path | None) -> "Place":
         if app is None:
             tests = [f"Tests/Engine/{layer}Tests" for layer in ("Domain", "Data", "Presentation", "Shell")]
-            return Place(STRATA, "Shop", "Engine/Shop", tests, "Examples/pocketbase/pb_migrations")
+            return Place(STRATA, "StrataShop", "Engine/Shop", tests, "Examples/pocketbase/pb_migrations")
         name = re.search(r'Package\(\s*name: "(\w+)"', (app / "Package.swift").read_text(encoding="utf-8"))
         if not name:
             sys.exit("Package.swift names no package, so nothing was changed.")

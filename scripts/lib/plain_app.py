@@ -13,7 +13,7 @@ PARTS = [
 ]
 # The three places where the app names the engine, and what is left of each without it.
 ENGINE_PARTS = {
-    "Package.swift": (r"\n// MARK: The engine\n.*", ""),
+    "Package.swift": (r"\n// MARK: The engine\n.*(?=\n// MARK: Settings)", ""),
     "Sources/App/Executable/Main.swift": (r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
     "docs/architecture.md": (
         r"\n## The engine\n.*",

@@ -1,7 +1,7 @@
 import BareCurl
 import Foundation
 import FoundationNetworking
-import Infrastructure
+import StrataInfrastructure
 
 /// Many small requests through each client, and one large one through Strata's.
 enum Requests {

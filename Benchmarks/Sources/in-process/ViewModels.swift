@@ -1,9 +1,6 @@
-import Composition
-import Domain
-import EngineDomain
 import EnginePresentation
-import Infrastructure
-import Presentation
+import StrataComposition
+import StrataInfrastructure
 
 /// Times what a screen would do, as whoever is signed in to a home's current server.
 @MainActor

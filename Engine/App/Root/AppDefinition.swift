@@ -1,8 +1,8 @@
-import DataLayer
-public import Endpoints
 import EngineData
 import EngineDomain
 public import EngineEndpoints
+import StrataData
+public import StrataEndpoints
 
 /// What makes one app on the engine: its name, its collections, and the kinds of server that it speaks to.
 public struct AppDefinition: Sendable {

@@ -1,8 +1,8 @@
-import DataLayer
-import Domain
 import EngineData
 import EngineDomain
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 extension Wiring {
     var login: any LoginUseCase { DefaultLoginUseCase(auth: auth) }

@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 extension Wiring {
     var bulk: any BulkUseCase { DefaultBulkUseCase(engine: engine) }

@@ -1,7 +1,7 @@
-import DataLayer
-import Domain
 import EngineData
 import EngineDomain
+import StrataData
+import StrataDomain
 
 extension Wiring {
     var importing: any ImportUseCase {

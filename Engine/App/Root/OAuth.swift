@@ -1,9 +1,9 @@
-import AppRoot
-import DataLayer
-import Domain
 import EngineData
 import EngineDomain
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
+import StrataRoot
 
 extension Wiring {
     var deviceLogin: (any DeviceLoginUseCase)? {

@@ -1,10 +1,10 @@
-import DataLayer
-import Domain
-import Endpoints
 import EngineData
 import EngineDomain
 import EngineEndpoints
 import EngineSender
+import StrataData
+import StrataDomain
+import StrataEndpoints
 
 extension Wiring {
     var sync: any SyncUseCase {

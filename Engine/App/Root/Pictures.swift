@@ -1,9 +1,9 @@
-import DataLayer
-import Domain
 import EngineData
 package import EngineDomain
 import EngineInfrastructure
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 extension Wiring {
     package func pictures(of schema: Schema) -> any PictureUseCase {

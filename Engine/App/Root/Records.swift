@@ -1,8 +1,8 @@
-import DataLayer
-import Domain
 import EngineData
 package import EngineDomain
 import EngineEndpoints
+import StrataData
+import StrataDomain
 
 extension Wiring {
     var remoteCollections: [RemoteRecordRepository] {

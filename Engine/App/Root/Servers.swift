@@ -1,8 +1,8 @@
-import AppRoot
-import DataLayer
-import Domain
 import EngineData
 public import EngineDomain
+import StrataData
+import StrataDomain
+import StrataRoot
 
 extension Strata {
     /// Lists, adds and chooses the servers that the user has named.

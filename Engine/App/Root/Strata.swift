@@ -1,10 +1,10 @@
-public import AppRoot
-package import DataLayer
-public import Domain
 import EngineData
 public import EngineDomain
 public import Foundation
-public import Infrastructure
+package import StrataData
+public import StrataDomain
+public import StrataInfrastructure
+public import StrataRoot
 
 /// The composition root. A front end asks it for use cases. The files beside this one build each feature's part.
 @MainActor

@@ -1,7 +1,7 @@
-import AppRoot
-public import Domain
 public import EngineDomain
-import Infrastructure
+public import StrataDomain
+import StrataInfrastructure
+import StrataRoot
 
 /// Every use case for one account on one server. Each is a `var`, so a test or an app can put another in its place.
 public struct UseCases: Sendable {

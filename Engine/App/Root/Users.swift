@@ -1,6 +1,6 @@
-import DataLayer
-import Domain
 import EngineData
+import StrataData
+import StrataDomain
 
 extension Wiring {
     var users: any UserUseCase {

@@ -1,12 +1,12 @@
-import AppRoot
-import DataLayer
-import Domain
-import Endpoints
 import EngineData
 import EngineDomain
 import EngineEndpoints
 import EngineInfrastructure
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
+import StrataRoot
 
 // The parts that features share, by how long they live: a server's, an account's, and those of one set of use cases.
 

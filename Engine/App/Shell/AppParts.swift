@@ -1,14 +1,14 @@
-import AppShell
-package import Commands
-import DataLayer
-import Domain
-import Endpoints
 public import EngineCommands
 public import EngineDomain
 import EngineEndpoints
 public import EngineRoot
-import Infrastructure
-public import Terminal
+package import StrataCommands
+import StrataData
+import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
+import StrataShell
+public import StrataTerminal
 
 /// What an app builds its own commands from.
 @MainActor

@@ -1,11 +1,11 @@
-import DataLayer
-import DemoServer
-import Domain
 import EngineData
 import EngineDomain
 import EngineEndpoints
 import EngineRoot
 import Foundation
+import StrataData
+import StrataDemoServer
+import StrataDomain
 
 extension AppDefinition {
     /// The app's collections as the demo server takes them: plain data, by the names on the wire.

@@ -1,13 +1,13 @@
-import AppRoot
-import AppShell
-import Commands
-import DemoServer
-import Domain
 import EngineCommands
 import EngineDomain
 import EngineInfrastructure
 public import EngineRoot
-public import Terminal
+import StrataCommands
+import StrataDemoServer
+import StrataDomain
+import StrataRoot
+import StrataShell
+public import StrataTerminal
 
 /// A program with the whole shell, offline sync and a demo server. Mark your type that conforms with `@main`.
 @MainActor

@@ -1,7 +1,7 @@
-import Domain
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataDomain
+package import StrataInfrastructure
 
 extension DjangoBackend: PictureEndpoints {
     package func upload(_ file: PictureFile, with edit: Write, in collection: RemoteCollection) -> Endpoint<AnyRecord> {

@@ -1,9 +1,9 @@
-package import DataLayer
-import Domain
 package import EngineDomain
 import EngineEndpoints
 import Foundation
-import Infrastructure
+package import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 extension DjangoBackend: SetupChecks {
     /// Sends an edit with a wrong ETag, and a body that no site accepts. One that looks at the ETag answers 412.

@@ -1,7 +1,7 @@
-import DataLayer
-package import Domain
-package import Endpoints
-package import Infrastructure
+import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// A stock Django REST Framework site with simplejwt. An empty last segment gives each route its trailing slash.
 ///

@@ -1,9 +1,9 @@
-import DataLayer
-import Domain
-import Endpoints
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataData
+import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 /// A collection is a `ModelViewSet`. It honours no idempotency key, so none is sent and no write is resent on one.
 extension DjangoBackend: RecordEndpoints {

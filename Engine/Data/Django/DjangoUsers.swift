@@ -1,7 +1,7 @@
-import DataLayer
-package import Domain
-import Endpoints
-package import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 extension DjangoBackend: UserEndpoints {
     package var profile: Endpoint<User> { Endpoint<UserDTO>(.get, ["me", ""]).map { $0.user } }

@@ -1,6 +1,6 @@
 public import EngineDomain
 import Foundation
-public import Infrastructure
+public import StrataInfrastructure
 
 /// A backend that takes many writes in one request.
 public protocol BatchEndpoints: RecordEndpoints {

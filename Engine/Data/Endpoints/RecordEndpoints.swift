@@ -1,6 +1,6 @@
-public import Endpoints
 public import EngineDomain
-public import Infrastructure
+public import StrataEndpoints
+public import StrataInfrastructure
 
 /// How a backend lists, reads and writes any collection. It is written once, and names no field.
 public protocol RecordEndpoints: Backend {

@@ -1,8 +1,8 @@
-import Domain
-import Endpoints
 public import EngineDomain
 import Foundation
-public import Infrastructure
+import StrataDomain
+import StrataEndpoints
+public import StrataInfrastructure
 
 /// Reads and writes one collection's records as JSON, by its table. A backend says only how its spelling differs.
 public struct RecordJSON: Sendable {

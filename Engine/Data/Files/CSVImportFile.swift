@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 /// CSV as spreadsheets and people save it. The header is the early row that names the most columns, under the
 /// delimiter that makes it do so; whatever stands above it is a title.

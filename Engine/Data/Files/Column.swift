@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 /// The limits on an imported file, which is held in memory.
 enum ImportLimits {

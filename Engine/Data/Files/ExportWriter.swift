@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 /// Turns records into the bytes of a file. Its owner empties `bytes` as it goes.
 struct ExportWriter {

@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
 import Foundation
+import StrataDomain
 
 /// A JSON array of objects, alone or inside another object, or one object a line. Objects are decoded one by one, since decoding a whole file takes
 /// several times its size in memory.

@@ -1,9 +1,9 @@
-import DataLayer
-package import Domain
 package import EngineDomain
 import EngineInfrastructure
 import Foundation
-import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataInfrastructure
 
 /// Records in the user's files, or on the standard streams.
 package struct LocalRecordFiles: RecordFiles {

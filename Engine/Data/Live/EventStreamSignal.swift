@@ -1,9 +1,9 @@
-package import DataLayer
-package import Domain
-package import Endpoints
 package import EngineEndpoints
 package import EngineInfrastructure
-package import Infrastructure
+package import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// A backend whose server-sent events each mean that some collection may have news.
 package protocol EventStreamEndpoints: Backend {

@@ -1,8 +1,8 @@
-package import DataLayer
-package import Domain
-package import Endpoints
 package import EngineDomain
-package import Infrastructure
+package import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// A backend with a WebSocket on which any message means that some feed may have news.
 package protocol SocketEndpoints: Backend {

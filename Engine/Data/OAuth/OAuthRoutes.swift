@@ -1,5 +1,5 @@
-import DataLayer
-import Infrastructure
+import StrataData
+import StrataInfrastructure
 
 /// Where an OAuth 2 server's endpoints are.
 struct OAuthRoutes {

@@ -1,8 +1,8 @@
-package import DataLayer
-package import Domain
-import Endpoints
 import Foundation
-package import Infrastructure
+package import StrataData
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 /// An OAuth 2 server, as this app's source of tokens.
 package final class OAuthSignIn: SignInMethod {

@@ -1,8 +1,8 @@
-package import DataLayer
-package import Domain
-import Endpoints
 package import EngineDomain
-import Infrastructure
+package import StrataData
+package import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 /// The two requests of the device flow (RFC 8628).
 package struct RemoteDeviceLoginRepository: DeviceLoginRepository {

@@ -1,8 +1,8 @@
-import DataLayer
-import Domain
 package import EngineDomain
 import Foundation
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 /// One account's SQLite database, which holds its outbox and its stored copies. It is opened when first needed.
 ///

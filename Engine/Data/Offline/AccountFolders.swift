@@ -1,5 +1,5 @@
-package import DataLayer
-import Infrastructure
+package import StrataData
+import StrataInfrastructure
 
 // Where each account's records and pictures are kept.
 extension ServerFolders {

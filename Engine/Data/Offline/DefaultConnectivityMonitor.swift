@@ -1,9 +1,9 @@
-package import DataLayer
-package import Domain
-import Endpoints
 package import EngineDomain
 import EngineInfrastructure
-package import Infrastructure
+package import StrataData
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 /// Takes the server for reachable until a request shows otherwise, or the machine has no network.
 package final class Reachability: HTTPObserver {

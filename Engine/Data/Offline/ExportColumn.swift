@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineEndpoints
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 /// A column of an export, or a key of its objects.
 enum ExportColumn: Equatable {

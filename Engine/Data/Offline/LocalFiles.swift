@@ -1,7 +1,7 @@
-package import DataLayer
-package import Domain
 import EngineDomain
-import Infrastructure
+package import StrataData
+package import StrataDomain
+import StrataInfrastructure
 
 /// The files of one account or, with no account, everything of one server, its sign-in included.
 package struct LocalFiles: LocalData {

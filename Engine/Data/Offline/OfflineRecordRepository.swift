@@ -1,5 +1,5 @@
-package import Domain
 package import EngineDomain
+package import StrataDomain
 import Synchronization
 
 /// Wraps a collection on a server, behind the same protocol. Reads fill the stored copy, or come from it as the

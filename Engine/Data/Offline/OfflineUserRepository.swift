@@ -1,6 +1,6 @@
-package import DataLayer
-package import Domain
 package import EngineDomain
+package import StrataData
+package import StrataDomain
 
 /// Lets the profile that is kept with the sign-in stand in for the server's.
 package struct OfflineUserRepository: UserRepository {

@@ -1,5 +1,5 @@
-package import Domain
 package import EngineDomain
+package import StrataDomain
 import Synchronization
 
 // Every write is in the outbox before anything is sent, so one path is right online, offline and after a crash.

@@ -1,10 +1,10 @@
-import DataLayer
-import Domain
-import Endpoints
 import EngineDomain
 import EngineEndpoints
 import Foundation
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 /// An outbox entry as a row of `outbox`. Its JSON is spelled out here, so that renaming something in Domain cannot
 /// change the stored format. Fields go by name, so one that a later build adds is unknown in an older entry.

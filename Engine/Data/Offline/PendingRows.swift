@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 // A record with unsent writes has a pending row, which shows them on top of the server's.
 extension RecordTable {

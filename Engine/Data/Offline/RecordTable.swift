@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 import Synchronization
 
 /// One collection's table. It has a column for each field. TableShape.swift fits it to this build's fields.

@@ -1,10 +1,10 @@
-package import DataLayer
-package import Domain
-import Endpoints
 package import EngineDomain
 import EngineEndpoints
 import Foundation
-import Infrastructure
+package import StrataData
+package import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 package struct RemoteBatches: BatchServer {
     private let api: APIClient

@@ -1,9 +1,9 @@
-import DataLayer
-package import Domain
-import Endpoints
 package import EngineDomain
 import EngineEndpoints
-import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 extension RemoteRecordRepository: RecordServer {
     package var capabilities: Set<Capability> {

@@ -1,8 +1,8 @@
-import DataLayer
-import Domain
 import EngineDomain
 import Foundation
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 // What the outbox remembers of commands: the last two, their writes that have left, jobs, and holds.
 

@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 // Which record an earlier id stands for: one that was made here, or one that was added again.
 

@@ -1,7 +1,7 @@
-import DataLayer
-import Domain
 import EngineDomain
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 /// The writes that the server has not confirmed. An entry of a collection that this build lacks is counted and kept,
 /// and is not listed.

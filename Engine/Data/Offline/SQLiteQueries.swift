@@ -1,7 +1,7 @@
-import DataLayer
-import Domain
 import EngineDomain
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 // What the user sees of a stored copy: the server's records with the outbox on top.
 extension SQLiteStoredCopy {

@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 /// One collection's stored copy.
 struct SQLiteStoredCopy: StoredCopy {

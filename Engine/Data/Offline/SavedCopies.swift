@@ -1,8 +1,8 @@
-import DataLayer
-package import Domain
 package import EngineDomain
 import Foundation
-import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataInfrastructure
 
 /// Stored copies that a restored server has made obsolete, as JSON exports. A logout leaves them.
 package struct SavedCopies: CopyArchive {

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 // The trigram index only narrows the rows that a search reads, so the answer is the same with or without it.
 // Indexing costs more than storing, and many copies are never searched, so it is the first search that fills it.

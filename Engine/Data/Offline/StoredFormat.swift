@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// The part of the stored format that is the same for any collections. `RecordTable` has the rest.
 /// docs/offline.md explains each table. A released migration never changes.

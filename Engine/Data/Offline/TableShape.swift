@@ -1,8 +1,8 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
 import Foundation
-import Infrastructure
+import StrataDomain
+import StrataInfrastructure
 
 // Fitting what is stored to this build's fields. The store remembers each field's name and kind, so that a value is
 // never read as one of another kind. An empty blob, x'', stands for a value that is not known.

@@ -1,11 +1,11 @@
-package import DataLayer
-package import Domain
-package import Endpoints
 package import EngineDomain
 package import EngineEndpoints
 package import EngineInfrastructure
 package import Foundation
-package import Infrastructure
+package import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// A backend that keeps a picture for each record.
 package protocol PictureEndpoints: Backend {

@@ -1,5 +1,5 @@
 package import EngineDomain
-package import Infrastructure
+package import StrataInfrastructure
 
 /// Passes up how far a picture's transfer has come.
 package struct TransferRelay: HTTPObserver {

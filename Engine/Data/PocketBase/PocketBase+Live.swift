@@ -1,6 +1,6 @@
 package import EngineEndpoints
 package import EngineInfrastructure
-package import Infrastructure
+package import StrataInfrastructure
 
 extension PocketBaseBackend: EventStreamEndpoints {
     package var events: Endpoint<Void> { Endpoint(.get, ["api", "realtime"], needsToken: false) }

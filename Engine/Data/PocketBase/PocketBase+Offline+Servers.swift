@@ -1,8 +1,8 @@
-package import DataLayer
-import Domain
 package import EngineDomain
 import EngineEndpoints
-import Infrastructure
+package import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 /// What Examples/pocketbase sets up, checked without changing anything.
 extension PocketBaseBackend: SetupChecks {

@@ -1,7 +1,7 @@
-import Domain
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataDomain
+package import StrataInfrastructure
 
 extension PocketBaseBackend: BatchEndpoints {
     /// Its default. A batch is all or nothing.

@@ -1,8 +1,8 @@
-import DataLayer
-package import Domain
-import Endpoints
 import Foundation
-package import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 /// There is one token, which renews itself while it is good. No route ends it.
 extension PocketBaseBackend: AuthEndpoints {

@@ -1,8 +1,8 @@
-import DataLayer
-package import Domain
-package import Endpoints
 import Foundation
-package import Infrastructure
+import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// PocketBase, set up as in Examples/pocketbase. The server's URL is its origin.
 ///

@@ -1,9 +1,9 @@
-import DataLayer
-import Domain
-import Endpoints
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataData
+import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 extension PocketBaseBackend: RecordEndpoints {
     /// Pages go by id, so they do not shift under a concurrent write, and a walk of them needs no count.

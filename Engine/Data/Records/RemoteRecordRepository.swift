@@ -1,9 +1,9 @@
-package import DataLayer
-package import Domain
-import Endpoints
 package import EngineDomain
 package import EngineEndpoints
-import Infrastructure
+package import StrataData
+package import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 /// One collection on a server. Its writes are in RemoteWrites.swift.
 package struct RemoteRecordRepository: RecordRepository {

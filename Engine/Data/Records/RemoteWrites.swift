@@ -1,9 +1,9 @@
-import DataLayer
-package import Domain
-import Endpoints
 package import EngineDomain
 import EngineEndpoints
-import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 /// A server's yes to a write, before it has been looked into.
 enum WriteAnswer: Sendable {

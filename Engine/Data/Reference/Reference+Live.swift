@@ -1,5 +1,5 @@
-import DataLayer
-package import Infrastructure
+import StrataData
+package import StrataInfrastructure
 
 extension ReferenceBackend: SocketEndpoints {
     package var events: Endpoint<Void> { Endpoint(.get, ["events"]) }

@@ -1,9 +1,9 @@
-import DataLayer
-import Domain
-import Endpoints
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataData
+import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 extension ReferenceBackend: FeedEndpoints {
     package func feed(_ collection: RemoteCollection, after cursor: String?, limit: Int) -> Endpoint<Page<Change>> {

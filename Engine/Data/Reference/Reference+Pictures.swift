@@ -1,8 +1,8 @@
-import DataLayer
-import Domain
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataData
+import StrataDomain
+package import StrataInfrastructure
 
 extension ReferenceBackend: PictureEndpoints {
     package func upload(_ file: PictureFile, with edit: Write, in collection: RemoteCollection) -> Endpoint<AnyRecord> {

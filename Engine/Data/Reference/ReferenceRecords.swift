@@ -1,9 +1,9 @@
-import DataLayer
-import Domain
-import Endpoints
 package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
+import StrataData
+import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 extension ReferenceBackend: RecordEndpoints {
     package var protectsReferences: Bool { true }

@@ -1,9 +1,9 @@
-import DataLayer
-package import Domain
 package import EngineDomain
 import EngineInfrastructure
 import Foundation
-import Infrastructure
+import StrataData
+package import StrataDomain
+import StrataInfrastructure
 
 /// Runs a user's query on a connection of its own.
 package struct SQLiteViews: SQLViews {

@@ -1,6 +1,7 @@
-import Domain
 import EngineDomain
 import EngineInfrastructure
+import StrataDomain
+import StrataInfrastructure
 
 extension RecordTable {
     /// The columns of the collection's view: the keys of a record's JSON, each with the SQL that gives it.

@@ -1,9 +1,9 @@
-import DataLayer
-package import Domain
-package import Endpoints
 package import EngineDomain
 import Foundation
-package import Infrastructure
+import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// The named servers, in a JSON file that users may edit.
 package struct FileServerRepository: ServerRepository {

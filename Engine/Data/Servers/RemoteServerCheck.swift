@@ -1,9 +1,9 @@
-package import DataLayer
-import Domain
-package import Endpoints
 package import EngineDomain
 import EngineEndpoints
-import Infrastructure
+package import StrataData
+import StrataDomain
+package import StrataEndpoints
+import StrataInfrastructure
 
 /// A backend whose servers can be set up in better and worse ways.
 package protocol SetupChecks: Backend {

@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 extension RemoteSignal {
     /// Opens the connection, and closes it again.

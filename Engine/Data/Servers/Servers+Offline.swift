@@ -1,7 +1,7 @@
-import DataLayer
-import Domain
 import EngineEndpoints
-import Infrastructure
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 extension RemoteRecordRepository {
     /// Nil for a backend with no feed.

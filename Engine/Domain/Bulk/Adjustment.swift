@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// An edit that may depend on what a record holds, as `price+=10%` and `tags-=sale` do. Each part is as it was typed.
 public struct Adjustment: Equatable, Sendable {

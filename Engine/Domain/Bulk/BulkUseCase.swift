@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One edit or delete of many records.
 public struct BulkRequest: Sendable {

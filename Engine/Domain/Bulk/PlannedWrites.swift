@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Any number of writes, in little memory: how many, the first few to show, and a checksum of them all.
 /// A plan is worked out again when it is run, and goes ahead only if it comes to the same.

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// One write that takes another back, cut down to what can still be done.
 struct Reversal {

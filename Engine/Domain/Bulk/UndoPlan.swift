@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What taking the last command back would do.
 public struct UndoPlan: Sendable {

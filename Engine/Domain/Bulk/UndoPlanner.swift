@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Works out the writes that take one command back.
 struct UndoPlanner {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Takes back the last command that wrote records, whether one edit or a whole import. It goes one step.
 public protocol UndoUseCase: Sendable {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// A number with an exponent, such as `3.125e+01`, as statistics programs and spreadsheets save some.
 struct ExponentNumber {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What an export wrote.
 public struct ExportReport: Equatable, Sendable {

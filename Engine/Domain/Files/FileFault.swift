@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What is wrong with a file to import, or with one of its rows.
 public enum FileFault: Hashable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// How a file is to be read.
 public struct ImportOptions: Sendable {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Decides what each row of a file means: an add, an edit, nothing, or an error.
 struct ImportPlanner {

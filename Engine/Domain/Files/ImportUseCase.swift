@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Reads records from a file. Checking is a step of its own, so that a front end can show the plan or ask.
 public protocol ImportUseCase: Sendable {

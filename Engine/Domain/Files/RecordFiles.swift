@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// A format that records can be written in and read from.
 public enum FileFormat: String, CaseIterable, Sendable {

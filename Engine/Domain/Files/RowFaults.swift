@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// What is wrong with the rows of a file.
 struct RowFaults {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Turns a row's cells into a record's values, with what the options and the rest of the file say about them.
 struct RowReader {

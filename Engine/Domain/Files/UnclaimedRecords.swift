@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// The records that no row of a backup stands for. Another machine may have restored the backup already, and a row
 /// whose record is gone counts as restored where one of these has its values, one for one.

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// How far a watcher has reported one collection. It keeps its own place, since another process may move the copy's.
 struct CollectionFollower {

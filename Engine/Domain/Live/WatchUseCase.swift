@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 import Synchronization
 
 /// What a watcher has to tell.

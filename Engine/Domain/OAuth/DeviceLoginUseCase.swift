@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What the user needs to approve a sign-in in a browser, on any device.
 public struct DeviceCode: Equatable, Sendable {

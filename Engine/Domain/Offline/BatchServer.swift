@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// A server's way of taking many writes in one request.
 public protocol BatchServer: Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What one command of the user's did to the outbox. A command is the unit that is held, resumed and undone.
 public enum LoggedCommand: Equatable, Sendable {

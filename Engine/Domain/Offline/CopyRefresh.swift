@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 // Bringing a stored copy up to date: by the feed where there is one, and otherwise by walking the list.
 extension SyncedCollection {

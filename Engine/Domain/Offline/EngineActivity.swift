@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What the engine has to tell while it works.
 public enum EngineActivity: Equatable, Sendable {

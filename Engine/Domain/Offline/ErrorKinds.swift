@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 extension AppError {
     /// Whether a request was answered with a no. It does not say that the API itself gave that answer.

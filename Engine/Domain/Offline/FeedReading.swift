@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 // Following a server's feed, and noticing that the server was restored from a backup.
 extension SyncedCollection {

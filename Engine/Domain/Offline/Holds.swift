@@ -1,4 +1,4 @@
-package import Domain
+package import StrataDomain
 
 // A hold keeps background syncing away from entries that the user has interrupted. There are three kinds:
 // - one write, as the range of its own number;

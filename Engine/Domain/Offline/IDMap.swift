@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// A record that has taken the place of one that is gone, or is another server's.
 public struct Successor: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 // A job is one command with many writes. They are committed to the outbox together, and held from the start, so that
 // nothing but the user's word sends the rest of a job that was interrupted or killed.

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 // A create whose answer was lost, on a server that cannot tell a repeat from a new record.
 extension SyncEngine {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 // Without a feed, every record is fetched. Pages shift under a concurrent write and can skip a record, so the walk is
 // repeated until its counts agree, and a missing record is dropped only when the server says that it is gone, or

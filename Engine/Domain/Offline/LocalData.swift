@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What is kept on this machine for one account, or for all the accounts of one server. Each method throws `storage`.
 public protocol LocalData: Sendable {

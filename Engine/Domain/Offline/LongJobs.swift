@@ -1,4 +1,4 @@
-package import Domain
+package import StrataDomain
 
 // What a job of many requests needs: patience with a rate limit, and a way to tell how far it has come.
 

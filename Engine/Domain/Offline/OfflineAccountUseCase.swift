@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// An account for which records and writes are stored. Its `logout()` never discards an unsent write.
 public protocol OfflineAccountUseCase: AccountUseCase {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// The right to send the outbox, which one task of one process holds at a time.
 public protocol OutboxLock: Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// A write that the server has not confirmed yet. docs/offline.md draws its states.
 public struct OutboxEntry: Equatable, Sendable {

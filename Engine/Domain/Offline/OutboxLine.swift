@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// An outbox entry as the user needs to see it.
 public struct OutboxLine: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Shows the unsent writes, and lets the user settle them. A method that takes a number throws `notFound` if no entry
 /// has it.

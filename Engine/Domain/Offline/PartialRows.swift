@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 // A row of a list may leave a key out because the value is empty, or because lists never include that field. Only the
 // whole record shows which, so each such record is fetched by itself.

@@ -1,4 +1,4 @@
-package import Domain
+package import StrataDomain
 
 // With neither queries nor a feed, answering from the copy means reading every record first. The start of the plain
 // list, oldest first, can be had for less, if the server shows that it sorts by the time of creation.

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 // Keeping references true: which record each one means.
 

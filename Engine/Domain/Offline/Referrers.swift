@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 extension Capability {
     /// The server refuses to delete a record while another refers to it. Without this, the engine checks first.

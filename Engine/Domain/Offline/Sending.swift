@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Carries outbox entries to the server, and stores what became of them. Each method throws `storage`.
 public protocol Sending: Sendable {

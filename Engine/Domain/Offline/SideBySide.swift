@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 extension Array where Element: Sendable {
     /// Runs `work` on all elements at once. One failure stops no other.

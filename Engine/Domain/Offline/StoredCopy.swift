@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What happened to one record on the server.
 public enum Change: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What a sync did.
 public struct SyncReport: Equatable, Sendable {

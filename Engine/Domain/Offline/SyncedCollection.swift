@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// A collection on a server, with what a sync needs from it.
 public protocol RecordServer: RecordRepository {

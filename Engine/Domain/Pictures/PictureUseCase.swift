@@ -1,5 +1,5 @@
-public import Domain
 public import Foundation
+public import StrataDomain
 
 /// A file that is about to be uploaded, as far as it has to be read to judge it.
 public struct PictureFile: Equatable, Sendable {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// A filter as a user types it, such as `price<20`, cut at its first sign.
 public struct Condition {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// The ids of records by some text of theirs, which is compared as names are.
 struct FieldIndex {

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// The kinds of value that a field can hold. This file has all that differs between them: how each is read, spelled,
 /// stored and compared. A new kind also needs its condition in SQL, and its column on the demo server.

@@ -1,5 +1,5 @@
-public import Domain
 public import Foundation
+public import StrataDomain
 
 /// A value of any kind, as the engine holds it. A price is its cents, a decimal its millionths, a time its microseconds
 /// since 1970, yes is 1, and a date or an id is its text.

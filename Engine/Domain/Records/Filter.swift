@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Keeps the records whose field compares so with a value. Texts compare without case, and tags with it.
 public struct Filter: Equatable, Sendable {

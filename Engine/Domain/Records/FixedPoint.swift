@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// A decimal as a count of millionths, whatever places its field shows. So it compares exactly, and a field may change its places.
 enum FixedPoint {

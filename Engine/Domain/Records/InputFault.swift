@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// The engine's own reasons for refusing what was typed.
 public enum InputFault: Hashable, Sendable {

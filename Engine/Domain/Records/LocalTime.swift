@@ -1,5 +1,5 @@
-import Domain
 import Foundation
+import StrataDomain
 
 /// Reads and writes times as the clock on the wall shows them.
 struct LocalTime {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// What a delete would cost besides the record, to be said before the user is asked.
 public struct DeleteCost: Sendable {

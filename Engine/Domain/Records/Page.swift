@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Where a page starts.
 public enum PagePosition: Hashable, Sendable {

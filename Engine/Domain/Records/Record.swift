@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One thing in a collection: what the server keeps about it, and the fields that a user can edit.
 public struct Record<Fields: Equatable & Sendable>: Identifiable, Equatable, Sendable {

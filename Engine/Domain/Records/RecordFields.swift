@@ -1,5 +1,5 @@
-public import Domain
 public import Foundation
+public import StrataDomain
 
 /// What a user can edit in one kind of record: a plain struct, and a table of its properties.
 ///

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Which record is meant. An id alone does not say, since a server that was restored gives ids out again.
 public struct RecordIdentity: Hashable, Sendable {

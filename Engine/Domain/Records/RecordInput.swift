@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Fields as a user typed them, by name. An absent one is left alone, and an empty one is cleared.
 /// A reference is an id or a name. In an edit, `price+` and `price-` raise and lower the field `price`.

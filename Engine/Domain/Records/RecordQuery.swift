@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Which records a list holds, and in what order.
 public struct RecordQuery: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One collection. Any request may throw `unauthorized` or an outage, or `unsupported` if the server lacks it.
 public protocol RecordRepository: Sendable {

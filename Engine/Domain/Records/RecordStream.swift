@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Every record of a list, to go through any number of times. Those of a stored copy are never all in memory.
 public struct RecordStream: Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Lists, shows, adds, edits and deletes the records of one collection.
 ///

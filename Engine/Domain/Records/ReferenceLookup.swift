@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Resolves the references in a form or a query, each in the collection that it leads to.
 struct ReferenceLookup: Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Turns what was typed for a reference into an id: for a command, a condition, a filter and a file alike.
 /// The text is an id, or else the name of just one record, without case.

@@ -1,5 +1,5 @@
-import Domain
 import Foundation
+import StrataDomain
 
 /// A collection's table without its Swift type. The engine works from this, so it serves every collection.
 public final class Schema: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 // Reads and writes with the collection's own types. They pass the same checks as typed text does.
 extension RecordUseCase {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One change that the user made, with the record as they saw it when they made it.
 public struct Write: Equatable, Sendable {

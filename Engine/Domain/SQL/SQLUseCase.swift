@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One value in the answer to a query.
 public enum SQLCell: Equatable, Sendable {

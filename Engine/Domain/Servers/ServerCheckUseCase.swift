@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One route or setting that the app needs, and what is wrong with it.
 public struct RouteCheck: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 extension ServerProfile {
     /// No header can have this name.

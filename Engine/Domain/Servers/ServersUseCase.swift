@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// The user's named servers, and the one that is used when none is asked for.
 public struct ServerList: Equatable, Sendable {

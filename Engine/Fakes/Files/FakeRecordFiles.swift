@@ -1,5 +1,5 @@
-public import Domain
 public import EngineDomain
+public import StrataDomain
 import Synchronization
 
 /// Every path is one file in memory, with prepared rows.

@@ -1,7 +1,7 @@
-public import Domain
 public import EngineDomain
-import Fakes
-public import ShopDomain
+public import StrataDomain
+import StrataFakes
+public import StrataShopDomain
 
 extension ItemRecord {
     /// An item for a test. `moment` is when it was made and last changed, in microseconds.

@@ -1,6 +1,6 @@
-public import Domain
 public import EngineDomain
-public import Fakes
+public import StrataDomain
+public import StrataFakes
 import Synchronization
 
 /// Gives one code, and then its prepared answers in turn. It can stand in for the repository or for the use case.

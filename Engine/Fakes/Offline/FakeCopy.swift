@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// One collection of a `FakeStore`.
 struct FakeCopy: StoredCopy {

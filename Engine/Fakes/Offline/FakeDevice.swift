@@ -1,8 +1,8 @@
-public import Domain
 public import EngineDomain
 import EngineSender
-public import Fakes
-public import ShopDomain
+public import StrataDomain
+public import StrataFakes
+public import StrataShopDomain
 import Synchronization
 
 /// One user's machine: a store in memory, and the real sync engine over it and a fake server.

@@ -1,5 +1,5 @@
-public import Domain
 public import EngineDomain
+public import StrataDomain
 import Synchronization
 
 /// What is stored for an account, as a number of unsent writes.

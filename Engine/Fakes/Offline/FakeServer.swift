@@ -1,6 +1,6 @@
-public import Domain
 public import EngineDomain
-public import ShopDomain
+public import StrataDomain
+public import StrataShopDomain
 
 /// The reference API's rules for any collections, in memory, with a network that can be told to fail.
 public actor FakeServer {

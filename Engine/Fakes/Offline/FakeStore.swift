@@ -1,6 +1,6 @@
-public import Domain
 public import EngineDomain
 import Foundation
+public import StrataDomain
 
 /// An outbox and its stored copies, in memory. DataTests holds it to the same contract as the SQLite ones.
 ///

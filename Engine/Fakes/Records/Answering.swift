@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
 import Foundation
+import StrataDomain
 
 // Filters, sorts and pages in memory, as the stored copy does in SQL. `StoreContract` holds the two to the same answers.
 extension RecordQuery {

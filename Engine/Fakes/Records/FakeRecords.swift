@@ -1,6 +1,6 @@
-public import Domain
 public import EngineDomain
-public import Fakes
+public import StrataDomain
+public import StrataFakes
 import Synchronization
 
 extension Record where Fields: RecordFields {

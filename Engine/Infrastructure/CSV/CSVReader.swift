@@ -9,7 +9,7 @@ public enum CSVFailure: Error, Equatable {
 }
 
 #if os(Linux) || os(macOS)
-    import CCSV
+    import StrataCCSV
 
     /// Reads CSV one record at a time, with libcsv.
     public final class CSVReader {

@@ -1,5 +1,5 @@
 public import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// Downloads, kept in memory and on disk within two limits. The least recently used go first.
 /// It is only a cache, so a file that cannot be read or written counts as a miss.

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// The machine's network interfaces, as Linux describes them under /sys.
 public struct NetworkInterfaces: Sendable {

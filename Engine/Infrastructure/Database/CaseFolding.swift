@@ -1,5 +1,5 @@
-import CSQLite
-package import Infrastructure
+import StrataCSQLite
+package import StrataInfrastructure
 
 extension Database {
     /// Replaces `LIKE`, `lower`, `upper` and `NOCASE` on this connection. SQLite's own know only the letters of ASCII.

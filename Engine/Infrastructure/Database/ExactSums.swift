@@ -1,5 +1,5 @@
-import CSQLite
-package import Infrastructure
+import StrataCSQLite
+package import StrataInfrastructure
 
 /// Adds decimals as whole millionths, so that 0.1 and 0.2 make 0.3 however many there are. SQLite zeroes its memory.
 private struct Sum {

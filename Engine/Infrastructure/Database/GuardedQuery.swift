@@ -1,6 +1,6 @@
-import CSQLite
 import Foundation
-package import Infrastructure
+import StrataCSQLite
+package import StrataInfrastructure
 
 /// One statement that a user has typed. It can read some views and nothing else, and it stops when its task is
 /// cancelled or it has taken too much memory. Its connection is of no other use afterwards.

@@ -1,6 +1,6 @@
-import CSQLite
 import Foundation
-import Infrastructure
+import StrataCSQLite
+import StrataInfrastructure
 
 /// The collation `instant`, which compares two times by the moments that they name, in whichever form each is written.
 /// Any other texts compare by their bytes.

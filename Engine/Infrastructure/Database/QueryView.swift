@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// One of the views that a `GuardedQuery` may read.
 package struct QueryView {
@@ -52,11 +52,4 @@ package struct QueryView {
     private func select(_ values: [String]) -> String {
         "SELECT \(zip(values, columns).map { $0 + " AS " + $1.name.asSQLName }.joined(separator: ", ")) FROM \(source)"
     }
-}
-
-extension String {
-    /// As the name of a table or a column, whatever characters it has.
-    package var asSQLName: String { "\"" + replacing("\"", with: "\"\"") + "\"" }
-    /// As a string literal, for the few places where a value cannot be bound.
-    package var asSQLText: String { "'" + replacing("'", with: "''") + "'" }
 }

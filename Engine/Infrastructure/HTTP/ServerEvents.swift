@@ -1,4 +1,4 @@
-public import Infrastructure
+public import StrataInfrastructure
 
 /// One server-sent event. Its data is not kept, since Strata takes an event only as a signal.
 public struct ServerEvent: Equatable, Sendable {

@@ -1,4 +1,4 @@
-public import Infrastructure
+public import StrataInfrastructure
 
 /// Lets no request leave. It stands before every other middleware, so that not even a token is read.
 public struct WorkingOffline: HTTPMiddleware {

@@ -1,5 +1,9 @@
 import Foundation
 
+#if os(Linux)
+    import StrataCMalloc
+#endif
+
 /// How much memory this process may use, and has used.
 public enum Memory {
     /// The most bytes that this process can hope to use.

@@ -1,6 +1,6 @@
 #if os(Linux) || os(macOS)
-    import Infrastructure
-    import CCurl
+    import StrataInfrastructure
+    import StrataCCurl
 
     /// A raw connection that libcurl opens, with its TLS, trust and proxies. Debian's libcurl has no WebSocket, so
     /// that is built on this. One thread uses it; any thread may `wake` that one.

@@ -1,6 +1,6 @@
 #if os(Linux) || os(macOS)
-    import Infrastructure
-    import CWslay
+    import StrataInfrastructure
+    import StrataCWslay
 
     /// The thread behind a `WebSocket`: wslay's framing over a `CurlSocket`. Other threads reach it only by `post`.
     final class WebSocketConnection: @unchecked Sendable {

@@ -1,5 +1,5 @@
 #if os(Linux) || os(macOS)
-    import Infrastructure
+    import StrataInfrastructure
     import Foundation
 
     /// The opening of a WebSocket, as in section 4 of RFC 6455.

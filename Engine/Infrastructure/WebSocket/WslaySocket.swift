@@ -1,5 +1,5 @@
 #if os(Linux) || os(macOS)
-    public import Infrastructure
+    public import StrataInfrastructure
 
     extension CurlTransport: WebSocketTransport {
         /// Runs the connection on a thread of its own. The socket is open only if the reply is a 101.

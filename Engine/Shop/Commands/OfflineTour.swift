@@ -1,5 +1,5 @@
-package import Commands
 import EngineDomain
+package import StrataCommands
 
 extension [Tour.Stop] {
     /// How the tour ends in the full app.

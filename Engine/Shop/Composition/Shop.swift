@@ -1,10 +1,9 @@
-public import Domain
 public import EngineDomain
 @_exported public import EngineRoot
 public import Foundation
-public import Infrastructure
-import ShopData
-public import ShopDomain
+public import StrataInfrastructure
+import StrataShopData
+public import StrataShopDomain
 
 extension AppDefinition {
     /// Strata's own app, with items and orders.

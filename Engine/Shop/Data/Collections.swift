@@ -1,7 +1,5 @@
-import Domain
-import EngineDomain
 package import EngineEndpoints
-import ShopDomain
+import StrataShopDomain
 
 /// Every collection. The first is the one that `search`, `import` and `export` mean.
 package let collections: [RemoteCollection] = [

@@ -1,12 +1,8 @@
-import Commands
-import Composition
-import Domain
-import EngineCommands
-package import EngineRoot
 package import EngineShell
-import ShopCommands
-import ShopDomain
-package import Terminal
+import StrataCommands
+import StrataComposition
+import StrataShopCommands
+import StrataShopDomain
 
 /// The `strata` program: the engine's shell, with what the shop adds to it.
 package enum FullApp: EngineApp {

@@ -1,6 +1,6 @@
-import Domain
 import Observation
-import Presentation
+import StrataDomain
+import StrataPresentation
 import SwiftUI
 
 /// What only the root can do about a failure.

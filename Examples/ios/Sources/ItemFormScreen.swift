@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 import SwiftUI
 
 /// Adds an item, or edits or deletes one.

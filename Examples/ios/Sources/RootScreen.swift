@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 import SwiftUI
 
 /// Shows the sign-in or the tabs. Use cases belong to an account, so it asks for them again after each sign-in.

@@ -1,8 +1,7 @@
-import AppRoot
-import Composition
-import Domain
 import EngineDomain
-import URLSessionTransport
+import StrataComposition
+import StrataRoot
+import StrataURLSession
 
 /// The use cases of one account. The screens cannot tell which root has made them.
 @MainActor

@@ -1,7 +1,4 @@
-import Domain
-import EngineDomain
 import EnginePresentation
-import Presentation
 import SwiftUI
 
 /// Syncs when the app becomes active and after each change, and says what is still unsent.

@@ -1,8 +1,8 @@
-import AppShell
+import StrataShell
 
 #if Engine
     import EngineShell
-    import ShopShell
+    import StrataShopShell
 
     private typealias Program = FullApp
 #else

@@ -1,6 +1,6 @@
-public import Domain
 public import Foundation
-public import Infrastructure
+public import StrataDomain
+public import StrataInfrastructure
 
 /// What every server shares in one copy of the app: its folders, its secrets, its transport and its log.
 @MainActor

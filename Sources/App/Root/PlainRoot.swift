@@ -1,6 +1,6 @@
-import DataLayer
-public import Domain
-import Infrastructure
+import StrataData
+public import StrataDomain
+import StrataInfrastructure
 
 /// The composition root: the one place that knows which type stands behind each protocol. A front end asks it for use cases.
 @MainActor

@@ -1,7 +1,7 @@
-package import DataLayer
-package import Domain
-package import Endpoints
-package import Infrastructure
+package import StrataData
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// What it takes to reach one server: its address, its sign-in, and the middleware in front of the transport.
 package struct ServerLink: Sendable {

@@ -1,10 +1,10 @@
-package import AppRoot
-package import Commands
-package import DataLayer
-package import DemoServer
-import Domain
-import Infrastructure
-package import Terminal
+package import StrataCommands
+package import StrataData
+package import StrataDemoServer
+import StrataDomain
+import StrataInfrastructure
+package import StrataRoot
+package import StrataTerminal
 
 /// The demo server, which runs inside this process when no other is chosen, and the commands that are about it.
 @MainActor

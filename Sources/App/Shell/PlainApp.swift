@@ -1,7 +1,7 @@
-package import AppRoot
-import Commands
-package import Domain
-package import Terminal
+import StrataCommands
+package import StrataDomain
+package import StrataRoot
+package import StrataTerminal
 
 /// Puts the shell in front of the composition root.
 @MainActor

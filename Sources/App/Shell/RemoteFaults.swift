@@ -1,7 +1,7 @@
-import Commands
-import DataLayer
-import Domain
-import Infrastructure
+import StrataCommands
+import StrataData
+import StrataDomain
+import StrataInfrastructure
 
 /// The demo server's `/faults` route.
 struct RemoteFaults: FaultControl {

@@ -1,9 +1,9 @@
-package import AppRoot
-package import Commands
-package import Domain
 import Foundation
-import Infrastructure
-package import Terminal
+package import StrataCommands
+package import StrataDomain
+import StrataInfrastructure
+package import StrataRoot
+package import StrataTerminal
 
 /// A program with a shell. It says which commands it has, and `main` does the rest.
 @MainActor

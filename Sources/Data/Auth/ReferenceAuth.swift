@@ -1,6 +1,6 @@
-package import Domain
-import Endpoints
-package import Infrastructure
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 extension ReferenceBackend: AuthEndpoints {
     package func login(name: String, password: Password) -> Endpoint<Tokens> {

@@ -1,6 +1,6 @@
-package import Domain
-package import Endpoints
-package import Infrastructure
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// Signs in with a pair of tokens, and keeps them out of the layers above.
 package struct RemoteAuthRepository: AuthRepository {

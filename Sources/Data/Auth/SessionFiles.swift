@@ -1,6 +1,6 @@
-package import Domain
 import Foundation
-package import Infrastructure
+package import StrataDomain
+package import StrataInfrastructure
 
 /// The sign-in to one server, which every process shares. The account is kept apart from the tokens, so that working
 /// offline never needs the keyring.

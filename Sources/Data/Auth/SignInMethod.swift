@@ -1,5 +1,5 @@
-package import Endpoints
-package import Infrastructure
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// How a sign-in is kept alive and ended. Any backend can be given any method.
 package protocol SignInMethod: Sendable {

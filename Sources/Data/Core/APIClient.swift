@@ -1,6 +1,6 @@
-package import Domain
-package import Endpoints
-package import Infrastructure
+package import StrataDomain
+package import StrataEndpoints
+package import StrataInfrastructure
 
 /// The border between Infrastructure and the repositories: an endpoint goes in, and a value or an `AppError` comes out.
 package struct APIClient: Sendable {

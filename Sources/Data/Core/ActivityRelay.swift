@@ -1,5 +1,5 @@
-package import Domain
-package import Infrastructure
+package import StrataDomain
+package import StrataInfrastructure
 
 /// Passes the network's events up as `Activity`, in Domain's terms. It sees each attempt, and so tells `trace` of them.
 package struct ActivityRelay: HTTPObserver {

@@ -1,5 +1,5 @@
-package import Domain
-package import Infrastructure
+package import StrataDomain
+package import StrataInfrastructure
 
 /// What a request was for. The same status means different things to different operations.
 package enum Operation {

@@ -1,6 +1,6 @@
-package import Domain
-import Endpoints
-package import Infrastructure
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 /// The API that docs/openapi.yaml describes.
 package struct ReferenceBackend: Backend {

@@ -1,5 +1,5 @@
-package import Domain
-package import Infrastructure
+package import StrataDomain
+package import StrataInfrastructure
 
 /// One server's part of the folders. It is named after the URL, so tokens are never sent to a changed one.
 package struct ServerFolders: Sendable {

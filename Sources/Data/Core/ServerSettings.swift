@@ -1,6 +1,6 @@
-package import Domain
 import Foundation
-package import Infrastructure
+package import StrataDomain
+package import StrataInfrastructure
 
 // What a server profile's settings mean: `ca` is a file of certificate authorities, `pin` is the digest of the one key
 // to accept, and `allow_http` permits plain http.

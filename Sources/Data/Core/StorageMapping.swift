@@ -1,5 +1,5 @@
-package import Domain
-package import Infrastructure
+package import StrataDomain
+package import StrataInfrastructure
 
 extension StorageError {
     var meaning: Mapped {

@@ -1,5 +1,5 @@
 import Foundation
-package import Infrastructure
+package import StrataInfrastructure
 
 /// Strata's own files as JSON. One that cannot be read is damaged.
 package enum StoredJSON {

@@ -1,5 +1,5 @@
-public import Domain
-public import Infrastructure
+public import StrataDomain
+public import StrataInfrastructure
 
 /// How a backend signs in. An endpoint that it lacks is nil, which is the default.
 public protocol AuthEndpoints: UserEndpoints {

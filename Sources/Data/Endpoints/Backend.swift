@@ -1,5 +1,5 @@
-public import Domain
-public import Infrastructure
+public import StrataDomain
+public import StrataInfrastructure
 
 /// One kind of server. This is the part that every feature needs. Each feature has a small protocol of its own for the
 /// rest, such as `AuthEndpoints`, and a backend that does not conform to an optional one lacks that feature.

@@ -1,5 +1,5 @@
-public import Domain
-import Infrastructure
+public import StrataDomain
+import StrataInfrastructure
 
 /// A list in which a row that cannot be read does not lose the others.
 package struct WireRows<Row: Decodable>: Decodable {

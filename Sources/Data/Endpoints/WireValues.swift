@@ -1,6 +1,6 @@
-public import Domain
 import Foundation
-import Infrastructure
+public import StrataDomain
+import StrataInfrastructure
 
 /// An RFC 3339 date.
 public struct WireDate: Decodable {
@@ -35,12 +35,5 @@ package struct WirePrice: Decodable {
         let text = try (try? container.decode(String.self)) ?? container.decode(Decimal.self).description
         guard let price = try? Price(decimal: text) else { throw decoder.unusableValue }
         value = price
-    }
-}
-
-extension Decoder {
-    /// The error for a value of the right type that still cannot be used.
-    package var unusableValue: DecodingError {
-        .dataCorrupted(.init(codingPath: codingPath, debugDescription: "unusable value"))
     }
 }

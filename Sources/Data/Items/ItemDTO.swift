@@ -1,6 +1,6 @@
-import Domain
-import Endpoints
-import Infrastructure
+import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 /// An item as the reference API spells it. An optional property is one that the server may leave out.
 struct ItemDTO: Decodable {

@@ -1,6 +1,6 @@
-package import Domain
-import Endpoints
-import Infrastructure
+package import StrataDomain
+import StrataEndpoints
+import StrataInfrastructure
 
 /// Items, straight from the reference API.
 ///

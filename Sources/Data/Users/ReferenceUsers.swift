@@ -1,6 +1,6 @@
-package import Domain
-import Endpoints
-package import Infrastructure
+package import StrataDomain
+import StrataEndpoints
+package import StrataInfrastructure
 
 extension ReferenceBackend: UserEndpoints {
     package var profile: Endpoint<User> { Endpoint<UserDTO>(.get, ["users", "me"]).map { $0.user } }

@@ -1,6 +1,6 @@
-package import Domain
-package import Endpoints
-import Infrastructure
+package import StrataDomain
+package import StrataEndpoints
+import StrataInfrastructure
 
 /// Profiles, from the server. The user's own is also kept with the sign-in.
 package struct RemoteUserRepository: UserRepository {

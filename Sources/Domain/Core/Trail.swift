@@ -60,9 +60,9 @@ extension AppError {
 }
 
 extension String {
-    /// `notFound(Domain.AppError.Resource.route)` becomes `notFound(.route)`.
+    /// `notFound(StrataDomain.AppError.Resource.route)` becomes `notFound(.route)`.
     fileprivate var withoutTypeNames: String {
-        let pieces = split(separator: "Domain.", omittingEmptySubsequences: false)
+        let pieces = split(separator: "StrataDomain.", omittingEmptySubsequences: false)
         return pieces.dropFirst().reduce(String(pieces[0])) { text, piece in
             let lastDot = piece.prefix { $0.isLetter || $0 == "." }.lastIndex(of: ".")
             return text + piece[(lastDot ?? piece.startIndex)...]

@@ -47,17 +47,3 @@ public func validate(
     Trail.note(.domain, saw: "the input", made: error.summary, file: file, line: line)
     throw error
 }
-
-extension StringProtocol {
-    /// The text without the spaces and line breaks around it.
-    public var trimmed: String {
-        guard let start = firstIndex(where: { !$0.isSpace }), let end = lastIndex(where: { !$0.isSpace })
-        else { return "" }
-        return String(self[start...end])
-    }
-}
-
-extension Character {
-    /// As `isWhitespace`, which looks even ASCII up in Unicode's tables.
-    public var isSpace: Bool { asciiValue.map { $0 == 0x20 || (9...13).contains($0) } ?? isWhitespace }
-}

@@ -1,7 +1,7 @@
 import Foundation
 
 #if os(Linux) || os(macOS)
-    package import CCurl
+    package import StrataCCurl
 
     /// A libcurl easy handle, set up to reach one request's server. It is used by one thread at a time.
     package final class CurlHandle {

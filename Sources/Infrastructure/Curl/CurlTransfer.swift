@@ -1,5 +1,5 @@
 #if os(Linux) || os(macOS)
-    import CCurl
+    import StrataCCurl
     import Foundation
 
     /// One request on its way through libcurl. It is set up by its caller, and from then on only the loop's thread,

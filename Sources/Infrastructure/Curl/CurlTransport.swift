@@ -1,5 +1,5 @@
 #if os(Linux) || os(macOS)
-    import CCurl
+    import StrataCCurl
     import Foundation
 
     /// The default transport: libcurl's multi interface on one thread, which keeps connections for reuse.

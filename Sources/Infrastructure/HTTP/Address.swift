@@ -63,20 +63,8 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
     private static func escapingTheRest(of text: String) -> String {
         text.unicodeScalars.map { scalar in
             let isAllowed = scalar > " " && scalar < "\u{7F}" && !"\"<>\\^`{|}".unicodeScalars.contains(scalar)
-            return isAllowed ? String(scalar) : escape(String(scalar))
+            return isAllowed ? String(scalar) : String(scalar).percentEncoded
         }.joined()
     }
 
-    /// Escapes all but RFC 3986's unreserved characters. `URLComponents` leaves `+` bare, which servers read as a space.
-    static func escape(_ text: String) -> String {
-        var escaped = ""
-        for byte in text.utf8 {
-            switch Unicode.Scalar(byte) {
-            case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~":
-                escaped.unicodeScalars.append(Unicode.Scalar(byte))
-            default: escaped += (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
-            }
-        }
-        return escaped
-    }
 }

@@ -80,10 +80,10 @@ public struct Endpoint<Response>: Sendable {
         case .link(let link): return link
         case .path(let segments):
             var target = ""
-            for segment in segments { target += "/" + Address.escape(segment) }
+            for segment in segments { target += "/" + segment.percentEncoded }
             var separator = "?"
             for case (let name, let value?) in query where queryOfLink == nil {
-                target += separator + Address.escape(name) + "=" + Address.escape(value)
+                target += separator + name.percentEncoded + "=" + value.percentEncoded
                 separator = "&"
             }
             return target

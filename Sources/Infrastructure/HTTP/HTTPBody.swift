@@ -27,7 +27,7 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
 
     /// A URL-encoded form, with its fields sorted by name.
     public static func form(_ fields: [String: String]) -> HTTPBody {
-        let text = fields.sorted(by: <).map { Address.escape($0) + "=" + Address.escape($1) }.joined(separator: "&")
+        let text = fields.sorted(by: <).map { $0.percentEncoded + "=" + $1.percentEncoded }.joined(separator: "&")
         return HTTPBody(contentType: "application/x-www-form-urlencoded", segments: [.bytes(Data(text.utf8))])
     }
 
@@ -38,12 +38,12 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
         let boundary = "strata-" + UUID().uuidString
         func heading(_ name: String) -> String {
             // Servers do not unescape a name, and PocketBase has one that begins with @.
-            let escaped = Address.escape(name).replacing("%40", with: "@")
+            let escaped = name.percentEncoded.replacing("%40", with: "@")
             return "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(escaped)\""
         }
         let head =
             fields.sorted { $0.key < $1.key }.map { "\(heading($0))\r\n\r\n\($1)\r\n" }.joined()
-            + "\(heading(fileField)); filename=\"\(Address.escape(fileName))\"\r\nContent-Type: \(mediaType)\r\n\r\n"
+            + "\(heading(fileField)); filename=\"\(fileName.percentEncoded)\"\r\nContent-Type: \(mediaType)\r\n\r\n"
         return HTTPBody(
             contentType: "multipart/form-data; boundary=\(boundary)",
             segments: [

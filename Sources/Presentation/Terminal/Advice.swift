@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 
 extension UserMessage {
     /// The recovery, as something to do in this shell.

@@ -1,6 +1,6 @@
-package import Domain
 import Foundation
-package import Presentation
+package import StrataDomain
+package import StrataPresentation
 
 // Questions. They are put only to a person at a terminal, and Ctrl-C or Ctrl-D cancels the command.
 extension Context {

@@ -1,5 +1,5 @@
-package import Domain
-package import Presentation
+package import StrataDomain
+package import StrataPresentation
 
 /// What one command has to work with: its arguments, its server's use cases, and the console.
 @MainActor

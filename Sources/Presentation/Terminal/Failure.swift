@@ -1,5 +1,5 @@
-public import Domain
-public import Presentation
+public import StrataDomain
+public import StrataPresentation
 
 /// A failure as the shell prints it: a `UserMessage` with its recovery worded as a command, or wrong usage.
 public struct Failure: Error, View {

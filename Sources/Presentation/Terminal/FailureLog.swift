@@ -1,5 +1,5 @@
-import Domain
 import Foundation
+import StrataDomain
 
 /// A command that failed, as `why` and `retry` need it.
 package struct RecordedFailure: Codable {

@@ -1,4 +1,4 @@
-package import Domain
+package import StrataDomain
 
 /// Which server a command is for, and on what terms.
 public struct Connection: Hashable, Sendable {

@@ -1,4 +1,4 @@
-import Presentation
+import StrataPresentation
 
 /// The ids in the last table of each kind, by its plural name. `@N` points into them.
 private final class TableRows {

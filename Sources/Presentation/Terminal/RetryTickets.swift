@@ -1,5 +1,5 @@
-import Domain
 import Foundation
+import StrataDomain
 
 /// Lets each failed command be run again only once, however many processes know of it. A ticket is an empty file, and
 /// whoever removes the file has the right to run the command.

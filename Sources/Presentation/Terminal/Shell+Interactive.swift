@@ -1,6 +1,6 @@
-import Domain
 import Foundation
-import Presentation
+import StrataDomain
+import StrataPresentation
 
 // The prompt, and the loop around it.
 extension Shell {

@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 
 /// Runs commands: one from the arguments, each line of a pipe, or whatever a person types.
 @MainActor

@@ -1,5 +1,5 @@
-package import Domain
-import Presentation
+package import StrataDomain
+import StrataPresentation
 
 extension Context {
     /// How long the server has before the stored copy is shown, and how much longer before the prompt comes back.

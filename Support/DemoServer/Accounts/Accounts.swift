@@ -1,6 +1,6 @@
-import COpenSSL
 import Foundation
-import Infrastructure
+import StrataCOpenSSL
+import StrataInfrastructure
 
 /// One sign-in: every token that descends from one login.
 struct Session: Sendable {

@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// The routes that show and edit a user.
 struct Profiles {

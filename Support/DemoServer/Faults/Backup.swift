@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 // `fault backup` and `fault restore`. Accounts and tokens are left alone, so a restore signs no one out.
 extension Database {

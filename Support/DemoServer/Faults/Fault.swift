@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// One way to misbehave, as real behaviour on the wire.
 package struct Fault {

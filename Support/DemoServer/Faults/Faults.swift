@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// The faults that are set, and the routes that set them. The oldest one that fits a request acts on it.
 struct Faults: Sendable {

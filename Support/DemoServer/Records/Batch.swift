@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// `POST /batch`: many writes in one request and one transaction. Each is judged as if it had come alone.
 struct Batch: Decodable {

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// One kind of record. The routes work from a list of these alone.
 package struct DemoTable: Sendable {

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// Pushes changes to open WebSockets. It reads them from the database, so those of other processes are pushed too.
 final class Events: Sendable {

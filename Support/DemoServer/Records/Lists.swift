@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// The routes that read many records: numbered pages, search and the feed.
 struct Lists {

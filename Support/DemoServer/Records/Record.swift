@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// A record. Its row holds the JSON that is served, beside the keys that lists filter and sort by. Each change
 /// replaces the row under a new number, and a deletion leaves only the id, so the table is its own feed.

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// The routes that read or write one record.
 struct RecordRoutes {

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// The demo catalogue's pictures: a sun over layered hills, in colours and shapes that follow from a name.
 enum Artwork {

@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// The demo account and its catalogue, which are the same on every machine but for ids and dates.
 enum Seed {

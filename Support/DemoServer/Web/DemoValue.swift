@@ -1,5 +1,5 @@
 package import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// One value in a request or a record.
 package enum DemoValue: Decodable, Equatable, Sendable {

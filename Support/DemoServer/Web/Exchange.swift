@@ -1,6 +1,6 @@
-import CCivetweb
 import Foundation
-import Infrastructure
+import StrataCCivetweb
+import StrataInfrastructure
 
 /// One request and the connection that it came on. It lives on that connection's thread.
 struct Exchange {

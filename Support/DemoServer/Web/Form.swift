@@ -1,5 +1,5 @@
 import Foundation
-import Infrastructure
+import StrataInfrastructure
 
 /// A request's fields, and everything that has been found wrong with them.
 struct Form {

@@ -1,4 +1,4 @@
-import Infrastructure
+import StrataInfrastructure
 
 /// What the server answers.
 struct Reply {

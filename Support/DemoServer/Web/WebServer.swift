@@ -1,5 +1,5 @@
-import CCivetweb
 import Foundation
+import StrataCCivetweb
 
 /// civetweb, handing each request to the router. It is `@unchecked Sendable` because it wraps a C context, which is
 /// set once and is thread-safe.

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 import Synchronization
 
 /// How a fake answers: at once, with a failure, or only when a test or a preview lets it. Every fake has one.

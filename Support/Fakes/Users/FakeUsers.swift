@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 extension User {
     /// "Demo User", the one user that the fakes know.

@@ -1,10 +1,10 @@
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct RemoteAuthRepositoryTests {
     let folder = TemporaryFolder()

@@ -1,10 +1,10 @@
 import Testing
 
-@testable import DataLayer
-@testable import Domain
-@testable import Fakes
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct SessionTests {
     let folder = TemporaryFolder()

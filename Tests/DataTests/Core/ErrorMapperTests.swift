@@ -1,17 +1,17 @@
-import Endpoints
 import Foundation
+import StrataEndpoints
 import Testing
 
-@testable import DataLayer
-@testable import Domain
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct ErrorMapperTests {
     let item = AppError.Resource.record("item", id: "7")
 
     private func map(
-        _ error: NetworkError, _ operation: DataLayer.Operation = .read(), backend: any Backend = ReferenceBackend()
+        _ error: NetworkError, _ operation: StrataData.Operation = .read(), backend: any Backend = ReferenceBackend()
     ) -> AppError {
         ErrorMapper(operation: operation, hasAccount: true, fieldErrors: backend.fieldErrors).map(error)
     }

@@ -1,10 +1,10 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
-@testable import Infrastructure
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
 
 struct RemoteItemRepositoryTests {
     /// `Item.sample()` as a server sends it, with nothing that it may leave out.

@@ -1,11 +1,11 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct RemoteUserRepositoryTests {
     let folder = TemporaryFolder()

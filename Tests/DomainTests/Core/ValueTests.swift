@@ -1,9 +1,9 @@
 import Foundation
 import Testing
 
-@testable import Domain
-@testable import Fakes
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataTestSupport
 
 struct PriceTests {
     @Test(arguments: [

@@ -1,7 +1,7 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
+@testable import StrataDomain
 
 struct ItemDraftTests {
     @Test func aNewItemIsTidiedAndGetsItsDefaults() {

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 struct LayerCheckTests {
     let folder = TemporaryFolder()
@@ -17,49 +17,53 @@ struct LayerCheckTests {
     }
 
     @Test(arguments: [
-        "import Infrastructure", "import struct Infrastructure.HTTPStatus",
-        "@preconcurrency private import Infrastructure",
-        "@_spi(X) @_implementationOnly import Infrastructure", "import Domain; import /* x */ `Infrastructure`",
-        "import\n  Infrastructure",
+        "import StrataInfrastructure", "import struct StrataInfrastructure.HTTPStatus",
+        "@preconcurrency private import StrataInfrastructure",
+        "@_spi(X) @_implementationOnly import StrataInfrastructure",
+        "import StrataDomain; import /* x */ `StrataInfrastructure`",
+        "import\n  StrataInfrastructure",
     ])
     func everySpellingOfAForbiddenImportIsRefused(line: String) async throws {
-        let result = try await check("Presentation", "import Foundation\n" + line)
+        let result = try await check("StrataPresentation", "import Foundation\n" + line)
         #expect(
             result.status == 1
-                && result.errors.contains("File.swift:2: error: layer rule: Presentation may not import Infrastructure")
+                && result.errors.contains(
+                    "File.swift:2: error: layer rule: StrataPresentation may not import StrataInfrastructure")
         )
     }
 
     @Test func dataMayUseInfrastructureAndMayNotExposeIt() async throws {
         #expect(
             try await check(
-                "DataLayer", "import Infrastructure\n// import Presentation\nlet a = \"import Presentation\""
+                "StrataData",
+                "import StrataInfrastructure\n// import StrataPresentation\nlet a = \"import StrataPresentation\""
             ).status == 0)
-        for line in ["public import Infrastructure", "@_exported import Infrastructure"] {
-            #expect(try await check("DataLayer", line).status == 1)
+        for line in ["public import StrataInfrastructure", "@_exported import StrataInfrastructure"] {
+            #expect(try await check("StrataData", line).status == 1)
         }
     }
 
     @Test(arguments: [
-        "Domain", "DataLayer", "Presentation", "Terminal", "Commands", "AppRoot", "AppShell", "App", "DataTests",
+        "StrataDomain", "StrataData", "StrataPresentation", "StrataTerminal", "StrataCommands", "StrataRoot",
+        "StrataShell", "StrataApp", "DataTests",
     ])
     func theAppMayNotImportTheEngine(target: String) async throws {
-        for module in ["EngineDomain", "Composition", "EngineShell"] {
+        for module in ["EngineDomain", "StrataComposition", "EngineShell"] {
             #expect(try await check(target, "import " + module).errors.contains("may not import " + module))
         }
     }
 
-    @Test(arguments: [("EngineShell", Int32(0)), ("Composition", 1)])
+    @Test(arguments: [("EngineShell", Int32(0)), ("StrataComposition", 1)])
     func mainMayImportTheEnginesShellAndNoMoreOfIt(module: String, status: Int32) async throws {
-        #expect(try await check("App", "import " + module, in: "Main.swift").status == status)
+        #expect(try await check("StrataApp", "import " + module, in: "Main.swift").status == status)
     }
 
     @Test(
         .enabled(if: FileManager.default.fileExists(atPath: Project.root + "/Engine")),
         arguments: [
-            ("MyData", "import MyDomain; import Infrastructure", Int32(0)),
-            ("MyData", "public import Infrastructure", 1),
-            ("MyDomain", "import MyData", 1), ("MyPresentation", "import Infrastructure", 1),
+            ("MyData", "import MyDomain; import StrataInfrastructure", Int32(0)),
+            ("MyData", "public import StrataInfrastructure", 1),
+            ("MyDomain", "import MyData", 1), ("MyPresentation", "import StrataInfrastructure", 1),
             ("MyCommands", "import MyData", 1), ("MyApp", "import MyData", 0), ("MyThings", "", 1),
         ])
     func anAppsLayerIsKnownByTheEndOfItsName(target: String, source: String, status: Int32) async throws {
@@ -75,12 +79,12 @@ struct LayerCheckTests {
             // swift-tools-version: 6.2
             import PackageDescription
             let package = Package(name: "P", targets: [
-                .target(name: "Infrastructure"), .target(name: "Presentation", dependencies: ["Infrastructure"], plugins: ["LayerCheck"]),
+                .target(name: "StrataInfrastructure"), .target(name: "StrataPresentation", dependencies: ["StrataInfrastructure"], plugins: ["LayerCheck"]),
                 .plugin(name: "LayerCheck", capability: .buildTool(), exclude: ["check-imports.sh"])])
             """)
-        try folder.write("Sources/Infrastructure/A.swift", "")
-        for (source, status) in [("", Int32(0)), ("import Infrastructure", 1)] {
-            try folder.write("Sources/Presentation/B.swift", source)
+        try folder.write("Sources/StrataInfrastructure/A.swift", "")
+        for (source, status) in [("", Int32(0)), ("import StrataInfrastructure", 1)] {
+            try folder.write("Sources/StrataPresentation/B.swift", source)
             let result = try await Child(["swift", "build", "--package-path", folder.path]).end()
             #expect(
                 result.status == status

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import DemoServer
-@testable import TestSupport
+@testable import StrataDemoServer
+@testable import StrataTestSupport
 
 struct FaultTests {
     private static let outcomes = [

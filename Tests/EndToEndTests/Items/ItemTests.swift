@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// What scripts rely on, which must be the same in the plain app and the full one.
 struct ItemTests {

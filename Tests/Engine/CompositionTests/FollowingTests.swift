@@ -1,14 +1,14 @@
-import DemoServer
 import EnginePresentation
+import StrataDemoServer
 import Testing
 
-@testable import Composition
-@testable import Domain
 @testable import EngineDomain
-@testable import Infrastructure
-@testable import Presentation
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataPresentation
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// A screen shows every committed change, on the real store.
 @MainActor

@@ -1,16 +1,16 @@
-import DataLayer
-import DemoServer
-import Fakes
+import StrataData
+import StrataDemoServer
+import StrataFakes
 import Testing
 
-@testable import Composition
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineRoot
-@testable import Infrastructure
-@testable import Presentation
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataPresentation
+@testable import StrataTestSupport
 
 /// The full root, against the demo server in this process.
 @MainActor

@@ -1,8 +1,8 @@
 import Testing
 
 @testable import EngineInfrastructure
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct GuardedQueryTests {
     /// The view's reference is a function that counts its calls. With no index, it is called for every pair of rows.

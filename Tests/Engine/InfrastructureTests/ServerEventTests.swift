@@ -1,7 +1,7 @@
 import Testing
 
 @testable import EngineInfrastructure
-@testable import Infrastructure
+@testable import StrataInfrastructure
 
 struct ServerEventTests {
     @Test func aByteOrderMarkIsNoPartOfTheFirstField() {

@@ -2,8 +2,8 @@ import Foundation
 import Testing
 
 @testable import EngineInfrastructure
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// Against Python's `websockets`.
 @Suite(.enabled(if: Project.hasPeers))

@@ -1,7 +1,7 @@
 import Testing
 
-@testable import Domain
-@testable import Presentation
+@testable import StrataDomain
+@testable import StrataPresentation
 
 /// One row for each case of the wording switch.
 struct WordingTests {

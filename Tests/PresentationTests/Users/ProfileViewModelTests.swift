@@ -1,9 +1,9 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
-@testable import Presentation
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataPresentation
+@testable import StrataTestSupport
 
 @MainActor
 struct ProfileViewModelTests {

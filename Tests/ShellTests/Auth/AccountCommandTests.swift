@@ -1,5 +1,5 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 import Testing
 
 @MainActor

@@ -1,11 +1,11 @@
-import Fakes
-import Terminal
+import StrataFakes
+import StrataTerminal
 import Testing
 
-@testable import Commands
-@testable import Domain
-@testable import ShellTestSupport
-@testable import TestSupport
+@testable import StrataCommands
+@testable import StrataDomain
+@testable import StrataShellTestSupport
+@testable import StrataTestSupport
 
 @MainActor
 struct DemoCommandTests {

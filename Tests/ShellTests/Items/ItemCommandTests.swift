@@ -1,6 +1,6 @@
-import Domain
-import Fakes
-import Terminal
+import StrataDomain
+import StrataFakes
+import StrataTerminal
 import Testing
 
 @MainActor

@@ -1,9 +1,9 @@
 import Testing
 
-@testable import Domain
-@testable import Fakes
-@testable import Terminal
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataTerminal
+@testable import StrataTestSupport
 
 @MainActor
 struct CommandLineTests {

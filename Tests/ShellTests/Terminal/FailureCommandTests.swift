@@ -1,8 +1,8 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 import Testing
 
-@testable import Presentation
+@testable import StrataPresentation
 
 @MainActor
 struct FailureCommandTests {

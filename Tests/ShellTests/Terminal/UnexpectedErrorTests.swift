@@ -1,7 +1,7 @@
 import Testing
 
-@testable import Terminal
-@testable import TestSupport
+@testable import StrataTerminal
+@testable import StrataTestSupport
 
 @MainActor
 struct UnexpectedErrorTests {

@@ -1,4 +1,4 @@
-import Fakes
+import StrataFakes
 import Testing
 
 @MainActor

@@ -1,8 +1,8 @@
-import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// Lets `edit` and `delete` take many records, and `edit` raise or lower a value.
 @MainActor

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// An edit or delete of many: its plan or, once there is a `result`, how it ended.
 struct BulkView: View {

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// What `undo` would do or, once there is a `result`, has done.
 struct UndoView: View {

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// Planned writes, a row each, with enough of each record to check that it is the one that was meant.
 struct WriteRows {

@@ -1,9 +1,9 @@
-import CEdit
-import Domain
 package import EngineDomain
 import Foundation
-import Presentation
-package import Terminal
+import StrataCEdit
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// What the engine's commands need of a console, beyond what the app's do.
 package protocol FullConsole: Console {

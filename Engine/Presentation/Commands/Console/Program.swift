@@ -1,6 +1,6 @@
-import CEdit
 import Foundation
-import Terminal
+import StrataCEdit
+import StrataTerminal
 
 /// Another program that shares this one's terminal.
 enum Program {

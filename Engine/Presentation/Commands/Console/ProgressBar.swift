@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// How far a job has come. With no total, it is only a count.
 struct ProgressBar {

@@ -1,9 +1,9 @@
-import Domain
 import EngineDomain
 import EnginePresentation
 import Foundation
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 extension Parameter {
     static let editor = option("--editor", summary: "Edit the record in the program that EDITOR names.")

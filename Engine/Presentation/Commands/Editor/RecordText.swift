@@ -1,5 +1,5 @@
-import Domain
 import EngineDomain
+import StrataDomain
 
 /// A record as lines of `field: value`. A value goes on in the lines below it that are indented.
 struct RecordText {

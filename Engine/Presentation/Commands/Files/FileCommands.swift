@@ -1,8 +1,8 @@
-import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// `import` and `export`.
 package struct FileCommands: CommandGroup {

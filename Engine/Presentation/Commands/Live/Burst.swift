@@ -1,6 +1,6 @@
 import EngineDomain
-import Presentation
-import Terminal
+import StrataPresentation
+import StrataTerminal
 
 /// Many changes to one collection, as one line.
 struct Burst {

@@ -1,8 +1,8 @@
-import Domain
 import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 extension SearchCommands {
     /// For `asYouType`.

@@ -1,8 +1,8 @@
-import Domain
 import EngineDomain
 import EnginePresentation
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// The lines below the prompt while the user types a search.
 struct SearchView<Fields: RecordFields> {

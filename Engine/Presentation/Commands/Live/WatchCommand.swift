@@ -1,8 +1,8 @@
-import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 package struct WatchCommand: CommandGroup {
     private let state = Parameter.word("on|off", required: false)

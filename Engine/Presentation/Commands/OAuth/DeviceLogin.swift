@@ -1,9 +1,9 @@
-package import Commands
-import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+package import StrataCommands
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 extension LoginCommand {
     /// For `otherWay`: shows the address and the code, and waits.

@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Terminal
+import StrataDomain
+import StrataTerminal
 
 extension Context {
     /// What follows each `--where`, with an id in place of a row. That replaces the row in the line too, so that

@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Terminal
+import StrataDomain
+import StrataTerminal
 
 /// Which outbox entries a command is for: `3`, `1,4`, `2-9` or `all`.
 struct EntryChoice {

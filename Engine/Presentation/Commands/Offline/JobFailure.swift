@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 extension JobResult {
     /// Throws if some of the job's writes are still in the outbox. `name` is such as "import".

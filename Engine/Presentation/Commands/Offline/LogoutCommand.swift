@@ -1,8 +1,8 @@
-import Commands
-import Domain
 package import EngineDomain
 import Foundation
-package import Terminal
+import StrataCommands
+import StrataDomain
+package import StrataTerminal
 
 /// Takes the place of the app's `logout`, since there is more to remove, and some of it may be unsent.
 package struct LogoutCommand: CommandGroup {

@@ -1,4 +1,4 @@
-import Terminal
+import StrataTerminal
 
 extension JSON {
     /// Writes an object in parts: first a list, whose values `fill` gives one by one, and then the members that it returns.

@@ -1,5 +1,5 @@
 package import EngineDomain
-package import Terminal
+package import StrataTerminal
 
 extension Parameter {
     static let offline = option("--offline", summary: "Read the stored copy, and queue writes.")

@@ -1,8 +1,8 @@
-import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// The commands that list the unsent writes and settle them.
 package struct OutboxCommands: CommandGroup {

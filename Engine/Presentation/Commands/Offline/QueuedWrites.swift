@@ -1,8 +1,8 @@
-import Domain
 import EngineDomain
 import EnginePresentation
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 // A write that is in the outbox is sent on from there, and never made a second time.
 extension Context {

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// Asks which side of a parked entry the user wants to keep.
 @MainActor

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 struct StatusView: View {
     let identity: Identity

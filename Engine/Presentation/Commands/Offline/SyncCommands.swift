@@ -1,8 +1,8 @@
-package import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// `sync`, `feed` and `status`, and the syncing that goes on behind the prompt.
 package struct SyncCommands: CommandGroup {

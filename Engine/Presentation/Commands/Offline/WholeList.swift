@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Terminal
+import StrataDomain
+import StrataTerminal
 
 extension RecordCommands {
     /// Prints each record as it is read.

@@ -1,9 +1,9 @@
-package import Domain
 package import EngineDomain
 import EnginePresentation
 import Foundation
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// The `image` commands, and the picture below `show`.
 package struct PictureCommands<Fields: RecordFields>: CommandGroup {

@@ -1,8 +1,8 @@
-import Domain
 import EngineDomain
 import EnginePresentation
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 extension Parameter {
 

@@ -1,8 +1,8 @@
-package import Domain
 public import EngineDomain
 import EnginePresentation
-import Presentation
-public import Terminal
+package import StrataDomain
+import StrataPresentation
+public import StrataTerminal
 
 /// `list`, `show`, `add`, `edit` and `delete` for one collection. All of it is read from the collection's table.
 public struct RecordCommands<Fields: RecordFields>: CommandGroup {

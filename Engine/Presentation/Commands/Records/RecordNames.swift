@@ -1,8 +1,8 @@
-import Domain
 package import EngineDomain
 import EnginePresentation
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// The shell's own ways to name a record: by a row such as `@2` and, for the one that a command acts on, by its title.
 /// Domain reads the titles in references.

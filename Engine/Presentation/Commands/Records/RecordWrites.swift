@@ -1,8 +1,8 @@
-import Domain
 public import EngineDomain
 public import EnginePresentation
-import Presentation
-public import Terminal
+import StrataDomain
+import StrataPresentation
+public import StrataTerminal
 
 // The commands that write. Each fills the collection's form in, and reports how it ended.
 extension RecordCommands {

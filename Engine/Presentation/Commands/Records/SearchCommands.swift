@@ -1,6 +1,6 @@
-import Domain
 package import EngineDomain
-package import Terminal
+import StrataDomain
+package import StrataTerminal
 
 /// One collection's commands, whatever its fields are.
 package protocol CollectionCommands: CommandGroup {

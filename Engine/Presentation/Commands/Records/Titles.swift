@@ -1,7 +1,7 @@
-import Domain
 package import EngineDomain
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// Shows each reference by its record's name. One that is not stored on this machine shows as its id.
 struct Titles {

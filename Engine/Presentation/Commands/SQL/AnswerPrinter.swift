@@ -1,7 +1,7 @@
 import EngineDomain
-import Presentation
+import StrataPresentation
+import StrataTerminal
 import Synchronization
-import Terminal
 
 /// Prints a query's rows as they come, as a table or as JSON.
 final class AnswerPrinter: Sendable {

@@ -1,7 +1,7 @@
-import Domain
 package import EngineDomain
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 package struct SQLCommand: CommandGroup {
     private let query: Parameter

@@ -1,7 +1,7 @@
-import Domain
 package import EngineDomain
-import Presentation
-package import Terminal
+import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// The `server` commands.
 package struct ServerCommands: CommandGroup {

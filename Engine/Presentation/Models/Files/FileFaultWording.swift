@@ -1,6 +1,6 @@
-import Domain
 import EngineDomain
-import Presentation
+import StrataDomain
+import StrataPresentation
 
 extension FileFault: Worded {
     package var wording: String {

@@ -1,7 +1,7 @@
-public import Domain
 public import EngineDomain
 import Observation
-public import Presentation
+public import StrataDomain
+public import StrataPresentation
 
 /// A sign-in through a browser. Cancel the task of `signIn` to give it up.
 @Observable

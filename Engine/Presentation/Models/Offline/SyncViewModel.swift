@@ -1,7 +1,7 @@
-import Domain
 public import EngineDomain
 import Observation
-public import Presentation
+import StrataDomain
+public import StrataPresentation
 
 /// The unsent writes, whether the server is there, and the syncs that bring the two together.
 @Observable

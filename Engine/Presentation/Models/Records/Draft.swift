@@ -1,5 +1,5 @@
-import Domain
 public import EngineDomain
+import StrataDomain
 
 /// What a form has been given so far. A control binds to a field's value, as in `$form.draft.due`, or to its text, as in
 /// `$form.draft[text: \.price]`. A text that cannot be read yet is kept, and the form has its error.

@@ -1,5 +1,5 @@
 import EngineDomain
-import Presentation
+import StrataPresentation
 
 extension InputFault: Worded {
     package var wording: String {

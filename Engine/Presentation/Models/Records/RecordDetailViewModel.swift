@@ -1,6 +1,6 @@
-public import Domain
 public import EngineDomain
-public import Presentation
+public import StrataDomain
+public import StrataPresentation
 
 /// One record.
 public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapshot<Record<Fields>>> {

@@ -1,7 +1,7 @@
-public import Domain
 public import EngineDomain
 import Observation
-public import Presentation
+public import StrataDomain
+public import StrataPresentation
 
 /// The form that adds, edits or deletes a record. It bases each write on what the user was shown.
 @Observable

@@ -1,6 +1,6 @@
-public import Domain
 public import EngineDomain
-public import Presentation
+public import StrataDomain
+public import StrataPresentation
 
 /// The part of a list that has been loaded.
 public struct Listing<Fields: RecordFields>: Equatable, Sendable {

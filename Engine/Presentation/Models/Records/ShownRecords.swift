@@ -1,5 +1,5 @@
-import Domain
 public import EngineDomain
+import StrataDomain
 
 /// Each record as the user last saw it. An edit is based on that, so it never overwrites what they have not seen.
 /// A screen notes what it draws, and the forms keep it up to date.

@@ -1,9 +1,5 @@
-import Domain
 package import EngineCommands
-import EnginePresentation
-import Presentation
-package import ShopDomain
-package import Terminal
+package import StrataShopDomain
 
 /// The commands that every collection has, and one for a rule of its own.
 package struct OrderCommands: CollectionCommands {

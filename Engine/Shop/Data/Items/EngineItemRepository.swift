@@ -1,6 +1,5 @@
-package import Domain
 package import EngineDomain
-import ShopDomain
+import StrataShopDomain
 
 /// Lets the app's `ItemUseCase` run on the engine, which gives it a stored copy, an outbox and merges.
 package struct EngineItemRepository: ItemRepository {

@@ -1,4 +1,3 @@
-public import Domain
 public import EngineDomain
 
 /// An item as the engine holds it.

@@ -1,4 +1,3 @@
-public import Domain
 public import EngineDomain
 
 /// A customer's order of one item.

@@ -1,4 +1,3 @@
-public import Domain
 public import EngineDomain
 
 /// Marks an order as shipped.

@@ -1,9 +1,8 @@
-import Composition
-import Domain
 import EngineDomain
 import Foundation
-import Infrastructure
-import Presentation
+import StrataComposition
+import StrataInfrastructure
+import StrataPresentation
 
 /// Another front end on Strata's view models, with no shell. It signs in, adds a book if it is given one, and prints
 /// the books as a Markdown list, a page at a time.

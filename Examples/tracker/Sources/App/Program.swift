@@ -1,6 +1,4 @@
-import EngineRoot
 import EngineShell
-import Terminal
 import TrackerCommands
 import TrackerData
 import TrackerDomain

@@ -1,4 +1,3 @@
-import EngineDomain
 package import EngineEndpoints
 import TrackerDomain
 

@@ -1,8 +1,4 @@
-package import Domain
-package import Endpoints
-package import EngineDomain
 package import EngineEndpoints
-package import Infrastructure
 import TrackerDomain
 
 package struct TrackerBackend: AuthEndpoints {

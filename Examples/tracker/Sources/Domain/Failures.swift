@@ -1,4 +1,4 @@
-package import Domain
+package import StrataDomain
 
 extension FailureCode {
     package static let planLimit = FailureCode("plan_limit")

@@ -1,10 +1,6 @@
-import Domain
-import EngineDomain
 import EngineRoot
 import EngineTesting
 import Foundation
-import Infrastructure
-import Presentation
 import Testing
 import TrackerData
 import TrackerDomain

@@ -1,4 +1,3 @@
-import Domain
 import EngineDomain
 import Foundation
 import Testing

@@ -1,4 +1,3 @@
-import EngineDomain
 import EngineEndpoints
 import Testing
 import TrackerData

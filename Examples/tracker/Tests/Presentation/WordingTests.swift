@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 import Testing
 
 @Test func aFailureThatThisBuildDoesNotKnowIsStillNamed() {

@@ -1,5 +1,5 @@
-package import Domain
-package import Terminal
+package import StrataDomain
+package import StrataTerminal
 
 /// The commands that open an account, change its password and leave it.
 package struct AccountCommands: CommandGroup {

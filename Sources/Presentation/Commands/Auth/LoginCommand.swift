@@ -1,6 +1,6 @@
-package import Domain
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// `login`, and what the shell shows of the sign-in.
 package struct LoginCommand: CommandGroup {

@@ -1,6 +1,6 @@
-package import Domain
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// A way in which the demo server misbehaves.
 package struct Fault: Equatable, Codable, Sendable {

@@ -1,5 +1,5 @@
-import Presentation
-import Terminal
+import StrataPresentation
+import StrataTerminal
 
 struct FaultsView: View {
     let faults: [Fault]

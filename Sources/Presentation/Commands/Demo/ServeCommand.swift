@@ -1,4 +1,4 @@
-package import Terminal
+package import StrataTerminal
 
 /// `serve`, which runs the demo server alone.
 package struct ServeCommand: CommandGroup {

@@ -1,6 +1,6 @@
-package import Domain
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// A guided walk. It runs real commands in a sandbox, and stops if one does not end as the text says.
 package struct Tour: CommandGroup {

@@ -1,6 +1,6 @@
-package import Domain
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// The commands that write an item. Each fills the form in, submits it, and shows how that ended.
 package struct ItemCommands: CommandGroup {

@@ -1,6 +1,6 @@
-package import Domain
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 /// The commands that read items. Each notes what it shows, for a later write to be based on.
 package struct ItemListCommands: CommandGroup {

@@ -1,6 +1,6 @@
-import Domain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 /// One item, with every field.
 struct ItemView: View {

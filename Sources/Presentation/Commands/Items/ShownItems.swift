@@ -1,5 +1,5 @@
-import Domain
-import Terminal
+import StrataDomain
+import StrataTerminal
 
 /// Each item as this shell last showed it. A write is based on that, so it never overwrites what the user has not seen.
 @MainActor

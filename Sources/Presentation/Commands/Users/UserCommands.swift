@@ -1,6 +1,6 @@
-package import Domain
-import Presentation
-package import Terminal
+package import StrataDomain
+import StrataPresentation
+package import StrataTerminal
 
 package struct UserCommands: CommandGroup {
     private let id = Parameter.word("ID")

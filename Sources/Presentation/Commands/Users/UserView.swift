@@ -1,6 +1,6 @@
-import Domain
-import Presentation
-import Terminal
+import StrataDomain
+import StrataPresentation
+import StrataTerminal
 
 struct UserView: View {
     let user: User

@@ -1,5 +1,5 @@
-public import Domain
 import Observation
+public import StrataDomain
 
 /// The sign-in form.
 @Observable

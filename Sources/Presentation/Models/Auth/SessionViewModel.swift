@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// Who is signed in.
 public final class SessionViewModel: ViewModel<Session> {

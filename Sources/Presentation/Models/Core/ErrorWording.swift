@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// The words for a failure, with the line that chose them for `why` to show.
 struct Wording {

@@ -1,4 +1,4 @@
-package import Domain
+package import StrataDomain
 
 extension FieldError {
     package var detail: UserMessage.Detail {

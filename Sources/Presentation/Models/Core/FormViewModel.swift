@@ -1,5 +1,5 @@
-public import Domain
 import Observation
+public import StrataDomain
 
 /// What every form shares: errors by field, and a submit that runs once however often it is asked for.
 @Observable

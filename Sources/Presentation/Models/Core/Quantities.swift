@@ -1,5 +1,5 @@
-package import Domain
 import Foundation
+package import StrataDomain
 
 // Foundation's formatters would add ICU's 40 MB to the binary.
 

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// A failure in the user's words, and what they can do about it.
 public struct UserMessage: Error, Equatable, Sendable {

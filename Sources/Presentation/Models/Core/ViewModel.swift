@@ -1,5 +1,5 @@
-public import Domain
 public import Observation
+public import StrataDomain
 
 /// One observable `state`, and the one way in which it changes. Every view model is one, and one-shot work uses it as
 /// it is. This is where an `AppError` becomes a `UserMessage`, so a screen has nothing to catch.

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One item.
 public final class ItemDetailViewModel: ViewModel<Snapshot<Item>> {

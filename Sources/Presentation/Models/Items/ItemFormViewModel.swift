@@ -1,5 +1,5 @@
-public import Domain
 import Observation
+public import StrataDomain
 
 /// The form that adds, edits or deletes an item. Its content is the item that was saved or deleted.
 @Observable

@@ -1,5 +1,5 @@
-public import Domain
 import Observation
+public import StrataDomain
 
 /// A list of items. Its content is the last page that was loaded, with the items of the earlier ones in front.
 @Observable

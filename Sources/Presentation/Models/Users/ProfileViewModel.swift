@@ -1,5 +1,5 @@
-public import Domain
 import Observation
+public import StrataDomain
 
 /// The user's own profile, and the form that edits it. A nil field of the draft is left as it is.
 @Observable

@@ -1,4 +1,4 @@
-public import Domain
+public import StrataDomain
 
 /// One feature's part of the shell: its commands and, if it needs them, its hooks. App lists the groups.
 @MainActor

@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// Every command of this build.
 struct CommandTable {

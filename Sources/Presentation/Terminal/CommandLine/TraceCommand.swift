@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// `trace`, for help and Tab. The shell runs the command that follows it, since no parameter could hold that.
 struct TraceCommand: CommandGroup {

@@ -1,5 +1,5 @@
-import CEdit
 import Foundation
+import StrataCEdit
 
 /// The lines that the arrows and Ctrl-R go through. It is `@unchecked Sendable` because it wraps a C list, which
 /// is added to only while no line is being edited.

@@ -1,5 +1,5 @@
-import CEdit
 import Foundation
+import StrataCEdit
 
 enum TerminalLocale {
     /// Without a UTF-8 locale, libedit silently drops Korean and `wcwidth` knows no wide character.

@@ -1,5 +1,5 @@
-import CEdit
 import Foundation
+import StrataCEdit
 import Synchronization
 
 /// A pipe that no other program inherits.

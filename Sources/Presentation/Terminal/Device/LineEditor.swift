@@ -1,5 +1,5 @@
-import CEdit
 import Foundation
+import StrataCEdit
 import Synchronization
 
 /// libedit. It is `@unchecked Sendable` because only the thread inside `read` touches the C editor; others leave

@@ -1,5 +1,5 @@
-import CEdit
 import Foundation
+import StrataCEdit
 
 /// A signal handler may do next to nothing and can capture nothing, so it only writes its number here.
 private let signalPipe = makePipe()

@@ -1,7 +1,7 @@
-import CEdit
-package import Domain
 import Foundation
-import Presentation
+import StrataCEdit
+package import StrataDomain
+import StrataPresentation
 import Synchronization
 
 /// The three standard streams. Any thread may write: a line goes above the prompt or the progress bar, whole.

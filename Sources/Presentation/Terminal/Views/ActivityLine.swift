@@ -1,4 +1,4 @@
-import Domain
+import StrataDomain
 
 /// The spinner for whatever is under way.
 struct ActivityLine {

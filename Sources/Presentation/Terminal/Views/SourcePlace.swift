@@ -1,5 +1,5 @@
-import Domain
 import Foundation
+import StrataDomain
 
 /// A line of the source, where `why` or `trace` has noted a step. The file is empty for a step that has no line.
 struct SourcePlace {

@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 
 /// One command's way down the layers and back.
 struct TraceView: View {

@@ -1,4 +1,4 @@
-import Presentation
+import StrataPresentation
 
 /// A pure function from state to text or JSON.
 public protocol View {

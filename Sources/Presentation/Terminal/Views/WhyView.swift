@@ -1,5 +1,5 @@
-import Domain
-import Presentation
+import StrataDomain
+import StrataPresentation
 
 /// The last failure's way through the layers.
 struct WhyView: View {

@@ -1,10 +1,10 @@
 import Foundation
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataTestSupport
 
 /// Dates and times are imported as spreadsheets save them.
 struct DatesInFilesTests {

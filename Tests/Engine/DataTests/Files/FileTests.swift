@@ -1,14 +1,14 @@
 import Foundation
 import Testing
 
-@testable import DataLayer
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import Fakes
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// Import and export, with real files and a fake server.
 struct FileTests {

@@ -1,12 +1,12 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// Files and numbers are not written as Strata's own are.
 struct OtherPeoplesFilesTests {

@@ -1,13 +1,13 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 extension FakeDevice {
     private func files(_ origin: String) -> LocalRecordFiles {

@@ -1,14 +1,14 @@
-import Endpoints
 import EngineDomain
-import ShopData
+import StrataEndpoints
+import StrataShopData
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct SignalTests {
     /// Its socket has two messages, and then closes. Its event stream has one event.

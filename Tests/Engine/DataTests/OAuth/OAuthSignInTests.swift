@@ -1,11 +1,11 @@
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct OAuthSignInTests {
     let old = Tokens(access: Secret("a"), refresh: Secret("r+&"))

@@ -1,7 +1,7 @@
-import Domain
 import EngineDomain
 import EngineFakes
-import ShopDomain
+import StrataDomain
+import StrataShopDomain
 import Testing
 
 struct ActionTests {

@@ -1,16 +1,16 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import Infrastructure
-@testable import ShopData
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopData
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// An answer is compared with what was sent, and means the same inside a batch as outside one.
 struct AnswerTests {

@@ -1,13 +1,13 @@
 import EngineSender
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataTestSupport
 
 /// A later build has renamed a field, or has given it another type, while writes were queued.
 struct ChangedFieldTests {

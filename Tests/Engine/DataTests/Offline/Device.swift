@@ -1,12 +1,12 @@
-import DataLayer
-import Fakes
+import StrataData
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 extension FakeDevice {
     /// A collection's real use case, over the offline repository.

@@ -1,12 +1,12 @@
-import Fakes
-import ShopData
+import StrataFakes
+import StrataShopData
 import Testing
 
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 /// Neither a sample, a look-alike nor this machine's clock shows what a record holds, or which record is the user's.
 struct EvidenceTests {

@@ -1,11 +1,11 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 /// A command on many records is as careful as the command on one.
 struct ManyRecordsTests {

@@ -1,12 +1,12 @@
-import Fakes
 import Foundation
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// Two devices make random writes to two collections over a bad network, and crash. Every value written is unique, so
 /// each can be traced. Specimens refer to items, which may be unsent, rejected, discarded or deleted elsewhere.

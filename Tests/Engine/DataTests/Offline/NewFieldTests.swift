@@ -1,12 +1,12 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 import Testing
 
-@testable import DataLayer
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataTestSupport
 
 /// A later build has one more field than the one that stored the data.
 struct NewFieldTests {

@@ -1,13 +1,13 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
 @testable import EngineData
 @testable import EngineDomain
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct OfflineUserRepositoryTests {
     let folder = TemporaryFolder()

@@ -1,10 +1,10 @@
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import Fakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataShopDomain
 
 struct OfflineWriteTests {
     let lamp = ItemRecord.sample()

@@ -1,9 +1,9 @@
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 /// An id means nothing without its collection.
 struct OverlappingIDTests {

@@ -1,14 +1,14 @@
 import EngineFakes
-import ShopData
+import StrataShopData
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
-@testable import Infrastructure
-@testable import ShopDomain
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopDomain
 
 struct RemoteBatchesTests {
     /// Sends two deletes.

@@ -1,11 +1,11 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// Two devices run random commands over a bad network, with Ctrl-C, `undo`, and restores that give ids out again.
 /// Each write names the item that it is meant for, so one that lands on another shows.

@@ -1,9 +1,9 @@
 import EngineDomain
 import Testing
 
-@testable import Domain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 struct UndoTests {
     let device = FakeDevice.shop()

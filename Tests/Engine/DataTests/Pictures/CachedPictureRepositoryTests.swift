@@ -1,18 +1,18 @@
-import Domain
-import Fakes
 import Foundation
+import StrataDomain
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
 @testable import EngineInfrastructure
-@testable import Infrastructure
-@testable import ShopData
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataInfrastructure
+@testable import StrataShopData
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 struct CachedPictureRepositoryTests {
     private struct Gate: HTTPMiddleware {

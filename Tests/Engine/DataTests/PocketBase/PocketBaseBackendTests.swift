@@ -1,22 +1,22 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
 @testable import EngineInfrastructure
-@testable import Infrastructure
-@testable import ShopData
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopData
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 struct PocketBaseBackendTests {
     let backend = PocketBaseBackend()
 
-    private func failure(_ status: Int, _ body: String, to operation: DataLayer.Operation) async -> AppError? {
+    private func failure(_ status: Int, _ body: String, to operation: StrataData.Operation) async -> AppError? {
         let api = StubTransport(["POST /x": [.status(status, body)]]).api(backend)
         return await #expect(throws: AppError.self) { try await api.send(Endpoint<Void>(.post, ["x"]), to: operation) }
     }

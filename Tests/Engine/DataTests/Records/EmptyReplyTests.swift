@@ -1,13 +1,13 @@
 import EngineFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
-@testable import Infrastructure
-@testable import ShopDomain
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopDomain
 
 /// A server may answer a write with a success that has no body.
 struct EmptyReplyTests {

@@ -1,14 +1,14 @@
-import Endpoints
 import EngineEndpoints
+import StrataEndpoints
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
-@testable import Infrastructure
-@testable import ShopData
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopData
 
 /// A backend with only what is required, and a refresh.
 struct PlainBackend: AuthEndpoints, RecordEndpoints {

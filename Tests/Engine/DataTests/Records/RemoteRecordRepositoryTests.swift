@@ -1,16 +1,16 @@
 import EngineEndpoints
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import Infrastructure
-@testable import ShopData
-@testable import ShopDomain
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopData
+@testable import StrataShopDomain
 
 /// The reference backend against a stub that answers as other servers might.
 struct RemoteRecordRepositoryTests {

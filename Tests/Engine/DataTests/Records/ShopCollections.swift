@@ -1,5 +1,5 @@
 import EngineEndpoints
-import ShopData
+import StrataShopData
 
 extension RemoteCollection {
     static let items = ShopData.collections[0].asMain

@@ -1,11 +1,11 @@
 import Testing
 
-@testable import DataLayer
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct ConfigurationTests {
     let home = TemporaryFolder()

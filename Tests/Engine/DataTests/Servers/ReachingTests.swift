@@ -1,12 +1,12 @@
 import EngineDomain
-import ShopData
+import StrataShopData
 import Testing
 
-@testable import DataLayer
-@testable import DataTestSupport
-@testable import Domain
 @testable import EngineData
-@testable import Infrastructure
+@testable import StrataData
+@testable import StrataDataTestSupport
+@testable import StrataDomain
+@testable import StrataInfrastructure
 
 struct ServerCheckTests {
     private func check(_ table: [String: [StubTransport.Reply]]) async -> [String: AppError?] {

@@ -1,9 +1,9 @@
-import ShopDomain
+import StrataShopDomain
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
+@testable import StrataDomain
 
 struct FileUseCaseTests {
     let device = FakeDevice(

@@ -1,10 +1,10 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataTestSupport
 
 struct DeviceLoginUseCaseTests {
     let clock = TestClock()

@@ -1,9 +1,9 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
+@testable import StrataDomain
 
 /// The feed is not the whole truth.
 struct FeedTests {

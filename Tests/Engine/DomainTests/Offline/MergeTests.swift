@@ -1,10 +1,10 @@
-import Fakes
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 struct MergeTests {
     let base = ItemRecord.sample().erased

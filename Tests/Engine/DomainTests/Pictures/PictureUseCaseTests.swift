@@ -1,11 +1,11 @@
-import Fakes
 import Foundation
+import StrataFakes
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 struct PictureUseCaseTests {
     /// Every file is a GIF unless its name ends in .txt.

@@ -2,10 +2,10 @@ import EngineFakes
 import Foundation
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 struct FieldKindTests {
     private struct Sample: RecordFields {

@@ -1,10 +1,10 @@
 import Foundation
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
-@testable import Fakes
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataTestSupport
 
 struct PageTests {
     @Test func aCursorThatGetsNowhereFailsTheWalk() async {

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 struct BulkTests {
     let rows = "name,price,category\nAtlas,10,books\nBread,3,food\nCanon,20,books\n"

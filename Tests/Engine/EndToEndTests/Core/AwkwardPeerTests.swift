@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// Against Tests/Engine/Peers/awkward_peer.py, which bends HTTP in ways that real servers and proxies do.
 @Suite(.enabled(if: Project.hasPeers))

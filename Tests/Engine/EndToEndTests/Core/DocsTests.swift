@@ -2,24 +2,25 @@ import EngineEndpoints
 import Foundation
 import Testing
 
-@testable import Composition
-@testable import DataLayer
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineRoot
-@testable import Infrastructure
-@testable import Presentation
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataPresentation
+@testable import StrataTestSupport
 
 /// Keeps the docs equal to the code. With STRATA_UPDATE_DOCS=1, the two tables are rewritten first.
 struct DocsTests {
     private typealias Row = (
-        cause: String, reason: NetworkError.Reason, operation: DataLayer.Operation,
+        cause: String, reason: NetworkError.Reason, operation: StrataData.Operation,
         recipe: (fault: String, command: String)?
     )
 
     private static func status(
-        _ code: Int, _ cause: String, _ operation: DataLayer.Operation = .read(.user("42")), command: String = "user 42"
+        _ code: Int, _ cause: String, _ operation: StrataData.Operation = .read(.user("42")),
+        command: String = "user 42"
     ) -> Row {
         (cause, .status(HTTPResponse(HTTPStatus(code))), operation, ("status \(code)", command))
     }
@@ -72,7 +73,7 @@ struct DocsTests {
         ]
     }
 
-    private func message(_ error: NetworkError, _ operation: DataLayer.Operation) -> UserMessage {
+    private func message(_ error: NetworkError, _ operation: StrataData.Operation) -> UserMessage {
         UserMessage(ErrorMapper(operation: operation, hasAccount: true, fieldErrors: { _ in [] }).map(error))
     }
 

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// Two processes at once, signals, and disks that fail.
 struct ProcessTests {

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// The example site as real ones are run: behind a proxy, and with others writing to its database.
 @Suite(.enabled(if: Project.hasPeers))

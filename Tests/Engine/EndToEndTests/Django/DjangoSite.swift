@@ -1,7 +1,7 @@
 import Foundation
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// The example Django site, in a process of its own.
 struct DjangoSite {

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 @Suite(.enabled(if: Project.hasPeers))
 struct DjangoTests {

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Domain
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataTestSupport
 
 struct ImportExportTests {
     let machine: Machine

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// Files that Strata did not write, and backups.
 struct OtherShopsTests {

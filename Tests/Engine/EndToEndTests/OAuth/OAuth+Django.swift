@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Domain
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataTestSupport
 
 /// The device flow against django-oauth-toolkit. curl stands in for the user's browser.
 @Suite(.enabled(if: Project.hasPeers))

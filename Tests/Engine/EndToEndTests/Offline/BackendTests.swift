@@ -1,15 +1,15 @@
 import Foundation
 import Testing
 
-@testable import Composition
-@testable import DataLayer
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineRoot
-@testable import Infrastructure
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// What every backend must do, against its real server.
 @MainActor

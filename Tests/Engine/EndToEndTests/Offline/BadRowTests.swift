@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// One bad write, row or reply stops nothing else.
 struct BadRowTests {

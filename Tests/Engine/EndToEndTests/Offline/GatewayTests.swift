@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// Someone else's answer is never taken as the API's verdict.
 struct GatewayTests {

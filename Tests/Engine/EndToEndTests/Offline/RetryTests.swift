@@ -1,14 +1,14 @@
 import Foundation
 import Testing
 
-@testable import Composition
-@testable import DataLayer
-@testable import DemoServer
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineRoot
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataData
+@testable import StrataDemoServer
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 struct RetryTests {
     @Test func retryDoesNotUndoALaterEditThatIsStillUnsent() async throws {

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// What version 0.2.0 stored opens whole.
 struct StoredFormat3Tests {

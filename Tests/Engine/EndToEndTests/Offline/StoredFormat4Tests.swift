@@ -1,14 +1,14 @@
-import Composition
-import DemoServer
-import Domain
 import EngineDomain
 import EngineEndpoints
 import Foundation
-import Infrastructure
+import StrataComposition
+import StrataDemoServer
+import StrataDomain
+import StrataInfrastructure
 import Testing
 
 @testable import EngineShell
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// What version 0.3.0 stored opens whole. Its app had the shop's collections, and a field of every kind.
 @MainActor

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// A home that a released version wrote, and its server. Tests/Engine/Fixtures has the script that made each.
 struct ReleasedHome {

@@ -1,6 +1,6 @@
 import Testing
 
-@testable import TestSupport
+@testable import StrataTestSupport
 
 @Test(.enabled(if: Project.hasPeers))
 func ordersWorkOnDjangoWithNoCodeOfTheirOwn() async throws {

@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 @Suite(.enabled(if: PocketBaseSite.isAtHand))
 struct PocketBaseTests {

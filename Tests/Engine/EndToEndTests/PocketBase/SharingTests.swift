@@ -1,8 +1,8 @@
 import Foundation
 import Testing
 
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// A copy holds what the server lets its user list.
 @Suite(.enabled(if: PocketBaseSite.isAtHand))

@@ -2,13 +2,13 @@ import EngineEndpoints
 import Foundation
 import Testing
 
-@testable import Composition
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineRoot
-@testable import Fakes
-@testable import Infrastructure
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataInfrastructure
+@testable import StrataTestSupport
 
 /// Holds every collection of this build to the same checks, so a field that is left out anywhere fails here.
 @MainActor

@@ -1,8 +1,8 @@
-import Domain
 import EngineDomain
 import EngineEndpoints
 import EngineRoot
 import Foundation
+import StrataDomain
 
 struct Badge: RecordFields {
     var name = ""

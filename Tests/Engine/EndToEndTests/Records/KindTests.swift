@@ -1,14 +1,14 @@
-import DemoServer
-import Domain
 import EngineDomain
 import EngineRoot
 import EngineTesting
 import Foundation
-import Infrastructure
+import StrataDemoServer
+import StrataDomain
+import StrataInfrastructure
 import Testing
 
 @testable import EngineShell
-@testable import TestSupport
+@testable import StrataTestSupport
 
 /// Every kind of field, on every backend.
 @MainActor

@@ -2,15 +2,15 @@ import EngineEndpoints
 import Foundation
 import Testing
 
-@testable import Composition
-@testable import DataLayer
-@testable import Domain
 @testable import EngineData
 @testable import EngineDomain
 @testable import EngineRoot
-@testable import Infrastructure
-@testable import ShopData
-@testable import TestSupport
+@testable import StrataComposition
+@testable import StrataData
+@testable import StrataDomain
+@testable import StrataInfrastructure
+@testable import StrataShopData
+@testable import StrataTestSupport
 
 /// A server of one backend, in a process of its own. Its demo account has no records.
 @MainActor

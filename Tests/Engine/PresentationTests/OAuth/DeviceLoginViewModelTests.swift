@@ -1,11 +1,11 @@
-import Domain
-import Fakes
-import Presentation
+import StrataDomain
+import StrataFakes
+import StrataPresentation
 import Testing
 
 @testable import EngineFakes
 @testable import EnginePresentation
-@testable import TestSupport
+@testable import StrataTestSupport
 
 @MainActor
 struct DeviceLoginViewModelTests {

@@ -1,12 +1,12 @@
-import Domain
-import Fakes
-import Presentation
+import StrataDomain
+import StrataFakes
+import StrataPresentation
 import Testing
 
 @testable import EngineDomain
 @testable import EngineFakes
 @testable import EnginePresentation
-@testable import TestSupport
+@testable import StrataTestSupport
 
 @MainActor
 struct SyncViewModelTests {

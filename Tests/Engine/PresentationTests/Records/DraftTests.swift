@@ -1,9 +1,9 @@
-import Domain
 import EngineDomain
 import EngineFakes
 import EnginePresentation
-import Presentation
-import ShopDomain
+import StrataDomain
+import StrataPresentation
+import StrataShopDomain
 import Testing
 
 @MainActor

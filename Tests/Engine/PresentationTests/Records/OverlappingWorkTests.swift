@@ -1,13 +1,13 @@
-import Fakes
-import Presentation
+import StrataFakes
+import StrataPresentation
 import Testing
 
-@testable import Domain
 @testable import EngineDomain
 @testable import EngineFakes
 @testable import EnginePresentation
-@testable import ShopDomain
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTestSupport
 
 /// On a real screen, the user goes on while a request is under way.
 @MainActor

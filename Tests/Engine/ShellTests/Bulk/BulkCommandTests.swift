@@ -1,11 +1,11 @@
-import Domain
-import ShopDomain
+import StrataDomain
+import StrataShopDomain
 import Testing
 
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import Terminal
+@testable import StrataTerminal
 
 @MainActor
 struct BulkCommandTests {

@@ -1,16 +1,16 @@
-import Domain
 import EngineTesting
-import Fakes
 import Foundation
+import StrataDomain
+import StrataFakes
 
-@testable import Commands
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShellTestSupport
-@testable import ShopDomain
-@testable import Terminal
-@testable import TestSupport
+@testable import StrataCommands
+@testable import StrataShellTestSupport
+@testable import StrataShopDomain
+@testable import StrataTerminal
+@testable import StrataTestSupport
 
 /// A shell over fake use cases.
 @MainActor

@@ -1,14 +1,14 @@
-import Domain
-import Fakes
 import Foundation
+import StrataDomain
+import StrataFakes
 import Testing
 
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
-@testable import Terminal
-@testable import TestSupport
+@testable import StrataShopDomain
+@testable import StrataTerminal
+@testable import StrataTestSupport
 
 @MainActor
 struct RecordEditorTests {

@@ -1,10 +1,10 @@
-import ShopDomain
+import StrataShopDomain
 import Testing
 
-@testable import Domain
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
+@testable import StrataDomain
 
 @MainActor
 struct FileCommandTests {

@@ -1,11 +1,11 @@
 import EngineFakes
-import Terminal
+import StrataTerminal
 import Testing
 
-@testable import Domain
 @testable import EngineCommands
 @testable import EngineDomain
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 @MainActor
 struct WatchCommandTests {

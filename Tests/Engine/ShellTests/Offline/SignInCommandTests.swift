@@ -1,11 +1,11 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 import Testing
 
-@testable import Commands
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
+@testable import StrataCommands
 
 @MainActor
 struct SignInCommandTests {

@@ -1,11 +1,11 @@
-import Domain
-import Terminal
+import StrataDomain
+import StrataTerminal
 import Testing
 
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopCommands
-@testable import ShopDomain
+@testable import StrataShopCommands
+@testable import StrataShopDomain
 
 @MainActor
 struct OrderCommandTests {

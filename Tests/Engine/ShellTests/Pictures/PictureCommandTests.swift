@@ -1,11 +1,11 @@
 import Foundation
 import Testing
 
-@testable import Domain
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShopDomain
+@testable import StrataDomain
+@testable import StrataShopDomain
 
 @MainActor
 struct PictureCommandTests {

@@ -1,12 +1,12 @@
-import Domain
-import Fakes
+import StrataDomain
+import StrataFakes
 import Testing
 
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import ShellTestSupport
-@testable import ShopDomain
-@testable import Terminal
+@testable import StrataShellTestSupport
+@testable import StrataShopDomain
+@testable import StrataTerminal
 
 @MainActor
 struct RecordCommandTests {

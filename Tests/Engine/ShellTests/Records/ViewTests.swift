@@ -1,14 +1,14 @@
 import Foundation
 import Testing
 
-@testable import Domain
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import Fakes
-@testable import ShopDomain
-@testable import Terminal
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataFakes
+@testable import StrataShopDomain
+@testable import StrataTerminal
+@testable import StrataTestSupport
 
 struct ViewTests {
     private func list(_ items: [ItemRecord], mode: Shell.Mode = .interactive) -> ListView {

@@ -1,12 +1,12 @@
 import Testing
 
-@testable import Domain
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
 @testable import EnginePresentation
-@testable import ShopDomain
-@testable import Terminal
+@testable import StrataDomain
+@testable import StrataShopDomain
+@testable import StrataTerminal
 
 struct WriteRowsTests {
     @Test func atEightyColumnsAPreviewShowsTheNameAndTheChangeBeforeTheID() {

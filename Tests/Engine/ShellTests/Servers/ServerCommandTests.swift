@@ -1,10 +1,10 @@
 import Testing
 
-@testable import Domain
 @testable import EngineCommands
 @testable import EngineDomain
 @testable import EngineFakes
-@testable import TestSupport
+@testable import StrataDomain
+@testable import StrataTestSupport
 
 @MainActor
 struct ServerCommandTests {

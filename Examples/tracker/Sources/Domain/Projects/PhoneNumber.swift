@@ -1,4 +1,3 @@
-public import Domain
 public import EngineDomain
 
 /// A number with its country code, however it was spaced.

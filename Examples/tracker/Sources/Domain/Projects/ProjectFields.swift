@@ -1,4 +1,3 @@
-public import Domain
 public import EngineDomain
 
 public typealias Project = Record<ProjectFields>

@@ -1,9 +1,4 @@
-import Domain
 package import EngineCommands
-package import EngineDomain
-import EnginePresentation
-import Presentation
-package import Terminal
 package import TrackerDomain
 import TrackerPresentation
 

@@ -1,7 +1,6 @@
-import Domain
 package import EngineDomain
 import Foundation
-package import Presentation
+package import StrataPresentation
 package import TrackerDomain
 
 /// The next open tasks that have a time.

@@ -1,5 +1,5 @@
-public import Domain
-public import Presentation
+public import StrataDomain
+public import StrataPresentation
 import TrackerDomain
 
 // swift-format-ignore: AvoidRetroactiveConformances

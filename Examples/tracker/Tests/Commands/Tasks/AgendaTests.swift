@@ -1,6 +1,3 @@
-import EngineCommands
-import EngineDomain
-import EngineFakes
 import EngineTesting
 import Testing
 import TrackerCommands

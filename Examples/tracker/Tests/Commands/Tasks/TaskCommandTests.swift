@@ -1,5 +1,3 @@
-import EngineCommands
-import EngineFakes
 import EngineTesting
 import Foundation
 import Testing

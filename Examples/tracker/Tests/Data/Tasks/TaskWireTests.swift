@@ -1,7 +1,5 @@
-import EngineDomain
 import EngineEndpoints
 import Foundation
-import Infrastructure
 import Testing
 import TrackerData
 import TrackerDomain

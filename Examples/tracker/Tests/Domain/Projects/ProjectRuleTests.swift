@@ -1,5 +1,3 @@
-import Domain
-import EngineDomain
 import EngineFakes
 import Testing
 import TrackerDomain

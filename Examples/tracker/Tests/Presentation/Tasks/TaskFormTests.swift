@@ -1,8 +1,5 @@
-import Domain
-import EngineDomain
 import EngineFakes
 import EnginePresentation
-import Presentation
 import Testing
 import TrackerDomain
 

@@ -1,8 +1,6 @@
-import EngineRoot
 import EngineShell
 import SampleCommands
 import SampleData
-import Terminal
 
 /// The one place that joins the layers.
 @main

@@ -1,4 +1,4 @@
-package import Terminal
+package import StrataTerminal
 
 /// A command of the app's own, to copy or to delete.
 package struct AboutCommand: CommandGroup {

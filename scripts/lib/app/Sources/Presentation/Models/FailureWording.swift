@@ -1,6 +1,6 @@
-public import Domain
-public import Presentation
 import SampleDomain
+public import StrataDomain
+public import StrataPresentation
 
 // swift-format-ignore: AvoidRetroactiveConformances
 extension FailureCode: @retroactive WordedFailure {

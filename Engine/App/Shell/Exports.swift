@@ -1,0 +1,3 @@
+// One import of this module also gives an app the modules that this module's API uses.
+@_exported public import EngineCommands
+@_exported public import EngineRoot

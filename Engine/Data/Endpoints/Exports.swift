@@ -1,0 +1,4 @@
+// One import of this module also gives an app the modules that this module's API uses.
+@_exported public import EngineDomain
+@_exported public import StrataEndpoints
+@_exported public import StrataInfrastructure

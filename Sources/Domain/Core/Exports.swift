@@ -1,0 +1,2 @@
+// Plain values such as `Timestamp`, which the sync library uses too.
+@_exported public import StrataValues

@@ -1,0 +1,2 @@
+// SQLite, files and locks, which the sync library and the demo server use too.
+@_exported public import StrataStorage
