@@ -106,9 +106,22 @@ let package = Package(
     ]
 )
 
-// MARK: The engine
+// MARK: The sync library
 
-// The app above builds without this section.
+// The app above builds without this section and the next one. The library depends on neither the app nor the engine.
+
+package.products += [.library(name: "StrataSync", targets: ["StrataSyncCore", "StrataSyncSQLite"])]
+
+package.targets += [
+    .target(name: "StrataSyncCore", dependencies: ["StrataValues"], path: "Sync/Core", exclude: ["SQLite"]),
+    .target(name: "StrataSyncSQLite", dependencies: ["StrataSyncCore", "StrataStorage"], path: "Sync/Core/SQLite"),
+    .target(name: "StrataSyncTesting", dependencies: ["StrataSyncCore"], path: "Sync/Testing"),
+    .testTarget(
+        name: "SyncCoreTests", dependencies: ["StrataTestSupport", "StrataSyncTesting", "StrataSyncSQLite"],
+        path: "Tests/Sync/CoreTests"),
+]
+
+// MARK: The engine
 
 package.traits = [
     .trait(name: "Engine", description: "The strata program is the full app. Without it, it is the plain one."),
@@ -137,7 +150,7 @@ package.products += [
 ]
 
 package.targets += [
-    .target(name: "EngineDomain", dependencies: ["StrataDomain"], path: "Engine/Domain"),
+    .target(name: "EngineDomain", dependencies: ["StrataDomain", "StrataSyncCore"], path: "Engine/Domain"),
     .target(
         name: "EngineInfrastructure",
         dependencies: [
@@ -148,11 +161,12 @@ package.targets += [
         // libcsv has no pkg-config file, and on Apple's platforms iconv is a separate library.
         linkerSettings: isOnMac
             ? [.unsafeFlags(["-L/opt/homebrew/lib"], .when(platforms: [.macOS])), .linkedLibrary("iconv")] : nil),
-    .target(name: "EngineSender", dependencies: ["EngineDomain"], path: "Engine/Sender"),
+    .target(name: "EngineSync", dependencies: ["EngineDomain"], path: "Engine/Data/Sync"),
     .target(name: "EngineEndpoints", dependencies: ["StrataEndpoints", "EngineDomain"], path: "Engine/Data/Endpoints"),
     .target(
-        name: "EngineData", dependencies: ["StrataData", "EngineInfrastructure", "EngineEndpoints"],
-        path: "Engine/Data", exclude: ["Endpoints"]),
+        name: "EngineData",
+        dependencies: ["StrataData", "EngineInfrastructure", "EngineEndpoints", "EngineSync", "StrataSyncSQLite"],
+        path: "Engine/Data", exclude: ["Endpoints", "Sync"]),
     .target(
         name: "EnginePresentation", dependencies: ["StrataPresentation", "EngineDomain"],
         path: "Engine/Presentation/Models"),
@@ -161,12 +175,13 @@ package.targets += [
         path: "Engine/Presentation/Commands"),
     // The root links EnginePresentation, which has the messages for the engine's own errors.
     .target(
-        name: "EngineRoot", dependencies: ["EngineData", "EngineSender", "StrataRoot", "EnginePresentation"],
+        name: "EngineRoot", dependencies: ["EngineData", "EngineSync", "StrataRoot", "EnginePresentation"],
         path: "Engine/App/Root"),
     .target(
         name: "EngineShell", dependencies: ["StrataShell", "EngineRoot", "EngineCommands"], path: "Engine/App/Shell"),
     .target(
-        name: "EngineFakes", dependencies: ["StrataFakes", "EngineSender", "StrataShopDomain"], path: "Engine/Fakes"),
+        name: "EngineFakes", dependencies: ["StrataFakes", "StrataSyncTesting", "EngineSync", "StrataShopDomain"],
+        path: "Engine/Fakes"),
     .target(
         name: "EngineTesting", dependencies: ["EngineFakes", "StrataShellTestSupport", "EngineCommands", "EngineRoot"],
         path: "Engine/Testing"),
@@ -224,6 +239,8 @@ for target in package.targets where target.type != .system && target.type != .pl
         .enableUpcomingFeature("MemberImportVisibility"),
         .enableUpcomingFeature("ExistentialAny"),
     ]
-    // An app that adds the sync library is not asked to trust a plugin. The library's dependencies limit its imports.
-    if !["StrataValues", "StrataStorage"].contains(target.name) { target.plugins = ["LayerCheck"] }
+    // An app that adds the sync library is not asked to trust a plugin. LayerCheckTests checks the library's imports.
+    if !["StrataValues", "StrataStorage", "StrataSyncCore", "StrataSyncSQLite"].contains(target.name) {
+        target.plugins = ["LayerCheck"]
+    }
 }

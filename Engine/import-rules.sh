@@ -1,31 +1,39 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # What each of the engine's targets may import. Plugins/LayerCheck/check-imports.sh reads this, and shares its variables.
-engine_data="$data EngineDomain EngineInfrastructure EngineEndpoints EngineData"
+engine_data="$data EngineDomain EngineInfrastructure EngineEndpoints EngineData EngineSync StrataSyncSQLite"
 engine_shell="$shell EngineDomain EnginePresentation EngineCommands"
 
 case $target in
-EngineDomain) allowed="StrataDomain Synchronization" ;;
+# The sync library imports neither the app nor the engine.
+StrataValues) allowed="Synchronization" ;;
+StrataStorage) allowed="StrataCSQLite StrataCUnistring" ;;
+StrataSyncCore) allowed="StrataValues" ;;
+StrataSyncSQLite) allowed="StrataSyncCore StrataStorage Synchronization" ;;
+StrataSyncTesting) allowed="StrataSyncCore" ;;
+SyncCoreTests) allowed="Testing StrataTestSupport StrataSyncCore StrataSyncSQLite StrataSyncTesting" ;;
+
+EngineDomain) allowed="StrataSyncCore StrataDomain Synchronization" ;;
 EngineInfrastructure) allowed="StrataInfrastructure StrataCCurl StrataCWslay StrataCCSV StrataCMalloc StrataCSQLite" ;;
 EngineEndpoints) allowed="StrataDomain StrataInfrastructure StrataEndpoints EngineDomain" ;;
-EngineData) allowed="$data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
-EngineSender) allowed="StrataDomain EngineDomain" ;;
+EngineData) allowed="EngineSync StrataSyncSQLite $data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
+EngineSync) allowed="StrataDomain EngineDomain" ;;
 EnginePresentation) allowed="StrataDomain StrataPresentation EngineDomain Observation" ;;
 EngineCommands) allowed="$shell EngineDomain EnginePresentation StrataCEdit Observation Synchronization" ;;
 StrataShopDomain) allowed="StrataDomain EngineDomain" ;;
 StrataShopData) allowed="StrataDomain EngineDomain EngineEndpoints StrataShopDomain" ;;
 StrataShopCommands) allowed="$engine_shell StrataShopDomain" ;;
-EngineRoot) allowed="$engine_data EngineSender StrataRoot" ;;
+EngineRoot) allowed="$engine_data StrataRoot" ;;
 EngineShell) allowed="$engine_data $engine_shell StrataRoot StrataShell EngineRoot StrataDemoServer" ;;
 StrataComposition) allowed="StrataDomain StrataInfrastructure EngineDomain EngineEndpoints EngineRoot StrataShopDomain StrataShopData" ;;
 StrataShopShell) allowed="$engine_shell EngineRoot EngineShell StrataComposition StrataShopDomain StrataShopCommands" ;;
 EngineTesting) allowed="$engine_shell StrataInfrastructure EngineRoot EngineFakes StrataShellTestSupport Synchronization" ;;
-EngineFakes) allowed="StrataDomain StrataFakes EngineDomain EngineSender StrataShopDomain Synchronization" ;;
+EngineFakes) allowed="StrataSyncTesting StrataDomain StrataFakes EngineDomain EngineSync StrataShopDomain Synchronization" ;;
 
 EngineDomainTests) allowed="Testing StrataTestSupport StrataDomain StrataFakes EngineDomain StrataShopDomain EngineFakes" ;;
 EngineInfrastructureTests)
     allowed="Testing StrataTestSupport StrataInfrastructure EngineInfrastructure StrataURLSession FoundationNetworking"
     ;;
-EngineDataTests) allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDataTestSupport $engine_data EngineSender StrataShopDomain StrataShopData" ;;
+EngineDataTests) allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDataTestSupport $engine_data StrataShopDomain StrataShopData" ;;
 EnginePresentationTests)
     allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDomain StrataPresentation EngineDomain EnginePresentation StrataShopDomain Observation"
     ;;

@@ -13,7 +13,7 @@ PARTS = [
 ]
 # The three places where the app names the engine, and what is left of each without it.
 ENGINE_PARTS = {
-    "Package.swift": (r"\n// MARK: The engine\n.*(?=\n// MARK: Settings)", ""),
+    "Package.swift": (r"\n// MARK: The sync library\n.*(?=\n// MARK: Settings)", ""),
     "Sources/App/Executable/Main.swift": (r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
     "docs/architecture.md": (
         r"\n## The engine\n.*",
@@ -33,7 +33,7 @@ scripts/test    # every test
 
 def files() -> list[Path]:
     found = [file for part in PARTS for file in [ROOT / part, *(ROOT / part).rglob("*")] if file.is_file()]
-    return [file.relative_to(ROOT) for file in found if not file.is_relative_to(ROOT / "Tests/Engine")]
+    return [file.relative_to(ROOT) for file in found if not any(file.is_relative_to(ROOT / "Tests" / part) for part in ("Engine", "Sync"))]
 
 
 def renamed(path: Path, name: str) -> bytes:

@@ -30,6 +30,6 @@ extension EngineLink {
 extension Strata {
     /// What a logout asks before it erases anything.
     nonisolated static var unsentCounters: [LocalFiles.Counter] {
-        [AccountDatabase.unsentCounter]
+        [.outbox]
     }
 }

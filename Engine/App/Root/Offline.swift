@@ -1,10 +1,11 @@
 import EngineData
 import EngineDomain
 import EngineEndpoints
-import EngineSender
+import EngineSync
 import StrataData
 import StrataDomain
 import StrataEndpoints
+import StrataSyncSQLite
 
 extension Wiring {
     var sync: any SyncUseCase {
@@ -18,14 +19,11 @@ extension Wiring {
     var outbox: any OutboxUseCase { DefaultOutboxUseCase(engine: engine) }
 
     var engine: SyncEngine {
-        let outbox = account.database.outbox
-        let archive = SavedCopies(folder: link.savedCopies, marks: account.marks)
-        let collections = zip(remoteCollections, account.database.copies).map {
-            SyncedCollection(server: $0, copy: $1, outbox: outbox, archive: archive, activity: link.activity)
-        }
-        return SyncEngine(
-            collections: collections, outbox: outbox, mode: mode, sending: DefaultSending(),
-            batches: RemoteBatches(api: api, repositories: remoteCollections), activity: link.activity,
+        SyncEngine(
+            remotes: remoteCollections, batches: RemoteBatches(api: api, repositories: remoteCollections),
+            copies: account.database.copies, outbox: account.database.outbox,
+            commands: SQLiteCommandLog(account.database),
+            archive: SavedCopies(folder: link.savedCopies, marks: account.marks), mode: mode, activity: link.activity,
             clock: link.clock)
     }
 }

@@ -13,8 +13,7 @@ extension Wiring {
 
     /// The offline repositories wrap the remote ones, and nothing above can tell which it has.
     var repositories: [any RecordRepository] {
-        let engine = engine
-        return engine.collections.map { OfflineRecordRepository($0, in: engine) }
+        OfflineRecordRepository.all(in: engine)
     }
 
     package func repository(for schema: Schema) -> any RecordRepository { repositories[index(of: schema)] }

@@ -5,6 +5,7 @@ package import StrataData
 public import StrataDomain
 public import StrataInfrastructure
 public import StrataRoot
+import StrataSyncSQLite
 
 /// The composition root. A front end asks it for use cases. The files beside this one build each feature's part.
 @MainActor

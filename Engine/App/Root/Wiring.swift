@@ -7,6 +7,7 @@ import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 import StrataRoot
+import StrataSyncSQLite
 
 // The parts that features share, by how long they live: a server's, an account's, and those of one set of use cases.
 

@@ -2,12 +2,18 @@ import EngineDomain
 package import StrataData
 package import StrataDomain
 import StrataInfrastructure
+import StrataSyncSQLite
 
 /// The files of one account or, with no account, everything of one server, its sign-in included.
 package struct LocalFiles: LocalData {
     /// Counts the unsent writes in one account's folder.
     package struct Counter: Sendable {
         let count: @Sendable (_ folder: String) throws(AppError) -> Int
+
+        /// Counts the entries in the outbox.
+        package static let outbox = Counter { folder throws(AppError) in
+            try storing { () throws(StorageError) in try AccountDatabase.unsentCount(in: folder) }
+        }
     }
 
     private let folders: ServerFolders

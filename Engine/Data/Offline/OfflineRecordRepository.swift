@@ -1,20 +1,29 @@
 package import EngineDomain
-package import StrataDomain
+import EngineSync
 import Synchronization
 
 /// Wraps a collection on a server, behind the same protocol. Reads fill the stored copy, or come from it as the
 /// offline mode allows. Writes go through the outbox, in OfflineWrites.swift.
 package final class OfflineRecordRepository: RecordRepository {
     let engine: SyncEngine
-    let collection: SyncedCollection
+    let collection: LocalCollection
+    private let remote: any RemoteRecords
     /// What `baseForWrite` has just fetched. A write that is based on it need not fetch it again.
     let justFetched = Mutex<AnyRecord?>(nil)
     var copy: any StoredCopy { collection.copy }
     var outbox: any Outbox { engine.outbox }
+    var writer: OutboxWriter { engine.core.writer }
+    private var fetcher: RecordFetcher { get throws { try engine.core.puller.fetcher(for: schema.name) } }
 
-    package init(_ collection: SyncedCollection, in engine: SyncEngine) {
+    private init(_ collection: LocalCollection, remote: any RemoteRecords, in engine: SyncEngine) {
         self.engine = engine
         self.collection = collection
+        self.remote = remote
+    }
+
+    /// One repository for each of the engine's collections.
+    package static func all(in engine: SyncEngine) -> [OfflineRecordRepository] {
+        zip(engine.store.collections, engine.remotes).map { OfflineRecordRepository($0, remote: $1, in: engine) }
     }
 
     package var schema: Schema { collection.schema }
@@ -24,58 +33,74 @@ package final class OfflineRecordRepository: RecordRepository {
     package func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
         Page<AnyRecord>
     > {
-        if engine.mode == .always {
-            return Snapshot(try storedPage(of: query, at: position), from: try copy.state().source)
+        try await syncing {
+            if engine.mode == .always {
+                return Snapshot(try storedPage(of: query, at: position), from: try copy.state().source)
+            }
+            // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
+            // If the outbox cannot be read, storing the answer fails too, and that is reported.
+            let hasUnsent = ((try? outbox.count()) ?? 0) > 0
+            guard !hasUnsent, query.pageSize != nil, let page = try await serversPage(of: query, at: position) else {
+                try await refreshCopies(for: query)
+                return Snapshot(try storedPage(of: query, at: position))
+            }
+            do { try fetcher.cache(page.elements) } catch {
+                return Snapshot(page, storageProblem: AppError(mapping: error))
+            }
+            return Snapshot(page)
         }
-        // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
-        // If the outbox cannot be read, storing the answer fails too, and that is reported.
-        let hasUnsent = ((try? outbox.count()) ?? 0) > 0
-        guard !hasUnsent, query.pageSize != nil, let page = try await serversPage(of: query, at: position) else {
-            try await refreshCopies(for: query)
-            return Snapshot(try storedPage(of: query, at: position))
-        }
-        do { try collection.cache(page.elements) } catch { return Snapshot(page, storageProblem: error) }
-        return Snapshot(page)
     }
 
     /// Nil if the server cannot answer this query.
-    private func serversPage(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Page<
+    private func serversPage(of query: RecordQuery, at position: PagePosition) async throws -> Page<
         AnyRecord
     >? {
-        guard collection.server.capabilities.contains(.queries), query.isSimple else {
-            return try await collection.plainPage(position.number ?? 1, of: query)
+        guard remote.capabilities.contains(.queries), query.isSimple else {
+            return try await remote.plainPage(position.number ?? 1, of: query)
         }
-        return try await collection.server.page(of: try outbox.withCurrentIDs(query), at: position).value
+        return try await remote.page(of: try outbox.withCurrentIDs(query), at: position).value
     }
 
     /// A sort by a reference needs the titles in the collection that it leads to.
-    private func refreshCopies(for query: RecordQuery) async throws(AppError) {
-        try await collection.refreshCopy()
+    private func refreshCopies(for query: RecordQuery) async throws {
+        try await refresh(schema.name)
         for case let target? in query.sorts.map(\.field.target) where target != schema.name {
-            try await engine.collection(target.plural).refreshCopy()
+            try await refresh(target)
         }
+    }
+
+    private func refresh(_ name: CollectionName) async throws {
+        _ = try await RequestOptions.asLongJob { try await engine.core.puller.refresh(name) }
     }
 
     package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
-        engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
+        try await syncing {
+            engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
+        }
     }
 
     package func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
-        if engine.mode != .always { try await refreshCopies(for: query) }
-        try copy.requireEveryRecord()
-        let query = try outbox.withCurrentIDs(query)
-        let stream = RecordStream { [copy] body throws(AppError) in
-            try copy.forEachRecord(of: query) { record throws(AppError) in
-                if Task.isCancelled { throw .cancelled }
-                body(record)
+        try await syncing {
+            if engine.mode != .always { try await refreshCopies(for: query) }
+            try copy.requireEveryRecord()
+            let query = try outbox.withCurrentIDs(query)
+            let stream = RecordStream { [copy] body throws(AppError) in
+                try syncing {
+                    try copy.forEachRecord(of: query) { record in
+                        if Task.isCancelled { throw AppError.cancelled }
+                        body(record)
+                    }
+                }
             }
+            return Snapshot(stream, from: engine.mode == .always ? try copy.state().source : .server)
         }
-        return Snapshot(stream, from: engine.mode == .always ? try copy.state().source : .server)
     }
 
     package func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
-        if engine.mode != .always { try await collection.refreshCopy() }
-        return try ids.map { id throws(AppError) in try copy.record(withID: id) }.compactMap { $0 }
+        try await syncing {
+            if engine.mode != .always { try await refresh(schema.name) }
+            return try ids.map { id in try copy.record(withID: id) }.compactMap { $0 }
+        }
     }
 
     package func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? {
@@ -90,69 +115,72 @@ package final class OfflineRecordRepository: RecordRepository {
     /// That write went round the outbox, so no earlier command is the last one any more. If the copy cannot take the
     /// record now, the next sync brings it.
     package func cache(_ record: AnyRecord) {
-        try? outbox.noteCommand(.irreversible("image upload"))
-        try? collection.cache([record.withAbsentAsEmpty])
+        try? engine.commands.logCommand(.irreversible("image upload"))
+        try? fetcher.cache([record.withAbsentAsEmpty])
     }
 
     package func otherFields() -> [String] { (try? copy.state().otherFields) ?? [] }
 
     package func cachedID(for text: String) -> String? {
-        var resolver = ReferenceResolver(collection)
+        var resolver = ReferenceResolver(collection, in: engine)
         return try? resolver.resolve(text).get()
     }
 
     /// A name may have passed to another record, so only a copy that is up to date can say what it means.
     package func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution] {
-        var resolver = ReferenceResolver(collection)
-        var unknown: [String] = []
-        for text in texts where try resolver.id(text) == nil { unknown.append(text) }
-        guard !unknown.isEmpty, engine.mode != .always else { return try resolver.resolve(texts) }
-        do throws(AppError) {
-            // Filling a copy takes long, so a few ids do not wait for that.
-            if try !copy.state().isComplete, unknown.count <= 32, try await areIDs(unknown) {
-                return try texts.map { text throws(AppError) in .success(try resolver.id(text) ?? text) }
+        try await syncing {
+            var resolver = ReferenceResolver(collection, in: engine)
+            var unknown: [String] = []
+            for text in texts where try resolver.id(text) == nil { unknown.append(text) }
+            guard !unknown.isEmpty, engine.mode != .always else { return try resolver.resolve(texts) }
+            do {
+                // Filling a copy takes long, so a few ids do not wait for that.
+                if try !copy.state().isComplete, unknown.count <= 32, try await areIDs(unknown) {
+                    return try texts.map { text in .success(try resolver.id(text) ?? text) }
+                }
+                try await refresh(schema.name)
+            } catch {
+                // With no server at all, the copy stands in as it does offline, and the write is queued.
+                guard AppError(mapping: error).meansNoServer, engine.mode == .whenUnreachable,
+                    let found = try? resolver.resolve(texts),
+                    unknown.allSatisfy({ (try? resolver.resolve($0).get()) != nil })
+                else { throw error }
+                return found
             }
-            try await collection.refreshCopy()
-        } catch {
-            // With no server at all, the copy stands in as it does offline, and the write is queued.
-            guard error.meansNoServer, engine.mode == .whenUnreachable, let found = try? resolver.resolve(texts),
-                unknown.allSatisfy({ (try? resolver.resolve($0).get()) != nil })
-            else { throw error }
-            return found
+            return try resolver.resolve(texts)
         }
-        return try resolver.resolve(texts)
     }
 
-    private func areIDs(_ texts: [String]) async throws(AppError) -> Bool {
+    private func areIDs(_ texts: [String]) async throws -> Bool {
         for text in texts where try await !isID(text) { return false }
         return true
     }
 
-    private func isID(_ text: String) async throws(AppError) -> Bool {
+    private func isID(_ text: String) async throws -> Bool {
         guard !text.contains(where: \.isSpace), text != ".", text != ".." else { return false }
-        do { return try await collection.reread(text) != nil } catch {
-            if case .decoding(.field) = error { return true }
-            guard error.isRefusal else { throw error }
-            return false
-        }
+        do { return try await fetcher.fetch(text) != nil } catch SyncError.unreadableField { return true } catch let
+            error as SyncError where error.isRefusal
+        { return false }
     }
 
     package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
-        // So that a delete which is still in the outbox can be repeated.
-        if let last = lastUnsentWrite(to: id)?.write, last.isDelete { return last.base }
-        if engine.mode == .always { return try storedRecord(withID: id).value }
-        do throws(AppError) {
+        try await syncing {
+            // So that a delete which is still in the outbox can be repeated.
+            if let last = lastUnsentWrite(to: id)?.write, last.isDelete { return last.base }
+            if engine.mode == .always { return try storedRecord(withID: id).value }
             do {
-                let record = try await freshRecord(withID: id).value
-                justFetched.withLock { $0 = record }
-                return record
+                do {
+                    let record = try await freshRecord(withID: id).value
+                    justFetched.withLock { $0 = record }
+                    return record
+                } catch let error as AppError where error.isRefusal {
+                    try await fetcher.confirmThatTheAPIAnswers()
+                    throw error
+                }
             } catch {
-                if error.isRefusal { try await collection.confirmThatTheAPIAnswers() }
-                throw error
+                guard AppError(mapping: error).isOutage, let stored = cachedRecord(withID: id) else { throw error }
+                return stored.value
             }
-        } catch {
-            guard error.isOutage, let stored = cachedRecord(withID: id) else { throw error }
-            return stored.value
         }
     }
 
@@ -169,7 +197,7 @@ package final class OfflineRecordRepository: RecordRepository {
     /// The server's record, with any unsent writes on top.
     ///
     /// A 404 does not drop the stored record. A proxy can answer 404 too, and the feed would never send it again.
-    private func freshRecord(withID typed: String) async throws(AppError) -> Snapshot<AnyRecord> {
+    private func freshRecord(withID typed: String) async throws -> Snapshot<AnyRecord> {
         let meant = (try? outbox.current(RecordIdentity(typed))) ?? RecordIdentity(typed)
         let id = meant.id
         let unsent = unsentWrites(to: id)
@@ -177,8 +205,8 @@ package final class OfflineRecordRepository: RecordRepository {
         var problem: AppError?
         if unsent.first?.write.isCreate != true {
             let before = try? copy.confirmedRecord(withID: id)
-            let fresh = try await collection.server.record(withID: id).value
-            do { try collection.cache(fresh, inPlaceOf: before) } catch { problem = error }
+            let fresh = try await remote.record(withID: id).value
+            do { try fetcher.cache(fresh, inPlaceOf: before) } catch { problem = AppError(mapping: error) }
             guard meant.matches(fresh) else { throw notFound(typed) }
             confirmed = fresh.withAbsentAsEmpty
         }
@@ -186,18 +214,21 @@ package final class OfflineRecordRepository: RecordRepository {
         return Snapshot(record, storageProblem: problem)
     }
 
-    private func storedRecord(withID typed: String) throws(AppError) -> Snapshot<AnyRecord> {
+    private func storedRecord(withID typed: String) throws -> Snapshot<AnyRecord> {
         let meant = try outbox.current(RecordIdentity(typed))
         let id = meant.id
         let state = try copy.state()
         if let record = try copy.record(withID: id), meant.matches(record) {
             return Snapshot(record, from: state.source)
         }
-        if let row = try copy.unreadableRows().first(where: { $0.id == id }) { throw .decoding(.unreadableRows([row])) }
-        throw state.isComplete || !unsentWrites(to: id).isEmpty ? notFound(typed) : .networkUnavailable(.notStored)
+        if let row = try copy.unreadableRows().first(where: { $0.id == id }) {
+            throw AppError.decoding(.unreadableRows([row]))
+        }
+        throw state.isComplete || !unsentWrites(to: id).isEmpty
+            ? notFound(typed) : AppError.networkUnavailable(.notStored)
     }
 
-    private func storedPage(of query: RecordQuery, at position: PagePosition) throws(AppError) -> Page<AnyRecord> {
+    private func storedPage(of query: RecordQuery, at position: PagePosition) throws -> Page<AnyRecord> {
         if query.pageSize == nil { try copy.requireEveryRecord() }
         var page = try copy.page(position.number ?? 1, of: try outbox.withCurrentIDs(query))
         Trace.note("repository", "the stored copy", line: #line - 1)

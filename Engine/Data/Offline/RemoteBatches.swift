@@ -6,7 +6,7 @@ package import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 
-package struct RemoteBatches: BatchServer {
+package struct RemoteBatches: RemoteBatchRoute {
     private let api: APIClient
     private let endpoints: any BatchEndpoints
     private let repositories: [RemoteRecordRepository]
@@ -22,7 +22,7 @@ package struct RemoteBatches: BatchServer {
 
     package var largestBatch: Int { endpoints.largestBatch }
 
-    package func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome {
+    package func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome<AppError> {
         var requests: [BatchEntry] = []
         var readers: [RecordJSON?] = []
         var owners: [RemoteRecordRepository] = []

@@ -5,7 +5,7 @@ package import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 
-extension RemoteRecordRepository: RecordServer {
+extension RemoteRecordRepository: RemoteRecords {
     package var capabilities: Set<Capability> {
         endpoints.protectsReferences ? endpoints.capabilities.union([.protectedReferences]) : endpoints.capabilities
     }

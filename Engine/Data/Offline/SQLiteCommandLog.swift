@@ -1,14 +1,16 @@
-import EngineDomain
+package import EngineDomain
 import Foundation
-import StrataData
-import StrataDomain
 import StrataInfrastructure
+package import StrataSyncSQLite
 
-// What the outbox remembers of commands: the last two, their writes that have left, jobs, and holds.
+/// Stores the last two commands, their saved writes, jobs and holds, in the account's database.
+package struct SQLiteCommandLog: CommandLog {
+    private let account: AccountDatabase
 
-extension SQLiteOutbox {
+    package init(_ account: AccountDatabase) { self.account = account }
+
     /// The command before this one is kept too, since this one may yet be withdrawn and so write nothing.
-    func noteCommand(_ command: LoggedCommand) throws(AppError) {
+    package func logCommand(_ command: LoggedCommand) throws {
         var details = [SQLValue](repeating: .text(nil), count: 5)
         switch command {
         case .writes: break
@@ -19,12 +21,12 @@ extension SQLiteOutbox {
                 OutboxRow.values(of: earlier.state).detail,
             ]
         }
-        try atomically { () throws(AppError) in
-            try run("DELETE FROM commands WHERE turn < (SELECT max(turn) FROM commands)")
-            try run(
+        try account.atomically {
+            try account.run("DELETE FROM commands WHERE turn < (SELECT max(turn) FROM commands)")
+            try account.run(
                 "DELETE FROM sent WHERE NOT EXISTS (SELECT 1 FROM commands WHERE number BETWEEN first_entry AND last_entry)"
             )
-            try run(
+            try account.run(
                 """
                 INSERT INTO commands (first_entry, last_entry, irreversible, collection, correction, earlier, rejection)
                 VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -32,40 +34,40 @@ extension SQLiteOutbox {
         }
     }
 
-    func lastCommand() throws(AppError) -> LoggedCommand? {
+    package func lastCommand() throws -> LoggedCommand? {
         // The first five columns are those of an entry.
         let sql = """
             SELECT first_entry, '', earlier, 'rejected', rejection, last_entry, irreversible, collection, correction
             FROM commands ORDER BY turn DESC
             """
-        return try account.read { database throws(StorageError) in
+        return try account.read { database in
             guard let row = try database.row(sql) else { return nil }
             if let name = row.optionalText(6) { return .irreversible(name) }
             guard let collection = row.optionalText(7) else { return .writes(row.range(0, 5)) }
-            guard let schema = table(named: collection)?.schema else { return nil }
+            guard let schema = account.table(named: collection)?.schema else { return nil }
             return .correction(
                 try write(in: row, column: 8, schema, database),
                 of: try OutboxRow.entry(from: row, schema: schema, in: database))
         }
     }
 
-    func forgetCommand(of entry: OutboxEntry) throws(AppError) {
-        try run("DELETE FROM commands WHERE first_entry = ?1 AND last_entry = ?1", [.integer(entry.number)])
+    package func forgetCommand(of entry: OutboxEntry) throws {
+        try account.run("DELETE FROM commands WHERE first_entry = ?1 AND last_entry = ?1", [.integer(entry.number)])
     }
 
-    func forgetUndoneCommand() throws(AppError) {
-        try atomically { () throws(AppError) in
+    package func forgetUndoneCommand() throws {
+        try account.atomically {
             if case .writes(let entries) = try lastCommand() {
-                try run("DELETE FROM jobs WHERE first_entry = ? AND last_entry = ?", entries.bounds)
+                try account.run("DELETE FROM jobs WHERE first_entry = ? AND last_entry = ?", entries.bounds)
             }
-            try run("DELETE FROM commands")
-            try run("DELETE FROM sent")
+            try account.run("DELETE FROM commands")
+            try account.run("DELETE FROM sent")
         }
     }
 
-    func finish(_ entry: OutboxEntry, savedAs saved: AnyRecord?) throws(AppError) {
+    package func logSaved(_ entry: OutboxEntry, as saved: AnyRecord?) throws {
         let record = (saved ?? entry.write.base).identity
-        try run(
+        try account.run(
             """
             REPLACE INTO sent SELECT number, collection, write, ?2, ?3, ?4 FROM outbox
             WHERE number = ?1 AND EXISTS (SELECT 1 FROM commands WHERE ?1 BETWEEN first_entry AND last_entry)
@@ -74,13 +76,13 @@ extension SQLiteOutbox {
                 .integer(entry.number), .text(record.id), .integer(saved?.checksum),
                 .integer(record.createdAt?.microseconds),
             ])
-        try remove(entry.number)
     }
 
-    func sentWrite(_ number: Int) throws(AppError) -> SentWrite? {
-        try account.read { database throws(StorageError) in
+    package func sentWrite(_ number: Int) throws -> SentWrite? {
+        try account.read { database in
             let sql = "SELECT collection, write, id, created_at, checksum FROM sent WHERE number = ?"
-            guard let row = try database.row(sql, [.integer(number)]), let schema = table(named: row.text(0))?.schema
+            guard let row = try database.row(sql, [.integer(number)]),
+                let schema = account.table(named: row.text(0))?.schema
             else { return nil }
             return SentWrite(
                 write: try write(in: row, column: 1, schema, database), record: row.identity(2, 3),
@@ -88,52 +90,53 @@ extension SQLiteOutbox {
         }
     }
 
-    func idsAdded(by entries: ClosedRange<Int>) throws(AppError) -> [String] {
+    package func idsAdded(by entries: ClosedRange<Int>) throws -> [String] {
         let sql = "SELECT id FROM sent WHERE number BETWEEN ? AND ? AND json_extract(write, '$.operation') = 'create'"
-        return try account.read { database throws(StorageError) in
+        return try account.read { database in
             try database.query(sql, entries.bounds).map { $0.text(0) }
         }
     }
 
-    func noteJob(_ name: String, entries: ClosedRange<Int>) throws(AppError) {
-        try run("REPLACE INTO jobs VALUES (?, ?, ?)", [.text(name)] + entries.bounds)
+    package func logJob(_ name: String, entries: ClosedRange<Int>) throws {
+        try account.run("REPLACE INTO jobs VALUES (?, ?, ?)", [.text(name)] + entries.bounds)
     }
 
-    func entryNumbers(ofJob name: String) throws(AppError) -> ClosedRange<Int>? {
-        try account.read { database throws(StorageError) in
+    package func entryNumbers(ofJob name: String) throws -> ClosedRange<Int>? {
+        try account.read { database in
             try database.row("SELECT first_entry, last_entry FROM jobs WHERE name = ?", [.text(name)])?.range(0, 1)
         }
     }
 
-    func hasJob(startingWith prefix: String) throws(AppError) -> Bool {
-        try account.read { database throws(StorageError) in
+    package func hasJob(startingWith prefix: String) throws -> Bool {
+        try account.read { database in
             try database.row("SELECT 1 FROM jobs WHERE instr(name, ?) = 1", [.text(prefix)]) != nil
         }
     }
 
-    func hold(_ entries: ClosedRange<Int>) throws(AppError) {
-        if try !holds().contains(entries) { try run("INSERT OR IGNORE INTO holds VALUES (?, ?)", entries.bounds) }
+    package func hold(_ entries: ClosedRange<Int>) throws {
+        if try !holds().contains(entries) {
+            try account.run("INSERT OR IGNORE INTO holds VALUES (?, ?)", entries.bounds)
+        }
     }
 
-    func releaseHold(_ entries: ClosedRange<Int>) throws(AppError) {
-        try run("DELETE FROM holds WHERE first_entry = ? AND last_entry = ?", entries.bounds)
+    package func releaseHold(_ entries: ClosedRange<Int>) throws {
+        try account.run("DELETE FROM holds WHERE first_entry = ? AND last_entry = ?", entries.bounds)
         // A killed job leaves its lock file behind. The file holds nothing, so a failure to remove it does no harm.
         try? Files.remove(try runningLockPath(of: entries))
     }
 
-    func markRunning(_ job: ClosedRange<Int>) throws(AppError) -> any OutboxLock {
-        let path = try runningLockPath(of: job)
-        return OutboxFileLock(file: try storing { () throws(StorageError) in try FileLock.acquireBriefly(path) })
+    package func markRunning(_ job: ClosedRange<Int>) throws -> any OutboxLock {
+        try FileLock.acquireBriefly(runningLockPath(of: job))
     }
 
-    func isRunning(_ job: ClosedRange<Int>) throws(AppError) -> Bool { FileLock.isHeld(try runningLockPath(of: job)) }
+    package func isRunning(_ job: ClosedRange<Int>) throws -> Bool { FileLock.isHeld(try runningLockPath(of: job)) }
 
-    private func runningLockPath(of job: ClosedRange<Int>) throws(AppError) -> String {
+    private func runningLockPath(of job: ClosedRange<Int>) throws -> String {
         try account.existingFolder() + "/job-\(job.lowerBound).lock"
     }
 
-    func holds() throws(AppError) -> [ClosedRange<Int>] {
-        try account.read { database throws(StorageError) in
+    package func holds() throws -> [ClosedRange<Int>] {
+        try account.read { database in
             try database.query("SELECT first_entry, last_entry FROM holds").map { $0.range(0, 1) }
         }
     }
@@ -151,8 +154,4 @@ extension Rows {
     fileprivate func range(_ first: Int32, _ last: Int32) -> ClosedRange<Int> {
         integer(first)...max(integer(first), integer(last))
     }
-}
-
-extension ClosedRange<Int> {
-    var bounds: [SQLValue] { [.integer(lowerBound), .integer(upperBound)] }
 }

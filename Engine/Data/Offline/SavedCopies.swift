@@ -1,7 +1,7 @@
 package import EngineDomain
 import Foundation
 import StrataData
-package import StrataDomain
+import StrataDomain
 import StrataInfrastructure
 
 /// Stored copies that a restored server has made obsolete, as JSON exports. A logout leaves them.
@@ -14,24 +14,18 @@ package struct SavedCopies: CopyArchive {
         self.marks = marks
     }
 
-    package func save(_ copy: any StoredCopy, of schema: Schema) throws(AppError) -> String {
+    package func save(_ copy: any StoredCopy, of schema: Schema) throws -> String {
         let path = "\(folder)/\(schema.name.plural)-\(Timestamp.now.rfc3339.filter { $0 != ":" }).json"
-        let file = try storing { () throws(StorageError) in
-            try Files.makeFolder(folder)
-            return try ReplacingFile(at: path)
-        }
+        try Files.makeFolder(folder)
+        let file = try ReplacingFile(at: path)
         let columns = ExportColumn.all(of: schema)
         var separator = "[\n"
-        try copy.forEachConfirmedRecord { record throws(AppError) in
-            try storing { () throws(StorageError) in
-                try file.write(Data((separator + columns.object(for: record, marks).text).utf8))
-            }
+        try copy.forEachConfirmedRecord { record in
+            try file.write(Data((separator + columns.object(for: record, marks).text).utf8))
             separator = ",\n"
         }
-        try storing { () throws(StorageError) in
-            try file.write(Data("\n]\n".utf8))
-            try file.commit()
-        }
+        try file.write(Data("\n]\n".utf8))
+        try file.commit()
         return path
     }
 }

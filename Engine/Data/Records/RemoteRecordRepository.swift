@@ -29,7 +29,8 @@ package struct RemoteRecordRepository: RecordRepository {
     package func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
         Page<AnyRecord>
     > {
-        guard query.pageSize != nil else { return Snapshot(try await everything(matching: query)) }
+        // Only the stored copy can give every record at once, because pages shift while they are read.
+        guard query.pageSize != nil else { throw .invalid("per-page", .required) }
         let endpoint = endpoints.list(collection, query, at: position)
         let page =
             position == .number(1)
@@ -82,29 +83,6 @@ package struct RemoteRecordRepository: RecordRepository {
             do throws(AppError) { _ = try await api.send(list, to: .read()) } catch { return error }
             return nil
         }
-    }
-
-    /// Numbered pages shift under a concurrent write, so a walk counts only if the total stayed the same.
-    private func everything(matching query: RecordQuery) async throws(AppError) -> Page<AnyRecord> {
-        var paged = query
-        paged.pageSize = RecordQuery.largestPage
-        let fetch = { @Sendable [paged] (position: PagePosition) async throws(AppError) in
-            try await page(of: paged, at: position).value
-        }
-        for _ in 1...3 {
-            var records: [AnyRecord] = []
-            var totals: Set<Int?> = []
-            try await forEachPage(from: .number(1), fetch: fetch) { page throws(AppError) in
-                guard page.unreadable.isEmpty else { throw .decoding(.unreadableRows(page.unreadable)) }
-                records += page.elements
-                totals.insert(page.totalCount)
-            }
-            guard Set(records.map(\.id)).count == records.count, totals == [nil] || totals == [records.count] else {
-                continue
-            }
-            return Page(records, number: 1, size: .max, totalCount: records.count)
-        }
-        throw .decoding(.listKeptChanging)
     }
 
     var unsupported: AppError { .unsupported(.named(schema.name.plural)) }

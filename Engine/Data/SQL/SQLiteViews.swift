@@ -1,9 +1,11 @@
 package import EngineDomain
 import EngineInfrastructure
+import EngineSync
 import Foundation
 import StrataData
 package import StrataDomain
 import StrataInfrastructure
+package import StrataSyncSQLite
 
 /// Runs a user's query on a connection of its own.
 package struct SQLiteViews: SQLViews {
@@ -47,7 +49,7 @@ package struct SQLiteViews: SQLViews {
     }
 
     private func query(_ sql: String) throws(AppError) -> GuardedQuery {
-        let database = try account.newConnection()
+        let database = try syncing(account.newConnection)
         try storing { () throws(StorageError) in
             // As JSON spells it. SQLite's own `strftime` takes three times as long.
             try database.define("time_text", arguments: 1) { arguments in

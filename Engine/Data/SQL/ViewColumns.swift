@@ -2,6 +2,7 @@ import EngineDomain
 import EngineInfrastructure
 import StrataDomain
 import StrataInfrastructure
+import StrataSyncSQLite
 
 extension RecordTable {
     /// The columns of the collection's view: the keys of a record's JSON, each with the SQL that gives it.

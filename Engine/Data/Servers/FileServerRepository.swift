@@ -4,6 +4,7 @@ import StrataData
 package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
+import StrataSyncSQLite
 
 /// The named servers, in a JSON file that users may edit.
 package struct FileServerRepository: ServerRepository {

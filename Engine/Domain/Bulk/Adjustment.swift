@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// An edit that may depend on what a record holds, as `price+=10%` and `tags-=sale` do. Each part is as it was typed.
 public struct Adjustment: Equatable, Sendable {
     /// The values that replace the old ones, by field name.

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// One edit or delete of many records.
 public struct BulkRequest: Sendable {
     /// How the records are chosen.
@@ -40,12 +38,12 @@ public struct BulkRequest: Sendable {
 public struct BulkPlan: Sendable {
     /// The request as it was typed.
     public let request: BulkRequest
-    let basis: Basis
+    let freshness: Freshness
     /// The request's conditions and new values, with an id for each reference.
     fileprivate let query: RecordQuery
     fileprivate let adjustment: Adjustment?
     /// Whether it was planned from the server's latest state. If not, running it only queues the writes.
-    public var source: Source { basis.source }
+    public var source: Source { freshness.source }
     /// One for each record that would be edited or deleted.
     public var writes = PlannedWrites()
     /// How many of the chosen records have the new values already.
@@ -81,73 +79,90 @@ public struct DefaultBulkUseCase: BulkUseCase {
     private let engine: SyncEngine
 
     /// Serves every collection of the engine.
-    public init(engine: SyncEngine) { self.engine = engine }
+    package init(engine: SyncEngine) { self.engine = engine }
 
     /// Reports what is wrong with the conditions or the typed values before it makes any request.
     public func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan {
-        let collection = try engine.collection(request.collection.plural)
-        // What is wrong whatever the records hold is reported before any request.
-        let schema = collection.schema
-        var query = RecordQuery(pageSize: nil)
-        var needsEveryRecord = false
-        if case .matching(let conditions) = request.selection {
-            query.filters = try schema.filters(conditions)
-            needsEveryRecord = true
-        }
-        var adjustment = request.adjustment
-        if let adjustment {
-            try validate {
-                $0.add(schema.errors(inEdit: adjustment.set) + ParsedAdjustment(adjustment, for: schema).stepErrors)
+        try await engine.mapping {
+            let collection = try engine.collection(request.collection.plural)
+            // What is wrong whatever the records hold is reported before any request.
+            let schema = collection.schema
+            var query = RecordQuery(pageSize: nil)
+            var needsEveryRecord = false
+            if case .matching(let conditions) = request.selection {
+                query.filters = try schema.filters(conditions)
+                needsEveryRecord = true
             }
-        }
-        try engine.requireNoInterruptedJob()
-        let related = engine.targets(of: collection) + (adjustment == nil ? engine.referrers(to: collection) : [])
-        let basis = try await engine.latestCopy(
-            of: collection, and: related, mustBeComplete: needsEveryRecord, waitsOutOutage: true)
-        if basis.source == .server, let name = request.jobName(in: schema) {
-            try engine.requireFinished(jobNamed: name)
-        }
+            var adjustment = request.adjustment
+            if let adjustment {
+                try validate {
+                    $0.add(schema.errors(inEdit: adjustment.set) + ParsedAdjustment(adjustment, for: schema).stepErrors)
+                }
+            }
+            try engine.holds.requireNoInterruptedJob()
+            let related =
+                engine.store.targets(of: collection) + (adjustment == nil ? engine.store.referrers(to: collection) : [])
+            let freshness = try await Freshness(
+                updating: collection, and: related, in: engine, mustBeComplete: needsEveryRecord, waitsOutOutage: true)
+            if freshness.source == .server, let name = request.jobName(in: schema) {
+                try Jobs(engine).requireFinished(jobNamed: name)
+            }
 
-        let references = ReferenceLookup(inCopiesOf: engine)
-        if let typed = adjustment?.input { adjustment = Adjustment(try await references.resolved(typed, in: schema)) }
-        var plan = BulkPlan(
-            request: request, basis: basis, query: try await references.resolved(query), adjustment: adjustment)
-        try fill(&plan) { _ in }
-        if adjustment == nil, let first = plan.writes.sample.first {
-            // Only a record that is read by itself shows the fields that this build does not know.
-            if basis.source == .server, first.base.version > 0 { _ = try await collection.reread(first.base.id) }
-            plan.cost.otherFields = try collection.copy.state().otherFields
+            let references = ReferenceLookup(inCopiesOf: engine)
+            if let typed = adjustment?.input {
+                adjustment = Adjustment(try await references.resolved(typed, in: schema))
+            }
+            var plan = BulkPlan(
+                request: request, freshness: freshness, query: try await references.resolved(query),
+                adjustment: adjustment)
+            try fill(&plan) { _ in }
+            if adjustment == nil, let first = plan.writes.sample.first {
+                // Only a record that is read by itself shows the fields that this build does not know.
+                if freshness.source == .server, first.base.version > 0 {
+                    _ = try await engine.core.puller.fetcher(for: schema.name).fetch(first.base.id)
+                }
+                plan.cost.otherFields = try collection.copy.state().otherFields
+            }
+            return plan
         }
-        return plan
     }
 
     /// Works the writes out again as it queues them, and goes ahead only if they match the plan.
     public func run(_ plan: BulkPlan) async throws(AppError) -> JobResult {
-        let job = try engine.outbox.atomically { () throws(AppError) in
-            try engine.requireNoInterruptedJob()
-            let job = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
-                var again = BulkPlan(
-                    request: plan.request, basis: plan.basis, query: plan.query, adjustment: plan.adjustment)
-                try fill(&again, enqueue)
-                guard again.writes.checksum == plan.writes.checksum else { throw .conflict(.changedSincePlan) }
+        try await engine.mapping {
+            let job = try engine.outbox.atomically {
+                try engine.holds.requireNoInterruptedJob()
+                let job = try Jobs(engine).enqueueJob(on: plan.freshness) { enqueue in
+                    var again = BulkPlan(
+                        request: plan.request, freshness: plan.freshness, query: plan.query, adjustment: plan.adjustment
+                    )
+                    try fill(&again, enqueue)
+                    guard again.writes.checksum == plan.writes.checksum else {
+                        throw AppError.conflict(.changedSincePlan)
+                    }
+                }
+                if let entries = job?.entries {
+                    try engine.commands.logCommand(.writes(entries))
+                    let schema = try engine.collection(plan.request.collection.plural).schema
+                    if let name = plan.request.jobName(in: schema) {
+                        try engine.commands.logJob(name, entries: entries)
+                    }
+                }
+                return job
             }
-            if let entries = job?.entries {
-                try engine.outbox.noteCommand(.writes(entries))
-                let schema = try engine.collection(plan.request.collection.plural).schema
-                if let name = plan.request.jobName(in: schema) { try engine.outbox.noteJob(name, entries: entries) }
-            }
-            return job
+            return await Jobs(engine).sendJob(job, on: plan.freshness)
         }
-        return await engine.sendJob(job, on: plan.basis)
     }
 
     /// The last command's last entry number. It is 0 if there is no command, and -1 if that cannot be undone.
     public func changeMarker() throws(AppError) -> Int {
-        try engine.outbox.lastCommand().map { $0.entries?.upperBound ?? -1 } ?? 0
+        try engine.mapping {
+            try engine.commands.lastCommand().map { $0.entries?.upperBound ?? -1 } ?? 0
+        }
     }
 
     /// Works out each write, and calls `body` with it.
-    private func fill(_ plan: inout BulkPlan, _ body: (Write) throws(AppError) -> Void) throws(AppError) {
+    private func fill(_ plan: inout BulkPlan, _ body: (Write) throws -> Void) throws {
         let request = plan.request
         let collection = try engine.collection(request.collection.plural)
         let adjustment = plan.adjustment.map { ParsedAdjustment($0, for: collection.schema) }
@@ -158,11 +173,11 @@ public struct DefaultBulkUseCase: BulkUseCase {
         for (id, record) in request.shown { shown[try engine.outbox.currentID(for: id)] = record }
         var errors = RecordErrors()
         let ids = try ids(of: plan, in: collection)
-        let inUse = adjustment == nil ? try engine.idsInUse(among: ids, of: collection) : []
+        let inUse = adjustment == nil ? try engine.store.idsInUse(among: ids, of: collection) : []
         for (index, id) in ids.enumerated() {
-            try engine.noteChecked(index, of: ids.count)
+            try Jobs(engine).reportChecked(index, of: ids.count)
             guard var record = try collection.copy.record(withID: id) else {
-                throw .notFound(.record(request.collection.singular, id: id))
+                throw AppError.notFound(.record(request.collection.singular, id: id))
             }
             for (field, _, id) in record.fields.references {
                 record.fields.replaceReference(id, with: try engine.outbox.currentID(for: id), in: field)
@@ -180,7 +195,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
             if write.changesNothing {
                 plan.unchanged += 1
             } else if inUse.contains(id) {
-                if case .ids = request.selection { throw .conflict(.inUse(title: record.title)) }
+                if case .ids = request.selection { throw AppError.conflict(.inUse(title: record.title)) }
                 plan.inUseCount += 1
                 if plan.inUse.count < PlannedWrites.sampleSize { plan.inUse.append(record.title) }
             } else {
@@ -196,14 +211,14 @@ public struct DefaultBulkUseCase: BulkUseCase {
     }
 
     /// Throws `conflict` if the write would overwrite a change to `current` that the user has not seen.
-    private func requireNothingUnseen(by asSeen: Write, in current: AnyRecord, becoming write: Write) throws(AppError) {
+    private func requireNothingUnseen(by asSeen: Write, in current: AnyRecord, becoming write: Write) throws {
         let unseen = current.fields.fields(differingFrom: asSeen.base.fields)
         let overwritesUnseen = write.writtenFields.contains { unseen.contains($0) && !write.merges($0) }
         if overwritesUnseen || Merge(asSeen, theirs: current) == .conflict { throw asSeen.conflict(with: current) }
     }
 
     /// All are chosen before any is written, since a write can change what a condition matches.
-    private func ids(of plan: BulkPlan, in collection: SyncedCollection) throws(AppError) -> [String] {
+    private func ids(of plan: BulkPlan, in collection: LocalCollection) throws -> [String] {
         var ids: [String] = []
         switch plan.request.selection {
         case .ids(let typed):

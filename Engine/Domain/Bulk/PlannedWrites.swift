@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// Any number of writes, in little memory: how many, the first few to show, and a checksum of them all.
 /// A plan is worked out again when it is run, and goes ahead only if it comes to the same.
 public struct PlannedWrites: Sendable {

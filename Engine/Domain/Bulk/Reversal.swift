@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// One write that takes another back, cut down to what can still be done.
 struct Reversal {
     private(set) var write: Write
@@ -12,18 +10,18 @@ struct Reversal {
     private let original: Write
     private let engine: SyncEngine
 
-    init(_ reverse: Write, of original: Write, engine: SyncEngine) throws(AppError) {
+    init(_ reverse: Write, of original: Write, engine: SyncEngine) throws {
         var reverse = reverse
         reverse.notes.referents = original.notes.referents
         reverse.notes.adjustedTags = original.notes.adjustedTags
-        write = try engine.followingSuccessors(reverse)
+        write = try engine.store.followingSuccessors(reverse)
         self.original = original
         self.engine = engine
     }
 
     /// Whether reversing this write would leave nothing of it behind. A deleted record loses its id, and an action may
     /// do more on the server than change the fields.
-    static func isComplete(for write: Write, engine: SyncEngine) throws(AppError) -> Bool {
+    static func isFullyReversible(for write: Write, engine: SyncEngine) throws -> Bool {
         guard let mine = write.mine, write.action == nil else { return false }
         guard write.isEdit else { return true }
         guard write.writtenFields.allSatisfy({ write.base.fields[$0] != .unknown }) else { return false }
@@ -34,16 +32,16 @@ struct Reversal {
         return reversal.leftAlone.isEmpty && reversal.losses.isEmpty
     }
 
-    mutating func leaveOutWhatCannotGoBack() throws(AppError) {
+    mutating func leaveOutWhatCannotGoBack() throws {
         try leaveOutLostReferences()
         if write.isEdit { leaveOutForbiddenChanges() }
-        if write.isCreate { noteWhatADeleteCost() }
+        if write.isCreate { listLossesOfDelete() }
         if write.changesNothing { isPossible = false }
     }
 
     private var title: String { write.base.title }
 
-    private mutating func leaveOutLostReferences() throws(AppError) {
+    private mutating func leaveOutLostReferences() throws {
         for (field, target, id) in write.writtenReferences where try isGone(id, in: target) {
             let name = original.notes.referentTitles[Write.referentKey(id, in: target)] ?? id
             let others = write.mine?[field].ids.filter { $0 != id } ?? []
@@ -63,7 +61,7 @@ struct Reversal {
     }
 
     /// Whether a record is known to be gone. One of the same collection may yet come back with this `undo`.
-    private func isGone(_ id: String, in target: CollectionName) throws(AppError) -> Bool {
+    private func isGone(_ id: String, in target: CollectionName) throws -> Bool {
         let others = try engine.collection(target.plural)
         guard target != write.base.schema.name, try others.visibleRecord(write.referent(id, in: target)) == nil,
             try others.copy.state().isComplete
@@ -81,12 +79,12 @@ struct Reversal {
         leftAlone.append(UndoPlan.LeftAlone(title: title, fields: forbidden.map(\.name), isForbidden: true))
     }
 
-    private mutating func noteWhatADeleteCost() {
+    private mutating func listLossesOfDelete() {
         let values = original.base.fields
         for field in values.schema.fields where field.isReadOnly && ![.unknown, field.cleared].contains(values[field]) {
             losses.append(UndoPlan.Loss(title: title, part: .readOnlyValue(field: field.name)))
         }
-        for name in engine.collections.map(\.schema.name) {
+        for name in engine.store.collections.map(\.schema.name) {
             guard let ids = original.notes.referrers[name.plural] else { continue }
             losses.append(UndoPlan.Loss(title: title, part: .referrers(name, count: ids.count)))
         }

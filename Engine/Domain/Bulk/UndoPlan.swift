@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What taking the last command back would do.
 public struct UndoPlan: Sendable {
     /// A record, or some of its fields, that `undo` cannot put back as it was.
@@ -37,7 +35,7 @@ public struct UndoPlan: Sendable {
     }
 
     /// Whether it was planned from the server's latest state. If not, running it only queues the writes.
-    public var source: Source { basis.source }
+    public var source: Source { freshness.source }
     /// The command's writes that were never sent, or were turned down. They are discarded.
     public var discarded = PlannedWrites()
     /// Unknown writes that can be reversed completely. They are sent again to find out, and are then reversed.
@@ -60,15 +58,15 @@ public struct UndoPlan: Sendable {
     /// How many such things there are, also beyond those in `losses`.
     public private(set) var lossCount = 0
     let command: LoggedCommand
-    let basis: Basis
+    let freshness: Freshness
     /// The entries' numbers of the `unsettled` writes.
     var toResend: Set<Int> = []
     /// The entries' numbers of the unknown writes that show on the server, and so count as saved.
     var foundSaved: Set<Int> = []
 
-    init(command: LoggedCommand, basis: Basis) {
+    init(command: LoggedCommand, freshness: Freshness) {
         self.command = command
-        self.basis = basis
+        self.freshness = freshness
     }
 
     /// How many of the command's writes are taken back, in one way or another.

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// Works out the writes that take one command back.
 struct UndoPlanner {
     private let command: LoggedCommand
@@ -17,16 +15,16 @@ struct UndoPlanner {
     }
 
     /// A command writes to one collection. Nil if nothing of it can have reached the server.
-    func collectionWritten() throws(AppError) -> SyncedCollection? {
+    func collectionWritten() throws -> LocalCollection? {
         var name: CollectionName?
         try outbox.forEachEntry(among: entries) { if $0.state == .unknown { name = $0.collection } }
         for number in entries where name == nil { name = try sentWrite(number)?.write.base.schema.name }
-        return try name.map { name throws(AppError) in try engine.collection(name.plural) }
+        return try name.map { name in try engine.collection(name.plural) }
     }
 
     /// Calls `body` with each new write, and the record that it is about.
-    func plan(on basis: Basis, _ body: (Write, RecordIdentity) throws(AppError) -> Void) throws(AppError) -> UndoPlan {
-        var plan = UndoPlan(command: command, basis: basis)
+    func plan(on freshness: Freshness, _ body: (Write, RecordIdentity) throws -> Void) throws -> UndoPlan {
+        var plan = UndoPlan(command: command, freshness: freshness)
         let foundSaved = try addEntriesInOutbox(to: &plan)
         guard let collection = try collectionWritten() else { return plan }
         let unreadable = Set(try collection.copy.unreadableRows().map(\.id))
@@ -35,7 +33,7 @@ struct UndoPlanner {
         let isReversed = collection.schema.fields.contains { $0.target == collection.schema.name }
         var errors = RecordErrors()
         for index in 0..<entries.count {
-            try engine.noteChecked(index, of: entries.count)
+            try Jobs(engine).reportChecked(index, of: entries.count)
             let number = isReversed ? entries.upperBound - index : entries.lowerBound + index
             guard let sent = try sentWrite(number) ?? foundSaved[number] else { continue }
             // The entry of a write that was found saved is still in the outbox, and hides the server's record.
@@ -58,7 +56,7 @@ struct UndoPlanner {
             try body(reversal.write, sent.record)
         }
         if plan.count == 0 {
-            if let entry = plan.undecided.min() { throw .outcomeUnknown(cause: nil, entry: entry) }
+            if let entry = plan.undecided.min() { throw AppError.outcomeUnknown(cause: nil, entry: entry) }
             try errors.throwIfAny()
         }
         if plan.writes.sample.contains(where: \.isCreate) { plan.otherFields = try collection.copy.state().otherFields }
@@ -67,9 +65,9 @@ struct UndoPlanner {
 
     /// Decides what becomes of each of the command's entries that is still in the outbox.
     /// - Returns: The unknown writes that show on the server, by their entries' numbers.
-    private func addEntriesInOutbox(to plan: inout UndoPlan) throws(AppError) -> [Int: SentWrite] {
+    private func addEntriesInOutbox(to plan: inout UndoPlan) throws -> [Int: SentWrite] {
         var foundSaved: [Int: SentWrite] = [:]
-        try outbox.forEachEntry(among: entries) { entry throws(AppError) in
+        try outbox.forEachEntry(among: entries) { entry in
             let write = ownPart(of: entry.write)
             guard entry.state == .unknown else { return plan.discarded.add(write) }
             switch try plan.source == .server ? fate(ofUnknown: entry) : .undecided {
@@ -90,15 +88,15 @@ struct UndoPlanner {
 
     /// Sending a write again does the very thing that the user wants undone. So only a write that can be reversed
     /// completely is sent again. For any other, the copy, which has just been synced, shows whether it was saved.
-    private func fate(ofUnknown entry: OutboxEntry) throws(AppError) -> Fate {
+    private func fate(ofUnknown entry: OutboxEntry) throws -> Fate {
         let write = entry.write
-        if !engine.isParked(entry), try Reversal.isComplete(for: write, engine: engine) {
+        if !engine.store.isParked(entry), try Reversal.isFullyReversible(for: write, engine: engine) {
             return mayResend ? .resend : .undecided
         }
         if write.isCreate {
             // The record has no id to read it by, and only the user can say whether a look-alike is theirs.
-            guard engine.isDoubtfulCreate(entry) else { return .undecided }
-            return try engine.likelyMatches(for: entry).isEmpty ? .giveUp : .undecided
+            guard engine.store.isDoubtfulCreate(entry) else { return .undecided }
+            return try engine.store.likelyMatches(for: entry).isEmpty ? .giveUp : .undecided
         }
         let collection = try engine.collection(entry.collection.plural)
         try collection.copy.requireRecords { $0 == write.base.id }
@@ -109,8 +107,8 @@ struct UndoPlanner {
         return write.writtenFields.contains(where: changed.contains) ? .undecided : .giveUp
     }
 
-    private func sentWrite(_ number: Int) throws(AppError) -> SentWrite? {
-        guard var sent = try outbox.sentWrite(number) else { return nil }
+    private func sentWrite(_ number: Int) throws -> SentWrite? {
+        guard var sent = try engine.commands.sentWrite(number) else { return nil }
         sent.write = ownPart(of: sent.write)
         return sent
     }
@@ -121,11 +119,11 @@ struct UndoPlanner {
     }
 
     /// Among the records that the command added.
-    private func idsInUse(in collection: SyncedCollection) throws(AppError) -> Set<String> {
-        guard !engine.referrers(to: collection).isEmpty else { return [] }
+    private func idsInUse(in collection: LocalCollection) throws -> Set<String> {
+        guard !engine.store.referrers(to: collection).isEmpty else { return [] }
         // A correction is an edit, whatever the write that it corrected.
         if case .correction = command { return [] }
-        return try engine.idsInUse(among: try outbox.idsAdded(by: entries), of: collection)
+        return try engine.store.idsInUse(among: try engine.commands.idsAdded(by: entries), of: collection)
     }
 }
 

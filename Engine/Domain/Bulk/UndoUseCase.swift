@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// Takes back the last command that wrote records, whether one edit or a whole import. It goes one step.
 public protocol UndoUseCase: Sendable {
     /// It writes nothing.
@@ -19,84 +17,92 @@ public struct DefaultUndoUseCase: UndoUseCase {
     private var outbox: any Outbox { engine.outbox }
 
     /// Serves every collection of the engine.
-    public init(engine: SyncEngine) { self.engine = engine }
+    package init(engine: SyncEngine) { self.engine = engine }
 
     /// First brings the written collection up to date, with those that it refers to and that refer to it.
     public func plan() async throws(AppError) -> UndoPlan {
-        guard let command = try outbox.lastCommand() else { throw .notFound(.commandToUndo) }
-        if case .irreversible(let name) = command { throw .notFound(.wayToUndo(name)) }
-        try engine.requireNoInterruptedJob(except: command.entries)
-        var basis = Basis()
-        if let collection = try UndoPlanner(command, engine: engine).collectionWritten() {
-            let related = engine.targets(of: collection) + engine.referrers(to: collection)
-            basis = try await engine.latestCopy(
-                of: collection, and: related, mustBeComplete: false, waitsOutOutage: true)
+        try await engine.mapping {
+            guard let command = try engine.commands.lastCommand() else { throw AppError.notFound(.commandToUndo) }
+            if case .irreversible(let name) = command { throw AppError.notFound(.wayToUndo(name)) }
+            try engine.holds.requireNoInterruptedJob(except: command.entries)
+            var freshness = Freshness()
+            if let collection = try UndoPlanner(command, engine: engine).collectionWritten() {
+                let related = engine.store.targets(of: collection) + engine.store.referrers(to: collection)
+                freshness = try await Freshness(
+                    updating: collection, and: related, in: engine, mustBeComplete: false, waitsOutOutage: true)
+            }
+            return try UndoPlanner(command, engine: engine).plan(on: freshness) { _, _ in }
         }
-        return try UndoPlanner(command, engine: engine).plan(on: basis) { _, _ in }
     }
 
     /// Settles any unknown writes, then discards and reverses in one transaction, and sends the result.
     public func run(_ shown: UndoPlan) async throws(AppError) -> JobResult {
-        let plan = shown.unsettled.count == 0 ? shown : try await settled(shown)
-        let job: QueuedJob?
-        do {
-            // Under the lock, so that nothing which is to be discarded can be on the wire.
-            let lock = try await outbox.lock()
-            defer { lock.release() }
-            job = try outbox.atomically { () throws(AppError) in try commit(plan) }
+        try await engine.mapping {
+            let plan = shown.unsettled.count == 0 ? shown : try await settled(shown)
+            let job: QueuedJob?
+            do {
+                // Under the lock, so that nothing which is to be discarded can be on the wire.
+                let lock = try await outbox.lock()
+                defer { lock.release() }
+                job = try outbox.atomically { try commit(plan) }
+            }
+            var result = await Jobs(engine).sendJob(job, on: plan.freshness)
+            if let entry = plan.undecided.min() {
+                result.problem = result.problem ?? .outcomeUnknown(cause: nil, entry: entry)
+            }
+            return result
         }
-        var result = await engine.sendJob(job, on: plan.basis)
-        if let entry = plan.undecided.min() {
-            result.problem = result.problem ?? .outcomeUnknown(cause: nil, entry: entry)
-        }
-        return result
     }
 
     /// Sends the reversible unknown writes again to find out what became of them, and plans again.
-    private func settled(_ shown: UndoPlan) async throws(AppError) -> UndoPlan {
-        guard try outbox.lastCommand() == shown.command else { throw .conflict(.changedSincePlan) }
-        let run = try await engine.sending.sendAll(.only(shown.toResend), of: engine, fresh: shown.basis.fresh)
-        if Task.isCancelled { throw run.problem ?? .cancelled }
-        return try UndoPlanner(shown.command, engine: engine, mayResend: false).plan(on: shown.basis) { _, _ in }
+    private func settled(_ shown: UndoPlan) async throws -> UndoPlan {
+        guard try engine.commands.lastCommand() == shown.command else { throw AppError.conflict(.changedSincePlan) }
+        var options = SendingOptions()
+        options.fresh = shown.freshness.fresh
+        options.excluded = { { !shown.toResend.contains($0.number) } }
+        options.reported = shown.command.entries ?? .everyEntry
+        let run = try await RequestOptions.asLongJob { try await engine.core.sender.sendAll(options) }
+        if Task.isCancelled { throw run.problems.first ?? SyncError.cancelled }
+        return try UndoPlanner(shown.command, engine: engine, mayResend: false).plan(on: shown.freshness) { _, _ in }
     }
 
-    private func commit(_ plan: UndoPlan) throws(AppError) -> QueuedJob? {
-        guard try outbox.lastCommand() == plan.command else { throw .conflict(.changedSincePlan) }
+    private func commit(_ plan: UndoPlan) throws -> QueuedJob? {
+        guard try engine.commands.lastCommand() == plan.command else { throw AppError.conflict(.changedSincePlan) }
         var hasSuccessors = false
-        let job = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
-            let again = try UndoPlanner(plan.command, engine: engine, mayResend: false).plan(on: plan.basis) {
-                write, old throws(AppError) in
+        let job = try Jobs(engine).enqueueJob(on: plan.freshness) { enqueue in
+            let again = try UndoPlanner(plan.command, engine: engine, mayResend: false).plan(on: plan.freshness) {
+                write, old in
                 try enqueue(write)
                 guard write.isCreate else { return }
-                try outbox.noteSuccessor(write.base.identity, of: old, in: write.base.schema.name)
+                try outbox.saveSuccessor(write.base.identity, of: old, in: write.base.schema.name)
                 hasSuccessors = true
             }
-            guard again.matches(plan) else { throw .conflict(.changedSincePlan) }
+            guard again.matches(plan) else { throw AppError.conflict(.changedSincePlan) }
         }
         try withdrawEntries(of: plan)
-        if hasSuccessors, let job { try engine.redirectWaitingWrites(before: job.entries.lowerBound) }
-        try outbox.forgetUndoneCommand()
+        if hasSuccessors, let job { try engine.core.writer.redirectToSuccessors(entriesBefore: job.entries.lowerBound) }
+        try engine.commands.forgetUndoneCommand()
         // What is left of the command must not be sent in the background, and another `undo` can take it back.
         if !plan.undecided.isEmpty, let entries = plan.command.entries {
-            try outbox.noteCommand(plan.command)
-            try outbox.hold(entries)
+            try engine.commands.logCommand(plan.command)
+            try engine.commands.hold(entries)
         }
         return job
     }
 
     /// Takes the command's own entries out of the outbox, but for the undecided ones.
-    private func withdrawEntries(of plan: UndoPlan) throws(AppError) {
+    private func withdrawEntries(of plan: UndoPlan) throws {
         if case .correction(_, let earlier) = plan.command, plan.foundSaved.isEmpty {
             guard plan.undecided.isEmpty else { return }
             return try outbox.update(
                 OutboxEntry(number: earlier.number, write: earlier.write, key: uniqueID(), state: earlier.state))
         }
-        try outbox.forEachEntry(among: plan.command.entries ?? 0...0) { entry throws(AppError) in
+        try outbox.forEachEntry(among: plan.command.entries ?? 0...0) { entry in
             // Discarding a write that was saved would make later writes, such as its reverse, start from the old values.
             if plan.foundSaved.contains(entry.number) {
                 try outbox.remove([entry.number])
             } else if !plan.undecided.contains(entry.number) {
-                try outbox.discard(entry)
+                try engine.core.writer.withdraw([entry])
             }
         }
     }

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// The invalid rows of a file. It counts them all, and counts the rows that share each bad value, but it keeps only a
 /// bounded list of faults.
 struct BadRows {

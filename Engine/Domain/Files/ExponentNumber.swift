@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// A number with an exponent, such as `3.125e+01`, as statistics programs and spreadsheets save some.
 struct ExponentNumber {
     /// Spreadsheets write a whole number with more digits than this in a shortened form, such as `1.23457E+11`.

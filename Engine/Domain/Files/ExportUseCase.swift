@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What an export wrote.
 public struct ExportReport: Equatable, Sendable {
     /// The collection that was written, which is the first if none was named.
@@ -58,7 +56,7 @@ public struct DefaultExportUseCase: ExportUseCase {
     private let files: any RecordFiles
 
     /// Reads from the engine's stored copies, and writes through `files`.
-    public init(engine: SyncEngine, files: any RecordFiles) {
+    package init(engine: SyncEngine, files: any RecordFiles) {
         self.engine = engine
         self.files = files
     }
@@ -75,29 +73,33 @@ public struct DefaultExportUseCase: ExportUseCase {
     public func export(
         _ name: String?, to path: String?, format: FileFormat?, selection: ExportSelection = ExportSelection()
     ) async throws(AppError) -> ExportReport {
-        let collection = try engine.collection(name)
-        let format = if let format { format } else { try files.format(of: path) }
-        var query = RecordQuery()
-        query.filters = try collection.schema.filters(selection.conditions)
-        let targets = engine.targets(of: collection).filter { target in
-            query.filters.contains { $0.field.target == target.schema.name }
-        }
-        let source = try await engine.latestCopy(of: collection, and: targets).source
-        let filters = try await ReferenceLookup(inCopiesOf: engine).resolved(query).filters
-        try collection.copy.requireEveryRecord()
-        var report = ExportReport(
-            collection: collection.schema.name, format: format, source: source, unsent: try engine.outbox.count(),
-            isWhole: selection.isWhole)
-        if selection.columns == nil { report.otherFields = try collection.copy.state().otherFields }
-        try files.write(collection.schema, to: path, format: format, columns: selection.columns) {
-            write throws(AppError) in
-            try collection.copy.forEachConfirmedRecord(where: filters) { record throws(AppError) in
-                if Task.isCancelled { throw .cancelled }
-                try write(record)
-                report.count += 1
-                if record.imageURL != nil, selection.columns == nil { report.pictures += 1 }
+        try await engine.mapping {
+            let collection = try engine.collection(name)
+            let format = if let format { format } else { try files.format(of: path) }
+            var query = RecordQuery()
+            query.filters = try collection.schema.filters(selection.conditions)
+            let targets = engine.store.targets(of: collection).filter { target in
+                query.filters.contains { $0.field.target == target.schema.name }
             }
+            let source = try await Freshness(updating: collection, and: targets, in: engine).source
+            let filters = try await ReferenceLookup(inCopiesOf: engine).resolved(query).filters
+            try collection.copy.requireEveryRecord()
+            var report = ExportReport(
+                collection: collection.schema.name, format: format, source: source, unsent: try engine.outbox.count(),
+                isWhole: selection.isWhole)
+            if selection.columns == nil { report.otherFields = try collection.copy.state().otherFields }
+            try files.write(collection.schema, to: path, format: format, columns: selection.columns) {
+                write throws(AppError) in
+                try engine.mapping {
+                    try collection.copy.forEachConfirmedRecord(where: filters) { record in
+                        if Task.isCancelled { throw AppError.cancelled }
+                        try write(record)
+                        report.count += 1
+                        if record.imageURL != nil, selection.columns == nil { report.pictures += 1 }
+                    }
+                }
+            }
+            return report
         }
-        return report
     }
 }

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What is wrong with a file to import, or with one of its rows.
 public enum FileFault: Hashable, Sendable {
     case notText(encoding: String)

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// What only a whole file shows: which columns it has, which decimal mark each column of numbers uses, and whether
 /// each column of dates puts the day or the month first.
 struct FileSurvey {

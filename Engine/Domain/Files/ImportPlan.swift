@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// How a file is to be read.
 public struct ImportOptions: Sendable {
     /// What to do with ids that come with no origin, and so may be another system's.
@@ -95,7 +93,7 @@ public struct ImportPlan: Sendable {
     public var firstExistingName: String?
     /// What the outbox remembers of earlier imports of this file.
     public let history: History
-    let basis: Basis
+    let freshness: Freshness
     let file: any ImportFile
     let options: ImportOptions
     /// The name under which the outbox remembers this import, and the entries that it had when the plan was made.

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// Decides what each row of a file means: an add, an edit, nothing, or an error.
 struct ImportPlanner {
     /// What a row comes to, and the record that it stands for from now on. The write is nil if nothing changes.
@@ -8,7 +6,7 @@ struct ImportPlanner {
     private static let wordsForTotal = ["total", "totals", "subtotal", "grandtotal", "sum"]
 
     private let engine: SyncEngine
-    private let collection: SyncedCollection
+    private let collection: LocalCollection
     private let file: any ImportFile
     private let options: ImportOptions
     /// Set when the file's rows were queued before. Only its records that have been lost since are looked at.
@@ -36,13 +34,13 @@ struct ImportPlanner {
     private var index: FieldIndex?
     private var unclaimed: UnclaimedRecords?
 
-    init(_ plan: ImportPlan, engine: SyncEngine, origin: String) throws(AppError) {
+    init(_ plan: ImportPlan, engine: SyncEngine, origin: String) throws {
         self.engine = engine
         collection = try engine.collection(plan.options.collection)
         file = plan.file
         options = plan.options
         isResuming = plan.history == .interrupted
-        isReferredTo = !engine.referrers(to: collection).isEmpty
+        isReferredTo = !engine.store.referrers(to: collection).isEmpty
         unreadableIDs = Set(try collection.copy.unreadableRows().map(\.id))
         reader = RowReader(plan, schema: collection.schema, engine: engine, origin: origin)
         faults = RowFaults(skipsBadRows: options.skipsBadRows)
@@ -50,27 +48,29 @@ struct ImportPlanner {
 
     /// Calls `body` with each row's write, which is nil if the row changes nothing or is bad.
     /// Throws everything that was wrong with the file.
-    mutating func forEachWrite(_ body: (Write?) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
-        let file = file
+    mutating func forEachWrite(_ body: (Write?) throws -> Void) throws -> ImportColumns {
+        let (file, engine) = (file, engine)
         var rows = 0
         let columns = try file.forEachRow { row throws(AppError) in
-            if row.origin != nil, row.input.isEmpty, row.errors.isEmpty {
-                throw .invalid("file", .file(.otherCollection))
+            try engine.mapping {
+                if row.origin != nil, row.input.isEmpty, row.errors.isEmpty {
+                    throw AppError.invalid("file", .file(.otherCollection))
+                }
+                try Jobs(engine).reportChecked(row.number, of: nil)
+                var row = row
+                if !options.fixed.isEmpty { row.input.merge(options.fixed) { $1 } }
+                var write = try outcome(of: row)?.write
+                write?.notes.row = row.number
+                rows += 1
+                try body(write)
             }
-            try engine.noteChecked(row.number, of: nil)
-            var row = row
-            if !options.fixed.isEmpty { row.input.merge(options.fixed) { $1 } }
-            var write = try outcome(of: row)?.write
-            write?.notes.row = row.number
-            rows += 1
-            try body(write)
         }
         try faults.throwIfAny(ofRows: rows)
         return columns
     }
 
     /// Nil for a row that is bad, or is passed over.
-    private mutating func outcome(of row: ImportRow) throws(AppError) -> Outcome? {
+    private mutating func outcome(of row: ImportRow) throws -> Outcome? {
         guard faults.accept(row, with: row.errors) else { return nil }
         guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else {
             return isResuming ? nil : try addOrMatch(row)
@@ -90,7 +90,7 @@ struct ImportPlanner {
         return outcome
     }
 
-    private mutating func editOrRestore(_ exported: RecordIdentity, _ row: ImportRow) throws(AppError) -> Outcome? {
+    private mutating func editOrRestore(_ exported: RecordIdentity, _ row: ImportRow) throws -> Outcome? {
         let identity = options.overwrites ? try collection.latest(exported) : try engine.outbox.current(exported)
         if unreadableIDs.contains(identity.id) || unreadableIDs.contains(nil) {
             try collection.copy.requireRecords { $0 == identity.id }
@@ -107,14 +107,14 @@ struct ImportPlanner {
     }
 
     /// A record that has the row's values and no row of its own, as when another machine has restored the file already.
-    private mutating func twin(of row: ImportRow) throws(AppError) -> Outcome? {
+    private mutating func twin(of row: ImportRow) throws -> Outcome? {
         if unclaimed == nil { unclaimed = try unclaimedRecords() }
         let read = try reader.values(of: row, over: nil)
         guard read.errors.isEmpty else { return nil }
         return unclaimed?.claimTwin(with: read.values, createdSince: row.lastChange).map { (nil, $0) }
     }
 
-    private mutating func restore(_ row: ImportRow) throws(AppError) -> Outcome? {
+    private mutating func restore(_ row: ImportRow) throws -> Outcome? {
         if let twin = try twin(of: row) { return twin }
         guard let outcome = try addOrMatch(row, isRestoring: true) else { return nil }
         unclaimed?.claim(outcome.record.id)
@@ -122,21 +122,23 @@ struct ImportPlanner {
         return outcome
     }
 
-    private func unclaimedRecords() throws(AppError) -> UnclaimedRecords {
+    private func unclaimedRecords() throws -> UnclaimedRecords {
         try collection.copy.requireEveryRecord()
         var claimed = added
         _ = try file.forEachRow { row throws(AppError) in
-            guard let id = row.id, !reader.isForeign(row),
-                let record = try collection.visibleRecord(collection.latest(row.identity(id)))
-            else { return }
-            claimed.insert(record.id)
+            try engine.mapping {
+                guard let id = row.id, !reader.isForeign(row),
+                    let record = try collection.visibleRecord(collection.latest(row.identity(id)))
+                else { return }
+                claimed.insert(record.id)
+            }
         }
         return try UnclaimedRecords(in: collection, claimed: claimed)
     }
 
     /// Unless the user names a field, only one that is called `name` is looked at. Two orders of one customer are no
     /// sign of a mistake.
-    private mutating func addOrMatch(_ row: ImportRow, isRestoring: Bool = false) throws(AppError) -> Outcome? {
+    private mutating func addOrMatch(_ row: ImportRow, isRestoring: Bool = false) throws -> Outcome? {
         let chosen: String? = if case .field(let name) = options.match { name } else { nil }
         guard options.match != .never, let field = schema.field(chosen ?? "name") else { return try add(row) }
         if chosen != nil {
@@ -171,7 +173,7 @@ struct ImportPlanner {
         return try edit(RecordIdentity(id), update, checksVersion: false)
     }
 
-    private mutating func add(_ row: ImportRow) throws(AppError) -> Outcome? {
+    private mutating func add(_ row: ImportRow) throws -> Outcome? {
         for field in missingFields(of: row) { try reader.requireColumn(for: field, of: row) }
         guard let values = try values(of: row, over: nil) else { return nil }
         let write = Write.creating(values)
@@ -189,7 +191,7 @@ struct ImportPlanner {
         return (write, write.base.identity)
     }
 
-    private mutating func edit(_ identity: RecordIdentity, _ row: ImportRow, checksVersion: Bool) throws(AppError)
+    private mutating func edit(_ identity: RecordIdentity, _ row: ImportRow, checksVersion: Bool) throws
         -> Outcome?
     {
         // While the rows are being queued, this also sees an earlier row of the same file.
@@ -210,7 +212,7 @@ struct ImportPlanner {
         return (.edit(record, to: values), record.identity)
     }
 
-    private mutating func values(of row: ImportRow, over current: FieldValues?) throws(AppError) -> FieldValues? {
+    private mutating func values(of row: ImportRow, over current: FieldValues?) throws -> FieldValues? {
         let read = try reader.values(of: row, over: current)
         return faults.accept(row, with: read.errors) ? read.values : nil
     }
@@ -226,7 +228,7 @@ struct ImportPlanner {
         return false
     }
 
-    private func hasUnsentWrites(_ identity: RecordIdentity) throws(AppError) -> Bool {
+    private func hasUnsentWrites(_ identity: RecordIdentity) throws -> Bool {
         try engine.outbox.entries(for: identity.id, in: schema.name, limit: 1).contains {
             identity.matches($0.write.base)
         }

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// Reads records from a file. Checking is a step of its own, so that a front end can show the plan or ask.
 public protocol ImportUseCase: Sendable {
     /// Brings the copy up to date, and checks the whole file. It writes nothing.
@@ -31,7 +29,7 @@ public struct DefaultImportUseCase: ImportUseCase {
     private var outbox: any Outbox { engine.outbox }
 
     /// `origin` marks the server and account, so that an import can tell its own ids from another system's.
-    public init(engine: SyncEngine, files: any RecordFiles, origin: String) {
+    package init(engine: SyncEngine, files: any RecordFiles, origin: String) {
         self.engine = engine
         self.files = files
         self.origin = origin
@@ -39,106 +37,121 @@ public struct DefaultImportUseCase: ImportUseCase {
 
     /// An interrupted import is not checked again unless it overwrites, so its plan counts no rows.
     public func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan {
-        let collection = try engine.collection(options.collection)
-        let file = try read(path, options)
-        try check(options, against: file, collection.schema)
-        let job = jobName(file, options, collection.schema)
-        let earlier = try outbox.entryNumbers(ofJob: job)
-        try engine.requireNoInterruptedJob(except: earlier)
-        var history = ImportPlan.History.new
-        // Under any options, its rows have been added once.
-        if try outbox.hasJob(startingWith: jobName(file, ImportOptions(), collection.schema)) { history = .finished }
-        if try earlier.map(outbox.hasEntries) == true { history = .interrupted }
-        // A restore is checked again, since more may have been lost meanwhile.
-        let onlySends = history == .interrupted && !options.overwrites
-        let basis =
-            onlySends ? Basis() : try await engine.latestCopy(of: collection, and: engine.targets(of: collection))
-        let unchecked = ImportPlan(
-            history: history, basis: basis, file: file, options: options, job: job, earlierEntries: earlier)
-        return onlySends ? unchecked : try plan(unchecked, match: options.match)
+        try await engine.mapping {
+            let collection = try engine.collection(options.collection)
+            let file = try read(path, options)
+            try check(options, against: file, collection.schema)
+            let job = jobName(file, options, collection.schema)
+            let earlier = try engine.commands.entryNumbers(ofJob: job)
+            try engine.holds.requireNoInterruptedJob(except: earlier)
+            var history = ImportPlan.History.new
+            // Under any options, its rows have been added once.
+            if try engine.commands.hasJob(startingWith: jobName(file, ImportOptions(), collection.schema)) {
+                history = .finished
+            }
+            if try earlier.map(outbox.count(among:)) ?? 0 > 0 { history = .interrupted }
+            // A restore is checked again, since more may have been lost meanwhile.
+            let onlySends = history == .interrupted && !options.overwrites
+            let freshness =
+                onlySends
+                ? Freshness()
+                : try await Freshness(updating: collection, and: engine.store.targets(of: collection), in: engine)
+            let unchecked = ImportPlan(
+                history: history, freshness: freshness, file: file, options: options, job: job, earlierEntries: earlier)
+            return onlySends ? unchecked : try plan(unchecked, match: options.match)
+        }
     }
 
     /// Reads only the file. A field with a fixed value does not count as missing.
     public func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
         samples: [(heading: String, value: String)], missing: [String]
     ) {
-        let samples = try read(path, options).samples()
-        let missing = try engine.collection(options.collection).schema.fields.filter { field in
-            field.isRequired && options.fixed[field.name] == nil
-                && !samples.contains { $0.heading.isHeading(options.headings[field.name] ?? field.name) }
+        try engine.mapping {
+            let samples = try read(path, options).samples()
+            let missing = try engine.collection(options.collection).schema.fields.filter { field in
+                field.isRequired && options.fixed[field.name] == nil
+                    && !samples.contains { $0.heading.isHeading(options.headings[field.name] ?? field.name) }
+            }
+            return (samples, missing.map(\.name))
         }
-        return (samples, missing.map(\.name))
     }
 
     /// Uses the file and the copy as they are already. No request is made.
     public func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan {
-        var options = earlier.options
-        options.match = match
-        var plan = ImportPlan(
-            history: earlier.history, basis: earlier.basis, file: earlier.file, options: options, job: earlier.job,
-            earlierEntries: earlier.earlierEntries)
-        var planner = try ImportPlanner(plan, engine: engine, origin: origin)
-        let columns = try planner.forEachWrite { write in
-            guard let write else {
-                plan.unchanged += 1
-                return
+        try engine.mapping {
+            var options = earlier.options
+            options.match = match
+            var plan = ImportPlan(
+                history: earlier.history, freshness: earlier.freshness, file: earlier.file, options: options,
+                job: earlier.job,
+                earlierEntries: earlier.earlierEntries)
+            var planner = try ImportPlanner(plan, engine: engine, origin: origin)
+            let columns = try planner.forEachWrite { write in
+                guard let write else {
+                    plan.unchanged += 1
+                    return
+                }
+                if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
+                if plan.sample.count < Self.sampleSize { plan.sample.append(write) }
             }
-            if write.isCreate { plan.added += 1 } else { plan.changed += 1 }
-            if plan.sample.count < Self.sampleSize { plan.sample.append(write) }
+            plan.ignoredColumns = columns.ignored
+            plan.misspeltColumns = try columnsThatMayBeMeant(columns, of: plan, in: planner.schema)
+            plan.existingNames = planner.existingNames.count
+            plan.firstExistingName = planner.firstExistingName
+            plan.restored = planner.restored
+            plan.skipped = planner.faults.skipped.count
+            plan.skippedFaults = planner.faults.skipped.errors
+            plan.unchanged -= plan.skipped
+            return plan
         }
-        plan.ignoredColumns = columns.ignored
-        plan.misspeltColumns = try columnsThatMayBeMeant(columns, of: plan, in: planner.schema)
-        plan.existingNames = planner.existingNames.count
-        plan.firstExistingName = planner.firstExistingName
-        plan.restored = planner.restored
-        plan.skipped = planner.faults.skipped.count
-        plan.skippedFaults = planner.faults.skipped.errors
-        plan.unchanged -= plan.skipped
-        return plan
     }
 
     /// Sends what an interrupted import left, and does not queue those rows a second time.
     public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
-        let (earlier, new) = try outbox.atomically { () throws(AppError) -> (QueuedJob?, QueuedJob?) in
-            // Another process may have imported the same file since this one planned to.
-            let recorded = try outbox.entryNumbers(ofJob: plan.job)
-            try engine.requireNoInterruptedJob(except: recorded)
-            let isAsPlanned = recorded == plan.earlierEntries
-            if isAsPlanned, plan.history != .interrupted { return (nil, try enqueue(plan)) }
-            let resumed = try recorded.map { entries throws(AppError) in try engine.startJob(entries, on: plan.basis) }
-            return (resumed, isAsPlanned && plan.options.overwrites ? try enqueue(plan) : nil)
+        try await engine.mapping {
+            let (earlier, new) = try outbox.atomically { () -> (QueuedJob?, QueuedJob?) in
+                // Another process may have imported the same file since this one planned to.
+                let recorded = try engine.commands.entryNumbers(ofJob: plan.job)
+                try engine.holds.requireNoInterruptedJob(except: recorded)
+                let isAsPlanned = recorded == plan.earlierEntries
+                if isAsPlanned, plan.history != .interrupted { return (nil, try enqueue(plan)) }
+                let resumed = try recorded.map { entries in try Jobs(engine).startJob(entries, on: plan.freshness) }
+                return (resumed, isAsPlanned && plan.options.overwrites ? try enqueue(plan) : nil)
+            }
+            let resumed = await Jobs(engine).sendJob(earlier, on: plan.freshness)
+            guard new != nil else { return resumed }
+            var result = await Jobs(engine).sendJob(new, on: plan.freshness)
+            result.sent += resumed.sent
+            result.total += resumed.total
+            result.left += resumed.left
+            result.problem = resumed.problem ?? result.problem
+            return result
         }
-        let resumed = await engine.sendJob(earlier, on: plan.basis)
-        guard new != nil else { return resumed }
-        var result = await engine.sendJob(new, on: plan.basis)
-        result.sent += resumed.sent
-        result.total += resumed.total
-        result.left += resumed.left
-        result.problem = resumed.problem ?? result.problem
-        return result
     }
 
-    private func enqueue(_ plan: ImportPlan) throws(AppError) -> QueuedJob? {
+    private func enqueue(_ plan: ImportPlan) throws -> QueuedJob? {
         var planner = try ImportPlanner(plan, engine: engine, origin: origin)
-        let queued = try engine.enqueueJob(on: plan.basis) { enqueue throws(AppError) in
-            _ = try planner.forEachWrite { write throws(AppError) in if let write { try enqueue(write) } }
+        let queued = try Jobs(engine).enqueueJob(on: plan.freshness) { enqueue in
+            _ = try planner.forEachWrite { write in if let write { try enqueue(write) } }
         }
-        guard planner.existingNames.isEmpty else { throw .invalid("match", .required) }
-        for (old, new) in planner.successors { try outbox.noteSuccessor(new, of: old, in: planner.schema.name) }
-        if !planner.successors.isEmpty { try engine.redirectWaitingWrites(before: queued?.entries.lowerBound ?? .max) }
+        guard planner.existingNames.isEmpty else { throw AppError.invalid("match", .required) }
+        for (old, new) in planner.successors { try outbox.saveSuccessor(new, of: old, in: planner.schema.name) }
+        if !planner.successors.isEmpty {
+            try engine.core.writer.redirectToSuccessors(entriesBefore: queued?.entries.lowerBound ?? .max)
+        }
         guard let entries = queued?.entries else { return nil }
         // Under the options as they were typed, and as they are with the user's answers.
         for job in [plan.job, jobName(plan.file, plan.options, planner.schema)] {
-            try outbox.noteJob(job, entries: entries)
+            try engine.commands.logJob(job, entries: entries)
         }
-        try outbox.noteCommand(.writes(entries))
+        try engine.commands.logCommand(.writes(entries))
         return queued
     }
 
     /// An ignored column may be meant for a field if its heading is close to that field's name, or if the field's
     /// default would take the place of values that fit it, as 1 would that of a `Qty` of 12.
     private func columnsThatMayBeMeant(_ columns: ImportColumns, of plan: ImportPlan, in schema: Schema)
-        throws(AppError) -> [(heading: String, meant: String)]
+        throws -> [(heading: String, meant: String)]
     {
         guard !columns.ignored.isEmpty else { return [] }
         let absent = (schema.editableFields.map(\.name) + ["version", "origin"]).filter {
@@ -158,13 +171,13 @@ public struct DefaultImportUseCase: ImportUseCase {
         "\(schema.name.plural) \(file.digest)\(options.mark)"
     }
 
-    private func read(_ path: String?, _ options: ImportOptions) throws(AppError) -> any ImportFile {
+    private func read(_ path: String?, _ options: ImportOptions) throws -> any ImportFile {
         let format = if let format = options.format { format } else { try files.format(of: path) }
         return try files.read(
             path, as: try engine.collection(options.collection).schema, format: format, options: options)
     }
 
-    private func check(_ options: ImportOptions, against file: any ImportFile, _ schema: Schema) throws(AppError) {
+    private func check(_ options: ImportOptions, against file: any ImportFile, _ schema: Schema) throws {
         let names = schema.fields.map(\.name)
         let headings = options.headings.isEmpty ? [] : try file.samples().map(\.heading)
         try validate { form in

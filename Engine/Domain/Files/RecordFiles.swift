@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// A format that records can be written in and read from.
 public enum FileFormat: String, CaseIterable, Sendable {
     case csv, tsv, json, jsonl

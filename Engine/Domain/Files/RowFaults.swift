@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// What is wrong with the rows of a file.
 struct RowFaults {
     private let skipsBadRows: Bool

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// Turns a row's cells into a record's values, with what the options and the rest of the file say about them.
 struct RowReader {
     private let engine: SyncEngine
@@ -27,7 +25,7 @@ struct RowReader {
     /// The name under which an id in this row is remembered. Another server's ids may be the same as this one's.
     func rememberedID(_ id: String, in row: ImportRow) -> String { isForeign(row) ? "\(row.origin ?? "") \(id)" : id }
 
-    mutating func values(of row: ImportRow, over current: FieldValues?) throws(AppError) -> (
+    mutating func values(of row: ImportRow, over current: FieldValues?) throws -> (
         values: FieldValues, errors: [FieldError]
     ) {
         var input = row.input
@@ -64,7 +62,7 @@ struct RowReader {
     }
 
     /// A cell as a record would show it, so that 7.5 finds 7.50.
-    mutating func spelled(_ field: FieldInfo, of row: ImportRow) throws(AppError) -> String? {
+    mutating func spelled(_ field: FieldInfo, of row: ImportRow) throws -> String? {
         guard let text = row.input[field.name], field.kind != .text || field.isCustom, !text.trimmed.isEmpty else {
             return row.input[field.name]
         }
@@ -76,13 +74,13 @@ struct RowReader {
     }
 
     /// - Throws: `invalidInput` if no row of the file has this field.
-    mutating func requireColumn(for field: FieldInfo, of row: ImportRow) throws(AppError) {
+    mutating func requireColumn(for field: FieldInfo, of row: ImportRow) throws {
         guard row.input[field.name] == nil, try !surveyed().columns.known.contains(field.name) else { return }
-        throw .invalid(field.name, .file(.missingColumn))
+        throw AppError.invalid(field.name, .file(.missingColumn))
     }
 
     /// A cell with an id for each of its references.
-    private mutating func references(_ cell: String, in field: FieldInfo, of row: ImportRow) throws(AppError)
+    private mutating func references(_ cell: String, in field: FieldInfo, of row: ImportRow) throws
         -> ReferenceResolver.Resolution
     {
         guard let target = field.target else { return .success(cell) }
@@ -96,7 +94,7 @@ struct RowReader {
     }
 
     /// An exported id follows its record to wherever an import has put that since.
-    private mutating func reference(_ text: String, to target: CollectionName, in row: ImportRow) throws(AppError)
+    private mutating func reference(_ text: String, to target: CollectionName, in row: ImportRow) throws
         -> ReferenceResolver.Resolution
     {
         let others = try engine.collection(target.plural)
@@ -109,12 +107,13 @@ struct RowReader {
         guard !isForeign(row) else { return .failure(.file(.foreignReference)) }
         // Its id has been given to another record.
         guard try others.copy.confirmedRecord(withID: text) == nil else { return .failure(.input(.noSuchRecord(text))) }
-        return try resolvers[target, default: ReferenceResolver(others)].resolve(text)
+        let engine = engine
+        return try resolvers[target, default: ReferenceResolver(others, in: engine)].resolve(text)
     }
 
     /// A cell that could not be read as it stands, rewritten with what the file and the options show. The failure is
     /// why that cannot be done.
-    private mutating func mended(_ text: String, in field: FieldInfo, after fault: ValidationError) throws(AppError)
+    private mutating func mended(_ text: String, in field: FieldInfo, after fault: ValidationError) throws
         -> Result<String, ValidationError>
     {
         if fault == .input(.notADate) || fault == .input(.notATime), let date = WrittenDate(text) {
@@ -131,7 +130,7 @@ struct RowReader {
     }
 
     private mutating func clarifiedNumber(_ text: String, in field: FieldInfo, after fault: ValidationError)
-        throws(AppError) -> String?
+        throws -> String?
     {
         switch fault {
         case .ambiguousNumber:
@@ -150,7 +149,7 @@ struct RowReader {
         options.rounds ? (try? Price(typed: price, rounds: true))?.description : nil
     }
 
-    private mutating func surveyed() throws(AppError) -> FileSurvey {
+    private mutating func surveyed() throws -> FileSurvey {
         if let survey { return survey }
         let made = try FileSurvey(file, schema: schema)
         survey = made

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// The records that no row of a backup stands for. Another machine may have restored the backup already, and a row
 /// whose record is gone counts as restored where one of these has its values, one for one.
 struct UnclaimedRecords {
@@ -8,7 +6,7 @@ struct UnclaimedRecords {
     private var ids: [Int: [String]] = [:]
 
     /// - Parameter claimed: The ids of the records that have a row of their own.
-    init(in collection: SyncedCollection, claimed: Set<String>) throws(AppError) {
+    init(in collection: LocalCollection, claimed: Set<String>) throws {
         try collection.copy.forEachRecord(of: RecordQuery(pageSize: nil)) { record in
             guard !claimed.contains(record.id) else { return }
             identities[record.id] = record.identity

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// A date as a spreadsheet saves it, with or without a time: `15.01.2027 09:30`, `1/15/2027 9:30 AM`, `2027/01/15` or
 /// `15 Jan 2027`. Only a file may write a date in these ways, since only a whole column can show what `03/02` means.
 struct WrittenDate {

@@ -1,15 +1,15 @@
-import StrataDomain
-
 /// How far a watcher has reported one collection. It keeps its own place, since another process may move the copy's.
 struct CollectionFollower {
-    private let collection: SyncedCollection
+    private let collection: LocalCollection
+    private let puller: Puller
     private var cursor: String?
     /// What was last reported, by id. Where the feed cannot tell what has changed, the copy is compared with this.
     private var reported: [String: Seen] = [:]
     private var restores: Int
 
     /// Starts from where the stored copy is.
-    init(_ collection: SyncedCollection) throws(AppError) {
+    init(_ collection: LocalCollection, puller: Puller) throws {
+        self.puller = puller
         self.collection = collection
         let state = try collection.copy.state()
         cursor = state.cursor
@@ -44,32 +44,30 @@ struct CollectionFollower {
 
     /// Hands `report` what has happened since the last call, a page at a time. It is called even if that is nothing.
     /// - Returns: Whether there was any news.
-    mutating func catchUp(_ report: ([WatchEvent]) async -> Void) async throws(AppError) -> Bool {
+    mutating func catchUp(_ report: ([WatchEvent]) async -> Void) async throws -> Bool {
         if cursor != nil, try !collection.copy.state().feedHasGaps {
-            do { return try await readFeed(report) } catch {
-                switch error {
-                // The second is how a server refuses a cursor that it does not know.
-                case .unsupported(.feed), .invalidInput: break
-                default: throw error
-                }
+            do { return try await readFeed(report) } catch SyncError.noFeed, SyncError.invalidValues {
+                // The feed is gone, or the server no longer knows the cursor. The copy is compared instead.
             }
         }
-        try await collection.refreshCopy()
+        try await refresh()
         await report(try compareWithCopy())
         return true
     }
 
     /// A restored server's feed has no news of what it has lost, and may hide new changes under old numbers.
-    mutating func lookForRestore(_ report: ([WatchEvent]) async -> Void) async throws(AppError) {
-        try await collection.refreshCopy()
+    mutating func lookForRestore(_ report: ([WatchEvent]) async -> Void) async throws {
+        try await refresh()
         if try collection.copy.state().restores != restores { await report(try compareWithCopy()) }
     }
 
-    private mutating func readFeed(_ report: ([WatchEvent]) async -> Void) async throws(AppError) -> Bool {
-        let collection = collection
+    private func refresh() async throws {
+        _ = try await RequestOptions.asLongJob { try await puller.refresh(collection.schema.name) }
+    }
+
+    private mutating func readFeed(_ report: ([WatchEvent]) async -> Void) async throws -> Bool {
         var hasNews = false
-        try await forEachPage(from: .cursor(cursor), fetch: collection.feedPage) { page async throws(AppError) in
-            try collection.copy.apply(page.elements, unreadable: page.unreadable)
+        try await FeedReader(fetcher: puller.fetcher(for: collection.schema.name)).follow(after: cursor) { page in
             await report(events(for: page.elements) + page.unreadable.map(WatchEvent.unreadable))
             hasNews = hasNews || !page.elements.isEmpty
             cursor = page.next.cursor
@@ -77,7 +75,7 @@ struct CollectionFollower {
         return hasNews
     }
 
-    private mutating func compareWithCopy() throws(AppError) -> [WatchEvent] {
+    private mutating func compareWithCopy() throws -> [WatchEvent] {
         var changes: [Change] = []
         var current: Set<String> = []
         try collection.copy.forEachConfirmedRecord { record in

@@ -1,4 +1,3 @@
-public import StrataDomain
 import Synchronization
 
 /// What a watcher has to tell.
@@ -45,7 +44,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
     private let clock: any Clock<Duration>
 
     /// With no `signal`, and whenever the signal's connection is not open, it polls.
-    public init(engine: SyncEngine, signal: (any ChangeSignal)?, clock: any Clock<Duration> = ContinuousClock()) {
+    package init(engine: SyncEngine, signal: (any ChangeSignal)?, clock: any Clock<Duration> = ContinuousClock()) {
         self.engine = engine
         self.signal = signal
         self.clock = clock
@@ -89,8 +88,10 @@ public struct DefaultWatchUseCase: WatchUseCase {
     {
         while true {
             do throws(AppError) {
-                if progress.followers == nil { progress.followers = try await followers() }
-                try await catchUp(&progress, report)
+                try await engine.mapping {
+                    if progress.followers == nil { progress.followers = try await followers() }
+                    try await catchUp(&progress, report)
+                }
                 progress.failures = 0
                 return
             } catch {
@@ -124,15 +125,19 @@ public struct DefaultWatchUseCase: WatchUseCase {
         max(Duration.milliseconds(250 << min(failures, 5)) * Double.random(in: 0.5...1), error?.retryAfter ?? .zero)
     }
 
-    private func followers() async throws(AppError) -> [CollectionFollower] {
+    private func followers() async throws -> [CollectionFollower] {
         var followers: [CollectionFollower] = []
-        for collection in engine.collections where try await collection.refreshCopyIfServed() != nil {
-            followers.append(try CollectionFollower(collection))
+        for collection in engine.store.collections {
+            let changes = try await RequestOptions.asLongJob {
+                try await engine.core.puller.refreshIfServed(collection.schema.name)
+            }
+            guard changes != nil else { continue }
+            followers.append(try CollectionFollower(collection, puller: engine.core.puller))
         }
         return followers
     }
 
-    private func catchUp(_ progress: inout Progress, _ report: (WatchEvent) async -> Void) async throws(AppError) {
+    private func catchUp(_ progress: inout Progress, _ report: (WatchEvent) async -> Void) async throws {
         let wasAway = !progress.isLive && progress.failures > 0
         var isLive = progress.isLive
         defer { progress.isLive = isLive }

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What the user needs to approve a sign-in in a browser, on any device.
 public struct DeviceCode: Equatable, Sendable {
     /// Where they go, and what they enter there.

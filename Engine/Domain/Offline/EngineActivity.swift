@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What the engine has to tell while it works.
 public enum EngineActivity: Equatable, Sendable {
     /// The server has lost changes that the stored copies had. They were saved in these files, and are read afresh.

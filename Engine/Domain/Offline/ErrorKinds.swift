@@ -1,5 +1,3 @@
-public import StrataDomain
-
 extension AppError {
     /// Whether a request was answered with a no. It does not say that the API itself gave that answer.
     public var isRefusal: Bool {

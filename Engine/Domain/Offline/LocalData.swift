@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What is kept on this machine for one account, or for all the accounts of one server. Each method throws `storage`.
 public protocol LocalData: Sendable {
     /// Runs `work` while no task or process can add a write.

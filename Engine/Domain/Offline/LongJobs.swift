@@ -1,13 +1,10 @@
-package import StrataDomain
-
-// What a job of many requests needs: patience with a rate limit, and a way to tell how far it has come.
-
 extension RequestOptions {
-    /// Runs `work` as a long job. Background work is never one: it has its own loop to try again.
-    package static func asLongJob<Value>(_ work: () async throws(AppError) -> Value) async throws(AppError) -> Value {
+    /// Runs work of many requests, each of which waits out a rate limit. Background work never waits, since it has its own
+    /// loop for trying again.
+    package static func asLongJob<Value>(_ work: () async throws -> Value) async rethrows -> Value {
         var options = current
         options.isLongJob = !options.isBackground
-        return try await $current.withValue(options) { await capture(work) }.get()
+        return try await $current.withValue(options, operation: work)
     }
 }
 

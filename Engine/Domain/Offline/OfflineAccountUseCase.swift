@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// An account for which records and writes are stored. Its `logout()` never discards an unsent write.
 public protocol OfflineAccountUseCase: AccountUseCase {
     /// Signs out, and removes what is stored for the account.

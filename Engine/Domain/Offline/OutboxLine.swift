@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// An outbox entry as the user needs to see it.
 public struct OutboxLine: Equatable, Sendable {
     /// The write, with its number and state.
@@ -12,6 +10,11 @@ public struct OutboxLine: Equatable, Sendable {
     public let waitsFor: OutboxEntry?
     /// For an unknown create that cannot be resent safely: the server's records that it may have become.
     public let likelyMatches: [AnyRecord]
+
+    /// Why the entry is still in the outbox or, for a queued entry, which parked entry blocks it.
+    public var problem: AppError?
+    /// Set if the write has values that no longer fit the collection's fields.
+    public var schemaMismatch: AppError?
 
     /// The line is not held until `isHeld` is set.
     public init(entry: OutboxEntry, isParked: Bool, waitsFor: OutboxEntry? = nil, likelyMatches: [AnyRecord] = []) {

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What a sync did.
 public struct SyncReport: Equatable, Sendable {
     /// How many writes have left the outbox.
@@ -87,65 +85,66 @@ public struct DefaultSyncUseCase: SyncUseCase {
     private let monitor: any ConnectivityMonitor
 
     /// `monitor` serves `status` and `ping`. A sync never asks it.
-    public init(engine: SyncEngine, monitor: any ConnectivityMonitor) {
+    package init(engine: SyncEngine, monitor: any ConnectivityMonitor) {
         self.engine = engine
         self.monitor = monitor
     }
 
     /// Held writes leave only in a sync that the user asked for, never in a background one.
     public func sync() async throws(AppError) -> SyncReport {
-        var report = SyncReport()
-        if try engine.outbox.count() > 0 {
-            // Only the user's own sync sends what they have interrupted, and interrupting it holds the rest again.
+        try await engine.mapping {
+            // Only the user's own sync sends what they have interrupted. If they interrupt this sync too, the rest is held again.
             let isUsers = !RequestOptions.current.isBackground && engine.mode != .always
             // A job stays held until it is settled, in case this process is killed too.
-            for hold in try engine.outbox.holds() where isUsers && !hold.isHoldOfJob {
-                try engine.outbox.releaseHold(hold)
+            for hold in try engine.commands.holds() where isUsers && !hold.isHoldOfJob {
+                try engine.commands.releaseHold(hold)
             }
-            // Reading first notices a restored server. If that fails, each record is fetched before its write.
-            let received = await engine.refreshCopies(of: try collectionsToReadFirst())
-            let ending = await capture { () async throws(AppError) in
-                try await engine.sending.sendAll(
-                    isUsers ? .everythingEvenIfHeld : .everything, of: engine, fresh: received.fresh)
+            let options = isUsers ? SendingOptions() : SendingOptions(respecting: engine.commands)
+            let run = try await RequestOptions.asLongJob {
+                try await engine.core.sync(options) {
+                    if isUsers, Task.isCancelled { try holdEverything() }
+                    try engine.holds.releaseSettledHolds()
+                }
             }
-            if isUsers, Task.isCancelled { try engine.outbox.holdEverything() }
-            let run = try ending.get()
-            try engine.releaseSettledHolds()
-            report = SyncReport(problem: run.problem)
-            report.otherProblems = run.otherProblems
-            report.received = received.count
-            report.sent = run.sent
-            report.left = run.left
-            if run.wasCutOff { return report }
+            var report = SyncReport(problem: (run.sending.problems.first ?? run.pullFailure).map(engine.mapError))
+            report.otherProblems = run.sending.problems.dropFirst().map(engine.mapError)
+            (report.sent, report.received, report.left) = (run.sending.sent, run.received, run.sending.left)
+            if !run.sending.wasCutOff {
+                report.unreadable = try engine.store.collections.flatMap { try $0.copy.unreadableRows() }
+            }
+            return report
         }
-        let received = await engine.refreshCopies(of: engine.collections)
-        report.received += received.count
-        report.problem = report.problem ?? received.failure
-        for collection in engine.collections { report.unreadable += try collection.copy.unreadableRows() }
-        return report
+    }
+
+    private func holdEverything() throws {
+        var last: Int?
+        try engine.outbox.forEachEntry(among: .everyEntry) { last = $0.number }
+        if let last { try engine.commands.hold(0...last) }
     }
 
     /// When no one is signed in, it has only the connectivity.
     public func status() throws(AppError) -> SyncStatus {
-        var status = SyncStatus(connectivity: monitor.connectivity)
-        do { status.unsent = try engine.outbox.count() } catch {
-            guard error == .unauthorized(.notSignedIn) else { throw error }
+        try engine.mapping {
+            var status = SyncStatus(connectivity: monitor.connectivity)
+            do { status.unsent = try engine.outbox.count() } catch {
+                guard engine.mapError(error) == .unauthorized(.notSignedIn) else { throw error }
+                return status
+            }
+            let begun = try engine.store.collections.map { collection in try collection.copy.state() }.filter {
+                $0.asOf != nil
+            }
+            status.copy = CopyState(
+                isComplete: !begun.isEmpty && begun.allSatisfy(\.isComplete), asOf: begun.compactMap(\.asOf).min())
+            let holds = try engine.commands.holds()
+            for entry in try engine.outbox.entries(from: 0, limit: 1_000) {
+                if engine.store.isParked(entry) || holds.cover(entry) {
+                    status.parked += 1
+                } else if !status.canSend {
+                    status.canSend = try engine.outbox.entry(blocking: entry) == nil
+                }
+            }
             return status
         }
-        let begun = try engine.collections.map { collection throws(AppError) in try collection.copy.state() }.filter {
-            $0.asOf != nil
-        }
-        status.copy = CopyState(
-            isComplete: !begun.isEmpty && begun.allSatisfy(\.isComplete), asOf: begun.compactMap(\.asOf).min())
-        let holds = try engine.outbox.holds()
-        for entry in try engine.outbox.entries(from: 0, limit: 1_000) {
-            if engine.isParked(entry) || holds.cover(entry) {
-                status.parked += 1
-            } else if !status.canSend {
-                status.canSend = try engine.outbox.entry(holdingUp: entry) == nil
-            }
-        }
-        return status
     }
 
     /// Asks the monitor to try the server.
@@ -155,25 +154,10 @@ public struct DefaultSyncUseCase: SyncUseCase {
     public func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
         name: CollectionName, page: Page<Change>
     ) {
-        let server = try engine.collection(collection).server
-        return (server.schema.name, try await server.feed(after: cursor, limit: 20))
+        try await engine.mapping {
+            let name = try engine.collection(collection).schema.name
+            return (name, try await engine.core.puller.fetcher(for: name).server.feed(after: cursor, limit: 20))
+        }
     }
 
-    /// Those with edits or deletes to send, and those that any write refers to. A copy that is not complete may take long
-    /// to fill, so a few writes do not wait for that.
-    private func collectionsToReadFirst() throws(AppError) -> [SyncedCollection] {
-        var names: Set<CollectionName> = []
-        var writes = 0
-        for collection in engine.collections {
-            let count = try engine.outbox.count(in: collection.schema.name)
-            let targets = count.creates + count.others > 0 ? engine.targets(of: collection) : []
-            names.formUnion((targets + (count.others > 0 ? [collection] : [])).map(\.schema.name))
-            writes += count.others + (targets.isEmpty ? 0 : count.creates)
-        }
-        var wanted: [SyncedCollection] = []
-        for collection in engine.collections where names.contains(collection.schema.name) {
-            if try collection.copy.state().isComplete || writes > 32 { wanted.append(collection) }
-        }
-        return wanted
-    }
 }

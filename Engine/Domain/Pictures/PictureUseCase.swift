@@ -1,5 +1,4 @@
 public import Foundation
-public import StrataDomain
 
 /// A file that is about to be uploaded, as far as it has to be read to judge it.
 public struct PictureFile: Equatable, Sendable {
@@ -108,7 +107,12 @@ public struct DefaultPictureUseCase: PictureUseCase {
         }
         let saved = try await pictures.upload(file, with: edit)
         items.cache(saved)
-        if case let lost = edit.valuesNotKept(in: saved), !lost.isEmpty { throw .partlySaved(lost) }
+        let ignored = edit.ignoredFields(in: saved).map { field, sent in
+            var error = FieldError(field.name, .notKept(sent))
+            error.record = current.title
+            return error
+        }
+        guard ignored.isEmpty else { throw .partlySaved(ignored) }
         return saved
     }
 

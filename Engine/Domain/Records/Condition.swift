@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// A filter as a user types it, such as `price<20`, cut at its first sign.
 public struct Condition {
     /// Each tag counts as one. SQLite refuses an expression that is twice as deep.

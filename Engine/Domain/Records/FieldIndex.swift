@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// The ids of records by some text of theirs, which is compared as names are.
 struct FieldIndex {
     private var ids: [String: [String]] = [:]
@@ -7,7 +5,7 @@ struct FieldIndex {
     init() {}
 
     /// Of the records that the user sees. One whose text is nil is left out.
-    init(of collection: SyncedCollection, by text: (AnyRecord) -> String?) throws(AppError) {
+    init(of collection: LocalCollection, by text: (AnyRecord) -> String?) throws {
         try collection.copy.forEachRecord(of: RecordQuery(pageSize: nil)) { record in
             if let text = text(record) { add(record.id, under: text) }
         }

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// The kinds of value that a field can hold. This file has all that differs between them: how each is read, spelled,
 /// stored and compared. A new kind also needs its condition in SQL, and its column on the demo server.
 public enum FieldKind: Equatable, Sendable {
@@ -11,12 +9,10 @@ public enum FieldKind: Equatable, Sendable {
 }
 
 extension FieldKind {
-    /// The case of `FieldValue` that holds it.
-    package enum Storage { case text, number, list }
     /// What it is in JSON. A `numeral` is written as a string, so that it stays exact, and may be read from a number.
     package enum JSONShape { case string, numeral, integer, flag, strings }
 
-    package var storage: Storage {
+    package var storage: FieldInfo.Storage {
         switch self {
         case .text, .date, .choice, .reference: .text
         case .wholeNumber, .price, .yesOrNo, .dateTime, .decimal: .number

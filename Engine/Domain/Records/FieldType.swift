@@ -1,26 +1,4 @@
 public import Foundation
-public import StrataDomain
-
-/// A value of any kind, as the engine holds it. A price is its cents, a decimal its millionths, a time its microseconds
-/// since 1970, yes is 1, and a date or an id is its text.
-public enum FieldValue: Hashable, Sendable {
-    case text(String)
-    case number(Int)
-    case list([String])
-    /// An optional field that has no value.
-    case empty
-    /// The server left it out, or the record is older than the field. It shows as the default, and is never sent or compared.
-    case unknown
-
-    /// Nil for any other case. A number is not turned into text.
-    public var text: String? { if case .text(let text) = self { text } else { nil } }
-    /// Nil for any other case. A text is not read as a number.
-    public var number: Int? { if case .number(let number) = self { number } else { nil } }
-    /// The tags or ids. Nil for any other case.
-    public var list: [String]? { if case .list(let list) = self { list } else { nil } }
-
-    func isKnownToDiffer(from other: FieldValue) -> Bool { self != other && self != .unknown && other != .unknown }
-}
 
 /// A type that a field can have. A `String` enum that is `CaseIterable` needs only to say that it conforms.
 /// Any other type of your own conforms to `CustomFieldType`.

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// A decimal as a count of millionths, whatever places its field shows. So it compares exactly, and a field may change its places.
 enum FixedPoint {
     static let mostPlaces = 6

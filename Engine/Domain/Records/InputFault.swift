@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// The engine's own reasons for refusing what was typed.
 public enum InputFault: Hashable, Sendable {
     case notADate

@@ -1,5 +1,4 @@
 import Foundation
-import StrataDomain
 
 /// Reads and writes times as the clock on the wall shows them.
 struct LocalTime {

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// What a delete would cost besides the record, to be said before the user is asked.
 public struct DeleteCost: Sendable {
     /// How many records of each collection refer to it. A server refuses the delete then, or deletes those too.

@@ -1,5 +1,4 @@
 public import Foundation
-public import StrataDomain
 
 /// What a user can edit in one kind of record: a plain struct, and a table of its properties.
 ///
@@ -27,20 +26,6 @@ extension RecordFields {
 
     /// By default, there are no rules beyond each field's own.
     public static func check(from old: Self?, to new: Self) -> [FieldError] { [] }
-}
-
-/// What one record and many are called, in lower case: "item" and "items".
-public struct CollectionName: Hashable, Sendable {
-    /// What messages call one record.
-    public let singular: String
-    /// What messages call many, and the name by which the collection is looked up.
-    public let plural: String
-
-    /// Both are given, since a plural cannot be worked out.
-    public init(_ singular: String, plural: String) {
-        self.singular = singular
-        self.plural = plural
-    }
 }
 
 /// One row of a collection's table: a property, the name that users know it by, and its rules.

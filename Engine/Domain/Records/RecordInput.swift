@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// Fields as a user typed them, by name. An absent one is left alone, and an empty one is cleared.
 /// A reference is an id or a name. In an edit, `price+` and `price-` raise and lower the field `price`.
 public typealias RecordInput = [String: String]
@@ -49,14 +47,6 @@ extension Schema {
 }
 
 extension FieldInfo {
-    /// A value as text that reads back as the same value on any machine.
-    public func text(of value: FieldValue) -> String { kind.text(of: value) }
-
-    /// What the field holds when it has been cleared.
-    public var cleared: FieldValue {
-        if isOptional { return .empty }
-        return kind.storage == .list ? .list([]) : canBeEmpty ? .text("") : defaultValue
-    }
 
     /// Reads what a user typed in place of a value. A number or the like cannot be cleared, since its default would
     /// pass for something that they meant.

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// One collection. Any request may throw `unauthorized` or an outage, or `unsupported` if the server lacks it.
 public protocol RecordRepository: Sendable {
     var schema: Schema { get }

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// Every record of a list, to go through any number of times. Those of a stored copy are never all in memory.
 public struct RecordStream: Sendable {
     /// Calls its argument with each record in turn. It throws `storage` or `cancelled`.

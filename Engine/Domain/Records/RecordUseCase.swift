@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// Lists, shows, adds, edits and deletes the records of one collection.
 ///
 /// Any request may throw `unauthorized`, `unsupported` or an outage. A write throws `outcomeUnknown` if it may have been

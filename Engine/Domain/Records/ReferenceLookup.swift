@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// Resolves the references in a form or a query, each in the collection that it leads to.
 struct ReferenceLookup: Sendable {
     /// What each typed text stands for. The text takes the place of the id in its key.
@@ -18,7 +16,7 @@ struct ReferenceLookup: Sendable {
     /// For copies that have just been brought up to date.
     init(inCopiesOf engine: SyncEngine) {
         resolve = { texts, target throws(AppError) in
-            var resolver = ReferenceResolver(try engine.collection(target.plural))
+            var resolver = ReferenceResolver(try engine.collection(target.plural), in: engine)
             return try resolver.resolve(texts)
         }
     }

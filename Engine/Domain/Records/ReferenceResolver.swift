@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// Turns what was typed for a reference into an id: for a command, a condition, a filter and a file alike.
 /// The text is an id, or else the name of just one record, without case.
 public struct ReferenceResolver {
@@ -14,15 +12,17 @@ public struct ReferenceResolver {
     private var names: FieldIndex?
 
     /// Works from what the user sees of a stored copy.
-    public init(_ collection: SyncedCollection) {
+    package init(_ collection: LocalCollection, in engine: SyncEngine) {
         knownID = { text throws(AppError) in
-            let identity = try collection.outbox.current(RecordIdentity(text))
-            if try collection.visibleRecord(identity) != nil { return identity.id }
-            return try collection.copy.unreadableRows().first { $0.id == text }?.id
+            try engine.mapping {
+                let identity = try collection.outbox.current(RecordIdentity(text))
+                if try collection.visibleRecord(identity) != nil { return identity.id }
+                return try collection.copy.unreadableRows().first { $0.id == text }?.id
+            }
         }
-        readNames = { () throws(AppError) in try FieldIndex(of: collection) { $0.title } }
-        record = collection.copy.record(withID:)
-        isComplete = { () throws(AppError) in try collection.copy.state().isComplete }
+        readNames = { () throws(AppError) in try engine.mapping { try FieldIndex(of: collection) { $0.title } } }
+        record = { id throws(AppError) in try engine.mapping { try collection.copy.record(withID: id) } }
+        isComplete = { () throws(AppError) in try engine.mapping { try collection.copy.state().isComplete } }
     }
 
     init(_ records: [AnyRecord]) {

@@ -1,5 +1,3 @@
-import StrataDomain
-
 /// Looks up the titles of referred records, so that a table can show a name in place of an id.
 /// A title that cannot be had is left out, and the id shows.
 struct ReferenceTitles: Sendable {

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 // Reads and writes with the collection's own types. They pass the same checks as typed text does.
 extension RecordUseCase {
     /// - Returns: That page of the list.

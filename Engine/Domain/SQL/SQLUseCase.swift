@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// One value in the answer to a query.
 public enum SQLCell: Equatable, Sendable {
     case null
@@ -70,24 +68,26 @@ package struct DefaultSQLUseCase: SQLUseCase {
     package var views: [(name: String, columns: [String])] { store.views }
 
     package func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> SQLReport {
-        let names = try store.check(sql)
-        let wanted = engine.collections.filter { names.contains($0.schema.name.plural) }
-        var basis = Basis()
-        if let first = wanted.first {
-            basis = try await engine.latestCopy(of: first, and: wanted, waitsOutOutage: true)
+        try await engine.mapping {
+            let names = try store.check(sql)
+            let wanted = engine.store.collections.filter { names.contains($0.schema.name.plural) }
+            var freshness = Freshness()
+            if let first = wanted.first {
+                freshness = try await Freshness(updating: first, and: wanted, in: engine, waitsOutOutage: true)
+            }
+            var outdated: [CopyState] = []
+            var unsent = 0
+            for collection in wanted {
+                let state = try collection.copy.state()
+                guard state.isComplete else { throw AppError.networkUnavailable(.notStored) }
+                try collection.copy.requireEveryRecord()
+                if !freshness.fresh.contains(collection.schema.name) { outdated.append(state) }
+                let writes = try engine.outbox.count(in: collection.schema.name)
+                unsent += writes.creates + writes.others
+            }
+            try store.run(sql, to: output)
+            let oldest = outdated.min { $0.asOf ?? .notGiven < $1.asOf ?? .notGiven }
+            return SQLReport(source: oldest?.source ?? .server, unsent: unsent)
         }
-        var outdated: [CopyState] = []
-        var unsent = 0
-        for collection in wanted {
-            let state = try collection.copy.state()
-            guard state.isComplete else { throw .networkUnavailable(.notStored) }
-            try collection.copy.requireEveryRecord()
-            if !basis.fresh.contains(collection.schema.name) { outdated.append(state) }
-            let writes = try engine.outbox.count(in: collection.schema.name)
-            unsent += writes.creates + writes.others
-        }
-        try store.run(sql, to: output)
-        let oldest = outdated.min { $0.asOf ?? .notGiven < $1.asOf ?? .notGiven }
-        return SQLReport(source: oldest?.source ?? .server, unsent: unsent)
     }
 }

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// One route or setting that the app needs, and what is wrong with it.
 public struct RouteCheck: Equatable, Sendable {
     /// What was checked, as it is shown to the user.

@@ -1,5 +1,3 @@
-public import StrataDomain
-
 extension ServerProfile {
     /// No header can have this name.
     public static let clientSecretName = "the client secret"

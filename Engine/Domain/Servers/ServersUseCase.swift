@@ -1,5 +1,3 @@
-public import StrataDomain
-
 /// The user's named servers, and the one that is used when none is asked for.
 public struct ServerList: Equatable, Sendable {
     /// In the order in which they were added.

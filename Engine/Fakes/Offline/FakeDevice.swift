@@ -1,5 +1,5 @@
 public import EngineDomain
-import EngineSender
+import EngineSync
 public import StrataDomain
 public import StrataFakes
 public import StrataShopDomain
@@ -8,7 +8,7 @@ import Synchronization
 /// One user's machine: a store in memory, and the real sync engine over it and a fake server.
 public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     /// This device's outbox and stored copies.
-    public let store = FakeStore()
+    package let store = FakeStore(fullDisk: AppError.storage(.full, path: "fake"))
     /// Several devices may share one.
     public let server: FakeServer
     /// The collections that it syncs.
@@ -26,7 +26,7 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     /// The items as the user sees them.
     public var items: [ItemRecord] { records(in: ItemFields.schema).map(ItemRecord.init) }
     /// The stored copy of the items.
-    public var itemCopy: any StoredCopy { store.copy(of: ItemFields.schema) }
+    package var itemCopy: any StoredCopy { store.copy(of: ItemFields.schema) }
     /// The real use case, over a new engine each time.
     public var outbox: DefaultOutboxUseCase { DefaultOutboxUseCase(engine: engine()) }
     /// Always online, even while the server is down.
@@ -34,22 +34,17 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
 
     /// A whole collection as the user sees it. No request is made.
     public func records(in schema: Schema) -> [AnyRecord] {
-        FakeCopy(store: store, name: schema.name).page(1, of: RecordQuery(pageSize: nil)).elements
+        (try? store.copy(of: schema).page(1, of: RecordQuery(pageSize: nil)).elements) ?? []
     }
 
     /// A new engine over the same store. It sends batches if the server takes them.
-    public func engine(_ mode: OfflineMode = .whenUnreachable, clock: any Clock<Duration> = ContinuousClock())
+    package func engine(_ mode: OfflineMode = .whenUnreachable, clock: any Clock<Duration> = ContinuousClock())
         -> SyncEngine
     {
-        let collections = schemas.map {
-            SyncedCollection(
-                server: FakeRecordServer(server: server, schema: $0), copy: store.copy(of: $0), outbox: store,
-                archive: self)
-        }
-        let batches = server.largestBatch > 0 ? FakeBatchServer(server: server) : nil
-        return SyncEngine(
-            collections: collections, outbox: store, mode: mode, sending: DefaultSending(), batches: batches,
-            clock: clock)
+        SyncEngine(
+            remotes: schemas.map { FakeRecordServer(server: server, schema: $0) },
+            batches: server.largestBatch > 0 ? FakeBatchServer(server: server) : nil, copies: schemas.map(store.copy),
+            outbox: store, commands: store, archive: self, mode: mode, clock: clock)
     }
 
     /// Runs the real sync once, with a new engine.
@@ -68,7 +63,7 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     public func ping() async throws(AppError) { try await server.arrive() }
 
     /// Adds the copy's confirmed records to `savedCopies`. No file is written.
-    public func save(_ copy: any StoredCopy, of schema: Schema) throws(AppError) -> String {
+    package func save(_ copy: any StoredCopy, of schema: Schema) throws -> String {
         var records: [AnyRecord] = []
         try copy.forEachConfirmedRecord { records.append($0) }
         saved.withLock { $0.append(records) }

@@ -1,13 +1,10 @@
-import EngineDomain
-import StrataDomain
-
 /// One collection of a `FakeServer`.
-struct FakeRecordServer: RecordServer {
+struct FakeRecordServer: RemoteRecords {
     let server: FakeServer
     let schema: Schema
 
     var capabilities: Set<Capability> {
-        server.capabilities.union(server.quirks.contains(.deletesRecordsInUse) ? [] : [.protectedReferences])
+        server.capabilities
     }
 
     func changes() -> AsyncStream<Void> { server.news.listen() }
@@ -25,7 +22,6 @@ struct FakeRecordServer: RecordServer {
     }
 
     func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {
-        guard capabilities.contains(.feed) else { throw .unsupported(.feed) }
         return try await server.feed(of: schema.name, after: cursor, limit: limit)
     }
 
@@ -37,9 +33,11 @@ struct FakeRecordServer: RecordServer {
 }
 
 /// The batch route of a `FakeServer`.
-struct FakeBatchServer: BatchServer {
+struct FakeBatchServer: RemoteBatchRoute {
     let server: FakeServer
     let largestBatch = 1_000
 
-    func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome { try await server.save(entries) }
+    func save(_ entries: [OutboxEntry]) async throws(AppError) -> BatchOutcome<AppError> {
+        try await server.save(entries)
+    }
 }

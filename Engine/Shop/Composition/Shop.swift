@@ -8,7 +8,7 @@ public import StrataShopDomain
 extension AppDefinition {
     /// Strata's own app, with items and orders.
     public static let shop: AppDefinition = {
-        var shop = AppDefinition(name: "Strata", version: Strata.version, collections: ShopData.collections)
+        var shop = AppDefinition(name: "Strata", version: Strata.version, collections: StrataShopData.collections)
         shop.isShop = true
         return shop
     }()

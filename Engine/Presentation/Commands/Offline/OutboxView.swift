@@ -85,20 +85,20 @@ extension OutboxLine {
 
     private func input(as text: (FieldInfo, FieldValues?) -> String) -> [(String, String)] {
         entry.write.writtenFields.map { ($0.name, text($0, entry.write.mine)) }
-            + entry.write.notes.stranded.sorted(by: <).map { ($0, $1) }
+            + entry.write.notes.mismatchedValues.sorted(by: <).map { ($0, $1) }
     }
 
     private func explanation(with titles: Titles) -> [String] {
         let number = entry.number
         let noun = entry.collection.singular
         let details =
-            entry.problem.map { UserMessage(titles.naming($0)).details.map { "\($0.field): \($0.text)" } } ?? []
-        if let misfit = entry.write.misfit {
+            problem.map { UserMessage(titles.naming($0)).details.map { "\($0.field): \($0.text)" } } ?? []
+        if let mismatch = schemaMismatch {
             let correct =
                 entry.state == .unknown
                 ? "It may have been saved. Use"
                 : "Type it anew with \(entry.collection.plural) edit \(entry.write.base.id), or use"
-            return UserMessage(misfit).details.map { "\($0.field): \($0.text)" }
+            return UserMessage(mismatch).details.map { "\($0.field): \($0.text)" }
                 + [
                     "\(correct) outbox resolve \(number) theirs to send the rest without it, or outbox discard \(number)."
                 ]
@@ -123,17 +123,17 @@ extension OutboxLine {
                 }
                 + [first + "outbox resolve \(number) mine sends it again."]
         case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]
-        case .rejected(.custom(let code)):
-            let message = UserMessage(.custom(code))
+        case .rejected(.refusedWithCode(let name)):
+            let message = UserMessage(.custom(FailureCode(name)))
             return [
                 "\(message.text) \(message.advice)",
                 "Then use outbox retry \(number), or else outbox discard \(number).",
             ]
-        case .rejected(let error):
+        case .rejected:
             let correct =
                 entry.write.isDelete
                 ? "Use " : "Correct it with \(entry.collection.plural) edit \(entry.write.base.id), or use "
-            return [UserMessage(error).text] + details + [
+            return [problem.map { UserMessage($0).text } ?? ""] + details + [
                 correct + "outbox retry \(number) or outbox discard \(number)."
             ]
         case .conflict(let theirs) where entry.write.isLostOrUndone(theirs):
@@ -158,7 +158,7 @@ extension OutboxLine {
             "input": JSON(members: input { $1?.text(of: $0) ?? "" }.map { ($0, JSON($1)) }),
             "base": entry.write.isCreate ? .null : RecordView(record: entry.write.base).json,
             "theirs": theirs.map { RecordView(record: $0).json } ?? .null, "parked": JSON(isParked),
-            "error": (entry.problem ?? waitsFor?.holdUp).map { Failure(UserMessage($0)).body } ?? .null,
+            "error": problem.map { Failure(UserMessage($0)).body } ?? .null,
             "likely_matches": JSON(likelyMatches.map { RecordView(record: $0).json }),
             "collection": JSON(entry.collection.plural), "held": JSON(isHeld),
         ]

@@ -1,4 +1,5 @@
 import EngineEndpoints
+import EngineSync
 import Foundation
 import StrataFakes
 import Testing
@@ -37,9 +38,11 @@ struct DjangoBackendTests {
         ])
         let server = RemoteRecordRepository(.items, api: stub.api(DjangoBackend()), endpoints: DjangoBackend())
         let device = FakeDevice()
-        let items = SyncedCollection(server: server, copy: device.itemCopy, outbox: device.store, archive: device)
+        let engine = SyncEngine(
+            remotes: [server], batches: nil, copies: [device.itemCopy], outbox: device.store, commands: device.store,
+            archive: device, mode: .never, clock: ContinuousClock())
 
-        let page = try await OfflineRecordRepository(items, in: device.engine()).page(of: RecordQuery(), at: .number(1))
+        let page = try await OfflineRecordRepository.all(in: engine)[0].page(of: RecordQuery(), at: .number(1))
         #expect(page.value.elements.map(\.title) == ["Lamp"])
         #expect(await stub.requests.map { $0.address.target.contains("ordering") } == [true, false])
     }

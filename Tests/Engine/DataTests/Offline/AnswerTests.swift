@@ -51,7 +51,7 @@ struct AnswerTests {
     @Test func aServerMayTrimOrRoundAValue() {
         let write = Write.edit(
             ItemRecord.sample().erased, to: ItemRecord.sample(cents: 1_234, description: " Brass ").erased.fields)
-        #expect(write.valuesNotKept(in: ItemRecord.sample(cents: 1_200, description: "Brass").erased) == [])
+        #expect(write.ignoredValues(in: ItemRecord.sample(cents: 1_200, description: "Brass").erased) == [])
     }
 
     @Test func anAbsentKeyIsUnknownAndAnUnknownKeyIsNamed() async throws {

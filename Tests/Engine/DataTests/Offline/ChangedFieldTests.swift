@@ -1,5 +1,6 @@
-import EngineSender
+import EngineSync
 import StrataFakes
+import StrataSyncSQLite
 import Testing
 
 @testable import EngineData
@@ -89,19 +90,21 @@ struct ChangedFieldTests {
     private func engine(_ schema: Schema) -> SyncEngine {
         let database = open(schema)
         let device = FakeDevice(server: server, schemas: [schema])
-        let collection = SyncedCollection(
-            server: device.engine().collections[0].server, copy: database.copies[0], outbox: database.outbox,
-            archive: device)
-        return SyncEngine(collections: [collection], outbox: database.outbox, mode: .never, sending: DefaultSending())
+        return SyncEngine(
+            remotes: device.engine().remotes, batches: nil, copies: database.copies, outbox: database.outbox,
+            commands: SQLiteCommandLog(database), archive: device, mode: .never, clock: ContinuousClock())
     }
 
     @Test(arguments: [(Renamed.schema, "notes", "Fragile"), (Priced.schema, "size", "8"), (Worded.schema, "size", "8")])
     func aWriteThatNoLongerFitsIsParkedWithItsInput(schema: Schema, field: String, text: String) async throws {
         let engine = engine(schema)
-        let misfit = AppError.invalid(field, .input(.noLongerFits(text)))
-        #expect(try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [.rejected(misfit), .queued])
-        #expect(try !engine.collections[0].copy.state().isComplete)
-        await #expect(throws: AppError.parked(entry: 1, reason: misfit)) {
+        let mismatch = AppError.invalid(field, .input(.noLongerFits(text)))
+        #expect(
+            try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [
+                .rejected(.invalid(field, .noLongerFits(text))), .queued,
+            ])
+        #expect(try !engine.store.collections[0].copy.state().isComplete)
+        await #expect(throws: AppError.parked(entry: 1, reason: mismatch)) {
             try await DefaultOutboxUseCase(engine: engine).retry(1)
         }
         #expect(await server.applied.isEmpty)
@@ -109,10 +112,10 @@ struct ChangedFieldTests {
 
     @Test func valuesFollowARenamedFieldAndThoseOfARemovedOneWaitForTheUser() async throws {
         let engine = engine(Later.schema)
-        let stored = try #require(try engine.collections[0].copy.record(withID: "1"))
+        let stored = try #require(try engine.store.collections[0].copy.record(withID: "1"))
         #expect(Later.schema.fields.map { stored.fields[$0] } == [.text("Mine"), .text("Stays"), .unknown])
-        let misfit = AppError.invalid("size", .input(.noLongerFits("8")))
-        #expect(try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [.rejected(misfit), .queued])
+        let mismatch = SyncError.invalid("size", .noLongerFits("8"))
+        #expect(try engine.outbox.entries(from: 0, limit: 9).map(\.state) == [.rejected(mismatch), .queued])
         let saved = try await DefaultOutboxUseCase(engine: engine).resolve(1, for: .theirs)
         #expect(saved.record.map(Record<Later>.init)?.fields.details == "Fragile")
     }
@@ -138,7 +141,8 @@ struct ChangedFieldTests {
 
     @Test func aRetypedValueIsCorrectedInPlace() async throws {
         let engine = engine(Priced.schema)
-        let parts = DefaultRecordUseCase<Priced>(repository: OfflineRecordRepository(engine.collections[0], in: engine))
+        let parts = DefaultRecordUseCase<Priced>(
+            repository: OfflineRecordRepository.all(in: engine)[0])
         let id = try #require(try engine.outbox.entry(1)).write.base.id
         let saved = try await parts.edit(id, shown: nil, ["size": "8"]).record
         #expect(saved?.fields == Priced(name: "New", notes: "Fragile", size: try Price(typed: "8")))
@@ -148,7 +152,7 @@ struct ChangedFieldTests {
     @Test func itLeavesOnceItsValueHasBeenTypedAnew() async throws {
         let engine = engine(Renamed.schema)
         let parts = DefaultRecordUseCase<Renamed>(
-            repository: OfflineRecordRepository(engine.collections[0], in: engine))
+            repository: OfflineRecordRepository.all(in: engine)[0])
         let id = try #require(try engine.outbox.entry(1)).write.base.id
         await #expect(throws: AppError.parked(entry: 1, reason: .invalid("notes", .input(.noLongerFits("Fragile"))))) {
             try await parts.edit(id, shown: nil, ["size": "9"])

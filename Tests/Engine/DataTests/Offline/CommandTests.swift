@@ -80,7 +80,7 @@ struct CommandTests {
         try device.store.hold(1...2)
         let running = device.store.markRunning(1...2)
         try device.store.hold(3...3)
-        try device.store.holdEverything()
+        try device.store.hold(0...4)
 
         #expect(try await device.inScript.add(["name": "New", "price": "1"]).status == .saved)
         running.release()
@@ -111,11 +111,11 @@ struct CommandTests {
         _ = try await interruptedRaise()
         await #expect(throws: AppError.cancelled) {
             try await interruptibly {
-                FakeServer.pressControlC()
+                Interruption.pressControlC()
                 return try await device.outbox.discard([2, 3])
             }
         }
-        #expect(device.store.count() == 2)
+        #expect(device.store.entries.count == 2)
         #expect(await server.prices.last == "N3 10.00")
     }
 

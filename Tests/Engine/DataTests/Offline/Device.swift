@@ -1,3 +1,4 @@
+import EngineSync
 import StrataData
 import StrataFakes
 import Testing
@@ -14,13 +15,17 @@ extension FakeDevice {
         -> DefaultRecordUseCase<Fields>
     {
         let engine = engine(mode)
-        let all = engine.collections.map { OfflineRecordRepository($0, in: engine) }
+        let all = OfflineRecordRepository.all(in: engine)
         return DefaultRecordUseCase(repository: all.first { $0.schema == Fields.schema }!, others: all)
     }
 
     /// A machine with items, and orders that refer to them.
     static func shop(_ server: FakeServer = FakeServer(largestBatch: 1_000)) -> FakeDevice {
         FakeDevice(server: server, schemas: [ItemFields.schema, OrderFields.schema])
+    }
+
+    func refreshItems() async throws {
+        _ = try await syncing { try await engine().core.puller.refresh(ItemFields.collection) }
     }
 
     func orders(_ mode: OfflineMode = .never) -> DefaultRecordUseCase<OrderFields> { useCase(OrderFields.self, mode) }
@@ -90,7 +95,7 @@ func interruptibly<Value: Sendable>(_ command: @escaping @Sendable () async thro
     let (start, signal) = AsyncStream<Task<Value, any Error>>.makeStream()
     let task = Task {
         let own = await start.first { _ in true }
-        return try await FakeServer.$pressControlC.withValue({ own?.cancel() }, operation: command)
+        return try await Interruption.$pressControlC.withValue({ own?.cancel() }, operation: command)
     }
     signal.yield(task)
     return try await task.value

@@ -93,7 +93,7 @@ struct EvidenceTests {
     @Test(arguments: [FakeServer.Mishap.none, .loseReply])
     func anAddThatIsRepeatedWithItsKeyMakesOneItemOnAServerWithNoKeys(mishap: FakeServer.Mishap) async throws {
         let engine = mine.engine(.never)
-        let items = EngineItemRepository(OfflineRecordRepository(try engine.collection(nil), in: engine))
+        let items = EngineItemRepository(OfflineRecordRepository.all(in: engine)[0])
         await server.plan(mishap)
         let first = try? await items.add(.sample(name: "Cap"), key: "same")
         let second = try? await items.add(.sample(name: "Cap"), key: "same")

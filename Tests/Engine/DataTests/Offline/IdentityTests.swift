@@ -50,11 +50,10 @@ struct IdentityTests {
         _ = try await device.inScript.edit(lost.id, shown: nil, ["price": "5"])
         await server.restoreBackup()
         try await FakeDevice.shop(server).addItem("New")
-        let items = try device.engine().collection(nil)
         await server.plan(.none, .gateway(FakeServer.outage))
-        await #expect(throws: FakeServer.outage) { try await items.refreshCopy() }
+        await #expect(throws: FakeServer.outage) { try await device.refreshItems() }
         await server.plan()
-        try await items.refreshCopy()
+        try await device.refreshItems()
         #expect(await device.items == server.items)
     }
 
@@ -77,7 +76,7 @@ struct IdentityTests {
         _ = try await device.orders(.always).add(["customer": "Ann", "item": "Lost"])
         try await restoreAndReuseTheID()
         if readsFirst { try await device.sync() } else { _ = try? await device.outbox.retry(3) }
-        #expect(device.store.entries.map(\.state) == [.rejected(.invalid("item", .input(.noSuchRecord(lost.id))))])
+        #expect(device.store.entries.map(\.state) == [.rejected(.invalid("item", .noSuchRecord(lost.id)))])
         #expect(await server.orderLines == [])
     }
 
@@ -88,7 +87,7 @@ struct IdentityTests {
         #expect(device.items.map(\.fields.name) == ["Kept", "New"])
         _ = try await device.outbox.discard(3)
 
-        _ = try device.engine().enqueue(.delete(lost.erased))
+        _ = try device.engine().core.writer.enqueue(.delete(lost.erased))
         #expect(try await device.sync().left == 0)
         #expect(await device.items == server.items)
         #expect(await server.prices == ["Kept 1.00", "New 2.00"])
@@ -96,7 +95,7 @@ struct IdentityTests {
 
     @Test func aRestoreThatOneCollectionShowsHoldsForAll() async throws {
         try await restoreAndReuseTheID()
-        try await device.engine().collection("items").refreshCopy()
+        try await device.refreshItems()
         #expect(try device.store.copy(of: OrderFields.schema).state().mustRestart)
     }
 

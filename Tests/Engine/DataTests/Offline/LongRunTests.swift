@@ -1,6 +1,7 @@
 import StrataFakes
 import Testing
 
+@testable import EngineData
 @testable import EngineDomain
 @testable import EngineFakes
 @testable import StrataDomain
@@ -30,7 +31,7 @@ struct LongRunTests {
 
     @Test func aServerThatIgnoresTheOrderIsListedFromTheCopy() async throws {
         let device = FakeDevice(server: FakeServer((1...50).map { .sample("i\($0)", at: $0) }, capabilities: []))
-        let items = try device.engine().collection(nil)
+        let items = device.engine().remotes[0]
         #expect(try await items.plainPage(1, of: RecordQuery()) == nil)
         #expect(await device.server.requests == 2)
     }

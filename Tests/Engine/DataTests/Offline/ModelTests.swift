@@ -70,7 +70,8 @@ struct ModelTests {
 
         try await device.sync()
         #expect(await model.server.items.allSatisfy { $0.fields.name == "theirs" })
-        #expect(device.store.entries.count == lost.count && device.store.entries.allSatisfy(device.engine().isParked))
+        #expect(
+            device.store.entries.count == lost.count && device.store.entries.allSatisfy(device.engine().store.isParked))
         var stored: [ItemRecord] = []
         try device.itemCopy.forEachConfirmedRecord { stored.append(ItemRecord($0)) }
         #expect(await stored == model.server.items)
@@ -214,7 +215,7 @@ private struct Model {
                 }
                 _ = try? await device.outbox.resolve(entry.number, for: side)
             case .rejected: for gone in (try? await device.outbox.discard(entry.number)) ?? [] { surface(gone) }
-            case .unknown where device.engine().isParked(entry): await settleUnknownCreate(entry, of: device)
+            case .unknown where device.engine().store.isParked(entry): await settleUnknownCreate(entry, of: device)
             case .queued, .unknown: break
             }
         }

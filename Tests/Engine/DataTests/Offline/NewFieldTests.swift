@@ -1,5 +1,6 @@
 import StrataDomain
 import StrataFakes
+import StrataSyncSQLite
 import Testing
 
 @testable import EngineData

@@ -75,7 +75,7 @@ struct OfflineWriteTests {
         await server.plan(.loseReply)
         _ = try? await client.inScript.add(new)
         await server.put(.delete(id: "s1"))
-        try await client.engine().collections[0].refreshCopy()
+        try await client.refreshItems()
         try await client.sync()
         #expect(client.items == [lamp])
     }
@@ -145,7 +145,7 @@ struct OfflineWriteTests {
     @Test func aChangeThatAPendingWriteHidIsNeverOverwrittenSilently() async throws {
         _ = try await client.offline.edit(lamp.id, shown: lamp, ["name": "First"])
         await server.put(lamp.changed { $0.name = "Theirs" })
-        try await client.engine().collections[0].refreshCopy()
+        try await client.refreshItems()
         _ = try await client.offline.edit(lamp.id, shown: nil, ["name": "Second"])
         _ = try await client.outbox.discard(1)
         #expect(try await client.sync().problem?.summary == "parked(conflict(.changedElsewhere))")

@@ -150,7 +150,7 @@ private struct Shop {
     }
 
     private mutating func giveUpParkedWrites(of device: FakeDevice) async {
-        for entry in device.store.entries where device.engine().isParked(entry) {
+        for entry in device.store.entries where device.engine().store.isParked(entry) {
             let gone = (try? await device.outbox.discard(entry.number)) ?? []
             raisesGivenUp += gone.count { !$0.write.notes.computedFields.isEmpty }
         }

@@ -8,6 +8,7 @@ import Testing
 @testable import StrataDomain
 @testable import StrataFakes
 @testable import StrataShopDomain
+@testable import StrataSyncSQLite
 @testable import StrataTestSupport
 
 /// What every outbox and stored copy must do. Domain's tests rely on the fake, so it is held to the same as SQLite.
@@ -18,13 +19,15 @@ struct StoreContract {
     let item = ItemRecord.sample(version: 2)
     var lamp: AnyRecord { item.erased }
 
-    private func store(_ kind: Kind) -> (outbox: any Outbox, copy: any StoredCopy) {
+    private func store(_ kind: Kind) -> (outbox: any Outbox, copy: any StoredCopy, commands: any CommandLog) {
         let fake = FakeStore()
         let database = AccountDatabase(
             folder: folder.path, writersLock: folder.path + "/lock", schemas: [ItemFields.schema],
             sortsIDsAsNumbers: false
         ) { true }
-        return kind == .fake ? (fake, fake.copy(of: ItemFields.schema)) : (database.outbox, database.copies[0])
+        return kind == .fake
+            ? (fake, fake.copy(of: ItemFields.schema), fake)
+            : (database.outbox, database.copies[0], SQLiteCommandLog(database))
     }
 
     private func query(text: String? = nil, _ filters: [String: String?] = [:], sort: String? = nil) throws
@@ -58,11 +61,11 @@ struct StoreContract {
     func aTransactionTakesEffectWholeOrNotAtAll(kind: Kind) throws {
         let store = store(kind)
         #expect(throws: AppError.cancelled) {
-            try store.outbox.atomically { () throws(AppError) in
+            try store.outbox.atomically {
                 try store.copy.apply([.upsert(lamp)])
                 try store.copy.updateState { $0 = CopyState(cursor: "c") }
                 _ = try store.outbox.enqueue(.delete(lamp), key: "k")
-                throw .cancelled
+                throw AppError.cancelled
             }
         }
         #expect(
@@ -144,7 +147,7 @@ struct StoreContract {
     func aLocalIDLeadsToTheServersOne(kind: Kind) throws {
         let store = store(kind)
         let local = AnyRecord.localPrefix + "1"
-        try store.outbox.noteSaved(local, as: lamp.identity, in: ItemFields.collection)
+        try store.outbox.mapLocalID(local, to: lamp.identity, in: ItemFields.collection)
         #expect(try [store.outbox.currentID(for: local), store.outbox.currentID(for: lamp.id)] == [lamp.id, lamp.id])
         #expect(
             try [
@@ -184,16 +187,16 @@ struct StoreContract {
 
         let rejected = OutboxEntry(number: entry.number, write: write, key: "", state: .rejected(.forbidden))
         for command in [LoggedCommand.writes(1...4), .irreversible("image upload"), .correction(write, of: rejected)] {
-            try store.outbox.noteCommand(command)
-            #expect(try store.outbox.lastCommand() == command)
+            try store.commands.logCommand(command)
+            #expect(try store.commands.lastCommand() == command)
         }
-        for entries in [1...4, 5...9] { try store.outbox.hold(entries) }
-        let running = try store.outbox.markRunning(5...9)
-        #expect(try store.outbox.interruptedHolds() == [1...4])
+        for entries in [1...4, 5...9] { try store.commands.hold(entries) }
+        let running = try store.commands.markRunning(5...9)
+        #expect(try [1...4, 5...9].filter(store.commands.isRunning) == [5...9])
         running.release()
-        #expect(try store.outbox.interruptedHolds() == [1...4, 5...9])
-        try store.outbox.releaseHold(1...4)
-        #expect(try store.outbox.holds() == [5...9])
+        #expect(try !store.commands.isRunning(5...9))
+        try store.commands.releaseHold(1...4)
+        #expect(try store.commands.holds() == [5...9])
     }
 
     @Test(arguments: Kind.allCases)
@@ -229,7 +232,7 @@ struct StoreContract {
         let stage = Shared("starting")
         let mayCommit = DispatchSemaphore(value: 0)
         DispatchQueue(label: "import").async {
-            try? store.outbox.atomically { () throws(AppError) in
+            try? store.outbox.atomically {
                 try store.copy.apply([.delete(id: "1")])
                 stage.update { $0 = "writing" }
                 _ = mayCommit.wait(timeout: .now() + 20)
@@ -342,7 +345,7 @@ struct StoreContract {
             for await _ in changes { return try store.copy.page(1, of: RecordQuery()).elements.count }
             return -1
         }
-        try store.outbox.atomically { () throws(AppError) in
+        try store.outbox.atomically {
             // The transaction is long, so that a listener who was told too early would read before its end.
             for number in 1...200 { _ = try store.outbox.enqueue(.creating(lamp.fields), key: "k\(number)") }
         }

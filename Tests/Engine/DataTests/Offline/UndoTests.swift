@@ -25,7 +25,7 @@ struct UndoTests {
         _ = try await device.orders().edit(order.id, shown: nil, ["item": "New"])
         await device.server.put(.delete(id: old.id))
         #expect(try await device.undoLastCommand().leftAlone.map(\.lostReference) == ["item"])
-        #expect(device.store.count() == 0)
+        #expect(device.store.entries.count == 0)
     }
 
     /// Ctrl-C comes while the job's one batch is on its way, so that each of its writes is unknown.
@@ -77,7 +77,7 @@ struct UndoTests {
 
         #expect(await device.server.prices == ["Cap 1.00", "Hat 1.00"])
         #expect(await (device.server.items.map(\.id) == ids) == !hasArrived)
-        #expect(device.store.count() == 0)
+        #expect(device.store.entries.count == 0)
     }
 
     @Test func offlineUndoDiscardsWhatWasNeverSentAndKeepsTheRestForAnotherUndo() async throws {
@@ -140,12 +140,12 @@ struct UndoTests {
         try await interrupt(BulkRequest(OrderFields.collection, .matching([]), adjustment: ship), afterSaving: true)
 
         await #expect(throws: AppError.outcomeUnknown(cause: nil, entry: 4)) { try await device.undoLastCommand() }
-        #expect(device.store.count() == 2)
+        #expect(device.store.entries.count == 2)
     }
 
     @Test func aJobThatIsNoLongerTheLastCommandIsNotSaidToBeUndoable() async throws {
         try await interruptShipping(afterSaving: false)
-        try device.store.noteCommand(.irreversible("image upload"))
+        try device.store.logCommand(.irreversible("image upload"))
         await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2, canUndo: false))) {
             try await device.addItem("Hat")
         }

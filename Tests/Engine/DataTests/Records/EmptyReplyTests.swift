@@ -47,8 +47,8 @@ struct EmptyReplyTests {
         }
         let first = OutboxEntry(number: 1, write: .creating(fields), key: "k", state: .queued).after(
             .unknown(.createdWithoutID))
-        #expect(first?.isParked(on: []) == true)
-        #expect(first?.isParked(on: [.idempotencyKeys]) == false)
-        #expect(first?.after(.unknown(.createdWithoutID))?.isParked(on: [.idempotencyKeys]) == true)
+        #expect(first?.isParked(given: []) == true)
+        #expect(first?.isParked(given: [.idempotencyKeys]) == false)
+        #expect(first?.after(.unknown(.createdWithoutID))?.isParked(given: [.idempotencyKeys]) == true)
     }
 }

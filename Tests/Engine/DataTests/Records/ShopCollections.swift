@@ -2,5 +2,5 @@ import EngineEndpoints
 import StrataShopData
 
 extension RemoteCollection {
-    static let items = ShopData.collections[0].asMain
+    static let items = StrataShopData.collections[0].asMain
 }

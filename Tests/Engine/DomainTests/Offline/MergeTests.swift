@@ -62,8 +62,8 @@ struct MergeTests {
 
     @Test func anEntryThatMayHaveBeenSavedNeverBecomesQueuedAgain() {
         let entry = OutboxEntry(number: 1, write: renaming, key: "k", state: .queued)
-        #expect(entry.after(.notSent(.timedOut))?.state == .queued)
-        #expect(entry.after(.unknown(.timedOut))?.after(.notSent(.timedOut)) == entry.with(.unknown))
+        #expect(entry.after(.notSent(.noAnswer()))?.state == .queued)
+        #expect(entry.after(.unknown(.noAnswer()))?.after(.notSent(.noAnswer())) == entry.with(.unknown))
     }
 
     @Test func anotherBodyGetsAnotherKey() {

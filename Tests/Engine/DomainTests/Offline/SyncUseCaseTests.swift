@@ -106,7 +106,7 @@ struct OutboxUseCaseTests {
     @Test func discardingAParentParksTheWriteThatRefersToItByName() async throws {
         _ = try await device.outbox.discard(1)
         try await device.sync()
-        #expect(device.store.entries.map(\.state) == [.rejected(.invalid("item", .input(.noSuchRecord("Lamp"))))])
+        #expect(device.store.entries.map(\.state) == [.rejected(.invalid("item", .noSuchRecord("Lamp")))])
         #expect(await device.server.applied.isEmpty)
     }
 }

@@ -1,0 +1,55 @@
+import EngineDomain
+
+/// Applies the holds that are in the command log.
+struct LoggedHolds: Holds {
+    let core: SyncCore
+    let commands: any CommandLog
+    private var outbox: any Outbox { core.store.outbox }
+
+    func requireNoInterruptedJob(except own: ClosedRange<Int>?) throws {
+        for job in try interruptedJobs() where own?.overlaps(job) != true {
+            let canUndo = try commands.lastCommand()?.entries == job
+            throw AppError.conflict(.unfinishedCommand(left: try outbox.count(among: job), canUndo: canUndo))
+        }
+    }
+
+    func interruptedJobs() throws -> [ClosedRange<Int>] {
+        try releaseSettledHolds()
+        return try interruptedHolds().filter(\.isHoldOfJob)
+    }
+
+    func releaseSettledHolds() throws {
+        for hold in try commands.holds()
+        where try outbox.firstEntry(among: hold, where: { try !waitsForUser($0) }) == nil {
+            try commands.releaseHold(hold)
+        }
+    }
+
+    func send(_ entry: OutboxEntry, fresh: Set<CollectionName>) async throws -> Delivery {
+        var options = SendingOptions()
+        options.fresh = fresh
+        options.excluded = { try interruptedHolds().cover }
+        let delivery = try await core.sender.send(entry, options)
+        if case .left(let left, let error) = delivery, case .conflict = left.state {
+            Trail.note(.data, saw: "the record as it is now", made: "AppError.\(AppError(mapping: error).summary)")
+        }
+        return delivery
+    }
+
+    /// The holds that wait for the user. A job whose own command is still sending it does not wait.
+    private func interruptedHolds() throws -> [ClosedRange<Int>] {
+        try commands.holds().filter { try !commands.isRunning($0) }
+    }
+
+    /// Whether the entry is parked, or is blocked by a parked entry.
+    private func waitsForUser(_ entry: OutboxEntry) throws -> Bool {
+        var first = entry
+        var seen: Set = [entry.number]
+        while !core.store.isParked(first), let earlier = try outbox.entry(blocking: first),
+            seen.insert(earlier.number).inserted
+        {
+            first = earlier
+        }
+        return core.store.isParked(first)
+    }
+}

@@ -1,0 +1,23 @@
+extension Write {
+    /// The conflict to report when another user has changed the record first. `theirs` is nil if they deleted it.
+    public func conflict(with theirs: AnyRecord?) -> AppError {
+        if isLostOrUndone(theirs) { return .conflict(.lostOrDeleted(title: base.title)) }
+        guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
+        var fields = clashes(with: theirs)
+        let broken = fields.isEmpty ? breaches(with: theirs, of: theirs.schema.check, field: \.field) : []
+        // Where no one field clashes, it takes both sides' changes to explain the conflict.
+        if fields.isEmpty {
+            let involved = writtenFields + theirs.fields.fields(differingFrom: base.fields)
+            fields = base.schema.fields.filter { involved.contains($0) || broken.map(\.field).contains($0.name) }
+        }
+        let shown = fields.map { field in
+            var clash = FieldClash(
+                field: field.name, base: base.fields.shownText(of: field), mine: mine?.shownText(of: field),
+                theirs: theirs.fields.shownText(of: field), brokenRule: broken.first { $0.field == field.name }?.reason,
+                isComputed: notes.computedFields.contains(field.name))
+            clash.refersTo = field.target?.plural
+            return clash
+        }
+        return .conflict(.changedElsewhere(title: base.title, shown))
+    }
+}

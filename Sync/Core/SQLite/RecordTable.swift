@@ -1,0 +1,141 @@
+import StrataStorage
+package import StrataSyncCore
+import Synchronization
+
+/// One collection's table. It has a column for each field. TableShape.swift adapts it to this build's fields.
+///
+/// A record with unsent writes has a pending row, and the server's row is hidden behind it, so that one query can
+/// filter, sort and page both kinds. Names in the SQL come from the program, and values are always bound.
+package final class RecordTable: Sendable {
+    /// No UTF-8 text holds this byte, so it can separate the members of a list.
+    private static let fence: UInt8 = 0xFF
+    private static let ownColumns = [
+        "id", "pending", "version", "created_at", "updated_at", "image_url", "version_tag",
+    ]
+
+    package let schema: Schema
+    let plainName: String
+    /// Quoted for SQL, as are `searchIndex` and the names of columns.
+    package let name: String
+    let searchIndex: String
+    let collection: SQLValue
+    /// How rows that tie are ordered.
+    let orderOfIDs: String
+    let select: String
+    let selectConfirmed: String
+    let insert: String
+    let deletePending: String
+    /// Returns the `seq` of the record's first row.
+    let deleteConfirmed: String
+    let hideConfirmed: String
+    let changes = Broadcast()
+    let sortedTexts: [FieldInfo]
+    private let hasUncommittedChange = Atomic(false)
+
+    init(_ schema: Schema, sortsIDsAsNumbers: Bool) {
+        self.schema = schema
+        plainName = "records_" + schema.name.plural
+        name = plainName.asSQLName
+        searchIndex = ("trigrams_" + schema.name.plural).asSQLName
+        collection = .text(schema.name.plural)
+        orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
+        sortedTexts = schema.fields.filter { $0.hasSortKey }
+        let read = Self.ownColumns + schema.fields.map(\.column)
+        let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "first_seq", "hidden"]
+        // A record's writes are sent in order, so only its first entry can be unknown.
+        let mayBeSaved = """
+            iif(pending, (SELECT state = 'unknown' FROM outbox WHERE record_id = \(name).id
+                AND collection = \(schema.name.plural.asSQLText) ORDER BY number LIMIT 1), 0)
+            """
+        select = "SELECT \(read.joined(separator: ", ")), \(mayBeSaved) FROM \(name)"
+        selectConfirmed = select + " WHERE id = ? AND pending = 0"
+        deletePending = "DELETE FROM \(name) WHERE id = ? AND pending = 1"
+        deleteConfirmed = "DELETE FROM \(name) WHERE id = ? AND pending = 0 RETURNING coalesce(first_seq, seq)"
+        hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
+        insert =
+            "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
+    }
+
+    /// Call it inside the transaction that changes what the user sees.
+    func markChanged() { hasUncommittedChange.store(true, ordering: .relaxed) }
+
+    /// Listeners are told only after the commit, since they read through another connection.
+    func endTransaction(isCommitted: Bool) {
+        if hasUncommittedChange.exchange(false, ordering: .relaxed), isCommitted { changes.send() }
+    }
+
+    /// The arguments of `insert`.
+    /// - Parameter firstSeq: The `seq` of the record's first row, if this row replaces an earlier one.
+    func row(for record: AnyRecord, firstSeq: Int? = nil) -> [SQLValue] {
+        var row: [SQLValue] = [
+            .text(record.id), .flag(record.isPending), .integer(record.version),
+            .integer(record.createdAt.microseconds),
+            .integer(record.updatedAt.microseconds), .text(record.imageURL), .text(record.versionTag),
+        ]
+        row.reserveCapacity(row.count + schema.fields.count + sortedTexts.count + 2)
+        var texts: [String] = []
+        texts.reserveCapacity(8)
+        for field in schema.fields {
+            switch record.fields[field] {
+            case .text(let text):
+                row.append(.text(text))
+                if field.isSearched { texts.append(text) }
+            case .list(let tags):
+                row.append(.blob(Self.fenced(tags)))
+                if field.isSearched { texts += tags }
+            case .number(let number): row.append(.integer(number))
+            case .empty: row.append(.text(nil))
+            case .unknown: row.append(.blob([]))
+            }
+        }
+        for field in sortedTexts { row.append(.text(record.fields[field].text?.folded)) }
+        row.append(.text(.searchable(texts)))
+        row.append(.integer(firstSeq))
+        return row
+    }
+
+    /// Reads a row of `select`.
+    func record(from row: Rows) -> AnyRecord {
+        let fields = FieldValues(schema) { field in
+            let column = Int32(Self.ownColumns.count + field.index)
+            return switch (row.kind(column), field.storage) {
+            case (.null, _): .empty
+            case (.blob, _): Self.tags(fencedIn: row.bytes(column))
+            case (_, .number): .number(row.integer(column))
+            default: .text(row.text(column))
+            }
+        }
+        var record = AnyRecord(
+            id: row.text(0), fields: fields, version: row.integer(2),
+            createdAt: Timestamp(microseconds: row.integer(3)),
+            updatedAt: Timestamp(microseconds: row.integer(4)), imageURL: row.optionalText(5),
+            isPending: row.integer(1) != 0)
+        record.versionTag = row.optionalText(6)
+        record.mayBeSaved = record.isPending && row.integer(Int32(Self.ownColumns.count + schema.fields.count)) != 0
+        return record
+    }
+
+    static func fenced(_ tags: [String]) -> [UInt8] {
+        tags.reduce(into: [fence]) { bytes, tag in
+            bytes.append(contentsOf: tag.utf8)
+            bytes.append(fence)
+        }
+    }
+
+    /// Even an empty list has one separator. So an empty blob is free to mean an unknown value, for a field of any kind.
+    static func tags(fencedIn bytes: UnsafeRawBufferPointer) -> FieldValue {
+        guard !bytes.isEmpty else { return .unknown }
+        var tags: [String] = []
+        var start = 1
+        for end in bytes.indices.dropFirst() where bytes[end] == fence {
+            tags.append(String(decoding: bytes[start..<end], as: UTF8.self))
+            start = end + 1
+        }
+        return .list(tags)
+    }
+}
+
+extension FieldInfo {
+    package var column: String { isOwnTime ? name : ("f_" + name).asSQLName }
+    var sortColumn: String { hasSortKey ? ("sort_" + name).asSQLName : column }
+}
