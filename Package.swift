@@ -150,7 +150,9 @@ package.products += [
 ]
 
 package.targets += [
-    .target(name: "EngineDomain", dependencies: ["StrataDomain", "StrataSyncCore"], path: "Engine/Domain"),
+    .target(name: "EngineText", dependencies: ["StrataValues"], path: "Engine/Text"),
+    .target(
+        name: "EngineDomain", dependencies: ["EngineText", "StrataDomain", "StrataSyncCore"], path: "Engine/Domain"),
     .target(
         name: "EngineInfrastructure",
         dependencies: [

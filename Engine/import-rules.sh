@@ -12,7 +12,8 @@ StrataSyncSQLite) allowed="StrataSyncCore StrataStorage Synchronization" ;;
 StrataSyncTesting) allowed="StrataSyncCore" ;;
 SyncCoreTests) allowed="Testing StrataTestSupport StrataSyncCore StrataSyncSQLite StrataSyncTesting" ;;
 
-EngineDomain) allowed="StrataSyncCore StrataDomain Synchronization" ;;
+EngineText) allowed="StrataValues" ;;
+EngineDomain) allowed="EngineText StrataSyncCore StrataDomain Synchronization" ;;
 EngineInfrastructure) allowed="StrataInfrastructure StrataCCurl StrataCWslay StrataCCSV StrataCMalloc StrataCSQLite" ;;
 EngineEndpoints) allowed="StrataDomain StrataInfrastructure StrataEndpoints EngineDomain" ;;
 EngineData) allowed="EngineSync StrataSyncSQLite $data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
@@ -29,7 +30,7 @@ StrataShopShell) allowed="$engine_shell EngineRoot EngineShell StrataComposition
 EngineTesting) allowed="$engine_shell StrataInfrastructure EngineRoot EngineFakes StrataShellTestSupport Synchronization" ;;
 EngineFakes) allowed="StrataSyncTesting StrataDomain StrataFakes EngineDomain EngineSync StrataShopDomain Synchronization" ;;
 
-EngineDomainTests) allowed="Testing StrataTestSupport StrataDomain StrataFakes EngineDomain StrataShopDomain EngineFakes" ;;
+EngineDomainTests) allowed="EngineText Testing StrataTestSupport StrataDomain StrataFakes EngineDomain StrataShopDomain EngineFakes" ;;
 EngineInfrastructureTests)
     allowed="Testing StrataTestSupport StrataInfrastructure EngineInfrastructure StrataURLSession FoundationNetworking"
     ;;

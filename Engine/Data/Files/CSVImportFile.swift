@@ -167,7 +167,7 @@ struct CSVImportFile: ImportFile {
             case .brokenQuotes: throw .badFile(.file(.brokenQuotes), row: row)
             case .fieldTooLarge: throw .badFile(.file(.cellTooLarge(bytes: ImportLimits.cellBytes)), row: row)
             case .tooManyFields: throw .badFile(.file(.tooManyCells(maximum: CSVFailure.mostFields)), row: row)
-            case .notBuiltIn: throw .notBuiltIn("Reading CSV")
+            case .notBuiltIn: throw .engine(.notBuiltIn("Reading CSV"))
             }
         }
     }

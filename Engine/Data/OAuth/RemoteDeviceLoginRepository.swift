@@ -48,8 +48,8 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
             switch error.response?.oauthError {
             case "authorization_pending": return .pending
             case "slow_down": return .slowDown
-            case "access_denied", "authorization_declined": throw .unauthorized(.declined)
-            case "expired_token", "code_expired", "invalid_grant": throw .unauthorized(.codeExpired)
+            case "access_denied", "authorization_declined": throw .engine(.signInDeclined)
+            case "expired_token", "code_expired", "invalid_grant": throw .engine(.codeExpired)
             default: throw mapped(error)
             }
         }

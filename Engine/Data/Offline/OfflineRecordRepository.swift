@@ -222,10 +222,10 @@ package final class OfflineRecordRepository: RecordRepository {
             return Snapshot(record, from: state.source)
         }
         if let row = try copy.unreadableRows().first(where: { $0.id == id }) {
-            throw AppError.decoding(.unreadableRows([row]))
+            throw AppError.engine(.unreadableRows([row]))
         }
         throw state.isComplete || !unsentWrites(to: id).isEmpty
-            ? notFound(typed) : AppError.networkUnavailable(.notStored)
+            ? notFound(typed) : AppError.engine(.notStored)
     }
 
     private func storedPage(of query: RecordQuery, at position: PagePosition) throws -> Page<AnyRecord> {

@@ -114,7 +114,9 @@ extension OfflineRecordRepository {
             if Task.isCancelled { try? engine.commands.hold(entry.number...entry.number) }
             let failure = AppError(mapping: error)
             guard failure.isOutage else { throw failure }
-            guard engine.mode == .whenUnreachable else { throw AppError.parked(entry: entry.number, reason: failure) }
+            guard engine.mode == .whenUnreachable else {
+                throw AppError.engine(.parked(entry: entry.number, reason: failure))
+            }
             return WriteResult(queued: entry, in: engine.store, reason: failure)
         }
     }

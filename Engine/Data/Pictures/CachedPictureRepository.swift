@@ -84,14 +84,14 @@ package struct CachedPictureRepository: PictureRepository {
     }
 
     package func picture(of item: AnyRecord) async throws(AppError) -> Data {
-        guard let link = item.imageURL else { throw .notFound(.picture) }
+        guard let link = item.imageURL else { throw .engine(.noPicture) }
         let result = await downloads.value(for: link) {
             await capture { () async throws(AppError) in try await download(link, of: item) }
         }
         do { return try (result ?? .failure(.cancelled)).get() } catch {
             guard mode != .never, error.isOutage else { throw error }
             if let cached = await cachedPicture(of: item) { return cached }
-            if mode == .always { throw .networkUnavailable(.notStored) }
+            if mode == .always { throw .engine(.notStored) }
             throw error
         }
     }
@@ -131,7 +131,12 @@ package struct CachedPictureRepository: PictureRepository {
         endpoint.expectedStatuses = [304]
         endpoint.replyLimit = PictureFile.sizeLimit
         endpoint.timeout = .withoutProgress(HTTPRequest.defaultTimeout)
-        let entry = try await api.send(endpoint, to: .read(.picture))
+        let result = await capture { [endpoint] () async throws(AppError) in try await api.send(endpoint, to: .read()) }
+        if case .failure(.notFound) = result {
+            Trail.note(.data, saw: "the picture's address", made: "AppError.noPicture")
+            throw .engine(.noPicture)
+        }
+        let entry = try result.get()
         if entry != cached { await cache.store(entry, for: key(for: item)) }
         return entry.bytes
     }

@@ -110,7 +110,7 @@ package struct FileServerRepository: ServerRepository {
         ServerFolders(server, in: folders).data + "/headers/" + Digest.name(for: "\(server.name) \(name.lowercased())")
     }
 
-    private func mistake(at place: String) -> AppError { .storage(.misconfigured(place: place), path: path) }
+    private func mistake(at place: String) -> AppError { .engine(.misconfigured(place: place, path: path)) }
 }
 
 private struct ConfigurationRecord: Codable {

@@ -9,7 +9,7 @@ struct LoggedHolds: Holds {
     func requireNoInterruptedJob(except own: ClosedRange<Int>?) throws {
         for job in try interruptedJobs() where own?.overlaps(job) != true {
             let canUndo = try commands.lastCommand()?.entries == job
-            throw AppError.conflict(.unfinishedCommand(left: try outbox.count(among: job), canUndo: canUndo))
+            throw AppError.engine(.unfinishedCommand(left: try outbox.count(among: job), canUndo: canUndo))
         }
     }
 

@@ -58,14 +58,14 @@ extension SyncError {
 
         case .conflict(let write, let theirs): write.conflict(with: theirs)
         case .breaksRules(let old, let new): .invalidInput(old.schema.check(old, new))
-        case .parked(let entry, let reason): .parked(entry: entry, reason: reason.mapped)
-        case .blocked(let title, let entry): .conflict(.waitsFor(title: title, entry: entry))
+        case .parked(let entry, let reason): .engine(.parked(entry: entry, reason: reason.mapped))
+        case .blocked(let title, let entry): .engine(.waitsFor(title: title, entry: entry))
         case .partlySaved(let problems): .partlySaved(problems.map(FieldError.init))
-        case .noSuchEntry(let number): .notFound(.outboxEntry(number))
+        case .noSuchEntry(let number): .engine(.noOutboxEntry(number))
         case .notInConflict: .invalid("entry", .input(.notInConflict))
-        case .unreadableRows(let rows): .decoding(.unreadableRows(rows))
-        case .pagingStuck: .decoding(.pagingStuck)
-        case .listKeptChanging: .decoding(.listKeptChanging)
+        case .unreadableRows(let rows): .engine(.unreadableRows(rows))
+        case .pagingStuck: .engine(.pagingStuck)
+        case .listKeptChanging: .engine(.listKeptChanging)
         case .cancelled: .cancelled
         case .other(let cause): AppError(mapping: cause.error)
         }

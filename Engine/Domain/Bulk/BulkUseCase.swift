@@ -138,7 +138,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
                     )
                     try fill(&again, enqueue)
                     guard again.writes.checksum == plan.writes.checksum else {
-                        throw AppError.conflict(.changedSincePlan)
+                        throw AppError.engine(.changedSincePlan)
                     }
                 }
                 if let entries = job?.entries {

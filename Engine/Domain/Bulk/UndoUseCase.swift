@@ -22,8 +22,8 @@ public struct DefaultUndoUseCase: UndoUseCase {
     /// First brings the written collection up to date, with those that it refers to and that refer to it.
     public func plan() async throws(AppError) -> UndoPlan {
         try await engine.mapping {
-            guard let command = try engine.commands.lastCommand() else { throw AppError.notFound(.commandToUndo) }
-            if case .irreversible(let name) = command { throw AppError.notFound(.wayToUndo(name)) }
+            guard let command = try engine.commands.lastCommand() else { throw AppError.engine(.nothingToUndo) }
+            if case .irreversible(let name) = command { throw AppError.engine(.cannotBeUndone(name)) }
             try engine.holds.requireNoInterruptedJob(except: command.entries)
             var freshness = Freshness()
             if let collection = try UndoPlanner(command, engine: engine).collectionWritten() {
@@ -56,7 +56,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
 
     /// Sends the reversible unknown writes again to find out what became of them, and plans again.
     private func settled(_ shown: UndoPlan) async throws -> UndoPlan {
-        guard try engine.commands.lastCommand() == shown.command else { throw AppError.conflict(.changedSincePlan) }
+        guard try engine.commands.lastCommand() == shown.command else { throw AppError.engine(.changedSincePlan) }
         var options = SendingOptions()
         options.fresh = shown.freshness.fresh
         options.excluded = { { !shown.toResend.contains($0.number) } }
@@ -67,7 +67,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
     }
 
     private func commit(_ plan: UndoPlan) throws -> QueuedJob? {
-        guard try engine.commands.lastCommand() == plan.command else { throw AppError.conflict(.changedSincePlan) }
+        guard try engine.commands.lastCommand() == plan.command else { throw AppError.engine(.changedSincePlan) }
         var hasSuccessors = false
         let job = try Jobs(engine).enqueueJob(on: plan.freshness) { enqueue in
             let again = try UndoPlanner(plan.command, engine: engine, mayResend: false).plan(on: plan.freshness) {
@@ -77,7 +77,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
                 try outbox.saveSuccessor(write.base.identity, of: old, in: write.base.schema.name)
                 hasSuccessors = true
             }
-            guard again.matches(plan) else { throw AppError.conflict(.changedSincePlan) }
+            guard again.matches(plan) else { throw AppError.engine(.changedSincePlan) }
         }
         try withdrawEntries(of: plan)
         if hasSuccessors, let job { try engine.core.writer.redirectToSuccessors(entriesBefore: job.entries.lowerBound) }

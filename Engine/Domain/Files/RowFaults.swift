@@ -31,7 +31,7 @@ struct RowFaults {
     /// Skipping every row is a failure too.
     func throwIfAny(ofRows count: Int) throws(AppError) {
         if refused.count > 0 { throw .invalidInput(sorted) }
-        if !conflicts.isEmpty { throw .conflict(.importedRows(conflicts)) }
+        if !conflicts.isEmpty { throw .engine(.importedRows(conflicts)) }
         if skipped.count > 0, skipped.count == count { throw .invalidInput(skipped.errors) }
     }
 

@@ -118,8 +118,9 @@ struct RowReader {
     {
         if fault == .input(.notADate) || fault == .input(.notATime), let date = WrittenDate(text) {
             guard !date.hasShortYear else { return .failure(.file(.shortYear)) }
-            if let typed = date.typedText(for: field.kind, order: nil) { return .success(typed) }
-            let typed = date.typedText(for: field.kind, order: try surveyed().dateOrder(in: field.name))
+            if let typed = date.typedText(withTime: field.kind == .dateTime, order: nil) { return .success(typed) }
+            let typed = date.typedText(
+                withTime: field.kind == .dateTime, order: try surveyed().dateOrder(in: field.name))
             return typed.map(Result.success) ?? .failure(.file(.ambiguousDate))
         }
         if field.kind.isNumber, let number = ExponentNumber(text) {

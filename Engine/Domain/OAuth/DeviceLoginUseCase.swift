@@ -91,6 +91,6 @@ public struct DefaultDeviceLoginUseCase: DeviceLoginUseCase {
                 interval = max(min(interval * 2, .seconds(60)), interval, error.retryAfter ?? .zero)
             }
         }
-        throw outage ?? .unauthorized(.codeExpired)
+        throw outage ?? .engine(.codeExpired)
     }
 }

@@ -10,6 +10,9 @@ extension AppError {
     /// The server answered a create with a success that has no body, and no `Location` that leads to the record.
     package static let createdWithoutID = AppError.decoding(.field("Location"))
 
+    /// Whether a write stays in the outbox until the user decides about it.
+    package var isParked: Bool { if case .parked = engineError { true } else { false } }
+
     /// Whether no connection could be made at all.
     package var meansNoServer: Bool {
         switch self {

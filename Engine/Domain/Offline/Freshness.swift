@@ -11,7 +11,7 @@ extension Freshness {
         updating collection: LocalCollection, and related: [LocalCollection] = [], in engine: SyncEngine,
         mustBeComplete: Bool = true, waitsOutOutage: Bool = false
     ) async throws {
-        var outage = AppError.networkUnavailable(.notStored)
+        var outage = AppError.engine(.notStored)
         if engine.mode != .always {
             do {
                 let (puller, name) = (engine.core.puller, collection.schema.name)

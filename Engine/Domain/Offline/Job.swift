@@ -80,7 +80,7 @@ struct Jobs {
         guard let left = try engine.commands.entryNumbers(ofJob: name).map(engine.outbox.count(among:)), left > 0 else {
             return
         }
-        throw AppError.conflict(.unfinishedCommand(left: left))
+        throw AppError.engine(.unfinishedCommand(left: left))
     }
 
     /// For a long pass over records. It shows progress, and throws if the task has been cancelled.

@@ -13,7 +13,7 @@ extension LocalData {
     func erase<Value>(discardingUnsent: Bool, then more: () throws(AppError) -> Value) throws(AppError) -> Value {
         try withoutWriters { () throws(AppError) in
             let unsent = discardingUnsent ? 0 : try unsentCount()
-            guard unsent == 0 else { throw .conflict(.unsentWrites(unsent)) }
+            guard unsent == 0 else { throw .engine(.unsentWrites(unsent)) }
             try erase()
             return try more()
         }

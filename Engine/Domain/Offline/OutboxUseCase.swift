@@ -210,7 +210,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     {
         let lock = try await outbox.lock()
         defer { lock.release() }
-        guard let entry = try outbox.entry(number) else { throw AppError.notFound(.outboxEntry(number)) }
+        guard let entry = try outbox.entry(number) else { throw AppError.engine(.noOutboxEntry(number)) }
         return try await body(entry)
     }
 

@@ -95,7 +95,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
         }
         try items.requireNoInterruptedJob()
         let current = try await items.baseForWrite(to: id)
-        guard !current.isPending else { throw .conflict(.waitsFor(title: current.title, entry: nil)) }
+        guard !current.isPending else { throw .engine(.waitsFor(title: current.title, entry: nil)) }
         let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)
         // Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
         if let shown = shown, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {
@@ -103,7 +103,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
         }
         // Some servers give each new picture the old one's address, so any change may have been a new picture.
         if let shown, current.imageURL != nil, current.version != shown.version {
-            throw .conflict(.pictureMayHaveChanged(title: current.title))
+            throw .engine(.pictureMayHaveChanged(title: current.title))
         }
         let saved = try await pictures.upload(file, with: edit)
         items.cache(saved)
@@ -119,7 +119,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
     /// Throws `networkUnavailable` for an item from the stored copy whose picture is not in the cache.
     public func picture(of item: Snapshot<AnyRecord>) async throws(AppError) -> Data {
         if item.isStale {
-            guard let kept = await pictures.cachedPicture(of: item.value) else { throw .networkUnavailable(.notStored) }
+            guard let kept = await pictures.cachedPicture(of: item.value) else { throw .engine(.notStored) }
             return kept
         }
         return try await pictures.picture(of: item.value)

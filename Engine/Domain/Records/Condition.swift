@@ -57,10 +57,12 @@ public struct Condition {
             guard !members.isEmpty else { throw .required }
             return members.map { filter(.text($0)) }
         }
-        if field.kind == .dateTime, let day = LocalTime().day(value) { return [spanFilter(on: field, during: day)] }
+        if field.kind == .dateTime, let day = LocalTime.system.day(value) {
+            return [spanFilter(on: field, during: day)]
+        }
         // Times are shown to the minute or the second, so one that is typed so means that whole minute or second.
         if field.kind == .dateTime, !value.contains(".") {
-            return [spanFilter(on: field, during: try LocalTime().span(typed: value))]
+            return [spanFilter(on: field, during: try LocalTime.span(ofInput: value))]
         }
         // Whether a comma is part of a name is for the records to say.
         if field.target != nil { return [filter(.text(value))] }

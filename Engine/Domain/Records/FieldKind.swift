@@ -72,21 +72,6 @@ extension FieldKind {
     /// How many stored units its last digit stands for.
     var unit: Int { if case .decimal(let places) = self { FixedPoint.unit(ofPlaces: places) } else { 1 } }
 
-    /// A value for an example in the help.
-    package func example(for name: String) -> String {
-        switch self {
-        case .text: "'Some \(name)'"
-        case .wholeNumber, .decimal: "2"
-        case .price: "4.50"
-        case .yesOrNo: "yes"
-        case .date: "2026-03-01"
-        case .dateTime: "'2026-03-01 09:30'"
-        case .tags: "a,b"
-        case .choice(let choices): choices.first ?? ""
-        case .reference, .references: "@1"
-        }
-    }
-
     /// A value as text that reads back as the same value on any machine.
     package func text(of value: FieldValue) -> String {
         switch (value, self) {
@@ -104,7 +89,7 @@ extension FieldKind {
     /// As `text`, but for a person to read, so a time is in the local zone.
     package func shownText(of value: FieldValue) -> String {
         guard self == .dateTime, let number = value.number else { return text(of: value) }
-        return LocalTime().text(of: Timestamp(microseconds: number).wholeSecond)
+        return LocalTime.system.text(of: Timestamp(microseconds: number).wholeSecond)
     }
 
     /// Reads a text that is not empty, as a user typed it.
@@ -119,7 +104,7 @@ extension FieldKind {
         case .wholeNumber: return .number(try Int(typed: text, in: range))
         case .price: return try Price(typed: text).fieldValue
         case .decimal(let places): return .number(try FixedPoint.number(typed: text, places: places))
-        case .dateTime: return .number(try LocalTime().moment(typed: text).microseconds)
+        case .dateTime: return .number(try LocalTime.span(ofInput: text).lowerBound.microseconds)
         case .yesOrNo:
             if ["yes", "y", "true", "1"].contains(text.lowercased()) { return true.fieldValue }
             guard ["no", "n", "false", "0"].contains(text.lowercased()) else { throw .notOneOf(["yes", "no"]) }
@@ -150,7 +135,8 @@ extension FieldKind {
         case .price: try? Price(decimal: text).fieldValue
         case .decimal: FixedPoint.number(plain: text).map(FieldValue.number)
         case .dateTime: Timestamp(rfc3339: text).map { .number($0.microseconds) }
-        case .date: (CalendarDate(text) ?? Timestamp(rfc3339: text).flatMap(LocalTime().date(storedAs:)))?.fieldValue
+        case .date:
+            (CalendarDate(text) ?? Timestamp(rfc3339: text).flatMap(LocalTime.system.date(storedAs:)))?.fieldValue
         case .tags, .references: value(list: TagList.tags(in: text))
         case .yesOrNo: nil
         }

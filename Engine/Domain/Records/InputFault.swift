@@ -48,3 +48,16 @@ extension ValidationError {
         if case .other(let reason) = self { reason.value as? InputFault } else { nil }
     }
 }
+
+extension LocalTime {
+    /// Reads a time that a user has entered, and gives any fault as the reason for a bad field.
+    static func span(ofInput text: String) throws(ValidationError) -> Range<Timestamp> {
+        do { return try LocalTime.system.span(typed: text) } catch {
+            switch error {
+            case .notATime: throw .input(.notATime)
+            case .skippedTime: throw .input(.skippedTime)
+            case .repeatedTime(let times): throw .input(.repeatedTime(times))
+            }
+        }
+    }
+}

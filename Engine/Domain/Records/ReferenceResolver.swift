@@ -50,7 +50,7 @@ public struct ReferenceResolver {
             return .failure(.input(.sharedName(count: ids.count, candidates: candidates)))
         }
         if let id = ids.first { return .success(id) }
-        guard try isComplete() else { throw .networkUnavailable(.notStored) }
+        guard try isComplete() else { throw .engine(.notStored) }
         return .failure(.input(.noSuchRecord(text.trimmed)))
     }
 }

@@ -79,7 +79,7 @@ package struct DefaultSQLUseCase: SQLUseCase {
             var unsent = 0
             for collection in wanted {
                 let state = try collection.copy.state()
-                guard state.isComplete else { throw AppError.networkUnavailable(.notStored) }
+                guard state.isComplete else { throw AppError.engine(.notStored) }
                 try collection.copy.requireEveryRecord()
                 if !freshness.fresh.contains(collection.schema.name) { outdated.append(state) }
                 let writes = try engine.outbox.count(in: collection.schema.name)

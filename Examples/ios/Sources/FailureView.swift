@@ -44,7 +44,7 @@ struct FailureView: View {
         // The sign-in screen has no remedies, and there it means another attempt.
         case .signIn: ("Sign In", { if let remedies { remedies.signIn() } else { await retry() } })
         case .lookUp, .checkBeforeRepeating, .removeReferences: ("Go Back", { dismiss() })
-        case .sync, .sendOrDiscardUnsent, .finishOrUndo, .resolveConflict, .openOutbox:
+        case .openOutbox, .addOn:
             ("Sync Now", { await remedies?.sync() })
         case .checkAddress, .checkServer, .trustAuthority, .checkPinnedKey, .useEncryption, .askAdministrator,
             .checkFile,

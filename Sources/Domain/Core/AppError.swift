@@ -23,23 +23,18 @@ public enum AppError: Error, Equatable, Sendable {
     /// The server took a write and passed over these of its values. Sending it again would not help.
     case partlySaved([FieldError])
 
-    // Only the engine, which builds on this app, throws the rest.
-    /// A write waits in the outbox until the user decides about it.
-    indirect case parked(entry: Int, reason: AppError)
-    /// This build lacks the named thing, whatever the server can do.
-    case notBuiltIn(String)
     /// A refusal that an app which depends on this one has named.
     case custom(FailureCode)
+    /// An error of a module that builds on this app.
+    case addOn(AnyAddOnError)
 
-    /// Why the server, or the stored copy in its place, gave no answer.
+    /// Why the server gave no answer.
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
         /// The proxy with this address did not take the connection.
         case proxy(String)
-        // Only the engine throws the rest.
+        /// The user has asked that no request be sent.
         case workingOffline
-        /// The stored copy was asked for something that it has never held.
-        case notStored
     }
 
     /// What kept a connection from being trusted.
@@ -54,8 +49,6 @@ public enum AppError: Error, Equatable, Sendable {
         case ended
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
-        // Only the engine throws the rest.
-        case declined, codeExpired
         /// The password is right, and the server wants more than this app can give.
         case needsSecondFactor
         /// The account exists, and may not sign in yet.
@@ -69,12 +62,6 @@ public enum AppError: Error, Equatable, Sendable {
         case server(String)
         case file(String)
         case route
-        // Only the engine throws the rest.
-        case picture
-        case outboxEntry(Int)
-        case commandToUndo
-        /// The last command that wrote, by this name, is not one that can be taken back.
-        case wayToUndo(String)
     }
 
     /// Why a write does not fit the state that it met.
@@ -87,18 +74,6 @@ public enum AppError: Error, Equatable, Sendable {
         case inUse(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
-        // Only the engine throws the rest.
-        case unsentWrites(Int)
-        /// A write does not show on the server, which cannot tell whether it was ever saved.
-        case lostOrDeleted(title: String)
-        /// A write to the record with this title must leave the outbox first.
-        case waitsFor(title: String, entry: Int?)
-        case importedRows([FieldError])
-        case changedSincePlan
-        /// An earlier command has this many writes left to send.
-        case unfinishedCommand(left: Int, canUndo: Bool = true)
-        /// An upload would replace a picture that the user may not have seen.
-        case pictureMayHaveChanged(title: String)
     }
 
     /// How the server, or something on the way to it, failed.
@@ -118,16 +93,11 @@ public enum AppError: Error, Equatable, Sendable {
         case tooLarge(limit: Int)
         case tooManyValues(limit: Int)
         case tooManyUnreadableRows(limit: Int)
-        // Only the engine throws the rest.
-        case unreadableRows([UnreadableRow])
-        case pagingStuck, listKeptChanging
     }
 
     /// Why something on this machine could not be read or written.
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
-        // Only the engine throws the rest.
-        case misconfigured(place: String)
     }
 }
 
@@ -172,6 +142,7 @@ extension AppError {
     public var isOutage: Bool {
         switch self {
         case .networkUnavailable, .timedOut, .server, .rateLimited: true
+        case .addOn(let error): error.base.isOutage
         default: false
         }
     }

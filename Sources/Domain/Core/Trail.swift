@@ -47,13 +47,11 @@ extension AppError {
     public var summary: String {
         switch self {
         case .invalidInput(let errors): "invalidInput(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
-        case .conflict(.importedRows(let errors)): "conflict(.importedRows(\(errors.count)))"
         case .partlySaved(let errors): "partlySaved(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
         case .conflict(.changedElsewhere): "conflict(.changedElsewhere)"
-        case .decoding(.unreadableRows(let rows)): "decoding(.unreadableRows(\(rows.count)))"
         case .outcomeUnknown(let cause, _): "outcomeUnknown(\(cause?.summary ?? "earlier"))"
         case .custom(let code): "custom(\(code.name))"
-        case .parked(_, let reason): "parked(\(reason.summary))"
+        case .addOn(let error): error.base.summary
         default: String(describing: self).withoutTypeNames
         }
     }

@@ -48,7 +48,6 @@ struct ViewModelTests {
     @Test(arguments: [
         (AppError.unauthorized(.ended), Recovery.signIn),
         (.rateLimited(retryAfter: .seconds(9)), .retry(after: .seconds(9))),
-        (.parked(entry: 3, reason: .conflict(.deletedElsewhere(title: "Lamp"))), .resolveConflict(entry: 3)),
         (.outcomeUnknown(cause: .timedOut, entry: 4), .openOutbox(entry: 4)),
     ])
     func aMessageSaysWhatToDoAsAValue(error: AppError, recovery: Recovery) {

@@ -138,7 +138,8 @@ package struct FileCommands: CommandGroup {
     private func advising(_ failure: Failure, _ context: Context) -> Failure {
         var failure = failure
         switch failure.error {
-        case .conflict(.importedRows) where !context.has(overwrite):
+        case .addOn where !context.has(overwrite):
+            guard case .importedRows = failure.error?.engineError else { break }
             failure.advice = "Export it afresh, or give --overwrite to put the file's rows back."
         case .invalidInput(let errors) where errors.contains { $0.row != nil } && !context.has(skipBad):
             let rounding = errors.contains { $0.reason.cause == .tooManyDecimals } ? " --round to round prices," : ""

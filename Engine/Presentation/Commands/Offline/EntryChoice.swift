@@ -22,7 +22,7 @@ struct EntryChoice {
     /// The chosen entries, in order.
     /// - Throws: `notFound` for a number that is named and is no entry's.
     func entries(among all: [(number: Int, need: OutboxNeed)]) throws(AppError) -> [(number: Int, need: OutboxNeed)] {
-        if let missing = named.subtracting(all.map(\.number)).min() { throw .notFound(.outboxEntry(missing)) }
+        if let missing = named.subtracting(all.map(\.number)).min() { throw .engine(.noOutboxEntry(missing)) }
         return all.filter { entry in named.contains(entry.number) || ranges.contains { $0.contains(entry.number) } }
     }
 }

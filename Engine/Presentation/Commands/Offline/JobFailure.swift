@@ -26,7 +26,7 @@ extension JobResult {
         case _ where isHeld:
             let way = name == "undo" ? "" : ", or undo to take it back"
             failure.advice = "The rest is held. Run sync or retry to finish it\(way)."
-        case .parked: failure.advice = "The rest waits in the outbox. outbox shows how to settle it."
+        case _ where problem.isParked: failure.advice = "The rest waits in the outbox. outbox shows how to settle it."
         default:
             failure.advice = "The rest waits in the outbox. Run sync to go on; outbox shows any write that needs you."
         }

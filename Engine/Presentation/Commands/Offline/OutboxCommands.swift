@@ -99,8 +99,10 @@ package struct OutboxCommands: CommandGroup {
                 let failure = Failure(error)
                 switch failure.error {
                 // It has left together with an earlier one.
-                case .notFound(.outboxEntry(number)): settled.append(number)
-                case .parked, .invalidInput, .notFound(.record): firstFailure = firstFailure ?? failure
+                case .engine(.noOutboxEntry(number)): settled.append(number)
+                case .invalidInput, .notFound(.record),
+                    _ where failure.error?.isParked == true:
+                    firstFailure = firstFailure ?? failure
                 default:
                     firstFailure = firstFailure ?? failure
                     break settling
@@ -161,7 +163,7 @@ package struct OutboxCommands: CommandGroup {
 
     private func ask(about number: Int, _ context: Context) async throws -> (side: Merge.Side, yielded: [String])? {
         guard let line = try await context.useCase(outbox).lines(where: { $0.entry.number == number }).first else {
-            throw AppError.notFound(.outboxEntry(number))
+            throw AppError.engine(.noOutboxEntry(number))
         }
         return try await SideQuestion(line: line, context: context).ask()
     }

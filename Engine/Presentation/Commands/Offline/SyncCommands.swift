@@ -92,7 +92,8 @@ package struct SyncCommands: CommandGroup {
         case .moveFileAside:
             failure.advice = "It was left as it is, as it may hold unsent writes. Move it aside to start afresh."
         // The refused line may be the unfinished command itself, which must not be made a second time.
-        case .finishOrUndo: failure.resumption = ["sync"]
+        case .engine(.finishOrUndo(canUndo: true)), .engine(.finishOrUndo(canUndo: false)):
+            failure.resumption = ["sync"]
         default: break
         }
     }

@@ -14,8 +14,10 @@ struct Titles {
 
     /// The error, with names for the ids in a conflict.
     func naming(_ error: AppError) -> AppError {
-        switch error {
-        case .parked(let entry, let reason): .parked(entry: entry, reason: naming(reason))
+        if case .parked(let entry, let reason) = error.engineError {
+            return .engine(.parked(entry: entry, reason: naming(reason)))
+        }
+        return switch error {
         case .conflict(.changedElsewhere(let title, let clashes)):
             .conflict(.changedElsewhere(title: title, clashes.map(naming)))
         default: error

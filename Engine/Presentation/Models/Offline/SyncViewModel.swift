@@ -74,7 +74,7 @@ public final class SyncViewModel: ViewModel<SyncReport> {
         if report.sent > 0 { tell(.sent(report.sent)) }
         guard hadWrites, let problem = report.problem, problem != .cancelled else { return report.problem }
         switch problem {
-        case .parked: tell(.writeNeedsUser)
+        case _ where problem.isParked: tell(.writeNeedsUser)
         case .partlySaved: tell(.partlySaved(UserMessage(problem)))
         default: if !problem.isWorthAnotherRound { tell(.cannotSend(UserMessage(problem))) }
         }
@@ -86,7 +86,8 @@ extension AppError {
     /// Whether another round could get further.
     fileprivate var isWorthAnotherRound: Bool {
         switch self {
-        case .outcomeUnknown, .storage(.busy, _), .parked, .conflict: true
+        case .outcomeUnknown, .storage(.busy, _), .conflict: true
+        case .addOn: isParked || UserMessage(self).code.name == "conflict" || isOutage
         default: isOutage
         }
     }

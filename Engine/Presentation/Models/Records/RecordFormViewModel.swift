@@ -137,7 +137,7 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
     {
         switch error {
         // The message shows their version, so the next write is based on it.
-        case .conflict(.changedElsewhere), .conflict(.pictureMayHaveChanged), .partlySaved:
+        case _ where error.isAboutAPicture, .conflict(.changedElsewhere), .partlySaved:
             if let theirs = useCase.cachedRecord(withID: id) { return theirs.value.erased }
             return await Trail.$current.withValue(nil) { try? await useCase.baseForWrite(to: id) }?.erased ?? before
         case .conflict(.deletedElsewhere): return nil
@@ -150,4 +150,8 @@ public final class RecordFormViewModel<Fields: RecordFields>: FormViewModel<Writ
         default: return before
         }
     }
+}
+
+extension AppError {
+    fileprivate var isAboutAPicture: Bool { if case .pictureMayHaveChanged = engineError { true } else { false } }
 }

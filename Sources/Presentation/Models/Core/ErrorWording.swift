@@ -1,14 +1,14 @@
-import StrataDomain
+package import StrataDomain
 
 /// The words for a failure, with the line that chose them for `why` to show.
-struct Wording {
-    let text: String
-    let recovery: Recovery
-    let details: [UserMessage.Detail]
+package struct Wording {
+    package let text: String
+    package let recovery: Recovery
+    package let details: [UserMessage.Detail]
     let file: String
     let line: Int
 
-    init(
+    package init(
         _ text: String, _ recovery: Recovery, _ details: [UserMessage.Detail] = [], file: String = #fileID,
         line: Int = #line
     ) {
@@ -20,9 +20,16 @@ struct Wording {
     }
 }
 
+/// An add-on makes its `AddOnError` conform to this in its own Presentation layer.
+package protocol WordedAddOnError {
+    var wording: Wording { get }
+    /// The same as `UserMessage.code`.
+    var code: (name: String, status: Int32) { get }
+}
+
 extension AppError {
     /// The one switch that words every failure. It has no default, so a new case does not build until it is worded.
-    var wording: Wording {
+    package var wording: Wording {
         switch self {
         case .networkUnavailable(.nameNotFound): Wording("The server's name was not found.", .checkAddress)
         case .networkUnavailable(.refused): Wording("The server cannot be reached.", .checkConnection)
@@ -47,8 +54,6 @@ extension AppError {
         case .unauthorized(.notSignedIn): Wording("You are not signed in.", .signIn)
         case .unauthorized(.ended): Wording("Your sign-in has ended.", .signIn)
         case .unauthorized(.refused): Wording("The server did not accept your sign-in for this.", .signIn)
-        case .unauthorized(.declined): Wording("The sign-in was declined in the browser.", .signIn)
-        case .unauthorized(.codeExpired): Wording("The code expired before it was used.", .signIn)
         case .unauthorized(.needsSecondFactor):
             Wording(
                 "The password is right, but the server asks for a second factor, which this app cannot give.",
@@ -63,8 +68,6 @@ extension AppError {
         case .notFound(.user(let id)): Wording("No user has the id \(id).", .lookUp)
         case .notFound(.server(let name)): Wording("No server is named \(name).", .lookUp)
         case .notFound(.file(let path)): Wording("There is no file or folder for \(path).", .checkFile)
-        case .notFound(.picture): Wording("That item has no picture.", .lookUp)
-        case .notFound(.commandToUndo): Wording("There is nothing to undo.", .lookUp)
         case .notFound(.route): Wording("The server does not know that route.", .checkServer)
 
         case .invalidInput(let errors) where errors.contains { $0.row != nil }:
@@ -84,8 +87,6 @@ extension AppError {
         case .conflict(.changedSinceFailure):
             Wording(
                 "The data may have changed since the command failed, so the command was not run again.", .reviewLatest)
-        case .conflict(.unsentWrites(let count)):
-            Wording("That would lose \(count.counting("unsent write")).", .sendOrDiscardUnsent)
 
         case .rateLimited(let wait): Wording("The server is getting too many requests.", .retry(after: wait))
         case .server(.maintenance(let wait)): Wording("The server is down for maintenance.", .retry(after: wait))
@@ -107,12 +108,9 @@ extension AppError {
             Wording("The server's reply is over the limit of \(limit.asBytes).", .askAdministrator)
         case .decoding(.tooManyValues(let limit)):
             Wording("The server's reply is over the limit of \(limit.grouped) values.", .askAdministrator)
-        case .decoding(.unreadableRows(let rows)): Wording(rows.sentence + " This needs every one.", .askAdministrator)
         case .decoding(.tooManyUnreadableRows(let limit)):
             Wording(
                 "The server's reply is over the limit of \(limit.grouped) records that cannot be read.", .checkServer)
-        case .decoding(.pagingStuck): Wording("The server's pages lead nowhere.", .askAdministrator)
-        case .decoding(.listKeptChanging): Wording("The list kept changing while it was read.", .retry(after: nil))
 
         case .outcomeUnknown(let cause, let entry?): Wording(Self.mayHaveBeenSaved(cause), .openOutbox(entry: entry))
         case .outcomeUnknown(let cause, _): Wording(Self.mayHaveBeenSaved(cause), .checkBeforeRepeating)
@@ -126,7 +124,6 @@ extension AppError {
         case .storage(.busy, let path): Wording("Another run of this app is holding \(path).", .retry(after: nil))
         case .storage(.keyringLocked, _): Wording("The keyring is locked, or no longer has the secret.", .unlockKeyring)
         case .storage(.closedPipe, let path): Wording("Nothing is reading \(path) any more.", .showDetails)
-        case .storage(.misconfigured(let place), let path): Wording("\(path) has a mistake at \(place).", .correctFile)
         case .storage(.isFolder, let path): Wording("\(path) is a folder.", .checkFile)
         case .storage(.other, let path): Wording("\(path) cannot be used.", .showDetails)
 
@@ -134,46 +131,18 @@ extension AppError {
         case .unknown(let code): Wording("The server refused, with status \(code).", .showDetails)
 
         case .networkUnavailable(.workingOffline): Wording("This needs the server.", .goOnline)
-        case .networkUnavailable(.notStored): Wording("That is not stored on this machine.", .sync)
-        case .notFound(.outboxEntry(let number)): Wording("The outbox has no entry \(number).", .lookUp)
-        case .conflict(.lostOrDeleted(let title)):
-            Wording(
-                "The write to “\(title)” never arrived, or has been reversed since; this server cannot tell which.",
-                .reviewLatest)
-        case .conflict(.waitsFor(let title, let entry)):
-            Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
         case .partlySaved(let errors):
             Wording(
                 "The server passed over part of what was sent. The rest was saved.", .askAdministrator,
                 errors.map(\.detail))
-        case .conflict(.unfinishedCommand(let left, _)):
-            Wording(
-                "An earlier command is not finished, and has \(left.counting("write")) left. Nothing new was written.",
-                .finishOrUndo)
-        case .notFound(.wayToUndo(let name)):
-            Wording("The last command that wrote was \(name), which cannot be undone.", .lookUp)
-        case .parked(let entry, .invalidInput(let errors)):
-            Wording("That was not accepted.", .openOutbox(entry: entry), errors.map(\.detail))
-        case .parked(let entry, let reason):
-            Wording(
-                reason.wording.text, reason.canBeResolved ? .resolveConflict(entry: entry) : .openOutbox(entry: entry),
-                reason.wording.details)
 
-        case .conflict(.importedRows(let errors)):
-            Wording(
-                "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
-                errors.map(\.detail))
+        case .addOn(let error):
+            (error.base as? any WordedAddOnError)?.wording
+                ?? Wording("The command failed: \(error.base.summary).", .showDetails)
         case .custom(let code):
             (code as? any WordedFailure)?.message.map { Wording($0.text, $0.recovery) }
                 ?? Wording("The server refused, with the reason \(code.name).", .showDetails)
-        case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
 
-        case .conflict(.pictureMayHaveChanged(let title)):
-            Wording(
-                "“\(title)” was changed elsewhere, and may have a newer picture, so yours was not saved.", .reviewLatest
-            )
-        case .conflict(.changedSincePlan):
-            Wording("Some of those records have changed meanwhile, so nothing was written.", .reviewLatest)
         }
     }
 
@@ -181,12 +150,6 @@ extension AppError {
         (cause.map { $0.wording.text + " The change" } ?? "An earlier attempt") + " may or may not have been saved."
     }
 
-    private var canBeResolved: Bool {
-        switch self {
-        case .conflict(.changedElsewhere), .conflict(.deletedElsewhere), .conflict(.lostOrDeleted): true
-        default: false
-        }
-    }
 }
 
 extension [UnreadableRow] {

@@ -1,3 +1,5 @@
+public import StrataDomain
+
 /// What the user can do about a failure. The shell words it as a command; an app would make it a button.
 public enum Recovery: Equatable, Sendable {
     /// `after` is how long the server asked to be left alone.
@@ -21,14 +23,9 @@ public enum Recovery: Equatable, Sendable {
     case correctFile
     case showDetails
 
-    // Only the engine's failures have the rest.
-    case sendOrDiscardUnsent
-
-    case goOnline, sync
-    /// The user sends the rest of an interrupted command, or takes it back.
-    case finishOrUndo
-    /// The write waits in the outbox under this number, until the user chooses a side.
-    case resolveConflict(entry: Int)
-    /// The write waits in the outbox for another reason.
+    case goOnline
+    /// The write is kept in an outbox, to be sent later.
     case openOutbox(entry: Int?)
+    /// A recovery of a module that builds on this app.
+    case addOn(OtherReason)
 }

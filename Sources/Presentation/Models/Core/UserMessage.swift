@@ -50,7 +50,6 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .unknown: ("unknown", 1)
         case .storage: ("storage", 1)
         case .unsupported: ("unsupported", 1)
-        case .notBuiltIn: ("unsupported", 1)
         case .invalidInput: ("invalid_input", 3)
         case .invalidCredentials: ("invalid_credentials", 4)
         case .unauthorized: ("unauthorized", 4)
@@ -67,7 +66,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         case .outcomeUnknown: ("outcome_unknown", 10)
         case .custom(let code): (code.name, 11)
         case .cancelled: ("cancelled", 130)
-        case .parked(_, let reason): UserMessage(reason).code
+        case .addOn(let error): (error.base as? any WordedAddOnError)?.code ?? ("unknown", 1)
         }
     }
 }

@@ -36,8 +36,8 @@ struct FileTests {
         let client = FakeDevice(server: FakeServer([.sample(version: 2)]))
         let error = await #expect(throws: AppError.self) { try await run(text.utf8, as: name, into: client) }
         #expect(await client.server.applied.isEmpty && client.store.entries.isEmpty)
-        switch error {
-        case .invalidInput(let errors), .conflict(.importedRows(let errors)):
+        switch (error, error?.engineError) {
+        case (.invalidInput(let errors), _), (_, .importedRows(let errors)):
             return errors.map { error in
                 let reason = error.reason.cause.fileFault.map { "\($0)" } ?? "\(error.reason.cause)"
                 return "\(error.row ?? 0) \(error.field) \(reason.prefix { $0 != "(" })"
@@ -143,7 +143,7 @@ struct FileTests {
     @Test func aRowWhoseItemHasAnUnsentWriteIsAConflict() async throws {
         let client = FakeDevice(server: FakeServer([.sample()]))
         _ = try await client.offline.edit("1", shown: .sample(), ["price": "20"])
-        await #expect(throws: AppError.conflict(.importedRows([FieldError("id", .file(.hasUnsentWrites), row: 2)]))) {
+        await #expect(throws: AppError.engine(.importedRows([FieldError("id", .file(.hasUnsentWrites), row: 2)]))) {
             try await run("id,price\n1,10".utf8, into: client, ids: .match)
         }
     }

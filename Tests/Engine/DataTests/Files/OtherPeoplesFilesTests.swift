@@ -140,7 +140,7 @@ struct OtherPeoplesFilesTests {
         let result = try await device.importer().run(plan)
         var fault = FieldError("name", .refusedByServer("No."), row: 3)
         fault.record = "Bad"
-        #expect(result.problem == .parked(entry: 2, reason: .invalidInput([fault])))
+        #expect(result.problem == .engine(.parked(entry: 2, reason: .invalidInput([fault]))))
         #expect([result.total, result.left] == [3, 1])
     }
 }

@@ -120,7 +120,7 @@ struct RestoreFromFileTests {
         let item = try await device.addItem("Cap")
         let path = try await export("items", ExportSelection(columns: ["id", "name", "price", "origin"]))
         await server.put(item.changed { $0.name = "Theirs" })
-        await #expect(throws: AppError.conflict(.importedRows([FieldError("version", .file(.noVersion), row: 2)]))) {
+        await #expect(throws: AppError.engine(.importedRows([FieldError("version", .file(.noVersion), row: 2)]))) {
             try await device.importing(path)
         }
     }

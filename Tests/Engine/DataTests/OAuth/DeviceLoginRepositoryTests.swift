@@ -58,7 +58,7 @@ struct DeviceLoginRepositoryTests {
             StubTransport([Self.first: [Self.metadata()], "POST /d": [Self.code], "POST /t": answers]))
         let code = try await repository.requestCode()
         #expect(try await repository.approval(of: code) == .pending)
-        await #expect(throws: AppError.unauthorized(.declined)) { try await repository.approval(of: code) }
+        await #expect(throws: AppError.engine(.signInDeclined)) { try await repository.approval(of: code) }
     }
 
     @Test(arguments: [

@@ -12,7 +12,7 @@ struct ActionTests {
         let limit = AppError.custom(FailureCode("plan_limit"))
         _ = try await device.offline.add(["name": "Lamp", "price": "1"])
         await device.server.failWrites(holding: "Lamp", with: limit)
-        #expect(try await device.sync().problem == .parked(entry: 1, reason: limit))
+        #expect(try await device.sync().problem == .engine(.parked(entry: 1, reason: limit)))
     }
 
     @Test func correctingARejectedCreateLeavesTheActionAfterItAsItIs() async throws {

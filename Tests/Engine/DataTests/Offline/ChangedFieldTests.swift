@@ -104,7 +104,7 @@ struct ChangedFieldTests {
                 .rejected(.invalid(field, .noLongerFits(text))), .queued,
             ])
         #expect(try !engine.store.collections[0].copy.state().isComplete)
-        await #expect(throws: AppError.parked(entry: 1, reason: mismatch)) {
+        await #expect(throws: AppError.engine(.parked(entry: 1, reason: mismatch))) {
             try await DefaultOutboxUseCase(engine: engine).retry(1)
         }
         #expect(await server.applied.isEmpty)
@@ -154,7 +154,9 @@ struct ChangedFieldTests {
         let parts = DefaultRecordUseCase<Renamed>(
             repository: OfflineRecordRepository.all(in: engine)[0])
         let id = try #require(try engine.outbox.entry(1)).write.base.id
-        await #expect(throws: AppError.parked(entry: 1, reason: .invalid("notes", .input(.noLongerFits("Fragile"))))) {
+        await #expect(
+            throws: AppError.engine(.parked(entry: 1, reason: .invalid("notes", .input(.noLongerFits("Fragile")))))
+        ) {
             try await parts.edit(id, shown: nil, ["size": "9"])
         }
         #expect(

@@ -42,7 +42,7 @@ struct CommandTests {
 
     @Test func anInterruptedJobRefusesEveryOtherWriteAndCanStillBeUndone() async throws {
         _ = try await interruptedRaise()
-        let refusal = AppError.conflict(.unfinishedCommand(left: 2))
+        let refusal = AppError.engine(.unfinishedCommand(left: 2))
         await #expect(throws: refusal) { try await device.inScript.edit("i3", shown: nil, ["name": "Other"]) }
         await #expect(throws: refusal) { try await device.offline.add(["name": "New", "price": "1"]) }
         await #expect(throws: refusal) { try await device.inScript.delete(device.items[0]) }
@@ -55,7 +55,7 @@ struct CommandTests {
         let files = FakeRecordFiles()
         let importing = DefaultImportUseCase(engine: device.engine(.never), files: files, origin: "here")
         _ = try await interruptedRaise()
-        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2))) {
+        await #expect(throws: AppError.engine(.unfinishedCommand(left: 2))) {
             try await importing.plan("a.csv", ImportOptions())
         }
     }
@@ -84,7 +84,7 @@ struct CommandTests {
 
         #expect(try await device.inScript.add(["name": "New", "price": "1"]).status == .saved)
         running.release()
-        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2, canUndo: false))) {
+        await #expect(throws: AppError.engine(.unfinishedCommand(left: 2, canUndo: false))) {
             try await device.addItem("Later")
         }
     }
@@ -102,7 +102,7 @@ struct CommandTests {
     @Test func undoFailsOnceAWriteThatMayHaveBeenSavedIsDiscarded() async throws {
         _ = try await interruptedRaise()
         _ = try await device.outbox.discard([2, 3])
-        await #expect(throws: AppError.notFound(.wayToUndo("the discarding of writes that may have been saved"))) {
+        await #expect(throws: AppError.engine(.cannotBeUndone("the discarding of writes that may have been saved"))) {
             try await device.undo().plan()
         }
     }
@@ -139,7 +139,7 @@ struct CommandTests {
         device.store.commitsLeft = 1
         _ = try await device.bulk().run(plan)
         device.store.commitsLeft = .max
-        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 3))) { try await device.bulk().plan(raise) }
+        await #expect(throws: AppError.engine(.unfinishedCommand(left: 3))) { try await device.bulk().plan(raise) }
     }
 
     @Test(arguments: [Set<Capability>([.feed, .idempotencyKeys, .versions]), []])
@@ -187,7 +187,7 @@ struct CommandTests {
         try await device.sync()
         try await device.addItem("Later")
         _ = try await device.outbox.resolve(1, for: .mine)
-        await #expect(throws: AppError.notFound(.wayToUndo("outbox resolve"))) { try await device.undo().plan() }
+        await #expect(throws: AppError.engine(.cannotBeUndone("outbox resolve"))) { try await device.undo().plan() }
     }
 
     @Test func undoNeedsOnlyItsOwnRecords() async throws {

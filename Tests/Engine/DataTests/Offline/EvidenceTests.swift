@@ -62,7 +62,8 @@ struct EvidenceTests {
         _ = try? await mine.inScript.perform(RecordAction("shelve") { $0.category = "books" }, on: cap.id, shown: nil)
         _ = try await colleague.inScript.edit(cap.id, shown: nil, ["category": "other"])
 
-        #expect(try await mine.sync().problem == .parked(entry: 2, reason: .conflict(.lostOrDeleted(title: "Cap"))))
+        #expect(
+            try await mine.sync().problem == .engine(.parked(entry: 2, reason: .engine(.lostOrDeleted(title: "Cap")))))
         #expect(await server.items.map(\.fields.category) == ["other"])
         #expect(try await mine.outbox.resolve(2, for: .mine).record.map(ItemRecord.init)?.fields.category == "books")
     }

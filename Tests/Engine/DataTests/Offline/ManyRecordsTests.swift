@@ -38,7 +38,7 @@ struct ManyRecordsTests {
         _ = try await device.offline.delete(try await device.addItem("Cap"))
         try await colleague.addOrder("Ann", of: "Cap")
 
-        #expect(try await device.sync().problem == .parked(entry: 2, reason: .conflict(.inUse(title: "Cap"))))
+        #expect(try await device.sync().problem == .engine(.parked(entry: 2, reason: .conflict(.inUse(title: "Cap")))))
         #expect(await device.server.orderLines == ["Ann Cap"])
     }
 

@@ -193,7 +193,9 @@ private struct Model {
             accepted.insert(value)
         } catch {
             switch error {
-            case .outcomeUnknown, .parked: accepted.insert(value)
+            case .outcomeUnknown,
+                _ where error.isParked:
+                accepted.insert(value)
             default: refused.insert(value)
             }
         }

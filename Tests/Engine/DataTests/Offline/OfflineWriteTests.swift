@@ -27,7 +27,7 @@ struct OfflineWriteTests {
         await server.failWrites(holding: "Vase", with: .forbidden)
         let id = try #require(try await client.offline.add(new).record?.id)
         try await client.sync()
-        await #expect(throws: AppError.parked(entry: 1, reason: .forbidden)) {
+        await #expect(throws: AppError.engine(.parked(entry: 1, reason: .forbidden))) {
             try await client.inScript.edit(id, shown: nil, ["price": "6"])
         }
         _ = try await client.inScript.edit(id, shown: nil, ["name": "Urn"])

@@ -66,7 +66,7 @@ struct ReferenceTests {
     }
 
     @Test func aNameIsNotGuessedFromHalfACopy() async {
-        await #expect(throws: AppError.networkUnavailable(.notStored)) {
+        await #expect(throws: AppError.engine(.notStored)) {
             try await FakeDevice.shop(server).orders(.always).add(["customer": "Cy", "item": "Tea"])
         }
     }

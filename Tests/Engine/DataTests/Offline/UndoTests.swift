@@ -146,7 +146,7 @@ struct UndoTests {
     @Test func aJobThatIsNoLongerTheLastCommandIsNotSaidToBeUndoable() async throws {
         try await interruptShipping(afterSaving: false)
         try device.store.logCommand(.irreversible("image upload"))
-        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2, canUndo: false))) {
+        await #expect(throws: AppError.engine(.unfinishedCommand(left: 2, canUndo: false))) {
             try await device.addItem("Hat")
         }
     }

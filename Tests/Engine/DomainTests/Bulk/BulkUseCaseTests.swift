@@ -75,7 +75,7 @@ struct BulkUseCaseTests {
         await #expect(throws: AppError.outcomeUnknown(cause: nil, entry: 1)) {
             try await DefaultUndoUseCase(engine: device.engine(.always)).plan()
         }
-        await #expect(throws: AppError.conflict(.unfinishedCommand(left: 2))) { try await self.plan(raise) }
+        await #expect(throws: AppError.engine(.unfinishedCommand(left: 2))) { try await self.plan(raise) }
         try await device.sync()
         #expect(await prices() == ["Atlas 11.06", "Bread 3.00", "Canon 22.00"])
     }
@@ -84,7 +84,7 @@ struct BulkUseCaseTests {
         let plan = try await plan(raise)
         await device.server.put(await device.server.items[1].changed { $0.category = "books" })
         try await device.sync()
-        await #expect(throws: AppError.conflict(.changedSincePlan)) { try await bulk.run(plan) }
+        await #expect(throws: AppError.engine(.changedSincePlan)) { try await bulk.run(plan) }
         #expect(device.store.entries.isEmpty)
     }
 
@@ -96,7 +96,7 @@ struct BulkUseCaseTests {
         #expect(try await undo.run(plan).problem == nil)
         #expect(await prices() == ["Atlas 0.00", "Bread 3.00", "Canon 20.00"])
         #expect(await device.server.items.map(\.fields.tags) == [["old"], [], []])
-        await #expect(throws: AppError.notFound(.commandToUndo)) { try await undo.plan() }
+        await #expect(throws: AppError.engine(.nothingToUndo)) { try await undo.plan() }
     }
 
     @Test func undoDiscardsWhatHasNotLeftAndBringsBackWhatWasDeleted() async throws {

@@ -21,13 +21,13 @@ struct DeviceLoginUseCaseTests {
     }
 
     @Test func aCodeThatNoOneUsesExpires() async {
-        await #expect(throws: AppError.unauthorized(.codeExpired)) { try await finish() }
+        await #expect(throws: AppError.engine(.codeExpired)) { try await finish() }
         #expect(clock.sleeps.count == 12)
     }
 
     @Test func aRefusalEndsTheWait() async {
-        await #expect(throws: AppError.unauthorized(.declined)) {
-            try await finish(after: .failure(.unauthorized(.declined)))
+        await #expect(throws: AppError.engine(.signInDeclined)) {
+            try await finish(after: .failure(.engine(.signInDeclined)))
         }
     }
 }

@@ -11,7 +11,7 @@ struct OfflineAccountUseCaseTests {
     var account: DefaultOfflineAccountUseCase { DefaultOfflineAccountUseCase(auth: auth, data: data) }
 
     @Test func logoutKeepsUnsentWritesUnlessToldOtherwise() async throws {
-        await #expect(throws: AppError.conflict(.unsentWrites(2))) { try await account.logout(discardingUnsent: false) }
+        await #expect(throws: AppError.engine(.unsentWrites(2))) { try await account.logout(discardingUnsent: false) }
         #expect(data.unsentCount() == 2 && auth.session() != .signedOut)
         _ = try await account.logout(discardingUnsent: true)
         #expect(data.unsentCount() == 0 && auth.session() == .signedOut)

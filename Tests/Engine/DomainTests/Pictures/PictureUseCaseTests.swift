@@ -30,7 +30,7 @@ struct PictureUseCaseTests {
         var current = ItemRecord.sample(version: 2)
         current.imageURL = "/items/1/image"
         let useCase = DefaultPictureUseCase(pictures: Pictures(), items: FakeRecordRepository([current]))
-        await #expect(throws: AppError.conflict(.pictureMayHaveChanged(title: "Lamp"))) {
+        await #expect(throws: AppError.engine(.pictureMayHaveChanged(title: "Lamp"))) {
             try await useCase.upload(fileAt: "a.gif", to: "1", shown: ItemRecord.sample().erased, [:])
         }
     }

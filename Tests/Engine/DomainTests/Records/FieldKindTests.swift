@@ -3,6 +3,7 @@ import Foundation
 import Testing
 
 @testable import EngineDomain
+@testable import EngineText
 @testable import StrataDomain
 @testable import StrataShopDomain
 @testable import StrataTestSupport
@@ -54,8 +55,8 @@ struct FieldKindTests {
 
     @Test func aLocalTimeThatIsSkippedOrRepeatedIsRefused() throws {
         #expect(try berlin.moment(typed: "2027-01-05 9:30").rfc3339 == "2027-01-05T08:30:00Z")
-        #expect(throws: ValidationError.input(.skippedTime)) { try berlin.moment(typed: "2027-03-28 02:30") }
-        #expect(throws: ValidationError.input(.repeatedTime(["2027-10-31 02:30+02:00", "2027-10-31 02:30+01:00"]))) {
+        #expect(throws: LocalTime.Fault.skippedTime) { try berlin.moment(typed: "2027-03-28 02:30") }
+        #expect(throws: LocalTime.Fault.repeatedTime(["2027-10-31 02:30+02:00", "2027-10-31 02:30+01:00"])) {
             try berlin.moment(typed: "2027-10-31 02:30")
         }
     }

@@ -42,7 +42,7 @@ struct ServersUseCaseTests {
         }
         try servers.use("second")
         try servers.remove("first", discardingUnsent: false)
-        #expect(throws: AppError.conflict(.unsentWrites(1))) { try servers.remove("second", discardingUnsent: false) }
+        #expect(throws: AppError.engine(.unsentWrites(1))) { try servers.remove("second", discardingUnsent: false) }
         try servers.remove("second", discardingUnsent: true)
         #expect(try servers.server(nil).name == "demo")
     }

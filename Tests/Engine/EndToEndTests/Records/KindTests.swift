@@ -171,7 +171,9 @@ struct KindTests {
         _ = try await mine.offline[Badge.self].delete(red)
         _ = try await theirs.online[Kinds.self].add(["name": "One", "badges": "Red"])
 
-        #expect(try await mine.online.sync.sync().problem == .parked(entry: 2, reason: .conflict(.inUse(title: "Red"))))
+        #expect(
+            try await mine.online.sync.sync().problem
+                == .engine(.parked(entry: 2, reason: .conflict(.inUse(title: "Red")))))
         #expect(try await all(theirs.online).map { $0.referenceTitles["badges"] } == ["Red"])
         withExtendedLifetime(server) {}
     }

@@ -1,12 +1,14 @@
+import StrataValues
+
 /// A number with an exponent, such as `3.125e+01`, as statistics programs and spreadsheets save some.
-struct ExponentNumber {
+package struct ExponentNumber {
     /// Spreadsheets write a whole number with more digits than this in a shortened form, such as `1.23457E+11`.
     private static let mostDigitsWrittenInFull = 11
 
     /// The same number with no exponent. Nil if the file has lost some of its digits.
-    let plain: String?
+    package let plain: String?
 
-    init?(_ text: String) {
+    package init?(_ text: String) {
         let parts = text.trimmed.lowercased().split(separator: "e", omittingEmptySubsequences: false)
         guard parts.count == 2, let exponent = Int(parts[1]), (-30...30).contains(exponent),
             let mantissa = TypedNumber(String(parts[0]))

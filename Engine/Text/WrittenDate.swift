@@ -1,7 +1,9 @@
+import StrataValues
+
 /// A date as a spreadsheet saves it, with or without a time: `15.01.2027 09:30`, `1/15/2027 9:30 AM`, `2027/01/15` or
 /// `15 Jan 2027`. Only a file may write a date in these ways, since only a whole column can show what `03/02` means.
-struct WrittenDate {
-    enum Order { case dayFirst, monthFirst }
+package struct WrittenDate {
+    package enum Order { case dayFirst, monthFirst }
 
     private static let months = [
         "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
@@ -13,9 +15,9 @@ struct WrittenDate {
     /// On the 24-hour clock, with any zone that follows it. Nil for a date alone.
     private let time: String?
     /// Set for a year of two digits, which shows neither its century nor that it is the year. `days` is then empty.
-    let hasShortYear: Bool
+    package let hasShortYear: Bool
 
-    init?(_ text: String) {
+    package init?(_ text: String) {
         var rest = text.trimmed[...]
         var parts: [Substring] = []
         while parts.count < 3 {
@@ -41,14 +43,14 @@ struct WrittenDate {
     }
 
     /// The order that this date proves, as `15.01.2027` does.
-    var order: Order? { days.count == 1 ? days.keys.first : nil }
+    package var order: Order? { days.count == 1 ? days.keys.first : nil }
 
     /// The text that a user would type for it. Nil if it could be either of two days, and no order is given.
-    func typedText(for kind: FieldKind, order: Order?) -> String? {
+    package func typedText(withTime: Bool, order: Order?) -> String? {
         guard let day = Set(days.values).count == 1 ? days.values.first : order.flatMap({ days[$0] }) else {
             return nil
         }
-        if kind == .dateTime {
+        if withTime {
             return time.map { "\(day) \($0)" } ?? LocalTime().day(day.description)?.lowerBound.rfc3339
         }
         // Midnight adds nothing to a date. Any other time is kept, so that the field refuses it.

@@ -1,0 +1,65 @@
+/// The errors that only the engine throws. They travel in `AppError.addOn`.
+///
+///     if case .parked(let entry, _) = error.engineError { … }
+public indirect enum EngineError: AddOnError {
+    /// A write stays in the outbox until the user decides what to do with it.
+    case parked(entry: Int, reason: AppError)
+    /// The stored copy was asked for something that it has never held.
+    case notStored
+    /// This build lacks the named feature, whatever the server can do.
+    case notBuiltIn(String)
+    /// A file of settings has a mistake at this place.
+    case misconfigured(place: String, path: String)
+
+    // Signing in through a browser.
+    case signInDeclined, codeExpired
+
+    // Something was not found.
+    case noPicture
+    case noOutboxEntry(Int)
+    case nothingToUndo
+    /// The last command that wrote, which has this name, cannot be undone.
+    case cannotBeUndone(String)
+
+    // Conflicts.
+    /// Signing out, or removing a server, would lose this many writes.
+    case unsentWrites(Int)
+    /// A write does not show on the server, and the server cannot say whether it was ever saved.
+    case lostOrDeleted(title: String)
+    /// An earlier write to the record with this title must leave the outbox first.
+    case waitsFor(title: String, entry: Int?)
+    /// These rows of a file are older than their records.
+    case importedRows([FieldError])
+    case changedSincePlan
+    /// An earlier command has this many writes left to send.
+    case unfinishedCommand(left: Int, canUndo: Bool = true)
+    /// An upload would replace a picture that the user may not have seen.
+    case pictureMayHaveChanged(title: String)
+
+    // The server's lists cannot be read completely.
+    case unreadableRows([UnreadableRow])
+    case pagingStuck, listKeptChanging
+
+    /// True only for `notStored`: the server has what is missing.
+    public var isOutage: Bool { self == .notStored }
+
+    /// The error as it is written in code, with a count in place of any list.
+    public var summary: String {
+        switch self {
+        case .parked(_, let reason): "parked(\(reason.summary))"
+        case .importedRows(let errors): "importedRows(\(errors.count))"
+        case .unreadableRows(let rows): "unreadableRows(\(rows.count))"
+        default: String(describing: self)
+        }
+    }
+}
+
+extension AppError {
+    /// Wraps one of the engine's errors.
+    public static func engine(_ error: EngineError) -> AppError { .addOn(AnyAddOnError(error)) }
+
+    /// The error that `engine(_:)` has wrapped. Nil for any other error.
+    public var engineError: EngineError? {
+        if case .addOn(let error) = self { error.base as? EngineError } else { nil }
+    }
+}
