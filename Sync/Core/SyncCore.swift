@@ -51,8 +51,10 @@ package struct SyncCore: Sendable {
             var options = options
             options.fresh = pulled.fresh
             let sending = await Result(of: { [options] in try await sender.sendAll(options) })
-            try afterSending()
+            // An error from sending comes first, since it may say that a write was saved.
+            let after = Result(catching: afterSending)
             report = Report(sending: try sending.get(), received: pulled.changes)
+            try after.get()
             if report.sending.wasCutOff { return report }
         }
         let pulled = await puller.refresh(store.collections)

@@ -1,6 +1,6 @@
 import StrataSyncCore
 
-/// One collection of a `InMemoryStore`.
+/// One collection of an `InMemoryStore`.
 struct InMemoryCopy: StoredCopy {
     let store: InMemoryStore
     let name: CollectionName

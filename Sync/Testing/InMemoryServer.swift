@@ -8,7 +8,7 @@ public enum Interruption {
 
 /// A server for any collections, in memory, with a network that can be told to fail. It throws its client's type of error.
 public actor InMemoryServer<Failure: Error & Equatable> {
-    /// What goes wrong with a request. `plan` lines them up.
+    /// What goes wrong with a request. `plan` sets one for each of the next requests.
     public enum Mishap: Equatable, Sendable {
         case none
         /// The request does not arrive.
@@ -53,7 +53,7 @@ public actor InMemoryServer<Failure: Error & Equatable> {
 
     /// Every write that took effect, in order, with the record before it.
     public private(set) var applied: [(before: AnyRecord?, after: AnyRecord?)] = []
-    /// How many have been tried, those that failed too.
+    /// How many requests have been made, including those that failed.
     public private(set) var requests = 0
     package nonisolated let guarantees: ServerGuarantees
     package nonisolated let hasFeed: Bool
@@ -62,9 +62,9 @@ public actor InMemoryServer<Failure: Error & Equatable> {
     private let failure: @Sendable (SyncError) -> Failure
     /// With 0, it has no route for batches.
     public nonisolated let largestBatch: Int
-    /// Speaks for each change, and when the server goes down.
+    /// Notifies its listeners of each change, and when the server goes down.
     public nonisolated let news = Broadcast()
-    /// While it is, every request fails, and planned mishaps wait.
+    /// While the server is down, every request fails, and the planned mishaps are not used.
     public private(set) var isDown = false
     private var contents = Contents()
     private var backup = Contents()
@@ -106,15 +106,15 @@ public actor InMemoryServer<Failure: Error & Equatable> {
     /// What happens to the next requests, in turn.
     public func plan(_ mishaps: Mishap...) { self.mishaps = mishaps }
 
-    /// Takes it down or brings it back. `news` speaks either way.
+    /// Takes the server down, or brings it back. Both notify `news`.
     public func setDown(_ isDown: Bool) {
         self.isDown = isDown
         news.send()
     }
 
-    /// A write that holds this text fails so, every time.
+    /// Makes every write that contains this text fail with this error.
     public func failWrites(holding text: String, with error: Failure?) { refusals[text] = error }
-    /// A write's value for this field is passed over, and the answer is a success.
+    /// The server ignores this field in every write, and still reports success.
     public func ignore(_ field: String) { ignoredFields.insert(field) }
 
     /// Only a record that is read by itself has this field.
@@ -125,7 +125,7 @@ public actor InMemoryServer<Failure: Error & Equatable> {
 
     /// Keeps the records, the replies to keys and the last id, for `restoreBackup`.
     public func makeBackup() { backup = contents }
-    /// The feed goes on accepting later cursors, and has no news for them. Later ids are given out again.
+    /// The feed goes on accepting later cursors, and reports no changes for them. Later ids are given out again.
     public func restoreBackup() { contents = backup }
 
     /// A change by someone else.
@@ -252,7 +252,7 @@ public actor InMemoryServer<Failure: Error & Equatable> {
         contents.changes.contains { $0.change.record?.fields.referencedKeys.contains(key) == true }
     }
 
-    /// Counts a request and takes its mishap. It throws if the request fails here, and otherwise returns the mishap.
+    /// Counts a request, and applies the next planned mishap. It throws if the request fails here, and otherwise returns the mishap.
     @discardableResult
     public func arrive(isWrite: Bool = false) throws(Failure) -> Mishap {
         requests += 1

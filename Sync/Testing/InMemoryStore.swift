@@ -41,7 +41,6 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
     private var state = State()
     private var depth = 0
 
-    /// An empty store.
     private let fullDisk: any Error
 
     /// - Parameter fullDisk: What a commit throws when `commitsLeft` is 0.
@@ -115,13 +114,9 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
         return true
     }
 
-    /// Removes an entry that the server has, and keeps it for `sentWrite`. `saved` is nil after a delete.
-
     package func firstEntry(before entry: OutboxEntry) -> OutboxEntry? {
         entries(for: entry.write.base.id, in: entry.collection, limit: 1).first { $0.number < entry.number }
     }
-
-    /// Makes it the last command. The earlier ones are kept.
 
     package func successors(of id: String, in collection: CollectionName) -> [Successor] {
         read { $0.successors[RecordKey(id, in: collection)] ?? [] }
@@ -150,7 +145,6 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
     package func entries(from number: Int, limit: Int) -> [OutboxEntry] {
         Array(entries.filter { $0.number >= number }.prefix(limit))
     }
-    /// The number of entries, in any state.
 
     package func count(among numbers: ClosedRange<Int>) -> Int { entries.count { numbers.contains($0.number) } }
 
@@ -171,5 +165,4 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
         try write { $0.ids[localID] = (record, collection) }
     }
 
-    /// Whether any job's name begins so.
 }

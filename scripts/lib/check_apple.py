@@ -195,7 +195,9 @@ def check_privacy_manifest() -> None:
     """Each API for which the App Store asks a reason must have one."""
     with (ROOT / "Support/Storage/PrivacyInfo.xcprivacy").open("rb") as file:
         declared = {entry["NSPrivacyAccessedAPIType"] for entry in plistlib.load(file)["NSPrivacyAccessedAPITypes"]}
-    for source in (path for folder in ("Sources", "Engine", "Support", "Sync") for path in (ROOT / folder).rglob("*.swift")):
+    for source in (
+        path for folder in ("Sources", "Engine", "Support", "Sync") for path in (ROOT / folder).rglob("*.swift")
+    ):
         for category, pattern in APIS_WITH_REASONS.items():
             if re.search(pattern, source.read_text()) and f"NSPrivacyAccessedAPICategory{category}" not in declared:
                 sys.exit(f"{source} needs a reason for {category} in PrivacyInfo.xcprivacy.")

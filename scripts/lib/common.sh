@@ -67,7 +67,7 @@ build_release() {
     strata=$build/release/$product
     stamp=$strata.built
     if [ -x "$strata" ] && [ -f "$stamp" ] &&
-        [ -z "$(cd "$root" && find "$package"/Package.* "$package/Sources" Sources Engine Support Plugins -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
+        [ -z "$(cd "$root" && find "$package"/Package.* "$package/Sources" Sources Engine Sync Support Plugins -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
         return
     fi
     echo "Building $product. The first time takes a few minutes." >&2

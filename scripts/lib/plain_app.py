@@ -17,7 +17,7 @@ ENGINE_PARTS = {
     "Sources/App/Executable/Main.swift": (r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
     "docs/architecture.md": (
         r"\n## The engine\n.*",
-        "\nThis copy has no engine. Only the ends of a few enums are for it.\n",
+        "\nThis copy has no engine. `AppError.addOn` is where such a module would add its errors.\n",
     ),
 }
 README = """# {name}
@@ -33,7 +33,11 @@ scripts/test    # every test
 
 def files() -> list[Path]:
     found = [file for part in PARTS for file in [ROOT / part, *(ROOT / part).rglob("*")] if file.is_file()]
-    return [file.relative_to(ROOT) for file in found if not any(file.is_relative_to(ROOT / "Tests" / part) for part in ("Engine", "Sync"))]
+    return [
+        file.relative_to(ROOT)
+        for file in found
+        if not any(file.is_relative_to(ROOT / "Tests" / part) for part in ("Engine", "Sync"))
+    ]
 
 
 def renamed(path: Path, name: str) -> bytes:

@@ -33,7 +33,7 @@ package final class OfflineRecordRepository: RecordRepository {
     package func page(of query: RecordQuery, at position: PagePosition) async throws(AppError) -> Snapshot<
         Page<AnyRecord>
     > {
-        try await syncing {
+        try await syncingAsync {
             if engine.mode == .always {
                 return Snapshot(try storedPage(of: query, at: position), from: try copy.state().source)
             }
@@ -74,13 +74,13 @@ package final class OfflineRecordRepository: RecordRepository {
     }
 
     package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {
-        try await syncing {
+        try await syncingAsync {
             engine.mode == .always ? try storedRecord(withID: id) : try await freshRecord(withID: id)
         }
     }
 
     package func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
-        try await syncing {
+        try await syncingAsync {
             if engine.mode != .always { try await refreshCopies(for: query) }
             try copy.requireEveryRecord()
             let query = try outbox.withCurrentIDs(query)
@@ -97,7 +97,7 @@ package final class OfflineRecordRepository: RecordRepository {
     }
 
     package func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
-        try await syncing {
+        try await syncingAsync {
             if engine.mode != .always { try await refresh(schema.name) }
             return try ids.map { id in try copy.record(withID: id) }.compactMap { $0 }
         }
@@ -128,7 +128,7 @@ package final class OfflineRecordRepository: RecordRepository {
 
     /// A name may have passed to another record, so only a copy that is up to date can say what it means.
     package func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution] {
-        try await syncing {
+        try await syncingAsync {
             var resolver = ReferenceResolver(collection, in: engine)
             var unknown: [String] = []
             for text in texts where try resolver.id(text) == nil { unknown.append(text) }
@@ -164,7 +164,7 @@ package final class OfflineRecordRepository: RecordRepository {
     }
 
     package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
-        try await syncing {
+        try await syncingAsync {
             // So that a delete which is still in the outbox can be repeated.
             if let last = lastUnsentWrite(to: id)?.write, last.isDelete { return last.base }
             if engine.mode == .always { return try storedRecord(withID: id).value }

@@ -5,7 +5,7 @@ import Synchronization
 // Every write is in the outbox before anything is sent, so the same code is right online, offline and after a crash.
 extension OfflineRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
-        try await syncing {
+        try await syncingAsync {
             if write.isCreate, let result = try await resultOfEarlierCreate(write.base.id) { return result }
             let isBaseFresh = justFetched.withLock { $0.take() } == write.base
             if !write.isCreate, let last = lastUnsentWrite(to: write.base.id),

@@ -58,7 +58,7 @@ extension ServerGuarantees {
 }
 
 extension SyncError {
-    /// What a failed request means for syncing. Mapping the result back gives the same `AppError`.
+    /// What a failed request means for syncing. An error that no request is expected to throw becomes `other`, which stops the sync.
     package init(meaningOf error: AppError) {
         let cause = ErrorCause(error)
         self =

@@ -10,8 +10,8 @@ package func syncing<Value>(_ work: () throws -> Value) throws(AppError) -> Valu
     do { return try work() } catch { throw AppError(mapping: error) }
 }
 
-/// Runs work on the sync core, and maps its failure.
-package func syncing<Value>(_ work: () async throws -> Value) async throws(AppError) -> Value {
+/// As `syncing`, for asynchronous work.
+package func syncingAsync<Value>(_ work: () async throws -> Value) async throws(AppError) -> Value {
     do { return try await work() } catch { throw AppError(mapping: error) }
 }
 

@@ -83,7 +83,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
 
     /// Reports what is wrong with the conditions or the typed values before it makes any request.
     public func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let collection = try engine.collection(request.collection.plural)
             // What is wrong whatever the records hold is reported before any request.
             let schema = collection.schema
@@ -129,7 +129,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
 
     /// Works the writes out again as it queues them, and goes ahead only if they match the plan.
     public func run(_ plan: BulkPlan) async throws(AppError) -> JobResult {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let job = try engine.outbox.atomically {
                 try engine.holds.requireNoInterruptedJob()
                 let job = try Jobs(engine).enqueueJob(on: plan.freshness) { enqueue in

@@ -21,7 +21,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
 
     /// First brings the written collection up to date, with those that it refers to and that refer to it.
     public func plan() async throws(AppError) -> UndoPlan {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             guard let command = try engine.commands.lastCommand() else { throw AppError.engine(.nothingToUndo) }
             if case .irreversible(let name) = command { throw AppError.engine(.cannotBeUndone(name)) }
             try engine.holds.requireNoInterruptedJob(except: command.entries)
@@ -37,7 +37,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
 
     /// Settles any unknown writes, then discards and reverses in one transaction, and sends the result.
     public func run(_ shown: UndoPlan) async throws(AppError) -> JobResult {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let plan = shown.unsettled.count == 0 ? shown : try await settled(shown)
             let job: QueuedJob?
             do {
@@ -60,7 +60,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
         var options = SendingOptions()
         options.fresh = shown.freshness.fresh
         options.excluded = { { !shown.toResend.contains($0.number) } }
-        options.reported = shown.command.entries ?? .everyEntry
+        options.reported = (shown.toResend.min() ?? 0)...(shown.toResend.max() ?? 0)
         let run = try await RequestOptions.asLongJob { try await engine.core.sender.sendAll(options) }
         if Task.isCancelled { throw run.problems.first ?? SyncError.cancelled }
         return try UndoPlanner(shown.command, engine: engine, mayResend: false).plan(on: shown.freshness) { _, _ in }

@@ -73,7 +73,7 @@ public struct DefaultExportUseCase: ExportUseCase {
     public func export(
         _ name: String?, to path: String?, format: FileFormat?, selection: ExportSelection = ExportSelection()
     ) async throws(AppError) -> ExportReport {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let collection = try engine.collection(name)
             let format = if let format { format } else { try files.format(of: path) }
             var query = RecordQuery()

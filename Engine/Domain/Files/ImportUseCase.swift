@@ -37,7 +37,7 @@ public struct DefaultImportUseCase: ImportUseCase {
 
     /// An interrupted import is not checked again unless it overwrites, so its plan counts no rows.
     public func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let collection = try engine.collection(options.collection)
             let file = try read(path, options)
             try check(options, against: file, collection.schema)
@@ -108,7 +108,7 @@ public struct DefaultImportUseCase: ImportUseCase {
 
     /// Sends what an interrupted import left, and does not queue those rows a second time.
     public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let (earlier, new) = try outbox.atomically { () -> (QueuedJob?, QueuedJob?) in
                 // Another process may have imported the same file since this one planned to.
                 let recorded = try engine.commands.entryNumbers(ofJob: plan.job)

@@ -88,7 +88,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
     {
         while true {
             do throws(AppError) {
-                try await engine.mapping {
+                try await engine.mappingAsync {
                     if progress.followers == nil { progress.followers = try await followers() }
                     try await catchUp(&progress, report)
                 }

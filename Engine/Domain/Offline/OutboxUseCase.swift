@@ -62,7 +62,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 
     /// If an unknown create cannot be resent, it first tries to refresh the copy, to find likely matches.
     public func stream() async throws(AppError) -> OutboxStream {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             var doubted: Set<CollectionName> = []
             if !engine.store.collections.allSatisfy({ $0.guarantees.contains(.idempotencyKeys) }) {
                 try outbox.forEachEntry(among: .everyEntry) {
@@ -116,7 +116,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 
     /// Sends even a parked or a held entry, but not one with values that no longer fit.
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             try await withEntry(number) { entry in
                 if let mismatch = entry.write.schemaMismatch { throw SyncError.parked(entry: number, reason: mismatch) }
                 let hasKeys = try engine.store.collection(entry.collection).guarantees.contains(.idempotencyKeys)
@@ -130,12 +130,13 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
 
     /// Discarding a create also parks the writes that refer to its record.
     public func discard(_ numbers: [Int]) async throws(AppError) -> [OutboxEntry] {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let lock = try await outbox.lock()
             defer { lock.release() }
             return try outbox.atomically {
+                let wasJobInterrupted = try !engine.holds.interruptedJobs().isEmpty
                 let going = try engine.core.writer.discard(numbers)
-                try logDiscarding(going)
+                try logDiscarding(going, wasJobInterrupted: wasJobInterrupted)
                 if Task.isCancelled { throw AppError.cancelled }
                 return going
             }
@@ -146,7 +147,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     public func resolve(_ number: Int, for side: Merge.Side, except yielded: [String] = []) async throws(AppError)
         -> WriteResult<FieldValues>
     {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             try await withEntry(number) { entry in
                 if let mismatch = entry.write.schemaMismatch {
                     guard side == .theirs else { throw mismatch }
@@ -177,11 +178,11 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     }
 
     /// Once an unknown write is gone, nothing can find out what it did, so its command can no longer be undone.
-    private func logDiscarding(_ entries: [OutboxEntry]) throws {
+    private func logDiscarding(_ entries: [OutboxEntry], wasJobInterrupted: Bool) throws {
         let own = try engine.commands.lastCommand()?.entries ?? 0...0
         if entries.contains(where: { own.contains($0.number) && $0.state == .unknown }) {
             try engine.commands.logCommand(.irreversible("the discarding of writes that may have been saved"))
-        } else if let other = entries.first(where: { !own.contains($0.number) }) {
+        } else if !wasJobInterrupted, let other = entries.first(where: { !own.contains($0.number) }) {
             try logSettling(other, by: "outbox discard")
         }
     }

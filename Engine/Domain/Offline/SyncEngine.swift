@@ -39,7 +39,7 @@ package struct SyncEngine: Sendable {
         do { return try work() } catch { throw mapError(error) }
     }
 
-    func mapping<Value>(_ work: () async throws -> Value) async throws(AppError) -> Value {
+    func mappingAsync<Value>(_ work: () async throws -> Value) async throws(AppError) -> Value {
         do { return try await work() } catch { throw mapError(error) }
     }
 }

@@ -92,7 +92,7 @@ public struct DefaultSyncUseCase: SyncUseCase {
 
     /// Held writes leave only in a sync that the user asked for, never in a background one.
     public func sync() async throws(AppError) -> SyncReport {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             // Only the user's own sync sends what they have interrupted. If they interrupt this sync too, the rest is held again.
             let isUsers = !RequestOptions.current.isBackground && engine.mode != .always
             // A job stays held until it is settled, in case this process is killed too.
@@ -154,7 +154,7 @@ public struct DefaultSyncUseCase: SyncUseCase {
     public func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
         name: CollectionName, page: Page<Change>
     ) {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let name = try engine.collection(collection).schema.name
             return (name, try await engine.core.puller.fetcher(for: name).server.feed(after: cursor, limit: 20))
         }

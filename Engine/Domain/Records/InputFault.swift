@@ -61,3 +61,8 @@ extension LocalTime {
         }
     }
 }
+
+extension FieldError {
+    /// A report lists about this many errors at most. More would help no one, and would cost memory.
+    static let mostNamed = 1_000
+}

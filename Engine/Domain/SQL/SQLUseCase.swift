@@ -68,7 +68,7 @@ package struct DefaultSQLUseCase: SQLUseCase {
     package var views: [(name: String, columns: [String])] { store.views }
 
     package func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> SQLReport {
-        try await engine.mapping {
+        try await engine.mappingAsync {
             let names = try store.check(sql)
             let wanted = engine.store.collections.filter { names.contains($0.schema.name.plural) }
             var freshness = Freshness()

@@ -2,8 +2,6 @@
 public struct FieldError: Equatable, Sendable {
     /// Stands for the input as a whole, in place of a field's name.
     public static let wholeInput = "request"
-    /// More errors than this help no one, and would cost memory.
-    package static let mostNamed = 1_000
 
     /// The field's name, or `wholeInput`.
     public let field: String

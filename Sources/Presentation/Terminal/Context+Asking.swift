@@ -62,12 +62,6 @@ extension Context {
         guard await confirm(question) else { throw refusal }
     }
 
-    package func requireConsentToReplace(_ path: String) async throws {
-        try await require(
-            "\(path) exists. Replace it?",
-            else: Failure("\(path) exists, and was left as it is.", "Name another file, or give --yes to replace it."))
-    }
-
     /// Hidden on a terminal. Elsewhere it is the next line of standard input.
     package func secret(_ question: String) async throws -> Password {
         if console.canAsk { return Password(try answer(await console.readHidden(prompt: question + ": "))) }

@@ -33,11 +33,6 @@ extension Context {
         try memory().paging = (hasMore ? next : nil, number > 1 ? previous : nil)
     }
 
-    /// For Tab in a list such as `a,b`: each choice, after the part that is complete.
-    package func continuingList(with choices: [String]) -> [String] {
-        let complete = typedValue.lastIndex(of: ",").map { String(typedValue[...$0]) } ?? ""
-        return choices.map { complete + $0 }
-    }
 }
 
 extension Command {

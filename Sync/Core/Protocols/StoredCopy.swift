@@ -68,7 +68,7 @@ package protocol StoredCopy: Sendable {
     /// it only for data that can be fetched again. It must not be inside another transaction.
     func atomicallyUnflushed(_ work: () throws -> Void) throws
 
-    /// - Returns: A number for the present moment in this copy's history, for `hasStored(_:since:)`.
+    /// - Returns: A counter that rises each time a record is stored, for `hasStored(_:since:)`.
     func marker() throws -> Int
     /// - Returns: Whether the confirmed record was stored after the marker was taken.
     func hasStored(_ id: String, since marker: Int) throws -> Bool

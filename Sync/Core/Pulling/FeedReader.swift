@@ -71,7 +71,7 @@ package struct FeedReader: Sendable {
             try await fetcher.server.feed(after: $0.cursor, limit: RecordQuery.largestPage)
         } body: { page in
             try await body(page) {
-                try fetcher.cache(page.elements, unreadable: page.unreadable, requestedAt: marker) { row, stored in
+                try fetcher.cache(page.elements, unreadable: page.unreadable, requestedAfter: marker) { row, stored in
                     row.versionTag != nil && stored?.version == row.version
                 }
             }

@@ -16,12 +16,12 @@ struct ListReader: Sendable {
             let missing = Set(try copy.checksums().keys).subtracting(listed)
             // These records can still be fetched by id, but the user may no longer list them.
             for id in missing.intersection(unlisted) { try copy.overwrite(.delete(id: id)) }
-            let doubted = missing.subtracting(unlisted)
-            try copy.add(doubted.map { Recheck(id: $0) })
+            let toRecheck = missing.subtracting(unlisted)
+            try copy.add(toRecheck.map { Recheck(id: $0) })
             try await fetcher.settleRechecks()
             if unlisted.isEmpty {
                 let unreadable = try copy.unreadableRows().compactMap(\.id)
-                unlisted = Set(try copy.checksums().keys).intersection(doubted).subtracting(unreadable)
+                unlisted = Set(try copy.checksums().keys).intersection(toRecheck).subtracting(unreadable)
                 guard unlisted.isEmpty else { continue }
             }
             try copy.updateState { state in
@@ -46,7 +46,7 @@ struct ListReader: Sendable {
             try await forEachPage(from: .number(1), fetch: page) { page in
                 try copy.atomicallyUnflushed {
                     try fetcher.cache(
-                        page.elements.map(Change.upsert), unreadable: page.unreadable, requestedAt: marker
+                        page.elements.map(Change.upsert), unreadable: page.unreadable, requestedAfter: marker
                     ) { row, stored in
                         stored?.version == row.version || replacingEverything
                     }

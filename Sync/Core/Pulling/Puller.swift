@@ -74,7 +74,7 @@ package struct Puller: Sendable {
             case .failure(let error):
                 report.fresh.remove(name)
                 report.failure = report.failure ?? error
-                if !error.isLimitedToOneRoute { report.isCutOff = true }
+                if !error.isLimitedToOneRoute, error != .noCollection(name.plural) { report.isCutOff = true }
             }
         }
     }

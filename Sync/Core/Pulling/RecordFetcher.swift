@@ -102,22 +102,23 @@ package struct RecordFetcher: Sendable {
     /// If two versions of a record have the same number, only the timing shows which is newer. The page's row wins if the
     /// stored row is from before the request. Otherwise the stored row may be the reply to a later write, so it stays.
     /// - Parameters:
-    ///   - marker: The copy's marker from before the page was requested.
-    ///   - isNewerIfUntouched: Whether a row that contradicts the stored record may replace it under that rule.
+    ///   - marker: The copy's marker from before the first page was requested.
+    ///   - isOrderedByTiming: Whether that rule applies to a row. If not, the record is fetched by its id later.
     func cache(
-        _ changes: [Change], unreadable: [UnreadableRow], requestedAt marker: Int,
-        isNewerIfUntouched: (_ row: AnyRecord, _ stored: AnyRecord?) -> Bool
+        _ changes: [Change], unreadable: [UnreadableRow], requestedAfter marker: Int,
+        isOrderedByTiming: (_ row: AnyRecord, _ stored: AnyRecord?) -> Bool
     ) throws {
         try copy.apply(changes)
         if !unreadable.isEmpty {
             try copy.add(unreadable.map { Recheck(id: $0.id ?? Recheck.missingID, unreadableField: $0.field) })
         }
-        let doubted = Set(try copy.rechecks().map(\.id))
-        for case .upsert(let row) in changes where doubted.contains(row.id) {
-            guard isNewerIfUntouched(row, try copy.confirmedRecord(withID: row.id)),
-                try !copy.hasStored(row.id, since: marker)
+        let toRecheck = Set(try copy.rechecks().map(\.id))
+        for case .upsert(let row) in changes where toRecheck.contains(row.id) {
+            let stored = try copy.confirmedRecord(withID: row.id)
+            guard isOrderedByTiming(row, stored),
+                try stored?.isSameVersion(as: row) == true || !copy.hasStored(row.id, since: marker)
             else { continue }
-            try copy.overwrite(.upsert(row))
+            try copy.overwrite(.upsert(row.completed(by: stored)))
         }
     }
 

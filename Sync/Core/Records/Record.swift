@@ -98,13 +98,15 @@ extension AnyRecord {
         ([String(version) + (versionTag ?? "")] + schema.editableFields.map(fields.text)).checksum
     }
 
-    /// Whether both have the same version and time of creation, and no editable value is known to differ.
+    /// Whether both have the same version number and time of creation, and neither their tags nor any editable values
+    /// are known to differ.
     public func isSameVersion(as other: AnyRecord) -> Bool {
-        (version, versionTag) == (other.version, other.versionTag) && fields.fields(differingFrom: other.fields).isEmpty
+        let haveSameTag = versionTag == other.versionTag || versionTag == nil || other.versionTag == nil
+        return version == other.version && haveSameTag && fields.fields(differingFrom: other.fields).isEmpty
             && identity.matches(other)
     }
 
-    /// Whether nothing shows that this is a later state of `stored`, although the two differ.
+    /// Whether this record differs from `stored` and does not have a higher version number, so that it may be older.
     public func contradicts(_ stored: AnyRecord) -> Bool {
         !identity.matches(stored) || version <= stored.version && !isSameVersion(as: stored)
     }
@@ -124,6 +126,7 @@ extension AnyRecord {
         guard let stored, isSameVersion(as: stored) else { return self }
         var record = self
         record.fields = fields.taking(schema.fields.filter { fields[$0] == .unknown }, from: stored.fields)
+        record.versionTag = versionTag ?? stored.versionTag
         return record
     }
 }

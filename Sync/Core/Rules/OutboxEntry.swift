@@ -102,11 +102,12 @@ public struct OutboxEntry: Equatable, Sendable {
         // After a restore, another record may have the id of the record that a write was meant for.
         entries.filter { confirmed.map($0.write.base.identity.matches) ?? true }.reduce(confirmed) { shown, entry in
             var record = shown ?? entry.write.base
+            // The write may hide what a later version has changed. So the record shows the version that the write was based
+            // on, and a write that is based on this record is merged too. Tags have no order, so the first write's tag is used.
+            record.version = min(record.version, entry.write.base.version)
+            if !record.isPending { record.versionTag = entry.write.base.versionTag }
             record.isPending = true
             record.mayBeSaved = record.mayBeSaved || entry.state == .unknown
-            // The write may hide a change in a later version. The old version makes sure that the next write is merged too.
-            record.version = min(record.version, entry.write.base.version)
-            if record.versionTag == confirmed?.versionTag { record.versionTag = entry.write.base.versionTag }
             if !entry.write.isDelete {
                 record.fields = entry.write.applied(to: record.fields)
                 return record

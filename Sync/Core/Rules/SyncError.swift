@@ -1,6 +1,6 @@
 /// The errors of the sync library.
 ///
-/// A `RecordServer` throws the cases in the first two groups, to say what a failed request means. It can attach its own
+/// A `RecordServer` throws one of the cases about requests, to say what a failed request means. It can attach its own
 /// error as the cause, and gets that error back from the library. Errors of the store are passed on as they are.
 public indirect enum SyncError: Error, Equatable, Sendable {
     // The request got no final answer.
@@ -106,7 +106,7 @@ public indirect enum SyncError: Error, Equatable, Sendable {
     /// Whether this failure concerns only one route, so that requests to other routes may still work.
     var isLimitedToOneRoute: Bool {
         switch self {
-        case .serverFailed, .forbidden, .noFeed, .noCollection: true
+        case .serverFailed, .forbidden: true
         default: isUnreadable
         }
     }

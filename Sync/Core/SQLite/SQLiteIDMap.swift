@@ -1,7 +1,7 @@
 package import StrataStorage
 package import StrataSyncCore
 
-// Which record an earlier id stands for: one that was made here, or one that was added again.
+// Stores which record an earlier id means now: for a local id, and for a record that was added again.
 
 extension SQLiteOutbox {
     func mapLocalID(_ localID: String, to record: RecordIdentity, in collection: CollectionName) throws {

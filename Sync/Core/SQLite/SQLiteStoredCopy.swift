@@ -135,7 +135,7 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
-    /// A row is never changed in place, and each new row has a higher `seq`.
+    /// A changed record gets a new row, and each new row has a higher `seq`.
     func marker() throws -> Int {
         try account.read {
             try $0.row("SELECT seq FROM sqlite_sequence WHERE name = ?", [.text(table.plainName)])?.integer(0) ?? 0

@@ -18,7 +18,7 @@ struct BatchSender: Sendable {
     }
 
     /// - Returns: One attempt for each entry. It is nil for an entry that was not tried, because an earlier entry failed
-    ///   or the turn ended.
+    ///   or `Sender.turnLength` has passed.
     mutating func attempt(_ entries: [OutboxEntry], fresh: Set<CollectionName>) async -> [Attempt?] {
         await deleteGuard.prepare(for: entries, fresh: fresh)
         if let batches = sender.batches, entries.count > 1, batchLimit > 1,

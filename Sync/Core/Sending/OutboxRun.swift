@@ -87,14 +87,14 @@ struct OutboxRun {
     /// Only one batch is in flight at a time. Meanwhile the answers to the previous batch are stored, and the next batch is
     /// read. These three are independent, because `order` holds back whatever depends on an entry that is still stored.
     private mutating func send(from first: [OutboxEntry], until deadline: ContinuousClock.Instant) async throws {
-        var leaving = try commitAsUnknown(first)
+        var inFlight = try commitAsUnknown(first)
         var unstored: (entries: [OutboxEntry], attempts: [Attempt?])?
         while true {
             // With overlap, a crash leaves two batches unknown.
-            let mayOverlap = canResend && batchSender.batchLimit > 1 && leaving.count == batchSender.batchLimit
-            async let answered = { [batchSender, leaving, fresh = options.fresh] in
+            let mayOverlap = canResend && batchSender.batchLimit > 1 && inFlight.count == batchSender.batchLimit
+            async let answered = { [batchSender, inFlight, fresh = options.fresh] in
                 var batchSender = batchSender
-                return (await batchSender.attempt(leaving, fresh: fresh), batchSender)
+                return (await batchSender.attempt(inFlight, fresh: fresh), batchSender)
             }()
             if let unstored { try await handle(sender.commit(unstored.attempts, to: unstored.entries).deliveries) }
             var next = Result(catching: { mayOverlap ? try nextBatch() : [] })
@@ -103,24 +103,24 @@ struct OutboxRun {
             let isSavedWhole = attempts.allSatisfy { if case .saved = $0 { true } else { false } }
             if case .success(let batch) = next, !batch.isEmpty, isSavedWhole, !Task.isCancelled, .now < deadline {
                 do {
-                    (unstored, leaving) = ((leaving, attempts), try commitAsUnknown(batch))
+                    (unstored, inFlight) = ((inFlight, attempts), try commitAsUnknown(batch))
                     continue
                 } catch { next = .failure(error) }
             }
             // The answers are stored before any failure is thrown.
             try await handle(
-                sender.commitAndResendMerged(leaving, after: attempts, by: &batchSender, fresh: options.fresh))
+                sender.commitAndResendMerged(inFlight, after: attempts, by: &batchSender, fresh: options.fresh))
             for entry in try next.get() { order.putBack(entry) }
             return
         }
     }
 
     private mutating func commitAsUnknown(_ batch: [OutboxEntry]) throws -> [OutboxEntry] {
-        let leaving = try sender.commitAsUnknown(batch)
-        wereQueued.formUnion(leaving.filter { $0.state == .queued }.map(\.number))
-        let numbers = Set(leaving.map(\.number))
+        let inFlight = try sender.commitAsUnknown(batch)
+        wereQueued.formUnion(inFlight.filter { $0.state == .queued }.map(\.number))
+        let numbers = Set(inFlight.map(\.number))
         for changed in batch where !numbers.contains(changed.number) { order.putBack(changed) }
-        return leaving
+        return inFlight
     }
 
     /// Queues each delete again that was refused because of references which no longer exist.

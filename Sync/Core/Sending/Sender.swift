@@ -67,10 +67,10 @@ package struct Sender: Sendable {
             let next = try SendingOrder(store).firstInLine(before: current)
             let isOwn = next.number == entry.number
             if !isOwn, try options.excluded()(next) || store.isParked(next) { return .left(current, next.blockedError) }
-            let leaving = try commitAsUnknown([next])
-            let attempts = await batchSender.attempt(leaving, fresh: options.fresh)
+            let inFlight = try commitAsUnknown([next])
+            let attempts = await batchSender.attempt(inFlight, fresh: options.fresh)
             for delivery in try await commitAndResendMerged(
-                leaving, after: attempts, by: &batchSender, fresh: options.fresh)
+                inFlight, after: attempts, by: &batchSender, fresh: options.fresh)
             {
                 if isOwn { return delivery }
                 if case .saved(let earlier, let record) = delivery,
@@ -86,20 +86,20 @@ package struct Sender: Sendable {
         throw SyncError.noSuchEntry(entry.number)
     }
 
-    /// Stores entries as unknown, before they are sent. If the process dies during the request, that state is then true.
+    /// Stores entries as unknown, before they are sent. If the process dies during the request, the outbox already says that they may have been saved.
     /// - Returns: The entries with their earlier states, which tell a first attempt from a repeat. An entry that someone
     ///   has changed since it was read is left out.
     func commitAsUnknown(_ entries: [OutboxEntry]) throws -> [OutboxEntry] {
         try outbox.atomically {
-            var leaving: [OutboxEntry] = []
+            var inFlight: [OutboxEntry] = []
             for var entry in entries where try outbox.markUnknown(entry) {
                 if case let write = try outbox.withCurrentIDs(entry.write), write != entry.write {
                     entry.write = write
                     try outbox.update(entry.with(.unknown))
                 }
-                leaving.append(entry)
+                inFlight.append(entry)
             }
-            return leaving
+            return inFlight
         }
     }
 
@@ -109,10 +109,10 @@ package struct Sender: Sendable {
     ) async throws -> [Delivery] {
         var (deliveries, merged) = try commit(attempts, to: sent)
         for _ in 2...Self.mergeRounds where !merged.isEmpty {
-            let leaving = try commitAsUnknown(merged)
+            let inFlight = try commitAsUnknown(merged)
             // Each merge has just fetched its record.
-            let attempts = await batchSender.attempt(leaving, fresh: fresh.union(leaving.map(\.collection)))
-            let round = try commit(attempts, to: leaving)
+            let attempts = await batchSender.attempt(inFlight, fresh: fresh.union(inFlight.map(\.collection)))
+            let round = try commit(attempts, to: inFlight)
             deliveries += round.deliveries
             merged = round.merged
         }

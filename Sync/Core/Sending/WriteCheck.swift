@@ -57,12 +57,18 @@ struct WriteCheck {
             let current = try await fetcher.fetch(base.id)
             if current?.isSameVersion(as: base) == true { return .lostOrUndone(current) }
         }
-        let trustsCopy = try fresh.contains(entry.collection) && !copy.state().mustRestart
+        // Some servers give a version tag only with a record that is fetched by its id.
+        let lacksTag =
+            base.versionTag == nil
+            && fetcher.server.guarantees.intersection([.versions, .orderedVersions]) == .versions
+        let trustsCopy = try !lacksTag && fresh.contains(entry.collection) && !copy.state().mustRestart
         var known = trustsCopy ? try copy.confirmedRecord(withID: base.id) : nil
         if let known, known.fields == base.fields, known.isSameVersion(as: base), !write.changesNothing { return nil }
         // A write is dropped only if the server itself, and not just the copy, shows that it is not needed.
         if known == nil || Merge(write, theirs: known) == .nothingLeft { known = try await fetcher.fetch(base.id) }
         if let other = known, !base.identity.matches(other) { return .changedElsewhere(nil) }
+        // Without the tag, the write would be sent with no precondition. Merging bases it on the tagged record.
+        if lacksTag, known?.versionTag != nil { return .changedElsewhere(known) }
         if let known, known.isSameVersion(as: base), !write.changesNothing {
             // An edit whose base lacks a value must be rebased. Otherwise a PUT would clear that field.
             let lacksValues = base.schema.editableFields.contains {

@@ -52,6 +52,18 @@ struct OpaqueVersionTests {
         #expect(try copy.state().restores == 0)
     }
 
+    @Test func aWriteThatIsBasedOnARowWithNoTagIsSentWithTheServersTag() async throws {
+        let device = Device(server: ServerKind.opaqueVersions.make())
+        try device.add("Old")
+        _ = try await device.core.sync()
+        var row = try #require(try device.records(in: Sample.folders).first)
+        row.versionTag = nil
+        try device.edit(row, field: 0, to: "New")
+
+        #expect(try await device.core.sync().sending.problems == [])
+        #expect(await device.server.records(in: Sample.folders.name).map(\.title) == ["New"])
+    }
+
     @Test func aTagIsStoredWithItsRecordAndWithAQueuedWrite() throws {
         var record = Write.creating(FieldValues(Sample.folders) { _ in .text("A") }).base
         (record.id, record.version, record.versionTag) = ("1", 1, #"W/"a b""#)

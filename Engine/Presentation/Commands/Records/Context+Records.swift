@@ -84,3 +84,11 @@ extension Context {
         return ListInput(page: self[.page], pageSize: self[.perPage], wantsAll: has(.all))
     }
 }
+
+extension Context {
+    /// For Tab in a list such as `a,b`: each choice, after the part that is complete.
+    func continuingList(with choices: [String]) -> [String] {
+        let complete = typedValue.lastIndex(of: ",").map { String(typedValue[...$0]) } ?? ""
+        return choices.map { complete + $0 }
+    }
+}

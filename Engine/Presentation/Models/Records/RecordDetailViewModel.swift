@@ -21,7 +21,9 @@ public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapsh
 
     /// Loads it again whenever its collection changes, until it is cancelled.
     public func follow() async {
-        await follow(useCase.changes(), stored: { id.flatMap(useCase.cachedRecord) }) { [self] in
+        await follow(useCase.changes()) {
+            id.flatMap(useCase.cachedRecord)
+        } reload: { [self] in
             if let id { await show(id) }
         }
     }

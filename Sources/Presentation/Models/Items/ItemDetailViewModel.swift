@@ -19,7 +19,9 @@ public final class ItemDetailViewModel: ViewModel<Snapshot<Item>> {
 
     /// Loads it again whenever the items change, until it is cancelled.
     public func follow() async {
-        await follow(useCase.changes(), stored: { id.flatMap(useCase.cachedItem) }) { [self] in
+        await follow(useCase.changes()) {
+            id.flatMap(useCase.cachedItem)
+        } reload: { [self] in
             if let id { await show(id) }
         }
     }

@@ -40,7 +40,8 @@ struct SourcePlace {
             (try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")) ?? CommandLine.arguments[0]
         let above = program.indices.filter { program[$0] == "/" }.reversed().map { String(program[..<$0]) }
         let projects = (above + ["."]).lazy.map { project in
-            ["/Sources/", "/Engine/", "/.build/checkouts/"].map { project + $0 }.flatMap { folder in
+            ["/Sources/", "/Engine/", "/Sync/", "/Support/", "/.build/checkouts/"].map { project + $0 }.flatMap {
+                folder in
                 ((try? FileManager.default.subpathsOfDirectory(atPath: folder)) ?? []).map { folder + $0 }
             }
         }

@@ -25,7 +25,7 @@ extension FakeDevice {
     }
 
     func refreshItems() async throws {
-        _ = try await syncing { try await engine().core.puller.refresh(ItemFields.collection) }
+        _ = try await syncingAsync { try await engine().core.puller.refresh(ItemFields.collection) }
     }
 
     func orders(_ mode: OfflineMode = .never) -> DefaultRecordUseCase<OrderFields> { useCase(OrderFields.self, mode) }

@@ -150,4 +150,13 @@ struct UndoTests {
             try await device.addItem("Hat")
         }
     }
+
+    @Test func discardingTheRestOfAJobTogetherWithAnOlderEntryLeavesTheJobUndoable() async throws {
+        for name in ["Old", "A", "B"] { _ = try await device.offline.add(["name": name, "price": "1"]) }
+        try device.store.logCommand(.writes(2...3))
+        try device.store.hold(2...3)
+
+        _ = try await device.outbox.discard([1, 2, 3])
+        #expect(device.store.lastCommand() == .writes(2...3))
+    }
 }

@@ -158,7 +158,7 @@ struct DocsTests {
 
     @Test func noDocNamesAFileOrATypeThatIsGone() throws {
         let folders = [
-            "Sources", "Engine", "Support", "Tests", "Plugins", "Examples/embedding/Sources",
+            "Sources", "Engine", "Sync", "Support", "Tests", "Plugins", "Examples/embedding/Sources",
             "Examples/tracker/Sources", "Examples/ios/Sources", "Examples/tracker/Tests", "Benchmarks/Sources",
             "docs",
         ]
@@ -177,7 +177,7 @@ struct DocsTests {
         ] {
             let text = try Project.read(page)
             var named = text.matches(
-                of: /\b(?:Sources|Engine|Support|Tests|Plugins|Examples|Benchmarks|docs|scripts)\/[\w\/+.-]*\w/
+                of: /\b(?:Sources|Engine|Sync|Support|Tests|Plugins|Examples|Benchmarks|docs|scripts)\/[\w\/+.-]*\w/
             ).map { String($0.output) }
             if page.hasSuffix(".md") {
                 named += text.matches(of: /\]\(([^)#:]+)[)#]/).map { "\(Files.folder(of: page))/\($0.1)" }
