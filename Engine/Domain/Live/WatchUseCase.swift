@@ -51,7 +51,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
     }
 
     private final class Connection: Sendable {
-        let isOpen = Atomic(false)
+        let isOpen = Mutex(false)
     }
 
     private struct Progress {
@@ -69,13 +69,13 @@ public struct DefaultWatchUseCase: WatchUseCase {
         let connection = Connection()
         let listening = Task {
             await keepListening { isOpen in
-                connection.isOpen.store(isOpen, ordering: .relaxed)
+                connection.isOpen.withLock { $0 = isOpen }
                 prompter.yield()
             }
         }
         let polling = Task {
             while (try? await pause(Self.pollInterval)) != nil {
-                if !connection.isOpen.load(ordering: .relaxed) { prompter.yield() }
+                if !connection.isOpen.withLock({ $0 }) { prompter.yield() }
             }
         }
         defer { for task in [listening, polling] { task.cancel() } }

@@ -8,7 +8,7 @@ extension [Tour.Stop] {
             title: "An offline write",
             story: "A write is on disk before anything is sent. It shows at once, and a sync delivers it.",
             lines: ["items edit @1 tags=kitchen --offline": 0, "outbox": 0, "sync": 0],
-            files: ["Engine/Domain/Offline/OutboxEntry.swift", "Engine/Data/Offline/OfflineWrites.swift"]),
+            files: ["Sync/Core/Rules/OutboxEntry.swift", "Engine/Data/Offline/OfflineWrites.swift"]),
         Tour.Stop(
             title: "A conflict",
             story:
@@ -17,6 +17,6 @@ extension [Tour.Stop] {
                 "elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7,
                 "why": 0,
             ],
-            files: ["Engine/Domain/Offline/Merge.swift"]),
+            files: ["Sync/Core/Rules/Merge.swift"]),
     ]
 }

@@ -30,7 +30,7 @@ package final class RecordTable: Sendable {
     let hideConfirmed: String
     let changes = Broadcast()
     let sortedTexts: [FieldInfo]
-    private let hasUncommittedChange = Atomic(false)
+    private let hasUncommittedChange = Mutex(false)
 
     init(_ schema: Schema, sortsIDsAsNumbers: Bool) {
         self.schema = schema
@@ -57,11 +57,12 @@ package final class RecordTable: Sendable {
     }
 
     /// Call it inside the transaction that changes what the user sees.
-    func markChanged() { hasUncommittedChange.store(true, ordering: .relaxed) }
+    func markChanged() { hasUncommittedChange.withLock { $0 = true } }
 
     /// Listeners are told only after the commit, since they read through another connection.
     func endTransaction(isCommitted: Bool) {
-        if hasUncommittedChange.exchange(false, ordering: .relaxed), isCommitted { changes.send() }
+        let hasChanged = hasUncommittedChange.withLock { exchange(&$0, with: false) }
+        if hasChanged, isCommitted { changes.send() }
     }
 
     /// The arguments of `insert`.
