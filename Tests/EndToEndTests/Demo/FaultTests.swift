@@ -59,8 +59,12 @@ struct FaultTests {
         }
 
         #expect(try await machine.succeed("why").firstMatch(of: /^Failed (just now|.* s ago): items edit/) != nil)
-        #expect(try await machine.run("retry").status == (place == "nowhere" ? 0 : 7))
-        #expect(try await machine.prices() == [place == "nowhere" ? "Lamp 2.00" : "Lamp 3.00"])
+        // The edit failed while it read the item. The plain app stores no items, so it has nothing to compare with.
+        let storesItems = try await machine.run("help sync").status == 0
+        let isRepeated = place == "nowhere" && storesItems
+        #expect(try await machine.run("retry").status == (isRepeated ? 0 : 7))
+        #expect(
+            try await machine.prices() == [isRepeated ? "Lamp 2.00" : place == "nowhere" ? "Lamp 1.00" : "Lamp 3.00"])
     }
 
     @Test(arguments: [true, false])
