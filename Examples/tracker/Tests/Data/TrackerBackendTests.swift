@@ -55,7 +55,7 @@ final class TrackerBackendTests {
         let (online, offline) = try await signIn()
         for number in 1...4 { _ = try await offline[ProjectFields.self].add { $0.name = "Project \(number)" } }
         #expect(try await online.sync.sync().left == 1)
-        let problem = try #require(try await offline.outbox.lines().first?.entry.problem)
+        let problem = try #require(try await offline.outbox.lines().first?.problem)
         #expect(UserMessage(problem).text == "Your plan has no room for another project.")
     }
 
