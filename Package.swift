@@ -66,7 +66,10 @@ let package = Package(
             name: "StrataDemoServer", dependencies: ["StrataCOpenSSL", "StrataInfrastructure", "StrataCCivetweb"],
             path: "Support/DemoServer"),
         .target(name: "StrataFakes", dependencies: ["StrataDomain"], path: "Support/Fakes"),
-        .target(name: "StrataURLSession", dependencies: ["StrataInfrastructure"], path: "Support/URLSessionTransport"),
+        .target(name: "StrataWebSocket", dependencies: ["StrataInfrastructure"], path: "Support/WebSocket"),
+        .target(
+            name: "StrataURLSession", dependencies: ["StrataInfrastructure", "StrataWebSocket"],
+            path: "Support/URLSessionTransport"),
 
         // Tests, and the helpers that they share.
         .target(name: "StrataTestSupport", path: "Tests/TestSupport"),
@@ -134,6 +137,7 @@ for target in package.targets where target.name == "StrataApp" {
 package.products += [
     .library(name: "EngineDomain", targets: ["EngineDomain"]),
     .library(name: "StrataEndpoints", targets: ["StrataEndpoints"]),
+    .library(name: "StrataWebSocket", targets: ["StrataWebSocket"]),
     .library(name: "EngineEndpoints", targets: ["EngineEndpoints"]),
     .library(name: "EnginePresentation", targets: ["EnginePresentation"]),
     .library(name: "EngineRoot", targets: ["EngineRoot"]),
@@ -156,7 +160,7 @@ package.targets += [
     .target(
         name: "EngineInfrastructure",
         dependencies: [
-            "StrataInfrastructure", .target(name: "StrataCCurl", condition: notOnIOS),
+            "StrataInfrastructure", "StrataWebSocket", .target(name: "StrataCCurl", condition: notOnIOS),
             .target(name: "StrataCWslay", condition: notOnIOS), .target(name: "StrataCCSV", condition: notOnIOS),
             .target(name: "StrataCMalloc", condition: linuxOnly),
         ], path: "Engine/Infrastructure",

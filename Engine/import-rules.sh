@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # What each of the engine's targets may import. Plugins/LayerCheck/check-imports.sh reads this, and shares its variables.
-engine_data="$data EngineDomain EngineInfrastructure EngineEndpoints EngineData EngineSync StrataSyncSQLite"
+engine_data="$data StrataWebSocket EngineDomain EngineInfrastructure EngineEndpoints EngineData EngineSync StrataSyncSQLite"
 engine_shell="$shell EngineDomain EnginePresentation EngineCommands"
 
 case $target in
@@ -14,9 +14,9 @@ SyncCoreTests) allowed="Testing StrataTestSupport StrataSyncCore StrataSyncSQLit
 
 EngineText) allowed="StrataValues" ;;
 EngineDomain) allowed="EngineText StrataSyncCore StrataDomain Synchronization" ;;
-EngineInfrastructure) allowed="StrataInfrastructure StrataCCurl StrataCWslay StrataCCSV StrataCMalloc StrataCSQLite" ;;
+EngineInfrastructure) allowed="StrataInfrastructure StrataWebSocket StrataCCurl StrataCWslay StrataCCSV StrataCMalloc StrataCSQLite" ;;
 EngineEndpoints) allowed="StrataDomain StrataInfrastructure StrataEndpoints EngineDomain" ;;
-EngineData) allowed="EngineSync StrataSyncSQLite $data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
+EngineData) allowed="EngineSync StrataWebSocket StrataSyncSQLite $data EngineDomain EngineInfrastructure EngineEndpoints Synchronization" ;;
 EngineSync) allowed="StrataDomain EngineDomain" ;;
 EnginePresentation) allowed="StrataDomain StrataPresentation EngineDomain Observation" ;;
 EngineCommands) allowed="$shell EngineDomain EnginePresentation StrataCEdit Observation Synchronization" ;;
@@ -32,7 +32,7 @@ EngineFakes) allowed="StrataSyncTesting StrataDomain StrataFakes EngineDomain En
 
 EngineDomainTests) allowed="EngineText Testing StrataTestSupport StrataDomain StrataFakes EngineDomain StrataShopDomain EngineFakes" ;;
 EngineInfrastructureTests)
-    allowed="Testing StrataTestSupport StrataInfrastructure EngineInfrastructure StrataURLSession FoundationNetworking"
+    allowed="Testing StrataTestSupport StrataWebSocket StrataInfrastructure EngineInfrastructure StrataURLSession FoundationNetworking"
     ;;
 EngineDataTests) allowed="Testing StrataTestSupport StrataFakes EngineFakes StrataDataTestSupport $engine_data StrataShopDomain StrataShopData" ;;
 EnginePresentationTests)

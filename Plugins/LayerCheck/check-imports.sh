@@ -22,7 +22,8 @@ StrataShell) allowed="$data $shell StrataRoot StrataDemoServer" ;;
 StrataApp) allowed="StrataShell" ;;
 StrataDemoServer) allowed="StrataInfrastructure StrataCCivetweb StrataCOpenSSL" ;;
 StrataFakes) allowed="StrataDomain Synchronization" ;;
-StrataURLSession) allowed="StrataInfrastructure FoundationNetworking" ;;
+StrataWebSocket) allowed="StrataInfrastructure" ;;
+StrataURLSession) allowed="StrataInfrastructure StrataWebSocket FoundationNetworking" ;;
 
 StrataTestSupport) allowed="Testing" ;;
 StrataDataTestSupport) allowed="Testing $data" ;;

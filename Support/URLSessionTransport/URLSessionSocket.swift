@@ -2,6 +2,7 @@
 #if os(macOS) || os(iOS)
     import Foundation
     public import StrataInfrastructure
+    public import StrataWebSocket
 
     extension URLSessionTransport: WebSocketTransport {
         /// Opens the request's address as ws or wss. `quiet` is the time between pings, and how long a pong may take.

@@ -47,3 +47,20 @@ package struct TypedNumber {
         (1...3).contains(groups[0].count) && groups[0].first != "0" && groups.dropFirst().allSatisfy { $0.count == 3 }
     }
 }
+
+extension TypedNumber {
+    /// Each reading that is a whole number.
+    package var wholeNumbers: [Int] {
+        guard !hasCurrency else { return [] }
+        let magnitudes = [plain, asThousands].compactMap { $0.flatMap { Self.scaled($0, decimals: 0) } }
+        return magnitudes.map { isNegative ? -$0 : $0 }
+    }
+
+    /// A plain form as a count of its last decimal place. Nil if it has more decimals, other than zeros.
+    package static func scaled(_ plain: String, decimals: Int) -> Int? {
+        let whole = plain.prefix { $0 != "." }
+        let fraction = plain.dropFirst(whole.count + 1) + String(repeating: "0", count: decimals)
+        guard fraction.dropFirst(decimals).allSatisfy({ $0 == "0" }) else { return nil }
+        return Int("0" + whole + fraction.prefix(decimals))
+    }
+}

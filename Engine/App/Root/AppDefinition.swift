@@ -22,7 +22,9 @@ public struct AppDefinition: Sendable {
         name: String, version: String = "0.1.0", collections: [RemoteCollection],
         backends: [any AuthEndpoints & RecordEndpoints] = []
     ) {
-        let builtIn: [any AuthEndpoints & RecordEndpoints] = [ReferenceBackend(), DjangoBackend(), PocketBaseBackend()]
+        let builtIn: [any AuthEndpoints & RecordEndpoints] = [
+            ReferenceBackend.forEngine, DjangoBackend(), PocketBaseBackend(),
+        ]
         self.name = name
         self.version = version
         self.collections = collections.prefix(1).map(\.asMain) + collections.dropFirst()

@@ -62,7 +62,8 @@ public struct AppParts {
         return collections + [
             SearchCommands(collections, asYouType: SearchCommands.liveSearch),
             UndoCommand(topic: collections[0].topic, undo: provider(\.undo), bulk: provider(\.bulk)),
-            FileCommands(importing: provider(\.importing), exporting: provider(\.exporting), schemas: schemas),
+            ImportCommand(importing: provider(\.importing), schemas: schemas),
+            ExportCommand(exporting: provider(\.exporting), schemas: schemas),
             SQLCommand(topic: collections[0].topic, sql: provider(\.sql)), TitleLookup(provider(\.lookup)),
             SyncCommands(sync: provider(\.sync), account: provider(\.account), schemas: schemas) {
                 try strata.servers.strandedWrites(besides: server(for: $0))

@@ -11,7 +11,7 @@ extension AppDefinition {
     /// The app's collections as the demo server takes them: plain data, by the names on the wire.
     var demoTables: [DemoTable] {
         collections.map { collection in
-            let json = ReferenceBackend().json(collection)
+            let json = ReferenceBackend.forEngine.json(collection)
             let columns = collection.schema.fields.map { field in
                 DemoColumn(
                     json.key(for: field), kind(of: field), required: field.isRequired, readOnly: field.isReadOnly,

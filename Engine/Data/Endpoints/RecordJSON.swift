@@ -128,7 +128,7 @@ public struct RecordJSON: Sendable {
         case .integer: return .number(try object.decode(Int.self, forKey: key))
         case .flag: return try object.decode(Bool.self, forKey: key).fieldValue
         case .strings where field.isSet:
-            return field.kind.value(list: try object.decode([WireID].self, forKey: key).map(\.value))
+            return field.value(list: try object.decode([WireID].self, forKey: key).map(\.value))
         case .strings: return .list(try object.strings(forKey: key))
         case .string where field.target != nil: return .text(try object.id(forKey: key))
         case .string: return field.value(written: try object.decode(String.self, forKey: key))

@@ -3,6 +3,7 @@ package import StrataData
 package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
+import StrataWebSocket
 
 /// A backend with a WebSocket on which any message means that some feed may have news.
 package protocol SocketEndpoints: Backend {

@@ -70,7 +70,7 @@ package final class OfflineRecordRepository: RecordRepository {
     }
 
     private func refresh(_ name: CollectionName) async throws {
-        _ = try await RequestOptions.asLongJob { try await engine.core.puller.refresh(name) }
+        try await engine.core.refreshAsLongJob(name)
     }
 
     package func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord> {

@@ -1,3 +1,4 @@
+import EngineDomain
 import Foundation
 import StrataData
 package import StrataDomain

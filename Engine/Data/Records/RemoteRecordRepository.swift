@@ -30,7 +30,7 @@ package struct RemoteRecordRepository: RecordRepository {
         Page<AnyRecord>
     > {
         // Only the stored copy can give every record at once, because pages shift while they are read.
-        guard query.pageSize != nil else { throw .invalid("per-page", .required) }
+        guard query.pageSize != nil else { throw .invalid(InputName.pageSize, .required) }
         let endpoint = endpoints.list(collection, query, at: position)
         let page =
             position == .number(1)

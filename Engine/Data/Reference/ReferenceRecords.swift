@@ -1,6 +1,6 @@
 package import EngineDomain
 package import EngineEndpoints
-import StrataData
+package import StrataData
 import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
@@ -83,5 +83,14 @@ extension ReferenceBackend: RecordEndpoints {
         return Page(
             rows.readable, next: .number(number + 1), hasMore: number < pages, totalPages: pages,
             totalCount: try meta.decode(Int.self, forKey: "total_count"), unreadable: rows.unreadable)
+    }
+}
+
+extension ReferenceBackend {
+    /// The reference backend, with the promises that the engine relies on.
+    package static var forEngine: ReferenceBackend {
+        var backend = ReferenceBackend()
+        backend.capabilities.formUnion([.queries, .idempotencyKeys, .versions])
+        return backend
     }
 }

@@ -13,7 +13,7 @@ struct ServerAdapter: RecordServer {
     var schema: Schema { remote.schema }
 
     func page(at position: PagePosition, size: Int) async throws -> Page<AnyRecord> {
-        try await requesting { try await remote.page(of: RecordQuery(pageSize: size), at: position).value }
+        try await reading(size) { try await remote.page(of: RecordQuery(pageSize: size), at: position).value }
     }
 
     func record(withID id: String) async throws -> AnyRecord {
@@ -25,7 +25,7 @@ struct ServerAdapter: RecordServer {
     }
 
     func feed(after cursor: String?, limit: Int) async throws -> Page<Change> {
-        try await requesting { try await remote.feed(after: cursor, limit: limit) }
+        try await reading(limit) { try await remote.feed(after: cursor, limit: limit) }
     }
 
     func canResendCreate(key: String) async throws -> Bool {
@@ -42,6 +42,12 @@ struct BatchAdapter: BatchServer {
     func save(_ entries: [OutboxEntry]) async throws -> BatchOutcome<SyncError> {
         try await requesting { try await route.save(entries) }.mapError(SyncError.init(meaningOf:))
     }
+}
+
+/// The core asks for the largest pages when it reads a whole collection. That is a long job, whichever command needs it.
+private func reading<Value>(_ pageSize: Int, _ request: () async throws -> Value) async throws -> Value {
+    guard pageSize == RecordQuery.largestPage else { return try await requesting(request) }
+    return try await RequestOptions.asLongJob { try await requesting(request) }
 }
 
 private func requesting<Value>(_ request: () async throws -> Value) async throws -> Value {
@@ -74,8 +80,9 @@ extension SyncError {
             case .createdWithoutID: .createdWithoutID
             case .decoding(.field(let path)): .unreadableField(path)
             case .decoding: .unreadableReply(cause)
-            case .outcomeUnknown(let cause, let entry):
-                .outcomeUnknown(cause: cause.map(Self.init(meaningOf:)), entry: entry)
+            case .outcomeUnknown:
+                .outcomeUnknown(
+                    cause: error.unknownOutcome?.cause.map(Self.init(meaningOf:)), entry: error.unknownOutcome?.entry)
             case .unsupported(.feed): .noFeed
             case .unsupported(.named(let name)): .noCollection(name)
             case .forbidden: .forbidden

@@ -110,16 +110,11 @@ struct ParsedAdjustment {
         return .amount(sign * number)
     }
 
-    /// A lone point is its decimal mark.
     private static func share(_ text: String) throws(ValidationError) -> Int {
-        guard let number = TypedNumber(text), !number.isNegative, !number.hasCurrency else {
-            throw .input(.notAnAmount)
+        do { return try FixedPoint.percentage(typed: text) } catch {
+            guard case .ambiguousComma(let number) = error else { throw .input(.notAnAmount) }
+            throw .ambiguousNumber(number)
         }
-        guard number.asThousands == nil || number.text.contains(".") else { throw .ambiguousNumber(number.text) }
-        guard let share = TypedNumber.scaled(number.plain, decimals: 6), share < 1 << 60 else {
-            throw .input(.notAnAmount)
-        }
-        return share
     }
 
     private static func value(_ old: FieldValue, after step: Step, unit: Int) -> FieldValue? {

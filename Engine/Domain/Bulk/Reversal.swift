@@ -46,7 +46,7 @@ struct Reversal {
             let name = original.notes.referentTitles[Write.referentKey(id, in: target)] ?? id
             let others = write.mine?[field].ids.filter { $0 != id } ?? []
             if !others.isEmpty || (write.isCreate || field.isSet) && field.canBeEmpty && !field.isRequired {
-                write.mine?[field] = others.isEmpty ? field.cleared : field.kind.value(list: others)
+                write.mine?[field] = others.isEmpty ? field.cleared : field.value(list: others)
                 losses.append(UndoPlan.Loss(title: title, part: .reference(field: field.name, to: name)))
                 continue
             }

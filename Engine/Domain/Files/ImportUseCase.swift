@@ -182,11 +182,11 @@ public struct DefaultImportUseCase: ImportUseCase {
         let headings = options.headings.isEmpty ? [] : try file.samples().map(\.heading)
         try validate { form in
             for name in options.fixed.keys.sorted() {
-                form.require(names.contains(name), "set", else: .notOneOf(names))
+                form.require(names.contains(name), InputName.fixedValues, else: .notOneOf(names))
             }
             form.add(schema.errors(inEdit: options.fixed))
             for (name, wanted) in options.headings.sorted(by: <) {
-                form.require((["id"] + names).contains(name), "map", else: .notOneOf(["id"] + names))
+                form.require((["id"] + names).contains(name), InputName.headings, else: .notOneOf(["id"] + names))
                 form.require(
                     headings.contains { $0.isHeading(wanted, among: headings) }, name,
                     else: .file(.noSuchColumn(wanted, among: headings)))

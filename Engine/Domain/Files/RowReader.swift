@@ -99,7 +99,7 @@ struct RowReader {
     {
         let others = try engine.collection(target.plural)
         var meant = RecordIdentity(rememberedID(text, in: row))
-        // Without --overwrite, the user may have pointed the row at a newer record.
+        // Unless the import overwrites, the user may have pointed the row at a newer record.
         if options.overwrites || isForeign(row) { meant.existedAt = row.lastChange }
         let latest = try others.latest(meant)
         if target == schema.name, let id = newIDs[latest.id] ?? newIDs[meant.id] { return .success(id) }
@@ -136,7 +136,7 @@ struct RowReader {
         switch fault {
         case .ambiguousNumber:
             guard let clear = try surveyed().clarified(text, in: field.name) else { return nil }
-            // A price with three decimals is rare enough that only --round makes it the likelier reading.
+            // A price with three decimals is rare enough that only the option to round makes it the likelier reading.
             return field.kind == .price && clear.contains(".") ? rounded(clear) : clear
         case .tooManyDecimals: return rounded(text)
         default:

@@ -4,6 +4,8 @@
 public indirect enum EngineError: AddOnError {
     /// A write stays in the outbox until the user decides what to do with it.
     case parked(entry: Int, reason: AppError)
+    /// The cause of an `outcomeUnknown` whose write is in the outbox. `failure` is nil if an earlier command sent it.
+    case unsettled(entry: Int?, failure: AppError?)
     /// The stored copy was asked for something that it has never held.
     case notStored
     /// This build lacks the named feature, whatever the server can do.
@@ -43,10 +45,14 @@ public indirect enum EngineError: AddOnError {
     /// True only for `notStored`: the server has what is missing.
     public var isOutage: Bool { self == .notStored }
 
+    /// The failed request behind an `unsettled` write.
+    public var cause: AppError? { if case .unsettled(_, let failure) = self { failure } else { nil } }
+
     /// The error as it is written in code, with a count in place of any list.
     public var summary: String {
         switch self {
         case .parked(_, let reason): "parked(\(reason.summary))"
+        case .unsettled(_, let failure): failure?.summary ?? "earlier"
         case .importedRows(let errors): "importedRows(\(errors.count))"
         case .unreadableRows(let rows): "unreadableRows(\(rows.count))"
         default: String(describing: self)
@@ -57,6 +63,19 @@ public indirect enum EngineError: AddOnError {
 extension AppError {
     /// Wraps one of the engine's errors.
     public static func engine(_ error: EngineError) -> AppError { .addOn(AnyAddOnError(error)) }
+
+    /// A write that may have been saved, and that is kept in the outbox under this number.
+    public static func outcomeUnknown(cause: AppError?, entry: Int?) -> AppError {
+        if let cause, entry == nil { return .outcomeUnknown(cause: cause) }
+        return .outcomeUnknown(cause: .engine(.unsettled(entry: entry, failure: cause)))
+    }
+
+    /// The arguments of `outcomeUnknown(cause:entry:)`. Nil for any other error.
+    public var unknownOutcome: (cause: AppError?, entry: Int?)? {
+        guard case .outcomeUnknown(let cause) = self else { return nil }
+        guard case .unsettled(let entry, let failure) = cause.engineError else { return (cause, nil) }
+        return (failure, entry)
+    }
 
     /// The error that `engine(_:)` has wrapped. Nil for any other error.
     public var engineError: EngineError? {

@@ -23,10 +23,6 @@ extension AppError {
 
     /// Whether the server has said that there are too many requests.
     package var asksToWait: Bool {
-        switch self {
-        case .rateLimited: true
-        case .outcomeUnknown(let cause, _): cause?.asksToWait == true
-        default: false
-        }
+        if case .rateLimited = rootCause { true } else { false }
     }
 }

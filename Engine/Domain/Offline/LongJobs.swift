@@ -13,3 +13,10 @@ extension EngineObserver {
         if !RequestOptions.current.isBackground { observe(.progress(job, done: done, total: total)) }
     }
 }
+
+extension SyncCore {
+    /// Updates one stored copy, and waits out rate limits.
+    package func refreshAsLongJob(_ name: CollectionName) async throws {
+        _ = try await RequestOptions.asLongJob { try await puller.refresh(name) }
+    }
+}

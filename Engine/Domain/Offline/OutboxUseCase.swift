@@ -135,7 +135,9 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
             defer { lock.release() }
             return try outbox.atomically {
                 let wasJobInterrupted = try !engine.holds.interruptedJobs().isEmpty
-                let going = try engine.core.writer.discard(numbers)
+                let going = try engine.core.writer.discard(numbers) {
+                    engine.activity?.report(.checkingRecords, done: $0, of: numbers.count)
+                }
                 try logDiscarding(going, wasJobInterrupted: wasJobInterrupted)
                 if Task.isCancelled { throw AppError.cancelled }
                 return going
@@ -203,7 +205,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     }
 
     private func refresh(_ name: CollectionName) async throws {
-        _ = try await RequestOptions.asLongJob { try await engine.core.puller.refresh(name) }
+        try await engine.core.refreshAsLongJob(name)
     }
 
     private func withEntry<Value>(_ number: Int, _ body: (OutboxEntry) async throws -> Value)

@@ -1,8 +1,3 @@
-extension Capability {
-    /// The server refuses to delete a record while another refers to it. Without this, the engine checks first.
-    public static let protectedReferences = Capability.named("protected references")
-}
-
 /// A collection on a server, with what syncing needs from it. `RecordServer`, in the sync core, explains each method.
 package protocol RemoteRecords: RecordRepository {
     var capabilities: Set<Capability> { get }

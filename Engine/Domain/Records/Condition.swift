@@ -12,25 +12,16 @@ public struct Condition {
 
     /// Nil for a text with no sign.
     public init?(_ text: String) {
-        let name = text.unicodeScalars.prefix { !"=!<>~".unicodeScalars.contains($0) }
-        let rest = text.unicodeScalars.dropFirst(name.count)
-        // The last that fits, so that `<=` is not read as `<`.
-        guard let sign = Filter.Comparison.allCases.last(where: { rest.starts(with: $0.rawValue.unicodeScalars) })
-        else {
-            return nil
-        }
-        self.name = String(name).trimmed
-        comparison = sign
-        value = String(rest.dropFirst(sign.rawValue.count)).trimmed
+        guard let parts = ConditionText(text, signs: Filter.Comparison.allCases.map(\.rawValue)),
+            let sign = Filter.Comparison(rawValue: parts.sign)
+        else { return nil }
+        (name, comparison, value) = (parts.name, sign, parts.value)
     }
 
     /// Whether its value goes on as another condition, as in `name~Tea or name~Jam`.
     public func joinsAnother(in schema: Schema) -> Bool {
-        let words = value.split(whereSeparator: \.isSpace)
-        return words.indices.dropLast().contains { index in
-            guard ["or", "and", "||", "&&"].contains(words[index].lowercased()) else { return false }
-            let next = Condition(words[(index + 1)...].prefix(2).joined(separator: " "))
-            return schema.filterableFields.contains { $0.name == next?.name }
+        ConditionText.wordsAfterConjunctions(in: value).compactMap(Condition.init).contains { next in
+            schema.filterableFields.contains { $0.name == next.name }
         }
     }
 
@@ -98,18 +89,23 @@ extension Validation {
         var filters: [Filter] = []
         for text in conditions {
             guard let condition = Condition(text) else {
-                add([FieldError("where", .input(.notAComparison(Filter.Comparison.allCases.map(\.rawValue))))])
+                add([
+                    FieldError(
+                        InputName.conditions, .input(.notAComparison(Filter.Comparison.allCases.map(\.rawValue))))
+                ])
                 continue
             }
             guard let field = schema.filterableFields.first(where: { $0.name == condition.name }) else {
                 let names = schema.filterableFields.map(\.name)
-                add([FieldError(condition.name.isEmpty ? "where" : condition.name, .notOneOf(names))])
+                add([FieldError(condition.name.isEmpty ? InputName.conditions : condition.name, .notOneOf(names))])
                 continue
             }
-            require(!condition.joinsAnother(in: schema), "where", else: .input(.joinedConditions))
+            require(!condition.joinsAnother(in: schema), InputName.conditions, else: .input(.joinedConditions))
             do { filters += try condition.filters(on: field) } catch { add([FieldError(field.name, error)]) }
         }
-        require(filters.count <= Condition.limit, "where", else: .input(.tooManyConditions(maximum: Condition.limit)))
+        require(
+            filters.count <= Condition.limit, InputName.conditions,
+            else: .input(.tooManyConditions(maximum: Condition.limit)))
         return filters
     }
 }

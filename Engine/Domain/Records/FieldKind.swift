@@ -103,7 +103,11 @@ extension FieldKind {
             return .text(text)
         case .wholeNumber: return .number(try Int(typed: text, in: range))
         case .price: return try Price(typed: text).fieldValue
-        case .decimal(let places): return .number(try FixedPoint.number(typed: text, places: places))
+        case .decimal(let places):
+            do { return .number(try FixedPoint.number(typed: text, places: places)) } catch {
+                guard case .ambiguousComma(let number) = error else { throw .input(.notADecimal(places: places)) }
+                throw .input(.ambiguousComma(number))
+            }
         case .dateTime: return .number(try LocalTime.span(ofInput: text).lowerBound.microseconds)
         case .yesOrNo:
             if ["yes", "y", "true", "1"].contains(text.lowercased()) { return true.fieldValue }

@@ -6,7 +6,7 @@ extension RecordQuery {
         Validation { form in
             let sizes = 1...Self.largestPage
             form.require(Self.pageNumbers.contains(number), "page", else: .notAWholeNumber(in: Self.pageNumbers))
-            form.require(pageSize.map(sizes.contains) != false, "per-page", else: .notAWholeNumber(in: sizes))
+            form.require(pageSize.map(sizes.contains) != false, InputName.pageSize, else: .notAWholeNumber(in: sizes))
         }.errors
     }
     /// Whether a server with `Capability.queries` can answer it. Any other is answered from the stored copy.
@@ -86,7 +86,8 @@ public struct ListInput: Equatable, Sendable {
             }
             query.filters += form.filters(conditions, in: schema) + typedFilters
             number = form.number(page, "page", in: RecordQuery.pageNumbers) ?? number
-            query.pageSize = form.number(pageSize, "per-page", in: 1...RecordQuery.largestPage) ?? query.pageSize
+            query.pageSize =
+                form.number(pageSize, InputName.pageSize, in: 1...RecordQuery.largestPage) ?? query.pageSize
             guard let sort else { return }
             let keys = sort.split(separator: ",", omittingEmptySubsequences: false).map(\.trimmed)
             query.sorts = keys.compactMap { key in

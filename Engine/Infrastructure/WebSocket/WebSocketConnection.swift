@@ -1,5 +1,6 @@
 #if os(Linux) || os(macOS)
     import StrataInfrastructure
+    import StrataWebSocket
     import StrataCWslay
 
     /// The thread behind a `WebSocket`: wslay's framing over a `CurlSocket`. Other threads reach it only by `post`.

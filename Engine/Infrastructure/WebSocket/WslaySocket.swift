@@ -1,5 +1,6 @@
 #if os(Linux) || os(macOS)
     public import StrataInfrastructure
+    public import StrataWebSocket
 
     extension CurlTransport: WebSocketTransport {
         /// Runs the connection on a thread of its own. The socket is open only if the reply is a 101.

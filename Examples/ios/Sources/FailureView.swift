@@ -44,11 +44,11 @@ struct FailureView: View {
         // The sign-in screen has no remedies, and there it means another attempt.
         case .signIn: ("Sign In", { if let remedies { remedies.signIn() } else { await retry() } })
         case .lookUp, .checkBeforeRepeating, .removeReferences: ("Go Back", { dismiss() })
-        case .openOutbox, .addOn:
+        case .addOn:
             ("Sync Now", { await remedies?.sync() })
         case .checkAddress, .checkServer, .trustAuthority, .checkPinnedKey, .useEncryption, .askAdministrator,
             .checkFile,
-            .correctFile, .moveFileAside, .upgrade, .showDetails:
+            .moveFileAside, .upgrade, .showDetails:
             ("Show Details", { showsDetails = true })
         }
     }

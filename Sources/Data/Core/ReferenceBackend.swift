@@ -5,7 +5,7 @@ package import StrataInfrastructure
 /// The API that docs/openapi.yaml describes.
 package struct ReferenceBackend: Backend {
     package let name = "reference"
-    package let capabilities: Set<Capability> = [.emailSignIn, .queries, .idempotencyKeys, .versions]
+    package var capabilities: Set<Capability> = [.emailSignIn]
 
     package init() {}
 

@@ -4,6 +4,8 @@ public protocol AddOnError: Error, Equatable {
     var isOutage: Bool { get }
     /// The error as it is written in code, without the user's values.
     var summary: String { get }
+    /// The failure that led to this one, if there is one.
+    var cause: AppError? { get }
 }
 
 /// Lets `AppError` hold any `AddOnError` and stay `Equatable`.

@@ -12,9 +12,8 @@ public enum AppError: Error, Equatable, Sendable {
     case rateLimited(retryAfter: Duration?)
     case server(ServerProblem)
     case decoding(ReplyProblem)
-    /// A write left, and may have been saved. `entry` is its number if it waits in the outbox.
-    /// `cause` is nil when it was an earlier command that sent it.
-    indirect case outcomeUnknown(cause: AppError?, entry: Int? = nil)
+    /// A write was sent and its reply was lost, so the server may have saved it.
+    indirect case outcomeUnknown(cause: AppError)
     case unsupported(Capability)
     case storage(StorageProblem, path: String)
     case cancelled
@@ -149,10 +148,18 @@ extension AppError {
 
     /// How long the server has asked to be left alone.
     public var retryAfter: Duration? {
-        switch self {
+        switch rootCause {
         case .rateLimited(let wait), .server(.maintenance(let wait)): wait
-        case .outcomeUnknown(let cause, _): cause?.retryAfter
         default: nil
+        }
+    }
+
+    /// The failure that led to this one, or else this error itself.
+    public var rootCause: AppError {
+        switch self {
+        case .outcomeUnknown(let cause): cause.rootCause
+        case .addOn(let error): error.base.cause?.rootCause ?? self
+        default: self
         }
     }
 }

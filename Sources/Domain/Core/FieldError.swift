@@ -4,7 +4,7 @@ public struct FieldError: Equatable, Sendable {
     public static let wholeInput = "request"
 
     /// The field's name, or `wholeInput`.
-    public let field: String
+    public var field: String
     /// Why its value was refused.
     public let reason: ValidationError
     /// Nil unless the field is a cell of an imported file.

@@ -49,7 +49,7 @@ extension AppError {
         case .invalidInput(let errors): "invalidInput(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
         case .partlySaved(let errors): "partlySaved(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"
         case .conflict(.changedElsewhere): "conflict(.changedElsewhere)"
-        case .outcomeUnknown(let cause, _): "outcomeUnknown(\(cause?.summary ?? "earlier"))"
+        case .outcomeUnknown(let cause): "outcomeUnknown(\(cause.summary))"
         case .custom(let code): "custom(\(code.name))"
         case .addOn(let error): error.base.summary
         default: String(describing: self).withoutTypeNames

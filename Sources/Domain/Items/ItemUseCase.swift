@@ -105,7 +105,7 @@ public struct DefaultItemUseCase: ItemUseCase {
                 form.limit(text, field, to: 200)
             }
             form.require(number, "page", in: ItemQuery.pageNumbers)
-            form.require(query.pageSize, "per-page", in: ItemQuery.pageSizes)
+            form.require(query.pageSize, "pageSize", in: ItemQuery.pageSizes)
         }.errors
     }
 }

@@ -2,8 +2,8 @@
 public struct HTTPClient: Sendable {
     /// Turns each endpoint into a request.
     public let configuration: ServerConfiguration
-    let transport: any HTTPTransport
-    let middleware: [any HTTPMiddleware]
+    package let transport: any HTTPTransport
+    package let middleware: [any HTTPMiddleware]
     package let stack: any HTTPTransport
 
     /// A request passes through `middleware` from first to last, and then reaches the transport.

@@ -1,7 +1,7 @@
 import StrataDomain
 import StrataPresentation
 
-/// Lets an add-on's error give its own advice.
+/// Lets an add-on's error or recovery give its own advice.
 package protocol HasShellAdvice {
     /// Nil leaves the advice to the error's `Recovery`.
     var advice: String? { get }
@@ -11,6 +11,7 @@ extension UserMessage {
     /// The recovery, as something to do in this shell.
     package var advice: String {
         if case .addOn(let error) = error, let own = (error.base as? any HasShellAdvice)?.advice { return own }
+        if case .addOn(let other) = recovery, let own = (other.value as? any HasShellAdvice)?.advice { return own }
         return switch recovery {
         case .retry(after: .zero?): "Run retry to start it again."
         case .retry(let wait): wait.map { "Try again in \($0.spelled)." } ?? "Try again later."
@@ -32,14 +33,11 @@ extension UserMessage {
 
         case .freeSpace: "Free some space."
         case .checkFile: "Check the path and its permissions."
-        case .correctFile: "Correct it in an editor; it was left as it is."
         case .moveFileAside: "It was left as it is. Move it aside to start afresh."
         case .unlockKeyring: "Unlock it, or sign in again with login."
         case .upgrade: "It was left as it is. Upgrade to use it."
         case .showDetails, .addOn: "Run why for the details."
         case .goOnline: "Run it without --offline."
-        case .openOutbox(let entry):
-            "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
         }
     }
 

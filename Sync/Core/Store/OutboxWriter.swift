@@ -146,9 +146,10 @@ package struct OutboxWriter: Sendable {
     /// Gives up entries. Discarding a create also discards the later writes to its record, and parks the writes that
     /// refer to that record. Call this inside a transaction, with the outbox locked.
     /// - Returns: The entries that were removed, in order.
-    package func discard(_ numbers: [Int]) throws -> [OutboxEntry] {
+    package func discard(_ numbers: [Int], progress: (_ done: Int) -> Void = { _ in }) throws -> [OutboxEntry] {
         var found: [Int: OutboxEntry] = [:]
-        for number in numbers where found[number] == nil {
+        for (done, number) in numbers.enumerated() where found[number] == nil {
+            if done % 100 == 99 { progress(done) }
             if Task.isCancelled { throw SyncError.cancelled }
             guard let entry = try outbox.entry(number) else { throw SyncError.noSuchEntry(number) }
             for going in entry.write.isCreate ? try outbox.entries(for: entry.write.base) : [entry] {

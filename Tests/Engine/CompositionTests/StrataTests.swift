@@ -1,6 +1,7 @@
 import StrataData
 import StrataDemoServer
 import StrataFakes
+import StrataWebSocket
 import Testing
 
 @testable import EngineDomain

@@ -1,4 +1,5 @@
 import Foundation
+import StrataWebSocket
 import Testing
 
 @testable import EngineInfrastructure

@@ -48,7 +48,6 @@ struct ViewModelTests {
     @Test(arguments: [
         (AppError.unauthorized(.ended), Recovery.signIn),
         (.rateLimited(retryAfter: .seconds(9)), .retry(after: .seconds(9))),
-        (.outcomeUnknown(cause: .timedOut, entry: 4), .openOutbox(entry: 4)),
     ])
     func aMessageSaysWhatToDoAsAValue(error: AppError, recovery: Recovery) {
         #expect(UserMessage(error).recovery == recovery)

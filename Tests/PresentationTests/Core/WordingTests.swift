@@ -74,7 +74,6 @@ struct WordingTests {
         Row(.decoding(.tooManyUnreadableRows(limit: 9)), "9 records", .checkServer, 9),
         Row(.partlySaved([]), "The rest was saved", .askAdministrator, 9),
         Row(.outcomeUnknown(cause: .timedOut), "in time. The change may or may not", .checkBeforeRepeating, 10),
-        Row(.outcomeUnknown(cause: nil, entry: 3), "An earlier attempt may or may not", .openOutbox(entry: 3), 10),
         Row(.unsupported(.registration), "support registration", .askAdministrator, 1),
         Row(.storage(.full, path: "/a"), "full, so /a", .freeSpace, 1),
         Row(.storage(.readOnly, path: "/a"), "/a is read-only", .checkFile, 1),

@@ -5,14 +5,17 @@ extension EngineError: HasShellAdvice {
         case .noOutboxEntry: "It may have been sent meanwhile; outbox lists what is left."
         case .nothingToUndo: "undo goes back one command, and is not itself undone."
         case .cannotBeUndone: "undo does not reach past it. Make the change again by hand."
-        default: wording.recovery.engineRecovery?.advice
+        default: nil
         }
     }
 }
 
-extension EngineRecovery {
-    fileprivate var advice: String {
+extension EngineRecovery: HasShellAdvice {
+    package var advice: String? {
         switch self {
+        case .openOutbox(let entry):
+            "It waits in the outbox\(entry.map { " as entry \($0)" } ?? ""); outbox shows how to settle it."
+        case .correctFile: "Correct it in an editor; it was left as it is."
         case .sync: "Fetch it while you are online; sync brings everything."
         case .sendOrDiscardUnsent: "Run sync first, or give --discard-unsent."
         case .finishOrUndo(let canUndo):

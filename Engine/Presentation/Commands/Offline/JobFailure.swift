@@ -15,7 +15,7 @@ extension JobResult {
         }
         // So would this one, so `retry` sends what waits.
         failure.resumption = ["sync"]
-        if case .outcomeUnknown(let cause, _) = problem {
+        if let (cause, _) = problem.unknownOutcome {
             failure.text =
                 (cause.map { UserMessage($0).text + " " } ?? "") + "Those under way may or may not have been saved."
         }

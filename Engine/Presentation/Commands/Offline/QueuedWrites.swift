@@ -16,7 +16,7 @@ extension Context {
     /// Looks at how a form's write ended. If a sign-in kept it in the outbox, a person is asked to sign in again.
     /// - Throws: The write's failure. For an unknown one, `retry` will send its entry.
     func handleQueuedWrite<Fields>(of form: RecordFormViewModel<Fields>) async throws -> QueuedWrite {
-        if let message = form.state.failure, case .outcomeUnknown(_, let entry?) = message.error {
+        if let message = form.state.failure, let entry = message.error.unknownOutcome?.entry {
             throw Failure(message, inOutboxAs: entry)
         }
         let status = try form.result().status

@@ -27,6 +27,9 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
         context.continuingList(with: Fields.schema.sortableFields.flatMap { [$0.name, "-" + $0.name] })
     }
 
+    /// Names the option, where an error is about an argument of a use case.
+    public func amend(_ failure: inout Failure, _ context: Context) { failure.useOptionNames() }
+
     package init(
         _ records: @escaping Provider<any RecordUseCase<Fields>>, marks: @escaping Provider<ExportMarks>,
         names: RecordNames

@@ -6,6 +6,10 @@ public enum EngineRecovery: Hashable, Sendable {
     case finishOrUndo(canUndo: Bool)
     /// The write stays in the outbox under this number, until the user chooses a side.
     case resolveConflict(entry: Int)
+    /// The write is kept in the outbox, to be sent later.
+    case openOutbox(entry: Int?)
+    /// The user corrects a file of settings in an editor.
+    case correctFile
 }
 
 extension Recovery {
@@ -22,15 +26,16 @@ extension EngineError: WordedAddOnError {
     package var wording: Wording {
         switch self {
         case .parked(let entry, .invalidInput(let errors)):
-            Wording("That was not accepted.", .openOutbox(entry: entry), errors.map(\.detail))
+            Wording("That was not accepted.", .engine(.openOutbox(entry: entry)), errors.map(\.detail))
         case .parked(let entry, let reason):
             Wording(
                 reason.wording.text,
-                reason.canBeResolved ? .engine(.resolveConflict(entry: entry)) : .openOutbox(entry: entry),
+                reason.canBeResolved ? .engine(.resolveConflict(entry: entry)) : .engine(.openOutbox(entry: entry)),
                 reason.wording.details)
+        case .unsettled(let entry, let failure): Self.wording(ofUnsettled: entry, after: failure)
         case .notStored: Wording("That is not stored on this machine.", .engine(.sync))
         case .notBuiltIn(let name): Wording("\(name) is not built into this app.", .showDetails)
-        case .misconfigured(let place, let path): Wording("\(path) has a mistake at \(place).", .correctFile)
+        case .misconfigured(let place, let path): Wording("\(path) has a mistake at \(place).", .engine(.correctFile))
 
         case .signInDeclined: Wording("The sign-in was declined in the browser.", .signIn)
         case .codeExpired: Wording("The code expired before it was used.", .signIn)
@@ -48,7 +53,7 @@ extension EngineError: WordedAddOnError {
                 "The write to “\(title)” never arrived, or has been reversed since; this server cannot tell which.",
                 .reviewLatest)
         case .waitsFor(let title, let entry):
-            Wording("An earlier write to “\(title)” is still in the outbox.", .openOutbox(entry: entry))
+            Wording("An earlier write to “\(title)” is still in the outbox.", .engine(.openOutbox(entry: entry)))
         case .importedRows(let errors):
             Wording(
                 "Some records have changed since the file was exported, so nothing was imported.", .reviewLatest,
@@ -70,9 +75,18 @@ extension EngineError: WordedAddOnError {
         }
     }
 
+    private static func wording(ofUnsettled entry: Int?, after failure: AppError?) -> Wording {
+        let subject = failure.map { $0.wording.text + " The change" } ?? "An earlier attempt"
+        let recovery = entry == nil ? Recovery.checkBeforeRepeating : .engine(.openOutbox(entry: entry))
+        var wording = Wording(subject + " may or may not have been saved.", recovery)
+        wording.isAboutUnknownOutcome = true
+        return wording
+    }
+
     package var code: (name: String, status: Int32) {
         switch self {
         case .parked(_, let reason): UserMessage(reason).code
+        case .unsettled: ("outcome_unknown", 10)
         case .notStored: ("network_unavailable", 8)
         case .notBuiltIn: ("unsupported", 1)
         case .misconfigured: ("storage", 1)

@@ -28,7 +28,7 @@ package struct ItemListCommands: CommandGroup {
         [
             Command(
                 "items list", [.page, .perPage, category, tag, sort], "List items.",
-                detail: "FIELD is one of: \(Self.sorts.joined(separator: ", ")). ",
+                detail: "FIELD is one of: \(Self.sorts.joined(separator: ", ")).",
                 example: "items list --sort -name", run: list),
             Command(
                 "search", [text, .page, .perPage], "Find text in any text field or tag.",

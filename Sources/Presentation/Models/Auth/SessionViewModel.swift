@@ -28,11 +28,8 @@ public final class SessionViewModel: ViewModel<Session> {
 
     /// The account whose password would let the user go on after `failure`, if that is all it takes.
     public func accountToSignInAgain(after failure: AppError) -> Account? {
-        switch failure {
-        case .unauthorized(.ended), .outcomeUnknown(.unauthorized(.ended)?, _):
-            refresh()
-            return account
-        default: return nil
-        }
+        guard failure.rootCause == .unauthorized(.ended) else { return nil }
+        refresh()
+        return account
     }
 }

@@ -5,6 +5,8 @@ package struct Wording {
     package let text: String
     package let recovery: Recovery
     package let details: [UserMessage.Detail]
+    /// Set if the text already says that a write may have been saved.
+    package var isAboutUnknownOutcome = false
     let file: String
     let line: Int
 
@@ -112,8 +114,9 @@ extension AppError {
             Wording(
                 "The server's reply is over the limit of \(limit.grouped) records that cannot be read.", .checkServer)
 
-        case .outcomeUnknown(let cause, let entry?): Wording(Self.mayHaveBeenSaved(cause), .openOutbox(entry: entry))
-        case .outcomeUnknown(let cause, _): Wording(Self.mayHaveBeenSaved(cause), .checkBeforeRepeating)
+        case .outcomeUnknown(let cause) where cause.wording.isAboutUnknownOutcome: cause.wording
+        case .outcomeUnknown(let cause):
+            Wording(cause.wording.text + " The change may or may not have been saved.", .checkBeforeRepeating)
         case .unsupported(let capability):
             Wording("This server does not support \(capability.wording).", .askAdministrator)
 
@@ -146,10 +149,6 @@ extension AppError {
         }
     }
 
-    private static func mayHaveBeenSaved(_ cause: AppError?) -> String {
-        (cause.map { $0.wording.text + " The change" } ?? "An earlier attempt") + " may or may not have been saved."
-    }
-
 }
 
 extension [UnreadableRow] {
@@ -170,10 +169,6 @@ extension Capability {
         case .passwordChange: "changing a password"
         case .publicProfiles: "looking at other users"
         case .bio: "a bio"
-        case .queries: "filters and sorting"
-        case .feed: "a feed of changes"
-        case .idempotencyKeys: "idempotency keys"
-        case .versions: "versions"
         case .named(let name): name
         }
     }

@@ -20,12 +20,9 @@ public enum Recovery: Equatable, Sendable {
     case askAdministrator
 
     case freeSpace, checkFile, moveFileAside, unlockKeyring, upgrade
-    case correctFile
     case showDetails
 
     case goOnline
-    /// The write is kept in an outbox, to be sent later.
-    case openOutbox(entry: Int?)
     /// A recovery of a module that builds on this app.
     case addOn(OtherReason)
 }

@@ -1,6 +1,7 @@
 import EngineDomain
 import StrataEndpoints
 import StrataShopData
+import StrataWebSocket
 import Testing
 
 @testable import EngineData
@@ -48,12 +49,14 @@ struct SignalTests {
     let signals = Shared(0)
 
     @Test func aSocketSignalsWhenItOpensAndForEachMessage() async throws {
-        try await #require(WebSocketSignal(api: Server().api(ReferenceBackend()))).listen { signals.update { $0 += 1 } }
+        try await #require(WebSocketSignal(api: Server().api(ReferenceBackend.forEngine))).listen {
+            signals.update { $0 += 1 }
+        }
         #expect(signals.value == 3)
     }
 
     @Test func aRefusedHandshakeIsMapped() async throws {
-        let signal = try #require(WebSocketSignal(api: Server(status: 403).api(ReferenceBackend())))
+        let signal = try #require(WebSocketSignal(api: Server(status: 403).api(ReferenceBackend.forEngine)))
         await #expect(throws: AppError.forbidden) { try await signal.listen {} }
     }
 

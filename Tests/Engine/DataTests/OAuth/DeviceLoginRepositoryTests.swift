@@ -29,14 +29,15 @@ struct DeviceLoginRepositoryTests {
     private func repository(_ stub: StubTransport, _ client: OAuthSignIn.Client = .init(id: "app"))
         -> RemoteDeviceLoginRepository
     {
-        let oauth = OAuthSignIn(api: stub.api(), client: client)
+        let oauth = OAuthSignIn(api: stub.api(ReferenceBackend.forEngine), client: client)
         let files = SessionFiles(folder: folder.path, secrets: SecretStore(keyring: nil))
         let refresher = TokenRefresher(
             store: AccountTokens(session: files, accountID: nil), isBadToken: { _, _ in false }, refresh: { _ in nil })
         return RemoteDeviceLoginRepository(
             oauth: oauth,
             auth: RemoteAuthRepository(
-                api: stub.api(), endpoints: ReferenceBackend(), method: oauth, files: files, refresher: refresher))
+                api: stub.api(ReferenceBackend.forEngine), endpoints: ReferenceBackend.forEngine, method: oauth,
+                files: files, refresher: refresher))
     }
 
     @Test func aCodeIsAskedForWithAllThatAProviderNeedsAndReadInAnySpelling() async throws {

@@ -26,7 +26,7 @@ struct AnswerTests {
     }
 
     private func items(_ stub: StubTransport) -> RemoteRecordRepository {
-        RemoteRecordRepository(.items, api: stub.api(), endpoints: ReferenceBackend())
+        RemoteRecordRepository(.items, api: stub.api(ReferenceBackend.forEngine), endpoints: ReferenceBackend.forEngine)
     }
 
     @Test func aValueThatTheServerPassesOverIsNamedAndNotSentAgain() async throws {
@@ -93,8 +93,9 @@ struct AnswerTests {
             OutboxEntry(number: 1, write: .delete(ItemRecord.sample($0).erased), key: $0, state: .queued)
         }
         guard
-            case .answered(let answers) = try await RemoteBatches(api: stub.api(), repositories: [items(stub)])?.save(
-                entries)
+            case .answered(let answers) = try await RemoteBatches(
+                api: stub.api(ReferenceBackend.forEngine), repositories: [items(stub)])?.save(
+                    entries)
         else {
             throw GaveUp(description: "No answers")
         }

@@ -15,7 +15,9 @@ struct OfflineUserRepositoryTests {
 
     private func users(_ stub: StubTransport, mode: OfflineMode) -> OfflineUserRepository {
         OfflineUserRepository(
-            RemoteUserRepository(api: stub.api(), endpoints: ReferenceBackend(), session: session), session: session,
+            RemoteUserRepository(
+                api: stub.api(ReferenceBackend.forEngine), endpoints: ReferenceBackend.forEngine, session: session),
+            session: session,
             mode: mode)
     }
 

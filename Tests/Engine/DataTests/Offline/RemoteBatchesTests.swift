@@ -13,10 +13,11 @@ import Testing
 struct RemoteBatchesTests {
     /// Sends two deletes.
     private func outcome(_ reply: StubTransport.Reply) async throws -> String {
-        let api = StubTransport(["POST /batch": [reply]]).api()
+        let api = StubTransport(["POST /batch": [reply]]).api(ReferenceBackend.forEngine)
         let batches = try #require(
             RemoteBatches(
-                api: api, repositories: [RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend())]))
+                api: api,
+                repositories: [RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend.forEngine)]))
         let entries = [1, 2].map {
             OutboxEntry(number: $0, write: .delete(ItemRecord.sample("\($0)").erased), key: "k\($0)", state: .queued)
         }
@@ -49,10 +50,11 @@ struct RemoteBatchesTests {
                 .status(200, #"{"responses":[{"status":204},{"status":201,"headers":{"Location":"/items/1"}}]}"#)
             ],
             "GET /items/1": [.status(200, #"{"id":1,"name":"New","price":2,\#(times)}"#)],
-        ]).api()
+        ]).api(ReferenceBackend.forEngine)
         let batches = try #require(
             RemoteBatches(
-                api: api, repositories: [RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend())]))
+                api: api,
+                repositories: [RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend.forEngine)]))
         let fields = ItemRecord.sample(name: "New").erased.fields
         let entries = [Write.edit(ItemRecord.sample().erased, to: fields), .creating(fields)].enumerated().map {
             OutboxEntry(number: $0, write: $1, key: "k\($0)", state: .queued)

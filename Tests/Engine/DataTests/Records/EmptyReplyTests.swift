@@ -21,7 +21,8 @@ struct EmptyReplyTests {
             "PATCH /items/1": [reply], "POST /items": [reply],
             "GET /items/1": [.status(200, #"{"id":1,"name":"\#(name)","price":2,\#(times)}"#)],
         ])
-        let items = RemoteRecordRepository(.items, api: stub.api(), endpoints: ReferenceBackend())
+        let items = RemoteRecordRepository(
+            .items, api: stub.api(ReferenceBackend.forEngine), endpoints: ReferenceBackend.forEngine)
         return try await items.send(write, key: "k").record?.title
     }
 

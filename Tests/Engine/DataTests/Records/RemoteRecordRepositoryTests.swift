@@ -22,7 +22,8 @@ struct RemoteRecordRepositoryTests {
     }
 
     private func repository(_ stub: StubTransport, _ collection: RemoteCollection = .items) -> RemoteRecordRepository {
-        RemoteRecordRepository(collection, api: stub.api(), endpoints: ReferenceBackend())
+        RemoteRecordRepository(
+            collection, api: stub.api(ReferenceBackend.forEngine), endpoints: ReferenceBackend.forEngine)
     }
 
     @Test(arguments: [("0.07", 7), ("\"0.07\"", 7), ("999999999.99", 99_999_999_999), ("1e2", 10_000)])

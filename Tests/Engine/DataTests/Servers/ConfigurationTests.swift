@@ -21,7 +21,7 @@ struct ConfigurationTests {
         try home.write("config/servers.json", text)
         let file = FileServerRepository(
             folders: Folders(root: home.path), secrets: SecretStore(keyring: nil),
-            backends: [ReferenceBackend(), PocketBaseBackend()], counters: [])
+            backends: [ReferenceBackend.forEngine, PocketBaseBackend()], counters: [])
         let error = #expect(throws: AppError.self) { try file.update { $0.current = nil } }
         #expect(error?.summary.contains("misconfigured(place: \"\(place)") == true, "\(error)")
         #expect(try home.read("config/servers.json") == text)

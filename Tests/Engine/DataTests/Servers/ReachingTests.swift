@@ -10,10 +10,12 @@ import Testing
 
 struct ServerCheckTests {
     private func check(_ table: [String: [StubTransport.Reply]]) async -> [String: AppError?] {
-        let api = StubTransport(table).api()
-        let items = RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend())
-        let checks = await RemoteServerCheck(api: api, users: ReferenceBackend(), collections: [items], probes: [])
-            .check()
+        let api = StubTransport(table).api(ReferenceBackend.forEngine)
+        let items = RemoteRecordRepository(.items, api: api, endpoints: ReferenceBackend.forEngine)
+        let checks = await RemoteServerCheck(
+            api: api, users: ReferenceBackend.forEngine, collections: [items], probes: []
+        )
+        .check()
         return Dictionary(uniqueKeysWithValues: checks.map { ($0.route, $0.problem) })
     }
 
@@ -46,7 +48,8 @@ struct ConnectivityMonitorTests {
             transport: StubTransport(["GET /health": [.failing(.refused), .status(500)]]),
             middleware: [StatusCheck(), Observation([reachability])])
         let monitor = DefaultConnectivityMonitor(
-            api: APIClient(client: client, backend: ReferenceBackend(), hasAccount: true), reachability: reachability)
+            api: APIClient(client: client, backend: ReferenceBackend.forEngine, hasAccount: true),
+            reachability: reachability)
         for isOnline in [false, true] {
             await #expect(throws: AppError.self) { try await monitor.ping() }
             #expect(monitor.connectivity.isOnline == isOnline)

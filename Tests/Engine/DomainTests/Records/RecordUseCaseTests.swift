@@ -53,7 +53,7 @@ struct RecordUseCaseTests {
         let error = #expect(throws: AppError.self) {
             try ListInput(sort: "colour", page: "0", pageSize: "1001").validated(for: ItemFields.schema)
         }
-        #expect(error?.summary == "invalidInput(page, per-page, sort)")
+        #expect(error?.summary == "invalidInput(page, query.pageSize, sort)")
     }
 
     @Test func aReferenceComesWithItsRecordsTitle() async throws {

@@ -37,14 +37,14 @@ struct TypedTextTests {
     }
 
     @Test func aConditionJoinsNoOtherAndHasALimit() throws {
-        #expect(throws: AppError.invalid("where", .input(.joinedConditions))) {
+        #expect(throws: AppError.invalid(InputName.conditions, .input(.joinedConditions))) {
             try ItemFields.schema.filters(["name~Tea or name~Jam"])
         }
         #expect(try ItemFields.schema.filters(["name~salt and pepper"]).count == 1)
         for conditions in [
             Array(repeating: "price>1", count: 600), ["tags=" + (1...1_200).map(String.init).joined(separator: ",")],
         ] {
-            #expect(throws: AppError.invalid("where", .input(.tooManyConditions(maximum: 500)))) {
+            #expect(throws: AppError.invalid(InputName.conditions, .input(.tooManyConditions(maximum: 500)))) {
                 try ItemFields.schema.filters(conditions)
             }
         }
@@ -71,7 +71,7 @@ struct TypedTextTests {
     @Test(arguments: [0, -1, Int.max])
     func aPageSizeOutOfRangeIsAnError(size: Int) async {
         let items = DefaultRecordUseCase<ItemFields>(repository: FakeRecordRepository([ItemRecord.sample()]))
-        await #expect(throws: AppError.invalid("per-page", .notAWholeNumber(in: 1...1_000))) {
+        await #expect(throws: AppError.invalid(InputName.pageSize, .notAWholeNumber(in: 1...1_000))) {
             try await items.page(1, of: RecordQuery(pageSize: size))
         }
     }

@@ -12,7 +12,15 @@ struct EngineWordingTests {
         (.engine(.cannotBeUndone("image upload")), "was image upload", .lookUp, 6),
         (.engine(.unsentWrites(2)), "lose 2 unsent writes", .engine(.sendOrDiscardUnsent), 7),
         (.engine(.lostOrDeleted(title: "A")), "“A” never arrived", .reviewLatest, 7),
-        (.engine(.waitsFor(title: "A", entry: 3)), "earlier write to “A”", .openOutbox(entry: 3), 7),
+        (
+            .outcomeUnknown(cause: nil, entry: 3), "An earlier attempt may or may not", .engine(.openOutbox(entry: 3)),
+            10
+        ),
+        (
+            .outcomeUnknown(cause: .timedOut, entry: 4), "in time. The change may or may not",
+            .engine(.openOutbox(entry: 4)), 10
+        ),
+        (.engine(.waitsFor(title: "A", entry: 3)), "earlier write to “A”", .engine(.openOutbox(entry: 3)), 7),
         (.engine(.unfinishedCommand(left: 1)), "1 write left", .engine(.finishOrUndo(canUndo: true)), 7),
         (.engine(.importedRows([])), "since the file was exported", .reviewLatest, 7),
         (.engine(.pictureMayHaveChanged(title: "A")), "newer picture", .reviewLatest, 7),
@@ -24,8 +32,11 @@ struct EngineWordingTests {
         (.engine(.pagingStuck), "lead nowhere", .askAdministrator, 9),
         (.engine(.listKeptChanging), "kept changing", .retry(after: nil), 9),
         (.engine(.notBuiltIn("CSV")), "CSV is not built", .showDetails, 1),
-        (.engine(.misconfigured(place: "url", path: "/a")), "mistake at url", .correctFile, 1),
-        (.engine(.parked(entry: 3, reason: .invalid("name", .required))), "not accepted", .openOutbox(entry: 3), 3),
+        (.engine(.misconfigured(place: "url", path: "/a")), "mistake at url", .engine(.correctFile), 1),
+        (
+            .engine(.parked(entry: 3, reason: .invalid("name", .required))), "not accepted",
+            .engine(.openOutbox(entry: 3)), 3
+        ),
         (
             .engine(.parked(entry: 3, reason: .conflict(.deletedElsewhere(title: "A")))), "“A” was deleted",
             .engine(.resolveConflict(entry: 3)), 7

@@ -1,3 +1,5 @@
+public import StrataInfrastructure
+
 /// What a WebSocket carries.
 public enum WebSocketMessage: Equatable, Sendable {
     case text(String)

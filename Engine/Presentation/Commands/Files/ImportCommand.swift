@@ -4,11 +4,8 @@ import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// `import` and `export`.
-package struct FileCommands: CommandGroup {
-    private let file = Parameter.word("FILE", required: false)
-    private let format = Parameter.option(
-        "--format", "csv|tsv|json|jsonl|excel", summary: "The format of the file. By default, its ending decides.")
+/// `import`, which adds and edits records from a file.
+package struct ImportCommand: CommandGroup {
     private let encoding = Parameter.option(
         "--encoding", "NAME", summary: "The encoding of the file, if it is not UTF-8.")
     private let ids = Parameter.option(
@@ -19,15 +16,13 @@ package struct FileCommands: CommandGroup {
         "--overwrite", summary: "Restore an export over later edits and deletions.")
     private let map, set, match, collection: Parameter
     private let importing: Provider<any ImportUseCase>
-    private let exporting: Provider<any ExportUseCase>
     private let schemas: [Schema]
 
     package init(
-        importing: @escaping Provider<any ImportUseCase>, exporting: @escaping Provider<any ExportUseCase>,
+        importing: @escaping Provider<any ImportUseCase>,
         schemas: [Schema]
     ) {
         self.importing = importing
-        self.exporting = exporting
         self.schemas = schemas
 
         let fields = schemas[0].fields.map(\.name)
@@ -50,23 +45,21 @@ package struct FileCommands: CommandGroup {
             [
                 Command(
                     "import",
-                    [file, .dryRun, map, set, match, skipBad, round, overwrite, ids, format, encoding, collection],
+                    [
+                        .file, .dryRun, map, set, match, skipBad, round, overwrite, ids, .fileFormat, encoding,
+                        collection,
+                    ],
                     "Add and edit \(schemas[0].name.plural), or another collection, from a file.",
                     detail:
                         "With - or no file, it reads standard input. If any row is invalid, nothing is written.",
-                    example: "import \(schemas[0].name.plural).csv --map \(first)=Heading --dry-run", run: importFile),
-                Command(
-                    "export", [file, format, collection] + Parameter.selecting(schemas[0]),
-                    "Write \(schemas[0].name.plural), or another collection, to a file, as for a backup.",
-                    detail:
-                        "With - or no file it writes to standard output. The format follows the file's ending, else csv. "
-                        + "Excel needs --format excel for accents. import --overwrite restores the file.",
-                    example: "export \(schemas[0].name.plural).csv", run: exportFile),
+                    example: "import \(schemas[0].name.plural).csv --map \(first)=Heading --dry-run", run: importFile)
             ]
     }
 
+    package func amend(_ failure: inout Failure, _ context: Context) { failure.useOptionNames() }
+
     private func importFile(_ context: Context) async throws {
-        if path(context) == nil, context.console.canAsk {
+        if context.filePath == nil, context.console.canAsk {
             throw context.invocation.misuse("Name a file, or pipe one in.")
         }
         let useCase = try context.useCase(importing)
@@ -89,10 +82,10 @@ package struct FileCommands: CommandGroup {
         while true {
             let options = try options(context)
             do {
-                return try await load { () async throws(AppError) in try await useCase.plan(path(context), options) }
+                return try await load { () async throws(AppError) in try await useCase.plan(context.filePath, options) }
             } catch {
                 var failure = advising(Failure(error), context)
-                guard let path = path(context), case .invalidInput(let errors) = failure.error,
+                guard let path = context.filePath, case .invalidInput(let errors) = failure.error,
                     errors.contains(where: {
                         [.missingColumn, .noHeader, .otherCollection].contains($0.reason.fileFault)
                     }),
@@ -123,7 +116,7 @@ package struct FileCommands: CommandGroup {
 
     /// The collection whose required fields a file has, or that it is named after, where the line names none.
     private func otherCollection(having headings: [String], _ context: Context) -> String? {
-        let name = path(context)?.split(separator: "/").last?.lowercased() ?? ""
+        let name = context.filePath?.split(separator: "/").last?.lowercased() ?? ""
         return context.has(collection)
             ? nil
             : schemas.dropFirst().first { schema in
@@ -176,7 +169,7 @@ package struct FileCommands: CommandGroup {
             }
         }
         var options = ImportOptions(
-            collection: context[collection], format: context[format].flatMap(FileFormat.init),
+            collection: context[collection], format: context[.fileFormat].flatMap(FileFormat.init),
             encoding: context[encoding],
             bareIDs: context[ids].flatMap(ImportOptions.BareIDs.init),
             match: context[match].map { $0 == "none" ? .never : .field($0) })
@@ -185,17 +178,12 @@ package struct FileCommands: CommandGroup {
         options.skipsBadRows = context.has(skipBad)
         options.rounds = context.has(round)
         options.overwrites = context.has(overwrite)
-        for field in schema(context).fields {
+        for field in context.schema(among: schemas).fields {
             options.fixed[field.name] = try options.fixed[field.name].map {
                 try context.replacingRows(in: $0, of: field)
             }
         }
         return options
-    }
-
-    /// Domain reports a collection that there is not.
-    private func schema(_ context: Context) -> Schema {
-        schemas.first { $0.name.plural == context[collection] } ?? schemas[0]
     }
 
     /// Asks about everything in the plan that the user may not have meant.
@@ -240,27 +228,4 @@ package struct FileCommands: CommandGroup {
             warning + " Nothing was imported.",
             "Give --match name to update those, or --match none to add the rows anyway.")
     }
-
-    private func exportFile(_ context: Context) async throws {
-        let useCase = try context.useCase(exporting)
-        let path = path(context)
-        let selection = ExportSelection(
-            conditions: try context.conditions(on: schema(context)), columns: context.columnNames)
-        if let path {
-            let existing = try useCase.existingFile(at: path, for: context[collection], selection: selection)
-            if existing == .other || existing == .earlierExport && context.canAsk {
-                try await context.requireConsentToReplace(path)
-            }
-        }
-        let format = context[format].flatMap(FileFormat.init) ?? (path == nil && context.has(.json) ? .json : nil)
-
-        let report = try await load { () async throws(AppError) in
-            try await useCase.export(context[collection], to: path, format: format, selection: selection)
-        }
-        let view = ExportView(report: report, path: path ?? "")
-        if path == nil { view.notices.forEach(context.console.notice) } else { context.show(view) }
-    }
-
-    /// Nil means a standard stream.
-    private func path(_ context: Context) -> String? { context[file] == "-" ? nil : context[file] }
 }
