@@ -245,7 +245,7 @@ for target in package.targets where target.type != .system && target.type != .pl
         .enableUpcomingFeature("MemberImportVisibility"),
         .enableUpcomingFeature("ExistentialAny"),
     ]
-    // An app that adds the sync library is not asked to trust a plugin. LayerCheckTests checks the library's imports.
+    // An app that adds the sync library is not asked to trust a plugin. ImportTests checks the library's imports.
     if !["StrataValues", "StrataStorage", "StrataSyncCore", "StrataSyncSQLite"].contains(target.name) {
         target.plugins = ["LayerCheck"]
     }

@@ -22,7 +22,8 @@ public enum FakeShell {
     {
         let folder = NSTemporaryDirectory() + "fake-shell-" + uniqueID()
         defer { try? FileManager.default.removeItem(atPath: folder) }
-        let host = Host(version: "1", stateFolder: folder) { _ in Identity(server: .demo, address: "", accountID: "1") }
+        var host = Host(version: "1", stateFolder: folder) { _ in Identity(server: .demo, address: "", accountID: "1") }
+        host.labelForSource = \.label
         let console = FakeConsole(typing: lines, isPerson: false)
         let status = await Shell(groups: groups, console: console, host: host).run([])
         return (status, console.screen)

@@ -43,8 +43,9 @@ package enum FixedPoint {
 
     /// Reads the number before a percent sign, as millionths of a percent. It must not be negative.
     package static func percentage(typed text: String) throws(Problem) -> Int {
+        guard TypedNumber(text)?.isNegative == false else { throw .notANumber }
         let typed = try unambiguous(text)
-        guard !typed.isNegative, let number = TypedNumber.scaled(typed.plain, decimals: mostPlaces), number < 1 << 60
+        guard let number = TypedNumber.scaled(typed.plain, decimals: mostPlaces), number < 1 << 60
         else { throw .notANumber }
         return number
     }

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: check-imports.sh RULES TARGET STAMP FILE...
 # Fails, in the compiler's format, when a file imports a module that its target may not.
-# RULES is a file with more rules, if there is one: the engine's, or those for an app that depends on this package.
+# RULES is a file with rules for more targets, or an empty text.
 set -eu
 more_rules=$1 target=$2 stamp=$3
 shift 3
@@ -50,8 +50,10 @@ function refuse(rule) {
     failed = 1
 }
 function check(module) {
+    # BEGIN engine
     # The one place where the app may name the engine.
     if (target == "StrataApp" && module ~ /^(Engine|StrataShop)Shell$/ && FILENAME ~ /\/Main\.swift$/) return
+    # END engine
     if (!index(" " allowed " ", " " module " "))
         refuse(target " may not import " module "; it may import only: " allowed)
     else if (target ~ /Data$/ && module ~ /(Infrastructure|Storage|EngineEndpoints)$/ && exposed)

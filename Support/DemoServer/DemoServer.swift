@@ -12,9 +12,15 @@ public final class DemoServer: Sendable {
         case standalone(allowsFaults: Bool)
     }
 
-    /// What the demo account starts with.
-    package enum Samples {
-        case nothing, items, itemsAndOrders
+    /// What the demo account starts with: a catalogue of items, and any records that refer to them.
+    package struct Samples: Sendable {
+        package typealias Row = (table: String, values: [String: DemoValue])
+        package static let items = Samples { _ in [] }
+
+        let others: @Sendable (_ itemIDs: [String]) -> [Row]
+
+        /// `others` returns the other records, oldest first.
+        package init(others: @escaping @Sendable (_ itemIDs: [String]) -> [Row]) { self.others = others }
     }
 
     /// Why it could not start.
@@ -32,10 +38,10 @@ public final class DemoServer: Sendable {
 
     /// Port 0 takes a free one. Several processes may use one folder at once.
     public convenience init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
-        try self.init(folder: folder, port: port, mode: mode, tables: DemoTable.shop, samples: .items)
+        try self.init(folder: folder, port: port, mode: mode, tables: DemoTable.all, samples: .items)
     }
 
-    package init(folder: String, port: Int = 0, mode: Mode, tables: [DemoTable], samples: Samples) throws(Failure) {
+    package init(folder: String, port: Int = 0, mode: Mode, tables: [DemoTable], samples: Samples?) throws(Failure) {
         let store: Store
         let faults: Faults
         do {

@@ -101,7 +101,7 @@ struct Router: Sendable {
         default: break
         }
 
-        // `/search` and `/feed` mean the first collection, and `/search/orders` names another.
+        // `/search` and `/feed` mean the first collection, and `/search/NAME` names another.
         let isList = ["search", "feed"].contains(route.first)
         guard
             let collection = isList && route.count == 1

@@ -9,12 +9,12 @@ final class Store: Sendable {
 
     let collections: [DemoTable]
 
-    init(folder: String, collections: [DemoTable], samples: DemoServer.Samples) throws(StorageError) {
+    init(folder: String, collections: [DemoTable], samples: DemoServer.Samples?) throws(StorageError) {
         self.collections = collections
         let path = folder + "/server.sqlite"
         let database: Database
         do { database = try Database(path: path, migrations: Self.migrations) } catch {
-            // The built-in server starts with every command, and offline reads must work on such a disk.
+            // The built-in server starts with every command, and reads must still work on such a disk.
             guard error.reason == .full || error.reason == .readOnly, Files.exists(path) else { throw error }
             database = try Database.readOnly(path: path, migrations: Self.migrations)
         }
@@ -24,11 +24,9 @@ final class Store: Sendable {
                 guard try storedEpoch() == nil else { return }
                 try database.run("INSERT INTO instance VALUES (?)", [.text(Digest.randomBytes(4).hex)])
                 let user = try Seed.addAccount(to: database)
-                guard samples != .nothing else { return }
+                guard let samples else { return }
                 let items = try Seed.plantCatalogue(for: user, among: collections, in: database)
-                if samples == .itemsAndOrders {
-                    try Seed.plantOrders(of: items, for: user, among: collections, in: database)
-                }
+                try Seed.plant(samples.others(items), for: user, among: collections, in: database)
             }
         }
         epoch = try storedEpoch() ?? ""

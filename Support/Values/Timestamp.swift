@@ -1,10 +1,10 @@
 import Foundation
 
-/// A moment, exact to the microsecond, so that records sort offline as they do on the server.
+/// A moment, exact to the microsecond, so that records sort on this device as they do on the server.
 ///
 /// It reads RFC 3339 itself and writes it too: Foundation's ISO 8601 style accepts 30 February and trailing junk,
 /// refuses a lower-case `t`, and cuts a fraction to milliseconds.
-public struct Timestamp: Hashable, Comparable, Sendable {
+public struct Timestamp: Hashable, Comparable, Codable, Sendable {
     /// Since the start of 1970 in UTC, and negative before that.
     public let microseconds: Int
 

@@ -1,3 +1,4 @@
+import StrataData
 import StrataDemoServer
 import Testing
 
@@ -33,7 +34,7 @@ final class PlainRootTests {
     }
 
     @Test(.timeLimit(.minutes(1)), arguments: ItemContract.allCases)
-    func theRemoteRepositoryKeepsTheContract(_ contract: ItemContract) async throws {
+    func theCachedRemoteRepositoryKeepsTheContract(_ contract: ItemContract) async throws {
         let mine = try await register("me@x.test", on: root("mine"))
         let other = root("theirs")
         _ = try await other.useCases(for: profile).login.login(name: "me@x.test", password: password)
@@ -48,5 +49,17 @@ final class PlainRootTests {
         let second = try await register("second@x.test", on: root)
         await #expect(throws: AppError.unauthorized(.ended)) { try await first.users.profile() }
         #expect(try await second.users.profile().value.email == "second@x.test")
+    }
+
+    @Test func eachAccountHasItsOwnCacheAndLogoutRemovesThemAll() async throws {
+        let root = root("shared")
+        let first = try await register("first@x.test", on: root)
+        _ = try await first.items.page(1, of: ItemQuery())
+        #expect(first.items.cachedPage(1, of: ItemQuery())?.isStale == true)
+        let second = try await register("second@x.test", on: root)
+        #expect(second.items.cachedPage(1, of: ItemQuery()) == nil)
+        _ = try await second.items.page(1, of: ItemQuery())
+        _ = try await second.account.logout()
+        #expect(!Files.exists(try root.link(to: profile).folders.readCache))
     }
 }

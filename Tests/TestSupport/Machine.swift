@@ -10,7 +10,6 @@ final class Machine: Sendable {
         + "/strata"
     /// STRATA_TEST_BINARY names another client, such as a released one, to see which tests it fails.
     static let binary = ProcessInfo.processInfo.environment["STRATA_TEST_BINARY"] ?? built
-    private static let binariesWithEngine = Shared<[String: Bool]>([:])
 
     let home = TemporaryFolder()
     private let binary: String
@@ -70,6 +69,9 @@ final class Machine: Sendable {
 
     func json(_ arguments: String) async throws -> [String: Any] { try await succeed("--json " + arguments).asJSON() }
 
+    // BEGIN engine
+    private static let binariesWithEngine = Shared<[String: Bool]>([:])
+
     /// Whether the binary is the full app.
     var hasEngine: Bool {
         get async throws {
@@ -79,14 +81,23 @@ final class Machine: Sendable {
             return hasSync
         }
     }
+    // END engine
 
-    /// The path in `home` of one of the app's files. The plain app keeps its own one folder further down.
+    /// The path of one of the app's files, relative to `home`.
     func path(_ name: String, in folder: String) async throws -> String {
-        try await hasEngine ? "\(folder)/\(name)" : "\(folder)/plain/\(name)"
+        // BEGIN engine
+        if try await !hasEngine { return "\(folder)/plain/\(name)" }
+        // END engine
+        return "\(folder)/\(name)"
     }
 
     private var wholeList: String {
-        get async throws { try await hasEngine ? "items list --all" : "items list --per-page 1000" }
+        get async throws {
+            // BEGIN engine
+            if try await hasEngine { return "items list --all" }
+            // END engine
+            return "items list --per-page 1000"
+        }
     }
 
     func names(_ command: String? = nil) async throws -> [String] {

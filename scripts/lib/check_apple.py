@@ -124,8 +124,10 @@ def check_ios_app() -> None:
     sqlite = f"-fmodule-map-file={ROOT}/Support/SystemLibraries/CSQLite/module.modulemap"
     command = [*compiler(IOS, "Catalogue"), "-typecheck", "-Xcc", sqlite]
     sources = sorted((ROOT / "Examples/ios/Sources").glob("*.swift"))
-    if subprocess.run([*command, *map(str, sources)], check=False).returncode != 0:
-        sys.exit("The iOS app would not build.")
+    screens = [source for source in sources if source.name != "CatalogueApp.swift"]
+    for files in (sources, screens + sorted((ROOT / "Examples/ios/Offline").glob("*.swift"))):
+        if subprocess.run([*command, *map(str, files)], check=False).returncode != 0:
+            sys.exit("The iOS app would not build.")
     for source in sources:
         write(WORK / "wrong" / source.name, source.read_text().replace("list.loadMore()", "list.loadMore(2)"))
     wrong = [str(WORK / "wrong" / source.name) for source in sources]

@@ -38,7 +38,7 @@ private final class RunningApp<App: EngineApp>: ShellApp {
         let app = App.definition
         installation = Installation(for: terminal, name: app.name, version: app.version, environment: environment)
         demo = Demo(
-            installation, terminal: terminal, tables: app.demoTables, samples: app.isShop ? .itemsAndOrders : .nothing)
+            installation, terminal: terminal, tables: app.demoTables, samples: app.isShop ? .itemsAndOrders : nil)
         strata = Strata(app, in: installation)
     }
 
@@ -48,7 +48,10 @@ private final class RunningApp<App: EngineApp>: ShellApp {
 
     var login: Provider<any LoginUseCase> { parts.provider(\.login) }
 
-    var serverNames: [String] { (try? strata.servers.list().servers.map(\.name)) ?? [] }
+    func configure(_ host: inout Host) {
+        host.serverNames = { [strata] in (try? strata.servers.list().servers.map(\.name)) ?? [] }
+        host.labelForSource = \.label
+    }
 
     func identity(for connection: Connection) throws -> Identity {
         let useCases = try parts.provider { $0 }(connection)

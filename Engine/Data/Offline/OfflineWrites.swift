@@ -75,16 +75,16 @@ extension OfflineRecordRepository {
         switch delivery {
         case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
         case .untried: throw withdraw(entry, because: .cancelled)
-        case .left(let left, let error) where left.state == .unknown:
+        case .stillInOutbox(let left, let error) where left.state == .unknown:
             // After Ctrl-C, a background sync must not finish the write.
             if Task.isCancelled { try? engine.commands.hold(left.number...left.number) }
             throw error
-        case .left(let left, _) where left.state == .queued && Task.isCancelled:
+        case .stillInOutbox(let left, _) where left.state == .queued && Task.isCancelled:
             throw withdraw(left, because: .cancelled)
-        case .left(let left, let error)
+        case .stillInOutbox(let left, let error)
         where left.state == .queued && engine.mode == .whenUnreachable && error != .cancelled:
             return WriteResult(queued: left, in: engine.store, reason: AppError(mapping: error))
-        case .left(let left, let error): throw withdraw(left, because: error)
+        case .stillInOutbox(let left, let error): throw withdraw(left, because: error)
         }
     }
 

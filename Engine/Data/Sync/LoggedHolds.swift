@@ -20,7 +20,7 @@ struct LoggedHolds: Holds {
 
     func releaseSettledHolds() throws {
         for hold in try commands.holds()
-        where try outbox.firstEntry(among: hold, where: { try !waitsForUser($0) }) == nil {
+        where try outbox.firstEntry(among: hold, where: { try !core.store.waitsForUser($0) }) == nil {
             try commands.releaseHold(hold)
         }
     }
@@ -28,9 +28,10 @@ struct LoggedHolds: Holds {
     func send(_ entry: OutboxEntry, fresh: Set<CollectionName>) async throws -> Delivery {
         var options = SendingOptions()
         options.fresh = fresh
-        options.excluded = { try interruptedHolds().cover }
+        let holds = try interruptedHolds()
+        options.excluded = { holds.cover }
         let delivery = try await core.sender.send(entry, options)
-        if case .left(let left, let error) = delivery, case .conflict = left.state {
+        if case .stillInOutbox(let left, let error) = delivery, case .conflict = left.state {
             Trail.note(.data, saw: "the record as it is now", made: "AppError.\(AppError(mapping: error).summary)")
         }
         return delivery
@@ -41,15 +42,4 @@ struct LoggedHolds: Holds {
         try commands.holds().filter { try !commands.isRunning($0) }
     }
 
-    /// Whether the entry is parked, or is blocked by a parked entry.
-    private func waitsForUser(_ entry: OutboxEntry) throws -> Bool {
-        var first = entry
-        var seen: Set = [entry.number]
-        while !core.store.isParked(first), let earlier = try outbox.entry(blocking: first),
-            seen.insert(earlier.number).inserted
-        {
-            first = earlier
-        }
-        return core.store.isParked(first)
-    }
 }

@@ -83,6 +83,7 @@ extension SyncError {
             case .outcomeUnknown:
                 .outcomeUnknown(
                     cause: error.unknownOutcome?.cause.map(Self.init(meaningOf:)), entry: error.unknownOutcome?.entry)
+            // `feed` is a named capability too, so it must be matched first.
             case .unsupported(.feed): .noFeed
             case .unsupported(.named(let name)): .noCollection(name)
             case .forbidden: .forbidden

@@ -12,7 +12,7 @@ extension WriteResult<FieldValues> {
     package init(_ delivery: Delivery) throws {
         switch delivery {
         case .saved(let sent, let record): try self.init(sent, savedAs: record)
-        case .left(let left, let error):
+        case .stillInOutbox(let left, let error):
             throw left.state == .queued || left.state == .unknown
                 ? error : SyncError.parked(entry: left.number, reason: error)
         case .untried: throw SyncError.cancelled

@@ -9,6 +9,8 @@ public enum InputFault: Hashable, Sendable {
     case notADecimal(places: Int)
     case ambiguousComma(String)
     case readOnly
+    case cannotChange(from: String, to: String)
+    case lockedWhile(field: String, is: String)
     /// The stored record is older than its field.
     case valueNotKnown
     /// This many records have the name. Each of the first few is given as its id and some of its values.
@@ -59,6 +61,18 @@ extension LocalTime {
             case .repeatedTime(let times): throw .input(.repeatedTime(times))
             }
         }
+    }
+}
+
+extension ValidationError {
+    /// For a rule that forbids this change of a field's value.
+    public static func cannotChange(from old: String, to new: String) -> Self {
+        .input(.cannotChange(from: old, to: new))
+    }
+
+    /// For a rule that forbids any change while another field has this value.
+    public static func lockedWhile(field: String, is value: String) -> Self {
+        .input(.lockedWhile(field: field, is: value))
     }
 }
 

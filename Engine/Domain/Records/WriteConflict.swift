@@ -13,9 +13,10 @@ extension Write {
         let shown = fields.map { field in
             var clash = FieldClash(
                 field: field.name, base: base.fields.shownText(of: field), mine: mine?.shownText(of: field),
-                theirs: theirs.fields.shownText(of: field), brokenRule: broken.first { $0.field == field.name }?.reason,
+                theirs: theirs.fields.shownText(of: field))
+            clash.facts = ClashFacts(
+                refersTo: field.target?.plural, brokenRule: broken.first { $0.field == field.name }?.reason,
                 isComputed: notes.computedFields.contains(field.name))
-            clash.refersTo = field.target?.plural
             return clash
         }
         return .conflict(.changedElsewhere(title: base.title, shown))

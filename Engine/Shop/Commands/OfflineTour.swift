@@ -12,11 +12,8 @@ extension [Tour.Stop] {
         Tour.Stop(
             title: "A conflict",
             story:
-                "Another shell changes the price behind your back. An edit of another field would merge; this one shows both values.",
-            lines: [
-                "elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7,
-                "why": 0,
-            ],
+                "Another user changes the price. An edit of another field would be merged, but this edit is refused.",
+            lines: ["elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7],
             files: ["Sync/Core/Rules/Merge.swift"]),
     ]
 }

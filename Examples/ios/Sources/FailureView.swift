@@ -3,27 +3,30 @@ import StrataDomain
 import StrataPresentation
 import SwiftUI
 
-/// What only the root can do about a failure.
+/// A button that helps the user to recover from a failure.
+typealias Remedy = (title: String, action: @MainActor () async -> Void)
+
+/// The actions that only the root screen can take after a failure.
 @MainActor @Observable
 final class Remedies {
     let signIn: () -> Void
-    let sync: () async -> Void
+    let addOn: (Recovery) -> Remedy?
 
-    init(signIn: @escaping () -> Void, sync: @escaping () async -> Void) {
+    init(signIn: @escaping () -> Void, addOn: @escaping (Recovery) -> Remedy?) {
         self.signIn = signIn
-        self.sync = sync
+        self.addOn = addOn
     }
 }
 
-/// A failure, with a button for its `Recovery`. The shell words the same recovery as a command.
+/// A failure, with a button for its `Recovery`. The shell turns the same recovery into advice.
 struct FailureView: View {
     @Environment(Remedies.self) private var remedies: Remedies?
     @Environment(\.dismiss) private var dismiss
     @State private var showsDetails = false
     private let message: UserMessage
-    private let retry: () async -> Void
+    private let retry: @MainActor () async -> Void
 
-    init(_ message: UserMessage, retry: @escaping () async -> Void) {
+    init(_ message: UserMessage, retry: @escaping @MainActor () async -> Void) {
         self.message = message
         self.retry = retry
     }
@@ -35,21 +38,22 @@ struct FailureView: View {
         Button(button.title) { Task { await button.action() } }
     }
 
-    /// It has no default, so a new `Recovery` does not build until it has a button.
-    private var button: (title: String, action: () async -> Void) {
-        switch message.recovery {
+    /// The switch has no `default`, so a new `Recovery` does not compile until it has a button.
+    private var button: Remedy {
+        let showDetails: Remedy = ("Show Details", { showsDetails = true })
+        return switch message.recovery {
         case .retry, .allowMoreTime, .checkConnection, .goOnline, .freeSpace, .unlockKeyring, .correctInput:
             ("Try Again", retry)
         case .reviewLatest: ("I Have Seen That; Try Again", retry)
         // The sign-in screen has no remedies, and there it means another attempt.
         case .signIn: ("Sign In", { if let remedies { remedies.signIn() } else { await retry() } })
-        case .lookUp, .checkBeforeRepeating, .removeReferences: ("Go Back", { dismiss() })
+        case .lookUp, .checkBeforeRepeating, .removeReferences, .addAgain: ("Go Back", { dismiss() })
         case .addOn:
-            ("Sync Now", { await remedies?.sync() })
+            remedies?.addOn(message.recovery) ?? showDetails
         case .checkAddress, .checkServer, .trustAuthority, .checkPinnedKey, .useEncryption, .askAdministrator,
             .checkFile,
             .moveFileAside, .upgrade, .showDetails:
-            ("Show Details", { showsDetails = true })
+            showDetails
         }
     }
 }

@@ -13,10 +13,12 @@ struct ItemDetailScreen: View {
         self.id = id
     }
 
+    private var isDeleted: Bool { if case .notFound = detail.state.failure?.error { true } else { false } }
+
     var body: some View {
         List {
             if let failure = detail.state.failure { FailureView(failure) { await detail.show(id) } }
-            if let item = detail.state.content?.value {
+            if let item = detail.state.content?.value, !isDeleted {
                 ForEach(item.fields.texts, id: \.field) { LabeledContent($0.field, value: $0.text) }
                 if item.isPending { Text("Not sent yet") }
                 NavigationLink("Edit") { ItemFormScreen(items, editing: item) }

@@ -15,6 +15,7 @@ struct ItemListScreen: View {
     var body: some View {
         List {
             if let failure = list.state.failure { FailureView(failure) { await list.refresh() } }
+            if list.state.content?.isStale == true { Text("This list is from an earlier visit.") }
             ForEach(list.items) { item in
                 NavigationLink {
                     ItemDetailScreen(items, id: item.id)

@@ -30,9 +30,9 @@ struct RootScreen: View {
     }
 
     private func tabs(_ services: Services) -> some View {
-        // The bar stands above the tabs. As an inset around them, it would cover each navigation title.
+        // The bar is above the tabs. As an inset around them, it would cover each navigation title.
         VStack {
-            if let sync = services.sync { SyncBar(sync, items: services.items) }
+            if let statusBar = services.statusBar { statusBar }
             TabView {
                 NavigationStack { ItemListScreen(services.items) }
                     .tabItem { Label("Items", systemImage: "list.bullet") }
@@ -40,7 +40,7 @@ struct RootScreen: View {
                     .tabItem { Label("Profile", systemImage: "person") }
             }
         }
-        .environment(Remedies(signIn: { isSigningIn = true }, sync: { _ = try? await services.sync?.sync() }))
+        .environment(Remedies(signIn: { isSigningIn = true }, addOn: services.addOnRemedy))
     }
 
     private func reload() {

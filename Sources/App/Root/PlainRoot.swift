@@ -20,7 +20,6 @@ public final class PlainRoot {
         public let account: any AccountUseCase
         /// Shows profiles, and edits the account's own.
         public let users: any UserUseCase
-        /// Reads and writes items straight on the server, with no stored copy.
         public let items: any ItemUseCase
     }
 
@@ -56,9 +55,10 @@ public final class PlainRoot {
             client: link.client(of: link.configuration, tokens: tokens), backend: backend, hasAccount: accountID != nil)
 
         let auth = RemoteAuthRepository(
-            api: api, endpoints: backend, method: signIn, files: link.session, refresher: tokens)
+            api: api, endpoints: backend, method: signIn, files: link.session, refresher: tokens,
+            cacheFolder: link.folders.readCache)
         let users = RemoteUserRepository(api: api, endpoints: backend, session: link.session)
-        let items = RemoteItemRepository(api: api)
+        let items = CachedItemRepository(RemoteItemRepository(api: api), cache: link.readCache(of: accountID))
 
         return UseCases(
             address: link.configuration.url, accountID: accountID, origin: link.origin(of: accountID),

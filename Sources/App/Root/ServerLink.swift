@@ -68,6 +68,12 @@ package struct ServerLink: Sendable {
         return refresher
     }
 
+    func readCache<Value>(of accountID: String?) -> ReadCache<Value> {
+        ReadCache(folder: folders.readCache + "/" + Digest.name(for: accountID ?? "")) { [session] in
+            accountID != nil && (try? session.accountID()) == accountID
+        }
+    }
+
     /// A short mark of the server and an account.
     package func origin(of accountID: String?) -> String {
         "s" + Digest.name(for: "\(server.identity) \(accountID ?? "")").prefix(9)

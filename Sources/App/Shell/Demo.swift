@@ -12,12 +12,12 @@ package final class Demo {
     let terminal: Terminal
     private let folder: String
     private let tables: [DemoTable]
-    private let samples: DemoServer.Samples
+    private let samples: DemoServer.Samples?
     private var server: DemoServer?
 
     package init(
-        _ installation: Installation, terminal: Terminal, tables: [DemoTable] = DemoTable.shop,
-        samples: DemoServer.Samples = .items
+        _ installation: Installation, terminal: Terminal, tables: [DemoTable] = DemoTable.all,
+        samples: DemoServer.Samples? = .items
     ) {
         self.tables = tables
         self.samples = samples

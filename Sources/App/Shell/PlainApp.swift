@@ -31,7 +31,10 @@ package final class PlainApp: ShellApp {
     }
 
     package var login: Provider<any LoginUseCase> { provider(\.login) }
-    package var serverNames: [String] { [ServerProfile.demo.name] }
+    package func configure(_ host: inout Host) {
+        host.serverNames = { [ServerProfile.demo.name] }
+        host.edition = "plain app"
+    }
 
     package func identity(for connection: Connection) throws -> Identity {
         let server = try server(for: connection)

@@ -16,8 +16,8 @@ package protocol ShellApp: AnyObject, Sendable {
     var commandGroups: [any CommandGroup] { get }
     /// For the tour, which signs itself in.
     var login: Provider<any LoginUseCase> { get }
-    /// The names that Tab offers after `--server`.
-    var serverNames: [String] { get }
+    /// Sets what differs from one program to another, such as the server names that Tab offers.
+    func configure(_ host: inout StrataTerminal.Host)
 
     /// - Returns: Where a connection leads, and as whom.
     func identity(for connection: Connection) throws -> Identity
@@ -61,7 +61,7 @@ extension ShellApp {
             try self.identity(for: $0)
         }
         host.defaultServer = defaultServer?.isEmpty == false ? defaultServer : nil
-        host.serverNames = { [self] in serverNames }
+        configure(&host)
         return Shell(groups: commandGroups, console: terminal, host: host)
     }
 }

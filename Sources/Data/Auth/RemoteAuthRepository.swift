@@ -9,11 +9,14 @@ package struct RemoteAuthRepository: AuthRepository {
     private let method: any SignInMethod
     private let files: SessionFiles
     private let refresher: TokenRefresher
+    private let cacheFolder: String?
 
+    /// Signing out removes `cacheFolder`.
     package init(
         api: APIClient, endpoints: any AuthEndpoints, method: any SignInMethod, files: SessionFiles,
-        refresher: TokenRefresher
+        refresher: TokenRefresher, cacheFolder: String? = nil
     ) {
+        self.cacheFolder = cacheFolder
         self.api = api
         self.endpoints = endpoints
         self.method = method
@@ -80,6 +83,7 @@ package struct RemoteAuthRepository: AuthRepository {
         let tokens = try? files.tokens()
         try storing(files.end)
         refresher.forget()
+        try storing { () throws(StorageError) in try cacheFolder.map(Files.remove) }
         return {
             guard let tokens else { return false }
             return await method.revoke(tokens)

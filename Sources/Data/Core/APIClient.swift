@@ -37,6 +37,7 @@ package struct APIClient: Sendable {
         _ endpoint: Endpoint<Response>, function: String = #function, file: String = #fileID, line: Int = #line
     ) throws(NetworkError) -> Call<Response> {
         var call = try client.call(endpoint)
+        Trail.recordRequest(file: file, line: line)
         Trace.note("repository", function, file: file, line: line)
         Trace.note("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 2)
         let options = RequestOptions.current

@@ -12,4 +12,6 @@ package struct ServerFolders: Sendable {
     }
 
     package var data: String { "\(all.data)/servers/\(name)" }
+    /// Holds one folder for each account. `logout` removes them all.
+    package var readCache: String { "\(all.cache)/servers/\(name)/reads" }
 }

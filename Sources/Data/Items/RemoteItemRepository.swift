@@ -52,14 +52,14 @@ package struct RemoteItemRepository: ItemRepository {
             return saved
         } catch .notFound {
             try await requireGone(base)
-            throw noted(.conflict(.deletedElsewhere(title: base.fields.name)))
+            throw .conflict(.deletedElsewhere(title: base.fields.name))
         } catch .conflict(.refused) {
             guard case .success(let theirs) = await lookAgain(at: base), theirs.version != base.version else {
                 throw .conflict(.refused)
             }
             // It has just these values, as when an earlier attempt was saved and its reply was lost.
             if theirs.fields == fields { return theirs }
-            throw noted(base.conflict(between: fields, and: theirs.fields))
+            throw base.conflict(between: fields, and: theirs.fields)
         }
     }
 
@@ -76,8 +76,8 @@ package struct RemoteItemRepository: ItemRepository {
             try await requireGone(base)
         } catch .conflict(.refused) {
             guard case .success(let theirs) = await lookAgain(at: base) else { throw .conflict(.refused) }
-            if theirs.version == base.version { throw noted(.conflict(.inUse(title: base.fields.name))) }
-            throw noted(base.conflict(between: nil, and: theirs.fields))
+            if theirs.version == base.version { throw .conflict(.inUse(title: base.fields.name)) }
+            throw base.conflict(between: nil, and: theirs.fields)
         }
     }
 
@@ -85,7 +85,7 @@ package struct RemoteItemRepository: ItemRepository {
     /// items can still be read.
     private func requireGone(_ item: Item) async throws(AppError) {
         switch await lookAgain(at: item) {
-        case .success: throw noted(.server(.intercepted))
+        case .success: throw .server(.intercepted)
         case .failure(.notFound): _ = try await page(1, of: ItemQuery(pageSize: 1))
         case .failure(let error): throw error
         }
@@ -100,7 +100,7 @@ package struct RemoteItemRepository: ItemRepository {
         let lost = sent.changes(from: old).filter {
             saved.fields.text(of: $0.field) == $0.old && $0.new.trimmed != $0.old
         }
-        guard lost.isEmpty else { throw noted(.partlySaved(lost.map { FieldError($0.field, .notKept($0.new)) })) }
+        guard lost.isEmpty else { throw .partlySaved(lost.map { FieldError($0.field, .notKept($0.new)) }) }
     }
 
     /// Reads the item to explain the answer to a write. A failure here is not the user's, so `why` does not hear of it.
@@ -110,11 +110,6 @@ package struct RemoteItemRepository: ItemRepository {
         }
     }
 
-    /// Tells `why` of an error that is made here, and not by the mapper.
-    private func noted(_ error: AppError, line: Int = #line) -> AppError {
-        Trail.note(.data, saw: "the item as it is now", made: "AppError.\(error.summary)", line: line)
-        return error
-    }
 }
 
 extension AppError.Resource {

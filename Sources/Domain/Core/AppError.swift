@@ -110,24 +110,14 @@ public struct FieldClash: Equatable, Sendable {
     public var mine: String?
     /// The value that the other side has saved.
     public var theirs: String
-    /// The collection whose ids the values are, for a front end that can show names in their place.
-    public var refersTo: String?
-    /// Set where keeping both sides' changes would break a rule.
-    public let brokenRule: ValidationError?
-    /// Whether `mine` was worked out from `base`, as by adding to it.
-    public let isComputed: Bool
+    /// More facts about the conflict, from a module that builds on this app.
+    public var addOn: OtherReason?
 
-    /// By default no rule is broken, and `mine` was given outright. `refersTo` begins as nil.
-    public init(
-        field: String, base: String, mine: String?, theirs: String, brokenRule: ValidationError? = nil,
-        isComputed: Bool = false
-    ) {
+    public init(field: String, base: String, mine: String?, theirs: String) {
         self.field = field
         self.base = base
         self.mine = mine
         self.theirs = theirs
-        self.brokenRule = brokenRule
-        self.isComputed = isComputed
     }
 }
 

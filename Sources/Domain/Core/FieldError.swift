@@ -38,9 +38,6 @@ public enum ValidationError: Error, Hashable, Sendable {
     case tooLargeForServer
     /// The server answered as if this value had not been sent.
     case notKept(String)
-    // Breaches of a rule that spans fields or time.
-    case cannotChange(from: String, to: String)
-    case lockedWhile(field: String, is: String)
     /// For a rule that no other case fits. The sentence is shown as it is.
     case breaksRule(String)
 

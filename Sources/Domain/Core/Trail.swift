@@ -25,6 +25,7 @@ public final class Trail: Sendable {
     @TaskLocal public static var current: Trail?
 
     private let notes = Mutex<[Step]>([])
+    private let lastRequest = Mutex<(file: String, line: Int)?>(nil)
 
     /// Begins empty. It takes notes while it is `current`.
     public init() {}
@@ -39,6 +40,23 @@ public final class Trail: Sendable {
             if layer == .infrastructure || steps.count > 20 { steps = [] }
             steps.append(Step(layer: layer, saw: saw, made: made, file: file, line: line))
         }
+    }
+}
+
+// A repository needs no code for `why`. `APIClient` records the line of each request, and a view model attributes any
+// error that has no step of its own to the last of those lines.
+extension Trail {
+    package static func recordRequest(file: String, line: Int) { current?.lastRequest.withLock { $0 = (file, line) } }
+
+    package static func forgetRequest() { current?.lastRequest.withLock { $0 = nil } }
+
+    package static func recordIfUnexplained(_ error: AppError) {
+        guard let current, let request = current.lastRequest.withLock({ $0 }) else { return }
+        let last = current.steps.last
+        if case .addOn = error { return }
+        guard last?.made.hasSuffix(error.summary) != true else { return }
+        let made = "AppError.\(error.summary), thrown by the repository or its use case after this request"
+        note(.data, saw: last?.made ?? "a successful reply", made: made, file: request.file, line: request.line)
     }
 }
 

@@ -1,7 +1,7 @@
 /// One thing in the catalogue: what the user can edit, and what the server keeps about it.
-public struct Item: Identifiable, Equatable, Sendable {
+public struct Item: Identifiable, Equatable, Codable, Sendable {
     /// Opaque text from the server. It has a type of its own, so that it cannot be mixed up with a name or a user's id.
-    public struct ID: Hashable, Sendable, ExpressibleByStringLiteral, CustomStringConvertible {
+    public struct ID: Hashable, Codable, Sendable, ExpressibleByStringLiteral, CustomStringConvertible {
         /// As the server gave it, not escaped.
         public let text: String
 
@@ -45,7 +45,7 @@ public struct Item: Identifiable, Equatable, Sendable {
 }
 
 /// What a user can edit in an item. Each property's initial value is its default.
-public struct ItemFields: Equatable, Sendable {
+public struct ItemFields: Equatable, Codable, Sendable {
     /// The default is empty, which `ItemRules` does not accept.
     public var name = ""
     /// Exact to the cent, with no currency.

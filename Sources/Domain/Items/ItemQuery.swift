@@ -40,7 +40,7 @@ public struct ItemQuery: Equatable, Sendable {
 }
 
 /// One part of a list of items.
-public struct ItemPage: Equatable, Sendable {
+public struct ItemPage: Equatable, Codable, Sendable {
     /// In the query's order, without the rows in `unreadable`.
     public var items: [Item]
     /// The first page has the number 1.

@@ -1,7 +1,7 @@
 import Foundation
 
 /// An exact amount from 0 to 999,999,999.99.
-public struct Price: Hashable, Comparable, Sendable, CustomStringConvertible {
+public struct Price: Hashable, Comparable, Codable, Sendable, CustomStringConvertible {
     /// The lowest price, and an item's default.
     public static let zero = Price(checked: 0)
     /// The whole amount in hundredths: 1999 for 19.99.
@@ -14,6 +14,14 @@ public struct Price: Hashable, Comparable, Sendable, CustomStringConvertible {
     }
 
     private init(checked cents: Int) { self.cents = cents }
+
+    /// Refuses an amount that is out of range.
+    public init(from decoder: any Decoder) throws {
+        guard let price = Price(cents: try Int(from: decoder)) else { throw ValidationError.priceOutOfRange }
+        self = price
+    }
+
+    public func encode(to encoder: any Encoder) throws { try cents.encode(to: encoder) }
 
     /// Reads the plain form that programs write, such as `19.9`. Zeros may follow the second decimal and, if it
     /// `rounds`, which is half up, any digits.

@@ -20,6 +20,7 @@ extension UserMessage {
         case .correctInput: "Correct it and try again."
         case .lookUp: whereToLook
         case .reviewLatest: "Look at the latest state and, if you still want it, run the command again."
+        case .addAgain: "Add it again if you still want it."
         case .removeReferences: "Delete those first, or point them at another."
         case .checkBeforeRepeating: "Check before you repeat it."
 
@@ -37,7 +38,7 @@ extension UserMessage {
         case .unlockKeyring: "Unlock it, or sign in again with login."
         case .upgrade: "It was left as it is. Upgrade to use it."
         case .showDetails, .addOn: "Run why for the details."
-        case .goOnline: "Run it without --offline."
+        case .goOnline: "Go online, and try again."
         }
     }
 

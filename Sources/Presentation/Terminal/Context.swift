@@ -14,6 +14,7 @@ public final class Context {
     package var typedValue = ""
     /// Set once the command has turned to a server.
     private(set) var knownIdentity: Identity?
+    lazy var newKey = uniqueID()
 
     package init(_ invocation: Invocation = Invocation(), in shell: Shell) {
         self.shell = shell

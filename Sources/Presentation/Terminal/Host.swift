@@ -1,4 +1,5 @@
 package import StrataDomain
+import StrataPresentation
 
 /// Which server a command is for, and on what terms.
 public struct Connection: Hashable, Sendable {
@@ -47,6 +48,15 @@ package struct Host {
     /// The server to use when a line names none. Nil leaves it to `identify`.
     package var defaultServer: String?
     package var serverNames: () -> [String] = { [] }
+    /// Shown in the banner and by `--version`, if the program can be built in more than one form.
+    package var edition: String?
+    /// The notice for a result that did not come from the server.
+    package var labelForSource: (Source) -> String? = { source in
+        guard case .storedCopy(let readAt?, _) = source else { return nil }
+        return "This is from the cache, which was saved \(readAt.age)."
+    }
+
+    var editionSuffix: String { edition.map { " (\($0))" } ?? "" }
 
     package init(name: String = "Strata", version: String, stateFolder: String, identify: @escaping Provider<Identity>)
     {

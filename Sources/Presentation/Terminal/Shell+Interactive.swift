@@ -66,7 +66,7 @@ extension Shell {
             let place = try context.identity().server.url ?? "built-in demo server"
 
             let tour = table.command(matching: ["tour"]) == nil ? "" : ", or tour"
-            console.notice([Text(host.name, .bold) + Text(" · \(place) · try help\(tour)", .dim)])
+            console.notice([Text(host.name + host.editionSuffix, .bold) + Text(" · \(place) · try help\(tour)", .dim)])
             for group in groups { group.shellDidStart(context) }
         } catch { context.show(failure: Failure(error)) }
     }

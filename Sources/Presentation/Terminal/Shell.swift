@@ -128,19 +128,20 @@ package final class Shell {
 
     private func perform(_ context: Context) async throws {
         if context.has(.version) {
+            let members = [("version", JSON(host.version))] + (host.edition.map { [("edition", JSON($0))] } ?? [])
             return context.show(
-                Sentence(text: host.program + " " + host.version, json: ["version": JSON(host.version)]))
+                Sentence(text: "\(host.program) \(host.version)\(host.editionSuffix)", json: JSON(members: members)))
         }
         guard let command = context.invocation.command, !context.has(.help) else {
             return try ShellCommands.help(context)
         }
         // A command with fields writes. Without a check of its own, nothing else would stop `retry` from doubling it.
         if command.retryCheck == nil, !command.parameters(.field).isEmpty { failures.withdrawRetry(of: command) }
-        do { try await command.run(context) } catch {
+        do { try await context.run(command) } catch {
             let failure = Failure(error)
             if failure.resumption != nil { return try await context.resume(after: failure) }
             guard try await context.recover(from: failure.error) else { throw failure }
-            try await command.run(context)
+            try await context.run(command)
         }
     }
 

@@ -17,7 +17,7 @@ extension Context {
         }
         let refresh = Task { await load() }
         if await !refresh.ends(within: Self.waitBeforeCopy), !Task.isCancelled,
-            let copy = model.state.content
+            let copy = model.state.content, copy.isStale
         {
             try show(copy)
             let hasEnded = await refresh.ends(within: Self.waitBeforePrompt)
@@ -29,14 +29,16 @@ extension Context {
             return try show(fresh)
         }
         await refresh.wait()
-        if !model.wasCancelled, model.state.failure?.error.isOutage == true, let copy = model.state.content {
+        if !model.wasCancelled, model.state.failure?.error.isOutage == true, let copy = model.state.content,
+            copy.isStale
+        {
             try show(copy)
         }
         try show(try model.result())
     }
 
     package func tellSource<Value>(of snapshot: Snapshot<Value>) {
-        if let label = snapshot.source.label { console.notice(label) }
+        if let label = shell.host.labelForSource(snapshot.source) { console.notice(label) }
         if let problem = snapshot.storageProblem {
             console.notice("This could not be stored. " + UserMessage(problem).text)
         }
@@ -58,14 +60,5 @@ extension Context {
             }
             shell.updatePrompt()
         }
-    }
-}
-
-extension Source {
-    /// What the user must know about an answer that is not the server's.
-    package var label: String? {
-        guard case .storedCopy(let asOf, let isComplete) = self else { return nil }
-        guard let asOf else { return "Nothing has been stored on this machine yet; sync brings everything." }
-        return "From the stored copy of \(asOf.age)." + (isComplete ? "" : " It is not complete; sync brings the rest.")
     }
 }

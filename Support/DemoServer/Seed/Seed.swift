@@ -99,24 +99,14 @@ enum Seed {
         return items.map(\.id)
     }
 
-    /// None is of an item on the first pages, so that those can be deleted.
-    static func plantOrders(of items: [String], for user: Int, among tables: [DemoTable], in database: Database)
+    static func plant(_ rows: [DemoServer.Samples.Row], for user: Int, among tables: [DemoTable], in database: Database)
         throws(StorageError)
     {
-        guard let table = DemoTable.named("orders", in: tables), items.count > 160 else { return }
-        let customers = [
-            "Corner Shop", "Harbour Café", "Town Library", "Hill Farm", "Old Mill Bakery", "River School",
-            "Station Kiosk",
-            "Garden Club", "Market Stall", "Lighthouse Inn", "Bike Repair", "Village Hall",
-        ]
-        for number in 0..<60 {
-            let values: [String: DemoValue] = [
-                "customer": .text(customers[(number * 5 + number / 7) % customers.count]),
-                "item_id": .text(items[60 + number * 37 % 100]), "quantity": .number(Decimal(1 + number * 7 % 9)),
-                "status": .text(number < 25 ? "shipped" : ["paid", "open", "open"][number % 3]),
-            ]
-            let time = Store.timestamp(Date(timeIntervalSinceNow: -TimeInterval(60 - number) * 29_000))
-            try Record(in: table, values).save(for: user, in: database, at: time)
+        for (index, row) in rows.enumerated() {
+            guard let table = DemoTable.named(row.table, in: tables) else { continue }
+            let age = TimeInterval(rows.count - index) * 29_000
+            try Record(in: table, row.values).save(
+                for: user, in: database, at: Store.timestamp(Date(timeIntervalSinceNow: -age)))
         }
     }
 

@@ -27,6 +27,9 @@ public final class Behaviour: Sendable {
     /// Keeps each call waiting until `release`, so that a view model stays in its `loading` state.
     public func hold() { state.withLock { $0.isHolding = true } }
 
+    /// Lets later calls through. The calls that are waiting stay so until `release`.
+    public func holdNoMore() { state.withLock { $0.isHolding = false } }
+
     /// Lets every waiting call go on, and holds no later one.
     public func release() {
         state.withLock { state in

@@ -36,7 +36,7 @@ public struct RecordQuery: Equatable, Sendable {
 }
 
 /// Keeps the records whose field compares in a given way with a value. Searched texts are compared without regard to
-/// case. The members of a list are compared with it.
+/// case. The members of a list are compared case-sensitively.
 public struct Filter: Equatable, Sendable {
     /// Each raw value is the usual sign for the comparison.
     public enum Comparison: String, CaseIterable, Sendable {

@@ -16,14 +16,14 @@ extension RecordTable {
         let id = entry.write.base.id
         guard entry.write.isEdit, let pending = try visibleRecord(id, in: database), pending.isPending,
             entry.write.base.identity.matches(pending), let shown = OutboxEntry.overlay([entry], on: pending)
-        else { return try redraw(id, in: database) }
+        else { return try rebuildPendingRow(id, in: database) }
         try database.run(deletePending, [.text(id)])
         try database.run(insert, row(for: shown))
         markChanged()
     }
 
     /// Rebuilds a record's pending row from the server's row and the outbox.
-    func redraw(_ id: String, in database: Database) throws(StorageError) {
+    func rebuildPendingRow(_ id: String, in database: Database) throws(StorageError) {
         let hasUnsent = try hasUnsentWrites(to: id, in: database)
         try database.run(deletePending, [.text(id)])
         try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)

@@ -54,7 +54,7 @@ struct SQLiteOutbox: Outbox {
                 outdated[entry.collection.plural, default: []].formUnion([before.id, write.base.id])
             }
             for (name, ids) in outdated {
-                for id in ids { try account.table(named: name)?.redraw(id, in: database) }
+                for id in ids { try account.table(named: name)?.rebuildPendingRow(id, in: database) }
             }
         }
     }
@@ -83,7 +83,7 @@ struct SQLiteOutbox: Outbox {
                 try database.run("DELETE FROM outbox WHERE number = ?", [.integer(number)])
                 outdated[RecordKey(id, in: table.schema.name)] = table
             }
-            for (key, table) in outdated { try table.redraw(key.id, in: database) }
+            for (key, table) in outdated { try table.rebuildPendingRow(key.id, in: database) }
         }
     }
 

@@ -224,7 +224,7 @@ struct SQLiteStoredCopy: StoredCopy {
             try database.run("INSERT OR IGNORE INTO deleted VALUES (?, ?)", [collection, id])
         }
         if mayHaveUnsent, try table.hasUnsentWrites(to: change.id, in: database) {
-            try table.redraw(change.id, in: database)
+            try table.rebuildPendingRow(change.id, in: database)
         }
     }
 }

@@ -159,18 +159,18 @@ struct OutboxRun {
                 wereQueued.remove(entry.number)
                 try order.didSave(entry, as: record)
                 reportIgnoredValues(of: entry, in: record)
-            case .left(let entry, let error) where pause != nil && error.rateLimit != nil: order.putBack(entry)
+            case .stillInOutbox(let entry, let error) where pause != nil && error.rateLimit != nil: order.putBack(entry)
             // The entry's whole batch has just failed, so the entry is sent again by itself.
-            case .left(let entry, let error) where batchSender.toSendSingly.contains(entry.number):
+            case .stillInOutbox(let entry, let error) where batchSender.toSendSingly.contains(entry.number):
                 batchFailure = batchFailure ?? error
                 order.putBack(entry)
-            case .left(let entry, let error) where entry.state == .queued || entry.state == .unknown:
+            case .stillInOutbox(let entry, let error) where entry.state == .queued || entry.state == .unknown:
                 failure = failure ?? error
                 failed.insert(entry.number)
                 // Only an entry's first failure counts. Otherwise 16 writes that always fail would stop every later sync.
                 if wereQueued.contains(entry.number), entry.state == .unknown { failuresInARow += 1 }
             case .untried(let entry): order.putBack(entry)
-            case .left(let parked, _): order.release(parked)
+            case .stillInOutbox(let parked, _): order.release(parked)
             }
         }
         sender.observer(.sent(writes: report.sent, of: total))

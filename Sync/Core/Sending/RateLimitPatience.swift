@@ -12,7 +12,7 @@ struct RateLimitPatience {
         var limit: SyncError?
         for delivery in deliveries {
             if case .saved = delivery { self = RateLimitPatience() }
-            if case .left(_, let error) = delivery { limit = error.rateLimit ?? limit }
+            if case .stillInOutbox(_, let error) = delivery { limit = error.rateLimit ?? limit }
         }
         guard case .rateLimited(let retryAfter) = limit else { return nil }
         let pause = max(retryAfter ?? min(waited, .seconds(8)), .milliseconds(500))

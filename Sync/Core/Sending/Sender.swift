@@ -19,7 +19,7 @@ package enum Delivery {
     /// The entry as it was sent, and its record as it is now.
     case saved(OutboxEntry, AnyRecord?)
     /// The entry as it remains in the outbox, and the reason.
-    case left(OutboxEntry, SyncError)
+    case stillInOutbox(OutboxEntry, SyncError)
     /// The entry was not tried, because its batch ended early.
     case untried(OutboxEntry)
 }
@@ -66,7 +66,9 @@ package struct Sender: Sendable {
         while let current = try outbox.entry(entry.number) {
             let next = try SendingOrder(store).firstInLine(before: current)
             let isOwn = next.number == entry.number
-            if !isOwn, try options.excluded()(next) || store.isParked(next) { return .left(current, next.blockedError) }
+            if !isOwn, try options.excluded()(next) || store.isParked(next) {
+                return .stillInOutbox(current, next.blockedError)
+            }
             let inFlight = try commitAsUnknown([next])
             let attempts = await batchSender.attempt(inFlight, fresh: options.fresh)
             for delivery in try await commitAndResendMerged(
@@ -78,9 +80,9 @@ package struct Sender: Sendable {
                 {
                     observer(.earlierWritePartlySaved(ignored))
                 }
-                guard case .left(let earlier, let error) = delivery, !store.isParked(earlier) else { continue }
-                if case .outcomeUnknown(let cause?, _) = error { return .left(current, cause) }
-                return .left(current, error)
+                guard case .stillInOutbox(let earlier, let error) = delivery, !store.isParked(earlier) else { continue }
+                if case .outcomeUnknown(let cause?, _) = error { return .stillInOutbox(current, cause) }
+                return .stillInOutbox(current, error)
             }
         }
         throw SyncError.noSuchEntry(entry.number)
@@ -116,7 +118,7 @@ package struct Sender: Sendable {
             deliveries += round.deliveries
             merged = round.merged
         }
-        return deliveries + merged.map { .left($0, .stale) }
+        return deliveries + merged.map { .stillInOutbox($0, .stale) }
     }
 
     func commit(_ attempts: [Attempt?], to sent: [OutboxEntry]) throws -> (
@@ -149,10 +151,10 @@ package struct Sender: Sendable {
         try outbox.update(remaining)
         switch attempt {
         case .notSent(let error), .unknown(let error), .rejected(let error):
-            return .left(
+            return .stillInOutbox(
                 remaining, remaining.state == .unknown ? .outcomeUnknown(cause: error, entry: entry.number) : error)
         case .changedElsewhere, .lostOrUndone, .saved:
-            if let conflict = remaining.problem { return .left(remaining, conflict) }
+            if let conflict = remaining.problem { return .stillInOutbox(remaining, conflict) }
             merged.append(remaining)
             return nil
         }

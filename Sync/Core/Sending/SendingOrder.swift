@@ -29,14 +29,7 @@ struct SendingOrder {
 
     /// Follows the entries that block an entry, back to the first one that nothing blocks. That may be the entry itself.
     func firstInLine(before entry: OutboxEntry) throws -> OutboxEntry {
-        var first = entry
-        var seen: Set = [entry.number]
-        while let earlier = try store.outbox.entry(blocking: first) ?? referrer(before: first),
-            seen.insert(earlier.number).inserted
-        {
-            first = earlier
-        }
-        return first
+        try store.followBlockers(of: entry) { try store.outbox.entry(blocking: $0) ?? referrer(before: $0) }
     }
 
     /// This reads the outbox for one delete. `nextBatch` keeps an index of the references instead.
@@ -118,6 +111,23 @@ struct SendingOrder {
         guard let entry = unseen.popFirst() else { return nil }
         next = entry.number + 1
         return entry
+    }
+}
+
+extension LocalStore {
+    /// Whether the entry is parked, or is blocked by a parked entry. A parked entry does not block the delete of a record
+    /// that it refers to.
+    package func waitsForUser(_ entry: OutboxEntry) throws -> Bool {
+        isParked(try followBlockers(of: entry) { isParked($0) ? nil : try outbox.entry(blocking: $0) })
+    }
+
+    fileprivate func followBlockers(of entry: OutboxEntry, _ blocker: (OutboxEntry) throws -> OutboxEntry?) throws
+        -> OutboxEntry
+    {
+        var first = entry
+        var seen: Set = [entry.number]
+        while let earlier = try blocker(first), seen.insert(earlier.number).inserted { first = earlier }
+        return first
     }
 }
 

@@ -84,17 +84,17 @@ package struct OutboxWriter: Sendable {
     }
 
     /// Settles a conflict for one side.
-    /// - Parameter yielded: With `mine`, the clashing fields that keep the server's value.
+    /// - Parameter keptTheirs: With `mine`, the clashing fields that keep the server's value.
     /// - Returns: The entry that is left to send, or nil if it has been removed.
     /// - Throws: `notInConflict`, or `breaksRules` if the schema forbids the chosen side.
-    package func resolve(_ entry: OutboxEntry, for side: Merge.Side, except yielded: [String] = []) throws
+    package func resolve(_ entry: OutboxEntry, for side: Merge.Side, except keptTheirs: [String] = []) throws
         -> OutboxEntry?
     {
         guard case .conflict(let theirs) = entry.state else { throw SyncError.notInConflict }
         var write = entry.write
-        write.mine = write.mine?.taking(yielded.compactMap(write.base.schema.field), from: write.base.fields)
+        write.mine = write.mine?.taking(keptTheirs.compactMap(write.base.schema.field), from: write.base.fields)
         // An action cannot be sent in part.
-        let isGivenUp = write.action != nil && (side == .theirs || !yielded.isEmpty)
+        let isGivenUp = write.action != nil && (side == .theirs || !keptTheirs.isEmpty)
         let merge = isGivenUp ? .nothingLeft : Merge(resolving: write, theirs: theirs, for: side)
         if merge == .conflict, let theirs, let mine = write.mine {
             throw SyncError.breaksRules(from: theirs.fields, to: theirs.fields.taking(write.writtenFields, from: mine))

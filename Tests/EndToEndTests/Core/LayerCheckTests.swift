@@ -7,10 +7,10 @@ struct LayerCheckTests {
     let folder = TemporaryFolder()
 
     private func check(
-        _ target: String, _ source: String, in file: String = "File.swift", rules: String = "import-rules.sh"
+        _ target: String, _ source: String, in file: String = "File.swift", rules: String = ""
     ) async throws -> Child.Result {
         try await Child([
-            "/bin/sh", Project.root + "/Plugins/LayerCheck/check-imports.sh", Project.root + "/Engine/" + rules,
+            "/bin/sh", Project.root + "/Plugins/LayerCheck/check-imports.sh", rules,
             target, folder.path + "/stamp",
             try folder.write(file, source),
         ]).end()
@@ -43,23 +43,29 @@ struct LayerCheckTests {
         }
     }
 
+    // BEGIN engine
+    private let rulesFolder = Project.root + "/Engine/"
+
     @Test(arguments: [
         "StrataDomain", "StrataData", "StrataPresentation", "StrataTerminal", "StrataCommands", "StrataRoot",
         "StrataShell", "StrataApp", "DataTests",
     ])
     func theAppMayNotImportTheEngine(target: String) async throws {
         for module in ["EngineDomain", "StrataComposition", "EngineShell"] {
-            #expect(try await check(target, "import " + module).errors.contains("may not import " + module))
+            #expect(
+                try await check(target, "import " + module, rules: rulesFolder + "import-rules.sh").errors.contains(
+                    "may not import " + module))
         }
     }
 
     @Test(arguments: [("EngineShell", Int32(0)), ("StrataComposition", 1)])
     func mainMayImportTheEnginesShellAndNoMoreOfIt(module: String, status: Int32) async throws {
-        #expect(try await check("StrataApp", "import " + module, in: "Main.swift").status == status)
+        #expect(
+            try await check("StrataApp", "import " + module, in: "Main.swift", rules: rulesFolder + "import-rules.sh")
+                .status == status)
     }
 
     @Test(
-        .enabled(if: FileManager.default.fileExists(atPath: Project.root + "/Engine")),
         arguments: [
             ("MyData", "import MyDomain; import StrataInfrastructure", Int32(0)),
             ("MyData", "public import StrataInfrastructure", 1),
@@ -67,8 +73,9 @@ struct LayerCheckTests {
             ("MyCommands", "import MyData", 1), ("MyApp", "import MyData", 0), ("MyThings", "", 1),
         ])
     func anAppsLayerIsKnownByTheEndOfItsName(target: String, source: String, status: Int32) async throws {
-        #expect(try await check(target, source, rules: "app-import-rules.sh").status == status)
+        #expect(try await check(target, source, rules: rulesFolder + "app-import-rules.sh").status == status)
     }
+    // END engine
 
     /// A package with Strata's plugin, and two layers of one line each.
     @Test func aForbiddenImportBreaksAPlainBuild() async throws {

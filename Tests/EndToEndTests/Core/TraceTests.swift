@@ -13,11 +13,10 @@ struct TraceTests {
     @Test func anEditIsFollowedDownAndBack() async throws {
         let machine = try await Machine.registered()
         let id = try await machine.add("name=Lamp price=1")
-        let kind = try await machine.hasEngine ? "Record" : "Item"
         var rest = try steps(
             in: try await machine.succeed("", input: "items list\ntrace items edit @1 price=12 --json"))[...]
         for part in [
-            "view model: \(kind)FormViewModel", "/\(kind)UseCase.swift", "repository: ",
+            "FormViewModel", "UseCase.swift", "repository: ",
             "request: PATCH /api/v1/items/\(id)",
             "reply: 200 OK", "state: loaded",
         ] {

@@ -59,12 +59,18 @@ struct FaultTests {
         }
 
         #expect(try await machine.succeed("why").firstMatch(of: /^Failed (just now|.* s ago): items edit/) != nil)
-        // The edit failed while it read the item. The plain app stores no items, so it has nothing to compare with.
-        let storesItems = try await machine.run("help sync").status == 0
-        let isRepeated = place == "nowhere" && storesItems
-        #expect(try await machine.run("retry").status == (isRepeated ? 0 : 7))
+        // The edit failed while it read the item, so `retry` has no version to compare with, and refuses.
+        // BEGIN engine
+        if place == "nowhere", try await machine.hasEngine {
+            // The full app has that version in its stored copy.
+            #expect(try await machine.run("retry").status == 0)
+            #expect(try await machine.prices() == ["Lamp 2.00"])
+            return
+        }
+        // END engine
+        #expect(try await machine.run("retry").status == 7)
         #expect(
-            try await machine.prices() == [isRepeated ? "Lamp 2.00" : place == "nowhere" ? "Lamp 1.00" : "Lamp 3.00"])
+            try await machine.prices() == [place == "nowhere" ? "Lamp 1.00" : "Lamp 3.00"])
     }
 
     @Test(arguments: [true, false])

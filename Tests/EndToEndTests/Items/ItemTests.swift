@@ -3,7 +3,7 @@ import Testing
 
 @testable import StrataTestSupport
 
-/// What scripts rely on, which must be the same in the plain app and the full one.
+/// The output and the exit statuses that scripts rely on.
 struct ItemTests {
     private static let itemKeys: Set = [
         "id", "name", "description", "price", "category", "tags", "image_url", "created_at", "updated_at", "pending",

@@ -54,7 +54,7 @@ struct WordingTests {
         Row(.invalidInput([FieldError("name", .required, row: 2)]), "nothing was imported", .correctInput, 3),
         Row(.invalidInput([errorInRecord]), "nothing was written", .correctInput, 3),
         Row(.conflict(.refused), "conflicts with", .reviewLatest, 7),
-        Row(.conflict(.deletedElsewhere(title: "A")), "“A” was deleted", .reviewLatest, 7),
+        Row(.conflict(.deletedElsewhere(title: "A")), "“A” was deleted", .addAgain, 7),
         Row(.conflict(.changedElsewhere(title: "A", [])), "“A” was changed", .reviewLatest, 7),
         Row(.conflict(.inUse(title: "A")), "“A” cannot be deleted", .removeReferences, 7),
         Row(.conflict(.changedSinceFailure), "not run again", .reviewLatest, 7),

@@ -28,6 +28,8 @@ package struct ExportCommand: CommandGroup {
         ]
     }
 
+    package func amend(_ failure: inout Failure, _ context: Context) { failure.useOptionNames() }
+
     private func exportFile(_ context: Context) async throws {
         let useCase = try context.useCase(exporting)
         let path = context.filePath

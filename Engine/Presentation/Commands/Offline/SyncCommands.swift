@@ -88,6 +88,7 @@ package struct SyncCommands: CommandGroup {
         guard let message = failure.message, failure.advice == message.advice else { return }
         switch message.recovery {
         case .checkConnection: failure.advice = "Check that it is running, or work with --offline."
+        case .goOnline: failure.advice = "Run it without --offline."
         case .checkServer: failure.advice = "Check the base path in its URL, or run server check."
         case .moveFileAside:
             failure.advice = "It was left as it is, as it may hold unsent writes. Move it aside to start afresh."

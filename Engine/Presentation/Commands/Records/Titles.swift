@@ -25,10 +25,10 @@ struct Titles {
     }
 
     private func naming(_ clash: FieldClash) -> FieldClash {
-        guard let collection = clash.refersTo else { return clash }
+        guard let collection = clash.facts.refersTo else { return clash }
         func named(_ ids: String) -> String { names(of: TagList.tags(in: ids), in: collection) }
         var new = clash
-        (new.base, new.mine, new.theirs, new.refersTo) = (
+        (new.base, new.mine, new.theirs, new.facts.refersTo) = (
             named(clash.base), clash.mine.map(named), named(clash.theirs), nil
         )
         return new

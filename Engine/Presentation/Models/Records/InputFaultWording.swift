@@ -4,6 +4,8 @@ import StrataPresentation
 extension InputFault: Worded {
     package var wording: String {
         switch self {
+        case .cannotChange(let old, let new): "It cannot go from \(old) to \(new)."
+        case .lockedWhile(let field, let value): "It cannot change while the \(field) is \(value)."
         case .notADate: "That is not a date. Write it as 2026-03-01."
         case .notATime:
             "That is not a time. Write it as 2027-01-05 09:30. UTC, the local zone's name or an offset such as +01:00 may follow."
@@ -47,5 +49,13 @@ extension InputFault: Worded {
 
         case .noLongerFits(let value): "“\(value)” was typed when this field had another name or type."
         }
+    }
+}
+
+extension ClashFacts: Worded {
+    /// The sentences that follow the values in a conflict's message.
+    package var wording: String {
+        (brokenRule.map { ". " + $0.wording } ?? "")
+            + (isComputed ? ". Mine was worked out from the base, so it does not count their change." : "")
     }
 }

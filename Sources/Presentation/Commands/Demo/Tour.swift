@@ -37,26 +37,30 @@ package struct Tour: CommandGroup {
 
     private static let firstStops = [
         Stop(
-            title: "One edit, down and back",
+            title: "A successful read",
             story:
-                "A command fills a view model in. That calls a use case, which checks the rules and asks a repository. "
-                + "The repository makes the request, and its answer comes back as the view model's state.",
-            lines: ["items list --per-page 3": 0, "trace items edit @1 price=12": 0],
-            files: ["docs/architecture.md, which follows this command through the small app, scripts/run --plain"]),
+                "A command calls a use case, which checks the input and asks a repository. The repository sends the request, and the reply becomes the state of a view model. trace prints each step.",
+            lines: ["trace items list --per-page 2": 0],
+            files: ["docs/architecture.md"]),
+        Stop(
+            title: "A successful edit",
+            story: "An edit takes the same path. @1 means the first row of the last table.",
+            lines: ["trace items edit @1 price=12": 0],
+            files: ["Sources/Domain/Items/ItemUseCase.swift"]),
         Stop(
             title: "A validation error",
-            story: "Use cases check a form before any request, and report every bad field at once.",
+            story: "A use case checks the input before any request, and reports every invalid field at once.",
             lines: ["items add name= price=free": 3, "why": 0],
             files: ["Sources/Domain/Items/ItemRules.swift", "Sources/Presentation/Models/Core/FieldWording.swift"]),
         Stop(
             title: "A 404",
             story:
-                "A failure changes its type twice: a NetworkError becomes an AppError, and that a UserMessage. Each time one case of a switch does it.",
-            lines: ["user 42": 6, "why --code": 0],
+                "An error changes its type twice: from NetworkError to AppError, and then to UserMessage. why shows where. Add --code to see those lines.",
+            lines: ["user 42": 6, "why": 0],
             files: ["Sources/Data/Core/ErrorMapper.swift", "Sources/Presentation/Models/Core/ErrorWording.swift"]),
         Stop(
             title: "An expired token",
-            story: "The 401 never reaches you: one refresh is made, and the request is replayed.",
+            story: "You never see the 401. The app refreshes the token, and sends the request again.",
             lines: ["fault expired": 0, "whoami --verbose": 0],
             files: [
                 "Sources/Infrastructure/HTTP/Middleware/Authentication.swift",
@@ -65,13 +69,13 @@ package struct Tour: CommandGroup {
         Stop(
             title: "An outage",
             story:
-                "A failure that outlasts the automatic attempts reaches you. Once it is over, retry runs the command again.",
+                "The app makes three attempts, and then shows the error. When the server works again, retry repeats the command.",
             lines: ["fault status 500": 0, "user 1": 9, "fault clear": 0, "retry": 0],
             files: ["Sources/Presentation/Terminal/CommandLine/FailureCommands.swift"]),
         Stop(
             title: "A lost reply",
             story:
-                "The server saves this write and then drops the reply. The second attempt has the same idempotency key, so there is one item.",
+                "The server saves this item, but its reply is lost. The second attempt has the same idempotency key, so the item is not added twice.",
             lines: [
                 "fault drop-after --times 1": 0, "items add name='Tour Teapot' price=24 --verbose": 0,
                 "search teapot": 0,
@@ -79,14 +83,11 @@ package struct Tour: CommandGroup {
             files: ["Sources/Infrastructure/HTTP/Middleware/Retry.swift"]),
     ]
 
-    /// How the tour ends in an app that does not merge.
+    /// The last step in an app that does not merge edits.
     package static let conflict = Stop(
         title: "A conflict",
-        story:
-            "Another shell changes the price behind your back. Your edit is based on what you saw, so it is refused.",
-        lines: [
-            "elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7, "why": 0,
-        ],
+        story: "Another user changes the price. Your edit is based on the old version, so the server refuses it.",
+        lines: ["elsewhere search teapot": 0, "elsewhere items edit @1 price=30": 0, "items edit @1 price=19": 7],
         files: ["Sources/Data/Items/RemoteItemRepository.swift"])
 
     private let stops: [Stop]
@@ -100,7 +101,7 @@ package struct Tour: CommandGroup {
     package let topic = "Learning"
 
     package var commands: [Command] {
-        [Command("tour", [], "Watch a success, and then failures, cross the layers.", run: run)]
+        [Command("tour", [], "See how successful and failed commands pass through the layers.", run: run)]
     }
 
     private func run(_ context: Context) async throws {
@@ -125,7 +126,7 @@ package struct Tour: CommandGroup {
         let shell = guidedShell()
         let elsewhere = guidedShell()
 
-        say("This tour runs real commands on a throwaway server and account. Nothing of yours is touched.")
+        say("This tour runs real commands on a temporary server and account. It does not change your data.")
         let login = LoginViewModel(try Context(in: shell).useCase(sandbox.login))
         await login.login(name: "demo@example.com", password: Password("demo-password"))
         _ = try login.result()
@@ -133,7 +134,8 @@ package struct Tour: CommandGroup {
         for (number, stop) in stops.enumerated() {
             if context.canAsk, !context.has(.yes) {
                 say("")
-                let answer = await context.console.ask(Text("Enter goes on, Ctrl-C leaves", .dim) + " ", offering: "")
+                let answer = await context.console.ask(
+                    Text("Press Enter to continue, or Ctrl-C to leave.", .dim) + " ", offering: "")
                 guard case .line = answer else { return }
             }
             say("\n\(number + 1) of \(stops.count): \(stop.title)", .bold)

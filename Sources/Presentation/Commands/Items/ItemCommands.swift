@@ -9,7 +9,6 @@ package struct ItemCommands: CommandGroup {
     private let category = Parameter.field("category") { _ in ItemRules.categories }
     private let description = Parameter.field("description")
     private let tags = Parameter.field("tags", "a,b")
-    private let key = Parameter.option("--key", "KEY", summary: "Adds that have the same key create only one item.")
     private let items: Provider<any ItemUseCase>
     private let origin: Provider<String>
 
@@ -24,7 +23,7 @@ package struct ItemCommands: CommandGroup {
     package var commands: [Command] {
         [
             Command(
-                "items add", fields + [key], "Add an item.",
+                "items add", fields + [.key], "Add an item.",
                 detail:
                     "It needs a name and a price. The category is one of: \(ItemRules.categories.joined(separator: ", ")).",
                 example: "items add name='Some name' price=4.50", run: add),
@@ -52,10 +51,8 @@ package struct ItemCommands: CommandGroup {
             try await context.argument(price, orAsk: "Price")
         }
         let form = try form(context)
-        form.start(key: context[key] ?? uniqueID())
+        form.start(key: context.idempotencyKey)
         try await submit(form, context)
-        // With the key on the line, `retry` cannot add the item twice, and neither can going on after a new sign-in.
-        if case .outcomeUnknown = form.state.failure?.error { context.invocation[key] = form.key }
         try show(.added, form, context)
     }
 

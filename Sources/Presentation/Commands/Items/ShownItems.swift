@@ -51,7 +51,8 @@ extension Context {
         var id = Item.ID(typed)
         if let row = try self.id(inRow: typed, of: "item", plural: "items") {
             id = Item.ID(row)
-        } else if shell.mode != .oneShot, try shownItems()[id] == nil {
+        } else if shell.mode != .oneShot, try shownItems()[id] == nil, try useCase(items).cachedItem(withID: id) == nil
+        {
             id = try await useCase(items).id(ofItemKnownAs: typed)
         }
         invocation[.item] = id.text

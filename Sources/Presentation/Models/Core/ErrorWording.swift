@@ -80,7 +80,7 @@ extension AppError {
 
         case .conflict(.refused): Wording("The server says that this conflicts with what it has.", .reviewLatest)
         case .conflict(.deletedElsewhere(let title)):
-            Wording("“\(title)” was deleted elsewhere, so your change was not saved.", .reviewLatest)
+            Wording("“\(title)” was deleted elsewhere, so your change was not saved.", .addAgain)
         case .conflict(.changedElsewhere(let title, let clashes)):
             Wording(
                 "“\(title)” was changed elsewhere, so your change was not saved.", .reviewLatest, clashes.map(\.detail))

@@ -14,15 +14,14 @@ extension [FieldError] {
 extension FieldClash {
     var detail: UserMessage.Detail {
         let sides = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
-        let text =
-            sides.compactMap { $0 }.joined(separator: ", ") + (brokenRule.map { ". " + $0.wording } ?? "")
-            + (isComputed ? ". Mine was worked out from the base, so it does not count their change." : "")
+        let remark = (addOn?.value as? any Worded)?.wording ?? ""
+        let text = sides.compactMap { $0 }.joined(separator: ", ") + remark
         return UserMessage.Detail(field: field, row: nil, record: nil, text: text)
     }
 }
 
 extension ValidationError {
-    fileprivate var wording: String {
+    package var wording: String {
         switch self {
         case .required: "A value is required."
         case .tooShort(let minimum): "Use at least \(minimum) characters."
@@ -49,8 +48,6 @@ extension ValidationError {
         case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."
         case .tooLargeForServer: "It is too large for the server."
         case .notKept(let value): "The server did not keep “\(value)”."
-        case .cannotChange(let old, let new): "It cannot go from \(old) to \(new)."
-        case .lockedWhile(let field, let value): "It cannot change while the \(field) is \(value)."
         case .breaksRule(let sentence): sentence
 
         case .other(let reason): (reason.value as? any Worded)?.wording ?? "\(reason.value)"

@@ -11,6 +11,8 @@ public enum Recovery: Equatable, Sendable {
     case lookUp
     /// Someone else got there first. The user looks at the latest state before they write again.
     case reviewLatest
+    /// Someone has deleted the record, so repeating the write cannot succeed.
+    case addAgain
     case removeReferences
     /// The write may have been saved, and nothing here will find out.
     case checkBeforeRepeating

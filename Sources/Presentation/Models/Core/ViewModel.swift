@@ -28,6 +28,7 @@ open class ViewModel<Content: Sendable> {
         Trace.note("view model", String("\(Self.self)".prefix { $0 != "<" }), file: file, line: line)
         setState(.loading(previous: preview))
         let number = newestLoad
+        Trail.forgetRequest()
         do {
             let content = try await work()
             guard number == newestLoad else { return }
@@ -35,6 +36,7 @@ open class ViewModel<Content: Sendable> {
             Trace.note("state", "loaded", line: #line - 1)
         } catch {
             guard number == newestLoad else { return }
+            Trail.recordIfUnexplained(error)
             setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: state.content))
             Trace.note("state", error == .cancelled ? "as it was" : "failed", line: #line - 1)
             wasCancelled = error == .cancelled

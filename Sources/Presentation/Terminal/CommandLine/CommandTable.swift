@@ -45,7 +45,7 @@ struct CommandTable {
             throw Failure("There is no command “\(words[0])”.\(byVerb ?? names.suggestion(for: words[0]))", "See help.")
         }
         if wantsHelp, words.count == 1 { return first }
-        // As in `orders export`, which is the engine's `export --collection orders`.
+        // The user has typed a collection's name before a command that takes that name as an option.
         if let other = command(matching: Array(words.dropFirst())), other.parameters.contains(.option("--collection")) {
             throw Failure("\(other.name) is a command by itself.", "Write \(other.name) --collection \(words[0]).")
         }

@@ -6,7 +6,7 @@ package struct FailureCommands: CommandGroup {
     package var commands: [Command] {
         [
             Command(
-                "why", [.code], "Show the last failure's way through the layers.",
+                "why", [.code], "Show the path of the last failure through the layers.",
                 example: "why --code"
             ) { $0.show(WhyView(failure: $0.shell.failures.last, showsCode: $0.has(.code))) },
             Command("retry", [], "Run the last failed command again.", run: retry),

@@ -8,7 +8,7 @@ struct TraceCommand: CommandGroup {
         [
             Command(
                 "trace", [.code, .word("COMMAND", repeats: true)],
-                "Run a command, and show its way through the layers.",
+                "Run a command, and show its path through the layers.",
                 detail:
                     "With --json, the steps follow the command's own JSON.",
                 example: "trace whoami"

@@ -48,7 +48,6 @@ package enum Words {
         Failure(
             "This shell has no redirection or pipes.",
             "Run the command from your own shell, with the program's name in front. "
-                + "To save a collection, use export FILE. "
                 + "For the sign itself, put it in quotes."
         )
     }

@@ -51,7 +51,7 @@ struct OrderTests {
             return
         }
         #expect(clashes.map(\.field) == ["quantity", "status"])
-        #expect(clashes.map(\.brokenRule) == [.lockedWhile(field: "status", is: "shipped"), nil])
+        #expect(clashes.map(\.facts.brokenRule) == [.lockedWhile(field: "status", is: "shipped"), nil])
     }
 
     @Test func aShippingNeverLocksAQuantityThatItsUserHasNotSeen() {

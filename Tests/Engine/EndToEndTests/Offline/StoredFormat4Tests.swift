@@ -31,7 +31,7 @@ struct StoredFormat4Tests {
         try await Child(["tar", "-xzf", ReleasedHome.archive(format: 4), "-C", folder.path]).end()
         let server = try DemoServer(
             folder: folder.path + "/server/data/demo-server", mode: .standalone(allowsFaults: false),
-            tables: Self.app.demoTables, samples: .nothing)
+            tables: Self.app.demoTables, samples: nil)
         defer { onOwnThread(server.stop) }
         let machine = try await ReleasedHome.machine(format: 4, signedInTo: server.url)
         let root = Strata(Self.app, transport: CurlTransport(), environment: ["STRATA_HOME": machine.home.path])

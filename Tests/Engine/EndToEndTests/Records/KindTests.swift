@@ -37,7 +37,7 @@ struct KindTests {
         }
         let server = try DemoServer(
             folder: folder.path, mode: .standalone(allowsFaults: false), tables: Kinds.app.demoTables,
-            samples: .nothing)
+            samples: nil)
         return RealServer(api: api, url: server.url, loginName: "demo@example.com", process: Stopping(server))
     }
 

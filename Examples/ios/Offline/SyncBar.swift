@@ -19,6 +19,12 @@ struct SyncBar: View {
                 Button("Sync Now") { Task { await model.sync() } }
             }
         }
+        // A sync can wait for the server for a long time, so the count has a task of its own.
+        .task {
+            let changes = items.changes()
+            model.refreshStatus()
+            for await _ in changes { model.refreshStatus() }
+        }
         .task(id: phase) {
             guard phase == .active else { return }
             let changes = items.changes()
