@@ -129,7 +129,7 @@ private final class Network: HTTPTransport {
             defer { loses = loses && request.body == nil }
             return loses && request.body != nil
         }
-        if isLost { throw NetworkError(.transport(.connectionLost), mayHaveLanded: true) }
+        if isLost { throw NetworkError(.transport(.connectionLost), mayHaveBeenSaved: true) }
         return response
     }
 }

@@ -25,7 +25,7 @@ final class SessionDelegate: NSObject, URLSessionDataDelegate, Sendable {
     }
 
     func abandon(_ task: URLSessionTask, because failure: NetworkError.TransportFailure) {
-        abandon(task, with: .failure(NetworkError(.transport(failure), mayHaveLanded: true)))
+        abandon(task, with: .failure(NetworkError(.transport(failure), mayHaveBeenSaved: true)))
     }
 
     func urlSession(_ session: URLSession, dataTask task: URLSessionDataTask, didReceive data: Data) {
@@ -109,7 +109,7 @@ extension HTTPResponse {
 extension NetworkError {
     /// URLSession does not tell whether a request has left, so it may have unless the error rules that out.
     init(_ error: any Error) {
-        let (failure, mayHaveLanded): (TransportFailure, Bool) =
+        let (failure, mayHaveBeenSaved): (TransportFailure, Bool) =
             switch (error as? URLError)?.code {
             case .badURL?: (.badRequest, false)
             case .cannotFindHost?, .dnsLookupFailed?: (.nameNotFound, false)
@@ -125,6 +125,6 @@ extension NetworkError {
             case .cancelled?: (.cancelled, true)
             default: (.connectionLost, true)
             }
-        self.init(.transport(failure), mayHaveLanded: mayHaveLanded, cause: error.localizedDescription)
+        self.init(.transport(failure), mayHaveBeenSaved: mayHaveBeenSaved, cause: error.localizedDescription)
     }
 }

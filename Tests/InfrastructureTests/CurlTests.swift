@@ -22,7 +22,7 @@ struct CurlTests {
         }
         dying.update { $0 = server }
         _ = try await transport.send(server.request())
-        #expect(await transport.failure(server.request(.post, "/write", body: "x"))?.mayHaveLanded == true)
+        #expect(await transport.failure(server.request(.post, "/write", body: "x"))?.mayHaveBeenSaved == true)
     }
 
     @Test func readsAChunkedReplyWithATrailer() async throws {

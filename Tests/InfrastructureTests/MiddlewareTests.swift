@@ -39,7 +39,7 @@ struct RetryTests {
 
     @Test(arguments: [
         (StubTransport.Reply.failing(.refused), 3), (.status(429), 3), (.status(503), 1), (.status(408), 1),
-        (.failing(.connectionLost, afterLeaving: true), 1), (.failing(.timedOut, afterLeaving: true), 1),
+        (.failing(.connectionLost, afterSending: true), 1), (.failing(.timedOut, afterSending: true), 1),
     ])
     func aPostIsResentOnlyIfItWasNotActedOnOrHasAKey(reply: StubTransport.Reply, attempts: Int) async {
         #expect(await send(request(.post), reply).attempts == attempts)
@@ -53,8 +53,8 @@ struct RetryTests {
 
     @Test func anEarlierAttemptThatMayHaveLandedIsRemembered() async {
         #expect(
-            await send(request(.post, key: "k"), .failing(.timedOut, afterLeaving: true), .failing(.refused)).failure?
-                .mayHaveLanded == true)
+            await send(request(.post, key: "k"), .failing(.timedOut, afterSending: true), .failing(.refused)).failure?
+                .mayHaveBeenSaved == true)
     }
 
     @Test(arguments: [("30", [30]), ("Wed, 21 Oct 2015 07:28:07 GMT", [7]), ("31", []), ("99999999999999999999", [])])
@@ -72,7 +72,7 @@ struct RetryTests {
         try await eventually { !clock.sleeps.isEmpty }
         sending.cancel()
         let failure = await #expect(throws: NetworkError.self) { try await sending.value }
-        #expect(failure?.transportFailure == .cancelled && failure?.mayHaveLanded == true)
+        #expect(failure?.transportFailure == .cancelled && failure?.mayHaveBeenSaved == true)
     }
 
     @Test func observersHearOfEachStep() async throws {

@@ -78,15 +78,15 @@ struct RefreshTests {
     }
 
     @Test(arguments: [false, true])
-    func aFailedRefreshKeepsWhatIsKnownOfTheUsersOwnRequest(mayHaveLanded: Bool) async {
-        let stub = StubTransport(["GET /x": [.failing(.timedOut, afterLeaving: mayHaveLanded), .status(401)]])
+    func aFailedRefreshKeepsWhatIsKnownOfTheUsersOwnRequest(mayHaveBeenSaved: Bool) async {
+        let stub = StubTransport(["GET /x": [.failing(.timedOut, afterSending: mayHaveBeenSaved), .status(401)]])
         let refresher = TokenRefresher(store: store) { _ throws(NetworkError) in
-            throw NetworkError(.transport(.timedOut), mayHaveLanded: true)
+            throw NetworkError(.transport(.timedOut), mayHaveBeenSaved: true)
         }
         var request = HTTPRequest(.get, Address("https://a.test/x")!)
         request.needsToken = true
         let failure = await stub.behind(.standard(tokens: refresher, retry: Retry(clock: TestClock()))).failure(request)
-        #expect(failure?.isFromRefresh == true && failure?.mayHaveLanded == mayHaveLanded)
+        #expect(failure?.isFromRefresh == true && failure?.mayHaveBeenSaved == mayHaveBeenSaved)
     }
 
     @Test func aTokenThatAnotherProcessStoredMayHaveExpiredToo() async {

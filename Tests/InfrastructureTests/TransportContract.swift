@@ -54,14 +54,14 @@ struct TransportContract {
     func knowsThatARefusedRequestNeverLeft(kind: Kind) async {
         let failure = await kind.transport.failure(
             HTTPRequest(.post, Address("http://127.0.0.1:\(ScriptedServer.refusingPort)/")!))
-        #expect(failure?.transportFailure == .refused && failure?.mayHaveLanded == false)
+        #expect(failure?.transportFailure == .refused && failure?.mayHaveBeenSaved == false)
     }
 
     @Test(arguments: Kind.allCases, ["", "HTTP/1.1 200 OK\r\nContent-Length: 10\r\n\r\nhalf"])
     func aReplyThatIsCutOffIsALostConnection(kind: Kind, reply: String) async {
         let server = ScriptedServer { _ in .bytesThenClose(Data(reply.utf8)) }
         let failure = await kind.transport.failure(server.request(.post, body: "x"))
-        #expect(failure?.transportFailure == .connectionLost && failure?.mayHaveLanded == true)
+        #expect(failure?.transportFailure == .connectionLost && failure?.mayHaveBeenSaved == true)
     }
 
     @Test(arguments: Kind.allCases, ["x", nil])
@@ -93,7 +93,7 @@ struct TransportContract {
         try await eventually { !server.requests.isEmpty }
         sending.cancel()
         let failure = await sending.value
-        #expect(failure?.transportFailure == .cancelled && failure?.mayHaveLanded == true)
+        #expect(failure?.transportFailure == .cancelled && failure?.mayHaveBeenSaved == true)
     }
 
     @Test(arguments: Kind.allCases)

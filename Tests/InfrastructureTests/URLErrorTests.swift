@@ -10,5 +10,5 @@ import Testing
 
 @Test(arguments: [URLError.Code.dataNotAllowed, .internationalRoamingOff, .callIsActive, .notConnectedToInternet])
 func aRequestThatTheDeviceRefusedToSendCannotHaveBeenSaved(code: URLError.Code) {
-    #expect(!NetworkError(URLError(code)).mayHaveLanded)
+    #expect(!NetworkError(URLError(code)).mayHaveBeenSaved)
 }

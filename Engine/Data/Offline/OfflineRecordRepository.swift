@@ -231,7 +231,7 @@ package final class OfflineRecordRepository: RecordRepository {
     private func storedPage(of query: RecordQuery, at position: PagePosition) throws -> Page<AnyRecord> {
         if query.pageSize == nil { try copy.requireEveryRecord() }
         var page = try copy.page(position.number ?? 1, of: try outbox.withCurrentIDs(query))
-        Trace.note("repository", "the stored copy", line: #line - 1)
+        Trace.record("repository", "the stored copy", line: #line - 1)
         page.unreadable = try copy.unreadableRows()
         return page
     }

@@ -59,7 +59,7 @@ extension OfflineRecordRepository {
             if Task.isCancelled { throw AppError.cancelled }
             try engine.holds.requireNoInterruptedJob()
             let entry = try writer.enqueue(writer.acceptingReferrers(write), key: key)
-            Trace.note("repository", "outbox entry \(entry.number)", line: #line - 1)
+            Trace.record("repository", "outbox entry \(entry.number)", line: #line - 1)
             try engine.commands.logCommand(.writes(entry.number...entry.number))
             return entry
         }

@@ -48,7 +48,7 @@ package struct RemoteBatches: RemoteBatchRoute {
         }
         let answers: [Result<WriteAnswer, NetworkError>]
         do { answers = try await api.prepare(endpoint).fire() } catch {
-            switch error.mayHaveLanded || error.isFromRefresh ? nil : error.response?.status.code {
+            switch error.mayHaveBeenSaved || error.isFromRefresh ? nil : error.response?.status.code {
             case 403, 404, 405: return .noRoute
             case 413: return .tooLarge
             case 400, 409, 412, 415, 422: return .refused
@@ -103,12 +103,13 @@ package struct RemoteBatches: RemoteBatchRoute {
                 return response
             }
             guard status.category == .success else {
-                return .failure(NetworkError(.status(try asResponse()), mayHaveLanded: status.category != .clientError))
+                return .failure(
+                    NetworkError(.status(try asResponse()), mayHaveBeenSaved: status.category != .clientError))
             }
             guard let reader else { return .success(.deleted(status)) }
             do { return .success(.saved(try reader.record(from: reply.superDecoder(forKey: "body")))) } catch {
                 if case let empty = try asResponse(), empty.body.isEmpty { return .success(.accepted(empty)) }
-                return .failure(NetworkError(.decoding(.field(error.fieldPath ?? "body")), mayHaveLanded: true))
+                return .failure(NetworkError(.decoding(.field(error.fieldPath ?? "body")), mayHaveBeenSaved: true))
             }
         }
     }

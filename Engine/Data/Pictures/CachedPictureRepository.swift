@@ -133,7 +133,7 @@ package struct CachedPictureRepository: PictureRepository {
         endpoint.timeout = .withoutProgress(HTTPRequest.defaultTimeout)
         let result = await capture { [endpoint] () async throws(AppError) in try await api.send(endpoint, to: .read()) }
         if case .failure(.notFound) = result {
-            Trail.note(.data, saw: "the picture's address", made: "AppError.noPicture")
+            Trail.record(.data, saw: "the picture's address", made: "AppError.noPicture")
             throw .engine(.noPicture)
         }
         let entry = try result.get()

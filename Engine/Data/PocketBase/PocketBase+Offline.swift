@@ -25,7 +25,7 @@ extension PocketBaseBackend: BatchEndpoints {
     package func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>? {
         batch([write.asBatchEntry()]).reading { response throws(NetworkError) in
             guard let first = try response.decoded(by: HTTPResponse.inBatch).first else {
-                throw NetworkError(.emptyBody, mayHaveLanded: true)
+                throw NetworkError(.emptyBody, mayHaveBeenSaved: true)
             }
             return try write.read(first)
         }

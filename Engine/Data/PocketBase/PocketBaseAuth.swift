@@ -50,7 +50,7 @@ extension PocketBaseBackend: AuthEndpoints {
             let saved: UserDTO = try response.decoded()
             // It passes over a field that it does not have.
             guard bio == nil || saved.bio != nil else {
-                throw NetworkError(.decoding(.field("bio")), mayHaveLanded: true)
+                throw NetworkError(.decoding(.field("bio")), mayHaveBeenSaved: true)
             }
             return saved.user
         }

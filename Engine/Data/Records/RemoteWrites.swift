@@ -21,7 +21,7 @@ extension RemoteRecordRepository {
             guard error == .conflict(.refused), !write.isCreate, let reason = await reason(forRefusing: write) else {
                 throw error
             }
-            Trail.note(.data, saw: "the record as it is now", made: "AppError.\(reason.summary)")
+            Trail.record(.data, saw: "the record as it is now", made: "AppError.\(reason.summary)")
             throw reason
         }
     }

@@ -32,7 +32,7 @@ struct LoggedHolds: Holds {
         options.excluded = { holds.cover }
         let delivery = try await core.sender.send(entry, options)
         if case .stillInOutbox(let left, let error) = delivery, case .conflict = left.state {
-            Trail.note(.data, saw: "the record as it is now", made: "AppError.\(AppError(mapping: error).summary)")
+            Trail.record(.data, saw: "the record as it is now", made: "AppError.\(AppError(mapping: error).summary)")
         }
         return delivery
     }

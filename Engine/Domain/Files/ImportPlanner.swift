@@ -146,7 +146,7 @@ struct ImportPlanner {
         } else if index?.isEmpty == true {
             return try add(row)
         }
-        guard let text = try reader.spelled(field, of: row), !text.trimmed.isEmpty else { return try add(row) }
+        guard let text = try reader.displayText(field, of: row), !text.trimmed.isEmpty else { return try add(row) }
         if index == nil {
             try collection.copy.requireEveryRecord()
             index = try FieldIndex(of: collection) { [added] in added.contains($0.id) ? nil : $0.fields.text(of: field)

@@ -62,7 +62,7 @@ struct RowReader {
     }
 
     /// A cell as a record would show it, so that 7.5 finds 7.50.
-    mutating func spelled(_ field: FieldInfo, of row: ImportRow) throws -> String? {
+    mutating func displayText(_ field: FieldInfo, of row: ImportRow) throws -> String? {
         guard let text = row.input[field.name], field.kind != .text || field.isCustom, !text.trimmed.isEmpty else {
             return row.input[field.name]
         }

@@ -28,7 +28,7 @@
                 var count: Int32 = 0
                 curl_multi_perform(multi, &count)
                 if let code = curl_multi_info_read(multi, &count)?.pointee.data.result {
-                    guard code == CURLE_OK else { throw handle.error(for: code, mayHaveLanded: false) }
+                    guard code == CURLE_OK else { throw handle.error(for: code, mayHaveBeenSaved: false) }
                     return
                 }
                 curl_multi_poll(multi, nil, 0, 1_000, nil)

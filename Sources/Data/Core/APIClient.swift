@@ -38,8 +38,8 @@ package struct APIClient: Sendable {
     ) throws(NetworkError) -> Call<Response> {
         var call = try client.call(endpoint)
         Trail.recordRequest(file: file, line: line)
-        Trace.note("repository", function, file: file, line: line)
-        Trace.note("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 2)
+        Trace.record("repository", function, file: file, line: line)
+        Trace.record("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 2)
         let options = RequestOptions.current
         call.request.isBackground = options.isBackground
         call.request.isPartOfLongJob = options.isLongJob

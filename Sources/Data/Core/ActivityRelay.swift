@@ -14,10 +14,10 @@ package struct ActivityRelay: HTTPObserver {
         case .started: observer.observe(.requestStarted)
         case .answered(let status):
             observer.observe(.requestEnded)
-            Trace.note("reply", "\(status.code) \(status.name ?? ""), to \(name)", line: #line - 2)
+            Trace.record("reply", "\(status.code) \(status.name ?? ""), to \(name)", line: #line - 2)
         case .failed:
             observer.observe(.requestEnded)
-            Trace.note("reply", "none, to \(name)", line: #line - 2)
+            Trace.record("reply", "none, to \(name)", line: #line - 2)
         case .progressed: break
         case .willRetry(let error, let delay, let attempt):
             // It is not the command's failure yet, so it leaves no note.

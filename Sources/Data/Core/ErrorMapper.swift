@@ -43,14 +43,14 @@ package struct ErrorMapper {
     package func map(_ error: NetworkError) -> AppError {
         let mapped = meaning(of: error)
         var result = mapped.error
-        if case .write = operation, error.mayHaveLanded { result = .outcomeUnknown(cause: result) }
+        if case .write = operation, error.mayHaveBeenSaved { result = .outcomeUnknown(cause: result) }
 
         let attempts = error.attempts > 1 ? ", \(error.attempts) attempts" : ""
         let cause = (error.response?.status.name ?? error.cause).map { " (\($0)\(attempts))" } ?? attempts
-        Trail.note(
+        Trail.record(
             .infrastructure, saw: error.request ?? "request", made: "NetworkError.\(error)\(cause)", file: error.file,
             line: error.line)
-        Trail.note(
+        Trail.record(
             .data, saw: "NetworkError.\(error)", made: "AppError.\(result.summary)", file: mapped.file,
             line: mapped.line)
         return result

@@ -22,8 +22,8 @@ extension StorageError {
     package var mapped: AppError {
         let mapped = meaning
         let name = "StorageError.\(reason)"
-        Trail.note(.infrastructure, saw: path, made: name + (cause.map { " (\($0))" } ?? ""), file: file, line: line)
-        Trail.note(.data, saw: name, made: "AppError.\(mapped.error.summary)", file: mapped.file, line: mapped.line)
+        Trail.record(.infrastructure, saw: path, made: name + (cause.map { " (\($0))" } ?? ""), file: file, line: line)
+        Trail.record(.data, saw: name, made: "AppError.\(mapped.error.summary)", file: mapped.file, line: mapped.line)
         return mapped.error
     }
 }

@@ -54,7 +54,7 @@ package struct RemoteItemRepository: ItemRepository {
             try await requireGone(base)
             throw .conflict(.deletedElsewhere(title: base.fields.name))
         } catch .conflict(.refused) {
-            guard case .success(let theirs) = await lookAgain(at: base), theirs.version != base.version else {
+            guard case .success(let theirs) = await fetchAgain(base), theirs.version != base.version else {
                 throw .conflict(.refused)
             }
             // It has just these values, as when an earlier attempt was saved and its reply was lost.
@@ -69,13 +69,13 @@ package struct RemoteItemRepository: ItemRepository {
         do throws(AppError) {
             let status = try await api.send(endpoint.withReply, to: .write(.item(base.id))).reply.status
             // A portal can answer 200 to anything, so that is believed only if the item is gone.
-            if status != 204, await lookAgain(at: base) != .failure(.notFound(.item(base.id))) {
+            if status != 204, await fetchAgain(base) != .failure(.notFound(.item(base.id))) {
                 throw .outcomeUnknown(cause: .server(.intercepted))
             }
         } catch .notFound {
             try await requireGone(base)
         } catch .conflict(.refused) {
-            guard case .success(let theirs) = await lookAgain(at: base) else { throw .conflict(.refused) }
+            guard case .success(let theirs) = await fetchAgain(base) else { throw .conflict(.refused) }
             if theirs.version == base.version { throw .conflict(.inUse(title: base.fields.name)) }
             throw base.conflict(between: nil, and: theirs.fields)
         }
@@ -84,7 +84,7 @@ package struct RemoteItemRepository: ItemRepository {
     /// A gateway can answer 404 too. So an item counts as gone only if reading it gives 404 as well, while the list of
     /// items can still be read.
     private func requireGone(_ item: Item) async throws(AppError) {
-        switch await lookAgain(at: item) {
+        switch await fetchAgain(item) {
         case .success: throw .server(.intercepted)
         case .failure(.notFound): _ = try await page(1, of: ItemQuery(pageSize: 1))
         case .failure(let error): throw error
@@ -104,7 +104,7 @@ package struct RemoteItemRepository: ItemRepository {
     }
 
     /// Reads the item to explain the answer to a write. A failure here is not the user's, so `why` does not hear of it.
-    private func lookAgain(at base: Item) async -> Result<Item, AppError> {
+    private func fetchAgain(_ base: Item) async -> Result<Item, AppError> {
         await Trail.$current.withValue(nil) {
             await capture { () async throws(AppError) in try await item(withID: base.id).value }
         }

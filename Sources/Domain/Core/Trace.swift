@@ -23,7 +23,7 @@ package final class Trace: Sendable {
     /// How many came after those.
     package var leftOut: Int { notes.withLock { $0.leftOut } }
 
-    package static func note(
+    package static func record(
         _ part: String, _ text: @autoclosure () -> String, file: String = #fileID, line: Int = #line
     ) {
         guard let current else { return }

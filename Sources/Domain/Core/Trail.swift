@@ -34,8 +34,8 @@ public final class Trail: Sendable {
     public var steps: [Step] { notes.withLock { $0 } }
 
     /// Adds a step. A note from Infrastructure begins a new failure, which replaces any that was recovered from.
-    public static func note(_ layer: Layer, saw: String, made: String, file: String = #fileID, line: Int = #line) {
-        if !file.isEmpty { Trace.note("\(layer)", made, file: file, line: line) }
+    public static func record(_ layer: Layer, saw: String, made: String, file: String = #fileID, line: Int = #line) {
+        if !file.isEmpty { Trace.record("\(layer)", made, file: file, line: line) }
         current?.notes.withLock { steps in
             if layer == .infrastructure || steps.count > 20 { steps = [] }
             steps.append(Step(layer: layer, saw: saw, made: made, file: file, line: line))
@@ -56,7 +56,7 @@ extension Trail {
         if case .addOn = error { return }
         guard last?.made.hasSuffix(error.summary) != true else { return }
         let made = "AppError.\(error.summary), thrown by the repository or its use case after this request"
-        note(.data, saw: last?.made ?? "a successful reply", made: made, file: request.file, line: request.line)
+        record(.data, saw: last?.made ?? "a successful reply", made: made, file: request.file, line: request.line)
     }
 }
 

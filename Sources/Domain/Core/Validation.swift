@@ -40,10 +40,10 @@ public struct Validation {
 public func validate(
     function: String = #function, file: String = #fileID, line: Int = #line, _ checks: (inout Validation) -> Void
 ) throws(AppError) {
-    if file.hasSuffix("UseCase.swift") { Trace.note("use case", function, file: file, line: line) }
+    if file.hasSuffix("UseCase.swift") { Trace.record("use case", function, file: file, line: line) }
     let errors = Validation(checks).errors
     guard !errors.isEmpty else { return }
     let error = AppError.invalidInput(errors)
-    Trail.note(.domain, saw: "the input", made: error.summary, file: file, line: line)
+    Trail.record(.domain, saw: "the input", made: error.summary, file: file, line: line)
     throw error
 }

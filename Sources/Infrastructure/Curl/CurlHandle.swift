@@ -51,12 +51,13 @@ import Foundation
         /// Whether a connection to the server was ready for the request. A proxy's CONNECT comes before that.
         var hasConnected: Bool { sendingFlag.pointee != 0 }
 
-        package func error(for code: CURLcode, mayHaveLanded: Bool) -> NetworkError {
+        package func error(for code: CURLcode, mayHaveBeenSaved: Bool) -> NetworkError {
             let general = String(cString: curl_easy_strerror(code))
             let detail = errorText.pointee == 0 ? general : String(cString: errorText)
             // libcurl quotes a proxy setting that it cannot use, or pieces of it, and one may hold a password.
             let cause = mayUseProxy && !hasConnected ? general : detail
-            var error = NetworkError(reason(for: code, detail: detail), mayHaveLanded: mayHaveLanded, cause: cause)
+            var error = NetworkError(
+                reason(for: code, detail: detail), mayHaveBeenSaved: mayHaveBeenSaved, cause: cause)
             // `no_proxy` may exempt the server, and only libcurl's own words say which host it tried.
             let triedServer = detail.firstRange(of: "\(origin.host) port \(origin.port) ") != nil
             if mayUseProxy, code == CURLE_COULDNT_RESOLVE_PROXY || code == CURLE_COULDNT_CONNECT && !triedServer {

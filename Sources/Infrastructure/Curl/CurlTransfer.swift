@@ -38,7 +38,7 @@
             if code != CURLE_OK {
                 // A server that refuses a request may hang up without reading the rest. Its status still stands.
                 if response.status.code >= 300 { return end(with: .success(response)) }
-                return end(with: .failure(failure ?? handle.error(for: code, mayHaveLanded: mayHaveLanded)))
+                return end(with: .failure(failure ?? handle.error(for: code, mayHaveBeenSaved: mayHaveBeenSaved)))
             }
             do {
                 response.body = try reply.finish(status: response.status)
@@ -47,11 +47,11 @@
         }
 
         func abandon(_ why: NetworkError.TransportFailure) {
-            end(with: .failure(NetworkError(.transport(why), mayHaveLanded: mayHaveLanded)))
+            end(with: .failure(NetworkError(.transport(why), mayHaveBeenSaved: mayHaveBeenSaved)))
         }
 
         /// A server cannot act on a request whose body it has not been given.
-        private var mayHaveLanded: Bool { handle.hasConnected && (sentBytes > 0 || (request.body?.size ?? 0) == 0) }
+        private var mayHaveBeenSaved: Bool { handle.hasConnected && (sentBytes > 0 || (request.body?.size ?? 0) == 0) }
 
         private func end(with result: Result<HTTPResponse, NetworkError>) {
             reply = ReplyBuffer(for: request)
@@ -95,11 +95,11 @@
         private func receiveHead(_ line: UnsafeRawBufferPointer) -> Int {
             headBytes += line.count
             guard headBytes <= Self.headLimit else {
-                failure = NetworkError(.invalidResponse, mayHaveLanded: true, cause: "the headers do not end")
+                failure = NetworkError(.invalidResponse, mayHaveBeenSaved: true, cause: "the headers do not end")
                 return 0
             }
             response.addHeadLine(String(decoding: line, as: UTF8.self))
-            noteProgress()
+            reportProgress()
             return line.count
         }
 
@@ -113,7 +113,7 @@
                 return 0
             }
             if request.body == nil { request.onProgress?(reply.count, announced) }
-            noteProgress()
+            reportProgress()
             return bytes.count
         }
 
@@ -122,7 +122,7 @@
                 let count = try body?.read(into: buffer) ?? 0
                 sentBytes += count
                 request.onProgress?(sentBytes, request.body?.size)
-                noteProgress()
+                reportProgress()
                 return count
             } catch {
                 failure = NetworkError(.storage(error))
@@ -130,7 +130,7 @@
             }
         }
 
-        private func noteProgress() {
+        private func reportProgress() {
             if case .withoutProgress(let limit) = request.timeout { deadline = .now + limit }
         }
     }

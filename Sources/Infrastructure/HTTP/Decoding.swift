@@ -9,15 +9,15 @@ extension HTTPResponse {
 
     /// For a shape that no one `Decodable` type has.
     public func decoded<Value>(by read: @escaping (any Decoder) throws -> Value) throws(NetworkError) -> Value {
-        guard status != 204, !body.isEmpty else { throw NetworkError(.emptyBody, mayHaveLanded: true) }
+        guard status != 204, !body.isEmpty else { throw NetworkError(.emptyBody, mayHaveBeenSaved: true) }
         guard body.count <= Self.valueLimit || body.jsonValueCount <= Self.valueLimit else {
-            throw NetworkError(.decoding(.tooManyValues(limit: Self.valueLimit)), mayHaveLanded: true)
+            throw NetworkError(.decoding(.tooManyValues(limit: Self.valueLimit)), mayHaveBeenSaved: true)
         }
         do { return try body.decodedJSON(by: read) } catch {
             let isMarkup = body.first { $0 > 0x20 } == UInt8(ascii: "<")
             let failure: NetworkError.DecodingFailure =
                 error.fieldPath.map { .field($0) } ?? (isMarkup ? .html : .notJSON)
-            throw NetworkError(.decoding(failure), mayHaveLanded: true)
+            throw NetworkError(.decoding(failure), mayHaveBeenSaved: true)
         }
     }
 }

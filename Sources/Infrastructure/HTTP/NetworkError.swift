@@ -43,7 +43,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     /// What went wrong, for code to decide by.
     public let reason: Reason
     /// Whether this attempt, or an earlier one, may have reached the server and been acted on.
-    public var mayHaveLanded: Bool
+    public var mayHaveBeenSaved: Bool
     /// The library's own words, for the log and for `why`.
     public let cause: String?
     /// The method and address.
@@ -59,12 +59,13 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     /// The line in `file`.
     public let line: Int
 
-    /// Set `mayHaveLanded` once the request has left. Leave `file` and `line` out, and they are the caller's.
+    /// Set `mayHaveBeenSaved` once the request has left. Leave `file` and `line` out, and they are the caller's.
     public init(
-        _ reason: Reason, mayHaveLanded: Bool = false, cause: String? = nil, file: String = #fileID, line: Int = #line
+        _ reason: Reason, mayHaveBeenSaved: Bool = false, cause: String? = nil, file: String = #fileID,
+        line: Int = #line
     ) {
         self.reason = reason
-        self.mayHaveLanded = mayHaveLanded
+        self.mayHaveBeenSaved = mayHaveBeenSaved
         self.cause = cause
         self.file = file
         self.line = line
@@ -74,7 +75,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
     public var fromRefresh: NetworkError {
         var error = self
         error.isFromRefresh = true
-        error.mayHaveLanded = false
+        error.mayHaveBeenSaved = false
         return error
     }
 

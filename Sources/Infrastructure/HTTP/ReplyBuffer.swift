@@ -26,18 +26,18 @@ public struct ReplyBuffer {
         do {
             if file == nil { file = try ReplacingFile(at: destination) }
             try file?.write(bytes)
-        } catch { throw NetworkError(.storage(error), mayHaveLanded: true) }
+        } catch { throw NetworkError(.storage(error), mayHaveBeenSaved: true) }
     }
 
     /// Refuses a body that is announced, or found, to be this large.
     public func expect(_ size: Int) throws(NetworkError) {
-        if size > limit { throw NetworkError(.tooLarge(limit: limit), mayHaveLanded: true) }
+        if size > limit { throw NetworkError(.tooLarge(limit: limit), mayHaveBeenSaved: true) }
     }
 
     /// Puts the file in place, if there is one. Returns the body, which is empty if it went elsewhere.
     public mutating func finish(status: HTTPStatus) throws(NetworkError) -> Data {
         if count == 0 { try append(UnsafeRawBufferPointer(start: nil, count: 0), status: status) }
-        do { try file?.commit() } catch { throw NetworkError(.storage(error), mayHaveLanded: true) }
+        do { try file?.commit() } catch { throw NetworkError(.storage(error), mayHaveBeenSaved: true) }
         return memory
     }
 }

@@ -28,8 +28,8 @@ extension StubTransport.Reply {
         .success(HTTPResponse(HTTPStatus(code), headers: headers, body: Data(body.utf8)))
     }
 
-    /// A failure with no response. `afterLeaving` means that the server may have acted on the request.
-    public static func failing(_ failure: NetworkError.TransportFailure, afterLeaving: Bool = false) -> Self {
-        .failure(NetworkError(.transport(failure), mayHaveLanded: afterLeaving))
+    /// A failure with no response. `afterSending` means that the server may have acted on the request.
+    public static func failing(_ failure: NetworkError.TransportFailure, afterSending: Bool = false) -> Self {
+        .failure(NetworkError(.transport(failure), mayHaveBeenSaved: afterSending))
     }
 }

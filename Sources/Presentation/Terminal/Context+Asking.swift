@@ -36,7 +36,7 @@ extension Context {
     /// Refuses a command that will have a question, where no one could answer it.
     package func requireWayToConfirm() throws {
         guard canAsk || has(.yes) else {
-            throw invocation.misuse("There is no terminal to ask on, so this needs --yes.")
+            throw invocation.misuse("There is no terminal to ask for confirmation, so this command needs --yes.")
         }
     }
 

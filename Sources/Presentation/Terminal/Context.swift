@@ -34,7 +34,7 @@ public final class Context {
 
     package var connection: Connection {
         Connection(
-            server: options[.server], settings: options.serverSettings, servesPerson: shell.mode.servesPerson,
+            server: options[.server], settings: options.serverSettings, isForPerson: shell.mode.isForPerson,
             addedOptions: Set(shell.table.addedOptions.filter(has).map(\.name)))
     }
 
@@ -91,11 +91,11 @@ public final class Context {
         _ model: ViewModel<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
         display: (Snapshot<Value>) throws -> Void
     ) async throws {
-        if shell.mode.servesPerson { return try await readShowingCopyFirst(model, load: load, display: display) }
+        if shell.mode.isForPerson { return try await readShowingCopyFirst(model, load: load, display: display) }
         await load()
         let snapshot = try model.result()
         try display(snapshot)
-        tellSource(of: snapshot)
+        showSource(of: snapshot)
     }
 
     package func show(failure: Failure) {

@@ -25,14 +25,14 @@ public struct Failure: Error, View {
     package init(_ error: any Error) {
         switch error {
         case let failure as Failure: self = failure
-        case let error as AppError: self.init(UserMessage(noting: error))
+        case let error as AppError: self.init(UserMessage(recording: error))
         case is CancellationError: self.init(AppError.cancelled)
         case let message as UserMessage:
             self.init(message.text, message.advice)
             self.message = message
             if case .partlySaved = message.error { isFinal = true }
         default:
-            self.init("The command failed: \(error).", "That is a fault in the command, and not in what you typed.")
+            self.init("The command failed: \(error).", "This is a bug in the command, and not a mistake in your input.")
             isUnexpected = true
         }
     }

@@ -8,7 +8,7 @@ public struct Connection: Hashable, Sendable {
     /// On top of the server's own.
     package var settings: [String: String]
     /// False in a script, where exit status 0 must mean that the server answered.
-    package var servesPerson: Bool
+    package var isForPerson: Bool
     /// The names of those options on the line that a group has added to every command.
     package var addedOptions: Set<String>
 }

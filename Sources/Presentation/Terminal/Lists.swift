@@ -7,7 +7,7 @@ private final class TableRows {
 
 // What every list shares: rows that can be pointed at, and pages that can be turned.
 extension Context {
-    package func noteRows(_ ids: [String], of plural: String) throws {
+    package func saveRows(_ ids: [String], of plural: String) throws {
         try memory().object { TableRows() }.ids[plural] = ids
     }
 
@@ -25,7 +25,7 @@ extension Context {
     }
 
     /// Lets `next` and `prev` go on from the page with this number.
-    package func notePage(_ number: Int, hasMore: Bool, show: @escaping @MainActor (Int, Context) async throws -> Void)
+    package func savePage(_ number: Int, hasMore: Bool, show: @escaping @MainActor (Int, Context) async throws -> Void)
         throws
     {
         let next: ShellMemory.PageTurn = { try await show(number + 1, $0) }

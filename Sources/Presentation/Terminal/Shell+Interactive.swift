@@ -55,7 +55,7 @@ extension Shell {
             console.addToHistory(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
             let rest = commands.count - index - 1
             if status != 0, rest > 0 {
-                return console.notice("That stopped the paste: \(rest.counting("more line")) did not run.")
+                return console.notice("The pasted commands stopped here: \(rest.counting("more line")) did not run.")
             }
         }
     }

@@ -9,7 +9,7 @@ package final class Shell {
         /// A person watches, but the lines are typed for them.
         case guided
 
-        package var servesPerson: Bool { self == .interactive || self == .guided }
+        package var isForPerson: Bool { self == .interactive || self == .guided }
     }
 
     package let groups: [any CommandGroup]

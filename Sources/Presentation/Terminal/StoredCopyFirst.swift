@@ -13,7 +13,7 @@ extension Context {
     ) async throws {
         func show(_ snapshot: Snapshot<Value>) throws {
             try display(snapshot)
-            tellSource(of: snapshot)
+            showSource(of: snapshot)
         }
         let refresh = Task { await load() }
         if await !refresh.ends(within: Self.waitBeforeCopy), !Task.isCancelled,
@@ -24,8 +24,8 @@ extension Context {
             guard hasEnded || Task.isCancelled else { return finishBehindPrompt(refresh, of: model, shown: copy.value) }
             await refresh.wait()
             let fresh = try model.result()
-            guard fresh.value != copy.value else { return console.hint("The server says the same.") }
-            console.notice("The server's answer differs:")
+            guard fresh.value != copy.value else { return console.hint("The server has the same data.") }
+            console.notice("The server has newer data:")
             return try show(fresh)
         }
         await refresh.wait()
@@ -37,7 +37,7 @@ extension Context {
         try show(try model.result())
     }
 
-    package func tellSource<Value>(of snapshot: Snapshot<Value>) {
+    package func showSource<Value>(of snapshot: Snapshot<Value>) {
         if let label = shell.host.labelForSource(snapshot.source) { console.notice(label) }
         if let problem = snapshot.storageProblem {
             console.notice("This could not be stored. " + UserMessage(problem).text)
@@ -56,7 +56,7 @@ extension Context {
                 shell.record(Failure(message), of: self)
             } else if model.state.content?.value != shown {
                 console.notice(
-                    "The server's answer differs from the stored copy above. Run the command again to see it.")
+                    "The server has newer data than is shown above. Run the command again to see it.")
             }
             shell.updatePrompt()
         }

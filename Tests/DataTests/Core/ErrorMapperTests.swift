@@ -17,7 +17,7 @@ struct ErrorMapperTests {
     }
 
     private func status(_ code: Int, _ body: String = "", landed: Bool = false) -> NetworkError {
-        NetworkError(.status(HTTPResponse(HTTPStatus(code), body: Data(body.utf8))), mayHaveLanded: landed)
+        NetworkError(.status(HTTPResponse(HTTPStatus(code), body: Data(body.utf8))), mayHaveBeenSaved: landed)
     }
 
     @Test func everyStatusThatIsNoSuccessHasItsError() {
@@ -59,7 +59,7 @@ struct ErrorMapperTests {
         var error = status(code)
         error.isFromRefresh = true
         #expect(map(error, .write(item)) == .server(.failed(code: code)))
-        error.mayHaveLanded = true
+        error.mayHaveBeenSaved = true
         #expect(map(error, .write(item)) == .outcomeUnknown(cause: .server(.failed(code: code))))
     }
 

@@ -16,7 +16,7 @@ struct ItemCommandTests {
 
     @Test func aPersonIsAskedAgainForABadFieldOnly() async {
         let screen = await shell.run("items add name=Jug price=free", "2", isPerson: true).screen
-        #expect(screen.contains("Correct it and try again.\nPrice: \nAdded “Jug”."))
+        #expect(screen.contains("Correct the input and try again.\nPrice: \nAdded “Jug”."))
     }
 
     @Test func retrySendsAnUnknownAddWithItsKey() async {

@@ -22,7 +22,7 @@ extension LoginCommand {
                 context.console.notice(
                     ["Open " + Text(code.address, .cyan) + " and enter the code " + Text(code.userCode, .bold)]
                         + (code.completeAddress.map { ["Or open " + Text($0, .cyan)] } ?? []))
-                context.console.hint("Waiting for up to \(code.lifetime.spelled); Ctrl-C gives up.")
+                context.console.hint("Waiting for up to \(code.lifetime.displayText); Ctrl-C gives up.")
             }
             return try model.result()
         }

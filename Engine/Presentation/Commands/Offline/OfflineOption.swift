@@ -9,12 +9,12 @@ extension Connection {
     /// At the prompt, what is stored may stand in for the server. In a script it may not.
     package var mode: OfflineMode {
         if addedOptions.contains(Parameter.offline.name) { return .always }
-        return servesPerson ? .whenUnreachable : .never
+        return isForPerson ? .whenUnreachable : .never
     }
 
     func with(_ mode: OfflineMode) -> Connection {
         var other = self
-        other.servesPerson = mode == .whenUnreachable
+        other.isForPerson = mode == .whenUnreachable
         other.addedOptions = mode == .always ? [Parameter.offline.name] : []
         return other
     }

@@ -119,7 +119,7 @@ extension OutboxLine {
                     : "It may have been saved, and this server cannot tell a repeat from a new \(noun)."
             ]
                 + likelyMatches.map {
-                    "Likely match: \($0.id), \($0.summary)" + ($0.creation.map { ", created " + $0.spelled } ?? "")
+                    "Likely match: \($0.id), \($0.summary)" + ($0.creation.map { ", created " + $0.displayText } ?? "")
                 }
                 + [first + "outbox resolve \(number) mine sends it again."]
         case .unknown: return ["It may have been saved. sync settles that, and cannot double it."]

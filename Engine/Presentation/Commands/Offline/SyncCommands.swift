@@ -87,11 +87,12 @@ package struct SyncCommands: CommandGroup {
     package func amend(_ failure: inout Failure, _ context: Context) {
         guard let message = failure.message, failure.advice == message.advice else { return }
         switch message.recovery {
-        case .checkConnection: failure.advice = "Check that it is running, or work with --offline."
+        case .checkConnection: failure.advice = "Check that the server is running, or work with --offline."
         case .goOnline: failure.advice = "Run it without --offline."
-        case .checkServer: failure.advice = "Check the base path in its URL, or run server check."
+        case .checkServer: failure.advice = "Check the base path in the server's URL, or run server check."
         case .moveFileAside:
-            failure.advice = "It was left as it is, as it may hold unsent writes. Move it aside to start afresh."
+            failure.advice =
+                "The file was not changed, because it may hold unsent writes. Rename it to start with a new file."
         // The refused line may be the unfinished command itself, which must not be made a second time.
         case .engine(.finishOrUndo(canUndo: true)), .engine(.finishOrUndo(canUndo: false)):
             failure.resumption = ["sync"]

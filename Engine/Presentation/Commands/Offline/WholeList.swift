@@ -15,7 +15,7 @@ extension RecordCommands {
             mode: .oneShot,
             marks: try marks(context.connection), chosen: columns)
         try context.show(snapshot.value, as: view)
-        context.tellSource(of: snapshot)
+        context.showSource(of: snapshot)
     }
 }
 

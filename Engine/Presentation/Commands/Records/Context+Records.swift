@@ -49,7 +49,7 @@ extension Context {
 
     /// `fields` are those in the table, if the user has chosen them.
     func noteTable(of records: [AnyRecord], in collection: CollectionName, showing fields: [FieldInfo]? = nil) throws {
-        try noteRows(records.map(\.id), of: collection.plural)
+        try saveRows(records.map(\.id), of: collection.plural)
         // Outside the shell there is no later command to base on them.
         guard shell.mode != .oneShot else { return }
         let shown = try shown()

@@ -35,8 +35,8 @@ enum ListColumn: Equatable {
         switch self {
         case .id: Text(record.id, .dim)
         case .field(let field): record.cell(field)
-        case .createdAt: Text(record.creation?.spelled ?? "")
-        case .updatedAt: Text(record.lastChange?.spelled ?? "")
+        case .createdAt: Text(record.creation?.displayText ?? "")
+        case .updatedAt: Text(record.lastChange?.displayText ?? "")
         }
     }
 }

@@ -24,7 +24,7 @@ struct ListView: View {
         return table.lines(width: width) + Text.wrapping(end, to: width, .dim)
     }
 
-    var columns: [ListColumn] { chosen ?? (mode.servesPerson ? [] : [.id]) + schema.tableFields.map(ListColumn.field) }
+    var columns: [ListColumn] { chosen ?? (mode.isForPerson ? [] : [.id]) + schema.tableFields.map(ListColumn.field) }
 
     func footer(for marks: Set<UnsentMark>) -> String {
         let total = page.totalCount ?? page.elements.count

@@ -101,7 +101,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
             extendingWrites(
                 Command(
                     "\(many) delete", [id], "Delete \(one).",
-                    detail: "It asks on a terminal, and needs --yes elsewhere.",
+                    detail: "In a terminal, the command asks for confirmation. In a script, it needs --yes.",
                     example: "\(many) delete @1", retryCheck: retryCheck, run: delete), self, nil),
         ]
     }
@@ -145,7 +145,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
                     isStale: snapshot.isStale, mode: context.shell.mode, marks: try marks(context.connection),
                     chosen: columns))
             try context.noteTable(of: page.elements, in: Fields.collection, showing: columns?.compactMap(\.field))
-            try context.notePage(number, hasMore: page.hasMore) { number, context in
+            try context.savePage(number, hasMore: page.hasMore) { number, context in
                 var turned = input
                 turned.page = String(number)
                 try await self.list(turned, columns: columns, context)

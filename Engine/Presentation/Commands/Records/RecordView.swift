@@ -21,7 +21,7 @@ struct RecordView: View {
         }
         let rest: [(String, String?)] = [
             ("picture", record.imageURL.map { _ in "yes" }),
-            ("created", record.creation?.spelled), ("updated", record.lastChange?.spelled),
+            ("created", record.creation?.displayText), ("updated", record.lastChange?.displayText),
             ("pending", record.isPending ? "it has changes in the outbox" : nil),
         ]
         return Text.wrapping(record.title, to: width, .bold)

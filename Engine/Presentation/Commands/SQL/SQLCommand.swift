@@ -42,7 +42,7 @@ package struct SQLCommand: CommandGroup {
         let csv = ["csv": SQLOutput.csv, "excel": .excel][context[format] ?? ""]
         if csv != nil, context.has(.json) { throw context.invocation.misuse("Give --json or --format, not both.") }
         // These rows are not records, and `@1` must not mean a row of the table before them.
-        for view in useCase.views { try? context.noteRows([], of: view.name) }
+        for view in useCase.views { try? context.saveRows([], of: view.name) }
         let report = try await load { () async throws(AppError) in
             try await useCase.run(text, to: csv ?? .rows(printer.print))
         }

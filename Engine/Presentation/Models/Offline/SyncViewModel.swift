@@ -40,7 +40,7 @@ public final class SyncViewModel: ViewModel<SyncReport> {
             return report
         }
         if !wasCancelled, case .loaded(let report) = state, let problem = report.problem {
-            setState(.failed(UserMessage(noting: problem), previous: report))
+            setState(.failed(UserMessage(recording: problem), previous: report))
         }
         refreshStatus()
     }

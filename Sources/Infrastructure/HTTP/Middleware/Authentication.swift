@@ -5,14 +5,14 @@ struct Authentication: HTTPMiddleware {
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         guard request.needsToken else { return try await next.send(request) }
         var token = try await tokens.currentToken()
-        var mayHaveLanded = false
+        var mayHaveBeenSaved = false
         var replays = 0
         do throws(NetworkError) {
             while true {
                 var failure: NetworkError?
                 let response: HTTPResponse
                 do { response = try await next.send(request.bearing(token.secret)) } catch {
-                    mayHaveLanded = mayHaveLanded || error.mayHaveLanded
+                    mayHaveBeenSaved = mayHaveBeenSaved || error.mayHaveBeenSaved
                     guard let refusal = error.response else { throw error }
                     failure = error
                     response = refusal
@@ -31,7 +31,7 @@ struct Authentication: HTTPMiddleware {
             }
         } catch {
             var error = error
-            error.mayHaveLanded = error.mayHaveLanded || mayHaveLanded
+            error.mayHaveBeenSaved = error.mayHaveBeenSaved || mayHaveBeenSaved
             throw error
         }
     }

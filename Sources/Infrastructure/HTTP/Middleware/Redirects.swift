@@ -11,23 +11,23 @@ struct Redirects: HTTPMiddleware {
             else { return response }
             request = try follow(request, to: location, after: response.status)
         }
-        throw NetworkError(.redirect(.tooMany(limit: Self.limit)), mayHaveLanded: true)
+        throw NetworkError(.redirect(.tooMany(limit: Self.limit)), mayHaveBeenSaved: true)
     }
 
     private func follow(_ request: HTTPRequest, to location: String, after status: HTTPStatus) throws(NetworkError)
         -> HTTPRequest
     {
         guard let address = Address(location, relativeTo: request.address) else {
-            throw NetworkError(.redirect(.notFollowed), mayHaveLanded: true, cause: "\(status) to no http URL")
+            throw NetworkError(.redirect(.notFollowed), mayHaveBeenSaved: true, cause: "\(status) to no http URL")
         }
         let cause = "\(status) to \(address.origin)"
         if request.address.origin.isSecure, !address.origin.isSecure {
-            throw NetworkError(.redirect(.toPlainHTTP), mayHaveLanded: true, cause: cause)
+            throw NetworkError(.redirect(.toPlainHTTP), mayHaveBeenSaved: true, cause: cause)
         }
         // A write's body may hold a password, and the 200 of a GET in its place would have saved nothing.
         let staysHome = address.origin == request.address.origin
         guard request.method.isRead || staysHome && (status == 307 || status == 308) else {
-            throw NetworkError(.redirect(.notFollowed), mayHaveLanded: true, cause: cause)
+            throw NetworkError(.redirect(.notFollowed), mayHaveBeenSaved: true, cause: cause)
         }
         var followed = request
         followed.address = address

@@ -27,13 +27,13 @@ public struct Retry: HTTPMiddleware {
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         var attempt = 1
         var waited = Duration.zero
-        var mayHaveLanded = false
+        var mayHaveBeenSaved = false
         while true {
             do { return try await next.send(request) } catch {
                 var failure = error
                 failure.attempts = attempt
-                mayHaveLanded = mayHaveLanded || error.mayHaveLanded
-                failure.mayHaveLanded = mayHaveLanded
+                mayHaveBeenSaved = mayHaveBeenSaved || error.mayHaveBeenSaved
+                failure.mayHaveBeenSaved = mayHaveBeenSaved
                 guard let delay = delay(after: failure, of: request, waited: waited) else { throw failure }
                 waited += delay
                 attempt += 1
@@ -41,7 +41,7 @@ public struct Retry: HTTPMiddleware {
                     observer.observe(.willRetry(failure, after: delay, attempt: attempt), of: request)
                 }
                 do { try await clock.sleep(for: delay) } catch {
-                    throw NetworkError(.transport(.cancelled), mayHaveLanded: mayHaveLanded)
+                    throw NetworkError(.transport(.cancelled), mayHaveBeenSaved: mayHaveBeenSaved)
                 }
             }
         }
@@ -56,7 +56,7 @@ public struct Retry: HTTPMiddleware {
         // Whoever takes a body piece by piece could not tell where a second one begins.
         guard failure.attempts < Self.attempts, isPassing(failure), request.onBody == nil else { return nil }
         // A 408 says that the request was not read to its end, but a proxy may have passed it on all the same.
-        let wasNotActedOn = !failure.mayHaveLanded && failure.response?.status != 408
+        let wasNotActedOn = !failure.mayHaveBeenSaved && failure.response?.status != 408
         guard request.isSafeToRepeat || wasNotActedOn else { return nil }
         if let asked = failure.response?.retryAfter() { return asked <= Self.longestRetryAfter ? asked : nil }
         return backoff

@@ -8,6 +8,6 @@ package struct StatusCheck: HTTPMiddleware {
             return response
         }
         // Only a 4xx promises that the server did nothing.
-        throw NetworkError(.status(response), mayHaveLanded: response.status.category != .clientError)
+        throw NetworkError(.status(response), mayHaveBeenSaved: response.status.category != .clientError)
     }
 }

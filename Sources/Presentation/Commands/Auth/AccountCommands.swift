@@ -80,6 +80,7 @@ extension Context {
             Sentence(
                 text: "Signed out. What was stored for the account is removed.",
                 json: ["signed_out": JSON(true), "server_told": JSON(serverKnows)],
-                notices: serverKnows ? [] : ["The server was not told, so there the sign-in lasts until it expires."]))
+                notices: serverKnows
+                    ? [] : ["The server could not be told, so it accepts the old tokens until they expire."]))
     }
 }

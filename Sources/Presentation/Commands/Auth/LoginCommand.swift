@@ -90,7 +90,8 @@ extension Parameter {
 extension Context {
     func password(_ question: String = "Password") async throws -> Password {
         guard console.canAsk || has(.passwordFromInput) else {
-            throw invocation.misuse("There is no terminal to ask on. Give --password-stdin, and pipe the password in.")
+            throw invocation.misuse(
+                "There is no terminal to ask for the password. Use --password-stdin, and pipe the password in.")
         }
         return try await secret(question)
     }

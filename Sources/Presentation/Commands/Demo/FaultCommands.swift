@@ -6,23 +6,23 @@ package import StrataTerminal
 package struct Fault: Equatable, Codable, Sendable {
     /// For help and completion. The server is the judge.
     static let kinds = [
-        ("status", "Does no work, and answers with the status VALUE."),
+        ("status", "Does nothing, and replies with the status VALUE."),
         ("slow", "Waits VALUE seconds, 2 by default, and then answers."),
         ("stall", "Never answers."),
-        ("drop-before", "Hangs up before it has done anything."),
-        ("drop-after", "Does the work, and hangs up without an answer."),
-        ("truncated", "Does the work, and sends half of the answer."),
-        ("html", "Does the work, and sends a web page, as a portal would."),
-        ("malformed", "Does the work, and sends broken JSON."),
-        ("empty", "Does the work, and sends no body."),
-        ("expired", "Ends the access token once, so that it is refreshed."),
+        ("drop-before", "Closes the connection without handling the request."),
+        ("drop-after", "Handles the request, and closes the connection without a reply."),
+        ("truncated", "Handles the request, and sends half of the reply."),
+        ("html", "Handles the request, and replies with a Wi-Fi login page."),
+        ("malformed", "Handles the request, and sends broken JSON."),
+        ("empty", "Handles the request, and sends no body."),
+        ("expired", "Makes the access token expire once, so that the app refreshes it."),
         ("revoked", "Ends the sign-in once."),
-        ("offline", "Hangs up on everything, live changes too."),
-        ("flaky", "Fails in mixed ways at the rate VALUE, 0.3 by default."),
+        ("offline", "Closes every connection, including WebSockets."),
+        ("flaky", "Fails at random. VALUE is the share of requests, 0.3 by default."),
         ("gateway", "Answers as a proxy would, with status VALUE or 404."),
         ("bad-write", "Fails the next write with 500, whenever it is sent."),
-        ("backup", "Makes a backup of the records, at once."),
-        ("restore", "Goes back to that backup, at once."),
+        ("backup", "Makes a backup of the records immediately."),
+        ("restore", "Restores that backup immediately."),
     ]
 
     package let kind: String
@@ -63,7 +63,7 @@ package struct FaultCommands: CommandGroup {
 
     package var commands: [Command] {
         var fault = Command(
-            "fault", [kind, value, times, retryAfter, seed], "Make the demo server misbehave.",
+            "fault", [kind, value, times, retryAfter, seed], "Make the demo server fail on purpose.",
             detail: "A fault lasts until it is cleared, or for --times requests.",
             example: "fault status 503 --times 5", run: add)
         fault.terms = Fault.kinds
@@ -102,7 +102,7 @@ package struct FaultCommands: CommandGroup {
         let view = FaultsView(faults: try await context.useCase(control).add(fault))
         switch fault.kind {
         case "backup": context.show(Sentence(text: "The demo server has made a backup.", json: view.json))
-        case "restore": context.show(Sentence(text: "The demo server is back at its backup.", json: view.json))
+        case "restore": context.show(Sentence(text: "The demo server has restored its backup.", json: view.json))
         default: context.show(view)
         }
     }

@@ -32,7 +32,8 @@ package struct ItemCommands: CommandGroup {
                 detail: "An empty value clears a field that can be empty.",
                 example: "items edit @1 name='Some name'", retryCheck: retryCheck, run: edit),
             Command(
-                "items delete", [.item], "Delete an item.", detail: "It asks on a terminal, and needs --yes elsewhere.",
+                "items delete", [.item], "Delete an item.",
+                detail: "In a terminal, the command asks for confirmation. In a script, it needs --yes.",
                 example: "items delete @1", retryCheck: retryCheck, run: delete),
         ]
     }

@@ -78,9 +78,9 @@ package struct ItemListCommands: CommandGroup {
                 ItemListView(
                     page: page, query: query, isStale: snapshot.isStale, mode: context.shell.mode,
                     origin: try context.useCase(origin)))
-            try context.shownItems().note(page.items, withEveryField: context.has(.json))
-            try context.noteRows(page.items.map(\.id.text), of: "items")
-            try context.notePage(number, hasMore: page.hasMore) { try await show(page: $0, of: query, $1) }
+            try context.shownItems().remember(page.items, withEveryField: context.has(.json))
+            try context.saveRows(page.items.map(\.id.text), of: "items")
+            try context.savePage(number, hasMore: page.hasMore) { try await show(page: $0, of: query, $1) }
         }
     }
 }

@@ -12,7 +12,7 @@ struct ItemView: View {
         let fields = item.fields.texts.filter { $0.field != "name" && !$0.text.isEmpty }.map { ($0.field, $0.text) }
         let rest: [(String, String?)] = [
             ("picture", item.imageURL.map { _ in "yes" }),
-            ("created", item.createdAt.spelled), ("updated", item.updatedAt.spelled),
+            ("created", item.createdAt.displayText), ("updated", item.updatedAt.displayText),
         ]
         return Text.wrapping(item.fields.name, to: width, .bold)
             + labelled([("id", item.id.text)] + fields + rest, width: width)
@@ -66,7 +66,7 @@ struct ItemListView: View {
         guard page.totalCount > 0 else { return [Text("No items.", .dim)] }
         var table = Table(columns: Self.columns, rows: page.items.map { cells(of: $0.fields) })
         // People at the prompt point at a row. A program needs its id.
-        if !mode.servesPerson { table.prepend("ID", page.items.map { Text($0.id.text, .dim) }) }
+        if !mode.isForPerson { table.prepend("ID", page.items.map { Text($0.id.text, .dim) }) }
         if mode != .oneShot { table.prependRowNumbers() }
         let footer = pageFooter(
             number: page.number, size: query.pageSize, total: page.totalCount, pages: page.totalPages,

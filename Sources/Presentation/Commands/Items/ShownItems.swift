@@ -14,7 +14,7 @@ final class ShownItems {
     var idsAndNames: [String] { items.values.flatMap { [$0.id.text, $0.fields.name] } }
 
     /// A table leaves some fields out, so a row does not count as seen if one of those has changed.
-    func note(_ rows: [Item], withEveryField: Bool) {
+    func remember(_ rows: [Item], withEveryField: Bool) {
         for row in rows {
             let changes = items[row.id].map { row.fields.changes(from: $0.fields) } ?? []
             if withEveryField || changes.allSatisfy({ ItemListView.fields.contains($0.field) }) { items[row.id] = row }

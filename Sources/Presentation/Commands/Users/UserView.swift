@@ -10,7 +10,7 @@ struct UserView: View {
             + labelled(
                 [
                     ("id", user.id), ("email", user.email), ("bio", user.bio), ("avatar", user.avatarURL),
-                    ("joined", user.registeredAt.ifGiven?.spelled),
+                    ("joined", user.registeredAt.ifGiven?.displayText),
                 ],
                 width: width)
     }

@@ -43,14 +43,15 @@ extension AppError {
             Wording("The server's certificate is not trusted, or has expired.", .trustAuthority)
         case .insecureConnection(.hostName):
             Wording("The server's certificate is for another host name.", .checkAddress)
-        case .insecureConnection(.unexpectedKey): Wording("The server did not show the pinned key.", .checkPinnedKey)
+        case .insecureConnection(.unexpectedKey):
+            Wording("The server's public key does not match the certificate pin.", .checkPinnedKey)
         case .insecureConnection(.handshake):
-            Wording("No secure connection could be set up on that port.", .checkAddress)
+            Wording("A secure connection to that port could not be established.", .checkAddress)
         case .insecureConnection(.unreadableAuthority):
             Wording("The file of certificate authorities cannot be read.", .trustAuthority)
         case .insecureConnection(.unencrypted): Wording("Plain http would let others read your data.", .useEncryption)
         case .insecureConnection(.downgrade):
-            Wording("The server pointed from https to plain http, which was refused.", .askAdministrator)
+            Wording("The server redirected from https to plain http, which is not safe.", .askAdministrator)
 
         case .invalidCredentials: Wording("The name or the password is wrong.", .correctInput)
         case .unauthorized(.notSignedIn): Wording("You are not signed in.", .signIn)
@@ -69,7 +70,7 @@ extension AppError {
         case .notFound(.record(let noun, let id)): Wording("No \(noun) has the id \(id).", .lookUp)
         case .notFound(.user(let id)): Wording("No user has the id \(id).", .lookUp)
         case .notFound(.server(let name)): Wording("No server is named \(name).", .lookUp)
-        case .notFound(.file(let path)): Wording("There is no file or folder for \(path).", .checkFile)
+        case .notFound(.file(let path)): Wording("\(path) or its folder does not exist.", .checkFile)
         case .notFound(.route): Wording("The server does not know that route.", .checkServer)
 
         case .invalidInput(let errors) where errors.contains { $0.row != nil }:
@@ -78,7 +79,7 @@ extension AppError {
             Wording("Some results would not be valid, so nothing was written.", .correctInput, errors.map(\.detail))
         case .invalidInput(let errors): Wording("That was not accepted.", .correctInput, errors.map(\.detail))
 
-        case .conflict(.refused): Wording("The server says that this conflicts with what it has.", .reviewLatest)
+        case .conflict(.refused): Wording("The server says that this conflicts with its current data.", .reviewLatest)
         case .conflict(.deletedElsewhere(let title)):
             Wording("“\(title)” was deleted elsewhere, so your change was not saved.", .addAgain)
         case .conflict(.changedElsewhere(let title, let clashes)):
@@ -94,7 +95,7 @@ extension AppError {
         case .server(.maintenance(let wait)): Wording("The server is down for maintenance.", .retry(after: wait))
         case .server(.failed(let code)): Wording("The server failed, with status \(code).", .retry(after: nil))
         case .server(.intercepted):
-            Wording("Something else answered in the server's place, such as a gateway or a proxy.", .retry(after: nil))
+            Wording("A gateway or a proxy answered instead of the server.", .retry(after: nil))
         case .server(.redirectNotFollowed):
             Wording("The server answered with a redirect that cannot be followed safely.", .checkAddress)
         case .server(.tooManyRedirects(let limit)):
@@ -102,7 +103,7 @@ extension AppError {
 
         case .decoding(.empty): Wording("The server's reply was empty.", .checkServer)
         case .decoding(.webPage):
-            Wording("A web page came in place of the server's reply. This network may need a sign-in.", .checkAddress)
+            Wording("The reply is a web page. You may have to sign in to this network first.", .checkAddress)
         case .decoding(.malformed): Wording("The server's reply is not readable JSON.", .checkServer)
         case .decoding(.field(let path)): Wording("The server's reply has no usable \(path).", .checkServer)
         case .decoding(.wrongProtocol): Wording("The server's reply does not follow the protocol.", .checkAddress)
@@ -121,10 +122,11 @@ extension AppError {
             Wording("This server does not support \(capability.wording).", .askAdministrator)
 
         case .storage(.full, let path): Wording("The disk is full, so \(path) cannot be written.", .freeSpace)
-        case .storage(.readOnly, let path): Wording("\(path) is read-only, or is closed to you.", .checkFile)
+        case .storage(.readOnly, let path):
+            Wording("\(path) is read-only, or you have no permission to use it.", .checkFile)
         case .storage(.damaged, let path): Wording("\(path) is damaged.", .moveFileAside)
         case .storage(.newerVersion, let path): Wording("\(path) was written by a newer version of this app.", .upgrade)
-        case .storage(.busy, let path): Wording("Another run of this app is holding \(path).", .retry(after: nil))
+        case .storage(.busy, let path): Wording("Another process of this app has locked \(path).", .retry(after: nil))
         case .storage(.keyringLocked, _): Wording("The keyring is locked, or no longer has the secret.", .unlockKeyring)
         case .storage(.closedPipe, let path): Wording("Nothing is reading \(path) any more.", .showDetails)
         case .storage(.isFolder, let path): Wording("\(path) is a folder.", .checkFile)
@@ -136,7 +138,7 @@ extension AppError {
         case .networkUnavailable(.workingOffline): Wording("This needs the server.", .goOnline)
         case .partlySaved(let errors):
             Wording(
-                "The server passed over part of what was sent. The rest was saved.", .askAdministrator,
+                "The server ignored some of the values. The other values were saved.", .askAdministrator,
                 errors.map(\.detail))
 
         case .addOn(let error):

@@ -41,8 +41,8 @@ extension ValidationError {
         case .priceOutOfRange: "Use a price from 0 to 999,999,999.99."
         case .tooManyDecimals: "Use at most two decimals."
         case .ambiguousNumber(let text):
-            "\(text) is ambiguous: its mark could set off thousands or decimals. Write \(text.filter(\.isNumber)), or two decimals."
-        case .notSendable: "It holds something that cannot be sent in a URL or a header."
+            "\(text) is ambiguous: the separator could mean thousands or decimals. Write \(text.filter(\.isNumber)), or use two decimals."
+        case .notSendable: "The value has a character that cannot be sent in a URL or a header."
         case .sharedValue(let count):
             "\(count.grouped) records have that value, so it could mean any of them. Use an id."
         case .refusedByServer(let reason): reason ?? "The server refused it, and gave no reason."

@@ -31,7 +31,7 @@ extension Double {
 
 extension Duration {
     /// "0.4 s", "12 min", "3 days"
-    package var spelled: String {
+    package var displayText: String {
         switch Swift.max(0, self / .seconds(1)) {
         case let seconds where seconds < 10: "\(seconds.toTenths) s"
         case let seconds where seconds < 180: "\(Int(seconds.rounded())) s"
@@ -44,7 +44,7 @@ extension Duration {
 
 extension Timestamp {
     /// In the local zone: "2026-03-01 14:05 CET"
-    package var spelled: String {
+    package var displayText: String {
         var seconds = time_t(microseconds / 1_000_000)
         var parts = tm()
         tzset()
@@ -54,5 +54,5 @@ extension Timestamp {
         return String(decoding: text[..<length], as: UTF8.self)
     }
 
-    package var age: String { .now - self < .seconds(1) ? "just now" : (.now - self).spelled + " ago" }
+    package var age: String { .now - self < .seconds(1) ? "just now" : (.now - self).displayText + " ago" }
 }

@@ -33,13 +33,13 @@ public struct UserMessage: Error, Equatable, Sendable {
     }
 
     /// Also notes the last steps of the failure's way, for `why`.
-    package init(noting error: AppError) {
+    package init(recording error: AppError) {
         self.init(error)
         let name = "AppError.\(error.summary)"
         if Trail.current?.steps.last?.layer != .domain {
-            Trail.note(.domain, saw: name, made: "passed on", file: "", line: 0)
+            Trail.record(.domain, saw: name, made: "passed on", file: "", line: 0)
         }
-        Trail.note(
+        Trail.record(
             .presentation, saw: name, made: "UserMessage \"\(text)\"", file: error.wording.file,
             line: error.wording.line)
     }

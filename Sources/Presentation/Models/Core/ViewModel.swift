@@ -25,7 +25,7 @@ open class ViewModel<Content: Sendable> {
         showing preview: Content?, file: String = #fileID, line: Int = #line,
         _ work: () async throws(AppError) -> Content
     ) async {
-        Trace.note("view model", String("\(Self.self)".prefix { $0 != "<" }), file: file, line: line)
+        Trace.record("view model", String("\(Self.self)".prefix { $0 != "<" }), file: file, line: line)
         setState(.loading(previous: preview))
         let number = newestLoad
         Trail.forgetRequest()
@@ -33,13 +33,14 @@ open class ViewModel<Content: Sendable> {
             let content = try await work()
             guard number == newestLoad else { return }
             setState(.loaded(content))
-            Trace.note("state", "loaded", line: #line - 1)
+            Trace.record("state", "loaded", line: #line - 1)
         } catch {
             guard number == newestLoad else { return }
             Trail.recordIfUnexplained(error)
-            setState(error == .cancelled ? stateAtRest : .failed(UserMessage(noting: error), previous: state.content))
-            Trace.note("state", error == .cancelled ? "as it was" : "failed", line: #line - 1)
-            wasCancelled = error == .cancelled
+            let isCancelled = error == .cancelled
+            setState(isCancelled ? stateAtRest : .failed(UserMessage(recording: error), previous: state.content))
+            Trace.record("state", isCancelled ? "unchanged" : "failed", line: #line - 1)
+            wasCancelled = isCancelled
         }
     }
 

@@ -16,7 +16,7 @@ package struct FailureCommands: CommandGroup {
     private func retry(_ context: Context) async throws {
         let shell = context.shell
         guard let failure = shell.failures.last, let words = failure.retry else {
-            throw Failure("There is no failed command to run again.", "Type the command itself.")
+            throw Failure("There is no failed command to run again.", "Type the command again.")
         }
         // The options on this line, such as a longer --timeout, go on top of the old ones.
         var invocation = try Invocation(words, in: shell.table)
@@ -27,15 +27,15 @@ package struct FailureCommands: CommandGroup {
             guard owner == account || hasSignedInSince else {
                 throw Failure(
                     "That command failed on another server or account.",
-                    "Go back to that one, or type the command itself.")
+                    "Switch back to that server and account, or type the command again.")
             }
         }
         guard try await invocation.command?.retryCheck?.allows(again, failure) ?? true else { return }
         // Once it has succeeded, running it again could double a write. If it fails, it is recorded anew.
         guard shell.failures.claimRetry(of: failure, redactingBy: shell.table) else {
             throw Failure(
-                "That command, or another like it, has been run since the failure.",
-                "Type the command itself to run it once more.")
+                "That command, or another of the same kind, has been run since the failure.",
+                "To run it once more, type the command again.")
         }
         context.console.hint((shell.table.redacted(words) ?? []).quoted)
         shell.followUp = invocation.words

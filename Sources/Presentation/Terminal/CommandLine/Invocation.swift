@@ -134,11 +134,11 @@ package struct Invocation {
 
     private func unexpected(_ word: String, key: String) -> Failure {
         if command?.mayHoldSecret == true {
-            return misuse("That has a word too many. A secret is asked for, and is never an argument.")
+            return misuse("There are too many arguments. Do not type a password here; the command asks for it.")
         }
         if let failure = Failure(oddSpaceIn: [key]) { return failure }
         guard word.hasPrefix("-") || key != word else {
-            return misuse("“\(word)” is a word too many. Put quotes around a value with spaces.")
+            return misuse("“\(word)” is one argument too many. Put quotes around a value with spaces.")
         }
         let known = parameters.filter { $0.kind != .word }.map(\.name)
         return misuse("There is no \(word.hasPrefix("-") ? "option" : "field") \(key).\(known.suggestion(for: key))")

@@ -48,7 +48,7 @@ package enum Words {
         Failure(
             "This shell has no redirection or pipes.",
             "Run the command from your own shell, with the program's name in front. "
-                + "For the sign itself, put it in quotes."
+                + "To type the character itself, put it in quotes."
         )
     }
 

@@ -62,10 +62,10 @@ package final class Terminal: Console, ActivityObserver {
     }
 
     package func observe(_ activity: Activity) {
-        let isNews = state.withLock { $0.activity.note(activity) }
+        let isNews = state.withLock { $0.activity.update(with: activity) }
         guard isNews, case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
         let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
-        notice([Text("\(UserMessage(cause).text) Trying again in \(delay.spelled)\(count)", .dim)])
+        notice([Text("\(UserMessage(cause).text) Trying again in \(delay.displayText)\(count)", .dim)])
     }
 
     /// Puts a text beside the spinner, until the command ends.

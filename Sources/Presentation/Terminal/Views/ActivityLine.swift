@@ -10,7 +10,7 @@ struct ActivityLine {
     private var pauses: [(cause: AppError, attempt: Int, end: ContinuousClock.Instant)] = []
 
     /// Returns false for a pause that another request is making already, so that it is told once.
-    mutating func note(_ activity: Activity) -> Bool {
+    mutating func update(with activity: Activity) -> Bool {
         switch activity {
         case .requestStarted: requests += 1
         case .requestEnded: requests = max(0, requests - 1)

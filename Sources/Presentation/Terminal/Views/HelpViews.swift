@@ -26,7 +26,7 @@ struct HelpView: View {
             return ("  " + topic.name, names.joined(separator: ", "))
         }
         return ["Usage: \(program) [OPTIONS] [COMMAND]", ""] + labelled(topics, width: width) + [""]
-            + Text.wrapping("help COMMAND or help TOPIC says more. So do help options and help all.", to: width)
+            + Text.wrapping("For details, type help COMMAND, help TOPIC, help options or help all.", to: width)
     }
 
     var json: JSON {

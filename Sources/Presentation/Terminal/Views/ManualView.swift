@@ -32,7 +32,7 @@ struct ManualView: View {
         page += [".SH ENVIRONMENT"] + entry(variables + "_HOME", "Keeps every file and secret below this folder.")
         page += entry(variables + "_SERVER", "Chooses the server.") + entry("NO_COLOR", "Turns colour off.")
         page +=
-            entry("EDITOR", "Opens a record for edit --editor. VISUAL, and then vi, stand in for it.") + [".SH FILES"]
+            entry("EDITOR", "Opens a record for edit --editor. If it is not set, VISUAL or vi is used.") + [".SH FILES"]
         let folders = [
             (".config", "The servers that have been added."),
             (

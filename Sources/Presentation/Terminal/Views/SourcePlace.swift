@@ -66,7 +66,7 @@ extension [SourcePlace] {
         isEmpty || contains { !$0.code.isEmpty }
             ? []
             : [
-                "The source is not at hand, so each step has only its file and line. Run this in the project's folder for more."
+                "The source code was not found. Run this command in the project's folder to see it."
             ]
     }
 }

@@ -8,7 +8,7 @@ struct TraceView: View {
     let showsCode: Bool
 
     func lines(width: Int?) -> [Text] {
-        guard !steps.isEmpty else { return [Text("That command went through no layer below the shell.", .dim)] }
+        guard !steps.isEmpty else { return [Text("That command used no layer below the shell.", .dim)] }
         let rest = leftOut > 0 ? [Text("and \(leftOut.counting("more step"))", .dim)] : []
         return steps.flatMap { $0.place.lines(labelled: $0.part, saying: $0.text, showsCode: showsCode, width: width) }
             + rest
@@ -17,7 +17,7 @@ struct TraceView: View {
     var notices: [String] {
         let parts = Set(steps.map(\.part))
         let skipsUseCase = parts.contains("repository") && !parts.contains("use case")
-        return (skipsUseCase ? ["A use case stands before the repository. It checked nothing, so it has no line."] : [])
+        return (skipsUseCase ? ["The use case is not shown, because it validated nothing."] : [])
             + (showsCode ? steps.map(\.place).noticeIfNotAtHand : [])
     }
 

@@ -94,7 +94,7 @@ struct DocsTests {
         try expectTable(
             in: "docs/errors.md", startingWith: "| cause |",
             toBe: Self.rows.map { row in
-                let error = NetworkError(row.reason, mayHaveLanded: true)
+                let error = NetworkError(row.reason, mayHaveBeenSaved: true)
                 let message = message(error, row.operation)
                 let cells = [
                     row.cause, "`\(error)`", "`\(message.error.summary)`", message.text,
@@ -112,7 +112,7 @@ struct DocsTests {
         try await machine.succeed("fault " + recipe.fault)
         let result = try await machine.run(
             recipe.command + (recipe.command.hasPrefix("login") ? " --password-stdin" : ""), input: "demo-password")
-        let expected = message(NetworkError(row.reason, mayHaveLanded: true), row.operation)
+        let expected = message(NetworkError(row.reason, mayHaveBeenSaved: true), row.operation)
         #expect(
             result.status == expected.code.status && result.errors.contains(expected.text),
             "\(row.cause): \(result.errors)")

@@ -150,6 +150,6 @@ private struct LossyTransport: HTTPTransport {
         guard dice <= 3 else { return try await curl.send(request) }
         if dice > 1 { _ = try await curl.send(request) }
         lostWrites.update { $0 += 1 }
-        throw NetworkError(.transport(.connectionLost), mayHaveLanded: true)
+        throw NetworkError(.transport(.connectionLost), mayHaveBeenSaved: true)
     }
 }
