@@ -5,8 +5,6 @@ engine_shell="$shell EngineDomain EnginePresentation EngineCommands"
 
 case $target in
 # The sync library imports neither the app nor the engine.
-StrataValues) allowed="Synchronization" ;;
-StrataStorage) allowed="StrataCSQLite StrataCUnistring" ;;
 StrataSyncCore) allowed="StrataValues" ;;
 StrataSyncSQLite) allowed="StrataSyncCore StrataStorage Synchronization" ;;
 StrataSyncTesting) allowed="StrataSyncCore" ;;

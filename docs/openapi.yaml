@@ -268,6 +268,7 @@ paths:
                   has_more: { type: boolean }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
+  # BEGIN engine
   /orders:
     get:
       parameters:
@@ -368,6 +369,7 @@ paths:
                   has_more: { type: boolean }
         "401": { $ref: "#/components/responses/Problem" }
         "422": { $ref: "#/components/responses/Problem" }
+  # END engine
   /batch:
     post:
       description: |
@@ -502,6 +504,7 @@ components:
                 type: object
                 required: [current_page, total_pages, total_count]
                 additionalProperties: { type: integer }
+    # BEGIN engine
     Order:
       description: An order.
       content: { application/json: { schema: { $ref: "#/components/schemas/Order" } } }
@@ -518,6 +521,7 @@ components:
                 type: object
                 required: [current_page, total_pages, total_count]
                 additionalProperties: { type: integer }
+    # END engine
     InUse:
       description: Another record refers to it.
       content:
@@ -594,6 +598,7 @@ components:
         type: { enum: [upsert, delete] }
         id: { type: string }
         item: { $ref: "#/components/schemas/Item" }
+    # BEGIN engine
     OrderFields:
       type: object
       properties:
@@ -622,6 +627,7 @@ components:
         type: { enum: [upsert, delete] }
         id: { type: string }
         item: { $ref: "#/components/schemas/Order" }
+    # END engine
     Fault:
       type: object
       required: [kind]

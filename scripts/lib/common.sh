@@ -3,7 +3,9 @@
 : "${root:?}"
 
 build_packages="libedit-dev libcurl4-openssl-dev libsqlite3-dev libssl-dev libcivetweb-dev libunistring-dev"
-[ ! -d "$root/Engine" ] || build_packages="$build_packages libwslay-dev libcsv-dev"
+# BEGIN engine
+build_packages="$build_packages libwslay-dev libcsv-dev"
+# END engine
 
 # Installs Homebrew's formulae for the named Debian packages. macOS itself has the others, or no use for them.
 need_formulae() {
@@ -54,20 +56,25 @@ prepare() {
 }
 
 # Builds a binary that needs no Swift toolchain, and sets `strata` to it. The compiler speaks only if it fails.
-# With $variant set to plain, it is the app without the engine, which has a build folder of its own.
-# With $app and $product set, it is that product of the package in that folder, which depends on Strata.
+# With $app and $product set, it builds that product of the package in that folder.
 build_release() {
     package=${app:-$root} product=${product:-strata}
     build=$package/.build
     set --
-    if [ "${variant:-}" = plain ] && [ -d "$root/Engine" ]; then
+    folders="Sources Support Plugins"
+    # BEGIN engine
+    folders="$folders Engine Sync"
+    # The app without the engine has a build folder of its own.
+    if [ "${variant:-}" = plain ]; then
         build=$build/plain
         set -- --disable-default-traits
     fi
+    # END engine
     strata=$build/release/$product
     stamp=$strata.built
+    # shellcheck disable=SC2086 # One word a folder.
     if [ -x "$strata" ] && [ -f "$stamp" ] &&
-        [ -z "$(cd "$root" && find "$package"/Package.* "$package/Sources" Sources Engine Sync Support Plugins -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
+        [ -z "$(cd "$root" && find "$package"/Package.* "$package/Sources" $folders -newer "$stamp" 2>/dev/null | head -n 1)" ]; then
         return
     fi
     echo "Building $product. The first time takes a few minutes." >&2
@@ -84,6 +91,7 @@ build_release() {
     mv "$build/build.started" "$stamp"
 }
 
+# BEGIN engine
 # Prints the path of a Python environment with the linters, the type checker and schemathesis.
 python_tools() {
     set -- "$root/scripts/lib/requirements.txt" "$root/Tests/Engine/Peers/requirements.txt"
@@ -116,3 +124,4 @@ clone_checkout() {
     git -C "$1" add -A
     git -C "$1" -c user.name=check -c user.email=check@example.com commit -q -m Copy
 }
+# END engine

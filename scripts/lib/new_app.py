@@ -104,7 +104,7 @@ def main() -> None:
         plain_app.write(name, folder)
     else:
         write_dependent_app(name, folder, source_url(arguments.url))
-    more = "docs/architecture.md says where code goes" if arguments.plain else "scripts/new-feature adds a collection"
+    more = "docs/tutorial.md adds a feature" if arguments.plain else "scripts/new-feature adds a collection"
     print(f"{name} is in {folder}.\nThere, scripts/run starts it, and {more}.")
 
 

@@ -1,4 +1,4 @@
-"""Copies the hand-written app under a new name, with no engine."""
+"""Copies the hand-written app under a new name, without the sync library and the engine."""
 
 import re
 import shutil
@@ -8,58 +8,78 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PARTS = [
-    *("Sources", "Support", "Plugins", "Tests", "Package.swift", "LICENSE", ".gitignore", ".swift-format"),
-    *("scripts/run", "scripts/test", "scripts/lib/common.sh", "docs/architecture.md", "docs/openapi.yaml"),
+    *("Sources", "Support", "Plugins", "Tests", "Package.swift", "LICENSE", ".swift-format"),
+    *("Examples/ios/Sources", "Examples/ios/project.yml", "scripts/run", "scripts/test", "scripts/lib/common.sh"),
+    *(f"docs/{page}" for page in ("architecture.md", "tutorial.md", "testing.md", "swiftui.md", "openapi.yaml")),
 ]
-# The three places where the app names the engine, and what is left of each without it.
-ENGINE_PARTS = {
-    "Package.swift": (r"\n// MARK: The sync library\n.*(?=\n// MARK: Settings)", ""),
-    "Sources/App/Executable/Main.swift": (r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
-    "docs/architecture.md": (
-        r"\n## The engine\n.*",
-        "\nThis copy has no engine. `AppError.addOn` is where such a module would add its errors.\n",
-    ),
-}
-README = """# {name}
+# In any file, the lines from BEGIN to END are left out of the copy.
+MARKED = re.compile(r"^[^\n]*BEGIN engine.*?END engine[^\n]*\n", re.DOTALL | re.MULTILINE)
+# Changes to the files that a learner reads, where such markers would be noise: a pattern, and its replacement.
+CHANGES = [
+    ("Package.swift", r"\n// MARK: The sync library\n.*(?=\n// MARK: Settings)", ""),
+    ("Package.swift", r"    // An app that adds the sync library[^\n]*\n[^\n]*\n([^\n]*\n)    }\n", r"\1"),
+    ("Plugins/LayerCheck/check-imports.sh", r"\|EngineEndpoints", ""),
+    ("Sources/App/Executable/Main.swift", r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
+    ("Sources/App/Shell/PlainApp.swift", r' *//[^\n]*full app[^\n]*\n([^\n]*), subfolder: "plain"', r"\1"),
+    ("Sources/App/Shell/PlainApp.swift", r' *host.edition = "plain app"\n', ""),
+    ("Sources/Presentation/Terminal/Views/SourcePlace.swift", r'"/Engine/", "/Sync/", ', ""),
+    ("Examples/ios/Sources/Services.swift", r', subfolder: "plain"', ""),
+    ("scripts/run", r" \[--plain\]([^\n]*\n[^\n]*) --plain leaves the engine out.", r"\1"),
+    # The tutorial is written for a copy with this name.
+    ("docs/tutorial.md", r"Notebook", "Strata"),
+    ("docs/tutorial.md", r"notebook", "strata"),
+]
+README = """# Strata
 
 ```sh
-scripts/run     # build and start the shell; try help, or tour
-scripts/test    # every test
+scripts/run     # build the app, and start it
+scripts/test    # run all tests
 ```
 
-[The architecture](docs/architecture.md) says how it is built, and where new code goes.
+You need Swift 6.2 or later. The scripts install everything else. While you develop, `swift run strata` builds faster.
+
+{lessons}
+| page | topic |
+|---|---|
+| [architecture](docs/architecture.md) | the layers, and where new code goes |
+| [tutorial](docs/tutorial.md) | adding a feature, step by step |
+| [testing](docs/testing.md) | one test from each layer |
+| [SwiftUI](docs/swiftui.md) | an iOS app on the same view models |
+| [API](docs/openapi.yaml) | the routes of the server |
 """
 
 
-def files() -> list[Path]:
+def copied_files() -> list[Path]:
     found = [file for part in PARTS for file in [ROOT / part, *(ROOT / part).rglob("*")] if file.is_file()]
-    return [
-        file.relative_to(ROOT)
-        for file in found
-        if not any(file.is_relative_to(ROOT / "Tests" / part) for part in ("Engine", "Sync"))
-    ]
+    left_out = [ROOT / "Tests/Engine", ROOT / "Tests/Sync"]
+    return [file.relative_to(ROOT) for file in found if not any(map(file.is_relative_to, left_out))]
 
 
-def renamed(path: Path, name: str) -> bytes:
-    content = (ROOT / path).read_bytes()
-    if path.name == "LICENSE":
-        return content
-    for old, new in [("Strata", name), ("strata", name.lower()), ("STRATA", name.upper())]:
-        content = content.replace(old.encode(), new.encode())
-    return content
+def without_engine(path: Path) -> str:
+    text = MARKED.sub("", (ROOT / path).read_text(encoding="utf-8"))
+    for part, pattern, replacement in CHANGES:
+        if Path(part) == path:
+            text, count = re.subn(pattern, replacement, text, flags=re.DOTALL)
+            if count == 0:
+                sys.exit(f"{part} does not contain {pattern}, so no copy was made.")
+    return re.sub(r"\n{3,}", "\n\n", text).rstrip("\n") + "\n"
+
+
+def readme() -> str:
+    own = (ROOT / "README.md").read_text(encoding="utf-8")
+    return README.format(lessons=own[own.index("## Learn it") : own.index("## The three parts")] + "## Docs\n")
 
 
 def write(name: str, folder: Path) -> None:
-    for path in files():
+    texts = {path: without_engine(path) for path in copied_files()}
+    texts[Path("README.md")] = readme()
+    texts[Path("CHANGELOG.md")] = "# Changelog\n\n## Unreleased\n"
+    texts[Path(".gitignore")] = ".build/\n.swiftpm/\n/Examples/ios/*.xcodeproj/\n"
+    names = {"Strata": name, "strata": name.lower(), "STRATA": name.upper()}
+    for path, text in texts.items():
         target = folder / str(path).replace("Strata", name)
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(renamed(path, name))
+        renamed = text if path.name == "LICENSE" else re.sub("|".join(names), lambda old: names[old[0]], text)
+        target.write_text(renamed, encoding="utf-8")
         shutil.copymode(ROOT / path, target)
-    for part, (pattern, rest) in ENGINE_PARTS.items():
-        text, count = re.subn(pattern, rest, (folder / part).read_text(encoding="utf-8"), flags=re.DOTALL)
-        if count != 1:
-            sys.exit(f"The engine's part of {part} was not found, so {folder} is not complete.")
-        (folder / part).write_text(text, encoding="utf-8")
-    (folder / "README.md").write_text(README.format(name=name), encoding="utf-8")
-    (folder / "CHANGELOG.md").write_text("# Changelog\n\n## Unreleased\n", encoding="utf-8")
     subprocess.run(["swift", "format", "--in-place", "--recursive", "--parallel", "."], cwd=folder, check=True)

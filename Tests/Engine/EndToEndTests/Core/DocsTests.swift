@@ -159,7 +159,7 @@ struct DocsTests {
     @Test func noDocNamesAFileOrATypeThatIsGone() throws {
         let folders = [
             "Sources", "Engine", "Sync", "Support", "Tests", "Plugins", "Examples/embedding/Sources",
-            "Examples/tracker/Sources", "Examples/ios/Sources", "Examples/tracker/Tests", "Benchmarks/Sources",
+            "Examples/tracker/Sources", "Examples/ios", "Examples/tracker/Tests", "Benchmarks/Sources",
             "docs",
         ]
         let files = try folders.flatMap { folder in
@@ -171,7 +171,8 @@ struct DocsTests {
         let words = Set(
             code.utf8.split { !CharacterSet.alphanumerics.contains(Unicode.Scalar($0)) }.map { String(Substring($0)) })
 
-        for page in files.filter({ $0.hasSuffix(".md") }) + [
+        // The tutorial names the files that its reader creates. scripts/check-plain-app checks that page.
+        for page in files.filter({ $0.hasSuffix(".md") && $0 != "docs/tutorial.md" }) + [
             "README.md", "Examples/django/README.md", "Examples/pocketbase/README.md",
             "Sources/Presentation/Commands/Demo/Tour.swift", "Engine/Shop/Commands/OfflineTour.swift",
         ] {
