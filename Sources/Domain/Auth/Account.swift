@@ -1,13 +1,12 @@
-/// Who has signed in to a server. Tokens stay in Data.
+/// The user who is signed in to a server. Tokens are not stored here, because they never leave the Data layer.
 public struct Account: Equatable, Sendable {
-    /// The email or username that signs in.
+    /// The email address or username that the user signs in with.
     public let loginName: String
-    /// The profile as the server last sent it.
+    /// The latest profile that the server sent.
     public var user: User
-    /// When `user` was stored, by this machine's clock.
+    /// The time when `user` was stored, according to this device's clock.
     public var storedAt: Timestamp
 
-    /// Data makes one at a sign-in, and when it reads the stored one.
     public init(loginName: String, user: User, storedAt: Timestamp) {
         self.loginName = loginName
         self.user = user
@@ -15,14 +14,14 @@ public struct Account: Equatable, Sendable {
     }
 }
 
-/// How the sign-in to one server stands.
+/// The sign-in state for one server.
 public enum Session: Equatable, Sendable {
     case signedOut
     case signedIn(Account, isInKeyring: Bool)
-    /// The server ended it. What is stored for the account stays.
+    /// The server ended the sign-in. The account's stored data is kept.
     case ended(Account)
 
-    /// Nil only when signed out: a sign-in that has ended still has its account.
+    /// Nil only when the user is signed out. An ended sign-in still has its account.
     public var account: Account? {
         switch self {
         case .signedOut: nil
@@ -31,13 +30,14 @@ public enum Session: Equatable, Sendable {
     }
 }
 
-/// Starts and ends the sign-in to one server. Any request may throw an outage, such as `networkUnavailable`.
+/// Signs the user in to one server, and out again. Any request may throw an outage error (see `AppError.isOutage`),
+/// such as `networkUnavailable`.
 public protocol AuthRepository: Sendable {
     var capabilities: Set<Capability> { get }
-    /// - Returns: What is stored. No request is made.
+    /// - Returns: The stored session. No request is sent.
     /// - Throws: `storage`.
     func session() throws(AppError) -> Session
-    /// - Returns: A stream that yields when this process begins or ends a sign-in, or finds that one has ended.
+    /// - Returns: A stream that yields when this process signs in, signs out, or finds that the sign-in has ended.
     func sessionChanges() -> AsyncStream<Void>
     /// - Returns: The account, which is signed in from now on.
     /// - Throws: `invalidCredentials`.
@@ -45,10 +45,10 @@ public protocol AuthRepository: Sendable {
     /// - Returns: The new account, which is signed in from now on.
     /// - Throws: `invalidInput`, `unsupported`, or `outcomeUnknown` if the account may exist.
     func register(email: String, name: String, password: Password) async throws(AppError) -> Account
-    /// - Throws: `invalidInput`, `unsupported`, or `outcomeUnknown` if it may have changed.
+    /// - Throws: `invalidInput`, `unsupported`, or `outcomeUnknown` if the password may have changed.
     func changePassword(from current: Password, to new: Password) async throws(AppError)
-    /// Forgets the sign-in on this machine.
-    /// - Returns: A function that tells the server, and says whether that worked.
+    /// Removes the sign-in from this device.
+    /// - Returns: A function that asks the server to end the sign-in too, and returns whether that succeeded.
     /// - Throws: `storage`.
     func forgetSignIn() throws(AppError) -> @Sendable () async -> Bool
 }

@@ -1,36 +1,32 @@
-/// Follows the sign-in, opens an account, changes its password, and leaves it.
+/// Reads and observes the session, registers an account, changes the password, and signs out.
 public protocol AccountUseCase: Sendable {
     var capabilities: Set<Capability> { get }
-    /// - Returns: What is stored. No request is made.
+    /// - Returns: The stored session. No request is sent.
     /// - Throws: `storage`.
     func session() throws(AppError) -> Session
     /// - Returns: A stream that yields when the session changes in this process.
     func sessionChanges() -> AsyncStream<Void>
     /// - Returns: The new account, which is signed in from now on.
-    /// - Throws: `invalidInput`, `unsupported`, `outcomeUnknown` or an outage.
+    /// - Throws: `invalidInput`, `unsupported`, `outcomeUnknown` or an outage error (see `AppError.isOutage`).
     func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError) -> Account
-    /// - Throws: `invalidInput`, `unsupported`, `outcomeUnknown` or an outage.
+    /// - Throws: `invalidInput`, `unsupported`, `outcomeUnknown` or an outage error.
     func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError)
-    /// - Returns: Whether the server ended the sign-in too. On this machine it has ended either way.
+    /// - Returns: Whether the server also ended the sign-in. The user is signed out on this device in both cases.
     /// - Throws: `storage`.
     func logout() async throws(AppError) -> Bool
 }
 
-/// Validates before any request.
+/// Validates the input before any request is sent, and then calls the repository.
 public struct DefaultAccountUseCase: AccountUseCase {
     private let auth: any AuthRepository
-    /// `auth` decides which server it is for.
     public init(auth: any AuthRepository) { self.auth = auth }
 
-    /// What the server can do, as the repository tells it.
     public var capabilities: Set<Capability> { auth.capabilities }
 
-    /// What is stored. No request is made.
     public func session() throws(AppError) -> Session { try auth.session() }
-    /// Yields when the session changes in this process.
     public func sessionChanges() -> AsyncStream<Void> { auth.sessionChanges() }
 
-    /// Trims the email and the name. The password needs at least 8 code points.
+    /// Trims the email address and the name. The password needs at least 8 Unicode code points.
     public func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError)
         -> Account
     {
@@ -42,7 +38,7 @@ public struct DefaultAccountUseCase: AccountUseCase {
         return try await auth.register(email: email.trimmed, name: name.trimmed, password: password)
     }
 
-    /// The new password needs at least 8 code points. The current one only must not be empty.
+    /// The new password needs at least 8 Unicode code points. The current password only has to be non-empty.
     public func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError) {
         try validate { form in
             form.require(!current.revealed.isEmpty, "current_password", else: .required)
@@ -51,7 +47,7 @@ public struct DefaultAccountUseCase: AccountUseCase {
         try await auth.changePassword(from: current, to: new)
     }
 
-    /// Forgets the sign-in here first, then tells the server. Returns whether the server ended it too.
+    /// Signs out on this device first, so that signing out also works when the server is unreachable.
     public func logout() async throws(AppError) -> Bool {
         let tellServer = try auth.forgetSignIn()
         return await tellServer()

@@ -1,25 +1,24 @@
 /// Signs the user in.
 public protocol LoginUseCase: Sendable {
-    /// Whether the name is an email address, and not a username.
+    /// Whether the user signs in with an email address instead of a username.
     var needsEmail: Bool { get }
-    /// - Returns: What is wrong with the form. No request is made.
+    /// - Returns: The validation errors of the form. No request is sent.
     func errors(name: String, password: Password) -> [FieldError]
     /// - Returns: The account, which is signed in from now on.
-    /// - Throws: `invalidInput` before any request, `invalidCredentials`, or an outage.
+    /// - Throws: `invalidInput` before any request is sent, `invalidCredentials`, or an outage error (see
+    ///   `AppError.isOutage`).
     func login(name: String, password: Password) async throws(AppError) -> Account
 }
 
-/// Checks the form, then asks the server.
+/// Validates the sign-in form, and then calls the repository.
 public struct DefaultLoginUseCase: LoginUseCase {
     private let auth: any AuthRepository
 
-    /// `auth` decides which server it signs in to.
     public init(auth: any AuthRepository) { self.auth = auth }
 
-    /// True where the server has the capability `emailSignIn`.
     public var needsEmail: Bool { auth.capabilities.contains(.emailSignIn) }
 
-    /// Names the field `email` or `username`, as the server needs, and `password` if that is empty.
+    /// An invalid name is reported for the field `email` or `username`, depending on which one the server uses.
     public func errors(name: String, password: Password) -> [FieldError] {
         Validation { form in
             if needsEmail {
@@ -27,7 +26,7 @@ public struct DefaultLoginUseCase: LoginUseCase {
             } else {
                 form.require(!name.trimmed.isEmpty, "username", else: .required)
             }
-            // No length is checked: an old password may be shorter than a new one must be.
+            // The length is not checked, because an old password may be shorter than the minimum for new ones.
             form.require(!password.revealed.isEmpty, "password", else: .required)
         }.errors
     }

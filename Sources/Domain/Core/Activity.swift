@@ -1,4 +1,4 @@
-/// Something under way that a front end may want to show.
+/// A network event that the UI may want to show, for example with a progress indicator.
 public enum Activity: Equatable, Sendable {
     case requestStarted
     case requestEnded
@@ -6,7 +6,7 @@ public enum Activity: Equatable, Sendable {
 
 }
 
-/// Hears of the user's work as it happens, from any thread. It does not hear of background work.
+/// Receives the events of work that the user started, but not of background work. Calls can come from any thread.
 public protocol ActivityObserver: Sendable {
     func observe(_ activity: Activity)
 }

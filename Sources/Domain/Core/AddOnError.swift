@@ -2,7 +2,7 @@
 public protocol AddOnError: Error, Equatable {
     /// Whether the server is unreachable for now, so that waiting may help.
     var isOutage: Bool { get }
-    /// The error as it is written in code, without the user's values.
+    /// The error as it is written in code, without any values that the user entered.
     var summary: String { get }
     /// The failure that led to this one, if there is one.
     var cause: AppError? { get }

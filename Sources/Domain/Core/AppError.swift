@@ -1,4 +1,4 @@
-/// Everything that can go wrong, as plain values. Presentation words each case.
+/// Every error that the app can report, as plain values. The Presentation layer turns each case into a message.
 public enum AppError: Error, Equatable, Sendable {
     case networkUnavailable(Unreachable)
     case timedOut
@@ -17,12 +17,12 @@ public enum AppError: Error, Equatable, Sendable {
     case unsupported(Capability)
     case storage(StorageProblem, path: String)
     case cancelled
-    /// A refusal with no meaning here. The server's code is only for people to quote.
+    /// The server refused the request with a status that the app does not know. The code is only shown to the user.
     case unknown(code: Int)
-    /// The server took a write and passed over these of its values. Sending it again would not help.
+    /// The server accepted a write, but ignored the values of these fields. Sending the write again would not help.
     case partlySaved([FieldError])
 
-    /// A refusal that an app which depends on this one has named.
+    /// An app-specific reason why the server refused the request, defined by a module that builds on this app.
     case custom(FailureCode)
     /// An error of a module that builds on this app.
     case addOn(AnyAddOnError)
@@ -30,31 +30,31 @@ public enum AppError: Error, Equatable, Sendable {
     /// Why the server gave no answer.
     public enum Unreachable: Equatable, Sendable {
         case nameNotFound, refused, connectionLost
-        /// The proxy with this address did not take the connection.
+        /// The proxy at this address did not accept the connection.
         case proxy(String)
-        /// The user has asked that no request be sent.
+        /// The user has chosen to work offline, so no request is sent.
         case workingOffline
     }
 
-    /// What kept a connection from being trusted.
+    /// The security check that a connection failed.
     public enum SecurityCheck: Equatable, Sendable {
         case certificate, hostName, unexpectedKey, handshake, unreadableAuthority, unencrypted, downgrade
     }
 
-    /// Why the user does not count as signed in.
+    /// Why the user is not treated as signed in.
     public enum SignInProblem: Equatable, Sendable {
         case notSignedIn
         /// The server will not renew the sign-in.
         case ended
         /// The server refused a token that it had just issued. The sign-in is kept.
         case refused
-        /// The password is right, and the server wants more than this app can give.
+        /// The password is correct, but the server requires a second factor, which this app does not support.
         case needsSecondFactor
-        /// The account exists, and may not sign in yet.
+        /// The account exists, but is not allowed to sign in yet.
         case notVerified
     }
 
-    /// What was looked for and not found.
+    /// The thing that was not found.
     public enum Resource: Equatable, Sendable {
         case record(_ noun: String, id: String)
         case user(String)
@@ -63,29 +63,29 @@ public enum AppError: Error, Equatable, Sendable {
         case route
     }
 
-    /// Why a write does not fit the state that it met.
+    /// Why a write conflicts with the current data on the server.
     public enum Conflict: Equatable, Sendable {
-        /// The server answered that the write does not fit its current state.
+        /// The server reported a conflict, and no more details are known.
         case refused
         case changedElsewhere(title: String, [FieldClash])
         case deletedElsewhere(title: String)
-        /// The server keeps a record while others refer to it.
+        /// The record cannot be deleted while other records refer to it.
         case inUse(title: String)
         /// The record changed after the write first failed, so repeating the write could undo that change.
         case changedSinceFailure
     }
 
-    /// How the server, or something on the way to it, failed.
+    /// A failure of the server, or of a gateway or proxy in front of it.
     public enum ServerProblem: Equatable, Sendable {
         case maintenance(retryAfter: Duration?)
         case failed(code: Int)
-        /// Something between here and the server answered in its place, such as a gateway or a portal.
+        /// Something else answered instead of the server, such as a gateway or a Wi-Fi login page.
         case intercepted
         case redirectNotFollowed
         case tooManyRedirects(limit: Int)
     }
 
-    /// Why a reply that came could not be used.
+    /// Why the server's reply could not be used.
     public enum ReplyProblem: Equatable, Sendable {
         case empty, webPage, malformed, wrongProtocol
         case field(String)
@@ -94,21 +94,20 @@ public enum AppError: Error, Equatable, Sendable {
         case tooManyUnreadableRows(limit: Int)
     }
 
-    /// Why something on this machine could not be read or written.
+    /// Why data on this device could not be read or written.
     public enum StorageProblem: Equatable, Sendable {
         case full, readOnly, damaged, newerVersion, busy, keyringLocked, closedPipe, isFolder, other
     }
 }
 
-/// One field in a conflict: what it was, and what each side made of it. `mine` is nil for a delete.
+/// One field in a conflict, with its original value, the user's value and the other user's value.
 public struct FieldClash: Equatable, Sendable {
-    /// The field's name.
     public let field: String
-    /// The value that both sides began from, as text.
+    /// The value before either user changed it, as text.
     public var base: String
-    /// The value that the user wants. Nil for a delete.
+    /// The value that the user wants to save. Nil if the user is deleting the record.
     public var mine: String?
-    /// The value that the other side has saved.
+    /// The value that the other user has saved.
     public var theirs: String
     /// More facts about the conflict, from a module that builds on this app.
     public var addOn: OtherReason?
@@ -122,12 +121,12 @@ public struct FieldClash: Equatable, Sendable {
 }
 
 extension AppError {
-    /// An `invalidInput` with one bad field.
+    /// Creates an `invalidInput` error for a single field.
     public static func invalid(_ field: String, _ reason: ValidationError) -> AppError {
         .invalidInput([FieldError(field, reason)])
     }
 
-    /// Whether the server is out of reach for now, so that waiting may cure it.
+    /// Whether the server is unreachable or failing for now, so that trying again later may help.
     public var isOutage: Bool {
         switch self {
         case .networkUnavailable, .timedOut, .server, .rateLimited: true
@@ -136,7 +135,7 @@ extension AppError {
         }
     }
 
-    /// How long the server has asked to be left alone.
+    /// How long the server asked the app to wait before the next request.
     public var retryAfter: Duration? {
         switch rootCause {
         case .rateLimited(let wait), .server(.maintenance(let wait)): wait
@@ -144,7 +143,7 @@ extension AppError {
         }
     }
 
-    /// The failure that led to this one, or else this error itself.
+    /// The original error that caused this one, or this error itself if it has no cause.
     public var rootCause: AppError {
         switch self {
         case .outcomeUnknown(let cause): cause.rootCause
@@ -154,7 +153,8 @@ extension AppError {
     }
 }
 
-/// Carries a typed failure across a task, a group or a stream, each of which would erase its type.
+/// Runs `work` and returns a `Result`. Use this function to pass an `AppError` through a task, a task group or a
+/// stream, which would otherwise erase its type to `any Error`.
 public func capture<Value>(
     isolation: isolated (any Actor)? = #isolation, _ work: () async throws(AppError) -> Value
 ) async -> Result<Value, AppError> {

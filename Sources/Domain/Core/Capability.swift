@@ -1,9 +1,9 @@
-/// Something that one backend can do and another cannot. Rules ask for these, and never which backend it is.
+/// A feature that only some backends support. Business rules check for a capability, never for a specific backend.
 public enum Capability: Hashable, Sendable {
     /// The sign-in name is an email address.
     case emailSignIn
-    // These follow from the routes that a server has, so no backend states them.
+    // These capabilities depend on which endpoints a backend has, so a backend does not declare them.
     case registration, passwordChange, publicProfiles, bio
-    /// Anything else, by its name, such as "pictures".
+    /// Any other feature, identified by a name such as "pictures".
     case named(String)
 }

@@ -1,2 +1,2 @@
-// Plain values such as `Timestamp`, which the sync library uses too.
+// Re-exports basic value types such as `Timestamp`, so that importing Domain is enough to use them.
 @_exported public import StrataValues

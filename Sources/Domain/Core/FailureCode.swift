@@ -1,9 +1,9 @@
-/// Names a failure of an app's own. Its backend gives the code, and its Presentation words it.
+/// Identifies an app-specific error. `Backend.failure(in:)` returns the code, and the Presentation layer turns it into
+/// a message.
 public struct FailureCode: Hashable, Sendable {
-    /// Scripts see it, and the outbox stores it, so it must not change.
+    /// A name such as "plan_limit". Do not change it later, because scripts read it and it may be stored on disk.
     public let name: String
 
-    /// `name` is such as "plan_limit".
     public init(_ name: String) {
         self.name = name
     }

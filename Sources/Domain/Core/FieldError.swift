@@ -1,18 +1,16 @@
-/// One bad field. `row` is set when the field is a cell of an imported file.
+/// A validation error for one field.
 public struct FieldError: Equatable, Sendable {
-    /// Stands for the input as a whole, in place of a field's name.
+    /// Used instead of a field name when the error is about the input as a whole.
     public static let wholeInput = "request"
 
     /// The field's name, or `wholeInput`.
     public var field: String
-    /// Why its value was refused.
     public let reason: ValidationError
     /// Nil unless the field is a cell of an imported file.
     public var row: Int?
-    /// The title of the field's record, where many are written at once.
+    /// The title of the record that the field belongs to. Set when many records are written at once.
     public var record: String?
 
-    /// `record` begins as nil.
     public init(_ field: String, _ reason: ValidationError, row: Int? = nil) {
         self.field = field
         self.reason = reason
@@ -20,7 +18,7 @@ public struct FieldError: Equatable, Sendable {
     }
 }
 
-/// Why a value was refused.
+/// Why a value is invalid.
 public enum ValidationError: Error, Hashable, Sendable {
     case required
     case tooShort(minimum: Int)
@@ -33,29 +31,26 @@ public enum ValidationError: Error, Hashable, Sendable {
     case notAPrice, priceOutOfRange, tooManyDecimals
     case ambiguousNumber(String)
     case sharedValue(byRecords: Int)
-    /// The server refused the value, in its own words if it gave any.
+    /// The server refused the value. The string is the server's own message, if it sent one.
     case refusedByServer(String?)
     case tooLargeForServer
-    /// The server answered as if this value had not been sent.
+    /// The server accepted the write, but ignored this value.
     case notKept(String)
-    /// For a rule that no other case fits. The sentence is shown as it is.
+    /// The value breaks a rule that no other case covers. The string is shown to the user unchanged.
     case breaksRule(String)
 
-    /// A reason of a module that builds on this one. That module words it too.
+    /// A reason that is defined by a module that builds on this app. That module also provides the message.
     case other(OtherReason)
 }
 
-/// A reason that `ValidationError` does not list.
+/// Wraps a value from a module that builds on this app, such as a reason that `ValidationError` does not list.
 public struct OtherReason: Hashable, Sendable {
-    /// The other module's own value, which that module casts back to word it.
+    /// Usually a case of the other module's own enum. That module provides the message for the value.
     public let value: any Hashable & Sendable
 
-    /// Wraps a value of any type, usually a case of the module's own enum.
     public init(_ value: some Hashable & Sendable) { self.value = value }
 
-    /// Compares the wrapped values, as `AnyHashable` does.
     public static func == (left: Self, right: Self) -> Bool { AnyHashable(left.value) == AnyHashable(right.value) }
 
-    /// Hashes the wrapped value.
     public func hash(into hasher: inout Hasher) { hasher.combine(AnyHashable(value)) }
 }

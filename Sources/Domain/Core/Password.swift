@@ -1,13 +1,12 @@
-/// A password. Printing, logging or dumping it shows nothing; `revealed` is the only way to its text.
+/// A password that stays hidden when it is printed, logged or dumped. Only `revealed` returns the text.
 public struct Password: Equatable, Sendable, CustomStringConvertible, CustomReflectable {
-    /// The text itself. Keep it out of logs and messages.
+    /// The plain text. Keep it out of logs and messages.
     public let revealed: String
 
-    /// Keeps the text as it is, with any spaces around it.
+    /// The text is not trimmed, because spaces can be part of a password.
     public init(_ text: String) { revealed = text }
 
-    /// Always `<password>`.
     public var description: String { "<password>" }
-    /// Has no children, so that `dump` shows no text.
+    /// The mirror has no children, so that `dump` does not show the password.
     public var customMirror: Mirror { Mirror(self, children: []) }
 }

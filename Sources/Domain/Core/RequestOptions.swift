@@ -1,16 +1,16 @@
-/// How the requests of the current task are to be made.
+/// Options for all requests that the current task sends.
 public struct RequestOptions: Sendable {
-    /// The options of this task, which its child tasks inherit. Set them with `$current.withValue`.
+    /// The options of the current task. Child tasks inherit them. Set them with `$current.withValue`.
     @TaskLocal public static var current = RequestOptions()
 
-    /// Replaces the length of each request's timeout, and keeps its kind. Nil leaves the endpoint's own.
+    /// Overrides the duration of each request's timeout, but not its kind (total time, or time without progress). With
+    /// nil, each endpoint uses its own timeout.
     public var timeout: Duration?
-    /// Work that the user did not ask for. It shows no progress, and is marked as low priority on the wire.
+    /// True for work that the user did not start. Its requests show no progress, and are sent with a low priority.
     public var isBackground: Bool
-    /// Set during a job of many requests, which waits out a rate limit instead of failing halfway.
+    /// True during a job that sends many requests. Such a job waits until a rate limit ends instead of failing halfway.
     public package(set) var isLongJob = false
 
-    /// The defaults are for work that a user is waiting for, with each endpoint's own timeout.
     public init(timeout: Duration? = nil, isBackground: Bool = false) {
         self.timeout = timeout
         self.isBackground = isBackground

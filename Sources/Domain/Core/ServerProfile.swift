@@ -1,22 +1,22 @@
 import Foundation
 
-/// A server that the user can talk to.
+/// The name, URL and connection settings of a server that the app can use.
 public struct ServerProfile: Hashable, Sendable {
-    /// The built-in server has this name, whatever port it gets.
+    /// The built-in demo server. The profile has no URL, because the server's port changes from run to run.
     public static let demo = ServerProfile(name: "demo", url: nil)
 
-    /// What the user calls it. Tokens belong to `identity`, and not to this.
+    /// The name that the user sees. Tokens are stored under `identity`, not under this name.
     public var name: String
-    /// With the base path. It is nil for the built-in server.
+    /// The URL, including the base path. Nil for the built-in server.
     public var url: String?
-    /// The name of the backend that speaks its API.
+    /// The name of the `Backend` that implements this server's API.
     public var api: String
-    /// How to connect, by the setting's name. Only Data knows what they mean, and checks them.
+    /// The connection settings, by name. Only the Data layer interprets and validates them.
     public var settings: [String: String]
-    /// Extra headers for each request. Their values are secrets, and stay in Data.
+    /// The names of extra headers to send with each request. The values are secrets, so they stay in the Data layer.
     public var headerNames: [String]
 
-    /// Checks nothing. Ask `hasUsableURL` about a URL that a user gave.
+    /// The initializer does not validate. Check `hasUsableURL` if the user entered the URL.
     public init(
         name: String, url: String?, api: String = "reference", settings: [String: String] = [:],
         headerNames: [String] = []
@@ -28,7 +28,7 @@ public struct ServerProfile: Hashable, Sendable {
         self.headerNames = headerNames
     }
 
-    /// The server that a URL stands for or, with nil or its name, the built-in one.
+    /// Returns the profile for a URL, or the built-in server if `choice` is nil or "demo".
     /// - Throws: `notFound` for any other name, and `invalidInput` for a URL that cannot be used.
     public static func unnamed(_ choice: String?) throws(AppError) -> ServerProfile {
         guard let choice, choice != demo.name else { return demo }
@@ -41,7 +41,8 @@ public struct ServerProfile: Hashable, Sendable {
         return server
     }
 
-    /// A password in a URL would end up in logs and in the configuration, so none is accepted.
+    /// Whether the URL is a valid http or https URL without credentials, a query or a fragment. Credentials are
+    /// rejected because a password in a URL would appear in logs and in the configuration.
     public var hasUsableURL: Bool {
         guard let url else { return true }
         guard let parts = URLComponents(string: url) else { return false }
@@ -50,7 +51,8 @@ public struct ServerProfile: Hashable, Sendable {
             && (1...65_535).contains(parts.port ?? 1)
     }
 
-    /// What tokens and unsent writes belong to: the URL, however it is spelled, and never the name.
+    /// The normalized URL, which is the same for different ways to write one address. Tokens and other stored data
+    /// belong to this identity, never to the server's name.
     public var identity: String {
         guard let url, let parts = URLComponents(string: url), let scheme = parts.scheme?.lowercased() else {
             return Self.demo.name

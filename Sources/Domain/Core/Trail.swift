@@ -1,50 +1,49 @@
 import Synchronization
 
-/// The notes that are taken where a failure is made or changes its type. The `why` command prints them.
+/// Records each place where an error is created or converted to another type, for the `why` command to print.
 public final class Trail: Sendable {
-    /// The layers that a failure passes, from the lowest up.
+    /// The layers that an error passes through, from the lowest to the highest.
     public enum Layer: String, Codable, Sendable {
         case infrastructure, data, domain, presentation
     }
 
-    /// What one layer saw, what it made of that, and where. The file is empty if it only passed the failure on.
+    /// Describes how one layer handled the error, and where in the source code.
     public struct Step: Equatable, Codable, Sendable {
-        /// The layer that took the note.
         public let layer: Layer
-        /// What reached the layer, in words.
+        /// A description of the input or error that the layer received.
         public let saw: String
-        /// What the layer made of it, in words.
+        /// A description of the error or message that the layer produced.
         public let made: String
-        /// As `#fileID` gives it. Empty if the layer only passed the failure on.
+        /// The `#fileID` of the code. Empty if the layer only passed the error on unchanged.
         public let file: String
-        /// The line in `file`, or 0 where that is empty.
+        /// The line in `file`, or 0 if `file` is empty.
         public let line: Int
     }
 
-    /// The trail of the user's command. Background work has none, so it can never replace the user's notes.
+    /// The trail of the user's command. Background work has no trail, so it can never overwrite the command's steps.
     @TaskLocal public static var current: Trail?
 
-    private let notes = Mutex<[Step]>([])
+    private let recordedSteps = Mutex<[Step]>([])
     private let lastRequest = Mutex<(file: String, line: Int)?>(nil)
 
-    /// Begins empty. It takes notes while it is `current`.
     public init() {}
 
-    /// The notes on the latest failure, oldest first.
-    public var steps: [Step] { notes.withLock { $0 } }
+    /// The steps of the latest error, oldest first.
+    public var steps: [Step] { recordedSteps.withLock { $0 } }
 
-    /// Adds a step. A note from Infrastructure begins a new failure, which replaces any that was recovered from.
+    /// Adds a step to the current trail. A step from Infrastructure starts a new error, so it removes the steps of any
+    /// earlier error that the app recovered from.
     public static func record(_ layer: Layer, saw: String, made: String, file: String = #fileID, line: Int = #line) {
         if !file.isEmpty { Trace.record("\(layer)", made, file: file, line: line) }
-        current?.notes.withLock { steps in
+        current?.recordedSteps.withLock { steps in
             if layer == .infrastructure || steps.count > 20 { steps = [] }
             steps.append(Step(layer: layer, saw: saw, made: made, file: file, line: line))
         }
     }
 }
 
-// A repository needs no code for `why`. `APIClient` records the line of each request, and a view model attributes any
-// error that has no step of its own to the last of those lines.
+// A repository needs no extra code to support `why`. `APIClient` records the source line of each request. If a view
+// model catches an error that has no step, it adds a step that points at the line of the last request.
 extension Trail {
     package static func recordRequest(file: String, line: Int) { current?.lastRequest.withLock { $0 = (file, line) } }
 
@@ -61,7 +60,7 @@ extension Trail {
 }
 
 extension AppError {
-    /// The error as it is spelled in code, without type names or the user's values.
+    /// The error as it is written in code, without type names or any values that the user entered.
     public var summary: String {
         switch self {
         case .invalidInput(let errors): "invalidInput(\(errors.prefix(5).map(\.field).joined(separator: ", ")))"

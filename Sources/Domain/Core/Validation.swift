@@ -1,18 +1,17 @@
-/// Collects every bad field of a form, so that the user hears of them all at once.
-/// Lengths count Unicode code points, as servers do.
+/// Collects the errors of all fields in a form, so that the user sees them together. Lengths are counted in Unicode
+/// code points, as servers count them.
 public struct Validation {
-    /// In the order in which they were found.
+    /// The errors, in the order in which they were found.
     public private(set) var errors: [FieldError] = []
 
-    /// Runs `checks` at once. It throws nothing: read `errors`, or use `validate`.
+    /// Runs `checks` immediately, and does not throw. Read `errors` afterwards, or call `validate` instead.
     public init(_ checks: (inout Validation) -> Void = { _ in }) { checks(&self) }
 
-    /// Takes in errors that were found elsewhere.
     public mutating func add(_ new: [FieldError]) { errors += new }
 
-    /// Adds an error for `field` unless the condition holds. Only then is `reason` worked out.
-    public mutating func require(_ holds: Bool, _ field: String, else reason: @autoclosure () -> ValidationError) {
-        if !holds { errors.append(FieldError(field, reason())) }
+    /// Adds an error for `field` if `condition` is false. `reason` is evaluated only in that case.
+    public mutating func require(_ condition: Bool, _ field: String, else reason: @autoclosure () -> ValidationError) {
+        if !condition { errors.append(FieldError(field, reason())) }
     }
 
     mutating func require(_ number: Int, _ field: String, in range: ClosedRange<Int>) {
@@ -23,12 +22,13 @@ public struct Validation {
         require(text.unicodeScalars.count <= maximum, field, else: .tooLong(maximum: maximum))
     }
 
-    /// An id becomes one segment of a path, where these three would name something else however they are escaped.
+    /// Rejects "", "." and "..". An id becomes one segment of a URL path, and these three values would point to another
+    /// resource, even if they were escaped.
     package mutating func id(_ text: String) {
         require(!["", ".", ".."].contains(text), "id", else: .notAnID)
     }
 
-    /// Reads a whole number. Returns nil when there is no text, or it is no such number.
+    /// Parses a whole number. Returns nil if `text` is nil. If the text is invalid, adds an error and returns nil.
     package mutating func number(_ text: String?, _ field: String, in range: ClosedRange<Int>) -> Int? {
         guard let text else { return nil }
         do { return try Int(typed: text, in: range) } catch { errors.append(FieldError(field, error)) }
@@ -36,7 +36,7 @@ public struct Validation {
     }
 }
 
-/// Runs `checks`, and throws `invalidInput` with everything that they found.
+/// Runs `checks`, and throws `invalidInput` with all the errors if there are any.
 public func validate(
     function: String = #function, file: String = #fileID, line: Int = #line, _ checks: (inout Validation) -> Void
 ) throws(AppError) {

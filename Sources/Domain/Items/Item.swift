@@ -1,35 +1,29 @@
-/// One thing in the catalogue: what the user can edit, and what the server keeps about it.
+/// One entry in the catalogue: the fields that the user can edit, and the metadata that the server manages.
 public struct Item: Identifiable, Equatable, Codable, Sendable {
-    /// Opaque text from the server. It has a type of its own, so that it cannot be mixed up with a name or a user's id.
+    /// An opaque id from the server. A separate type keeps it from being mixed up with a name or a user's id.
     public struct ID: Hashable, Codable, Sendable, ExpressibleByStringLiteral, CustomStringConvertible {
-        /// As the server gave it, not escaped.
+        /// The id exactly as the server sent it, without URL escaping.
         public let text: String
 
-        /// Takes any text. The use case checks it before it looks the item up.
+        /// Accepts any text. The use case validates the id before it fetches the item.
         public init(_ text: String) { self.text = text }
-        /// Lets a string literal stand for an id.
         public init(stringLiteral text: String) { self.text = text }
 
-        /// The bare text.
         public var description: String { text }
     }
 
-    /// What the server knows it by.
     public let id: ID
-    /// The part that a user can edit.
     public var fields: ItemFields
-    /// Grows with each change on the server.
+    /// The server increases the version each time that the item changes.
     public var version: Int
-    /// When the server added it, by the server's clock.
+    /// `createdAt` and `updatedAt` come from the server's clock, not from this device's.
     public let createdAt: Timestamp
-    /// When the server last changed it, by the server's clock.
     public var updatedAt: Timestamp
-    /// Where its picture is. Nil if it has none.
     public var imageURL: String?
-    /// Whether it shows a write that has not reached the server yet. Only a repository with a store sets it.
+    /// Whether the item includes a change that has not reached the server yet. Only a repository with a local store
+    /// sets this property.
     public var isPending: Bool
 
-    /// By default it has no picture, and is not pending.
     public init(
         id: ID, fields: ItemFields, version: Int, createdAt: Timestamp, updatedAt: Timestamp, imageURL: String? = nil,
         isPending: Bool = false
@@ -44,23 +38,21 @@ public struct Item: Identifiable, Equatable, Codable, Sendable {
     }
 }
 
-/// What a user can edit in an item. Each property's initial value is its default.
+/// The fields of an item that the user can edit. Each property's initial value is the field's default.
 public struct ItemFields: Equatable, Codable, Sendable {
-    /// The default is empty, which `ItemRules` does not accept.
+    /// `ItemRules` rejects the empty default, so a new item must be given a name.
     public var name = ""
-    /// Exact to the cent, with no currency.
     public var price = Price.zero
-    /// One of `ItemRules.categories`, or any other that the server has.
+    /// One of `ItemRules.categories`, or any other category that the server sends.
     public var category = "other"
-    /// Free text, which may have line breaks. Empty if there is none.
+    /// Free text, which may contain line breaks. Empty if the item has no description.
     public var description = ""
-    /// In the order in which they were given.
+    /// The tags keep the order in which they were entered.
     public var tags: [String] = []
 
-    /// Every field at its default.
     public init() {}
 
-    /// Each field's name, and its value as a user would type it. Changes and conflicts are shown from this list.
+    /// Each field's name, and its value as a user would type it. This list is used to show changes and conflicts.
     public var texts: [(field: String, text: String)] {
         [
             ("name", name), ("price", price.description), ("category", category), ("description", description),
@@ -73,6 +65,6 @@ public struct ItemFields: Equatable, Codable, Sendable {
         zip(old.texts, texts).filter { $0.text != $1.text }.map { ($0.field, $0.text, $1.text) }
     }
 
-    /// The value of the field with this name, as `texts` has it.
+    /// Returns the field's value from `texts`, or an empty string if no field has this name.
     public func text(of field: String) -> String { texts.first { $0.field == field }?.text ?? "" }
 }

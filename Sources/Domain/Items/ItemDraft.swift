@@ -1,17 +1,16 @@
-/// An item's fields as they are typed. A nil one is left as it is, and an empty one is cleared.
+/// The text that the user typed for an item's fields. Nil leaves a field unchanged, and an empty string clears it.
 public struct ItemDraft: Equatable, Sendable {
-    /// It cannot be cleared, and a new item needs one.
+    /// Required for a new item. The name cannot be cleared.
     public var name: String?
-    /// In any form that `Price(typed:)` reads. It cannot be cleared, and a new item needs one.
+    /// Required for a new item, in any format that `Price(typed:)` accepts. The price cannot be cleared.
     public var price: String?
-    /// One of `ItemRules.categories`, in any case. Empty means the default.
+    /// One of `ItemRules.categories`, in upper or lower case. An empty string selects the default category.
     public var category: String?
-    /// Its spaces and line breaks are kept.
+    /// Spaces and line breaks in the description are kept.
     public var description: String?
-    /// With commas between them.
+    /// The tags, separated by commas.
     public var tags: String?
 
-    /// With no arguments, it is a draft that changes nothing.
     public init(
         name: String? = nil, price: String? = nil, category: String? = nil, description: String? = nil,
         tags: String? = nil
@@ -23,38 +22,38 @@ public struct ItemDraft: Equatable, Sendable {
         self.tags = tags
     }
 
-    /// Applies the draft to an item's fields or, with nil, makes those of a new item.
-    /// - Returns: The fields, and every rule that they break.
+    /// Applies the draft to the fields of an existing item. Pass nil to create the fields of a new item.
+    /// - Returns: The resulting fields, and their validation errors.
     public func applied(to old: ItemFields?) -> (fields: ItemFields, errors: [FieldError]) {
         var draft = self
         if old == nil {
-            // A new item cannot do without these, so their rules must see them.
+            // A new item needs a name and a price. Nil would skip their rules, so use empty strings instead.
             draft.name = name ?? ""
             draft.price = price ?? ""
         }
-        let (fields, errors) = draft.read(over: old)
+        let (fields, errors) = draft.parse(over: old)
         return (fields, errors.isEmpty && fields != old ? ItemRules.breaches(from: old, to: fields) : errors)
     }
 
-    /// What is wrong with each typed value by itself, for an edit whose item is not at hand.
-    public var errorsInValues: [FieldError] { read(over: nil).errors }
+    /// The errors in the individual values. Use this property to validate an edit before the item has been loaded.
+    public var errorsInValues: [FieldError] { parse(over: nil).errors }
 
-    private func read(over old: ItemFields?) -> (fields: ItemFields, errors: [FieldError]) {
+    private func parse(over old: ItemFields?) -> (fields: ItemFields, errors: [FieldError]) {
         var fields = old ?? ItemFields()
         var errors: [FieldError] = []
-        func read<Value>(
+        func parseField<Value>(
             _ field: String, _ typed: String?, by rule: (String) throws(ValidationError) -> Value,
             into value: inout Value
         ) {
-            // A value that the item has already is kept, even if it would not be accepted as a new one.
+            // An unchanged value is not validated, so an item can keep a value that the rules would reject.
             guard let typed, typed != old?.text(of: field) else { return }
             do { value = try rule(typed) } catch { errors.append(FieldError(field, error)) }
         }
-        read("name", name, by: ItemRules.name, into: &fields.name)
-        read("price", price, by: ItemRules.price, into: &fields.price)
-        read("category", category, by: ItemRules.category, into: &fields.category)
-        read("description", description, by: ItemRules.description, into: &fields.description)
-        read("tags", tags, by: ItemRules.tags, into: &fields.tags)
+        parseField("name", name, by: ItemRules.name, into: &fields.name)
+        parseField("price", price, by: ItemRules.price, into: &fields.price)
+        parseField("category", category, by: ItemRules.category, into: &fields.category)
+        parseField("description", description, by: ItemRules.description, into: &fields.description)
+        parseField("tags", tags, by: ItemRules.tags, into: &fields.tags)
         return (fields, errors)
     }
 }

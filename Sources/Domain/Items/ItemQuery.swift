@@ -1,31 +1,27 @@
-/// Which items a list holds, and in what order.
+/// The filters, sort order and page size for a list of items.
 public struct ItemQuery: Equatable, Sendable {
-    /// The values that `pageSize` may have.
     public static let pageSizes = 1...1_000
-    /// The numbers of the pages that may be asked for.
     public static let pageNumbers = 1...1_000_000_000
 
-    /// The field to order by. The raw value is its name on the wire.
+    /// The field to sort by. The raw value is the field's name in the API.
     public enum Sort: String, CaseIterable, Sendable {
         case name, price
         case createdAt = "created_at"
         case updatedAt = "updated_at"
     }
 
-    /// A literal to find in any name, description or tag, ignoring case.
+    /// Text to search for in the name, description and tags. The match is literal and ignores case.
     public var text: String?
-    /// Only items of this category. Nil for all.
+    /// Limits the list to this category. Nil means all categories.
     public var category: String?
-    /// Only items that have this tag. Nil for all.
+    /// Limits the list to items with this tag. Nil means no tag filter.
     public var tag: String?
-    /// The default is the time of creation.
     public var sort: Sort
-    /// Whether the greatest or newest comes first. The default is no.
     public var isDescending: Bool
-    /// The most items on a page, within `pageSizes`. The default is 20.
+    /// The maximum number of items on a page. The value must be in `pageSizes`.
     public var pageSize: Int
 
-    /// With no arguments, it is every item, oldest first and 20 to a page.
+    /// The default query lists all items, oldest first, with 20 items per page.
     public init(
         text: String? = nil, category: String? = nil, tag: String? = nil, sort: Sort = .createdAt,
         isDescending: Bool = false, pageSize: Int = 20
@@ -39,20 +35,19 @@ public struct ItemQuery: Equatable, Sendable {
     }
 }
 
-/// One part of a list of items.
+/// One page of a list of items.
 public struct ItemPage: Equatable, Codable, Sendable {
-    /// In the query's order, without the rows in `unreadable`.
+    /// The items in the query's sort order. The rows in `unreadable` are not included.
     public var items: [Item]
     /// The first page has the number 1.
     public let number: Int
-    /// How many pages the whole list has.
     public let totalPages: Int
-    /// How many items match the query, on all pages together.
+    /// The number of items that match the query, on all pages together.
     public let totalCount: Int
-    /// The rows that the server sent in a form that cannot be used. They do not lose the others.
+    /// The rows that could not be decoded. A bad row does not make the whole page fail.
     public let unreadable: [UnreadableRow]
 
-    /// Takes the totals as they are given, and does not check them against `items`.
+    /// The totals are not checked against `items`.
     public init(_ items: [Item], number: Int, totalPages: Int, totalCount: Int, unreadable: [UnreadableRow] = []) {
         self.items = items
         self.number = number
@@ -61,6 +56,5 @@ public struct ItemPage: Equatable, Codable, Sendable {
         self.unreadable = unreadable
     }
 
-    /// Whether a page follows this one.
     public var hasMore: Bool { number < totalPages }
 }

@@ -1,44 +1,43 @@
-/// Where items are read and saved. Any request may throw `unauthorized` or an outage.
+/// Reads and saves items. Any request may throw `unauthorized` or an outage error (see `AppError.isOutage`).
 ///
-/// A write throws `outcomeUnknown` if it may have been saved, and `partlySaved` if the server passed over a value.
-/// Any other error means that nothing was saved. A repository with a store of its own may answer with a stale
-/// `Snapshot` or a pending `Item`.
+/// A write throws `outcomeUnknown` if it may have been saved, and `partlySaved` if the server ignored a value. Any
+/// other error means that nothing was saved. A repository with a local store may return a stale `Snapshot` or a pending
+/// `Item`.
 public protocol ItemRepository: Sendable {
-    /// - Returns: That page, which is empty past the end of the list.
+    /// - Returns: The requested page. A page after the end of the list is empty.
     func page(_ number: Int, of query: ItemQuery) async throws(AppError) -> Snapshot<ItemPage>
-    /// - Returns: The item as it is now.
+    /// - Returns: The current version of the item.
     /// - Throws: `notFound`.
     func item(withID id: Item.ID) async throws(AppError) -> Snapshot<Item>
-    /// An add that is sent again with the same `key` adds nothing more, on a server that honours such keys.
+    /// - Parameter key: The idempotency key. If the server supports idempotency keys, repeating the call with the same
+    ///   key does not add a second item.
     /// - Returns: The new item.
     /// - Throws: `invalidInput` if the server refuses a value.
     func add(_ fields: ItemFields, key: String) async throws(AppError) -> Item
-    /// Saves the fields that differ from `base`. It never overwrites what someone else has changed since.
-    /// - Returns: The item as it was saved.
+    /// Saves the fields that differ from `base`. Changes that another user made after `base` are never overwritten.
+    /// - Returns: The saved item.
     /// - Throws: `conflict`, or `invalidInput` if the server refuses a value.
     func update(_ base: Item, to fields: ItemFields) async throws(AppError) -> Item
-    /// An item that is gone already counts as deleted.
-    /// - Throws: `conflict` if the item has changed since `base`, or something refers to it.
+    /// Deleting an item that no longer exists succeeds.
+    /// - Throws: `conflict` if the item has changed since `base`, or another record refers to it.
     func delete(_ base: Item) async throws(AppError)
 
-    /// - Returns: A stream that yields when this process has changed the items, or has learnt of a change.
+    /// - Returns: A stream that yields when this process changes the items, or detects a change.
     func changes() -> AsyncStream<Void>
-    /// - Returns: Something to show while `page` is under way. The default has nothing.
+    /// - Returns: A cached page to show while `page(_:of:)` is loading. The default implementation returns nil.
     func cachedPage(_ number: Int, of query: ItemQuery) -> Snapshot<ItemPage>?
-    /// - Returns: Something to show while `item` is under way. The default has nothing.
+    /// - Returns: A cached item to show while `item(withID:)` is loading. The default implementation returns nil.
     func cachedItem(withID id: Item.ID) -> Snapshot<Item>?
 }
 
 extension ItemRepository {
-    /// Nil, for a repository that keeps no copy.
     public func cachedPage(_ number: Int, of query: ItemQuery) -> Snapshot<ItemPage>? { nil }
-    /// Nil, for a repository that keeps no copy.
     public func cachedItem(withID id: Item.ID) -> Snapshot<Item>? { nil }
 }
 
 extension Item {
-    /// The error for a write to this item that someone else's got ahead of.
-    /// - Parameter mine: Nil for a delete.
+    /// The conflict to report when another user changed this item first.
+    /// - Parameter mine: The fields that the user wanted to save, or nil for a delete.
     package func conflict(between mine: ItemFields?, and theirs: ItemFields) -> AppError {
         let involved = ((mine?.changes(from: fields) ?? []) + theirs.changes(from: fields)).map(\.field)
         let clashes = fields.texts.filter { involved.contains($0.field) }.map { field, base in

@@ -1,28 +1,29 @@
-/// What an item may hold. Each function reads one field as a user typed it, or throws why it cannot be accepted.
+/// The validation rules for an item. Each field has a function that parses the text that the user typed, and throws a
+/// `ValidationError` if the text is invalid.
 public enum ItemRules {
-    /// Those that a user may choose. An item from the server may have another.
+    /// The categories that a user can choose. An item from the server may have a different category.
     public static let categories = ["electronics", "clothing", "books", "food", "other"]
 
-    /// Trimmed, and then from 1 to 200 code points.
+    /// The name is trimmed, and must then have 1 to 200 Unicode code points.
     public static func name(_ typed: String) throws(ValidationError) -> String {
         guard !typed.trimmed.isEmpty else { throw .required }
         return try limited(typed.trimmed, to: 200)
     }
 
-    /// In any form that `Price(typed:)` reads. It is never rounded.
+    /// Accepts any format that `Price(typed:)` accepts. The price is never rounded.
     public static func price(_ typed: String) throws(ValidationError) -> Price { try Price(typed: typed) }
 
-    /// An empty text means the default.
+    /// An empty text selects the default category.
     public static func category(_ typed: String) throws(ValidationError) -> String {
         let category = typed.trimmed.isEmpty ? ItemFields().category : typed.trimmed.lowercased()
         guard categories.contains(category) else { throw .notOneOf(categories) }
         return category
     }
 
-    /// It keeps its spaces and line breaks.
+    /// The description is not trimmed, so it keeps its spaces and line breaks.
     public static func description(_ typed: String) throws(ValidationError) -> String { try limited(typed, to: 10_000) }
 
-    /// Split as `TagList` does: at most 20, each of at most 50 code points.
+    /// `TagList` splits the text. An item can have at most 20 tags, each with at most 50 Unicode code points.
     public static func tags(_ typed: String) throws(ValidationError) -> [String] {
         let tags = TagList.tags(in: typed)
         guard tags.count <= 20 else { throw .tooMany(maximum: 20) }
@@ -30,12 +31,13 @@ public enum ItemRules {
         return tags
     }
 
-    /// The place for a rule that spans fields, or depends on what the item was. Items have none.
+    /// Add a rule here if it involves several fields, or depends on the item's old values. Items have no such rule yet.
     /// - Parameter old: Nil for a new item.
-    /// - Returns: Each breach, such as `FieldError("price", .breaksRule("A book costs at most 500."))`.
+    /// - Returns: One error for each broken rule, such as
+    ///   `FieldError("price", .breaksRule("A book costs at most 500."))`.
     public static func breaches(from old: ItemFields?, to new: ItemFields) -> [FieldError] { [] }
 
-    /// Lengths count Unicode code points, as servers do.
+    /// Lengths are counted in Unicode code points, as servers count them.
     private static func limited(_ text: String, to maximum: Int) throws(ValidationError) -> String {
         guard text.unicodeScalars.count <= maximum else { throw .tooLong(maximum: maximum) }
         return text

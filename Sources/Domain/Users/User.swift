@@ -1,21 +1,17 @@
-/// A profile. Another user's has no email.
+/// A user's profile.
 public struct User: Equatable, Sendable {
-    /// Opaque text from the server.
+    /// An opaque id from the server.
     public let id: String
-    /// The name to show, which need not be the one that signs in.
+    /// The display name, which can differ from the name that the user signs in with.
     public let name: String
-    /// Nil in another user's profile, or if the server gives none.
+    /// Nil in another user's profile, or if the server sends no email address.
     public let email: String?
-    /// What the user has written about themselves. Nil if the server gives none.
     public let bio: String?
-    /// Where the user's picture is. Nil if there is none.
     public let avatarURL: String?
-    /// False also where the server does not say.
+    /// Also false if the server does not send this value.
     public let isPremium: Bool
-    /// When the account was opened.
     public let registeredAt: Timestamp
 
-    /// Checks nothing, since the values are the server's.
     public init(
         id: String, name: String, email: String?, bio: String?, avatarURL: String?, isPremium: Bool,
         registeredAt: Timestamp
@@ -29,21 +25,20 @@ public struct User: Equatable, Sendable {
         self.registeredAt = registeredAt
     }
 
-    /// Changes with either field that the user can edit.
+    /// A checksum of the editable fields, used to detect that the profile has changed.
     public var checksum: Int { [name, bio ?? ""].checksum }
 }
 
-/// The profiles on a server. Any request may throw `unauthorized` or an outage.
+/// Reads and updates profiles. Any request may throw `unauthorized` or an outage error (see `AppError.isOutage`).
 public protocol UserRepository: Sendable {
-    /// - Returns: That user's profile.
-    /// - Throws: `notFound`, or `unsupported` if the server shows no other users.
+    /// - Throws: `notFound`, or `unsupported` if the server has no public profiles.
     func user(withID id: String) async throws(AppError) -> User
-    /// - Returns: The profile of whoever is signed in.
+    /// - Returns: The profile of the signed-in user.
     func profile() async throws(AppError) -> Snapshot<User>
-    /// - Returns: A profile to show while `profile()` is under way, if there is one.
+    /// - Returns: A cached profile to show while `profile()` is loading, or nil.
     func cachedProfile() -> Snapshot<User>?
-    /// A nil field is left as it is.
-    /// - Returns: The profile as it was saved.
+    /// Pass nil to leave a field unchanged.
+    /// - Returns: The saved profile.
     /// - Throws: `invalidInput`, `unsupported` or `outcomeUnknown`.
     func updateProfile(name: String?, bio: String?) async throws(AppError) -> User
 }
