@@ -2,6 +2,7 @@ package import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
+/// The reference API's endpoints for signing in and out, refreshing tokens, registering and changing the password.
 extension ReferenceBackend: AuthEndpoints {
     package func login(name: String, password: Password) -> Endpoint<Tokens> {
         let body = HTTPBody.json(["email": .string(name), "password": .string(password.revealed)])

@@ -2,7 +2,7 @@ package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// Signs in with a pair of tokens, and keeps them out of the layers above.
+/// Signs in with an access token and a refresh token. The tokens are never passed to the layers above Data.
 package struct RemoteAuthRepository: AuthRepository {
     private let api: APIClient
     private let endpoints: any AuthEndpoints
@@ -24,13 +24,14 @@ package struct RemoteAuthRepository: AuthRepository {
         self.refresher = refresher
     }
 
-    /// What the backend states, and what follows from its routes. Under another method, passwords are not its business.
+    /// The capabilities that the backend declares, plus the ones that its endpoints imply. The set is empty with any
+    /// sign-in method other than `PasswordSignIn`, because the backend then does not manage passwords.
     package var capabilities: Set<Capability> {
         guard method is PasswordSignIn else { return [] }
         var capabilities = endpoints.capabilities
-        let any = Password("")
-        if endpoints.register(email: "", name: "", password: any) != nil { capabilities.insert(.registration) }
-        if endpoints.changePassword(from: any, to: any) != nil { capabilities.insert(.passwordChange) }
+        let placeholder = Password("")
+        if endpoints.register(email: "", name: "", password: placeholder) != nil { capabilities.insert(.registration) }
+        if endpoints.changePassword(from: placeholder, to: placeholder) != nil { capabilities.insert(.passwordChange) }
         return capabilities
     }
 
@@ -50,13 +51,13 @@ package struct RemoteAuthRepository: AuthRepository {
             throw .unsupported(.registration)
         }
         let tokens = try await api.send(endpoint, to: .write())
-        // The account exists by now, so this must not read as "nothing happened".
+        // The account now exists. If signing in fails, the error must not suggest that nothing was saved.
         do {
             guard let tokens else { return try await login(name: email, password: password) }
             return try await begin(as: email, with: tokens)
         } catch {
-            let saysThatItExists = error == .unauthorized(.notVerified) || error == .unauthorized(.needsSecondFactor)
-            throw saysThatItExists ? error : .outcomeUnknown(cause: error)
+            let showsAccountExists = error == .unauthorized(.notVerified) || error == .unauthorized(.needsSecondFactor)
+            throw showsAccountExists ? error : .outcomeUnknown(cause: error)
         }
     }
 
@@ -72,14 +73,15 @@ package struct RemoteAuthRepository: AuthRepository {
             return
         }
         guard status != 204 else { return }
-        // A portal can answer 200 to anything, so that is believed only if the profile answers right afterwards.
+        // A Wi-Fi login page can answer 200 to any request. Trust the reply only if the profile can be fetched too.
         do { _ = try await api.send(endpoints.profile, to: .read()) } catch {
             throw .outcomeUnknown(cause: .server(.intercepted))
         }
     }
 
     package func forgetSignIn() throws(AppError) -> @Sendable () async -> Bool {
-        // A locked keyring must not keep anyone signed in. The result tells the user that the server was not told.
+        // Signing out must work even if the keyring is locked. The returned function then returns false, so the user
+        // learns that the server was not told.
         let tokens = try? files.tokens()
         try storing(files.end)
         refresher.forget()
@@ -90,7 +92,7 @@ package struct RemoteAuthRepository: AuthRepository {
         }
     }
 
-    /// The profile comes first, because what is stored belongs to the account's id.
+    /// Stores a new sign-in. The profile is fetched first, because the tokens are stored with the account's id.
     package func begin(as name: String?, with tokens: Tokens) async throws(AppError) -> Account {
         let user = try await api.send(endpoints.profile.bearing(tokens.access), to: .read())
         let account = Account(loginName: name ?? user.email ?? user.name, user: user, storedAt: .now)

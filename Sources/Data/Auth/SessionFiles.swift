@@ -2,8 +2,8 @@ import Foundation
 package import StrataDomain
 package import StrataInfrastructure
 
-/// The sign-in to one server, which every process shares. The account is kept apart from the tokens, so that working
-/// offline never needs the keyring.
+/// Stores the sign-in for one server, in files that all processes of the app share. The account is stored separately
+/// from the tokens, so that working offline never needs the keyring.
 package struct SessionFiles: Sendable {
     private struct AccountRecord: Codable {
         let login, id, name: String
@@ -27,8 +27,8 @@ package struct SessionFiles: Sendable {
     private var accountPath: String { folder + "/account.json" }
     private var tokenPath: String { folder + "/tokens" }
 
-    /// `issuer` is who gives the tokens out, if not the server itself. Another's count as none, so none is ever sent
-    /// to be renewed where it did not come from.
+    /// - Parameter issuer: The service that issues the tokens, or nil if the server issues them itself. Stored tokens
+    ///   from a different issuer are ignored, so a refresh token is only ever sent to the service that issued it.
     package init(folder: String, secrets: SecretStore, issuer: String? = nil) {
         self.issuer = issuer
         self.folder = folder
@@ -60,7 +60,8 @@ package struct SessionFiles: Sendable {
         }
     }
 
-    /// Notes a newer profile. An unchanged one is noted once a minute at most, since that costs a flush to disk.
+    /// Saves the latest profile. An unchanged profile is saved at most once a minute, because each save flushes to
+    /// disk.
     func update(_ user: User) throws(StorageError) {
         try locked { () throws(StorageError) in
             guard let account = try account(), account.user.id == user.id,
@@ -112,7 +113,8 @@ package struct SessionFiles: Sendable {
     }
 }
 
-/// One account's tokens. Another account's count as none, so one user's writes can never be sent as another's.
+/// The token store for one account. Tokens of any other account are ignored, so one user's writes can never be sent
+/// with another user's token.
 package struct AccountTokens: TokenStore {
     private let session: SessionFiles
     private let accountID: String?

@@ -1,26 +1,26 @@
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// How a sign-in is kept alive and ended. Any backend can be given any method.
+/// Renews and revokes the tokens of a sign-in. Any backend can be combined with any sign-in method.
 package protocol SignInMethod: Sendable {
     /// - Returns: New tokens, or nil if the server has ended the sign-in.
     func renew(_ tokens: Tokens) async throws(NetworkError) -> Tokens?
-    /// - Returns: Whether the server has ended the sign-in, as it was asked to.
+    /// - Returns: Whether the server confirmed that it ended the sign-in.
     func revoke(_ tokens: Tokens) async -> Bool
 }
 
-/// The backend's own routes for that.
+/// Renews and revokes tokens through the backend's own refresh and logout endpoints.
 package struct PasswordSignIn: SignInMethod {
     private let endpoints: any AuthEndpoints
     private let api: APIClient
 
-    /// `api` must send no token by itself.
+    /// `api` must be a client that does not add an access token to requests.
     package init(_ endpoints: any AuthEndpoints, api: APIClient) {
         self.endpoints = endpoints
         self.api = api
     }
 
-    /// A gateway can answer 401 too, so that is believed only if the health route answers right afterwards.
+    /// A gateway can also answer 401. So a rejected refresh ends the sign-in only if a health check then succeeds.
     package func renew(_ tokens: Tokens) async throws(NetworkError) -> Tokens? {
         do { return try await api.prepare(endpoints.refresh(tokens)).fire() } catch {
             guard let response = error.response,
@@ -38,7 +38,8 @@ package struct PasswordSignIn: SignInMethod {
 }
 
 extension AuthEndpoints {
-    /// Whether `response` means that `token` is bad. Where that is unclear, it asks through `api`.
+    /// Whether `response` means that `token` is invalid. If the response is ambiguous, this method tests the token by
+    /// fetching the profile through `api`.
     package func isBad(_ token: Secret, given response: HTTPResponse, asking api: APIClient) async throws(NetworkError)
         -> Bool
     {
@@ -53,7 +54,7 @@ extension AuthEndpoints {
 }
 
 extension HTTPResponse {
-    /// The code of a refusal in OAuth 2's shape (RFC 6749, section 5.2).
+    /// The error code, if this response is an OAuth 2 error response (RFC 6749, section 5.2).
     package var oauthError: String? {
         struct Refusal: Decodable { let error: String }
         return status.category == .clientError ? (try? decoded() as Refusal)?.error : nil

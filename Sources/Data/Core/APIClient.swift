@@ -2,7 +2,8 @@ package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// The border between Infrastructure and the repositories: an endpoint goes in, and a value or an `AppError` comes out.
+/// Sends a repository's requests through Infrastructure. `send` takes an endpoint, and returns the decoded value or
+/// throws an `AppError`.
 package struct APIClient: Sendable {
     package let client: HTTPClient
     package let backend: any Backend
@@ -32,7 +33,8 @@ package struct APIClient: Sendable {
             signInProblem: backend.signInProblem, failure: backend.failure)
     }
 
-    /// Sets a call up with the options of the current task. The last three arguments are for `trace`.
+    /// Creates a call with the current task's `RequestOptions`. The last three arguments tell `trace` and `why` where
+    /// the request was made.
     package func prepare<Response>(
         _ endpoint: Endpoint<Response>, function: String = #function, file: String = #fileID, line: Int = #line
     ) throws(NetworkError) -> Call<Response> {

@@ -1,7 +1,8 @@
 package import StrataDomain
 package import StrataInfrastructure
 
-/// Passes the network's events up as `Activity`, in Domain's terms. It sees each attempt, and so tells `trace` of them.
+/// Converts HTTP events into Domain's `Activity` values. The relay sees every attempt of a request, so it also records
+/// each reply for the `trace` command.
 package struct ActivityRelay: HTTPObserver {
     private let observer: any ActivityObserver
 
@@ -20,7 +21,7 @@ package struct ActivityRelay: HTTPObserver {
             Trace.record("reply", "none, to \(name)", line: #line - 2)
         case .progressed: break
         case .willRetry(let error, let delay, let attempt):
-            // It is not the command's failure yet, so it leaves no note.
+            // The request will be retried, so do not record this error for `why` or `trace`.
             let cause = Trail.$current.withValue(nil) {
                 Trace.$current.withValue(nil) {
                     ErrorMapper(operation: .read(), hasAccount: true, fieldErrors: { _ in [] }).map(error)

@@ -1,7 +1,7 @@
 package import StrataDomain
 package import StrataInfrastructure
 
-/// What a request was for. The same status means different things to different operations.
+/// The purpose of a request. The same HTTP status means different things for different operations.
 package enum Operation {
     case login
     case read(AppError.Resource = .route)
@@ -15,7 +15,7 @@ package enum Operation {
     }
 }
 
-/// An `AppError`, with the line that chose it for `why` to show.
+/// An `AppError` together with the source line that created it, which the `why` command shows.
 struct Mapped {
     let error: AppError
     let file: String
@@ -28,14 +28,14 @@ struct Mapped {
     }
 }
 
-/// Turns a `NetworkError` into an `AppError`. A repository may then look into a refusal, and say more exactly why.
+/// Turns a `NetworkError` into an `AppError`. A repository may then replace the result with a more specific error.
 package struct ErrorMapper {
     let operation: Operation
-    /// Whether someone was signed in, which tells a sign-in that has ended from one that never began.
+    /// Whether a user was signed in. The mapper uses this to choose between `ended` and `notSignedIn`.
     let hasAccount: Bool
-    /// Reads the backend's own shape of a validation error.
+    /// Decodes validation errors from the backend's own error format.
     let fieldErrors: (HTTPResponse) -> [FieldError]
-    /// Gives a refusal the status that most servers would.
+    /// Changes the status of an error response to the one that most servers would use. See `Backend.restated`.
     var restated: (HTTPResponse) -> HTTPResponse = { $0 }
     var signInProblem: (HTTPResponse) -> AppError.SignInProblem? = { _ in nil }
     var failure: (HTTPResponse) -> FailureCode? = { _ in nil }
@@ -103,11 +103,11 @@ package struct ErrorMapper {
         case (408, _): Mapped(.timedOut)
         case (429, _): Mapped(.rateLimited(retryAfter: response.retryAfter()))
         case (503, _): Mapped(.server(.maintenance(retryAfter: response.retryAfter())))
-        // These three come from something on the way, before the API has seen the request.
+        // These three statuses come from a proxy or a gateway, before the API has seen the request.
         case (407, _), (421, _), (425, _): Mapped(.server(.intercepted))
         case (401, .login): Mapped(.invalidCredentials)
         case (401, _): Mapped(.unauthorized(.refused))
-        // It was the token refresh that failed, so the status says nothing about the user's own request.
+        // The token refresh failed, so the status says nothing about the user's own request.
         case _ where isFromRefresh: Mapped(.server(.failed(code: response.status.code)))
         case (100...199, _): Mapped(.decoding(.wrongProtocol))
         case (300...399, _): Mapped(.server(.redirectNotFollowed))

@@ -2,8 +2,8 @@ import Foundation
 import StrataDomain
 import StrataInfrastructure
 
-/// Keeps the values that were saved last, as one JSON file each. Everything in it can be fetched again, so a file that
-/// cannot be read or written is ignored.
+/// A disk cache that keeps the most recently saved values, each in its own JSON file. Every value can be fetched again,
+/// so errors while reading or writing a file are ignored.
 package struct ReadCache<Value: Codable & Sendable>: Sendable {
     package static var mostFiles: Int { 20 }
     package static var mostBytesPerFile: Int { 500_000 }
@@ -24,7 +24,7 @@ package struct ReadCache<Value: Codable & Sendable>: Sendable {
 
     func value(for key: String) -> Snapshot<Value>? { fileNames(for: key).first.flatMap(read) }
 
-    /// The newest result of `find` that is not nil.
+    /// Calls `find` on the cached values, newest first, and returns the first result that is not nil.
     func newest<Part>(_ find: (Value) -> Part?) -> Snapshot<Part>? {
         for name in fileNames {
             if let saved = read(name), let part = find(saved.value) { return saved.map { _ in part } }
@@ -39,13 +39,13 @@ package struct ReadCache<Value: Codable & Sendable>: Sendable {
         else { return }
         try? Files.writePrivately(json, to: "\(folder)/\(readAt.microseconds)-\(Digest.name(for: key))")
         fileNames.dropFirst(Self.mostFiles).forEach(remove)
-        // A logout during the request has removed the folder, and this write must not bring it back.
+        // If the user signed out during the request, the folder was removed. This write must not bring it back.
         if !isSignedIn() { clear() }
     }
 
     func clear() { try? Files.remove(folder) }
 
-    /// A name begins with the time of the read, so this order puts the newest file first.
+    /// A file name begins with the time when the value was fetched, so this order puts the newest file first.
     private var fileNames: [String] { Files.names(in: folder).sorted(by: >) }
 
     private func fileNames(for key: String) -> [String] {

@@ -2,7 +2,7 @@ package import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
-/// The API that docs/openapi.yaml describes.
+/// The backend for the reference API, which docs/openapi.yaml describes.
 package struct ReferenceBackend: Backend {
     package let name = "reference"
     package var capabilities: Set<Capability> = [.emailSignIn]
@@ -11,7 +11,8 @@ package struct ReferenceBackend: Backend {
 
     package var health: Endpoint<Void> { Endpoint(.get, ["health"], needsToken: false) }
 
-    /// RFC 9457 problem details, of which only the fields' errors matter: the status says the rest.
+    /// Decodes the field errors from an RFC 9457 problem details body. The rest of the body is ignored, because the
+    /// HTTP status gives the same information.
     package func fieldErrors(in response: HTTPResponse) -> [FieldError] {
         struct Detail: Decodable {
             let field: String

@@ -1,7 +1,8 @@
 package import StrataDomain
 package import StrataInfrastructure
 
-/// One server's part of the folders. It is named after the URL, so tokens are never sent to a changed one.
+/// The folders that hold one server's files. Their name is derived from the server's URL, so the stored tokens are
+/// never sent to a different URL.
 package struct ServerFolders: Sendable {
     package let name: String
     package let all: Folders

@@ -2,8 +2,10 @@ import Foundation
 package import StrataDomain
 package import StrataInfrastructure
 
-// What a server profile's settings mean: `ca` is a file of certificate authorities, `pin` is the digest of the one key
-// to accept, and `allow_http` permits plain http.
+// Interprets the settings of a server profile:
+// - `ca` is the path of a file with certificate authorities (CAs) to trust.
+// - `pin` is a certificate pin: the digest of the only public key to accept.
+// - `allow_http` allows unencrypted HTTP.
 
 extension ServerProfile {
     /// - Throws: `invalidInput`.

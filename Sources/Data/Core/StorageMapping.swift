@@ -18,7 +18,7 @@ extension StorageError {
         }
     }
 
-    /// The error's meaning, noted on the trail.
+    /// Converts the error to an `AppError`, and records the conversion in the `Trail` for the `why` command.
     package var mapped: AppError {
         let mapped = meaning
         let name = "StorageError.\(reason)"
@@ -28,7 +28,7 @@ extension StorageError {
     }
 }
 
-/// Runs work on files or a database, and maps its failure.
+/// Runs file or database work, and converts a `StorageError` to an `AppError`.
 package func storing<Value>(_ work: () throws(StorageError) -> Value) throws(AppError) -> Value {
     do { return try work() } catch { throw error.mapped }
 }

@@ -1,7 +1,7 @@
 import Foundation
 package import StrataInfrastructure
 
-/// Strata's own files as JSON. One that cannot be read is damaged.
+/// Reads and writes the app's own JSON files. A file that cannot be decoded is reported as damaged.
 package enum StoredJSON {
     static func decode<Value: Decodable>(_ data: Data, at path: String) throws(StorageError) -> Value {
         do { return try JSONDecoder().decode(Value.self, from: data) } catch {

@@ -1,7 +1,7 @@
 public import StrataDomain
 import StrataInfrastructure
 
-/// A list in which a row that cannot be read does not lose the others.
+/// A list that is decoded row by row, so that one bad row does not make the whole list fail.
 package struct WireRows<Row: Decodable>: Decodable {
     package let readable: [Row]
     package let unreadable: [UnreadableRow]
@@ -10,7 +10,7 @@ package struct WireRows<Row: Decodable>: Decodable {
 }
 
 extension Decoder {
-    /// The rows of a list. One that cannot be read is noted, and does not lose the others.
+    /// Decodes each row of a list with `read`. A row that fails is added to `unreadable`, and decoding continues.
     public func rows<Row>(_ read: (any Decoder) throws -> Row) throws -> (readable: [Row], unreadable: [UnreadableRow])
     {
         var container = try unkeyedContainer()
@@ -19,8 +19,8 @@ extension Decoder {
         while !container.isAtEnd {
             let row = try container.superDecoder()
             do { readable.append(try read(row)) } catch {
-                // No one needs to hear of more: `requireWithinLimit` refuses such a page.
-                guard unreadable.count <= UnreadableRow.mostOnAPage else { break }
+                // Stop when there are too many bad rows, because `requireWithinLimit` will reject the page anyway.
+                guard unreadable.count <= UnreadableRow.maxPerPage else { break }
                 let id = try? row.container(keyedBy: AnyKey.self).decode(WireID.self, forKey: "id")
                 unreadable.append(UnreadableRow(id: id?.value, field: error.fieldPath ?? "row"))
             }
@@ -30,14 +30,14 @@ extension Decoder {
 }
 
 extension UnreadableRow {
-    fileprivate static let mostOnAPage = 1_000
+    fileprivate static let maxPerPage = 1_000
 }
 
 extension [UnreadableRow] {
-    /// More than a whole page of unreadable rows is not a list with a few bad ones.
+    /// Throws if there are more unreadable rows than a full page can hold. The whole reply is then treated as invalid.
     package func requireWithinLimit() throws(AppError) {
-        if count > UnreadableRow.mostOnAPage {
-            throw .decoding(.tooManyUnreadableRows(limit: UnreadableRow.mostOnAPage))
+        if count > UnreadableRow.maxPerPage {
+            throw .decoding(.tooManyUnreadableRows(limit: UnreadableRow.maxPerPage))
         }
     }
 }

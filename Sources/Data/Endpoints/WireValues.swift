@@ -2,31 +2,28 @@ import Foundation
 public import StrataDomain
 import StrataInfrastructure
 
-/// An RFC 3339 date.
+/// Decodes a date from an RFC 3339 string, in any time zone.
 public struct WireDate: Decodable {
-    /// The moment, whatever zone it was written in.
     public let value: Timestamp
 
-    /// Throws `dataCorrupted` for a string that is no such date.
+    /// Throws `dataCorrupted` if the string is not a valid RFC 3339 date.
     public init(from decoder: any Decoder) throws {
         guard let moment = Timestamp(rfc3339: try String(from: decoder)) else { throw decoder.unusableValue }
         value = moment
     }
 }
 
-/// An id that is a string or a whole number.
+/// Decodes an id from a JSON string or a whole number. A number is converted to text.
 public struct WireID: Decodable {
-    /// The id as text, also where it came as a number.
     public let value: String
 
-    /// Tries a string first, then a whole number.
     public init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         value = try (try? container.decode(String.self)) ?? String(container.decode(Int.self))
     }
 }
 
-/// A price that is a string or a number. A number is read as `Decimal`, which is exact where `Double` is not.
+/// Decodes a price from a JSON string or number. A number is decoded as `Decimal`, because `Double` is not exact.
 package struct WirePrice: Decodable {
     package let value: Price
 

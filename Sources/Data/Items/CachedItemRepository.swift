@@ -1,10 +1,10 @@
 package import StrataDomain
 import Synchronization
 
-/// A decorator: it passes every call on to another repository, and keeps the last pages and items on disk.
+/// A decorator that forwards every call to another repository, and caches the latest pages and items on disk.
 ///
 /// `page` and `item` always ask the server, and fail if it is unreachable. Only `cachedPage` and `cachedItem` read the
-/// cache, so the caller decides whether old data is good enough. No write is queued.
+/// cache, so the caller decides whether old data is good enough. Writes are never queued.
 package final class CachedItemRepository: ItemRepository {
     private let remote: any ItemRepository
     /// A single item is stored as a page with one item.
@@ -34,7 +34,7 @@ package final class CachedItemRepository: ItemRepository {
             save(ItemPage([item.value], number: 1, totalPages: 1, totalCount: 1))
             return item
         } catch {
-            // Someone has deleted the item, so the pages that show it are wrong.
+            // Another user has deleted the item, so the cached pages that contain it are out of date.
             if case .notFound = error, cachedItem(withID: id) != nil { cache.clear() }
             throw error
         }
@@ -50,8 +50,8 @@ package final class CachedItemRepository: ItemRepository {
 
     private func key(forPage number: Int, of query: ItemQuery) -> String { "page \(number) of \(query)" }
 
-    /// Call this before a read, and call the result with the reply. If a write has finished in between, the reply may be
-    /// older than that write, and is not saved.
+    /// Call this method before a read, and pass the reply to the closure that it returns. If a write finished during
+    /// the read, the reply may be older than that write, so the closure does not cache it.
     private func prepareToSave(as key: String) -> (ItemPage) -> Void {
         let start = Timestamp.now
         let writesAtStart = finishedWrites.withLock { $0 }
@@ -74,8 +74,8 @@ package final class CachedItemRepository: ItemRepository {
         try await clearingCache { () async throws(AppError) in try await remote.delete(base) }
     }
 
-    /// A write can move items from one page to another, so it clears the whole cache. The cache stays only after an
-    /// outage, because then nothing was saved and the user needs the cache most.
+    /// A write can move items from one page to another, so this method clears the whole cache. The cache is kept only
+    /// after an outage error, because then nothing was saved and the user needs the cache most.
     private func clearingCache<Value>(after write: () async throws(AppError) -> Value) async throws(AppError) -> Value {
         let result = await capture(write)
         if case .failure(let error) = result, error.isOutage { throw error }

@@ -2,7 +2,7 @@ import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 
-/// An item as the reference API spells it. An optional property is one that the server may leave out.
+/// An item in the reference API's JSON format. The server may leave out the optional properties.
 struct ItemDTO: Decodable {
     let id: WireID
     let name: String
@@ -34,16 +34,16 @@ struct ItemDTO: Decodable {
             updatedAt: updatedAt.value, imageURL: imageURL)
     }
 
-    /// The body of a write: every field of a new item, or those of an edit that differ from `old`.
+    /// The request body for a write. The body has every field for a new item, and only the changed fields for an edit.
     static func body(of fields: ItemFields, changedFrom old: ItemFields? = nil) -> HTTPBody {
-        let unchanged = old.map(members) ?? [:]
-        return .json(members(of: fields).filter { unchanged[$0.key]?.text != $0.value.text })
+        let oldValues = old.map(jsonFields) ?? [:]
+        return .json(jsonFields(of: fields).filter { oldValues[$0.key]?.text != $0.value.text })
     }
 
-    private static func members(of fields: ItemFields) -> [String: JSONValue] {
+    private static func jsonFields(of fields: ItemFields) -> [String: JSONValue] {
         [
             "name": .string(fields.name),
-            // A string, so that it stays exact.
+            // The price is sent as a string, so that it stays exact.
             "price": .string(fields.price.description),
             "category": .string(fields.category),
             "description": .string(fields.description.isEmpty ? nil : fields.description),
@@ -52,7 +52,7 @@ struct ItemDTO: Decodable {
     }
 }
 
-/// One page of a list. A row that cannot be read does not lose the others.
+/// One page of items in the reference API's JSON format. One bad row does not make the whole page fail.
 struct ItemPageDTO: Decodable {
     struct Meta: Decodable {
         let totalPages: Int

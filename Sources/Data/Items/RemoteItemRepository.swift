@@ -2,10 +2,11 @@ package import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 
-/// Items, straight from the reference API.
+/// Reads and writes items through the reference API, without a cache.
 ///
-/// Each write has an `Idempotency-Key`, so that `Retry` may send it again when a reply is lost. An edit or a delete also
-/// has `If-Match`, so that the server refuses it if the item is no longer at the version that the user saw.
+/// Each write has an `Idempotency-Key` header, so that `Retry` can safely send it again when a reply is lost. An edit
+/// or a delete also has an `If-Match` header, so that the server refuses it if the item has changed since the user saw
+/// it.
 package struct RemoteItemRepository: ItemRepository {
     private let api: APIClient
     private let writes = Broadcast()
@@ -51,13 +52,14 @@ package struct RemoteItemRepository: ItemRepository {
             try requireKept(fields, changedFrom: base.fields, in: saved)
             return saved
         } catch .notFound {
-            try await requireGone(base)
+            try await confirmDeleted(base)
             throw .conflict(.deletedElsewhere(title: base.fields.name))
         } catch .conflict(.refused) {
             guard case .success(let theirs) = await fetchAgain(base), theirs.version != base.version else {
                 throw .conflict(.refused)
             }
-            // It has just these values, as when an earlier attempt was saved and its reply was lost.
+            // The item already has these values, for example because an earlier attempt was saved but its reply was
+            // lost.
             if theirs.fields == fields { return theirs }
             throw base.conflict(between: fields, and: theirs.fields)
         }
@@ -68,12 +70,12 @@ package struct RemoteItemRepository: ItemRepository {
         let endpoint = Endpoint<Void>(.delete, ["items", base.id.text], headers: headers(forWriteTo: base))
         do throws(AppError) {
             let status = try await api.send(endpoint.withReply, to: .write(.item(base.id))).reply.status
-            // A portal can answer 200 to anything, so that is believed only if the item is gone.
+            // A Wi-Fi login page can answer 200 to any request. Trust the reply only if the item is really gone.
             if status != 204, await fetchAgain(base) != .failure(.notFound(.item(base.id))) {
                 throw .outcomeUnknown(cause: .server(.intercepted))
             }
         } catch .notFound {
-            try await requireGone(base)
+            try await confirmDeleted(base)
         } catch .conflict(.refused) {
             guard case .success(let theirs) = await fetchAgain(base) else { throw .conflict(.refused) }
             if theirs.version == base.version { throw .conflict(.inUse(title: base.fields.name)) }
@@ -81,9 +83,9 @@ package struct RemoteItemRepository: ItemRepository {
         }
     }
 
-    /// A gateway can answer 404 too. So an item counts as gone only if reading it gives 404 as well, while the list of
-    /// items can still be read.
-    private func requireGone(_ item: Item) async throws(AppError) {
+    /// Throws unless the item was really deleted. A gateway can also answer 404, so the item counts as deleted only if
+    /// fetching it returns 404 while the list of items can still be fetched.
+    private func confirmDeleted(_ item: Item) async throws(AppError) {
         switch await fetchAgain(item) {
         case .success: throw .server(.intercepted)
         case .failure(.notFound): _ = try await page(1, of: ItemQuery(pageSize: 1))
@@ -95,15 +97,17 @@ package struct RemoteItemRepository: ItemRepository {
         ["Idempotency-Key": uniqueID(), "If-Match": "\"\(base.version)\""]
     }
 
-    /// A server may trim or round a value, so one counts as passed over only if its field is as it was.
+    /// Throws `partlySaved` if the server ignored a value. A server may trim or round a value, so a value counts as
+    /// ignored only if the field still has its old value.
     private func requireKept(_ sent: ItemFields, changedFrom old: ItemFields, in saved: Item) throws(AppError) {
-        let lost = sent.changes(from: old).filter {
+        let ignored = sent.changes(from: old).filter {
             saved.fields.text(of: $0.field) == $0.old && $0.new.trimmed != $0.old
         }
-        guard lost.isEmpty else { throw .partlySaved(lost.map { FieldError($0.field, .notKept($0.new)) }) }
+        guard ignored.isEmpty else { throw .partlySaved(ignored.map { FieldError($0.field, .notKept($0.new)) }) }
     }
 
-    /// Reads the item to explain the answer to a write. A failure here is not the user's, so `why` does not hear of it.
+    /// Fetches the item to find out what the reply to a write means. The user did not ask for this request, so its
+    /// errors are not recorded for `why`.
     private func fetchAgain(_ base: Item) async -> Result<Item, AppError> {
         await Trail.$current.withValue(nil) {
             await capture { () async throws(AppError) in try await item(withID: base.id).value }

@@ -2,6 +2,7 @@ package import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
+/// The reference API's endpoints for reading and updating profiles.
 extension ReferenceBackend: UserEndpoints {
     package var profile: Endpoint<User> { Endpoint<UserDTO>(.get, ["users", "me"]).map { $0.user } }
 

@@ -2,7 +2,7 @@ package import StrataDomain
 package import StrataEndpoints
 import StrataInfrastructure
 
-/// Profiles, from the server. The user's own is also kept with the sign-in.
+/// Reads and updates profiles on the server. The user's own profile is also saved with the stored sign-in.
 package struct RemoteUserRepository: UserRepository {
     private let api: APIClient
     private let endpoints: any UserEndpoints
@@ -33,7 +33,7 @@ package struct RemoteUserRepository: UserRepository {
         return cache(try await api.send(endpoint, to: .write()))
     }
 
-    /// The server's answer stands even if it cannot be stored.
+    /// Saves the profile with the sign-in. A storage error is ignored, because the server's answer is still valid.
     private func cache(_ user: User) -> User {
         try? session.update(user)
         return user
