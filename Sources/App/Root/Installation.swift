@@ -2,26 +2,26 @@ public import Foundation
 public import StrataDomain
 public import StrataInfrastructure
 
-/// What every server shares in one copy of the app: its folders, its secrets, its transport and its log.
+/// Holds the resources that all servers share in one installation of the app: folders, secrets, HTTP transport and log.
 @MainActor
 public final class Installation {
-    /// Starts the built-in server with its data in a folder, and tells its URL and the headers that it demands.
+    /// Starts the built-in server with its data in `folder`. Returns its URL and the headers that it requires.
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
-    /// Strata's own version, and the default for an app that gives none.
+    /// The version of Strata. An app that passes no version to the initializer uses this one.
     public nonisolated static let version = "0.3.0"
-    /// What the app is called, such as "Strata". Its folders and variables are named after it.
+    /// The app's name, such as "Strata". The app's folders and environment variables are named after it.
     package let name: String
     package let version: String
     package var userAgent: String { name.lowercased() + "/" + version }
 
-    /// Set these before the first use case is asked for.
+    /// Set `activity`, `echoLog`, `builtInServer` and `retry` before you ask for the first use case.
     public var activity: (any ActivityObserver)?
-    /// Gets each line of the request log that is not about background work. The default drops them.
+    /// Receives each line of the request log, except for background requests. By default, the lines are ignored.
     public var echoLog: @Sendable (String) -> Void = { _ in }
-    /// Called when the server with no URL is first used. The default is nil, for an app that has no such server.
+    /// Called the first time that the built-in server is used. Leave it nil if the app has no built-in server.
     public var builtInServer: BuiltInServer?
-    /// How requests are tried again. A test can give it another clock.
+    /// The retry policy for failed requests. A test can set one that uses a different clock.
     public var retry = Retry()
 
     package let folders: Folders
@@ -31,10 +31,11 @@ public final class Installation {
     var refreshers: [TokenRefresher] = []
 
     /// - Parameters:
-    ///   - folders: By default those below `STRATA_HOME`, or its like for another name, if that is set, and otherwise the system's.
-    ///   - subfolder: Keeps the files apart from those of another app that has the same folders.
-    ///   - secrets: By default the system's keyring, unless `STRATA_HOME` is set.
-    ///   - keyringPatience: How long the system's keyring may take to be unlocked.
+    ///   - folders: The default is the folders inside `STRATA_HOME` if that environment variable is set, and the
+    ///     system's standard folders otherwise. The variable's name is `name` in upper case, followed by `_HOME`.
+    ///   - subfolder: Separates this app's files from the files of another app that uses the same folders.
+    ///   - secrets: The default is the system's keyring, unless `STRATA_HOME` is set.
+    ///   - keyringPatience: How long to wait for the system's keyring to be unlocked.
     public init(
         name: String = "Strata", version: String = Installation.version,
         transport: any HTTPTransport, folders: Folders? = nil, subfolder: String? = nil, secrets: SecretStore? = nil,
@@ -55,7 +56,8 @@ public final class Installation {
 
     package var demoServerFolder: String { folders.data + "/demo-server" }
 
-    /// Call it before the process ends. A refresh token may work only once, so ending during a refresh could lose the sign-in.
+    /// Waits for token refreshes that are in progress. Call this method before the process exits. A refresh token may
+    /// work only once, so exiting during a refresh could lose the sign-in.
     public func finishRefreshes() async {
         for refresher in refreshers { await refresher.finish(within: .seconds(10)) }
     }

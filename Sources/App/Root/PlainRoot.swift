@@ -2,23 +2,22 @@ import StrataData
 public import StrataDomain
 import StrataInfrastructure
 
-/// The composition root: the one place that knows which type stands behind each protocol. A front end asks it for use cases.
+/// The composition root: the only place that knows which concrete type implements each protocol. The UI gets its use
+/// cases from here.
 @MainActor
 public final class PlainRoot {
-    /// Every use case for one account on one server.
+    /// All the use cases for one account on one server.
     public struct UseCases: Sendable {
-        /// The server's URL, which for the built-in one differs from run to run.
+        /// The server's URL. The URL of the built-in server changes from run to run.
         public let address: String
         /// Nil when no one is signed in.
         public let accountID: String?
-        /// A short mark of the server and the account.
+        /// A short hash that identifies the server and the account.
         public let origin: String
 
-        /// Signs in. Ask the root for the use cases again afterwards.
+        /// After signing in, call `useCases(for:)` again to get the use cases for the new account.
         public let login: any LoginUseCase
-        /// Follows the sign-in, registers, changes the password and signs out.
         public let account: any AccountUseCase
-        /// Shows profiles, and edits the account's own.
         public let users: any UserUseCase
         public let items: any ItemUseCase
     }
@@ -26,18 +25,18 @@ public final class PlainRoot {
     private let backend = ReferenceBackend()
     private let installation: Installation
     private var links: [ServerProfile: ServerLink] = [:]
-    private var built: [ServerProfile: [String?: UseCases]] = [:]
+    private var cachedUseCases: [ServerProfile: [String?: UseCases]] = [:]
 
-    /// Nothing is opened or started until use cases are asked for.
+    /// Nothing is opened or started until `useCases(for:)` is called.
     public init(_ installation: Installation) { self.installation = installation }
 
-    /// The use cases for whoever is signed in to `server` now. They are bound to that account, so ask again after a
-    /// login: if another account signs in, they never get its tokens.
+    /// Returns the use cases for the account that is now signed in to `server`. The use cases are bound to that account
+    /// and never get another account's tokens, so call this method again after a login.
     public func useCases(for server: ServerProfile) throws(AppError) -> UseCases {
         let link = try link(to: server)
         let accountID = try link.session.accountID()
-        let useCases = built[server]?[accountID] ?? build(for: accountID, on: link)
-        built[server, default: [:]][accountID] = useCases
+        let useCases = cachedUseCases[server]?[accountID] ?? build(for: accountID, on: link)
+        cachedUseCases[server, default: [:]][accountID] = useCases
         return useCases
     }
 

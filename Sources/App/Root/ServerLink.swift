@@ -3,7 +3,7 @@ package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// What it takes to reach one server: its address, its sign-in, and the middleware in front of the transport.
+/// Holds everything that is needed to send requests to one server: the address, the stored sign-in and the middleware.
 package struct ServerLink: Sendable {
     package let server: ServerProfile
     package let backend: any AuthEndpoints
@@ -15,8 +15,8 @@ package struct ServerLink: Sendable {
     private let middleware: @Sendable (TokenRefresher?, [any HTTPObserver]) -> [any HTTPMiddleware]
 
     /// - Parameters:
-    ///   - issuer: Who gives out the tokens, if not the server itself.
-    ///   - headers: Secret headers that each request to the server needs.
+    ///   - issuer: The service that issues the tokens, or nil if the server issues them itself.
+    ///   - headers: Returns the secret headers that every request to the server needs.
     @MainActor package init(
         _ server: ServerProfile, speaking backend: any AuthEndpoints, in installation: Installation,
         issuer: String? = nil,
@@ -44,7 +44,7 @@ package struct ServerLink: Sendable {
         }
     }
 
-    /// A client that sends no token.
+    /// An API client that sends no access token.
     package var anonymousAPI: APIClient {
         APIClient(client: client(of: configuration), backend: backend, hasAccount: false)
     }
@@ -55,7 +55,8 @@ package struct ServerLink: Sendable {
         HTTPClient(configuration: configuration, transport: transport, middleware: middleware(tokens, observers))
     }
 
-    /// Keeps one account's tokens fresh. Make one for each account, so that its requests share a refresh.
+    /// Creates the object that refreshes an account's tokens. Create only one for each account, so that concurrent
+    /// requests share a single refresh.
     @MainActor package func makeRefresher(for accountID: String?, renewingBy method: any SignInMethod) -> TokenRefresher
     {
         let refresher = TokenRefresher(
@@ -74,7 +75,7 @@ package struct ServerLink: Sendable {
         }
     }
 
-    /// A short mark of the server and an account.
+    /// A short hash that identifies the server and the account.
     package func origin(of accountID: String?) -> String {
         "s" + Digest.name(for: "\(server.identity) \(accountID ?? "")").prefix(9)
     }

@@ -6,7 +6,8 @@ import StrataInfrastructure
 package import StrataRoot
 package import StrataTerminal
 
-/// The demo server, which runs inside this process when no other is chosen, and the commands that are about it.
+/// Manages the demo server and creates its commands. The server runs inside this process when the user has not chosen
+/// another server.
 @MainActor
 package final class Demo {
     let terminal: Terminal
@@ -24,7 +25,7 @@ package final class Demo {
         self.terminal = terminal
         folder = installation.demoServerFolder
         installation.builtInServer = { [self] _ throws(AppError) in
-            // Only this process knows the key, so no other user of the machine can reach the server.
+            // Only this process knows the secret key, so other users of this computer cannot use the server.
             let key = Secret(Digest.randomBytes(16).hex)
             return (try start(port: 0, mode: .builtIn(key: key)), [DemoServer.keyHeader: key])
         }
@@ -43,7 +44,7 @@ package final class Demo {
         if let server { onOwnThread(server.stop) }
     }
 
-    /// Returns its URL.
+    /// Starts the server and returns its URL.
     private func start(port: Int, mode: DemoServer.Mode) throws(AppError) -> String {
         do {
             let server = try DemoServer(

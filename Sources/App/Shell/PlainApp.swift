@@ -3,7 +3,7 @@ package import StrataDomain
 package import StrataRoot
 package import StrataTerminal
 
-/// Puts the shell in front of the composition root.
+/// The command-line app. This class connects the shell's commands to the use cases from the composition root.
 @MainActor
 package final class PlainApp: ShellApp {
     package let installation: Installation
@@ -44,7 +44,7 @@ package final class PlainApp: ShellApp {
 
     package func close() async { await installation.finishRefreshes() }
 
-    /// Lets a command reach one use case of the server that it is for.
+    /// Returns a closure that gives a command one use case, for the server that the command runs against.
     private func provider<UseCase>(_ useCase: KeyPath<PlainRoot.UseCases, UseCase>) -> Provider<UseCase> {
         { [self] in try root.useCases(for: server(for: $0))[keyPath: useCase] }
     }

@@ -3,7 +3,7 @@ import StrataData
 import StrataDomain
 import StrataInfrastructure
 
-/// The demo server's `/faults` route.
+/// Sets, lists and clears the demo server's simulated failures through its `/faults` route.
 struct RemoteFaults: FaultControl {
     private struct List: Decodable {
         let data: [Fault]

@@ -5,29 +5,29 @@ import StrataInfrastructure
 package import StrataRoot
 package import StrataTerminal
 
-/// A program with a shell. It says which commands it has, and `main` does the rest.
+/// A program with a command shell. A conforming type lists its commands, and `main()` sets up and runs the shell.
 @MainActor
 package protocol ShellApp: AnyObject, Sendable {
     init(environment: [String: String], terminal: Terminal)
 
     var installation: Installation { get }
     var demo: Demo { get }
-    /// In the order that help lists them.
+    /// The commands, in the order in which `help` lists them.
     var commandGroups: [any CommandGroup] { get }
-    /// For the tour, which signs itself in.
+    /// The tour uses this use case to sign in to its temporary account.
     var login: Provider<any LoginUseCase> { get }
-    /// Sets what differs from one program to another, such as the server names that Tab offers.
+    /// Sets the options that differ between programs, such as the server names for tab completion.
     func configure(_ host: inout StrataTerminal.Host)
 
-    /// - Returns: Where a connection leads, and as whom.
+    /// - Returns: The server and the account that `connection` uses.
     func identity(for connection: Connection) throws -> Identity
-    /// It is called before the process ends.
+    /// Called before the process exits.
     func close() async
 }
 
 extension ShellApp {
     package static func main() async -> Never {
-        // Whatever creates a file or a folder, libedit included, makes it private.
+        // Only the current user may access the files and folders that this process creates, including libedit's.
         umask(0o077)
         let environment = ProcessInfo.processInfo.environment
         let terminal = Terminal(environment: environment)
@@ -42,7 +42,7 @@ extension ShellApp {
         terminal.exit(status)
     }
 
-    /// The tour, in a second copy of this app that has a home of its own.
+    /// Creates the `tour` command. The tour runs in a second instance of this app, with a temporary home folder.
     package func tour(endingWith stops: [Tour.Stop]) -> Tour {
         Tour(endingWith: stops) { [installation, terminal = demo.terminal] in
             let home = installation.folders.state + "/tour-" + Digest.randomBytes(4).hex
@@ -67,12 +67,12 @@ extension ShellApp {
 }
 
 extension Installation {
-    /// One that sends with libcurl, and tells the terminal what it does.
+    /// Creates an installation that sends requests with libcurl, and reports activity and log lines to the terminal.
     package convenience init(
         for terminal: Terminal, name: String = "Strata", version: String = Installation.version,
         environment: [String: String], subfolder: String? = nil
     ) {
-        // A person may have a dialog to answer before the keyring opens. A script never waits for one.
+        // An interactive user may need time to answer the keyring's unlock dialog. A script should not wait for that.
         self.init(
             name: name, version: version, transport: CurlTransport(), subfolder: subfolder, environment: environment,
             keyringPatience: .seconds(terminal.canAsk ? 60 : 3))
