@@ -1,24 +1,23 @@
 import Observation
 public import StrataDomain
 
-/// The sign-in form.
+/// The view model for the sign-in form.
 @Observable
 public final class LoginViewModel: FormViewModel<Account> {
-    /// The email or username, as it is typed.
+    /// The email address or username that the user typed.
     public var name = ""
-    /// It is emptied after each submit.
+    /// The password is cleared after each submit.
     public var password = Password("")
     private let useCase: any LoginUseCase
 
-    /// Begins with an empty form.
     public init(_ useCase: any LoginUseCase) { self.useCase = useCase }
 
-    /// Whether to ask for an email address, and not a username.
+    /// Whether to ask for an email address instead of a username.
     public var needsEmail: Bool { useCase.needsEmail }
 
     public override var draftErrors: [FieldError] { useCase.errors(name: name, password: password) }
 
-    /// The password is not kept afterwards, however it ends.
+    /// Signs in, and then clears the password, whether or not the sign-in succeeded.
     public func submit() async {
         await submitOnce { () async throws(AppError) in
             defer { password = Password("") }
@@ -26,7 +25,7 @@ public final class LoginViewModel: FormViewModel<Account> {
         }
     }
 
-    /// Fills the form in, and submits it.
+    /// Fills in the form and submits it.
     public func login(name: String, password: Password) async {
         self.name = name
         self.password = password

@@ -1,6 +1,6 @@
 package import StrataDomain
 
-/// The words for a failure, with the line that chose them for `why` to show.
+/// The message for an error, together with the source line that created it, which the `why` command shows.
 package struct Wording {
     package let text: String
     package let recovery: Recovery
@@ -22,15 +22,16 @@ package struct Wording {
     }
 }
 
-/// An add-on makes its `AddOnError` conform to this in its own Presentation layer.
+/// A module that builds on this app makes its `AddOnError` conform to this protocol, in its own Presentation layer.
 package protocol WordedAddOnError {
     var wording: Wording { get }
-    /// The same as `UserMessage.code`.
+    /// The error's name and exit status, which `UserMessage.code` returns.
     var code: (name: String, status: Int32) { get }
 }
 
 extension AppError {
-    /// The one switch that words every failure. It has no default, so a new case does not build until it is worded.
+    /// Turns every error into a message. The switch has no `default`, so a new error without a message does not
+    /// compile.
     package var wording: Wording {
         switch self {
         case .networkUnavailable(.nameNotFound): Wording("The server's name was not found.", .checkAddress)

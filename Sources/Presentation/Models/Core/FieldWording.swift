@@ -7,20 +7,21 @@ extension FieldError {
 }
 
 extension [FieldError] {
-    /// What a form shows beside each field.
+    /// The message that a form shows next to each field, by field name. Only a field's first error is used.
     var byField: [String: String] { Dictionary(map { ($0.field, $0.reason.wording) }) { first, _ in first } }
 }
 
 extension FieldClash {
     var detail: UserMessage.Detail {
-        let sides = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
+        let versions = ["base “\(base)”", mine.map { "mine “\($0)”" }, "theirs “\(theirs)”"]
         let remark = (addOn?.value as? any Worded)?.wording ?? ""
-        let text = sides.compactMap { $0 }.joined(separator: ", ") + remark
+        let text = versions.compactMap { $0 }.joined(separator: ", ") + remark
         return UserMessage.Detail(field: field, row: nil, record: nil, text: text)
     }
 }
 
 extension ValidationError {
+    /// Turns a validation error into a message for the user.
     package var wording: String {
         switch self {
         case .required: "A value is required."
@@ -55,7 +56,7 @@ extension ValidationError {
     }
 }
 
-/// What the value in an `OtherReason` conforms to.
+/// Make the value inside an `OtherReason` conform to this protocol to give it a message.
 package protocol Worded {
     /// - Returns: A sentence for the user.
     var wording: String { get }

@@ -1,20 +1,23 @@
 import Observation
 public import StrataDomain
 
-/// What every form shares: errors by field, and a submit that runs once however often it is asked for.
+/// The base class for forms. The class provides an error message for each field, and ignores a second submit while the
+/// first one is running.
 @Observable
 open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
     /// True while `submitOnce` runs its work.
     public private(set) var isSubmitting = false
 
-    /// What is wrong with the draft as it stands. Each form overrides it.
+    /// The validation errors of the current input. Each form overrides this property.
     open var draftErrors: [FieldError] { [] }
-    /// False where the form has moved on since the submit that failed.
+    /// Whether the error in `state` belongs to the current input. False if the form has switched to other input since
+    /// the failed submit.
     open var isFailureAboutDraft: Bool { true }
-    /// Whether a submit would do nothing.
+    /// Whether a submit would be ignored.
     open var isLocked: Bool { isSubmitting }
 
-    /// The text to show beside each field: what is wrong with the draft, or else what the last submit was told.
+    /// The message to show next to each field. These are the validation errors of the current input or, if it has none,
+    /// the field errors from the last submit.
     public var errors: [String: String] {
         guard draftErrors.isEmpty, isFailureAboutDraft, case .invalidInput(let refused) = state.failure?.error else {
             return draftErrors.byField
@@ -22,10 +25,10 @@ open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
         return refused.byField
     }
 
-    /// Whether the draft has no errors and the form is not locked, as for enabling a button.
+    /// Whether the input is valid and the form is not locked. Use this property to enable a submit button.
     public var canSubmit: Bool { draftErrors.isEmpty && !isLocked }
 
-    /// Runs `work` as the form's load, unless the form is locked.
+    /// Runs `work` and puts its result in `state`. Does nothing if the form is locked.
     public func submitOnce(file: String = #fileID, line: Int = #line, _ work: () async throws(AppError) -> Outcome)
         async
     {

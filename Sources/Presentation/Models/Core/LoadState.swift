@@ -1,11 +1,11 @@
-/// What a screen has to show. The last good content stays through a reload and through a failure.
+/// The loading state of a screen. The last loaded content stays available during a reload and after a failure.
 public enum LoadState<Content> {
     case idle
     case loading(previous: Content?)
     case loaded(Content)
     case failed(UserMessage, previous: Content?)
 
-    /// What is loaded or, during a load and after a failure, what was there before.
+    /// The loaded content. During a load and after a failure, this is the previous content.
     public var content: Content? {
         switch self {
         case .idle: nil
@@ -14,9 +14,8 @@ public enum LoadState<Content> {
         }
     }
 
-    /// Nil unless the state is `failed`.
     public var failure: UserMessage? { if case .failed(let message, _) = self { message } else { nil } }
-    /// True also for a reload, while the earlier content is still in view.
+    /// Also true during a reload, while the previous content is still shown.
     public var isLoading: Bool { if case .loading = self { true } else { false } }
 }
 

@@ -1,16 +1,17 @@
 import Foundation
 package import StrataDomain
 
-// Foundation's formatters would add ICU's 40 MB to the binary.
+// Formats numbers, durations and dates for display. Foundation's formatters are not used, because they would add the
+// ICU library (40 MB) to the binary.
 
 extension Int {
-    /// "12,345"
+    /// The number with thousands separators, such as "12,345".
     package var grouped: String {
         if self <= -1_000, self != .min { return "-" + (-self).grouped }
         return self < 1_000 ? String(self) : (self / 1_000).grouped + "," + String(1_000 + self % 1_000).dropFirst()
     }
 
-    /// "1 item", "2 items"
+    /// The number followed by a singular or plural noun, such as "1 item" or "2 items".
     package func counting(_ noun: String, plural: String? = nil) -> String {
         "\(grouped) \(self == 1 ? noun : plural ?? noun + "s")"
     }
@@ -22,7 +23,7 @@ extension Int {
 }
 
 extension Double {
-    /// "0.4", "3"
+    /// The number rounded to at most one decimal, such as "0.4" or "3".
     fileprivate var toTenths: String {
         let tenths = Int((self * 10).rounded())
         return tenths % 10 == 0 ? "\(tenths / 10)" : "\(tenths / 10).\(tenths % 10)"
@@ -30,7 +31,7 @@ extension Double {
 }
 
 extension Duration {
-    /// "0.4 s", "12 min", "3 days"
+    /// The duration in a suitable unit, such as "0.4 s", "12 min" or "3 days".
     package var displayText: String {
         switch Swift.max(0, self / .seconds(1)) {
         case let seconds where seconds < 10: "\(seconds.toTenths) s"
@@ -43,7 +44,7 @@ extension Duration {
 }
 
 extension Timestamp {
-    /// In the local zone: "2026-03-01 14:05 CET"
+    /// The date and time in the local time zone, such as "2026-03-01 14:05 CET".
     package var displayText: String {
         var seconds = time_t(microseconds / 1_000_000)
         var parts = tm()

@@ -1,20 +1,21 @@
 public import StrataDomain
 
-/// What the user can do about a failure. The shell words it as a command; an app would make it a button.
+/// An action that the user can take after an error. The shell suggests a command for it, and a graphical app would show
+/// a button.
 public enum Recovery: Equatable, Sendable {
-    /// `after` is how long the server asked to be left alone.
+    /// `after` is how long the server asked the app to wait.
     case retry(after: Duration?)
     case allowMoreTime
     case signIn
     case correctInput
-    /// What was named is not there, so the user looks for the right one.
+    /// The id or name was not found, so the user should look up the correct one.
     case lookUp
-    /// Someone else got there first. The user looks at the latest state before they write again.
+    /// Another user changed the data first. The user should review the latest data before writing again.
     case reviewLatest
-    /// Someone has deleted the record, so repeating the write cannot succeed.
+    /// Another user has deleted the record, so repeating the write cannot succeed.
     case addAgain
     case removeReferences
-    /// The write may have been saved, and nothing here will find out.
+    /// The write may have been saved, and the app will not find out. The user should check before repeating it.
     case checkBeforeRepeating
 
     case checkConnection, checkAddress, checkServer
@@ -25,6 +26,6 @@ public enum Recovery: Equatable, Sendable {
     case showDetails
 
     case goOnline
-    /// A recovery of a module that builds on this app.
+    /// A recovery that is defined by a module that builds on this app.
     case addOn(OtherReason)
 }

@@ -1,29 +1,26 @@
 public import StrataDomain
 
-/// A failure in the user's words, and what they can do about it.
+/// An error message that is ready to show, together with what the user can do about the error.
 public struct UserMessage: Error, Equatable, Sendable {
-    /// What is wrong with one field.
+    /// The message for one field.
     public struct Detail: Equatable, Sendable {
-        /// The field's name, as the error has it.
         public let field: String
         /// Set when the field is a cell of an imported file.
         public let row: Int?
-        /// The title of the field's record, where many are written at once.
+        /// The title of the record that the field belongs to. Set when many records are written at once.
         public let record: String?
-        /// What is wrong, in the user's words.
         public let text: String
     }
 
-    /// What happened, ready to show.
     public let text: String
-    /// What the user can do next, for a front end to offer in its own way.
+    /// The suggested next action. Each UI decides how to offer it.
     public let recovery: Recovery
-    /// What is wrong with each field. Empty for a failure that names none.
+    /// One message for each affected field. Empty if the error is not about specific fields.
     public let details: [Detail]
-    /// The failure itself, for code that must tell one from another.
+    /// The original error, for code that must distinguish between errors.
     public let error: AppError
 
-    /// Words the error. It leaves no note on the `Trail`.
+    /// Turns the error into a message, without recording anything in the `Trail`.
     public init(_ error: AppError) {
         let wording = error.wording
         self.error = error
@@ -32,7 +29,7 @@ public struct UserMessage: Error, Equatable, Sendable {
         details = wording.details
     }
 
-    /// Also notes the last steps of the failure's way, for `why`.
+    /// Turns the error into a message, and records the Domain and Presentation steps in the `Trail` for `why`.
     package init(recording error: AppError) {
         self.init(error)
         let name = "AppError.\(error.summary)"
@@ -44,7 +41,7 @@ public struct UserMessage: Error, Equatable, Sendable {
             line: error.wording.line)
     }
 
-    /// The name of the failure and an exit status, which scripts rely on.
+    /// The error's name and exit status. Scripts rely on both values.
     public var code: (name: String, status: Int32) {
         switch error {
         case .unknown: ("unknown", 1)
@@ -71,8 +68,8 @@ public struct UserMessage: Error, Equatable, Sendable {
     }
 }
 
-/// An app that has failures of its own makes `FailureCode` conform to this.
+/// To provide messages for app-specific errors, make `FailureCode` conform to this protocol.
 public protocol WordedFailure {
-    /// The sentence, and what the user can do. Nil for a code that this build does not know.
+    /// The message text and the suggested recovery. Nil for a code that this version of the app does not know.
     var message: (text: String, recovery: Recovery)? { get }
 }

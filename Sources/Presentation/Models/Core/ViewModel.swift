@@ -1,26 +1,29 @@
 public import Observation
 public import StrataDomain
 
-/// One observable `state`, and the one way in which it changes. Every view model is one, and one-shot work uses it as
-/// it is. This is where an `AppError` becomes a `UserMessage`, so a screen has nothing to catch.
+/// The base class of every view model. The class has one observable `state`, which `load` updates. One-off work can use
+/// the class directly, without a subclass.
+///
+/// `load` turns an `AppError` into a `UserMessage`, so a screen has no errors to catch.
 @MainActor @Observable
 open class ViewModel<Content: Sendable> {
-    /// What a screen draws. It is idle until the first load.
+    /// The state that a screen draws. The state is `idle` until the first load.
     public private(set) var state: LoadState<Content> = .idle
-    /// Whether the last load was cancelled. That is no failure, so the state is what it was before.
+    /// Whether the last load was cancelled. Cancelling is not a failure, so the state returns to its previous value.
     public private(set) var wasCancelled = false
+    /// Increases each time that the state is set, so that an older load can detect that its result is out of date.
     @ObservationIgnored private var newestLoad = 0
+    /// The last state other than `loading`. A cancelled load restores this state.
     @ObservationIgnored private var stateAtRest: LoadState<Content> = .idle
 
-    /// Begins idle, and loads nothing.
     public init() {}
 
-    /// Runs `work`, and keeps the present content in view meanwhile.
+    /// Runs `work`, and keeps showing the current content until it finishes.
     public func load(file: String = #fileID, line: Int = #line, _ work: () async throws(AppError) -> Content) async {
         await load(showing: state.content, file: file, line: line, work)
     }
 
-    /// Runs `work`, with `preview` in view meanwhile. A slow old load never replaces a newer one.
+    /// Runs `work`, and shows `preview` until it finishes. If a newer load starts first, this load's result is ignored.
     public func load(
         showing preview: Content?, file: String = #fileID, line: Int = #line,
         _ work: () async throws(AppError) -> Content
@@ -44,8 +47,8 @@ open class ViewModel<Content: Sendable> {
         }
     }
 
-    /// Calls `reload` after each change, until it is cancelled. A reload may wait long for the server, so a change that
-    /// comes meanwhile is shown at once from what is `stored`.
+    /// Calls `reload` after each change, until the task is cancelled. A reload may wait a long time for the server. If
+    /// another change arrives during that time, the content from `stored` is shown immediately.
     package func follow(
         _ changes: AsyncStream<Void>, stored: () -> Content?, reload: @escaping @MainActor () async -> Void
     ) async {
@@ -60,10 +63,10 @@ open class ViewModel<Content: Sendable> {
         await reloading.value
     }
 
-    /// Ends a wait that no load is part of.
+    /// Restores the state from before `loading`. Use this method when `loading` was set without calling `load`.
     package func stopLoading() { setState(stateAtRest) }
 
-    /// Sets the state. The result of a load that is under way will be ignored.
+    /// Sets the state. The result of any load that is still running will be ignored.
     package func setState(_ new: LoadState<Content>) {
         newestLoad += 1
         wasCancelled = false

@@ -1,40 +1,43 @@
 import Observation
 public import StrataDomain
 
-/// The form that adds, edits or deletes an item. Its content is the item that was saved or deleted.
+/// The view model for the form that adds, edits or deletes an item. The state's content is the item that was saved or
+/// deleted.
 @Observable
 public final class ItemFormViewModel: FormViewModel<Item> {
-    /// It is emptied once it has been saved.
+    /// The user's input. The draft is cleared after a successful save.
     public var draft = ItemDraft()
-    /// What an edit or a delete is based on: the item as the user last saw it. Nil for a new item.
+    /// The item as the user last saw it, which an edit or a delete is based on. Nil for a new item.
     public private(set) var base: Item?
-    /// The draft of a write that failed after the form had moved on to another item. The state has its failure.
+    /// The draft of a write that failed after the form had switched to another item. `state` contains the error.
     public private(set) var earlierDraft: ItemDraft?
-    /// Tells this add from any other, so that it is saved only once however often it is sent.
+    /// The idempotency key for adding the item, so that the item is saved only once even if the request is repeated.
     public private(set) var key = uniqueID()
     private let useCase: any ItemUseCase
-    /// Tells a write that ends whether the form has moved on to another item meanwhile.
+    /// Lets a finished write check whether the form now shows another item.
     @ObservationIgnored private var timesStarted = 0
 
-    /// Begins as the empty form of a new item.
     public init(_ useCase: any ItemUseCase) { self.useCase = useCase }
 
-    /// Begins a new item or, with one that the user has seen, an edit of it.
-    /// - Parameter key: That of an add whose outcome is unknown, to send it again.
+    /// Resets the form, either to add a new item or to edit `item`.
+    /// - Parameters:
+    ///   - item: The item to edit, as the user saw it. Pass nil to add a new item.
+    ///   - key: The idempotency key. To repeat an add that failed with `outcomeUnknown`, pass the key of that add.
     public func start(editing item: Item? = nil, key: String = uniqueID()) {
         base = item
         self.key = key
         timesStarted += 1
         draft = ItemDraft()
         earlierDraft = nil
-        // A write that is under way must still be able to say how it has ended.
+        // Do not reset the state during a write, because the write must still be able to report its result.
         if !isSubmitting { setState(.idle) }
     }
 
     public override var draftErrors: [FieldError] { draft.applied(to: base?.fields).errors }
     public override var isFailureAboutDraft: Bool { earlierDraft == nil }
 
-    /// An add that was saved in part, or may have been saved, is not submitted again until the form is started again.
+    /// The form is locked during a submit. After an add that was partly saved, or may have been saved, the form stays
+    /// locked until `start` is called again.
     public override var isLocked: Bool {
         switch state.failure?.error {
         case .outcomeUnknown, .partlySaved: isSubmitting || base == nil && isFailureAboutDraft
@@ -42,7 +45,7 @@ public final class ItemFormViewModel: FormViewModel<Item> {
         }
     }
 
-    /// After an add the form is on the saved item, so one more submit cannot add it again.
+    /// Saves the draft. After an add, the form edits the saved item, so submitting again cannot create a duplicate.
     public func submit() async {
         await write { [base, draft, key] () async throws(AppError) in
             guard let base else { return try await useCase.add(draft, key: key) }
@@ -50,7 +53,7 @@ public final class ItemFormViewModel: FormViewModel<Item> {
         }
     }
 
-    /// Deletes `base`. It does nothing for a new item, or while the form is locked.
+    /// Deletes `base`. Does nothing for a new item, or while the form is locked.
     public func delete() async {
         guard let base else { return }
         await write { () async throws(AppError) in
@@ -66,11 +69,11 @@ public final class ItemFormViewModel: FormViewModel<Item> {
             do throws(AppError) {
                 let saved = try await work()
                 if timesStarted == started { self.base = saved }
-                // What was typed during the save stays.
+                // Keep anything that the user typed during the save.
                 if timesStarted == started, self.draft == draft { self.draft = ItemDraft() }
                 return saved
             } catch {
-                let seen = await seenItem(after: error, base: base)
+                let seen = await nextBase(after: error, base: base)
                 if timesStarted == started { self.base = seen } else { earlierDraft = draft }
                 throw error
             }
@@ -78,8 +81,9 @@ public final class ItemFormViewModel: FormViewModel<Item> {
         if timesStarted != started, state.failure == nil { setState(.idle) }
     }
 
-    /// A conflict's message shows the other side's values. The user has now seen those, and the next write may replace them.
-    private func seenItem(after error: AppError, base: Item?) async -> Item? {
+    /// Returns the item to base the next write on. A conflict message shows the other user's values. If the message
+    /// shows every change, the user has seen the latest item, so the next write may overwrite those values.
+    private func nextBase(after error: AppError, base: Item?) async -> Item? {
         guard let base, case .conflict(.changedElsewhere(_, let clashes)) = error else { return base }
         let latest = await Trail.$current.withValue(nil) { try? await useCase.item(withID: base.id).value }
         guard let latest else { return base }

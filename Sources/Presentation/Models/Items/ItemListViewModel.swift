@@ -1,45 +1,46 @@
 import Observation
 public import StrataDomain
 
-/// A list of items. Its content is the last page that was loaded, with the items of the earlier ones in front.
+/// The view model for a list of items. The state's content is the last page that was loaded, and its `items` also
+/// include the items of the earlier pages.
 @Observable
 public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
-    /// How long the typing must pause before `search` asks.
+    /// How long the user must stop typing before `search` sends a request.
     public static let debounce = Duration.milliseconds(300)
 
-    /// That of the list which is in view or on its way. A search changes it only once the typing pauses.
+    /// The query of the list that is shown or loading. A search changes the query only after the user stops typing.
     public private(set) var query = ItemQuery()
     private let useCase: any ItemUseCase
     private let clock: any Clock<Duration>
-    /// The pages that are in view or on their way, so that a refresh brings all of them.
+    /// The numbers of the pages that are shown or loading. `refresh` reloads all of these pages.
     @ObservationIgnored private var pages = 1...1
-    @ObservationIgnored private var typing: Task<Void, Never>?
+    @ObservationIgnored private var searchTask: Task<Void, Never>?
 
-    /// `clock` times the pause in typing. Nothing is loaded until it is asked for.
+    /// `clock` measures the debounce delay. The initializer does not load anything.
     public init(_ useCase: any ItemUseCase, clock: any Clock<Duration> = ContinuousClock()) {
         self.useCase = useCase
         self.clock = clock
     }
 
-    /// Those of all the pages in view. Empty while there is no content.
+    /// The items of all loaded pages. Empty while there is no content.
     public var items: [Item] { state.content?.value.items ?? [] }
-    /// Whether another page follows, and no load is under way.
+    /// Whether there is another page, and nothing is loading.
     public var canLoadMore: Bool { state.content?.value.hasMore == true && !state.isLoading }
 
-    /// Starts another list. What is cached of it shows until the server has answered.
+    /// Loads the list for a new query. A cached page is shown until the server answers.
     public func show(_ query: ItemQuery = ItemQuery(), page number: Int = 1) async {
-        typing?.cancel()
+        searchTask?.cancel()
         await start(query, at: number, showing: nil)
     }
 
-    /// Adds the next page to the end.
+    /// Loads the next page, and appends its items to the list.
     public func loadMore() async {
         guard canLoadMore, let loaded = state.content?.value else { return }
         pages = pages.lowerBound...loaded.number + 1
         await load { [query] () async throws(AppError) in try await page(after: loaded, of: query) }
     }
 
-    /// Loads the pages that are in view again.
+    /// Reloads all the pages that are shown.
     public func refresh() async {
         await load(showing: cachedPages() ?? state.content) { [query, pages] () async throws(AppError) in
             var list = try await useCase.page(pages.lowerBound, of: query)
@@ -50,20 +51,20 @@ public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
         }
     }
 
-    /// Searches once the typing pauses. An empty text shows the list without a search.
+    /// Searches after the user stops typing. An empty text shows the list without a search.
     public func search(_ text: String) {
-        var wanted = query
-        wanted.text = text.isEmpty ? nil : text
-        // The old search is disowned first, so that neither its result nor its cancellation shows.
+        var newQuery = query
+        newQuery.text = text.isEmpty ? nil : text
+        // Set the state before cancelling the old search, so that its result and its cancellation are both ignored.
         setState(.loading(previous: state.content))
-        typing?.cancel()
-        typing = Task { [wanted] in
+        searchTask?.cancel()
+        searchTask = Task { [newQuery] in
             guard (try? await clock.sleep(for: Self.debounce)) != nil, !Task.isCancelled else { return }
-            await start(wanted, at: 1, showing: state.content)
+            await start(newQuery, at: 1, showing: state.content)
         }
     }
 
-    /// Refreshes whenever the items change, until it is cancelled.
+    /// Refreshes the list each time that the items change, until the task is cancelled.
     public func follow() async {
         await follow(useCase.changes(), stored: cachedPages, reload: refresh)
     }
@@ -76,7 +77,7 @@ public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
         }
     }
 
-    /// The pages that are in view, as one. Nil unless all of them are cached.
+    /// Combines the cached copies of the shown pages into one page. Returns nil unless all of them are cached.
     private func cachedPages() -> Snapshot<ItemPage>? {
         let cached = pages.compactMap { useCase.cachedPage($0, of: query) }
         guard cached.count == pages.count, var all = cached.last else { return nil }
@@ -84,7 +85,8 @@ public final class ItemListViewModel: ViewModel<Snapshot<ItemPage>> {
         return all
     }
 
-    /// Someone else's write shifts the pages, so an item can come again. It keeps its first place.
+    /// Fetches the next page and appends it to `loaded`. Another user's write can shift items between pages, so an item
+    /// can arrive twice. Only its first occurrence is kept.
     private func page(after loaded: ItemPage, of query: ItemQuery) async throws(AppError) -> Snapshot<ItemPage> {
         var next = try await useCase.page(loaded.number + 1, of: query)
         let ids = Set(loaded.items.map(\.id))

@@ -1,21 +1,20 @@
 import Observation
 public import StrataDomain
 
-/// The user's own profile, and the form that edits it. A nil field of the draft is left as it is.
+/// The view model that shows and edits the user's own profile. A nil `name` or `bio` leaves that field unchanged.
 @Observable
 public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
-    /// The new name, as it is typed. It is nil again once it has been saved.
+    /// The new name that the user typed. The property is reset to nil after a successful save.
     public var name: String?
-    /// The new bio, as it is typed. It is nil again once it has been saved.
+    /// The new bio that the user typed. The property is reset to nil after a successful save.
     public var bio: String?
     private let useCase: any UserUseCase
 
-    /// Loads nothing until `load` is called.
     public init(_ useCase: any UserUseCase) { self.useCase = useCase }
 
     public override var draftErrors: [FieldError] { useCase.errors(name: name, bio: bio) }
 
-    /// Does nothing during a submit, whose answer is the latest profile.
+    /// Loads the profile. Does nothing during a submit, because the submit returns the latest profile.
     public func load() async {
         if !isSubmitting { await load(showing: useCase.cachedProfile(), useCase.profile) }
     }
@@ -24,7 +23,7 @@ public final class ProfileViewModel: FormViewModel<Snapshot<User>> {
     public func submit() async {
         await submitOnce { [name, bio] () async throws(AppError) in
             let saved = try await useCase.editProfile(name: name, bio: bio)
-            // What was typed during the save stays.
+            // Keep anything that the user typed during the save.
             if self.name == name { self.name = nil }
             if self.bio == bio { self.bio = nil }
             return Snapshot(saved)
