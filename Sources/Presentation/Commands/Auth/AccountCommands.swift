@@ -1,7 +1,7 @@
 package import StrataDomain
 package import StrataTerminal
 
-/// The commands that open an account, change its password and leave it.
+/// The `register`, `password` and `logout` commands.
 package struct AccountCommands: CommandGroup {
     private let email = Parameter.word("EMAIL", required: false)
     private let name = Parameter.field("name")
@@ -52,14 +52,14 @@ package struct AccountCommands: CommandGroup {
         try await context.signOut(by: context.useCase(account).logout)
     }
 
-    /// Refuses before any question is asked.
+    /// Throws `unsupported` if the server lacks the capability, so that the command fails before it asks for any input.
     private func useCase(with capability: Capability, _ context: Context) throws -> any AccountUseCase {
         let useCase = try context.useCase(account)
         guard useCase.capabilities.contains(capability) else { throw AppError.unsupported(capability) }
         return useCase
     }
 
-    /// Typed twice on a terminal.
+    /// Asks for the new password. In a terminal, the user must type it twice.
     private func newPassword(_ context: Context) async throws -> (password: Password, repeated: Password) {
         let first = try await context.password("New password")
         return (first, context.console.canAsk ? try await context.password("Repeat it") : first)
@@ -67,20 +67,21 @@ package struct AccountCommands: CommandGroup {
 }
 
 extension Context {
-    /// - Parameter logout: Returns whether the server was told.
+    /// Signs out and shows the result.
+    /// - Parameter logout: Ends the sign-in, and returns whether the server was told.
     package func signOut(by logout: () async throws(AppError) -> Bool) async throws {
         let identity = try identity()
         guard identity.accountID != nil else {
             return show(Sentence(text: "No one is signed in.", json: ["signed_out": JSON(true)]))
         }
         await shell.background.stop()
-        let serverKnows = try await load(logout)
+        let serverWasTold = try await load(logout)
         shell.forget(identity)
         show(
             Sentence(
                 text: "Signed out. What was stored for the account is removed.",
-                json: ["signed_out": JSON(true), "server_told": JSON(serverKnows)],
-                notices: serverKnows
+                json: ["signed_out": JSON(true), "server_told": JSON(serverWasTold)],
+                notices: serverWasTold
                     ? [] : ["The server could not be told, so it accepts the old tokens until they expire."]))
     }
 }

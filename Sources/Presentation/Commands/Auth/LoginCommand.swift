@@ -2,12 +2,13 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// `login`, and what the shell shows of the sign-in.
+/// The `login` command. This type also shows the user's name in the prompt, and asks the user to sign in again when the
+/// sign-in has ended.
 package struct LoginCommand: CommandGroup {
-    /// Signs in without a password, or returns nil for a server that needs one.
+    /// Signs in without a password. Returns nil if the server needs a password.
     package typealias OtherWay = @MainActor (Context) async throws -> Account?
 
-    /// Set it for servers that sign users in through a browser.
+    /// Set this property for servers that sign users in through a browser.
     package var otherWay: OtherWay = { _ in nil }
     private let email = Parameter.word("EMAIL", required: false)
     private let login: Provider<any LoginUseCase>
@@ -57,14 +58,15 @@ package struct LoginCommand: CommandGroup {
         prompt.user = session?.account.map { String($0.loginName.prefix { $0 != "@" }) }
     }
 
-    /// If the sign-in has ended, asks for the password so that the command can go on.
+    /// If the sign-in has ended, asks the user to sign in again. Returns whether the failed command can continue.
     package func recover(from failure: AppError, _ context: Context) async throws -> Bool {
         guard let account = try? session(context).accountToSignInAgain(after: failure) else { return false }
         context.console.notice("Your sign-in has ended.")
-        // The command must not go on as someone else.
+        // The command must not continue with a different account.
         if let new = try await otherWay(context) { return new.user.id == account.user.id }
         let form = try form(context)
-        // Someone who has mistyped a password types it again at once, which must not land on the open prompt.
+        // Ask up to three times. After a typo, people often type the password again immediately, and it must not appear
+        // at the normal prompt, where it would be visible.
         for attempt in 1...3 {
             await form.login(
                 name: account.loginName, password: try await context.password("Password for \(account.loginName)"))

@@ -2,9 +2,9 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// A way in which the demo server misbehaves.
+/// A failure that the demo server simulates.
 package struct Fault: Equatable, Codable, Sendable {
-    /// For help and completion. The server is the judge.
+    /// The kinds of fault, for help and tab completion. Only the server validates the kind that the user enters.
     static let kinds = [
         ("status", "Does nothing, and replies with the status VALUE."),
         ("slow", "Waits VALUE seconds, 2 by default, and then answers."),
@@ -26,9 +26,9 @@ package struct Fault: Equatable, Codable, Sendable {
     ]
 
     package let kind: String
-    /// The status, the seconds or the rate, for the kinds that take one.
+    /// The HTTP status, the number of seconds or the failure rate, for the kinds that take a value.
     package let value: Double?
-    /// How many requests it affects. Nil means until it is cleared.
+    /// The number of requests that the fault affects. Nil means that the fault lasts until it is cleared.
     package let times: Int?
     package let retryAfter: Int?
     package let seed: Int?
@@ -39,15 +39,16 @@ package struct Fault: Equatable, Codable, Sendable {
     }
 }
 
-/// The demo server's faults. They are no part of the business, so they have no use case. Each method throws
-/// `unsupported` if the server has none.
+/// Sets, lists and clears the demo server's faults. Faults are not business logic, so they have no use case. Each
+/// method throws `unsupported` if the server does not support faults.
 package protocol FaultControl: Sendable {
-    /// - Returns: The faults that are set now.
+    /// - Returns: All faults that are now active.
     func add(_ fault: Fault) async throws(AppError) -> [Fault]
     func faults() async throws(AppError) -> [Fault]
     func clear() async throws(AppError)
 }
 
+/// The `fault` commands, which make the demo server fail on purpose.
 package struct FaultCommands: CommandGroup {
     private let kind = Parameter.word("KIND") { _ in Fault.kinds.map(\.0) }
     private let value = Parameter.word("VALUE", required: false)
@@ -79,7 +80,8 @@ package struct FaultCommands: CommandGroup {
         ]
     }
 
-    /// The built-in server keeps its faults between runs, which would puzzle someone who has forgotten one.
+    /// Reminds the user of active faults. The built-in server keeps its faults between runs, so a forgotten fault would
+    /// be confusing.
     package func shellDidStart(_ context: Context) {
         guard (try? context.identity())?.server.url == nil else { return }
         context.shell.background.start(for: Self.self) {

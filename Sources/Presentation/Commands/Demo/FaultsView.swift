@@ -1,6 +1,7 @@
 import StrataPresentation
 import StrataTerminal
 
+/// Shows the demo server's active faults, as text or JSON.
 struct FaultsView: View {
     let faults: [Fault]
 
@@ -10,8 +11,8 @@ struct FaultsView: View {
             let value = fault.value.map { " " + (Int(exactly: $0).map(String.init) ?? String($0)) } ?? ""
             let extras = [fault.retryAfter.map { ", Retry-After \($0)" }, fault.seed.map { ", seed \($0)" }].compactMap
             { $0 }
-            let span = fault.times.map { "for the next \($0.counting("request"))" } ?? "until fault clear"
-            return "Fault: " + Text(fault.kind + value, .yellow) + "\(extras.joined()), \(span)."
+            let duration = fault.times.map { "for the next \($0.counting("request"))" } ?? "until fault clear"
+            return "Fault: " + Text(fault.kind + value, .yellow) + "\(extras.joined()), \(duration)."
         }
     }
 

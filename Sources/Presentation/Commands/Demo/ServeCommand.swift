@@ -1,6 +1,6 @@
 package import StrataTerminal
 
-/// `serve`, which runs the demo server alone.
+/// The `serve` command, which runs only the demo server, so that other processes can connect to it.
 package struct ServeCommand: CommandGroup {
     private let port = Parameter.option(
         "--port", "N", summary: "The port to listen on. The default is 8080, and 0 chooses a free port.")
@@ -8,7 +8,7 @@ package struct ServeCommand: CommandGroup {
     private let start: (_ port: Int, _ allowsFaults: Bool) throws -> String
     private let exit: (Int32) -> Void
 
-    /// `start` returns the server's URL.
+    /// `start` starts the server and returns its URL.
     package init(start: @escaping (_ port: Int, _ allowsFaults: Bool) throws -> String, exit: @escaping (Int32) -> Void)
     {
         self.start = start
@@ -34,7 +34,7 @@ package struct ServeCommand: CommandGroup {
         let url = try start(try context.number(port, in: 0...65_535) ?? 8_080, context.has(faults))
         context.show(Sentence(text: url, json: ["url": JSON(url)]))
         context.console.hint("Sign in as demo@example.com with the password demo-password. Ctrl-C stops.")
-        // A stream that never yields ends only when the task is cancelled.
+        // Wait for Ctrl-C. This stream never yields, so the loop ends only when the task is cancelled.
         for await _ in AsyncStream<Void>(Void.self, { _ in }) {}
         exit(130)
     }

@@ -2,9 +2,10 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// A guided walk. It runs real commands in a sandbox, and stops if one does not end as the text says.
+/// The `tour` command, which runs real commands in a sandbox and explains them. The tour stops if a command ends with
+/// an unexpected exit status.
 package struct Tour: CommandGroup {
-    /// A whole app with a demo server and files of its own.
+    /// A separate instance of the app, with its own demo server and files.
     package struct Sandbox {
         let makeShell: () -> Shell
         let login: Provider<any LoginUseCase>
@@ -20,10 +21,12 @@ package struct Tour: CommandGroup {
         }
     }
 
+    /// One step of the tour: an explanation, the commands to run, and the files to read.
     package struct Stop {
         let title: String
         let story: String
-        /// Each line with the exit status that it must have. One that begins with "elsewhere" runs in a second shell.
+        /// Each command line, with its expected exit status. A line that begins with "elsewhere" runs in a second
+        /// shell.
         let lines: KeyValuePairs<String, Int32>
         let files: [String]
 
@@ -83,7 +86,7 @@ package struct Tour: CommandGroup {
             files: ["Sources/Infrastructure/HTTP/Middleware/Retry.swift"]),
     ]
 
-    /// The last step in an app that does not merge edits.
+    /// The last stop of the tour, for an app that reports conflicting edits instead of merging them.
     package static let conflict = Stop(
         title: "A conflict",
         story: "Another user changes the price. Your edit is based on the old version, so the server refuses it.",
@@ -106,14 +109,14 @@ package struct Tour: CommandGroup {
 
     private func run(_ context: Context) async throws {
         let sandbox = makeSandbox()
-        do { try await walk(in: sandbox, context) } catch {
+        do { try await runStops(in: sandbox, context) } catch {
             await sandbox.remove()
             throw error
         }
         await sandbox.remove()
     }
 
-    private func walk(in sandbox: Sandbox, _ context: Context) async throws {
+    private func runStops(in sandbox: Sandbox, _ context: Context) async throws {
         func say(_ paragraph: String, _ tint: Text.Tint = .plain) {
             context.console.output(Text.wrapping(paragraph, to: context.console.width, tint))
         }

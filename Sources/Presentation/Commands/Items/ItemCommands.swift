@@ -2,7 +2,7 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// The commands that write an item. Each fills the form in, submits it, and shows how that ended.
+/// The commands that add, edit and delete an item. Each command fills in the form, submits it, and shows the result.
 package struct ItemCommands: CommandGroup {
     private let name = Parameter.field("name")
     private let price = Parameter.field("price")
@@ -12,7 +12,7 @@ package struct ItemCommands: CommandGroup {
     private let items: Provider<any ItemUseCase>
     private let origin: Provider<String>
 
-    /// `origin` is for `ItemView`.
+    /// `origin` identifies the server and the account in JSON output. See `ItemView.origin`.
     package init(items: @escaping Provider<any ItemUseCase>, origin: @escaping Provider<String>) {
         self.items = items
         self.origin = origin
@@ -61,7 +61,7 @@ package struct ItemCommands: CommandGroup {
         guard fields.contains(where: context.has) else { throw context.invocation.misuse("Name a field to change.") }
         let id = try await context.itemID(asking: items)
         let shown = try context.shownItems()
-        // What is wrong whatever the item holds is reported before any request.
+        // Report invalid values before fetching the item, so that bad input sends no request.
         if shown[id] == nil, !context.canAsk { try validate { $0.add(draft(context).errorsInValues) } }
         let base = try await base(id, context)
         let form = try form(context)
@@ -87,7 +87,8 @@ package struct ItemCommands: CommandGroup {
         try show(.deleted, form, context)
     }
 
-    /// What a write is based on: the item as this shell has shown it or, if it has not, as it is now.
+    /// Returns the version of the item that a write is based on. This is the version that this shell last showed. If
+    /// the shell has not shown the item, the current version is fetched.
     private func base(_ id: Item.ID, _ context: Context) async throws -> Item {
         if let shown = try context.shownItems()[id] { return shown }
         let current = try await context.useCase(items).item(withID: id).value
@@ -96,7 +97,7 @@ package struct ItemCommands: CommandGroup {
         return current
     }
 
-    /// After a rejection, a person is asked for the bad fields again.
+    /// Submits the form. If some fields are invalid, an interactive user is asked to enter those fields again.
     private func submit(_ form: ItemFormViewModel, _ context: Context) async throws {
         repeat {
             form.draft = draft(context)
@@ -104,14 +105,14 @@ package struct ItemCommands: CommandGroup {
         } while try await context.askAgain(for: fields, after: form.state.failure)
     }
 
-    /// Shows what the form has saved, or throws its failure.
+    /// Shows the item that the form saved, or throws the form's error.
     private func show(_ write: ItemWriteView.Write, _ form: ItemFormViewModel, _ context: Context) throws {
         let item = try form.result()
         if write == .added { try context.shownItems()[item.id] = item }
         context.show(ItemWriteView(item: item, write: write, origin: try context.useCase(origin)))
     }
 
-    /// Keeps `retry`, which may run in another process, from overwriting a change that the user has not seen.
+    /// Prevents `retry` from overwriting a change that the user has not seen. `retry` may run in another process.
     private var retryCheck: RetryCheck {
         RetryCheck { context in
             try? context.shownItems()[Item.ID(context[.item] ?? "")]?.version
@@ -121,10 +122,10 @@ package struct ItemCommands: CommandGroup {
                 let current = try await context.useCase(items).item(withID: id).value
                 let hasChanged =
                     failure.checksum != current.version
-                // An edit whose reply was lost may be that change itself. Running it again then writes nothing.
-                let isDone =
+                // The change may be the user's own edit, whose reply was lost. Running that edit again writes nothing.
+                let isAlreadySaved =
                     draft(context) != ItemDraft() && draft(context).applied(to: current.fields).fields == current.fields
-                if hasChanged, !isDone { throw AppError.conflict(.changedSinceFailure) }
+                if hasChanged, !isAlreadySaved { throw AppError.conflict(.changedSinceFailure) }
                 return true
             } catch AppError.notFound where context.invocation.command?.name == "items delete" {
                 context.show(Sentence(text: "That item is gone.", json: ItemWriteView.json(ofDeleted: id)))

@@ -2,7 +2,8 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// The commands that read items. Each notes what it shows, for a later write to be based on.
+/// The commands that list, search and show items. Each command saves the items that it shows in `ShownItems`, so that a
+/// later write is based on the version that the user saw.
 package struct ItemListCommands: CommandGroup {
     private static let sorts = ItemQuery.Sort.allCases.map(\.rawValue)
 
@@ -16,7 +17,7 @@ package struct ItemListCommands: CommandGroup {
     private let items: Provider<any ItemUseCase>
     private let origin: Provider<String>
 
-    /// `origin` is for `ItemView`.
+    /// `origin` identifies the server and the account in JSON output. See `ItemView.origin`.
     package init(items: @escaping Provider<any ItemUseCase>, origin: @escaping Provider<String>) {
         self.items = items
         self.origin = origin
@@ -51,7 +52,7 @@ package struct ItemListCommands: CommandGroup {
         }
     }
 
-    /// Reads the line's options into a query.
+    /// Builds a query from the command's options, and shows the requested page.
     private func list(_ context: Context) async throws {
         var query = ItemQuery(category: context[category]?.lowercased(), tag: context[tag])
         var number = 1

@@ -2,10 +2,10 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// One item, with every field.
+/// Shows one item with all of its fields, as text or JSON.
 struct ItemView: View {
     let item: Item
-    /// A short mark of the server and the account, by which a program can tell whose ids these are.
+    /// A short hash of the server and the account. A script can use it to tell where an item's id is valid.
     let origin: String
 
     func lines(width: Int?) -> [Text] {
@@ -37,7 +37,7 @@ struct ItemView: View {
     }
 }
 
-/// One page of items, as a table.
+/// Shows one page of items, as a table or JSON.
 struct ItemListView: View {
     private static let columns = [
         Table.Column(heading: "NAME", narrowest: 20),
@@ -46,7 +46,7 @@ struct ItemListView: View {
         Table.Column(heading: "TAGS", narrowest: 8),
     ]
 
-    /// The fields that the table shows, each under its name in capitals.
+    /// The names of the fields that the table shows. Each column heading must be a field's name in upper case.
     static let fields = columns.map { $0.heading.lowercased() }
 
     let page: ItemPage
@@ -65,7 +65,7 @@ struct ItemListView: View {
     func lines(width: Int?) -> [Text] {
         guard page.totalCount > 0 else { return [Text("No items.", .dim)] }
         var table = Table(columns: Self.columns, rows: page.items.map { cells(of: $0.fields) })
-        // People at the prompt point at a row. A program needs its id.
+        // A person refers to an item by its row number, but a script needs the item's id.
         if !mode.isForPerson { table.prepend("ID", page.items.map { Text($0.id.text, .dim) }) }
         if mode != .oneShot { table.prependRowNumbers() }
         let footer = pageFooter(
@@ -85,7 +85,7 @@ struct ItemListView: View {
     var notices: [String] { page.unreadable.isEmpty ? [] : [page.unreadable.sentence] }
 }
 
-/// How a write ended.
+/// Shows the result of adding, editing or deleting an item.
 struct ItemWriteView: View {
     enum Write: Equatable {
         case none, added, deleted

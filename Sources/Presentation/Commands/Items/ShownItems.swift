@@ -1,7 +1,8 @@
 import StrataDomain
 import StrataTerminal
 
-/// Each item as this shell last showed it. A write is based on that, so it never overwrites what the user has not seen.
+/// Remembers the version of each item that this shell last showed. A write is based on that version, so it never
+/// overwrites a change that the user has not seen.
 @MainActor
 final class ShownItems {
     private var items: [Item.ID: Item] = [:]
@@ -13,7 +14,8 @@ final class ShownItems {
 
     var idsAndNames: [String] { items.values.flatMap { [$0.id.text, $0.fields.name] } }
 
-    /// A table leaves some fields out, so a row does not count as seen if one of those has changed.
+    /// Remembers the rows of a list. A table does not show every field. If a hidden field has changed, the user has not
+    /// seen that change, so the older version of the item is kept.
     func remember(_ rows: [Item], withEveryField: Bool) {
         for row in rows {
             let changes = items[row.id].map { row.fields.changes(from: $0.fields) } ?? []
@@ -27,7 +29,8 @@ extension Parameter {
 }
 
 extension ItemUseCase {
-    /// An id wins over a name, so that `42` never means an item that is only called “42”.
+    /// Finds an item by its id or its name. An id has priority: if one item has the id `42` and another item is named
+    /// "42", the first item is chosen.
     fileprivate func id(ofItemKnownAs text: String) async throws(AppError) -> Item.ID {
         let id = Item.ID(text)
         guard let named = try await self.id(ofItemNamed: text), named != id else { return id }
@@ -44,8 +47,8 @@ extension ItemUseCase {
 extension Context {
     func shownItems() throws -> ShownItems { try memory().object { ShownItems() } }
 
-    /// The id that `ITEM` stands for. Inside the shell that may be a row such as `@2`, or a name. The id replaces it in
-    /// the line, so that `retry` means the same item.
+    /// Returns the id for the `ITEM` argument. In the interactive shell, the argument can also be a name, or a row such
+    /// as `@2`. The argument is replaced with the id, so that `retry` uses the same item.
     func itemID(asking items: Provider<any ItemUseCase>) async throws -> Item.ID {
         let typed = self[.item] ?? ""
         var id = Item.ID(typed)

@@ -2,6 +2,7 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
+/// The `whoami`, `profile edit` and `user` commands.
 package struct UserCommands: CommandGroup {
     private let id = Parameter.word("ID")
     private let name = Parameter.field("name")
@@ -48,7 +49,7 @@ package struct UserCommands: CommandGroup {
         context.show(UserView(user: try profile.result().value))
     }
 
-    /// Keeps `retry` from undoing a later edit of the profile.
+    /// Prevents `retry` from overwriting a profile that has changed since the command failed.
     private var retryCheck: RetryCheck {
         RetryCheck { context in
             try? context.useCase(account).session().account?.user.checksum

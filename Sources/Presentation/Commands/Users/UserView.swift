@@ -2,6 +2,7 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
+/// Shows a user's profile, as text or JSON.
 struct UserView: View {
     let user: User
 
