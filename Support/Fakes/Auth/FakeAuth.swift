@@ -2,21 +2,20 @@ public import StrataDomain
 import Synchronization
 
 extension Account {
-    /// The account of `User.sample`, which signs in as demo@example.com.
+    /// The account of `User.sample`. The login name is demo@example.com.
     public static let sample = Account(
         loginName: "demo@example.com", user: .sample, storedAt: Timestamp(microseconds: 0))
 }
 
-/// Knows one account, whose password is "right". It can stand in for the repository or for either use case.
+/// A fake with one account, whose password is "right". Use it as the auth repository, or as either use case.
 public final class FakeAuth: AuthRepository, LoginUseCase, AccountUseCase {
-    /// Holds or fails each call that would make a request, and lists them.
+    /// Records each call that would send a request, and can pause the call or make it fail.
     public let behaviour = Behaviour()
-    /// What it claims to support. No call is refused for lack of one.
+    /// The capabilities that the fake reports. No call fails because a capability is missing.
     public let capabilities: Set<Capability>
     private let current: Mutex<Session>
     private let changes = Broadcast()
 
-    /// By default no one is signed in, and it has sign-in by email, registration and changes of password.
     public init(
         session: Session = .signedOut, capabilities: Set<Capability> = [.emailSignIn, .registration, .passwordChange]
     ) {
@@ -24,26 +23,24 @@ public final class FakeAuth: AuthRepository, LoginUseCase, AccountUseCase {
         self.capabilities = capabilities
     }
 
-    /// Whether its capabilities have `emailSignIn`.
     public var needsEmail: Bool { capabilities.contains(.emailSignIn) }
 
-    /// The session that was set last. It never fails.
     public func session() -> Session { current.withLock { $0 } }
-    /// Yields whenever the session is set, even to the same one.
+    /// Yields each time that the session is set, even if the value is the same.
     public func sessionChanges() -> AsyncStream<Void> { changes.listen() }
 
-    /// Plays a change from elsewhere, such as a sign-in that has ended.
+    /// Simulates an outside change, such as the server ending the sign-in.
     public func set(_ session: Session) {
         current.withLock { $0 = session }
         changes.send()
     }
 
-    /// Finds only an empty name, which it reports for the field "email".
+    /// Only checks that the name is not empty. The error is reported for the field "email".
     public func errors(name: String, password: Password) -> [FieldError] {
         name.isEmpty ? [FieldError("email", .required)] : []
     }
 
-    /// Signs the sample account in, whatever the name. Any password but "right" throws `invalidCredentials`.
+    /// Signs in to the sample account with any name. Any password except "right" throws `invalidCredentials`.
     public func login(name: String, password: Password) async throws(AppError) -> Account {
         try await behaviour.perform("login \(name)")
         guard password.revealed == "right" else { throw .invalidCredentials }
@@ -51,36 +48,36 @@ public final class FakeAuth: AuthRepository, LoginUseCase, AccountUseCase {
         return .sample
     }
 
-    /// Returns the sample account, and leaves the session as it is.
+    /// Returns the sample account, and does not change the session.
     public func register(email: String, name: String, password: Password) async throws(AppError) -> Account {
         try await behaviour.perform("register \(email)")
         return .sample
     }
 
-    /// As the other `register`. It does not compare the two passwords.
+    /// Calls the other `register` method, without comparing the two passwords.
     public func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError)
         -> Account
     {
         try await register(email: email, name: name, password: password)
     }
 
-    /// Checks neither password and changes nothing, so "right" still signs in.
+    /// Does not check or change any password, so "right" still works afterwards.
     public func changePassword(from current: Password, to new: Password) async throws(AppError) {
         try await behaviour.perform("password")
     }
 
-    /// As the other `changePassword`. It does not compare `new` with `repeated`.
+    /// Calls the other `changePassword` method, without comparing `new` with `repeated`.
     public func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError) {
         try await changePassword(from: current, to: new)
     }
 
-    /// Signs out at once. The function that it returns always says that the server was told.
+    /// Signs out immediately. The returned function always reports that the server was told.
     public func forgetSignIn() -> @Sendable () async -> Bool {
         set(.signedOut)
         return { true }
     }
 
-    /// Signs out and returns true. If `behaviour` fails it, the session stays.
+    /// Signs out and returns true. If `behaviour` makes the call fail, the session does not change.
     public func logout() async throws(AppError) -> Bool {
         try await behaviour.perform("logout")
         return await forgetSignIn()()

@@ -1,7 +1,8 @@
 public import StrataDomain
 import Synchronization
 
-/// How a fake answers: at once, with a failure, or only when a test or a preview lets it. Every fake has one.
+/// Controls how a fake answers: immediately (the default), with an error, or only when a test or a preview allows it.
+/// Every fake has a `Behaviour`.
 public final class Behaviour: Sendable {
     private struct State {
         var calls: [String] = []
@@ -12,25 +13,24 @@ public final class Behaviour: Sendable {
 
     private let state = Mutex(State())
 
-    /// Answers at once, until it is told to hold or to fail.
     public init() {}
 
-    /// What the fake has been asked, in order.
+    /// The calls that the fake has received, in order.
     public var calls: [String] { state.withLock { $0.calls } }
 
-    /// Every call throws this, until it is set to nil.
+    /// The error that every call throws. Set it to nil to let calls succeed again.
     public var failure: AppError? {
         get { state.withLock { $0.failure } }
         set { state.withLock { $0.failure = newValue } }
     }
 
-    /// Keeps each call waiting until `release`, so that a view model stays in its `loading` state.
+    /// Makes each call wait until `release()` is called, so that a view model stays in its `loading` state.
     public func hold() { state.withLock { $0.isHolding = true } }
 
-    /// Lets later calls through. The calls that are waiting stay so until `release`.
+    /// Stops pausing new calls. The calls that are already waiting continue to wait until `release()` is called.
     public func holdNoMore() { state.withLock { $0.isHolding = false } }
 
-    /// Lets every waiting call go on, and holds no later one.
+    /// Resumes all waiting calls, and stops pausing new calls.
     public func release() {
         state.withLock { state in
             state.isHolding = false
@@ -38,12 +38,13 @@ public final class Behaviour: Sendable {
         }
     }
 
-    /// A fake calls this first in each method that would make a request.
+    /// Records the call, waits if calls are paused, and throws `failure` if it is set. A fake calls this method first
+    /// in each method that would send a request.
     public func perform(_ call: String) async throws(AppError) {
-        let (wait, ending) = AsyncStream.makeStream(of: Void.self)
+        let (wait, continuation) = AsyncStream.makeStream(of: Void.self)
         state.withLock { state in
             state.calls.append(call)
-            if state.isHolding { state.held.append(ending) } else { ending.finish() }
+            if state.isHolding { state.held.append(continuation) } else { continuation.finish() }
         }
         for await _ in wait {}
         if Task.isCancelled { throw .cancelled }

@@ -2,7 +2,7 @@ public import StrataDomain
 import Synchronization
 
 extension ItemFields {
-    /// Fields for a test, which are not validated. With `cents` out of a price's range, the price is zero.
+    /// Creates fields for a test, without validating them. If `cents` is out of range, the price is zero.
     public static func sample(
         name: String = "Lamp", cents: Int = 1_000, category: String = "other", description: String = "",
         tags: [String] = []
@@ -18,7 +18,7 @@ extension ItemFields {
 }
 
 extension Item {
-    /// An item for a test, made and last changed at time 0.
+    /// Creates an item for a test. Both of its timestamps are 0.
     public static func sample(_ id: ID = "1", name: String = "Lamp", cents: Int = 1_000, version: Int = 1) -> Item {
         let time = Timestamp(microseconds: 0)
         return Item(
@@ -26,20 +26,20 @@ extension Item {
     }
 }
 
-/// Items in memory, in the order that they were added. Of a query it heeds only the text and the page size.
+/// A fake repository that keeps items in memory, in the order in which they were added. Only the `text` and `pageSize`
+/// of a query are used.
 public final class FakeItems: ItemRepository {
-    /// Holds or fails each read and write, and lists them.
+    /// Records each read and write, and can pause the call or make it fail.
     public let behaviour = Behaviour()
     private let stored: Mutex<[Item]>
     private let writes = Broadcast()
 
-    /// Begins with these items, in this order.
     public init(_ items: [Item] = []) { stored = Mutex(items) }
 
-    /// The real rules in front of this fake, for a view model or a preview.
+    /// The real use case with this fake as its repository, for a view model or a preview.
     public var useCase: any ItemUseCase { DefaultItemUseCase(items: self) }
 
-    /// Set it to play someone else's change.
+    /// Set this property to simulate a change by another user.
     public var items: [Item] {
         get { stored.withLock { $0 } }
         set {
@@ -48,10 +48,10 @@ public final class FakeItems: ItemRepository {
         }
     }
 
-    /// Yields after each write that takes effect, and whenever `items` is set.
+    /// Yields after each write that changes the items, and each time that `items` is set.
     public func changes() -> AsyncStream<Void> { writes.listen() }
 
-    /// Pages count from 1. The text is looked for in names only, whatever its case.
+    /// Page numbers start at 1. The search looks only at names, and ignores case.
     public func page(_ number: Int, of query: ItemQuery) async throws(AppError) -> Snapshot<ItemPage> {
         try await behaviour.perform("page \(number)" + (query.text.map { " of \($0)" } ?? ""))
         let found = items.filter {
@@ -62,14 +62,13 @@ public final class FakeItems: ItemRepository {
         return Snapshot(ItemPage(page, number: number, totalPages: pages, totalCount: found.count))
     }
 
-    /// Throws `notFound` if no item has the id.
     public func item(withID id: Item.ID) async throws(AppError) -> Snapshot<Item> {
         try await behaviour.perform("item \(id)")
         guard let item = items.first(where: { $0.id == id }) else { throw .notFound(.record("item", id: id.text)) }
         return Snapshot(item)
     }
 
-    /// The key becomes the id.
+    /// The idempotency key becomes the item's id.
     public func add(_ fields: ItemFields, key: String) async throws(AppError) -> Item {
         try await behaviour.perform("add \(key)")
         if let added = items.first(where: { $0.id.text == key }) { return added }
@@ -79,7 +78,7 @@ public final class FakeItems: ItemRepository {
         return item
     }
 
-    /// Throws a conflict if the item has changed or gone since `base`. It never merges.
+    /// Throws `conflict` if the item was changed or deleted after `base`. Changes are never merged.
     public func update(_ base: Item, to fields: ItemFields) async throws(AppError) -> Item {
         try await behaviour.perform("update \(base.id)")
         guard let index = items.firstIndex(where: { $0.id == base.id }) else {
@@ -93,7 +92,7 @@ public final class FakeItems: ItemRepository {
         return item
     }
 
-    /// An item that has gone already is a success, and one that has changed since `base` is a conflict.
+    /// Succeeds if the item is already deleted. Throws `conflict` if the item was changed after `base`.
     public func delete(_ base: Item) async throws(AppError) {
         try await behaviour.perform("delete \(base.id)")
         guard let item = items.first(where: { $0.id == base.id }) else { return }

@@ -1,10 +1,10 @@
 public import StrataDomain
 
 extension User {
-    /// "Demo User", the one user that the fakes know.
+    /// The only user that the fakes have.
     public static let sample = sample(name: "Demo User")
 
-    /// The sample user, with the same id and email, under another name.
+    /// Returns the sample user with a different name. The id and the email address stay the same.
     public static func sample(name: String) -> User {
         User(
             id: "1", name: name, email: "demo@example.com", bio: nil, avatarURL: nil, isPremium: false,
@@ -12,37 +12,35 @@ extension User {
     }
 }
 
-/// Knows one user, whose id is 1. It can stand in for the repository or for the use case.
+/// A fake with one user, whose id is "1". Use it as the user repository or as the use case.
 public struct FakeUsers: UserRepository, UserUseCase {
-    /// Holds or fails each call that would make a request, and lists them.
+    /// Records each call that would send a request, and can pause the call or make it fail.
     public let behaviour = Behaviour()
-    /// What shows while the profile is loading.
+    /// The value that `cachedProfile()` returns, which a screen shows while the profile is loading.
     public var cached: Snapshot<User>?
 
-    /// Begins with nothing cached.
     public init() {}
 
-    /// Throws `notFound` for any id but the sample user's.
+    /// Throws `notFound` for any id except the sample user's id.
     public func user(withID id: String) async throws(AppError) -> User {
         try await behaviour.perform("user \(id)")
         guard id == User.sample.id else { throw .notFound(.user(id)) }
         return .sample
     }
 
-    /// The sample user, whatever edits have been made.
+    /// Always returns the original sample user, even after an edit.
     public func profile() async throws(AppError) -> Snapshot<User> { Snapshot(try await user(withID: User.sample.id)) }
-    /// Gives `cached`, which is nil until a test sets it.
     public func cachedProfile() -> Snapshot<User>? { cached }
-    /// Finds only an empty name.
+    /// Only checks that the name is not empty.
     public func errors(name: String?, bio: String?) -> [FieldError] {
         name == "" ? [FieldError("name", .required)] : []
     }
-    /// As `updateProfile`. It does not validate.
+    /// Calls `updateProfile`, without validating the input.
     public func editProfile(name: String?, bio: String?) async throws(AppError) -> User {
         try await updateProfile(name: name, bio: bio)
     }
 
-    /// Returns the sample user with the new name, if there is one. Nothing is kept, and `bio` is passed over.
+    /// Returns the sample user, with the new name if one is given. Nothing is stored, and `bio` is ignored.
     public func updateProfile(name: String?, bio: String?) async throws(AppError) -> User {
         try await behaviour.perform("update \(name ?? "")")
         return name.map(User.sample) ?? .sample
