@@ -1,2 +1,2 @@
-// SQLite, files and locks, which the sync library and the demo server use too.
+// StrataStorage has SQLite, files and locks. It is a separate module so that other modules can use it too.
 @_exported public import StrataStorage

@@ -1,27 +1,27 @@
-/// Runs a piece of work once for everyone who asks for it while it is under way.
+/// Runs a piece of work once for all callers that ask for the same key while that work is running. The result is not
+/// cached after the work ends.
 ///
-/// A cancelled asker stops waiting, but the work goes on: others may need it, and a refresh must never be cut off
-/// between the server's answer and its storing.
+/// A cancelled caller stops waiting, but the work continues. Other callers may need the result, and a token refresh
+/// must never stop between receiving the new tokens and storing them.
 public final class SharedWork<Key: Hashable & Sendable, Value: Sendable>: Sendable {
     private let waiting = Guarded<[Key: [AsyncStream<Value>.Continuation]]>([:])
 
-    /// Begins with no work under way. No result is kept once its work has ended.
     public init() {}
 
-    /// How many have asked for work that is still under way.
+    /// The number of callers whose work is still running, including callers that were cancelled.
     var askers: Int { waiting.value.values.joined().count }
 
-    /// Returns nil if the asker was cancelled first.
+    /// Returns nil if the caller is cancelled before the work ends.
     public func value(for key: Key, work: @escaping @Sendable () async -> Value) async -> Value? {
-        let (answer, asker) = AsyncStream.makeStream(of: Value.self)
+        let (answer, caller) = AsyncStream.makeStream(of: Value.self)
         let isFirst = waiting.update { waiting in
-            waiting[key, default: []].append(asker)
+            waiting[key, default: []].append(caller)
             return waiting[key]?.count == 1
         }
         if isFirst {
             Task {
                 let value = await work()
-                for asker in waiting.update({ $0.removeValue(forKey: key) }) ?? [] { asker.yield(value) }
+                for caller in waiting.update({ $0.removeValue(forKey: key) }) ?? [] { caller.yield(value) }
             }
         }
         return await answer.first { _ in true }

@@ -1,16 +1,15 @@
-/// Text that must never be shown. Printing, logging or dumping it gives a placeholder; only `revealed` has the text.
+/// A string that must never be shown, such as a token. Printing, logging or dumping a `Secret` shows a placeholder.
+/// Only `revealed` gives the real text.
 public struct Secret: Hashable, Sendable, Decodable, CustomStringConvertible, CustomReflectable {
-    /// The text itself. Keep it out of logs and messages.
+    /// The real text. Keep it out of logs and messages.
     public let revealed: String
 
-    /// Keeps the text as it is.
     public init(_ text: String) { revealed = text }
 
-    /// Reads a plain string, so that a token in a reply is hidden from the start.
+    /// Decodes a plain JSON string, so that a token in a response is hidden from the start.
     public init(from decoder: any Decoder) throws { revealed = try String(from: decoder) }
 
-    /// Always `<secret>`.
     public var description: String { "<secret>" }
-    /// Has no children, so that `dump` shows no text.
+    /// The mirror has no children, so that `dump` does not show the text.
     public var customMirror: Mirror { Mirror(self, children: []) }
 }

@@ -1,22 +1,22 @@
 import Foundation
 
-/// A safe place for secrets, such as the Keychain. It is called from any thread.
+/// A secure store for secrets, such as the Keychain. Its methods may be called from any thread.
 public protocol Keyring: Sendable {
     /// - Returns: Nil if there is no such secret.
-    /// - Throws: `keyringLocked` if there may be one.
+    /// - Throws: `keyringLocked` if the keyring cannot be read, so the secret may still exist.
     func lookUp(_ name: String) throws(StorageError) -> Secret?
-    /// - Returns: Whether it was stored. If not, it goes to a private file.
-    /// - Throws: `keyringLocked` if it was not stored, and must not go to a file.
+    /// - Returns: Whether the secret was stored. If not, `SecretStore` writes it to a private file.
+    /// - Throws: `keyringLocked` if the secret was not stored and must not be written to a file.
     func store(_ secret: Secret, as name: String) throws(StorageError) -> Bool
     func remove(_ name: String)
 }
 
-/// Keeps each secret in the system keyring if there is one that takes it, and otherwise in a 0600 file.
+/// Keeps each secret in the system keyring or, if no keyring accepts it, in a file that only the user can read (mode
+/// 0600).
 ///
-/// A secret is named by that file's path. When the keyring has it the file only says so, which spares every other
-/// run from asking the keyring.
+/// The path of that file is the secret's name. When the secret is in the keyring, the file holds only a marker. The app
+/// therefore asks the keyring only for secrets that are really there.
 public struct SecretStore: Sendable {
-    /// Where a secret is kept.
     public enum Place: Sendable {
         case keyring, file
     }
@@ -25,23 +25,24 @@ public struct SecretStore: Sendable {
     private static let inFile = Data("file\n".utf8)
     private let keyring: (any Keyring)?
 
-    /// With nil, every secret goes to a file.
+    /// If `keyring` is nil, every secret is written to a file.
     public init(keyring: (any Keyring)?) { self.keyring = keyring }
 
-    /// With the Keychain on Apple's platforms and, on Linux, the Secret Service if there is one.
-    /// `patience` is how long that may take to be unlocked.
+    /// Uses the Keychain on Apple's platforms, and the Secret Service on Linux if it is available. `patience` is how
+    /// long to wait for the user to unlock the keyring.
     public static func system(for app: String = "Strata", environment: [String: String], patience: Duration)
         -> SecretStore
     {
         SecretStore(keyring: Platform.keyring(for: app, environment: environment, patience: patience))
     }
 
-    /// Nil if there is no such secret. It reads only the file, and never asks the keyring.
+    /// Returns where the secret is kept, or nil if there is no such secret. This method never asks the keyring.
     public func place(of path: String) throws(StorageError) -> Place? {
         try Files.readIfPresent(path).map { $0 == Self.inKeyring ? .keyring : .file }
     }
 
-    /// Nil if there is no such secret. Throws `keyringLocked` if it is in a keyring that is out of reach.
+    /// Returns nil if there is no such secret. Throws `keyringLocked` if the secret is in a keyring that is locked or
+    /// unavailable.
     public func read(_ path: String) throws(StorageError) -> Secret? {
         guard let contents = try Files.readIfPresent(path) else { return nil }
         if contents.starts(with: Self.inFile) {
@@ -52,7 +53,7 @@ public struct SecretStore: Sendable {
         return try keyring.lookUp(path)
     }
 
-    /// Replaces any secret at that path, in the keyring or in the file.
+    /// Replaces any secret that is already stored for `path`, in the keyring or in the file.
     public func write(_ secret: Secret, to path: String) throws(StorageError) {
         let wasInKeyring = try place(of: path) == .keyring
         if try keyring?.store(secret, as: path) == true {
@@ -63,9 +64,10 @@ public struct SecretStore: Sendable {
         }
     }
 
-    /// Removes it from both the keyring and the disk. One that is not there is no failure.
+    /// Removes the secret from both the keyring and the disk. A missing secret is not an error.
     public func remove(_ path: String) throws(StorageError) {
-        // Also when the file has the secret: a keyring that was locked at the fall-back still has an older one.
+        // Clear the keyring even if the secret is in the file. If the keyring was locked when `write` fell back to the
+        // file, the keyring still has an older secret.
         keyring?.remove(path)
         try Files.remove(path)
     }

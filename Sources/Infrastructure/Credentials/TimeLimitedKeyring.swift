@@ -1,7 +1,9 @@
 import Foundation
 
-/// Gives up on a keyring that does not answer in time. The Keychain shows a dialog and waits without limit, for example
-/// after each rebuild of the program, which would hang a script.
+/// Wraps a keyring, and throws `keyringLocked` if that keyring does not answer in time.
+///
+/// The Keychain can show a dialog and wait forever, for example after each rebuild of the program. Without a time
+/// limit, that would hang a script.
 struct TimeLimitedKeyring: Keyring {
     let keyring: any Keyring
     let patience: Duration

@@ -1,15 +1,14 @@
 public import Foundation
 
-/// A short-lived token for requests, and one that buys the next pair.
+/// A short-lived access token for requests, and the refresh token that is used to get the next pair.
 public struct Tokens: Equatable, Sendable {
-    /// Sent with each request that needs a token.
     public let access: Secret
-    /// Buys the next pair, and may work only once.
+    /// The server may accept a refresh token only once.
     public let refresh: Secret
-    /// For a server that renews only a token which is still good. Others are asked once they have refused it.
+    /// When to refresh early. Set this for a server that renews only tokens that are still valid. If it is nil, the
+    /// tokens are refreshed only after the server rejects `access`.
     public let renewAfter: Date?
 
-    /// With no `renewAfter`, they are renewed only once the server has refused `access`.
     public init(access: Secret, refresh: Secret, renewAfter: Date? = nil) {
         self.access = access
         self.refresh = refresh
@@ -17,39 +16,42 @@ public struct Tokens: Equatable, Sendable {
     }
 }
 
-/// Where the tokens of one sign-in rest. Other processes use the same place. Each method throws if it cannot be used.
+/// Stores the tokens of one sign-in. Other processes share the same storage. Each method throws if the storage cannot
+/// be used.
 public protocol TokenStore: Sendable {
     /// - Returns: Nil when no one is signed in.
     func tokens() throws(StorageError) -> Tokens?
-    /// Stores `new` only if `old` is still there.
-    /// - Returns: What is stored afterwards.
+    /// Stores `new` only if the stored tokens are still `old`.
+    /// - Returns: The tokens that are stored after the call.
     func replace(_ old: Tokens, with new: Tokens?) throws(StorageError) -> Tokens?
-    /// Waits until no other process is refreshing.
-    /// - Returns: The lock, which holds until it is released.
+    /// Waits until no other process is refreshing the tokens.
+    /// - Returns: A lock that the caller must release after its refresh.
     func lockForRefresh() async throws(StorageError) -> FileLock
 }
 
-/// Makes one refresh for any number of 401s, across tasks and processes, since a refresh token may work only once.
+/// Provides the access token, and refreshes it when the server rejects it.
+///
+/// A refresh token may work only once, so all requests that get a 401 share one refresh, across tasks and processes.
 public final class TokenRefresher: Sendable {
-    /// Asks the server for new tokens. It returns nil when the server has rejected the old ones for good.
+    /// Asks the server for new tokens. Returns nil when the server has permanently rejected the old tokens.
     public typealias Refresh = @Sendable (Tokens) async throws(NetworkError) -> Tokens?
 
-    /// Whether an answer means that the token which was sent is bad. It may ask the server.
+    /// Decides whether a response means that the token that was sent is invalid. The check may make its own request.
     public typealias Check = @Sendable (HTTPResponse, Secret) async throws(NetworkError) -> Bool
 
     struct Access {
         let secret: Secret
-        /// Whether the server has just issued it, in answer to this 401.
+        /// True if the server has just issued this token. False if it was read from the store, and may have expired.
         let isFresh: Bool
     }
 
     let isBadToken: Check
     private let store: any TokenStore
     private let refresh: Refresh
-    private let known = Guarded<Tokens?>(nil)
+    private let cached = Guarded<Tokens?>(nil)
     private let refreshes = SharedWork<Secret, Result<Access, NetworkError>>()
 
-    /// By default, only a 401 means a bad token. `refresh` is called under the store's lock.
+    /// By default, only a 401 means that the token is invalid. `refresh` is called while the store's lock is held.
     public init(
         store: any TokenStore, isBadToken: @escaping Check = { response, _ in response.status == 401 },
         refresh: @escaping Refresh
@@ -59,23 +61,23 @@ public final class TokenRefresher: Sendable {
         self.refresh = refresh
     }
 
-    /// Drops the tokens held in memory, after a login or logout has replaced the stored ones.
-    public func forget() { known.update { $0 = nil } }
+    /// Clears the tokens that are cached in memory. Call this after a login or logout has changed the stored tokens.
+    public func forget() { cached.update { $0 = nil } }
 
-    /// Waits for a refresh that is under way. Ending the process during one could lose the only good refresh token.
+    /// Waits for a running refresh to finish. Exiting during a refresh could lose the only valid refresh token.
     public func finish(within limit: Duration) async {
         let deadline = ContinuousClock.now + limit
         while refreshes.askers > 0, .now < deadline, (try? await Task.sleep(for: .milliseconds(10))) != nil {}
     }
 
-    /// The stored token, renewed first if its time for that has come.
+    /// Returns the stored access token. If `renewAfter` has passed, the tokens are refreshed first.
     func currentToken() async throws(NetworkError) -> Access {
         let stored = try storedTokens()
         if let due = stored.renewAfter, due < Date() {
             do { return try await token(replacing: stored.access) } catch {
                 switch error.reason {
                 case .signedOut, .transport: throw error
-                // The old token is still good, and the next request tries again.
+                // The old token is still valid, so use it. The next request tries the refresh again.
                 default: break
                 }
             }
@@ -84,12 +86,12 @@ public final class TokenRefresher: Sendable {
     }
 
     private func storedTokens() throws(NetworkError) -> Tokens {
-        try known.update { known throws(NetworkError) in
-            do throws(StorageError) { if known == nil { known = try store.tokens() } } catch {
+        try cached.update { cached throws(NetworkError) in
+            do throws(StorageError) { if cached == nil { cached = try store.tokens() } } catch {
                 throw NetworkError(.storage(error))
             }
-            guard let known else { throw NetworkError(.signedOut) }
-            return known
+            guard let cached else { throw NetworkError(.signedOut) }
+            return cached
         }
     }
 
@@ -109,16 +111,16 @@ public final class TokenRefresher: Sendable {
         var current = try store.tokens()
         var rejection: String?
         let isFresh = current?.access == stale
-        // If the stored token is another one, someone has refreshed already and this 401 is just late.
+        // If the stored token is not the rejected one, another task or process has already refreshed it.
         if let old = current, isFresh {
-            // The refresh may use the old token up, so first make sure that the new one can be stored.
+            // The refresh may invalidate the old token, so first check that the store can be written.
             _ = try store.replace(old, with: old)
             let new: Tokens?
             do { new = try await refresh(old) } catch { return .failure(error.fromRefresh) }
             if new == nil { rejection = "the server rejected the refresh token" }
             current = try store.replace(old, with: new)
         }
-        known.update { [current] in $0 = current }
+        cached.update { [current] in $0 = current }
         return current.map { .success(Access(secret: $0.access, isFresh: isFresh)) }
             ?? .failure(NetworkError(.signedOut, cause: rejection))
     }

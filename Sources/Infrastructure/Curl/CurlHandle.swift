@@ -3,7 +3,8 @@ import Foundation
 #if os(Linux) || os(macOS)
     package import StrataCCurl
 
-    /// A libcurl easy handle, set up to reach one request's server. It is used by one thread at a time.
+    /// Wraps a libcurl easy handle that is configured for one request, and converts libcurl's error codes to
+    /// `NetworkError`. Only one thread may use the handle at a time.
     package final class CurlHandle {
         package let easy: UnsafeMutableRawPointer?
         private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
@@ -28,7 +29,7 @@ import Foundation
             curl_flag_when_sending(easy, sendingFlag)
             curl_keep_send_queue_short(easy)
             curl_abandon_lookups(easy)
-            // libcurl obeys http_proxy for loopback too, which would hand the proxy tokens in the clear.
+            // libcurl uses `http_proxy` for loopback addresses too, which would send unencrypted tokens to the proxy.
             if request.address.origin.isLoopback { curl_set_text(easy, CURLOPT_PROXY, "") }
             if let file = request.trust.authorityFile { curl_set_text(easy, CURLOPT_CAINFO, file) }
             if let pin = request.trust.pin {
@@ -48,17 +49,18 @@ import Foundation
             curl_set_pointer(easy, CURLOPT_HTTPHEADER, headerList)
         }
 
-        /// Whether a connection to the server was ready for the request. A proxy's CONNECT comes before that.
+        /// Whether the connection to the server became ready for the request. Connecting only to a proxy does not
+        /// count.
         var hasConnected: Bool { sendingFlag.pointee != 0 }
 
         package func error(for code: CURLcode, mayHaveBeenSaved: Bool) -> NetworkError {
             let general = String(cString: curl_easy_strerror(code))
             let detail = errorText.pointee == 0 ? general : String(cString: errorText)
-            // libcurl quotes a proxy setting that it cannot use, or pieces of it, and one may hold a password.
+            // libcurl's detailed message can quote an invalid proxy setting, which may contain a password.
             let cause = mayUseProxy && !hasConnected ? general : detail
             var error = NetworkError(
                 reason(for: code, detail: detail), mayHaveBeenSaved: mayHaveBeenSaved, cause: cause)
-            // `no_proxy` may exempt the server, and only libcurl's own words say which host it tried.
+            // `no_proxy` may exclude this server from the proxy. Only libcurl's message says which host it tried.
             let triedServer = detail.firstRange(of: "\(origin.host) port \(origin.port) ") != nil
             if mayUseProxy, code == CURLE_COULDNT_RESOLVE_PROXY || code == CURLE_COULDNT_CONNECT && !triedServer {
                 error.proxy = proxySetting
@@ -66,7 +68,8 @@ import Foundation
             return error
         }
 
-        /// The proxy's host and port, and the variable that names them. A user name and password are left out.
+        /// The proxy's host and port, and the environment variable that sets them. Any user name and password are left
+        /// out.
         private var proxySetting: String? {
             let names =
                 (origin.isSecure ? ["https_proxy", "HTTPS_PROXY"] : ["http_proxy"]) + ["all_proxy", "ALL_PROXY"]
@@ -87,7 +90,8 @@ import Foundation
             case CURLE_SSL_CACERT_BADFILE: return .transport(.tlsAuthorityFile)
             case CURLE_SSL_CONNECT_ERROR, CURLE_SSL_CIPHER: return .transport(.tlsHandshake)
             case CURLE_PEER_FAILED_VERIFICATION:
-                // One code covers both checks. A result above 1 is OpenSSL's verdict on the chain.
+                // libcurl uses this code for both a bad certificate chain and a wrong host name. A verify result above
+                // 1 means that OpenSSL rejected the chain.
                 let isChainAtFault = curl_get_number(easy, CURLINFO_SSL_VERIFYRESULT) > 1
                 return .transport(
                     isChainAtFault || detail.firstRange(of: "name") == nil ? .tlsCertificate : .tlsHostName)

@@ -2,14 +2,17 @@
     import StrataCCurl
     import Foundation
 
-    /// One request on its way through libcurl. It is set up by its caller, and from then on only the loop's thread,
-    /// which also runs the C callbacks, touches it.
+    /// One request while libcurl sends it and receives the response.
+    ///
+    /// The class is `@unchecked Sendable` because the caller only sets it up. After that, it is used only by the thread
+    /// of `CurlLoop`, which also runs the C callbacks.
     final class CurlTransfer: @unchecked Sendable {
         private static let headLimit = 1 << 20
         private static let largeBody = 1 << 20
         let handle: CurlHandle
         var continuation: CheckedContinuation<Result<HTTPResponse, NetworkError>, Never>?
-        /// When the time runs out. Under a timeout without progress, it moves on whenever bytes do.
+        /// When the request times out. With a `withoutProgress` timeout, the deadline is extended whenever bytes are
+        /// sent or received.
         private(set) var deadline: ContinuousClock.Instant
 
         private let request: HTTPRequest
@@ -26,7 +29,8 @@
             reply = ReplyBuffer(for: request)
             body = request.body.map(HTTPBody.Reader.init)
             deadline = .now + request.timeout.duration
-            // Asking first lets a server refuse a large body unread. An empty Expect spares a small one the wait.
+            // `100-continue` lets the server reject a large body before it is sent. For a small body, an empty `Expect`
+            // header turns that extra wait off.
             let expect = (request.body?.size ?? 0) > Self.largeBody ? "Expect: 100-continue" : "Expect:"
             handle.setHeaders(try request.wireHeaders().map { "\($0.name): \($0.value)" } + [expect])
             setMethod()
@@ -36,7 +40,8 @@
 
         func finish(_ code: CURLcode) {
             if code != CURLE_OK {
-                // A server that refuses a request may hang up without reading the rest. Its status still stands.
+                // A server that rejects a request may close the connection without reading the whole body. The status
+                // that it sent is still valid.
                 if response.status.code >= 300 { return end(with: .success(response)) }
                 return end(with: .failure(failure ?? handle.error(for: code, mayHaveBeenSaved: mayHaveBeenSaved)))
             }
@@ -50,7 +55,8 @@
             end(with: .failure(NetworkError(.transport(why), mayHaveBeenSaved: mayHaveBeenSaved)))
         }
 
-        /// A server cannot act on a request whose body it has not been given.
+        /// The server cannot have acted on the request before the connection was made, or before any of the body was
+        /// sent.
         private var mayHaveBeenSaved: Bool { handle.hasConnected && (sentBytes > 0 || (request.body?.size ?? 0) == 0) }
 
         private func end(with result: Result<HTTPResponse, NetworkError>) {
@@ -59,8 +65,11 @@
             continuation = nil
         }
 
-        /// When a reused connection has died, libcurl silently sends the request again. It cannot if the body comes
-        /// from a read callback with no seek callback; a write without a body takes a fresh connection instead.
+        /// Sets the HTTP method in a way that stops libcurl from repeating a write.
+        ///
+        /// When a reused connection turns out to be dead, libcurl silently sends the request again. It cannot do that
+        /// if the body comes from a read callback and there is no seek callback. A write without a body uses a new
+        /// connection instead.
         private func setMethod() {
             let size = request.body?.size ?? 0
             if request.body != nil || !request.method.isIdempotent {

@@ -1,17 +1,15 @@
 import Foundation
 
-/// A scheme, host and port: the unit that credentials and trust belong to.
+/// The scheme, host and port of a URL. Credentials and trust settings always belong to one origin.
 public struct Origin: Hashable, Sendable, CustomStringConvertible {
-    /// True for https.
     public let isSecure: Bool
-    /// In lower case, and with brackets around an IPv6 address.
+    /// The host in lower case. An IPv6 address is in brackets.
     public let host: String
-    /// Always set, also where the URL names none.
     public let port: Int
-    /// True for `localhost`, `[::1]` and 127.x.x.x. It goes by the spelling, and looks nothing up.
+    /// True for `localhost`, `[::1]` and 127.x.x.x. Only the text of the host is checked, with no DNS lookup.
     public let isLoopback: Bool
 
-    /// With no port, it is 443 for https and 80 for http.
+    /// The default port is 443 for https and 80 for http.
     public init(isSecure: Bool, host: String, port: Int? = nil) {
         self.isSecure = isSecure
         self.host = host.lowercased()
@@ -22,17 +20,17 @@ public struct Origin: Hashable, Sendable, CustomStringConvertible {
             || octets.count == 4 && host.hasPrefix("127.") && !octets.contains(nil)
     }
 
-    /// The host, with the port unless that is the scheme's default.
+    /// The host and the port. The port is left out if it is the scheme's default.
     public var authority: String { port == (isSecure ? 443 : 80) ? host : "\(host):\(port)" }
-    /// Such as `https://example.com:8443`, with no slash at its end.
+    /// For example `https://example.com:8443`, with no trailing slash.
     public var description: String { (isSecure ? "https://" : "http://") + authority }
 }
 
-/// An http or https URL. It is rebuilt from its parts, so the origin that is checked is the one that is contacted.
+/// An http or https URL. The URL is rebuilt from its parsed parts, so the origin that the app checks is always the
+/// origin that it connects to.
 public struct Address: Hashable, Sendable, CustomStringConvertible {
-    /// Where a request for it goes.
     public let origin: Origin
-    /// The path and the query, escaped.
+    /// The percent-encoded path and query.
     public let target: String
 
     init(origin: Origin, target: String) {
@@ -40,27 +38,28 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
         self.target = target
     }
 
-    /// Nil unless it is an http or https URL with a host. A user, a password and a fragment are dropped.
+    /// Returns nil unless `text` is an http or https URL with a host. Any user name, password and fragment are dropped.
     public init?(_ text: String, relativeTo base: Address? = nil) {
         guard
             let url = URL(
-                string: Self.escapingTheRest(of: text), relativeTo: base.flatMap { URL(string: $0.description) }),
+                string: Self.escapingInvalid(of: text), relativeTo: base.flatMap { URL(string: $0.description) }),
             let parts = URLComponents(url: url, resolvingAgainstBaseURL: true),
             let scheme = parts.scheme?.lowercased(), ["http", "https"].contains(scheme),
-            let spelled = parts.encodedHost, !spelled.isEmpty,
-            let host = spelled.contains("%" as Character) && !spelled.hasPrefix("[")
-                ? Platform.asciiHost(spelled) : spelled
+            let encodedHost = parts.encodedHost, !encodedHost.isEmpty,
+            let host = encodedHost.contains("%" as Character) && !encodedHost.hasPrefix("[")
+                ? Platform.asciiHost(encodedHost) : encodedHost
         else { return nil }
         origin = Origin(isSecure: scheme == "https", host: host, port: parts.port)
         let path = parts.percentEncodedPath
         target = (path.isEmpty ? "/" : path) + (parts.percentEncodedQuery.map { "?" + $0 } ?? "")
     }
 
-    /// The whole URL. It includes the query, which may hold a secret.
+    /// The full URL, including the query, which may contain a secret.
     public var description: String { origin.description + target }
 
-    /// Escapes what a URL may not hold, and leaves escapes alone. Foundation would escape those a second time.
-    private static func escapingTheRest(of text: String) -> String {
+    /// Percent-encodes the characters that a URL may not contain, and keeps existing escapes such as `%20`. Foundation
+    /// would encode those escapes a second time.
+    private static func escapingInvalid(of text: String) -> String {
         text.unicodeScalars.map { scalar in
             let isAllowed = scalar > " " && scalar < "\u{7F}" && !"\"<>\\^`{|}".unicodeScalars.contains(scalar)
             return isAllowed ? String(scalar) : String(scalar).percentEncoded

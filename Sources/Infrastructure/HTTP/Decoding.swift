@@ -1,13 +1,15 @@
 import Foundation
 
+// Decodes the JSON body of a response, and turns a decoding failure into a `NetworkError`.
 extension HTTPResponse {
-    /// The decoder needs tens of bytes for each value, so a body of tiny ones would cost many times its size.
+    /// The most JSON values that a body may contain. The decoder needs tens of bytes for each value, so a body with
+    /// very many tiny values would use many times its own size in memory.
     static let valueLimit = 2_000_000
 
-    /// The body as JSON. An empty body and an unreadable one are different failures.
+    /// Decodes the body as JSON. An empty body throws `emptyBody`, and an invalid body throws `decoding`.
     public func decoded<Value: Decodable>() throws(NetworkError) -> Value { try decoded(by: Value.init) }
 
-    /// For a shape that no one `Decodable` type has.
+    /// Decodes the body with a closure, for JSON that does not match a single `Decodable` type.
     public func decoded<Value>(by read: @escaping (any Decoder) throws -> Value) throws(NetworkError) -> Value {
         guard status != 204, !body.isEmpty else { throw NetworkError(.emptyBody, mayHaveBeenSaved: true) }
         guard body.count <= Self.valueLimit || body.jsonValueCount <= Self.valueLimit else {
@@ -24,7 +26,7 @@ extension HTTPResponse {
 
 extension Data {
 
-    /// About how many values this JSON holds: each is followed by a comma or a closing bracket.
+    /// Estimates the number of values in this JSON, by counting the commas and closing brackets outside strings.
     fileprivate var jsonValueCount: Int {
         withUnsafeBytes { bytes in
             var count = 0
@@ -45,7 +47,7 @@ extension Data {
 }
 
 extension Error {
-    /// The field that a decoding error is about, as in `data[3].price`. Nil when the whole text is at fault.
+    /// The path of the field that failed to decode, such as `data[3].price`. Nil if the error is not about one field.
     public var fieldPath: String? {
         let keys: [any CodingKey] =
             switch self as? DecodingError {

@@ -1,48 +1,45 @@
 import Foundation
 
-/// Where an endpoint is.
+/// The URL of an endpoint, given as a path or as a link.
 public enum Location: Sendable, ExpressibleByArrayLiteral {
-    /// Segments below the server's base path. Each is escaped, so no text can leave its segment.
+    /// Path segments below the server's base path. Each is percent-encoded, so a slash cannot start a new segment.
     case path([String])
-    /// A URL that the server gave, which may be relative to its origin or lead elsewhere.
+    /// A URL that the server sent. The URL may be relative to the server's origin, or point to another origin.
     case link(String)
 
-    /// Lets `["items", id]` stand for a path.
+    /// Lets you write a path as `["items", id]`.
     public init(arrayLiteral segments: String...) { self = .path(segments) }
 }
 
-/// One thing to ask of a server, and how to read its answer. It is a plain value that sends nothing.
+/// Describes one request to a server, and how to decode the response. An endpoint is a plain value that sends nothing.
+/// `HTTPClient` turns it into a call.
 public struct Endpoint<Response>: Sendable {
-    /// It also decides, with `isSafeToRepeat`, whether the request may be sent twice.
     public var method: HTTPRequest.Method
-    /// A path below the server's base path, or a link that the server gave.
     public var location: Location
-    /// A parameter with a nil value is left out.
+    /// A parameter whose value is nil is left out.
     public var query: [(name: String, value: String?)]
-    /// They win over the server's own headers of the same name.
+    /// These headers override headers of the same name in `ServerConfiguration`.
     public var headers: [String: String]
-    /// Nil to send none. It brings its own `Content-Type`.
     public var body: HTTPBody?
-    /// Whether the stored token is sent, which is the default. Another origin never gets it.
+    /// Whether the stored access token is sent. The token is never sent to another origin.
     public var needsToken: Bool
-    /// Sent in place of the stored token, as during a login.
+    /// A token to send instead of the stored one, for example during a login.
     public var token: Secret?
-    /// Set for a POST or PATCH of which a second copy can do no harm.
+    /// Set this for a POST or PATCH that is harmless to send twice. The other methods are always safe to repeat.
     public var isSafeToRepeat = false
-    /// For each attempt. The default is 30 seconds in all.
+    /// The time limit for each attempt. The default is 30 seconds in total.
     public var timeout = HTTPRequest.Timeout.whole(HTTPRequest.defaultTimeout)
-    /// The most bytes that the reply's body may have. The default is 64 MiB.
+    /// The maximum size of the response body in bytes. The default is 64 MiB.
     public var replyLimit = HTTPRequest.defaultReplyLimit
-    /// Statuses other than 2xx that go to `read`, and are no failure.
+    /// Statuses outside 2xx that are passed to `read` instead of being thrown as an error.
     public var expectedStatuses: Set<HTTPStatus> = []
-    /// A link from the server whose query is used in place of `query`.
+    /// A link that the server sent. If set, the query of that link is used instead of `query`.
     public var queryOfLink: String?
-    /// Set when the query holds a secret, so that no log or message shows it.
+    /// Set this when the query contains a secret, so that no log or message shows it.
     public var hasSecretQuery = false
-    /// Called only with a 2xx or the expected status.
+    /// Decodes the response. Called only for a 2xx status or one of `expectedStatuses`.
     public let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
 
-    /// An endpoint whose answer is whatever `read` makes of the reply.
     public init(
         _ method: HTTPRequest.Method, _ location: Location, query: KeyValuePairs<String, String?> = [:],
         headers: [String: String] = [:], body: HTTPBody? = nil, needsToken: Bool = true,
@@ -57,24 +54,24 @@ public struct Endpoint<Response>: Sendable {
         self.read = read
     }
 
-    /// The same endpoint, with its answer turned into something else.
+    /// Returns a copy whose result is converted by `transform`.
     public func map<Other>(_ transform: @escaping @Sendable (Response) -> Other) -> Endpoint<Other> {
         reading { [read] response throws(NetworkError) in transform(try read(response)) }
     }
 
-    /// The same endpoint, answering with the reply's status and headers too.
+    /// A copy whose result also includes the HTTP response, with its status and headers.
     public var withReply: Endpoint<(value: Response, reply: HTTPResponse)> {
         reading { [read] response throws(NetworkError) in (try read(response), response) }
     }
 
-    /// The same endpoint, for which these statuses are an answer and not a failure.
+    /// Returns a copy that treats these statuses as normal responses instead of errors.
     public func expecting(_ statuses: HTTPStatus...) -> Endpoint {
         var endpoint = self
         endpoint.expectedStatuses = Set(statuses)
         return endpoint
     }
 
-    /// The path below the server's base path and the query, escaped, or else the link.
+    /// The percent-encoded path and query, relative to the server's base path. For a link, this is the link itself.
     public var target: String {
         switch location {
         case .link(let link): return link
@@ -90,14 +87,14 @@ public struct Endpoint<Response>: Sendable {
         }
     }
 
-    /// The same endpoint, sent with this token in place of the stored one.
+    /// Returns a copy that is sent with this bearer token instead of the stored one.
     public func bearing(_ token: Secret) -> Endpoint {
         var endpoint = self
         endpoint.token = token
         return endpoint
     }
 
-    /// The same request, with another way to read its answer.
+    /// Returns a copy that sends the same request, but decodes the response with `read`.
     public func reading<Other>(_ read: @escaping @Sendable (HTTPResponse) throws(NetworkError) -> Other) -> Endpoint<
         Other
     > {
@@ -116,7 +113,7 @@ public struct Endpoint<Response>: Sendable {
 }
 
 extension Endpoint where Response: Decodable & SendableMetatype {
-    /// An endpoint that answers with JSON.
+    /// Creates an endpoint whose response is decoded from JSON.
     public init(
         _ method: HTTPRequest.Method, _ location: Location, query: KeyValuePairs<String, String?> = [:],
         headers: [String: String] = [:], body: HTTPBody? = nil, needsToken: Bool = true
@@ -128,7 +125,8 @@ extension Endpoint where Response: Decodable & SendableMetatype {
 }
 
 extension Endpoint where Response == Void {
-    /// An endpoint that answers with no content. A web page in its place means that something else answered.
+    /// Creates an endpoint with no result. A body that is not JSON is still an error, because it means that something
+    /// other than the API answered, such as a Wi-Fi login page.
     public init(
         _ method: HTTPRequest.Method, _ location: Location, headers: [String: String] = [:], body: HTTPBody? = nil,
         needsToken: Bool = true

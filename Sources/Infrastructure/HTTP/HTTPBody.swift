@@ -1,17 +1,16 @@
 public import Foundation
 
-/// What a request sends. A file is named and not loaded, so a body of any size streams, and can be sent again.
-/// It may hold a password, so printing or dumping it shows only its type.
+/// The body of a request. A file is referenced by its path and is not loaded, so a body of any size can be streamed and
+/// sent again. The body may contain a password, so printing or dumping it shows only its content type.
 public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
-    /// A piece of a body: bytes in memory, or the first `size` bytes of a file.
+    /// One part of a body: bytes in memory, or the first `size` bytes of a file.
     public enum Segment: Sendable {
         case bytes(Data)
         case file(path: String, size: Int)
     }
 
-    /// Sent as the `Content-Type` header.
     public let contentType: String
-    /// Sent in order, with nothing between them.
+    /// The segments are sent one after another, with no separator.
     public let segments: [Segment]
 
     /// No file is opened until the body is read.
@@ -31,13 +30,13 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
         return HTTPBody(contentType: "application/x-www-form-urlencoded", segments: [.bytes(Data(text.utf8))])
     }
 
-    /// An RFC 7578 form with text fields and one file.
+    /// A multipart form (RFC 7578) with text fields and one file.
     public static func multipart(
         _ fields: [String: String], fileField: String, fileName: String, mediaType: String, path: String, size: Int
     ) -> HTTPBody {
         let boundary = "strata-" + UUID().uuidString
         func heading(_ name: String) -> String {
-            // Servers do not unescape a name, and PocketBase has one that begins with @.
+            // Keep `@` unescaped. Servers do not decode field names, and PocketBase has a name that begins with `@`.
             let escaped = name.percentEncoded.replacing("%40", with: "@")
             return "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(escaped)\""
         }
@@ -51,23 +50,21 @@ public struct HTTPBody: Sendable, CustomStringConvertible, CustomReflectable {
             ])
     }
 
-    /// In bytes, with each file at the size that its segment states.
+    /// The total size in bytes. A file counts with the size in its segment, not with its current size on disk.
     public var size: Int { segments.reduce(0) { $0 + $1.size } }
-    /// Only the content type, in angle brackets.
     public var description: String { "<\(contentType)>" }
-    /// Has no children, so that `dump` shows no content.
+    /// The mirror has no children, so that `dump` does not show the content.
     public var customMirror: Mirror { Mirror(self, children: []) }
 
-    /// Reads a body from start to end, a piece at a time.
+    /// Reads a body from start to end in chunks. Create a new reader to send the body again.
     public struct Reader {
         private var segments: ArraySlice<Segment>
         private var offset = 0
         private var file: OpenFile?
 
-        /// Begins at the first byte. Make a new one to send the body again.
         public init(_ body: HTTPBody) { segments = body.segments[...] }
 
-        /// Fills as much of `buffer` as the next piece does. Zero means the end.
+        /// Copies the next chunk into `buffer`, and returns the number of bytes copied. Returns 0 at the end.
         public mutating func read(into buffer: UnsafeMutableRawBufferPointer) throws(StorageError) -> Int {
             while let segment = segments.first, offset == segment.size {
                 segments.removeFirst()

@@ -1,6 +1,5 @@
-/// Joins a server's configuration to a transport and the middleware in front of it.
+/// Creates the calls to one server. The client combines the server's configuration, the middleware and a transport.
 public struct HTTPClient: Sendable {
-    /// Turns each endpoint into a request.
     public let configuration: ServerConfiguration
     package let transport: any HTTPTransport
     package let middleware: [any HTTPMiddleware]
@@ -14,15 +13,15 @@ public struct HTTPClient: Sendable {
         stack = transport.behind(middleware)
     }
 
-    /// Sets a call up. Nothing is sent until it is fired.
+    /// Prepares a call. Nothing is sent until you call `fire()` on it.
     public func call<Response>(_ endpoint: Endpoint<Response>) throws(NetworkError) -> Call<Response> {
         Call(request: try configuration.request(for: endpoint), read: endpoint.read, stack: stack)
     }
 }
 
-/// A request that is set up in one place and fired in another, any number of times.
+/// A prepared request. A call can be created in one place and sent from another, any number of times.
 public struct Call<Response>: Sendable {
-    /// It may be changed before the call is fired, as to set another timeout.
+    /// You may change the request before `fire()`, for example to set another timeout.
     public var request: HTTPRequest
     let read: @Sendable (HTTPResponse) throws(NetworkError) -> Response
     let stack: any HTTPTransport
@@ -36,7 +35,7 @@ public struct Call<Response>: Sendable {
         self.stack = stack
     }
 
-    /// Sends the request through the middleware, and reads the reply. An error names the request.
+    /// Sends the request through the middleware, and decodes the response. A thrown error names the request.
     public func fire() async throws(NetworkError) -> Response {
         do { return try read(try await stack.send(request)) } catch {
             var error = error
@@ -47,8 +46,10 @@ public struct Call<Response>: Sendable {
 }
 
 extension [any HTTPMiddleware] {
-    /// The standard order. The token is added outside the retries, so that a refresh has retry rules of its own;
-    /// the log and the guard are inside the redirects, so that they see every hop.
+    /// The standard middleware, in the sequence that a request passes through it.
+    ///
+    /// `Authentication` comes before `Retry`, so that a token refresh is retried by its own rules. The log and
+    /// `PlainHTTPGuard` come after `Redirects`, so that they see every redirected request.
     public static func standard(
         tokens: TokenRefresher?, secretHeaders: SecretHeaders? = nil, retry: Retry = Retry(),
         observers: [any HTTPObserver] = [], log: RequestLog? = nil

@@ -1,6 +1,5 @@
-/// One request, ready for a transport.
+/// One HTTP request, with everything that the middleware and the transport need to send it.
 public struct HTTPRequest: Sendable {
-    /// The raw value is the word on the wire.
     public enum Method: String, Sendable {
         case get = "GET"
         case head = "HEAD"
@@ -9,19 +8,18 @@ public struct HTTPRequest: Sendable {
         case patch = "PATCH"
         case delete = "DELETE"
 
-        /// True for GET and HEAD.
         public var isRead: Bool { self == .get || self == .head }
-        /// Whether HTTP says that twice has the effect of once: all but POST and PATCH.
+        /// Whether HTTP defines that sending the request twice has the same effect as sending it once.
         public var isIdempotent: Bool { self != .post && self != .patch }
     }
 
-    /// When an attempt is given up: after a time in all, or after a time in which nothing moved.
+    /// The time limit for one attempt at a request.
     public enum Timeout: Equatable, Sendable {
+        /// Limits the total time of the attempt.
         case whole(Duration)
-        /// For transfers, which may take any time as long as they move.
+        /// Limits the time in which no bytes are sent or received. Use this for uploads and downloads.
         case withoutProgress(Duration)
 
-        /// The length, whichever kind it is.
         public var duration: Duration {
             switch self {
             case .whole(let duration), .withoutProgress(let duration): duration
@@ -29,66 +27,66 @@ public struct HTTPRequest: Sendable {
         }
     }
 
-    /// For one attempt, from start to end.
     public static let defaultTimeout: Duration = .seconds(30)
-    /// In bytes: 64 MiB.
+    /// 64 MiB, in bytes.
     public static let defaultReplyLimit = 64 << 20
 
-    /// The default is GET.
     public var method: Method
-    /// The whole URL, with its query.
+    /// The full URL, including the query.
     public var address: Address
-    /// Those that are no secret. `Content-Type` comes from the body.
+    /// The headers that are not secret. `Content-Type` comes from `body`.
     public var headers: [String: String] = [:]
-    /// Headers that only the origin of `address` may see.
+    /// Headers that are sent only to the origin of `address`, and are removed on a redirect to another origin.
     public var secretHeaders: [String: Secret] = [:]
-    /// Nil to send none.
     public var body: HTTPBody?
-    /// By default, only the system's authorities are trusted, and plain http goes only to loopback.
+    /// By default, only the system's certificate authorities are trusted, and plain HTTP is allowed only to loopback
+    /// addresses.
     public var trust = Trust()
-    /// Each attempt has this time anew.
+    /// The timeout starts again for each attempt.
     public var timeout = Timeout.whole(defaultTimeout)
-    /// The most bytes that the reply's body may have, after decompression.
+    /// The maximum size of the response body in bytes, after decompression.
     public var replyLimit = defaultReplyLimit
-    /// A file that takes a successful reply's body, which then is not held in memory.
+    /// If set, the body of a successful response is written to this file instead of being kept in memory.
     public var destination: String?
-    /// Whether the middleware is to add the stored token, and renew it if it is refused.
+    /// Whether the middleware adds the stored access token, and refreshes it if the server rejects it.
     public var needsToken = false
-    /// Statuses other than 2xx that are an answer and not a failure, such as 304.
+    /// Statuses outside 2xx that are returned as a normal response instead of an error, such as 304.
     public var expectedStatuses: Set<HTTPStatus> = []
-    /// Set for one of the many requests of a job such as an import, which waits out a rate limit.
+    /// Set this for the requests of a long job, such as an import. `Retry` then waits longer for a rate limit to end.
     public var isPartOfLongJob = false
-    /// Called from any thread with the bytes moved so far, and the total if it is known.
+    /// Called from any thread with the number of bytes transferred so far, and the total if it is known.
     public var onProgress: (@Sendable (Int, Int?) -> Void)?
 
-    /// Takes a successful reply's body as it comes, and then none of it is kept. It is called from any thread.
+    /// If set, receives the body of a successful response in chunks, and the body is not kept. The closure may be
+    /// called from any thread.
     public var onBody: (@Sendable (UnsafeRawBufferPointer) throws(NetworkError) -> Void)?
-    /// Keeps the query out of the log and of errors.
+    /// Keeps the query out of the log and out of error messages.
     public var hasSecretQuery = false
     private var isMarkedSafeToRepeat = false
 
-    /// A request with no headers, body or token, and the default limits.
     public init(_ method: Method = .get, _ address: Address) {
         self.method = method
         self.address = address
     }
 
-    /// Whether a second copy of this request can do no harm. Set the key only for a server that honours it.
+    /// Whether sending this request twice is harmless. An `Idempotency-Key` header makes this true, so set that header
+    /// only for a server that supports it.
     public var isSafeToRepeat: Bool {
         get { isMarkedSafeToRepeat || method.isIdempotent || headers["Idempotency-Key"] != nil }
         set { isMarkedSafeToRepeat = newValue }
     }
 
-    /// The path and the query, as they may be shown.
+    /// The path and the query for logs and messages. A secret query is left out.
     package var shownTarget: String { hasSecretQuery ? String(address.target.prefix { $0 != "?" }) : address.target }
 
-    /// RFC 9218's lowest urgency, for work that no user is waiting for.
+    /// Marks a request that no user is waiting for. The request is sent with the lowest priority of RFC 9218.
     public var isBackground: Bool {
         get { headers["Priority"] == "u=7" }
         set { headers["Priority"] = newValue ? "u=7" : nil }
     }
 
-    /// Every header as it goes on the wire. A line break would let a value forge further headers, so it is refused.
+    /// Returns every header to send, including the secret ones. Throws if a header has a control character, because a
+    /// line break could be used to inject more headers.
     public func wireHeaders() throws(NetworkError) -> [(name: String, value: String)] {
         var all = headers.map { (name: $0.key, value: $0.value) }
         all += secretHeaders.map { ($0.key, $0.value.revealed) }
@@ -103,16 +101,15 @@ public struct HTTPRequest: Sendable {
     }
 }
 
-/// How far one origin is trusted, beyond the system's certificate authorities.
+/// The TLS settings for one origin. The defaults trust only the system's certificate authorities (CAs).
 public struct Trust: Equatable, Sendable {
-    /// The path of a PEM file of certificate authorities to trust. Nil for the system's.
+    /// The path of a PEM file with the certificate authorities to trust. If nil, the system's CAs are used.
     public var authorityFile: String?
-    /// The SHA-256 digest of the public key that the server must have.
+    /// The certificate pin: the SHA-256 digest of the public key that the server must have.
     public var pin: [UInt8]?
-    /// Permits plain http beyond loopback.
+    /// Allows plain HTTP to hosts other than loopback.
     public var allowsHTTP: Bool
 
-    /// With no arguments, it adds nothing to the system's trust.
     public init(authorityFile: String? = nil, pin: [UInt8]? = nil, allowsHTTP: Bool = false) {
         self.authorityFile = authorityFile
         self.pin = pin

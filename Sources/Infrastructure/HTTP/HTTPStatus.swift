@@ -1,16 +1,15 @@
-/// An HTTP status. Every code in IANA's registry has a name and a description; any other still has a category.
+/// An HTTP status code. Every code in the IANA registry has a name and an explanation. Any other code has only a
+/// category.
 public struct HTTPStatus: Hashable, Sendable, ExpressibleByIntegerLiteral, CustomStringConvertible {
-    /// The class of a status, by its first digit.
+    /// The class of a status, which is given by its first digit.
     public enum Category: Sendable {
         case informational, success, redirection, clientError, serverError
     }
 
-    /// The number, such as 404.
     public let code: Int
 
-    /// Takes any number, also one that HTTP does not define.
+    /// Accepts any number, including one that HTTP does not define.
     public init(_ code: Int) { self.code = code }
-    /// Lets a number stand for a status, as in `status == 401`.
     public init(integerLiteral code: Int) { self.code = code }
 
     /// RFC 9110 asks a client to treat a code outside 100...599 as a server error.
@@ -24,11 +23,11 @@ public struct HTTPStatus: Hashable, Sendable, ExpressibleByIntegerLiteral, Custo
         }
     }
 
-    /// Such as `Not Found`. Nil for a code that is not in the registry.
+    /// For example `Not Found`. Nil for a code that is not in the registry.
     public var name: String? { Self.registry[code]?.name }
-    /// What it means, in one sentence. Nil for a code that is not in the registry.
+    /// The meaning of the status in one sentence. Nil for a code that is not in the registry.
     public var explanation: String? { Self.registry[code]?.explanation }
-    /// The code, and its name if it has one: `404 Not Found`.
+    /// The code, followed by its name if it has one, as in `404 Not Found`.
     public var description: String { name.map { "\(code) \($0)" } ?? "\(code)" }
 
     private static let registry: [Int: (name: String, explanation: String)] = [

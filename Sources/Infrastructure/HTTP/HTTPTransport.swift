@@ -1,19 +1,20 @@
-/// Sends one request once. It follows no redirect and judges no status: any reply is a success here.
+/// Sends one request once. A transport does not follow redirects or check the status: it returns every response.
 public protocol HTTPTransport: Sendable {
-    /// - Returns: The reply, whatever its status.
-    /// - Throws: Why no whole reply came, and whether the request may have reached the server.
+    /// - Returns: The response, whatever its status is.
+    /// - Throws: An error that says why no complete response arrived, and whether the server may have received the
+    ///   request.
     func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse
 }
 
-/// One concern that stands between the caller and the transport.
+/// One step between the caller and the transport, such as authentication, retrying or logging.
 public protocol HTTPMiddleware: Sendable {
-    /// - Returns: The reply from `next`, which may be asked more than once, or not at all.
-    /// - Throws: What `next` throws, or its own refusal of the request or the reply.
+    /// - Returns: The response from `next`. A middleware may call `next` more than once, or not at all.
+    /// - Throws: The error from `next`, or the middleware's own error if it rejects the request or the response.
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse
 }
 
 extension HTTPTransport {
-    /// This transport behind `middleware`, of which the first sees a request first.
+    /// Returns a transport that passes each request through `middleware`, from first to last, and then to this one.
     public func behind(_ middleware: [any HTTPMiddleware]) -> any HTTPTransport {
         middleware.reversed().reduce(self) { next, first in Link(first: first, next: next) }
     }

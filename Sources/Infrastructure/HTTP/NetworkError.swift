@@ -1,10 +1,9 @@
-/// Why a request failed, in the network's own terms.
+/// Describes why a request failed, in terms of HTTP and the network. The Data layer converts it to an `AppError`.
 public struct NetworkError: Error, Sendable, CustomStringConvertible {
-    /// The kind of failure, with what is known about it.
     public enum Reason: Sendable {
         case transport(TransportFailure)
         case status(HTTPResponse)
-        /// The reply was not HTTP, or broke the WebSocket protocol.
+        /// The response was not valid HTTP, or violated the WebSocket protocol.
         case invalidResponse
         case emptyBody
         case tooLarge(limit: Int)
@@ -16,7 +15,7 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         case storage(StorageError)
     }
 
-    /// Why no whole reply came.
+    /// The reasons why no complete response arrived.
     public enum TransportFailure: CaseIterable, Sendable {
         case badRequest
         case workingOffline
@@ -24,42 +23,41 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         case tlsCertificate, tlsHostName, tlsPin, tlsHandshake, tlsAuthorityFile
     }
 
-    /// Why a body could not be read as what was expected.
+    /// The reasons why a body could not be decoded.
     public enum DecodingFailure: Equatable, Sendable {
         case html, notJSON
         case tooManyValues(limit: Int)
-        /// The path of a field that is missing or has the wrong shape.
+        /// The path of a field that is missing or has the wrong type or format.
         case field(String)
     }
 
-    /// Why a redirect was not followed.
+    /// The reasons why a redirect was not followed.
     public enum RedirectFailure: Equatable, Sendable {
         case tooMany(limit: Int)
         case toPlainHTTP
-        /// Following it would have turned a write into a read, or sent its body elsewhere.
+        /// Following the redirect would have turned a write into a GET or sent its body to another origin, or the new
+        /// location is not an HTTP URL.
         case notFollowed
     }
 
-    /// What went wrong, for code to decide by.
     public let reason: Reason
-    /// Whether this attempt, or an earlier one, may have reached the server and been acted on.
+    /// Whether the server may have received and processed this attempt or an earlier one.
     public var mayHaveBeenSaved: Bool
-    /// The library's own words, for the log and for `why`.
+    /// The underlying message, for example from libcurl. The log and the `why` command show it.
     public let cause: String?
-    /// The method and address.
+    /// The method and the path of the request that failed.
     public var request: String?
-    /// Set when it was a proxy that could not be reached, and not the server. It never holds a password.
+    /// Describes the proxy, if the proxy was unreachable and not the server. The text never contains a password.
     public var proxy: String?
-    /// How often the request was tried, counting the first time.
+    /// The number of attempts, including the first.
     public var attempts = 1
-    /// Set when it was the token refresh that failed, and not the request that was asked for.
+    /// True if the token refresh failed, and not the caller's own request.
     public var isFromRefresh = false
-    /// The source file that made the error, for `why`.
+    /// The source file that created the error. The `why` command shows it together with `line`.
     public let file: String
-    /// The line in `file`.
     public let line: Int
 
-    /// Set `mayHaveBeenSaved` once the request has left. Leave `file` and `line` out, and they are the caller's.
+    /// Set `mayHaveBeenSaved` if the request was already sent. `file` and `line` default to the caller's location.
     public init(
         _ reason: Reason, mayHaveBeenSaved: Bool = false, cause: String? = nil, file: String = #fileID,
         line: Int = #line
@@ -71,7 +69,8 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         self.line = line
     }
 
-    /// The same failure, marked as no verdict on the request that was asked for.
+    /// A copy that is marked as a failure of the token refresh, so it is not taken as the server's answer to the
+    /// caller's own request.
     public var fromRefresh: NetworkError {
         var error = self
         error.isFromRefresh = true
@@ -79,12 +78,11 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         return error
     }
 
-    /// The reply, if its status was the failure. Otherwise nil.
+    /// The response if the reason is `status`, and nil otherwise.
     public var response: HTTPResponse? { if case .status(let response) = reason { response } else { nil } }
-    /// Nil unless the reason is `transport`.
     public var transportFailure: TransportFailure? { if case .transport(let failure) = reason { failure } else { nil } }
 
-    /// The reason as it is spelled in code.
+    /// The reason, formatted like Swift code.
     public var description: String {
         switch reason {
         case .transport(let failure): "transport(.\(failure))"
@@ -99,6 +97,6 @@ public struct NetworkError: Error, Sendable, CustomStringConvertible {
         }
     }
 
-    /// What happened, with the underlying cause.
+    /// The response's status if there is one. Otherwise the reason, followed by the underlying cause.
     public var detail: String { response?.description ?? description + (cause.map { ": \($0)" } ?? "") }
 }

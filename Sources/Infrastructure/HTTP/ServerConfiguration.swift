@@ -1,32 +1,33 @@
-/// Where a server is, and what every request to it carries. What to ask of it is an `Endpoint`.
+/// Holds a server's address and the settings that all requests to it share, and builds the request for an `Endpoint`.
 public struct ServerConfiguration: Sendable {
-    /// The only origin that gets this server's headers, trust and token.
+    /// The only origin that receives this server's headers and token.
     public let origin: Origin
-    /// Escaped, with no slash at its end.
     public let basePath: String
 
-    /// Sent with each request to the origin, unless the endpoint has one of the same name.
+    /// Sent with each request to the origin, unless the endpoint has a header of the same name.
     public var headers: [String: String] = [:]
-    /// By default, only the system's authorities are trusted, and plain http goes only to loopback.
+    /// By default, only the system's certificate authorities are trusted, and plain HTTP is allowed only to loopback
+    /// addresses.
     public var trust = Trust()
 
-    /// `basePath` is used as it is: escaped, with a slash at its start and none at its end, or empty.
+    /// `basePath` must already be percent-encoded. Unless it is empty, it must begin with a slash and not end in one.
     public init(origin: Origin, basePath: String = "") {
         self.origin = origin
         self.basePath = basePath
 
     }
 
-    /// Reads a URL such as `https://example.com/api/v1`.
+    /// Parses a URL such as `https://example.com/api/v1`.
     public init?(url: String) {
         guard let address = Address(url) else { return nil }
         self.init(origin: address.origin, basePath: address.target.split(separator: "/").map { "/" + $0 }.joined())
     }
 
-    /// The origin and the base path, with no slash at the end.
+    /// The origin and the base path, with no trailing slash.
     public var url: String { origin.description + basePath }
 
-    /// Headers, trust and the token go only to this server's origin, also when it links to another.
+    /// Builds the request for an endpoint. If the endpoint is a link to another origin, the request does not get this
+    /// server's headers, trust settings or token.
     public func request<Response>(for endpoint: Endpoint<Response>) throws(NetworkError) -> HTTPRequest {
         var request = HTTPRequest(endpoint.method, try address(of: endpoint))
         request.headers = endpoint.headers
@@ -36,7 +37,7 @@ public struct ServerConfiguration: Sendable {
         request.expectedStatuses = endpoint.expectedStatuses
         request.isSafeToRepeat = request.isSafeToRepeat || endpoint.isSafeToRepeat
         request.hasSecretQuery = endpoint.hasSecretQuery
-        // A link's query may hold a signature or a token.
+        // The query of a link may contain a signature or a token.
         if case .link = endpoint.location { request.hasSecretQuery = true }
         guard request.address.origin == origin else { return request }
         request.headers.merge(headers) { own, _ in own }

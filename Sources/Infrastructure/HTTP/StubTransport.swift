@@ -1,18 +1,19 @@
 import Foundation
 
-/// A transport for tests and previews, which replies from a table and remembers what it was asked.
+/// A transport for tests and previews. It returns prepared responses and records every request.
 public actor StubTransport: HTTPTransport {
-    /// What one request gets: a response, or an error to throw.
+    /// The result of one request: a response to return, or an error to throw.
     public typealias Reply = Result<HTTPResponse, NetworkError>
 
     private var table: [String: [Reply]]
-    /// Every request so far, oldest first, also those that the table has no reply for.
+    /// Every request so far, oldest first, including requests that are not in the table.
     public private(set) var requests: [HTTPRequest] = []
 
-    /// A key is a method and a path, as in `GET /users/me`. Its replies are given in turn, and the last one repeats.
+    /// Each dictionary key is a method and a path, such as `GET /users/me`. The replies for that key are returned in
+    /// sequence, and the last one repeats.
     public init(_ table: [String: [Reply]]) { self.table = table }
 
-    /// The query plays no part in the match. A request that is not in the table gets a 404.
+    /// Ignores the query when it looks up the request. A request that is not in the table gets a 404.
     public func send(_ request: HTTPRequest) throws(NetworkError) -> HTTPResponse {
         requests.append(request)
         let key = "\(request.method.rawValue) \(request.address.target.prefix { $0 != "?" })"
@@ -23,7 +24,7 @@ public actor StubTransport: HTTPTransport {
 }
 
 extension StubTransport.Reply {
-    /// A response with this status, also one that is no success. Give the headers' names in lower case.
+    /// A response with any status, including an error status. Write the header names in lower case.
     public static func status(_ code: Int, _ body: String = "", headers: [String: String] = [:]) -> Self {
         .success(HTTPResponse(HTTPStatus(code), headers: headers, body: Data(body.utf8)))
     }

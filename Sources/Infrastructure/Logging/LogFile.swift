@@ -1,19 +1,20 @@
 import Foundation
 
-/// A log that several processes append to. Past its limit it becomes `NAME.1`, so two files bound its size.
-/// A log that cannot be written must not stop the work that it describes, so it reports no failure.
+/// A log file that several processes can append to. When the file exceeds its size limit, it is renamed to `NAME.1`, so
+/// there are at most two files. Write errors are ignored, because logging must not stop the app's work.
 public final class LogFile: Sendable {
     private let path: String
     private let limit: Int
     private let file = Guarded<OpenFile?>(nil)
 
-    /// `limit` is in bytes, and 1 MiB by default. The file is made when the first line comes.
+    /// `limit` is in bytes, and the default is 1 MiB. The file is created when the first line is written.
     public init(path: String, limit: Int = 1 << 20) {
         self.path = path
         self.limit = limit
     }
 
-    /// Puts the time in UTC before it. Line breaks, tabs and the like become spaces, so that it stays one line.
+    /// Appends the line after a UTC timestamp. Control characters such as line breaks become spaces, so that each entry
+    /// stays on one line.
     public func append(_ line: String) {
         var now = time(nil)
         var parts = tm()

@@ -1,15 +1,15 @@
-/// Writes a line for each attempt: method, URL, status or cause, and time. Headers and bodies never reach it.
+/// Logs one line for each attempt, with the method, the URL, the status or error, and the duration. Headers and bodies
+/// are never logged.
 public struct RequestLog: HTTPMiddleware {
     private let file: LogFile?
     private let echo: @Sendable (String) -> Void
 
-    /// `echo` gets the lines that are not about background work, for `--verbose`.
+    /// `echo` also receives each line, except for background requests. The `--verbose` option uses it.
     public init(file: LogFile?, echo: @escaping @Sendable (String) -> Void = { _ in }) {
         self.file = file
         self.echo = echo
     }
 
-    /// Writes its line once the attempt has ended, and passes the outcome on unchanged.
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         let start = ContinuousClock.now
         func log(_ outcome: String) {
@@ -30,7 +30,7 @@ public struct RequestLog: HTTPMiddleware {
 }
 
 extension Duration {
-    /// Rounded up, so that a short timeout never becomes the zero that means "none".
+    /// The duration is rounded up, so that a short timeout never becomes 0, which can mean "no timeout".
     public var milliseconds: Int {
         Int(components.seconds) * 1_000 + Int((components.attoseconds + 999_999_999_999_999) / 1_000_000_000_000_000)
     }

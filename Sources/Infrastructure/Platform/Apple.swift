@@ -3,7 +3,8 @@
     import Foundation
     import Security
 
-    /// What differs between systems, as macOS and iOS have it. Linux.swift explains the members.
+    /// The macOS and iOS implementation of everything that differs between operating systems. Linux.swift has the same
+    /// members, and explains them.
     enum Platform {
         static func folders(for app: String, environment: [String: String]) -> Folders {
             let support = Folders(root: URL.applicationSupportDirectory.path + "/" + app)
@@ -32,7 +33,8 @@
 
     private struct Keychain: Keyring {
         let service: String
-        /// A device that was restored from another's backup has no item, and its user signs in again.
+        /// Returns nil if the Keychain has no such item. That happens on a device that was restored from another
+        /// device's backup, and the user then signs in again.
         func lookUp(_ name: String) throws(StorageError) -> Secret? {
             var query = query(for: name)
             query[kSecReturnData as String] = true
@@ -45,10 +47,11 @@
             return Secret(String(decoding: data, as: UTF8.self))
         }
 
-        /// It never leaves a secret to a file, since backups would carry that.
+        /// Throws instead of returning false, so the secret never goes to a file, which backups would include.
         func store(_ secret: Secret, as name: String) throws(StorageError) -> Bool {
             let query = query(for: name)
-            // A sync in the background needs its token while the device is locked, and no backup should carry it.
+            // Background work needs the token while the device is locked, and the token must not move to another device
+            // with a backup.
             let values: [String: Any] = [
                 kSecValueData as String: Data(secret.revealed.utf8),
                 kSecAttrAccessible as String: kSecAttrAccessibleAfterFirstUnlockThisDeviceOnly,
@@ -61,7 +64,8 @@
 
         func remove(_ name: String) { _ = SecItemDelete(query(for: name) as CFDictionary) }
 
-        /// A name is a path, and an update moves an iOS app's home, so that part is left out.
+        /// `name` is a file path. The home folder is removed from it, because that folder moves when an iOS app is
+        /// updated.
         private func query(for name: String) -> [String: Any] {
             [
                 kSecClass as String: kSecClassGenericPassword, kSecAttrService as String: service,

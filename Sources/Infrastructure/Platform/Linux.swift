@@ -3,7 +3,7 @@
     import StrataCOpenSSL
     import Foundation
 
-    /// What differs between systems, as Linux has it. Apple.swift has the same members.
+    /// The Linux implementation of everything that differs between operating systems. Apple.swift has the same members.
     enum Platform {
         static func folders(for app: String, environment: [String: String]) -> Folders {
             func folder(_ variable: String, _ fallback: String) -> String {
@@ -21,14 +21,15 @@
             SecretTool(app: app, environment: environment, patience: patience)
         }
 
-        /// A percent-encoded host name as the name system spells it. Foundation does this only when ICU is linked.
+        /// Converts a percent-encoded international host name to the ASCII form (Punycode) that DNS uses. Foundation
+        /// does this only when ICU, its large Unicode library, is linked.
         static func asciiHost(_ host: String) -> String? {
             guard let text = curl_ascii_host("http://" + host) else { return nil }
             defer { curl_free(text) }
             return String(cString: text)
         }
 
-        /// Reads a date in an HTTP header.
+        /// Parses the date format of HTTP headers.
         static func httpDate(_ text: String) -> Date? {
             guard case let seconds = curl_getdate(text, nil), seconds >= 0 else { return nil }
             return Date(timeIntervalSince1970: TimeInterval(seconds))

@@ -1,18 +1,21 @@
 #if os(Linux)
     import Foundation
 
-    /// The desktop's Secret Service, through libsecret's `secret-tool`. Linking libsecret would load GLib at every start,
-    /// and a separate process can be ended when a locked keyring keeps it waiting.
+    /// Stores secrets in the Linux desktop's keyring (the Secret Service) by running libsecret's `secret-tool`.
+    ///
+    /// Linking libsecret instead would load GLib at every start. Also, a separate process can be killed when a locked
+    /// keyring keeps it waiting.
     struct SecretTool: Keyring {
-        /// `secret-tool` reads this many bytes at most, and stores the cut secret without a word.
+        /// `secret-tool` reads at most this many bytes, and silently truncates a longer secret.
         private static let inputLimit = 8_192
         private let tool: String
         private let environment: [String: String]
         private let patience: Duration
 
-        /// Nil when there is no session bus or no `secret-tool`. `patience` is how long an unlock dialog may take.
         private let app: String
 
+        /// Returns nil when there is no D-Bus session bus or no `secret-tool`. `patience` is how long to wait for the
+        /// user to answer the unlock dialog.
         init?(app: String, environment: [String: String], patience: Duration) {
             self.app = app
             let hasBus =
@@ -26,7 +29,7 @@
             self.patience = patience
         }
 
-        /// The tool fails alike for a secret that is missing and for one that is locked.
+        /// Never returns nil, because `secret-tool` fails in the same way for a missing secret and a locked keyring.
         func lookUp(_ name: String) throws(StorageError) -> Secret? {
             guard let bytes = run(["lookup"], name).flatMap({ Data(base64Encoded: $0) }) else {
                 throw StorageError(.keyringLocked, path: name)
@@ -34,7 +37,8 @@
             return Secret(String(decoding: bytes, as: UTF8.self))
         }
 
-        /// The secret travels on standard input, never as an argument, and in base64, which no locale can alter.
+        /// The secret is passed on standard input, because other users can see a program's arguments. It is encoded in
+        /// base64, so that the locale cannot change it.
         func store(_ secret: Secret, as name: String) -> Bool {
             let input = Data(secret.revealed.utf8).base64EncodedData()
             return input.count < Self.inputLimit && run(["store", "--label=" + app], name, input: input) != nil
@@ -42,7 +46,7 @@
 
         func remove(_ name: String) { _ = run(["clear"], name) }
 
-        /// Returns what the tool printed, or nil if it failed or took too long.
+        /// Returns the output of `secret-tool`, or nil if it failed or timed out.
         private func run(_ arguments: [String], _ name: String, input: Data = Data()) -> Data? {
             let command = [tool] + arguments + ["application", app.lowercased(), "name", name]
             return Subprocess.output(of: command, input: input, environment: environment, within: patience)

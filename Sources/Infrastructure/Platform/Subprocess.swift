@@ -1,9 +1,11 @@
 #if os(Linux)
     import Foundation
 
-    /// Runs another program, with no shell. Foundation's `Process` would add ICU's 44 MB to the binary.
+    /// Runs another program directly, without a shell. Foundation's `Process` is not used, because it would add the 44
+    /// MB of the ICU library to the binary.
     enum Subprocess {
-        /// What the program printed, or nil if it failed. One that outlasts `limit` is killed. `input` must be short.
+        /// Returns the program's standard output, or nil if the program failed. A program that runs longer than `limit`
+        /// is killed. `input` must be short, because it is written to a socket buffer before the program starts.
         static func output(of command: [String], input: Data, environment: [String: String], within limit: Duration)
             -> Data?
         {

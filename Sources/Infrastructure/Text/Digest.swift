@@ -1,14 +1,13 @@
-/// Digests and random bytes.
+/// Hash functions and secure random bytes.
 public enum Digest {
-    /// The digest as 32 bytes.
     public static func sha256(_ bytes: [UInt8]) -> [UInt8] { Platform.sha256(bytes) }
-    /// For protocols that prescribe it. It is too weak for anything else.
+    /// Use SHA-1 only where a protocol requires it. It is too weak for anything else.
     package static func sha1(_ bytes: [UInt8]) -> [UInt8] { Platform.sha1(bytes) }
 
-    /// A short, stable stand-in for any text, which is safe as a file name.
+    /// Returns a short, stable hash of `text` that is safe to use as a file name.
     public static func name(for text: String) -> String { sha256(Array(text.utf8)).prefix(16).hex }
 
-    /// From the system's cryptographic generator.
+    /// The bytes come from the system's cryptographically secure random number generator.
     public static func randomBytes(_ count: Int) -> [UInt8] {
         let words = (0...count / 8).map { _ in UInt64.random(in: 0 ... .max) }
         return words.withUnsafeBytes { Array($0.prefix(count)) }
@@ -16,7 +15,7 @@ public enum Digest {
 }
 
 extension Sequence<UInt8> {
-    /// Two lower-case digits for each byte, with nothing between them.
+    /// The bytes in hexadecimal: two lower-case digits for each byte, with no separator.
     public var hex: String {
         var digits: [UInt8] = []
         for byte in self {

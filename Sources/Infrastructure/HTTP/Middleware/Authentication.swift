@@ -1,4 +1,4 @@
-/// Adds the access token and, if the server turns it down, replays the request with a newer one.
+/// Adds the access token to a request. If the server rejects the token, gets a newer one and sends the request again.
 struct Authentication: HTTPMiddleware {
     let tokens: TokenRefresher
 
@@ -17,14 +17,16 @@ struct Authentication: HTTPMiddleware {
                     failure = error
                     response = refusal
                 }
-                // Another origin never saw the token, so its answer says nothing about it.
+                // After a redirect to another origin, that origin did not receive the token. Its response therefore
+                // says nothing about the token.
                 guard response.address?.origin == request.address.origin,
                     try await tokens.isBadToken(response, token.secret)
                 else {
                     if let failure { throw failure }
                     return response
                 }
-                // A token that another process stored may have expired too. Only the refusal of a fresh one is final.
+                // A token that another process stored may have expired too. Give up only when the server rejects a
+                // token that it has just issued, or after three replays.
                 guard !token.isFresh, replays < 3 else { throw NetworkError(.status(HTTPResponse(401))) }
                 token = try await tokens.token(replacing: token.secret)
                 replays += 1

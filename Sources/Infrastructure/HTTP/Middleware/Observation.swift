@@ -1,4 +1,4 @@
-/// A moment in the life of one attempt at a request.
+/// An event during one attempt at a request.
 public enum HTTPEvent: Sendable {
     case started
     case progressed(bytes: Int, of: Int?)
@@ -7,33 +7,33 @@ public enum HTTPEvent: Sendable {
     case willRetry(NetworkError, after: Duration, attempt: Int)
 }
 
-/// Hears of every request, whoever made it. It is called from any thread, and must return quickly.
+/// Receives the events of every request. `observe` may be called from any thread, and must return quickly.
 public protocol HTTPObserver: Sendable {
     func observe(_ event: HTTPEvent, of request: HTTPRequest)
 }
 
-/// Tells the observers of each attempt's start, progress and end.
+/// Reports the start, progress and end of each attempt to the observers.
 struct Observation: HTTPMiddleware {
     private let observers: [any HTTPObserver]
 
     init(_ observers: [any HTTPObserver]) { self.observers = observers }
 
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
-        @Sendable func tell(_ event: HTTPEvent) {
+        @Sendable func notify(_ event: HTTPEvent) {
             for observer in observers { observer.observe(event, of: request) }
         }
         var observed = request
         observed.onProgress = { bytes, total in
             request.onProgress?(bytes, total)
-            tell(.progressed(bytes: bytes, of: total))
+            notify(.progressed(bytes: bytes, of: total))
         }
-        tell(.started)
+        notify(.started)
         do {
             let response = try await next.send(observed)
-            tell(.answered(response.status))
+            notify(.answered(response.status))
             return response
         } catch {
-            tell(.failed(error))
+            notify(.failed(error))
             throw error
         }
     }

@@ -1,4 +1,5 @@
-/// Keeps plain http on this machine, unless the user allowed it for the server. A pin cannot be checked without TLS.
+/// Rejects plain HTTP to other machines, unless the user allowed it for the server. Also rejects plain HTTP whenever a
+/// certificate pin is set, because a pin cannot be checked without TLS.
 struct PlainHTTPGuard: HTTPMiddleware {
     func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         let origin = request.address.origin

@@ -1,4 +1,5 @@
-/// Follows redirects. libcurl would carry secret headers other than `Authorization` to another origin.
+/// Follows redirects. libcurl's own redirect handling is not used, because it would send secret headers other than
+/// `Authorization` to another origin.
 struct Redirects: HTTPMiddleware {
     static let limit = 5
 
@@ -24,14 +25,15 @@ struct Redirects: HTTPMiddleware {
         if request.address.origin.isSecure, !address.origin.isSecure {
             throw NetworkError(.redirect(.toPlainHTTP), mayHaveBeenSaved: true, cause: cause)
         }
-        // A write's body may hold a password, and the 200 of a GET in its place would have saved nothing.
-        let staysHome = address.origin == request.address.origin
-        guard request.method.isRead || staysHome && (status == 307 || status == 308) else {
+        // A write follows only a 307 or 308 to the same origin. Its body may contain a password, which another origin
+        // must not get. The other statuses turn it into a GET, which would succeed without saving anything.
+        let isSameOrigin = address.origin == request.address.origin
+        guard request.method.isRead || isSameOrigin && (status == 307 || status == 308) else {
             throw NetworkError(.redirect(.notFollowed), mayHaveBeenSaved: true, cause: cause)
         }
         var followed = request
         followed.address = address
-        if !staysHome {
+        if !isSameOrigin {
             followed.secretHeaders = [:]
             followed.trust = Trust(authorityFile: request.trust.authorityFile)
         }

@@ -1,20 +1,21 @@
-/// Tries again after a passing failure, but only when a second copy of the request can do no harm.
+/// Sends a request again after a temporary failure, but only when repeating the request is harmless.
 public struct Retry: HTTPMiddleware {
-    /// The most tries, counting the first. A long job that meets a 429 may make more.
+    /// The maximum number of attempts, including the first. A long job that gets a 429 may make more.
     public static let attempts = 3
     private static let firstDelay: Duration = .milliseconds(500)
     private static let longestDelay: Duration = .seconds(10)
-    /// Asked to wait longer than this, the caller would rather be told.
+    /// If `Retry-After` asks for a longer wait than this, the error is thrown instead of waiting.
     private static let longestRetryAfter: Duration = .seconds(30)
 
-    /// A long job goes on meeting 429 until it has waited this long for one request, and obeys a wait of this length.
-    private static let longJobPatience: Duration = .seconds(60)
+    /// The total time that one request of a long job may wait because of 429 responses. For such a request, this
+    /// replaces both `attempts` and `longestRetryAfter`.
+    private static let longJobWaitLimit: Duration = .seconds(60)
 
     package let clock: any Clock<Duration>
     private let jitter: @Sendable () -> Double
     var observers: [any HTTPObserver] = []
 
-    /// `jitter` gives the share of each delay that is really waited.
+    /// Each delay is multiplied by the result of `jitter`, so that clients do not all retry at the same moment.
     public init(
         clock: any Clock<Duration> = ContinuousClock(),
         jitter: @escaping @Sendable () -> Double = { .random(in: 0.5...1) }
@@ -23,7 +24,8 @@ public struct Retry: HTTPMiddleware {
         self.jitter = jitter
     }
 
-    /// Waits longer before each try, or as `Retry-After` asks. It throws the last failure, with the count of attempts.
+    /// Doubles the delay after each attempt, or waits as long as `Retry-After` asks. If no attempt succeeds, throws the
+    /// last error with the number of attempts.
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         var attempt = 1
         var waited = Duration.zero
@@ -51,18 +53,18 @@ public struct Retry: HTTPMiddleware {
         let backoff = min(Self.firstDelay * (1 << min(failure.attempts - 1, 5)), Self.longestDelay) * jitter()
         if request.isPartOfLongJob, let response = failure.response, response.status == 429 {
             let delay = response.retryAfter().map { max($0, Self.firstDelay) } ?? backoff
-            return waited + delay <= Self.longJobPatience ? delay : nil
+            return waited + delay <= Self.longJobWaitLimit ? delay : nil
         }
-        // Whoever takes a body piece by piece could not tell where a second one begins.
-        guard failure.attempts < Self.attempts, isPassing(failure), request.onBody == nil else { return nil }
-        // A 408 says that the request was not read to its end, but a proxy may have passed it on all the same.
+        // A streamed response is not retried, because `onBody` could not tell where the second body begins.
+        guard failure.attempts < Self.attempts, isTemporary(failure), request.onBody == nil else { return nil }
+        // A 408 says that the server did not read the whole request, but a proxy may still have forwarded it.
         let wasNotActedOn = !failure.mayHaveBeenSaved && failure.response?.status != 408
         guard request.isSafeToRepeat || wasNotActedOn else { return nil }
         if let asked = failure.response?.retryAfter() { return asked <= Self.longestRetryAfter ? asked : nil }
         return backoff
     }
 
-    private func isPassing(_ failure: NetworkError) -> Bool {
+    private func isTemporary(_ failure: NetworkError) -> Bool {
         if let status = failure.response?.status { return [408, 429, 500, 502, 503, 504].contains(status.code) }
         return [.nameNotFound, .refused, .timedOut, .connectionLost].contains(failure.transportFailure)
     }

@@ -1,4 +1,4 @@
-/// Adds the headers that the user keeps as secrets for one origin. They are loaded when the first request needs them.
+/// Adds the user's secret headers to each request for one origin. The headers are loaded for the first such request.
 public final class SecretHeaders: HTTPMiddleware {
     private let origin: Origin
     private let load: @Sendable () throws(StorageError) -> [String: Secret]
@@ -10,7 +10,8 @@ public final class SecretHeaders: HTTPMiddleware {
         self.load = load
     }
 
-    /// A request to another origin passes unchanged. A request's own secret header of the same name wins.
+    /// A request to another origin is not changed. If a request already has a secret header of the same name, the
+    /// request's value is kept.
     public func send(_ request: HTTPRequest, next: any HTTPTransport) async throws(NetworkError) -> HTTPResponse {
         var request = request
         if request.address.origin == origin {

@@ -1,4 +1,4 @@
-/// Turns a reply that is not a success into an error, so that no failure's body is ever decoded as a result.
+/// Turns a response with an error status into a `NetworkError`, so that an error body is never decoded as a result.
 package struct StatusCheck: HTTPMiddleware {
     package init() {}
 
@@ -7,7 +7,7 @@ package struct StatusCheck: HTTPMiddleware {
         if response.status.category == .success || request.expectedStatuses.contains(response.status) {
             return response
         }
-        // Only a 4xx promises that the server did nothing.
+        // Only a 4xx status guarantees that the server changed nothing.
         throw NetworkError(.status(response), mayHaveBeenSaved: response.status.category != .clientError)
     }
 }
