@@ -1,14 +1,14 @@
 import StrataDomain
 import StrataPresentation
 
-/// Lets an add-on's error or recovery give its own advice.
+/// Lets an error or a recovery give its own advice, if it is defined by a module that builds on this app.
 package protocol HasShellAdvice {
-    /// Nil leaves the advice to the error's `Recovery`.
+    /// Return nil to use the advice for the error's `Recovery`.
     var advice: String? { get }
 }
 
 extension UserMessage {
-    /// The recovery, as something to do in this shell.
+    /// Turns the recovery into advice that uses this shell's commands and options.
     package var advice: String {
         if case .addOn(let error) = error, let own = (error.base as? any HasShellAdvice)?.advice { return own }
         if case .addOn(let other) = recovery, let own = (other.value as? any HasShellAdvice)?.advice { return own }

@@ -1,12 +1,12 @@
-/// What goes on behind the prompt.
+/// Keeps track of the tasks that continue to run while the shell waits at the prompt.
 @MainActor
 package final class BackgroundWork {
-    /// A read whose stored copy has been shown, and whose answer is still awaited.
+    /// A read that is still waiting for the server, after its cached copy was shown.
     var lateRefresh: Task<Void, Never>?
-    /// By the type that started each.
+    /// The running tasks. The dictionary key is the type that started the task.
     private var tasks: [ObjectIdentifier: Task<Void, Never>] = [:]
 
-    /// Does nothing if `owner` has work under way.
+    /// Starts `work`, unless `owner` already has a running task.
     package func start(for owner: Any.Type, _ work: @escaping @MainActor () async -> Void) {
         let key = ObjectIdentifier(owner)
         guard tasks[key] == nil else { return }
@@ -16,8 +16,9 @@ package final class BackgroundWork {
         }
     }
 
-    /// Stops one owner's work or, before the account or the server changes, all of it.
-    /// - Returns: Whether there was any.
+    /// Cancels the task of `owner`, and waits for it to end. Pass nil to stop all tasks, for example before the account
+    /// or the server changes.
+    /// - Returns: Whether any task was running.
     @discardableResult
     package func stop(of owner: Any.Type? = nil) async -> Bool {
         var running = tasks.filter { owner == nil || $0.key == owner.map(ObjectIdentifier.init) }.map(\.value)
@@ -27,7 +28,8 @@ package final class BackgroundWork {
         return !running.isEmpty
     }
 
-    /// `why` and `retry` are about that refresh, and wait for it. Any other command means that the user has moved on.
+    /// Ends `lateRefresh` before the next command runs. `why` and `retry` need the result of the refresh, so they wait
+    /// for it. Any other command cancels it.
     func endLateRefresh(before command: Command?) async {
         if !["why", "retry"].contains(command?.name) { lateRefresh?.cancel() }
         await lateRefresh.take()?.wait()
@@ -35,7 +37,7 @@ package final class BackgroundWork {
 }
 
 extension Task<Void, Never> {
-    /// Waits for the task, and passes a cancellation on to it.
+    /// Waits for the task. If the caller is cancelled, the task is cancelled too.
     func wait() async {
         await withTaskCancellationHandler {
             await value
@@ -44,7 +46,7 @@ extension Task<Void, Never> {
         }
     }
 
-    /// Waits for the task for a time, and leaves it running.
+    /// Returns whether the task ends within `limit`. The task keeps running if it does not.
     func ends(within limit: Duration) async -> Bool {
         let (answers, answer) = AsyncStream.makeStream(of: Bool.self)
         let timer = Task { _ = answer.yield(await (try? Task<Never, Never>.sleep(for: limit)) == nil) }

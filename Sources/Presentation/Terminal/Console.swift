@@ -1,37 +1,38 @@
-/// Where the shell reads and writes. `Terminal` is the real one, with libedit; tests have a fake.
+/// The shell's input and output. `Terminal` is the real implementation, and tests use a fake.
 package protocol Console: Sendable {
-    /// Whether there is a person to put questions to.
+    /// Whether a user is at a terminal and can answer questions.
     var canAsk: Bool { get }
-    /// Nil when results do not go to a terminal.
+    /// The terminal's width in columns. Nil if standard output is not a terminal.
     var width: Int? { get }
     func configure(colour: Bool, verbose: Bool)
 
-    /// Results go to standard output, and everything else to standard error.
+    /// `output` writes results to standard output. `notice` writes everything else to standard error.
     func output(_ lines: [Text])
     func output(json: JSON)
     func notice(_ lines: [Text])
     func notice(json: JSON)
-    /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.
+    /// Runs `work`, and shows a spinner or a progress bar if the work takes more than a moment.
     @MainActor func showingActivity<Value>(_ work: () async -> Value) async -> Value
-    /// Clears the way for another program that writes to the terminal.
+    /// Erases the spinner, so that another program can write to the terminal.
     func clearActivity()
     func clearScreen()
 
-    /// Reads at the shell's own prompt. `complete` is called on another thread.
+    /// Reads a command at the shell's prompt. `complete` is called on another thread.
     func readCommand(prompt: Text, historyPath: String, complete: @escaping @Sendable (String) -> Completion) async
         -> Input
-    /// A line that is not `lasting` is forgotten when the shell ends.
+    /// If `lasting` is false, the line is not saved to the history file, and is forgotten when the shell ends.
     func addToHistory(_ line: String, lasting: Bool)
 
-    /// Reads an answer, which starts as `text`.
+    /// Reads the answer to a question. The answer is prefilled with `text`.
     func ask(_ prompt: Text, offering text: String) async -> Input
-    /// As `ask`, with Tab. `complete` is called on another thread. The default has no Tab.
+    /// Reads an answer with Tab completion. `complete` is called on another thread. The default implementation has no
+    /// completion.
     func ask(_ prompt: Text, offering text: String, complete: @escaping @Sendable (String) -> Completion) async -> Input
     func readHidden(prompt: String) async -> Input
-    /// Reads a line with no prompt and no editing, as from a pipe.
+    /// Reads a line with no prompt and no editing, for example from a pipe.
     func readLine() async -> Input
 
-    /// Changes the shell's own prompt while it waits.
+    /// Changes the command prompt while the shell is waiting for input.
     func setPrompt(_ prompt: Text)
 
 }
@@ -46,16 +47,16 @@ extension Console {
     package func hint(_ sentence: String) { notice([Text(sentence, .dim)]) }
 }
 
-/// How a request for a line ended.
+/// The result of reading a line.
 package enum Input: Equatable, Sendable {
     case line(String)
     case interrupted, ended, tooLong
 
-    /// Room for the longest description, in any script.
+    /// The maximum length of a line in bytes. The longest description fits, in any language.
     static let limit = 128 << 10
 }
 
-/// What a key did to a line that is still being typed.
+/// The effect of a key press on a line that is still being edited.
 package enum Key: Sendable {
     case edited(String)
     case moved(rows: Int)

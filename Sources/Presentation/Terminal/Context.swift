@@ -1,18 +1,18 @@
 package import StrataDomain
 package import StrataPresentation
 
-/// What one command has to work with: its arguments, its server's use cases, and the console.
+/// Gives a running command everything that it needs: its arguments, the use cases for its server, and the console.
 @MainActor
 public final class Context {
     package let shell: Shell
     package var invocation: Invocation
-    /// The shell's options, with the line's own on top.
+    /// The options that the shell was started with, overridden by the global options on this command line.
     private(set) var options: Invocation
-    /// A failure that did not fail the command. `why` can explain it.
+    /// A failure that occurred although the command succeeded. The shell records it, so that `why` can explain it.
     package var sideFailure: Failure?
-    /// While Tab is answered: as much of the value as has been typed.
+    /// During Tab completion, the part of the value that the user has typed so far.
     package var typedValue = ""
-    /// Set once the command has turned to a server.
+    /// The server and account. Nil until the command first needs them.
     private(set) var knownIdentity: Identity?
     lazy var newKey = uniqueID()
 
@@ -20,14 +20,14 @@ public final class Context {
         self.shell = shell
         self.invocation = invocation
         options = shell.options
-        // Trust that was given for one server is not given to another.
+        // If this line names its own server, drop the shell's server options. Trust settings such as `--ca` apply only
+        // to the server that they were given for.
         for option in Parameter.serverOptions where invocation.has(.server) { options[option] = nil }
         options.arguments += invocation.globalArguments
     }
 
-    /// What was typed for a parameter, if it was given.
+    /// The value that the user gave for a parameter, or nil if the parameter was not given.
     public subscript(parameter: Parameter) -> String? { invocation[parameter] ?? options[parameter] }
-    /// Whether a parameter was given.
     public func has(_ parameter: Parameter) -> Bool { self[parameter] != nil }
 
     package var console: any Console { shell.console }
@@ -44,7 +44,7 @@ public final class Context {
         return identity
     }
 
-    /// The use case for this command's server and account.
+    /// Returns the use case for this command's server and account.
     public func useCase<UseCase>(_ provider: Provider<UseCase>) throws -> UseCase {
         _ = try identity()
         return try provider(connection)
@@ -52,7 +52,8 @@ public final class Context {
 
     package func memory() throws -> ShellMemory { shell.memory(for: try identity()) }
 
-    /// The view model of this type. It lives as long as the shell stays with this account, as a screen's would.
+    /// Returns the view model of this type, and calls `make` if there is none yet. The shell keeps the model between
+    /// commands for this account, in the way that a screen keeps its view model.
     public func model<Model: AnyObject>(_ make: () throws -> Model) throws -> Model {
         try memory().object(for: connection, make)
     }
@@ -65,7 +66,8 @@ public final class Context {
         return RequestOptions(timeout: .seconds(seconds))
     }
 
-    /// The whole number that was given for a parameter. Anything else is wrong usage.
+    /// Returns the parameter's value as an integer, or nil if it was not given. Throws a usage error if the value is
+    /// not an integer in `range`.
     public func number(_ parameter: Parameter, in range: ClosedRange<Int> = 0...Int.max) throws -> Int? {
         guard let text = self[parameter] else { return nil }
         guard let number = Int(text), range.contains(number) else {
@@ -76,7 +78,7 @@ public final class Context {
         return number
     }
 
-    /// Prints a result: as text or, with `--json`, as JSON.
+    /// Prints a result as text, or as JSON if `--json` was given.
     public func show(_ view: some View) {
         if has(.json) {
             console.output(json: view.json)
@@ -86,7 +88,7 @@ public final class Context {
         view.notices.forEach(console.notice)
     }
 
-    /// Runs `load`, and displays what it leaves in the model.
+    /// Runs `load`, and displays the result that it stores in `model`.
     package func read<Value: Equatable>(
         _ model: ViewModel<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
         display: (Snapshot<Value>) throws -> Void
@@ -107,7 +109,8 @@ public final class Context {
         }
     }
 
-    /// Lets a person remove the cause of a failure, as by signing in again. Returns whether they have.
+    /// Lets the user of an interactive shell fix the cause of a failure, for example by signing in again. Returns
+    /// whether the cause was fixed.
     package func recover(from error: AppError?) async throws -> Bool {
         guard let error, shell.mode == .interactive else { return false }
         for group in shell.groups where try await group.recover(from: error, self) { return true }
@@ -116,14 +119,14 @@ public final class Context {
 }
 
 extension Context {
-    /// Goes on from a failure once a person has removed its cause. If they do not, it is still this failure that is
-    /// thrown, so that `retry` goes on from it.
+    /// Lets the user fix the cause of the failure, and then schedules the failure's `resumption` command. If the cause
+    /// is not fixed, the original failure is thrown, so that `retry` can resume from it later.
     func resume(after failure: Failure) async throws {
         guard (try? await recover(from: failure.error)) == true else { throw failure }
         shell.followUp = lineToResume(after: failure)
     }
 
-    /// The failure's `resumption`, on this command's server.
+    /// Returns the failure's `resumption` command, with this command's server options added.
     package func lineToResume(after failure: Failure) -> [String]? { failure.resumption.map(onThisServer) }
 
     func onThisServer(_ words: [String]) -> [String] {
@@ -134,7 +137,7 @@ extension Context {
 }
 
 extension Invocation {
-    /// As `ServerProfile.settings` names them.
+    /// The server options on this line, with the dictionary keys that `ServerProfile.settings` uses.
     package var serverSettings: [String: String] {
         ["ca": self[.ca]?.asAbsolutePath, "pin": self[.pin], "allow_http": self[.allowHTTP]].compactMapValues { $0 }
     }

@@ -1,27 +1,29 @@
 public import StrataDomain
 public import StrataPresentation
 
-/// A failure as the shell prints it: a `UserMessage` with its recovery worded as a command, or wrong usage.
+/// An error as the shell prints it: a message, and advice on what to do next. A failure comes either from a
+/// `UserMessage` or from a usage error, such as a missing argument.
 public struct Failure: Error, View {
     package var text: String
     package var advice: String
-    /// Nil for wrong usage, which no layer below has seen.
+    /// Nil for a usage error or an unexpected error, because neither comes from an `AppError`.
     package private(set) var message: UserMessage?
-    /// The command that goes on from here, where running the failed one again would write twice.
+    /// The command that continues the failed work. Set this when running the failed command again would duplicate its
+    /// writes.
     package var resumption: [String]?
-    /// Set where the command has written all that it can, so that there is nothing to try again.
+    /// True if the command has already saved everything that it can, so `retry` has nothing to run.
     package var isFinal = false
 
-    /// Set for an error that is neither an `AppError` nor wrong usage.
+    /// True for an error that is neither an `AppError` nor a usage error.
     private var isUnexpected = false
 
-    /// Wrong usage: what is wrong, and what to do about it.
+    /// Creates a usage error. `text` says what is wrong, and `advice` says what to do about it.
     public init(_ text: String, _ advice: String) {
         self.text = text
         self.advice = advice
     }
 
-    /// Whatever a command has thrown.
+    /// Converts any error that a command has thrown.
     package init(_ error: any Error) {
         switch error {
         case let failure as Failure: self = failure
@@ -41,14 +43,14 @@ public struct Failure: Error, View {
 
     package var error: AppError? { message?.error }
     package var code: (name: String, status: Int32) { message?.code ?? (isUnexpected ? ("unknown", 1) : ("usage", 2)) }
-    /// Keeps the sentence and the advice, and takes its details from another error.
+    /// Replaces the underlying error and its details, but keeps `text` and `advice`.
     package mutating func restate(as error: AppError) {
         message = UserMessage(error)
     }
 
     private var details: [UserMessage.Detail] { message?.details ?? [] }
 
-    /// The sentence, each bad field, and the advice.
+    /// Returns the message, a line for each invalid field, and the advice.
     public func lines(width: Int?) -> [Text] { lines(forPerson: false) }
 
     func lines(forPerson: Bool) -> [Text] {
@@ -56,7 +58,7 @@ public struct Failure: Error, View {
         return [Text(text, .red)] + details.lines(forPerson: forPerson) + [Text(advice)]
     }
 
-    /// What a script reads on standard error.
+    /// The JSON that is printed to standard error with `--json`.
     public var json: JSON { ["error": body] }
 
     package var body: JSON {
@@ -65,7 +67,8 @@ public struct Failure: Error, View {
 }
 
 extension [UserMessage.Detail] {
-    /// A script gets one line for each. A person gets one screen, on which rows with the same fault share a line.
+    /// Returns one line for each detail for a script. For a person, rows with the same error share a line, and the list
+    /// is shortened to fit one screen.
     package func lines(forPerson: Bool) -> [Text] {
         guard forPerson else { return map(\.line) }
         let groups = Dictionary(grouping: indices) { [self[$0].field, self[$0].record, self[$0].text] }
@@ -92,7 +95,7 @@ extension UserMessage.Detail {
 }
 
 extension ViewModel {
-    /// What the last load gave, for a command that has waited for it.
+    /// Returns the content of the last load, or throws its failure. Call this after the load has finished.
     public func result() throws -> Content {
         guard !wasCancelled else { throw AppError.cancelled }
         guard case .loaded(let content) = state else { throw state.failure ?? AppError.cancelled }
@@ -100,7 +103,8 @@ extension ViewModel {
     }
 }
 
-/// Runs work that needs no screen of its own, and returns its result.
+/// Runs `work` in a temporary view model, and returns the result. Use this for work that needs no view model of its
+/// own.
 @MainActor
 public func load<Content: Sendable>(
     file: String = #fileID, line: Int = #line, _ work: () async throws(AppError) -> Content

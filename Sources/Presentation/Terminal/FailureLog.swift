@@ -1,18 +1,18 @@
 import Foundation
 import StrataDomain
 
-/// A command that failed, as `why` and `retry` need it.
+/// The information about a failed command that `why` and `retry` need.
 package struct RecordedFailure: Codable {
     var command: [String]
-    /// The command that tries again, or nil once it has been tried.
+    /// The command line that `retry` runs. Nil if the command cannot be retried, or was already retried.
     var retry: [String]?
-    /// The server and account that it ran as. It is never tried again as another.
+    /// The server and account that the command used. `retry` refuses to run it with any other.
     let account: String?
     var steps: [Trail.Step]
     fileprivate var time: Int?
-    /// From the command's `RetryCheck`.
+    /// The value that the command's `RetryCheck` computed when the command failed.
     package let checksum: Int?
-    /// From `RetryTickets`.
+    /// The ticket from `RetryTickets` that allows one retry.
     fileprivate var ticket: String?
 
     private enum CodingKeys: String, CodingKey {
@@ -23,8 +23,8 @@ package struct RecordedFailure: Codable {
     var failedAt: Timestamp { Timestamp(microseconds: time ?? 0) }
 }
 
-/// The last failure: this shell's own or, from a file, that of any run. It is a convenience, so a file that cannot be
-/// read or written is no failure itself.
+/// Remembers the last failure. That is this shell's own failure if it has one, and otherwise the failure that any
+/// process last saved to the file. The log is only a convenience, so errors in reading or writing it are ignored.
 @MainActor
 final class FailureLog {
     private let file: URL
@@ -43,20 +43,20 @@ final class FailureLog {
         guard var stored = try? JSONDecoder().decode(RecordedFailure.self, from: Data(contentsOf: file)) else {
             return nil
         }
-        // A file of format 1 holds no time.
+        // The first version of the file format has no time, so use the file's modification date.
         let modified = try? FileManager.default.attributesOfItem(atPath: file.path)[.modificationDate] as? Date
         stored.time = stored.time ?? modified.map { Int($0.timeIntervalSince1970 * 1e6) }
         return stored
     }
 
-    /// Its line may hold a record's values.
+    /// Deletes the last failure if it belongs to a matching account, because its command line may contain user data.
     func forget(ownedBy isOwner: (String) -> Bool) {
         if own?.account.map(isOwner) == true { own = nil }
         if stored?.account.map(isOwner) == true { try? FileManager.default.removeItem(at: file) }
     }
 
-    /// Takes the one right to run a failed command again.
-    /// - Returns: False if another process has taken it.
+    /// Claims the right to retry a failed command. Only one process can get that right.
+    /// - Returns: False if the right was already claimed.
     func claimRetry(of failure: RecordedFailure, redactingBy table: CommandTable) -> Bool {
         var spent = failure
         spent.retry = nil
@@ -65,8 +65,8 @@ final class FailureLog {
         return true
     }
 
-    /// For a command that the user has typed anew. It takes the place of its failed run, so that `retry` must not
-    /// repeat that run as well.
+    /// Stops `retry` from repeating a failed run of `command`. Call this when the user runs the command again by hand,
+    /// because the new run replaces the failed one.
     func withdrawRetry(of command: Command) {
         for case let failure? in [own, stored] where failure.retry?.starts(with: command.words) == true {
             _ = failure.ticket.map(tickets.redeem)
@@ -74,7 +74,7 @@ final class FailureLog {
         if own?.retry?.starts(with: command.words) == true { own?.retry = nil }
     }
 
-    /// Keeps a failure on disk only while `work` runs.
+    /// Saves `failure` as the last failure while `work` runs, and restores the previous one afterwards.
     fileprivate func keeping<Value>(
         _ failure: RecordedFailure, redactingBy table: CommandTable, while work: () async throws -> Value
     ) async rethrows -> Value {
@@ -95,7 +95,8 @@ final class FailureLog {
         failure.command = table.redacted(failure.command) ?? []
         if failure.retry != nil, failure.ticket == nil { failure.ticket = tickets.issue() }
         own = failure
-        // With part of its line left out, a command might not mean the same, so only this shell can try it again.
+        // A redacted command line might do something different, so it is not saved for retry. Only this shell, which
+        // has the full line in memory, can retry it.
         if let retry = failure.retry, table.redacted(retry) != retry { failure.retry = nil }
         try? FileManager.default.createDirectory(
             at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
@@ -104,10 +105,10 @@ final class FailureLog {
 }
 
 extension Shell {
-    /// Wrong usage crosses no layer, so it does not replace the last failure.
+    /// Saves the failure for `why` and `retry`. A usage error passes through no layer, so it is not saved.
     func record(_ failure: Failure, of context: Context) {
         guard failure.error != nil, let steps = Trail.current?.steps, !steps.isEmpty else { return }
-        // `retry` has refused to go ahead. What it would run stays the same.
+        // `retry` itself failed before it ran the command. Update the steps, but keep the command to retry.
         if context.invocation.command?.name == "retry", var last = failures.last {
             last.steps = steps
             return failures.keep(last, redactingBy: table)
@@ -121,7 +122,8 @@ extension Shell {
 }
 
 extension Context {
-    /// Runs `work`. If the process is killed meanwhile, this command counts as the last that failed.
+    /// Runs `work`. If the process is killed before `work` ends, this command is left as the last failure, and `retry`
+    /// runs `words`.
     package func ifKilled<Value>(retryWith words: [String], _ work: () async throws -> Value) async rethrows -> Value {
         let killed = RecordedFailure(
             command: invocation.words, retry: onThisServer(words), account: knownIdentity?.owner, steps: [],

@@ -1,25 +1,25 @@
 package import StrataDomain
 import StrataPresentation
 
-/// Which server a command is for, and on what terms.
+/// The server that a command should use, and the settings for connecting to it.
 public struct Connection: Hashable, Sendable {
-    /// A name or a URL. Nil means the current server.
+    /// A server name or a URL. Nil means the current server.
     package var server: String?
-    /// On top of the server's own.
+    /// Settings from the command line, which override the server's saved settings.
     package var settings: [String: String]
-    /// False in a script, where exit status 0 must mean that the server answered.
+    /// False in a script, where exit status 0 must mean that the server answered, so a cached copy is not enough.
     package var isForPerson: Bool
-    /// The names of those options on the line that a group has added to every command.
+    /// The names of the given options that come from a command group's `globalOptions`.
     package var addedOptions: Set<String>
 }
 
-/// How a command gets a use case. App makes these, so the shell builds nothing.
+/// Returns a use case for a connection. The App module creates the providers, so the shell builds no use case itself.
 public typealias Provider<UseCase> = @MainActor (Connection) throws -> UseCase
 
-/// Where a connection leads, and as whom.
+/// The server and the account that a `Connection` resolves to.
 package struct Identity {
     package let server: ServerProfile
-    /// The server's URL, which for the built-in one differs from run to run.
+    /// The server's URL. For the built-in demo server, the URL is different in each run.
     package let address: String
     package let accountID: String?
 
@@ -29,28 +29,29 @@ package struct Identity {
         self.accountID = accountID
     }
 
-    /// The server and the account. With no one signed in, it is a prefix of every account's on that server.
+    /// A string that identifies the server and the account. If nobody is signed in, the string is a prefix of the
+    /// `owner` of every account on that server.
     var owner: String { "\(server.identity) \(accountID ?? "")" }
 
 }
 
-/// What the shell needs from the program around it.
+/// The information and functions that the shell needs from the program that runs it.
 @MainActor
 package struct Host {
-    /// What the app is called, such as "Strata".
+    /// The app's display name, such as "Strata".
     let name: String
-    /// What one types to run it.
+    /// The command that the user types to run the app.
     package var program: String { name.lowercased() }
     let version: String
-    /// For the history and the last failure.
+    /// The folder for the command history and the last failure.
     package let stateFolder: String
     let identify: Provider<Identity>
-    /// The server to use when a line names none. Nil leaves it to `identify`.
+    /// The server to use when a command line names none. If nil, `identify` chooses the server.
     package var defaultServer: String?
     package var serverNames: () -> [String] = { [] }
-    /// Shown in the banner and by `--version`, if the program can be built in more than one form.
+    /// The name of this build, if the program has several variants. The greeting and `--version` show it.
     package var edition: String?
-    /// The notice for a result that did not come from the server.
+    /// Returns the notice to show for a result that did not come from the server, or nil for no notice.
     package var labelForSource: (Source) -> String? = { source in
         guard case .storedCopy(let readAt?, _) = source else { return nil }
         return "This is from the cache, which was saved \(readAt.age)."

@@ -1,17 +1,19 @@
 import StrataPresentation
 
-/// The ids in the last table of each kind, by its plural name. `@N` points into them.
+/// The record ids in the last table that was shown for each kind of record. The dictionary key is the plural name, such
+/// as "items". The user refers to a row as `@N`.
 private final class TableRows {
     var ids: [String: [String]] = [:]
 }
 
-// What every list shares: rows that can be pointed at, and pages that can be turned.
+// Features that all list commands share: row references such as `@2`, and paging.
 extension Context {
     package func saveRows(_ ids: [String], of plural: String) throws {
         try memory().object { TableRows() }.ids[plural] = ids
     }
 
-    /// - Returns: The id in that row of the last table, if the text is one such as `@2`.
+    /// Returns the id that a row reference such as `@2` points to in the last table. Returns nil if `text` is not a row
+    /// reference.
     package func id(inRow text: String, of singular: String, plural: String) throws -> String? {
         guard text.hasPrefix("@"), let row = Int(text.dropFirst()) else { return nil }
         guard shell.mode != .oneShot else {
@@ -24,7 +26,7 @@ extension Context {
         return ids[row - 1]
     }
 
-    /// Lets `next` and `prev` go on from the page with this number.
+    /// Remembers the current page, so that `next` and `prev` can continue from it.
     package func savePage(_ number: Int, hasMore: Bool, show: @escaping @MainActor (Int, Context) async throws -> Void)
         throws
     {
@@ -36,7 +38,7 @@ extension Context {
 }
 
 extension Command {
-    /// `next` and `prev`. `list` is the command that they suggest when there is no list yet.
+    /// Returns the `next` and `prev` commands. They suggest the command `list` if no list has been shown yet.
     @MainActor package static func paging(suggesting list: String) -> [Command] {
         func turnPage(_ context: Context, forward: Bool) async throws {
             guard let paging = try context.memory().paging else {
@@ -55,7 +57,7 @@ extension Command {
     }
 }
 
-/// Where a page stands in its list, as in "21–40 of 57 · next for more". A nil `size` means that there is one page.
+/// Returns the footer of a page, such as "21–40 of 57 · next for more". `size` is nil if the list has only one page.
 package func pageFooter(number: Int, size: Int?, total: Int, pages: Int, hasMore: Bool, mode: Shell.Mode) -> String {
     let start = (number - 1) * (size ?? 0)
     let end = min(total, start + (size ?? total))
@@ -65,7 +67,7 @@ package func pageFooter(number: Int, size: Int?, total: Int, pages: Int, hasMore
     return place + (mode == .oneShot ? " · --page \(number + 1) for more" : " · next for more")
 }
 
-/// One field of an edit, as `price: 10.00 → 11.00`.
+/// Formats the change to one field, such as `price: 10.00 → 11.00`.
 package func change(of field: String, from old: String, to new: String) -> String {
     func short(_ text: String) -> String { text.isEmpty ? "(none)" : Text(text).truncated(to: 60).plain }
     return "\(field): \(short(old)) → \(short(new))"

@@ -2,7 +2,7 @@ import Foundation
 import StrataDomain
 import StrataPresentation
 
-// The prompt, and the loop around it.
+// The interactive shell: shows the prompt, reads a line and runs it, until the user leaves.
 extension Shell {
     func runInteractively() async -> Int32 {
         console.configure(colour: !options.has(.noColor), verbose: false)
@@ -12,7 +12,7 @@ extension Shell {
             for group in groups { group.willPrompt(context) }
             let input = await interruptibly { [self] in
                 await console.readCommand(prompt: prompt, historyPath: host.stateFolder + "/history") { line in
-                    // The line editor has a thread of its own, and the main actor is free while it waits.
+                    // `sync` cannot deadlock here: the line editor has its own thread, and the main actor is idle.
                     DispatchQueue.main.sync { Completer(context: context).complete(line) }
                 }
             }
@@ -28,10 +28,10 @@ extension Shell {
         return 0
     }
 
-    /// Redraws the prompt if it is waiting and has changed.
+    /// Redraws the prompt if the shell is waiting for input and the prompt's text has changed.
     package func updatePrompt() { console.setPrompt(prompt) }
 
-    /// What cannot be read is left out here, and reported by the first command that needs it.
+    /// Anything that cannot be read is left out of the prompt. The first command that needs it reports the error.
     private var prompt: Text {
         let context = Context(in: self)
         var prompt = Prompt(server: (try? context.identity().server.name) ?? host.program)
@@ -39,7 +39,7 @@ extension Shell {
         return prompt.text
     }
 
-    /// A pasted line may hold several commands. As in a script, they stop at the first failure.
+    /// A pasted line may contain several commands. They stop at the first failure, as they do in a script.
     private func run(line: String) async {
         let commands: [[String]]
         do { commands = try Words.commands(in: line) } catch {
@@ -49,10 +49,11 @@ extension Shell {
         }
         for (index, words) in commands.enumerated() where !isLeaving {
             let status = await interruptibly { await self.execute(words) }
-            // A word that is no command may be a password that was typed too early or too late, so it does not last.
+            // A line that is not a command may be a password that was typed at the wrong moment, so it is not saved to
+            // the history file.
             let kept = table.redacted(words, afterSuccess: status == 0)
-            let isWhole = kept ?? words == words && commands.count == 1 && !line.contains("#" as Character)
-            console.addToHistory(isWhole ? line : (kept ?? words).quoted, lasting: kept != nil)
+            let keepsWholeLine = kept ?? words == words && commands.count == 1 && !line.contains("#" as Character)
+            console.addToHistory(keepsWholeLine ? line : (kept ?? words).quoted, lasting: kept != nil)
             let rest = commands.count - index - 1
             if status != 0, rest > 0 {
                 return console.notice("The pasted commands stopped here: \(rest.counting("more line")) did not run.")

@@ -1,12 +1,12 @@
 import StrataDomain
 import StrataPresentation
 
-/// Runs commands: one from the arguments, each line of a pipe, or whatever a person types.
+/// Runs commands. They come from the program's arguments, from the lines of a pipe, or from the interactive prompt.
 @MainActor
 package final class Shell {
     package enum Mode {
         case oneShot, script, interactive
-        /// A person watches, but the lines are typed for them.
+        /// The shell types the commands while the user watches, as in the tour.
         case guided
 
         package var isForPerson: Bool { self == .interactive || self == .guided }
@@ -21,7 +21,7 @@ package final class Shell {
     /// The options that the shell was started with.
     package var options = Invocation()
     package var isLeaving = false
-    /// A command that the running one has asked to have run in its place.
+    /// A command line to run after the current command ends. `retry` sets this to the command that failed.
     package var followUp: [String]?
     package let background = BackgroundWork()
     private var memories: [String: ShellMemory] = [:]
@@ -37,7 +37,7 @@ package final class Shell {
         options[.server] = host.defaultServer
     }
 
-    /// Returns the exit status.
+    /// Runs the command in `arguments`, or starts a shell if there is no command. Returns the exit status.
     package func run(_ arguments: [String]) async -> Int32 {
         guard let start = try? Invocation(arguments, in: table), start.command == nil, !start.has(.help),
             !start.has(.version)
@@ -46,13 +46,14 @@ package final class Shell {
         }
         options = Context(start, in: self).options
         mode = console.canAsk ? .interactive : .script
-        // Another process may choose another current server, and this shell must not follow it.
+        // Remember the current server now. Another process may change it, and this shell must not switch with it.
         if !options.has(.server) { options[.server] = try? Context(in: self).identity().server.name }
         return await mode == .interactive ? runInteractively() : runScript()
     }
 
-    /// Cancels the running command, as Ctrl-C does. Returns false if that has been tried and the process should end:
-    /// some work cannot be cancelled, such as a read from a pipe.
+    /// Cancels the running command, as Ctrl-C does. Outside the interactive shell, a second call returns false, which
+    /// means that the process should exit. This is needed because some work cannot be cancelled, such as reading from a
+    /// pipe.
     package func interrupt() -> Bool {
         if wasInterrupted, mode != .interactive { return false }
         wasInterrupted = true
@@ -73,7 +74,7 @@ package final class Shell {
                 if let failure = context.sideFailure { record(failure, of: context) }
                 return 0
             }
-            // A closed pipe is how `head` says that it has seen enough.
+            // A closed pipe is not an error to report: a program such as `head` closes it when it has read enough.
             if case .storage(.closedPipe, _) = failure.error { return 141 }
             context.show(failure: failure)
             record(failure, of: context)
@@ -83,7 +84,7 @@ package final class Shell {
         return await execute(words)
     }
 
-    /// Reports a line that could not be read, and returns the exit status.
+    /// Reports a line that could not be parsed, and returns the exit status.
     @discardableResult
     func refuse(_ misuse: Failure, line: [String] = []) -> Int32 {
         let wantsJSON = options.has(.json) || line.contains(Parameter.json.name)
@@ -91,7 +92,7 @@ package final class Shell {
         return misuse.code.status
     }
 
-    /// Runs `work` so that `interrupt` cancels it.
+    /// Runs `work` in a task that `interrupt()` can cancel.
     func interruptibly<Value: Sendable>(_ work: @escaping @MainActor () async -> Value) async -> Value {
         let task = Task { await work() }
         cancelRunning = task.cancel
@@ -105,7 +106,8 @@ package final class Shell {
         return memory
     }
 
-    /// Forgets what the shell has kept of one account's records or, with no account, of a whole server's.
+    /// Clears the shell's memory and last failure for one account. If `identity` has no account, clears them for every
+    /// account on that server.
     package func forget(_ identity: Identity) {
         func isOwner(_ owner: String) -> Bool {
             identity.accountID == nil ? owner.hasPrefix(identity.owner) : owner == identity.owner
@@ -135,7 +137,8 @@ package final class Shell {
         guard let command = context.invocation.command, !context.has(.help) else {
             return try ShellCommands.help(context)
         }
-        // A command with fields writes. Without a check of its own, nothing else would stop `retry` from doubling it.
+        // A command with fields is a write. If the user runs it again by hand, `retry` must not repeat the failed run
+        // too, or the write would be duplicated. A command with a `retryCheck` detects that itself.
         if command.retryCheck == nil, !command.parameters(.field).isEmpty { failures.withdrawRetry(of: command) }
         do { try await context.run(command) } catch {
             let failure = Failure(error)

@@ -1,4 +1,4 @@
-/// What one shell keeps for one account: its view models, and what it has shown.
+/// The state that the shell keeps between commands for one account, such as view models and the current page.
 @MainActor
 package final class ShellMemory {
     package typealias PageTurn = @MainActor (Context) async throws -> Void
@@ -8,11 +8,11 @@ package final class ShellMemory {
         let connection: Connection?
     }
 
-    /// What `next` and `prev` do. Nil until a list has been shown.
+    /// The actions of `next` and `prev`. Nil until a list has been shown.
     package var paging: (next: PageTurn?, previous: PageTurn?)?
     private var objects: [Key: AnyObject] = [:]
 
-    /// The one object of its type, or the one for a connection. It is made when it is first asked for.
+    /// Returns the stored object for this type and connection. Calls `make` to create it the first time.
     package func object<Object: AnyObject>(for connection: Connection? = nil, _ make: () throws -> Object) rethrows
         -> Object
     {

@@ -1,12 +1,15 @@
 package import StrataDomain
 import StrataPresentation
 
+// Shows cached data in the interactive shell while a read waits for the server.
 extension Context {
-    /// How long the server has before the stored copy is shown, and how much longer before the prompt comes back.
+    /// How long to wait for the server before the cached copy is shown.
     private static let waitBeforeCopy = Duration.milliseconds(400)
+    /// How much longer to wait after that, before the prompt is shown again.
     private static let waitBeforePrompt = Duration.milliseconds(2_100)
 
-    /// As `read`, for a person: what is stored shows if the server is slow or out of reach, and then its answer.
+    /// The interactive form of `read`. Shows the cached copy if the server is slow or unreachable, and then shows the
+    /// server's answer when it arrives.
     func readShowingCopyFirst<Value: Equatable>(
         _ model: ViewModel<Snapshot<Value>>, load: @escaping @MainActor () async -> Void,
         display: (Snapshot<Value>) throws -> Void
@@ -21,7 +24,7 @@ extension Context {
         {
             try show(copy)
             let hasEnded = await refresh.ends(within: Self.waitBeforePrompt)
-            guard hasEnded || Task.isCancelled else { return finishBehindPrompt(refresh, of: model, shown: copy.value) }
+            guard hasEnded || Task.isCancelled else { return finishInBackground(refresh, of: model, shown: copy.value) }
             await refresh.wait()
             let fresh = try model.result()
             guard fresh.value != copy.value else { return console.hint("The server has the same data.") }
@@ -44,8 +47,9 @@ extension Context {
         }
     }
 
-    /// Gives the prompt back while the refresh goes on. It is still the user's work, so its failure is theirs too.
-    private func finishBehindPrompt<Value: Equatable>(
+    /// Returns to the prompt while the refresh continues. The user asked for this read, so a failure is still shown and
+    /// recorded.
+    private func finishInBackground<Value: Equatable>(
         _ refresh: Task<Void, Never>, of model: ViewModel<Snapshot<Value>>, shown: Value
     ) {
         shell.background.lateRefresh = Task {

@@ -1,4 +1,5 @@
-/// One entry of the command table, which drives parsing, help, completion and the man page.
+/// One shell command: its name, parameters and help text, and the code that runs it. Parsing, help, Tab completion and
+/// the man page are all based on these values.
 public struct Command {
     package let name: String
     package let words: [String]
@@ -6,14 +7,15 @@ public struct Command {
     package let summary: String
     package let detail: String
     package let example: String
-    /// Words that help explains, each in a line.
+    /// Terms that the command's help explains, one on each line.
     package var terms: [(word: String, meaning: String)] = []
-    /// Whether a secret may have been typed on its line by mistake. Such a line is kept only if it succeeds.
+    /// True if the user might type a secret on this command line by mistake. The arguments are then saved to the
+    /// history file only if the command succeeds.
     let mayHoldSecret: Bool
     package let retryCheck: RetryCheck?
     package let run: @MainActor (Context) async throws -> Void
 
-    /// `name` is one or two words, such as "tasks complete". `run` throws to fail.
+    /// `name` is one or two words, such as "tasks complete". `run` reports a failure by throwing an error.
     public init(
         _ name: String, _ parameters: [Parameter] = [], _ summary: String, detail: String = "", example: String? = nil,
         mayHoldSecret: Bool = false, retryCheck: RetryCheck? = nil,
@@ -32,7 +34,7 @@ public struct Command {
 
     var usage: String { usage(of: parameters) }
 
-    /// For help, which lists the options below this line.
+    /// The usage line for help, which lists the options separately below it.
     var usageWithoutOptions: String {
         usage(of: parameters.filter { $0.kind != .option }) + (parameters(.option).isEmpty ? "" : " [OPTIONS]")
     }
@@ -44,11 +46,11 @@ public struct Command {
     func parameters(_ kind: Parameter.Kind) -> [Parameter] { parameters.filter { $0.kind == kind } }
 }
 
-/// How `retry` finds out whether a command that writes can still be run again.
+/// Lets `retry` check whether it is still safe to repeat a command that writes.
 public struct RetryCheck {
-    /// Something to keep with the failure, to compare with later.
+    /// Computes a value that is saved with the failure, so that `allows` can detect later changes.
     package let checksum: @MainActor (Context) -> Int?
-    /// Returns false if there is nothing left to do, and throws if a repeat could do harm.
+    /// Returns false if there is nothing left to do. Throws if repeating the command could do harm.
     package let allows: @MainActor (Context, RecordedFailure) async throws -> Bool
 
     package init(

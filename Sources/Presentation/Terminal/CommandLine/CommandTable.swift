@@ -1,6 +1,6 @@
 import StrataDomain
 
-/// Every command of this build.
+/// Holds all the commands of the app, grouped by help topic, and finds a command by its name.
 struct CommandTable {
     /// The options that groups add to every command.
     let addedOptions: [Parameter]
@@ -8,7 +8,7 @@ struct CommandTable {
     private(set) var topics: [(name: String, commands: [Command])] = []
     let commands: [Command]
 
-    /// A later group's command takes the place of an earlier one with its name.
+    /// If two groups have a command with the same name, the later command replaces the earlier one.
     @MainActor init(_ groups: [any CommandGroup]) {
         addedOptions = groups.flatMap(\.globalOptions)
         var places: [String: (topic: Int, command: Int)] = [:]
@@ -27,12 +27,13 @@ struct CommandTable {
         commands = topics.flatMap(\.commands)
     }
 
-    /// The command with the longest name that `words` begin with.
+    /// Returns the command with the longest name that matches the start of `words`.
     func command(matching words: [String]) -> Command? {
         commands.filter { words.starts(with: $0.words) }.max { $0.words.count < $1.words.count }
     }
 
-    /// With `wantsHelp`, a family such as `items` stands for its first command.
+    /// Returns the command, or throws a usage error with a suggestion. If `wantsHelp` is true, a first word alone, such
+    /// as `items`, returns the first command that begins with that word.
     func command(named words: [String], wantsHelp: Bool = false) throws(Failure) -> Command {
         if let command = command(matching: words) { return command }
         if let failure = Failure(oddSpaceIn: words) { throw failure }
@@ -45,7 +46,7 @@ struct CommandTable {
             throw Failure("There is no command “\(words[0])”.\(byVerb ?? names.suggestion(for: words[0]))", "See help.")
         }
         if wantsHelp, words.count == 1 { return first }
-        // The user has typed a collection's name before a command that takes that name as an option.
+        // The user typed a collection's name before a command that takes the name in `--collection`.
         if let other = command(matching: Array(words.dropFirst())), other.parameters.contains(.option("--collection")) {
             throw Failure("\(other.name) is a command by itself.", "Write \(other.name) --collection \(words[0]).")
         }
@@ -54,7 +55,8 @@ struct CommandTable {
         throw Failure("\(words[0]) needs one of: \(verbs.joined(separator: ", ")).\(hint)", "See help \(words[0]).")
     }
 
-    /// As much of a line as may be written to disk, since it may hold a secret. Nil if it is no command.
+    /// Returns the part of a command line that is safe to write to disk, without arguments that may be secret. Returns
+    /// nil if the line is not a command.
     func redacted(_ line: [String], afterSuccess: Bool = false) -> [String]? {
         if let traced = TracedLine(line, in: self) {
             return redacted(traced.words, afterSuccess: afterSuccess).map { $0 == traced.words ? line : ["trace"] + $0 }
@@ -63,7 +65,8 @@ struct CommandTable {
         let server = Parameter.server.name
         let urls = zip([""] + line, line).filter { $0 == server || $1.hasPrefix(server + "=") }.map(\.1)
         if urls.contains(where: { $0.contains { $0 == "@" || $0 == "?" } }) { return command.words }
-        // Asking for help succeeds whatever else is on the line, so it proves nothing about the rest.
+        // A request for help succeeds whatever else is on the line, so success does not show that the rest of the line
+        // is free of secrets.
         if command.name == "help", let topic = self.command(matching: Array(line.drop { $0 != "help" }.dropFirst())),
             topic.mayHoldSecret
         {
@@ -76,7 +79,7 @@ struct CommandTable {
 }
 
 extension [String] {
-    /// " Did you mean …?" with the closest of these, or nothing if none is close.
+    /// Returns " Did you mean …?" with the element that is most similar to `word`, or "" if none is similar.
     func suggestion(for word: String) -> String {
         (closest(to: word) ?? first { word.count > 2 && $0.hasPrefix(word) }).map { " Did you mean \($0)?" } ?? ""
     }

@@ -1,28 +1,30 @@
 import Foundation
 
-/// What Tab does with a line.
+/// The result of pressing Tab on a line.
 package struct Completion: Equatable, Sendable {
-    /// Every whole word that the last one could become.
+    /// All the words that the last, partly typed word could become.
     let choices: [String]
-    /// What can be added for certain.
+    /// The text to insert at the cursor, which all the choices have in common.
     let insertion: String
 
-    /// Without the whole words that they all begin with, which in a query may be many.
+    /// The choices for display. Leading words that all the choices share are replaced by "…", because a query may have
+    /// many of them.
     var shownChoices: [String] {
-        let shared = choices.count > 1 ? String(choices.sharedStart) : ""
+        let shared = choices.count > 1 ? String(choices.commonPrefix) : ""
         let known = shared.lastIndex(of: " ").map { shared[...$0].count } ?? 0
         return choices.map { known == 0 ? $0 : "…" + $0.dropFirst(known) }
     }
 }
 
-/// Completes from the command table, and from what this shell has seen.
+/// Computes Tab completions from the command table and from the data that this shell has already shown.
 @MainActor
 struct Completer {
     let context: Context
     private var table: CommandTable { context.shell.table }
 
     func complete(_ line: String) -> Completion {
-        // A mark shows whether the line ends inside a word, and closing a quote lets a quoted word be completed.
+        // Append a NUL as a cursor marker, which shows whether the line ends inside a word. Also try each closing
+        // quote, so that a word with an open quote can be completed.
         let closed = ["", "'", "\""].lazy.compactMap { quote in
             (try? Words.commands(in: line + "\0" + quote))?.last.map { (quote, $0) }
         }
@@ -35,7 +37,7 @@ struct Completer {
         }.sorted()
         guard let first = choices.first else { return Completion(choices: [], insertion: "") }
 
-        let shared = choices.sharedStart.dropFirst(partial.count)
+        let shared = choices.commonPrefix.dropFirst(partial.count)
         let escaped = shared.map { character in
             if quote == "'" { return character == "'" ? "'\\''" : String(character) }
             return (quote.isEmpty ? " '\"\\#<>|&" : "\"\\").contains(character) ? "\\\(character)" : String(character)
@@ -44,11 +46,11 @@ struct Completer {
         return Completion(choices: choices, insertion: escaped.joined() + (isWhole ? quote + " " : ""))
     }
 
-    /// For the answer to a question, which is one value with no quotes.
+    /// Completes the answer to a question. An answer is a single value, so it needs no quoting.
     func complete(answer: String, for parameter: Parameter) -> Completion {
         let choices = Set(values(of: parameter, answer)).filter { $0.hasPrefix(answer) && Text($0).plain == $0 }
             .sorted()
-        return Completion(choices: choices, insertion: String(choices.sharedStart.dropFirst(answer.count)))
+        return Completion(choices: choices, insertion: String(choices.commonPrefix.dropFirst(answer.count)))
     }
 
     private func candidates(after words: [String], partial: String) -> [String] {
@@ -67,12 +69,12 @@ struct Completer {
         guard let command else { return nextWords(after: name) }
 
         let takesValue = { (word: String) in flags.contains { $0.name == word && $0.placeholder != nil } }
-        let bare = zip([""] + words, words).count {
+        let wordCount = zip([""] + words, words).count {
             !takesValue($0) && !$1.hasPrefix("--") && !$1.utf8.contains(UInt8(ascii: "="))
         }
-        let subcommands = bare == name.count ? nextWords(after: name) : []
+        let subcommands = wordCount == name.count ? nextWords(after: name) : []
         let isField = command.parameters(.field).contains { partial.hasPrefix($0.name + "=") }
-        if !isField, let next = command.parameters(.word).dropFirst(max(0, bare - command.words.count)).first,
+        if !isField, let next = command.parameters(.word).dropFirst(max(0, wordCount - command.words.count)).first,
             next.isRequired || command.parameters(.field).isEmpty || !words.contains(where: takesValue)
         {
             return subcommands + values(of: next, partial)
@@ -106,5 +108,5 @@ struct Completer {
 }
 
 extension [String] {
-    fileprivate var sharedStart: String { reduce(first ?? "") { String(zip($0, $1).prefix(while: ==).map(\.0)) } }
+    fileprivate var commonPrefix: String { reduce(first ?? "") { String(zip($0, $1).prefix(while: ==).map(\.0)) } }
 }

@@ -1,4 +1,4 @@
-/// The two commands that are about the last failure.
+/// The `why` and `retry` commands, which explain and repeat the last failed command.
 package struct FailureCommands: CommandGroup {
 
     package let topic = "Learning"
@@ -18,7 +18,7 @@ package struct FailureCommands: CommandGroup {
         guard let failure = shell.failures.last, let words = failure.retry else {
             throw Failure("There is no failed command to run again.", "Type the command again.")
         }
-        // The options on this line, such as a longer --timeout, go on top of the old ones.
+        // Options that are given to `retry`, such as a longer `--timeout`, override the original options.
         var invocation = try Invocation(words, in: shell.table)
         invocation.arguments += context.invocation.arguments
         let again = Context(invocation, in: shell)
@@ -31,7 +31,8 @@ package struct FailureCommands: CommandGroup {
             }
         }
         guard try await invocation.command?.retryCheck?.allows(again, failure) ?? true else { return }
-        // Once it has succeeded, running it again could double a write. If it fails, it is recorded anew.
+        // Allow only one retry, because a second one after a success could duplicate a write. If the retry fails, it is
+        // recorded as a new failure.
         guard shell.failures.claimRetry(of: failure, redactingBy: shell.table) else {
             throw Failure(
                 "That command, or another of the same kind, has been run since the failure.",

@@ -1,8 +1,8 @@
-/// A line that has been matched against the command table.
+/// A parsed command line: the command and its arguments.
 package struct Invocation {
     /// Nil when the line has only options.
     package private(set) var command: Command?
-    /// In the order given. An option with no value has an empty one.
+    /// The arguments in the sequence in which they were typed. An option that takes no value has an empty string.
     package var arguments: [(parameter: Parameter, value: String)] = []
     private var globalOptions: [Parameter] = []
     private var parameters: [Parameter] { (command?.parameters ?? []) + globalOptions }
@@ -12,7 +12,6 @@ package struct Invocation {
         arguments.filter { globalOptions.contains($0.parameter) }
     }
 
-    /// An empty line.
     init() {}
 
     init(_ words: [String], in table: CommandTable) throws(Failure) {
@@ -33,10 +32,10 @@ package struct Invocation {
     func has(_ parameter: Parameter) -> Bool { self[parameter] != nil }
     package func all(_ parameter: Parameter) -> [String] { arguments.filter { $0.parameter == parameter }.map(\.value) }
 
-    /// Words that mean the same from any folder.
+    /// The invocation as a command line again. File paths are made absolute, so the line works from any folder.
     var words: [String] {
         var named: [String] = []
-        var bare: [String] = []
+        var positional: [String] = []
         let order = parameters
         let inOrder =
             arguments.filter { $0.parameter.kind != .word }
@@ -46,16 +45,16 @@ package struct Invocation {
         for (parameter, given) in inOrder {
             let value = parameter.isFile && given != "-" ? given.asAbsolutePath : given
             switch parameter.kind {
-            case .word: bare.append(value)
+            case .word: positional.append(value)
             case .field: named.append("\(parameter.name)=\(value)")
             case .option: named += parameter.placeholder == nil ? [parameter.name] : [parameter.name, value]
             }
         }
-        let needsFence = bare.contains { $0.hasPrefix("-") && $0 != "-" || $0.utf8.contains(UInt8(ascii: "=")) }
-        return (command?.words ?? []) + (needsFence ? named + ["--"] + bare : bare + named)
+        let needsDashes = positional.contains { $0.hasPrefix("-") && $0 != "-" || $0.utf8.contains(UInt8(ascii: "=")) }
+        return (command?.words ?? []) + (needsDashes ? named + ["--"] + positional : positional + named)
     }
 
-    /// The command's name is among the first two words that are not options.
+    /// Separates the first two words that are not options from the rest. The command's name is one or both of them.
     static func splitName(from words: [String], among globalOptions: [Parameter]) -> (
         name: [String], rest: (before: [String], after: [String])
     ) {
@@ -73,7 +72,8 @@ package struct Invocation {
                 name.append(rest.removeFirst())
             }
         }
-        // An option that lacks its value must not take the next word for one.
+        // If nothing follows, put the options last, so that an option whose value is missing cannot take a word of the
+        // name as its value.
         return (name, rest.isEmpty ? ([], options) : (options, Array(rest)))
     }
 
@@ -115,7 +115,7 @@ package struct Invocation {
         }
     }
 
-    /// `--all` and `-y` do. A negative number does not, nor does a query that begins with `-- comment`.
+    /// True for `--all` and `-y`. False for a negative number, and for an SQL query that begins with `-- comment`.
     private static func looksLikeOption(_ key: String) -> Bool {
         guard key.hasPrefix("-"), !key.utf8.contains(where: { $0 <= 0x20 }) else { return false }
         return key.hasPrefix("--") || key.count > 1 && key.dropFirst().allSatisfy(\.isLetter)

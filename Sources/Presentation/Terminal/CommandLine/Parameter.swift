@@ -1,31 +1,31 @@
 import Foundation
 
-/// One thing that a command takes. A command declares each as a constant and reads its value by that constant, so a
-/// misspelt name does not build.
+/// An argument or option that a command accepts. A command declares each parameter as a constant, and uses that
+/// constant to read the value, so a misspelled name does not compile.
 public struct Parameter: Equatable, Sendable {
     package enum Kind: Sendable {
-        /// As `ITEM` in `items show ITEM`.
+        /// A positional argument, such as `ITEM` in `items show ITEM`.
         case word
-        /// As in `name=Tea`.
+        /// A named value, such as `name=Tea`.
         case field
-        /// As in `--all` or `--page 2`.
+        /// An option, such as `--all` or `--page 2`.
         case option
     }
 
-    /// What Tab offers for a value.
+    /// Returns the values that Tab completion offers.
     public typealias Suggestions = @MainActor (Context) -> [String]
 
     package let kind: Kind
     package let name: String
-    /// What its value stands for, such as `FILE` or `on|off`. Nil for an option that takes none.
+    /// The text that help shows for the value, such as `FILE` or `on|off`. Nil for an option that takes no value.
     package let placeholder: String?
     package var isRequired = false
     var isRepeatable = false
-    /// What help says about an option.
+    /// The description of an option in help.
     var summary = ""
     package var suggestions: Suggestions?
 
-    /// One that is given by its place, as `TASK` in `tasks show TASK`.
+    /// Creates a positional argument, such as `TASK` in `tasks show TASK`.
     public static func word(
         _ name: String, required: Bool = true, repeats: Bool = false, suggesting: Suggestions? = nil
     )
@@ -36,14 +36,15 @@ public struct Parameter: Equatable, Sendable {
             suggestions: suggesting)
     }
 
-    /// `required` shows only in the usage line. Domain says which fields are missing.
+    /// Creates a field, such as `name=Tea`. `required` affects only the help text, because the Domain layer reports
+    /// missing fields.
     public static func field(
         _ name: String, _ placeholder: String = "…", required: Bool = false, suggesting: Suggestions? = nil
     ) -> Parameter {
         Parameter(kind: .field, name: name, placeholder: placeholder, isRequired: required, suggestions: suggesting)
     }
 
-    /// One such as `--page 2`. With no placeholder it takes no value. Help shows the summary beside it.
+    /// Creates an option, such as `--page 2`. An option without a placeholder takes no value.
     public static func option(
         _ name: String, _ placeholder: String? = nil, repeats: Bool = false, summary: String = "",
         suggesting: Suggestions? = nil
@@ -53,7 +54,7 @@ public struct Parameter: Equatable, Sendable {
             suggestions: suggesting)
     }
 
-    /// Two with one name and kind are the same.
+    /// Two parameters are equal if they have the same name and kind.
     public static func == (left: Parameter, right: Parameter) -> Bool {
         left.name == right.name && left.kind == right.kind
     }
@@ -73,7 +74,7 @@ public struct Parameter: Equatable, Sendable {
     }
 }
 
-// The options that may stand before or after any command.
+// The global options, which may be written before or after any command.
 extension Parameter {
     package static let server = option("--server", "SERVER", summary: "A named server, or a URL with its base path.") {
         $0.shell.host.serverNames()
@@ -91,7 +92,7 @@ extension Parameter {
     static let help = option("--help", summary: "Show help.")
     static let version = option("--version", summary: "Show the version.")
 
-    /// Those that say which server a command is for.
+    /// The options that choose the server and how far to trust it.
     package static let serverOptions = [server, ca, pin, allowHTTP]
     static let globalOptions = [
         server, json,
@@ -99,7 +100,7 @@ extension Parameter {
     ]
 }
 
-// The options of a list.
+// The options of list commands.
 extension Parameter {
     package static let page = option("--page", "N", summary: "Show this page.")
     package static let perPage = option("--per-page", "N", summary: "Show this many rows on a page.")

@@ -1,4 +1,4 @@
-/// The commands that are about the shell itself.
+/// The commands for the shell itself, such as `help` and `exit`.
 struct ShellCommands: CommandGroup {
     private static let commandName = Parameter.word("COMMAND", required: false, repeats: true)
     private let otherShell = Parameter.word("bash|zsh|fish")
@@ -24,7 +24,7 @@ struct ShellCommands: CommandGroup {
         ]
     }
 
-    /// Also answers `--help` on any command.
+    /// Runs the `help` command, and also handles `--help` on any other command.
     static func help(_ context: Context) throws {
         let table = context.shell.table
         let own = context.invocation.command.flatMap { $0.name == "help" ? nil : $0.words }
@@ -38,7 +38,8 @@ struct ShellCommands: CommandGroup {
         context.show(CommandHelpView(commands: family.isEmpty ? [try table.command(named: words)] : family))
     }
 
-    /// Each script hands the line back to this program, so other shells complete exactly as this one does.
+    /// Prints the completion script for bash, zsh or fish. Each script calls this program with `--for`, so those shells
+    /// offer the same completions as this one.
     private func completions(_ context: Context) {
         if let line = context[line] {
             let choices = Completer(context: context).complete(String(line.drop { $0 != " " })).choices

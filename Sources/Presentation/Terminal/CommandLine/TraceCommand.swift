@@ -1,6 +1,7 @@
 import StrataDomain
 
-/// `trace`, for help and Tab. The shell runs the command that follows it, since no parameter could hold that.
+/// Declares the `trace` command for help and Tab completion. The shell itself runs the traced command, through
+/// `TracedLine`, because a `Parameter` cannot hold a whole command line.
 struct TraceCommand: CommandGroup {
     let topic = "Learning"
 
@@ -17,9 +18,9 @@ struct TraceCommand: CommandGroup {
     }
 }
 
-/// A line that begins with `trace`, and goes on with another command.
+/// A command line that consists of `trace` followed by another command.
 struct TracedLine {
-    /// That command, with every option but `--code`.
+    /// The command to trace, with all of its options except `--code`.
     let words: [String]
     let showsCode: Bool
 
@@ -35,7 +36,7 @@ struct TracedLine {
 }
 
 extension Shell {
-    /// Returns the command's own exit status.
+    /// Runs the traced command and shows its steps. Returns the exit status of that command.
     func execute(_ line: TracedLine) async -> Int32 {
         let trace = Trace()
         let status = await Trace.$current.withValue(trace) { await execute(line.words) }

@@ -1,6 +1,7 @@
-/// Command lines as a POSIX shell splits and quotes them. Nothing is expanded.
+/// Splits command lines into words, with the quoting rules of a POSIX shell. Variables and wildcards are not expanded.
 package enum Words {
-    /// One list of words for each command. A line break outside quotes ends a command, and `#` begins a comment.
+    /// Returns one list of words for each command. A line break outside quotes ends a command, and `#` begins a
+    /// comment.
     package static func commands(in text: String) throws(Failure) -> [[String]] {
         var commands: [[String]] = [[]]
         var word: String?
@@ -29,10 +30,10 @@ package enum Words {
                 endWord()
                 commands.append([])
             case ("#", nil) where word == nil: rest = rest.drop { $0 != "\n" }
-            // Inside a value, as in description=a|b, these can only be text.
+            // These characters are plain text inside a field's value, as in `description=a|b`.
             case (">", nil), ("<", nil), ("|", nil):
                 let isInValue = word?.contains("=" as Character) == true
-                // They are text in a condition too, as in --where price<5.
+                // They are also plain text in a condition, as in `--where price<5`.
                 guard isInValue || word != nil && commands.last?.last == "--where" else { throw noRedirection }
                 append(scalar)
             case ("&", nil) where word == nil && rest.first == "&": throw noRedirection
@@ -60,8 +61,8 @@ package enum Words {
 }
 
 extension Failure {
-    /// For words that were not understood. Nil unless one holds a space that does not separate words, as text does that
-    /// was copied from a web page.
+    /// Explains why `words` were not understood, if one of them contains a non-ASCII space. Such spaces do not separate
+    /// words, and are common in text that was copied from a web page. Returns nil if there is none.
     init?(oddSpaceIn words: [String]) {
         guard let space = words.joined().unicodeScalars.first(where: { !$0.isASCII && $0.properties.isWhitespace })
         else { return nil }
@@ -73,14 +74,14 @@ extension Failure {
 }
 
 extension [String] {
-    /// The line that splits into these words.
+    /// The words joined into one command line, with quotes where they are needed.
     package var quoted: String {
         map { word in
             let scalars = word.unicodeScalars
             if !word.isEmpty, scalars.first != "#", Set(" \t\r\n'\"\\<>|&".unicodeScalars).isDisjoint(with: scalars) {
                 return word
             }
-            // The quote opens after a field's name, as people type it.
+            // Open the quote after the field's name, as people type it: `name='Green Tea'`.
             let name = scalars.prefix { $0 >= "a" && $0 <= "z" }
             let head = scalars.dropFirst(name.count).first == "=" ? String(name) + "=" : ""
             return head + "'" + scalars.dropFirst(head.utf8.count).map { $0 == "'" ? "'\\''" : String($0) }.joined()

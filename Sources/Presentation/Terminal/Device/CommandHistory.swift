@@ -1,8 +1,8 @@
 import Foundation
 import StrataCEdit
 
-/// The lines that the arrows and Ctrl-R go through. It is `@unchecked Sendable` because it wraps a C list, which
-/// is added to only while no line is being edited.
+/// The command history that the arrow keys and Ctrl-R search. The class is `@unchecked Sendable` because it wraps a C
+/// list. That is safe because lines are added only while no line is being edited.
 package final class CommandHistory: @unchecked Sendable {
     let lines: OpaquePointer?
     private let path: String
@@ -18,11 +18,12 @@ package final class CommandHistory: @unchecked Sendable {
 
     deinit { history_end(lines) }
 
-    /// A line that is to last joins the file as it is now, so that several shells keep each other's lines.
+    /// Adds a line to the history. If `lasting` is true, also reads the history file again and appends the line to it,
+    /// so that several shells do not overwrite each other's lines.
     func add(_ line: String, lasting: Bool) {
         history_text(lines, H_ENTER, line)
         guard lasting else { return }
-        // History is a convenience, so a folder that cannot be written only means that it does not last.
+        // History is only a convenience. If the folder cannot be written, the line is just not saved.
         try? FileManager.default.createDirectory(
             at: URL(filePath: path).deletingLastPathComponent(), withIntermediateDirectories: true)
         let lock = open(path + ".lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
@@ -30,8 +31,8 @@ package final class CommandHistory: @unchecked Sendable {
         guard flock(lock, LOCK_EX) == 0 else { return }
         let stored = CommandHistory(path: path)
         stored.add(line, lasting: false)
-        // libedit empties a file before it writes it, and does not report a full disk. So it writes another file,
-        // which takes this one's place only if it reads back whole.
+        // libedit empties a file before writing it, and does not report a full disk. So save to a new file, and replace
+        // the old file only if the new one can be read back completely.
         history_text(stored.lines, H_SAVE, path + ".new")
         if CommandHistory(path: path + ".new").count == stored.count { rename(path + ".new", path) }
     }

@@ -1,8 +1,10 @@
 import Foundation
 import StrataCEdit
 
+/// Switches the C library to a UTF-8 locale, the first time that `prepared` is read.
 enum TerminalLocale {
-    /// Without a UTF-8 locale, libedit silently drops Korean and `wcwidth` knows no wide character.
+    /// Without a UTF-8 locale, libedit silently drops non-ASCII text such as Korean, and `wcwidth` does not recognize
+    /// wide characters.
     static let prepared: Void = {
         let name = setlocale(LC_CTYPE, "").map { String(cString: $0).lowercased() } ?? ""
         guard name.firstRange(of: "utf") == nil else { return }
@@ -19,7 +21,7 @@ extension Unicode.Scalar {
 }
 
 extension Character {
-    /// Emoji that are joined into one are drawn as one.
+    /// Several emoji that are joined into one character are drawn as one emoji, two columns wide.
     var displayWidth: Int {
         if isASCII { return 1 }
         let sum = unicodeScalars.reduce(0) { $0 + $1.displayWidth }
@@ -28,10 +30,10 @@ extension Character {
 }
 
 extension String {
-    /// How many columns a terminal gives it.
+    /// The number of columns that the string takes in a terminal.
     var displayWidth: Int {
         if utf8.allSatisfy({ $0 < 0x80 }) { return utf8.count }
-        // Finding characters is slow, and matters only for emoji, which are in neither of these ranges.
+        // Splitting a string into `Character`s is slow. It is needed only for emoji, which are outside these ranges.
         let isSimple = unicodeScalars.allSatisfy {
             (0x20..<0x2000).contains($0.value) || (0x3400..<0xD800).contains($0.value)
         }

@@ -2,7 +2,7 @@ import Foundation
 import StrataCEdit
 import Synchronization
 
-/// A pipe that no other program inherits.
+/// Creates a pipe that child processes do not inherit.
 package func makePipe() -> (reading: Int32, writing: Int32) {
     var ends: [Int32] = [-1, -1]
     pipe(&ends)
@@ -10,25 +10,25 @@ package func makePipe() -> (reading: Int32, writing: Int32) {
     return (ends[0], ends[1])
 }
 
-/// Standard input, read with no buffer, so that what follows a line is left for whoever reads next.
-/// Another thread can wake the reader.
+/// Reads standard input without buffering, so that the input after a line is left for the next reader. Another thread
+/// can wake a read that is blocked.
 final class Keyboard: Sendable {
     enum Event {
         case byte(UInt8)
         case woken, interrupted, ended
     }
 
-    private let bell = makePipe()
+    private let wakePipe = makePipe()
     private let isInterrupted = Mutex(false)
-    /// What was typed while a command ran, and whether the present read may have it.
+    /// The keys that were typed while a command ran, and whether the current read may use them.
     private let typedAhead = Mutex<(bytes: ArraySlice<UInt8>, isOffered: Bool)>(([], false))
 
-    /// Takes what has been typed so far, and keeps it for the next command line. libedit would drop it as it resets
-    /// the terminal, and a question that has not been shown must not take it for its answer.
+    /// Saves the keys that were typed ahead for the next command line. Otherwise libedit would discard them when it
+    /// resets the terminal, or a question that the user has not seen yet would take them as its answer.
     func keepTypedAhead() {
         var modes = termios()
         tcgetattr(STDIN_FILENO, &modes)
-        // A line that lacks its Enter can be read only outside the canonical mode.
+        // Turn off canonical (line-by-line) mode, so that a line can be read before Enter is pressed.
         var raw = modes
         raw.c_lflag &= ~tcflag_t(ICANON)
         tcsetattr(STDIN_FILENO, TCSANOW, &raw)
@@ -37,27 +37,27 @@ final class Keyboard: Sendable {
         while wait_for_input(STDIN_FILENO, STDIN_FILENO, 0) > 0,
             case let count = read(STDIN_FILENO, &bytes, bytes.count), count > 0
         {
-            // The canonical mode has turned each Ctrl-D into a zero.
+            // Canonical mode stored each Ctrl-D as 0, so change it back to 4.
             typedAhead.withLock { $0.bytes += bytes[..<count].map { $0 == 0 ? 4 : $0 } }
         }
     }
 
-    /// Ctrl-C means that what was typed ahead is not wanted either.
+    /// Called for Ctrl-C, which also cancels the keys that were typed ahead.
     func dropTypedAhead() { typedAhead.withLock { $0.bytes = [] } }
 
-    func wake() { _ = write(bell.writing, [0], 1) }
+    func wake() { _ = write(wakePipe.writing, [0], 1) }
 
-    /// Whether a key follows at once, as the rest of an escape sequence does.
+    /// Whether another byte arrives immediately, as it does inside an escape sequence.
     var hasMore: Bool { wait_for_input(STDIN_FILENO, STDIN_FILENO, 50) > 0 }
 
     func next() -> Event {
         if let byte = typedAhead.withLock({ $0.isOffered ? $0.bytes.popFirst() : nil }) { return .byte(byte) }
         var bytes = [UInt8](repeating: 0, count: 256)
         while !isInterrupted.value {
-            let ready = wait_for_input(bell.reading, STDIN_FILENO, -1)
+            let ready = wait_for_input(wakePipe.reading, STDIN_FILENO, -1)
             guard ready > 0 else { continue }
             if ready == 1 {
-                return read(bell.reading, &bytes, bytes.count) > 0 && isInterrupted.value ? .interrupted : .woken
+                return read(wakePipe.reading, &bytes, bytes.count) > 0 && isInterrupted.value ? .interrupted : .woken
             }
             let count = read(STDIN_FILENO, &bytes, 1)
             if count >= 0 || errno != EINTR && errno != EAGAIN { return count == 1 ? .byte(bytes[0]) : .ended }
@@ -65,7 +65,7 @@ final class Keyboard: Sendable {
         return .interrupted
     }
 
-    /// Reads up to a line feed, with no editing but the terminal driver's.
+    /// Reads up to the next line feed. Only the terminal's own basic line editing is available.
     func readLine() -> Input {
         var bytes: [UInt8] = []
         while true {
@@ -81,7 +81,8 @@ final class Keyboard: Sendable {
         }
     }
 
-    /// Runs a blocking read on another thread, so that the main actor goes on. Cancelling the task interrupts it.
+    /// Runs a blocking read on another thread, so that the main actor is not blocked. Cancelling the task interrupts
+    /// the read.
     func run(withTypedAhead: Bool = false, _ read: @escaping @Sendable () -> Input) async -> Input {
         typedAhead.withLock { $0.isOffered = withTypedAhead }
         isInterrupted.withLock { $0 = false }

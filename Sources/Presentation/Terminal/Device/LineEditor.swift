@@ -2,21 +2,23 @@ import Foundation
 import StrataCEdit
 import Synchronization
 
-/// libedit. It is `@unchecked Sendable` because only the thread inside `read` touches the C editor; others leave
-/// it changes to draw, through `post`.
+/// Reads one line with libedit, which provides editing keys, history and Tab completion.
+///
+/// The class is `@unchecked Sendable` because only the thread that runs `read` uses the C editor. Other threads call
+/// `post` to queue changes, which that thread then draws.
 package final class LineEditor: @unchecked Sendable {
-    /// What surrounds the line that is being typed.
+    /// The prompt and the other text around the line that is being edited.
     package struct Surroundings {
         var prompt: Text
         /// Lines to print once, above the prompt.
         var above = ""
         package var below: [Text] = []
         var wasResized = false
-        /// Set when other programs have written to the screen, so that nothing of the line is left to erase.
+        /// True if other programs have written to the screen, so the old line must not be erased.
         var wasSuspended = false
     }
 
-    /// Each is called on the editor's thread.
+    /// Callbacks, which are called on the editor's thread.
     package struct Hooks {
         var complete: (@Sendable (String) -> Completion)?
         var onKey: (@Sendable (Key) -> Void)?
@@ -36,7 +38,7 @@ package final class LineEditor: @unchecked Sendable {
     private var prompt = (drawn: strdup(""), width: 0)
     private var lastText = ""
     private var wasInterrupted = false
-    private var wasFlooded = false
+    private var wasTooLong = false
 
     init(prompt: Text, keyboard: Keyboard, history: CommandHistory?, hooks: Hooks, inColour: Bool) {
         _ = TerminalLocale.prepared
@@ -53,7 +55,7 @@ package final class LineEditor: @unchecked Sendable {
         el_set_prompt(editor, { LineEditor.owner(of: $0)?.prompt.drawn }, 1)
         bindEditingKeys()
         el_source(editor, nil)
-        // The user's ~/.editrc may have switched to vi's keys, which drops every binding.
+        // Bind these after ~/.editrc is read. That file may switch to vi mode, which removes every key binding.
         bindOwnFunctions()
         el_set_reader(editor) { editor, character in LineEditor.owner(of: editor)?.nextKey(into: character) ?? 0 }
         setPrompt(prompt)
@@ -75,30 +77,31 @@ package final class LineEditor: @unchecked Sendable {
     let isCommandLine: Bool
     var currentPrompt: Text { pending.value.surroundings.prompt }
 
-    /// Lines that came too late to be printed above the prompt.
+    /// Output that was posted too late to be printed above the prompt.
     var unprinted: String { pending.value.surroundings.above }
 
-    /// For an editor that is not going to read.
+    /// Releases the C editor. Call this only if `read` will not be called.
     func end() { el_end(editor) }
 
-    /// Tells the hooks of a line that was read without this editor.
+    /// Passes a line that was read without this editor to the `onKey` hook.
     func report(_ line: String) { hooks.onKey?(.edited(line)) }
 
-    /// Blocks until a line is entered. `text` is there to be edited. An editor reads one line only.
+    /// Blocks until the user enters a line. The line starts with `text`. Call this only once for each editor.
     func read(startingWith text: String, keepsTypedAhead: Bool) -> Input {
-        // Ending libedit resets the terminal's modes. Left to `deinit`, that could turn echo back on under a password.
+        // `el_end` resets the terminal's modes. In `deinit` it could run later, and turn echo on while the user types a
+        // password.
         defer {
             if keepsTypedAhead { keyboard.keepTypedAhead() }
             el_end(editor)
         }
         if !text.isEmpty { el_push(editor, Text(text).plain) }
         var count: Int32 = 0
-        if let line = el_gets(editor, &count), !wasInterrupted, !wasFlooded {
+        if let line = el_gets(editor, &count), !wasInterrupted, !wasTooLong {
             write("\u{1B}[J")
             return .line(String(String(cString: line).unicodeScalars.dropLast()))
         }
         write("\r\n\u{1B}[J")
-        if wasFlooded { return .tooLong }
+        if wasTooLong { return .tooLong }
         return wasInterrupted ? .interrupted : .ended
     }
 
@@ -128,7 +131,8 @@ package final class LineEditor: @unchecked Sendable {
         for arrow in ["\\e[A", "\\e[B", "\\eOA", "\\eOB"] { el_bind_key(editor, arrow, "move") }
     }
 
-    /// libedit's reader. Between two keys is the one safe time to draw.
+    /// libedit calls this to get the next character. The time between two keys is the only safe time to draw, so posted
+    /// changes are drawn here.
     private func nextKey(into character: UnsafeMutablePointer<wchar_t>?) -> Int32 {
         if let onKey = hooks.onKey, case let text = String(line.whole), text != lastText {
             lastText = text
@@ -146,7 +150,7 @@ package final class LineEditor: @unchecked Sendable {
                 let end = position(after: line.whole)
                 write(String(repeating: "\n", count: end.row - cursor.row) + "\u{1B}[\(end.column + 1)G^C")
                 return -1
-            // Above a list of choices, Esc by itself leaves.
+            // While a list of choices is shown, Esc cancels, unless it begins an escape sequence.
             case .byte(0x1B) where hooks.onKey != nil && !keyboard.hasMore:
                 wasInterrupted = true
                 return -1
@@ -158,7 +162,8 @@ package final class LineEditor: @unchecked Sendable {
         }
     }
 
-    /// Pasted text is inserted whole, so none of its lines runs before Enter and none of its bytes is a key.
+    /// Inserts pasted text as a whole. No pasted line runs before the user presses Enter, and no pasted byte is treated
+    /// as an editing key.
     private func paste() -> UInt8 {
         let end = Array("\u{1B}[201~".utf8)
         var bytes: [UInt8] = []
@@ -168,13 +173,13 @@ package final class LineEditor: @unchecked Sendable {
             case .woken: continue
             case .interrupted, .ended: return UInt8(CC_REFRESH)
             }
-            // The rest of a paste that is too long is still read, or it would be taken for typing.
+            // Keep reading a paste that is too long. Otherwise the rest of it would be treated as typed keys.
             if bytes.count > Input.limit + end.count {
-                wasFlooded = true
+                wasTooLong = true
                 bytes = bytes.suffix(end.count)
             }
         }
-        if wasFlooded { return UInt8(CC_NEWLINE) }
+        if wasTooLong { return UInt8(CC_NEWLINE) }
         let lines = String(decoding: bytes.dropLast(end.count), as: UTF8.self).split(whereSeparator: \.isNewline)
         el_insertstr(editor, lines.map { Text($0).plain }.joined(separator: isCommandLine ? "\n" : " "))
         return UInt8(CC_REFRESH)
@@ -196,7 +201,8 @@ package final class LineEditor: @unchecked Sendable {
         return UInt8(choices.isEmpty ? CC_REFRESH_BEEP : CC_NORM)
     }
 
-    /// Erases from the prompt's first row down, prints what belongs above and below, and has libedit draw afresh.
+    /// Erases the screen from the prompt's first row down, prints the lines above and below the prompt, and asks
+    /// libedit to redraw the line.
     private func drawChanges() {
         let changes: Surroundings? = pending.withLock { pending in
             defer {

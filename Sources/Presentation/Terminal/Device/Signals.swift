@@ -1,11 +1,14 @@
 import Foundation
 import StrataCEdit
 
-/// A signal handler may do next to nothing and can capture nothing, so it only writes its number here.
+/// A signal handler can safely call very few functions and cannot capture values, so it only writes the signal's number
+/// to this pipe.
 private let signalPipe = makePipe()
 
+/// Delivers Unix signals, such as the one for Ctrl-C, to ordinary Swift code.
 enum Signals {
-    /// Calls `handle` for each of these signals, on a thread of its own where anything may be done.
+    /// Calls `handle` for each of these signals. The call is made on a separate thread, where the limits of a signal
+    /// handler do not apply.
     static func watch(_ numbers: [Int32], handle: @escaping @Sendable (Int32) -> Void) {
         let reading = signalPipe.reading
         numbers.forEach(forward)
@@ -15,7 +18,8 @@ enum Signals {
         }
     }
 
-    /// Lets a signal do what it would have done. After a stop, this returns when the process is continued.
+    /// Performs the signal's default action, such as ending or suspending the process. If the process is suspended,
+    /// this method returns when it is resumed.
     static func obey(_ number: Int32) {
         signal(number, SIG_DFL)
         var only = sigset_t()
@@ -33,7 +37,7 @@ enum Signals {
             _ = write(signalPipe.writing, &byte, 1)
             errno = savedErrno
         }
-        // As under nohup.
+        // If SIGHUP was already ignored (`SIG_IGN` is 1), as it is under `nohup`, keep ignoring it.
         if number == SIGHUP, unsafeBitCast(previous, to: Int.self) == 1 { signal(number, SIG_IGN) }
     }
 }

@@ -1,7 +1,7 @@
 import Foundation
 import Synchronization
 
-// Reading, and putting the terminal's modes back on every way out of it.
+// Reads input from the terminal, and restores the terminal's modes however the read ends, including by a signal.
 extension Terminal {
     private static let bracketedPaste = (on: "\u{1B}[?2004h", off: "\u{1B}[?2004l")
 
@@ -25,7 +25,7 @@ extension Terminal {
         await read(with: makeEditor(prompt: prompt, hooks: .init(complete: complete)), startingWith: text)
     }
 
-    /// Setting libedit up touches the terminal's modes, so they are saved first. `read(with:)` puts them back.
+    /// Setting up libedit changes the terminal's modes, so they are saved first. `read(with:)` restores them.
     package func makeEditor(prompt: Text, history: CommandHistory? = nil, hooks: LineEditor.Hooks = .init())
         -> LineEditor
     {
@@ -50,7 +50,8 @@ extension Terminal {
         return input
     }
 
-    /// The terminal's own driver edits the line. It cannot hold a text to begin with, so an empty answer takes that.
+    /// Reads a line without libedit, for a terminal that has no escape sequences. The line cannot be prefilled, so
+    /// `text` is shown in brackets and is used if the answer is empty.
     private func readWithoutEditing(in editor: LineEditor, offering text: String) async -> Input {
         editor.end()
         restoreModes()
@@ -66,19 +67,20 @@ extension Terminal {
         return .line(answer)
     }
 
-    /// Whether this is the interactive shell. A single command leaves what is typed ahead to the shell that ran it.
+    /// Whether this is the interactive shell. A single command must not consume keys that were typed ahead, because
+    /// they are meant for the shell that started the program.
     private var hasPrompt: Bool { state.value.history != nil }
 
-    /// Only the shell's own prompt is replaced, never a question.
+    /// Replaces the command prompt. The prompt of a question is never replaced.
     package func setPrompt(_ prompt: Text) {
         guard let editor = state.value.editor, editor.isCommandLine, editor.currentPrompt != prompt else { return }
         editor.post { $0.prompt = prompt }
     }
 
-    /// Changes what surrounds the line that is being typed, if one is.
+    /// Changes the text around the line that is being edited. Does nothing if no line is being edited.
     package func redraw(_ change: (inout LineEditor.Surroundings) -> Void) { state.value.editor?.post(change) }
 
-    /// Bypasses libedit, so that the text is neither shown nor kept.
+    /// Reads a line without libedit, so that the text is neither shown nor kept in the history.
     package func readHidden(prompt: String) async -> Input {
         var modes = saveModes()
         modes.c_lflag &= ~tcflag_t(ECHO)
@@ -93,8 +95,8 @@ extension Terminal {
 
     package func readLine() async -> Input { await keyboard.run { [keyboard] in keyboard.readLine() } }
 
-    /// `interrupt` is called for Ctrl-C. The other signals do what they always do, with the terminal put right.
-    /// One that ends the process gives `prepareToEnd` up to ten seconds first.
+    /// Installs the signal handlers. Ctrl-C calls `interrupt`. SIGTERM and SIGHUP first give `prepareToEnd` up to ten
+    /// seconds. Signals that end or suspend the process restore the terminal's modes before they take effect.
     package func handleSignals(
         interrupt: @escaping @Sendable () -> Void, prepareToEnd: @escaping @Sendable () async -> Void
     ) {
@@ -104,7 +106,7 @@ extension Terminal {
             switch number {
             case SIGWINCH: redraw { $0.wasResized = true }
             case SIGINT:
-                // The terminal has echoed ^C, which the next line is to replace.
+                // The terminal has echoed ^C. Treat it like a spinner line, so that the next output erases it.
                 state.withLock { $0.isActivityDrawn = $0.savedModes == nil && canAsk && !isDumb }
                 keyboard.dropTypedAhead()
                 interrupt()

@@ -4,7 +4,8 @@ package import StrataDomain
 import StrataPresentation
 import Synchronization
 
-/// The three standard streams. Any thread may write: a line goes above the prompt or the progress bar, whole.
+/// The real `Console`, which uses standard input, output and error. Any thread may write to it. Each line is printed
+/// whole, above the prompt or the progress bar.
 package final class Terminal: Console, ActivityObserver {
     struct State {
         var wantsColour = true
@@ -13,15 +14,14 @@ package final class Terminal: Console, ActivityObserver {
         var history: CommandHistory?
         var activity = ActivityLine()
         var isActivityDrawn = false
-        /// The modes to go back to, while they are changed.
+        /// The original terminal modes, which must be restored. Nil while the modes are unchanged.
         var savedModes: termios?
     }
 
-    /// Whether there is a person to put questions to.
     package let canAsk = isatty(STDIN_FILENO) == 1 && isatty(STDERR_FILENO) == 1
     let state = Mutex(State())
     let keyboard = Keyboard()
-    /// Set for a terminal that understands no escape sequences.
+    /// True for a terminal that does not support escape sequences (`TERM=dumb`).
     let isDumb: Bool
     private let allowsColour: Bool
     private let drawsActivity: Bool
@@ -38,7 +38,6 @@ package final class Terminal: Console, ActivityObserver {
         return columns > 0 ? columns : 80
     }
 
-    /// Nil when results do not go to a terminal.
     package var width: Int? { Self.columns(of: STDOUT_FILENO) }
 
     package func hasColour(_ descriptor: Int32) -> Bool {
@@ -62,16 +61,15 @@ package final class Terminal: Console, ActivityObserver {
     }
 
     package func observe(_ activity: Activity) {
-        let isNews = state.withLock { $0.activity.update(with: activity) }
-        guard isNews, case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
+        let isNew = state.withLock { $0.activity.update(with: activity) }
+        guard isNew, case .waitingToRetry(let cause, let delay, let attempt, let attempts) = activity else { return }
         let count = attempts.map { " (\(attempt) of \($0))" } ?? ""
         notice([Text("\(UserMessage(cause).text) Trying again in \(delay.displayText)\(count)", .dim)])
     }
 
-    /// Puts a text beside the spinner, until the command ends.
+    /// Shows `text` next to the spinner until the command ends.
     package func showProgress(_ text: Text) { state.withLock { $0.activity.progress = text } }
 
-    /// Shows a spinner or a bar while `work` runs, once it has taken long enough to need one.
     @MainActor package func showingActivity<Value>(_ work: () async -> Value) async -> Value {
         guard drawsActivity else { return await work() }
         state.withLock { $0.activity = ActivityLine() }
@@ -89,7 +87,6 @@ package final class Terminal: Console, ActivityObserver {
         return value
     }
 
-    /// Clears the way for something else that writes to the terminal.
     package func clearActivity() {
         state.withLock { $0.activity = ActivityLine() }
         write(raw: "", to: STDERR_FILENO)
@@ -99,7 +96,7 @@ package final class Terminal: Console, ActivityObserver {
         if drawsActivity { write(raw: "\u{1B}[H\u{1B}[2J", to: STDERR_FILENO) }
     }
 
-    /// For text that has been made safe already.
+    /// Writes text without escaping it. The caller must already have replaced untrusted control characters.
     package func write(raw text: String, to descriptor: Int32) {
         let failure: Int32? = state.withLock { state in
             if let editor = state.editor, isatty(descriptor) == 1 {
@@ -118,13 +115,14 @@ package final class Terminal: Console, ActivityObserver {
         exit(1)
     }
 
-    /// Skips the C library's exit handlers, which would pull OpenSSL from under threads that are still running.
+    /// Exits without running the C library's exit handlers. They would shut down OpenSSL while other threads still use
+    /// it.
     package func exit(_ status: Int32) -> Never {
         restoreModes()
         _exit(status)
     }
 
-    /// Returns the error number if the write failed.
+    /// Returns `errno` if the write failed, and nil otherwise.
     @discardableResult
     static func send(_ text: String, to descriptor: Int32) -> Int32? {
         var rest = Array(text.utf8)[...]
@@ -138,7 +136,7 @@ package final class Terminal: Console, ActivityObserver {
 
     private func write(_ lines: [Text], to descriptor: Int32) {
         let inColour = hasColour(descriptor)
-        // A terminal would break a long line in the middle of a word.
+        // Wrap the lines here, because a terminal would break a long line in the middle of a word.
         let lines = Self.columns(of: descriptor).map { columns in lines.flatMap { $0.wrapped(to: columns) } } ?? lines
         write(raw: lines.map { $0.rendered(inColour: inColour) + "\n" }.joined(), to: descriptor)
     }

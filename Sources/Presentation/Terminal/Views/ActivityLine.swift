@@ -1,6 +1,6 @@
 import StrataDomain
 
-/// The spinner for whatever is under way.
+/// The state of the spinner line, which is shown while a command is busy.
 struct ActivityLine {
     private static let frames = Array("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
     private var requests = 0
@@ -9,7 +9,8 @@ struct ActivityLine {
 
     private var pauses: [(cause: AppError, attempt: Int, end: ContinuousClock.Instant)] = []
 
-    /// Returns false for a pause that another request is making already, so that it is told once.
+    /// Returns false if another request is already waiting to retry with the same cause and attempt number, so that the
+    /// retry message is printed only once.
     mutating func update(with activity: Activity) -> Bool {
         switch activity {
         case .requestStarted: requests += 1
@@ -22,7 +23,7 @@ struct ActivityLine {
         return true
     }
 
-    /// Nil when nothing is under way.
+    /// Returns the next frame of the spinner, or nil if there is no activity.
     mutating func nextFrame() -> Text? {
         frame += 1
         let spinner = Text(String(Self.frames[frame % Self.frames.count]), .cyan)

@@ -1,4 +1,5 @@
-/// The topics, each with the first words of its commands. With `chosen`, each command of those topics in a line.
+/// Shows an overview of all help topics and their command names. If `chosen` is set, shows only those topics, with a
+/// summary of each command.
 struct HelpView: View {
     let program: String
     let table: CommandTable
@@ -37,7 +38,7 @@ struct HelpView: View {
     }
 }
 
-/// One command, or those that share a first word.
+/// Shows the detailed help for one command, or for all commands that begin with the same word.
 struct CommandHelpView: View {
     let commands: [Command]
 

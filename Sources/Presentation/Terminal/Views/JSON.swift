@@ -1,10 +1,10 @@
-/// One JSON value as text, on one line, with its keys in the order that they were written.
+/// One JSON value as a single line of text. The keys of an object stay in the sequence in which they were given.
 ///
-/// `JSONEncoder` keeps no order of keys, and leaves as they are the characters that could control a terminal.
+/// `JSONEncoder` is not used, because it does not keep that sequence, and it does not escape every character that could
+/// control a terminal.
 public struct JSON: Equatable, Sendable, ExpressibleByDictionaryLiteral {
     package let text: String
 
-    /// A string, or null.
     public init(_ string: String?) {
         guard let string else {
             text = "null"
@@ -26,17 +26,14 @@ public struct JSON: Equatable, Sendable, ExpressibleByDictionaryLiteral {
         self.text = text + "\""
     }
 
-    /// A whole number, or null.
     public init(_ number: Int?) { text = number.map(String.init) ?? "null" }
     package init(_ number: Double?) { text = number.map { String($0) } ?? "null" }
-    /// True or false.
     public init(_ flag: Bool) { text = String(flag) }
-    /// A list.
     public init(_ values: [JSON]) { text = "[" + values.map(\.text).joined(separator: ",") + "]" }
     package init(members: [(String, JSON)]) {
         text = "{" + members.map { "\"\($0)\":\($1.text)" }.joined(separator: ",") + "}"
     }
-    /// An object. Its keys are the program's own, and are not escaped.
+    /// Creates an object. The keys are not escaped, so they must come from the program and never from input.
     public init(dictionaryLiteral members: (String, JSON)...) { self.init(members: members) }
 
     package init(part: String) { text = part }

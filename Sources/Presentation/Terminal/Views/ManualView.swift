@@ -1,4 +1,4 @@
-/// The man page, in roff.
+/// Renders the man page in roff, the markup language that `man` reads.
 struct ManualView: View {
     let name: String
     let version: String

@@ -1,7 +1,7 @@
 import Foundation
 import StrataDomain
 
-/// A line of the source, where `why` or `trace` has noted a step. The file is empty for a step that has no line.
+/// The file and line of a step that `why` or `trace` shows. `file` is empty if the step has no source location.
 struct SourcePlace {
     private static let indent = 16
 
@@ -10,7 +10,7 @@ struct SourcePlace {
 
     private var fileName: String { String(file.split(separator: "/").last ?? "") }
 
-    /// The step, with this place at its right.
+    /// Formats a step: its label, its text, and this file and line at the right edge.
     func lines(labelled label: String, saying text: String, showsCode: Bool, width: Int?) -> [Text] {
         let room = width.map { $0 - Self.indent }
         var body = Text.wrapping(text, to: room)
@@ -34,7 +34,8 @@ struct SourcePlace {
         [("file", JSON(file)), ("line", JSON(line))] + (withCode ? [("code", JSON(code.map { JSON($0) }))] : [])
     }
 
-    /// The source is looked for in each folder above the program, and then in the working folder.
+    /// The paths of the project's source files. The project is searched for in each parent folder of the executable,
+    /// and then in the working directory.
     private static let sourceFiles: [String] = {
         let program =
             (try? FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")) ?? CommandLine.arguments[0]
@@ -45,11 +46,11 @@ struct SourcePlace {
                 ((try? FileManager.default.subpathsOfDirectory(atPath: folder)) ?? []).map { folder + $0 }
             }
         }
-        // Another project may have files of the same names.
+        // Check for this very file, because another project may have files with the same names as this one.
         return projects.first { $0.contains { $0.hasSuffix("/Terminal/Views/SourcePlace.swift") } } ?? []
     }()
 
-    /// The line, after the `case` that leads to it if that stands on the line before.
+    /// The source code of this line. If the line before it is a `case` label, that line is included too.
     fileprivate var code: [String] {
         guard !file.isEmpty, let path = Self.sourceFiles.first(where: { $0.hasSuffix("/" + fileName) }),
             let lines = try? String(contentsOfFile: path, encoding: .utf8).split(

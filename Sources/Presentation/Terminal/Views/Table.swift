@@ -1,13 +1,12 @@
-/// Rows in columns that align by display width and fit the terminal.
+/// Lays out rows in aligned columns that fit the width of the terminal.
 public struct Table {
-    /// A heading, and how its cells are laid out.
     public struct Column: Sendable {
         package let heading: String
-        /// How narrow it may be made. Nil keeps it whole, as an id or a price must be.
+        /// The minimum width to which the column may be truncated. If nil, the column is never narrowed, which is right
+        /// for an id or a price.
         package let narrowest: Int?
         package let isRightAligned: Bool
 
-        /// A column with a `narrowest` width is cut to fit the terminal. Any other stays whole.
         public init(heading: String, narrowest: Int? = nil, isRightAligned: Bool = false) {
             self.heading = heading
             self.narrowest = narrowest
@@ -19,24 +18,24 @@ public struct Table {
     private(set) var columns: [Column]
     private var rows: [[Text]]
 
-    /// Each row has a cell for each column.
+    /// Each row must have one cell for each column.
     public init(columns: [Column], rows: [[Text]] = []) {
         self.columns = columns
         self.rows = rows
     }
 
-    /// Puts a column in front, with one cell for each row.
+    /// Inserts a column on the left. `cells` must have one cell for each row.
     package mutating func prepend(_ heading: String, _ cells: [Text]) {
         columns.insert(Column(heading: heading), at: 0)
         rows = zip(cells, rows).map { [$0] + $1 }
     }
 
-    /// `@1`, `@2` and so on, by which a later command can point at a row.
+    /// Inserts a column with `@1`, `@2` and so on. A later command can use these numbers to refer to a row.
     package mutating func prependRowNumbers() { prepend("", rows.indices.map { Text("@\($0 + 1)", .cyan) }) }
 
     package var heading: [Text] { columns.map { Text($0.heading, .dim) } }
 
-    /// The heading and the rows, within `limit` columns if there is a limit.
+    /// Returns the heading and the rows. If `limit` is set, no line is wider than `limit`.
     public func lines(width limit: Int?) -> [Text] {
         let all = [heading] + rows
         let widths = fit(columns.indices.map { index in all.lazy.map { $0[index].width }.max() ?? 0 }, into: limit)
@@ -45,23 +44,24 @@ public struct Table {
 
     package func line(of row: [Text], widths: [Int], limit: Int?) -> Text {
         var line = Text("")
-        var owed = 0
+        var pendingSpaces = 0
         for (index, width) in widths.enumerated() {
             let cell = limit == nil ? row[index] : row[index].truncated(to: width)
             let used = cell.width
             let spare = max(0, width - used)
             let before = columns[index].isRightAligned ? spare : 0
-            // Spaces are written only when something follows them.
+            // Write padding only before a cell that has text, so that the line has no trailing spaces.
             if used > 0 {
-                line = line + .spaces(owed + before) + cell
-                owed = -before
+                line = line + .spaces(pendingSpaces + before) + cell
+                pendingSpaces = -before
             }
-            owed += spare + Self.gap
+            pendingSpaces += spare + Self.gap
         }
         return line.truncated(to: limit)
     }
 
-    /// Drops columns from the right until the rest can fit, then narrows the widest until they do.
+    /// Returns column widths that fit into `limit`. Drops columns from the right until the remaining ones can fit at
+    /// their minimum widths, and then narrows the columns that have the most room to spare.
     package func fit(_ natural: [Int], into limit: Int?) -> [Int] {
         guard let limit else { return natural }
         func total(_ widths: [Int]) -> Int { widths.reduce(-Self.gap) { $0 + $1 + Self.gap } }

@@ -1,7 +1,9 @@
-/// One line for the screen. Nothing reaches the terminal but through this type, and its only initializer disarms
-/// control characters, so text from a server or a file can never control the terminal.
+/// One line of styled text for the terminal.
+///
+/// All text output goes through this type, and its initializer replaces control characters. Text from a server or a
+/// file can therefore never send escape sequences to the terminal.
 public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
-    /// By its SGR code.
+    /// A colour or style. The raw value is its code in the ANSI escape sequence (SGR).
     public enum Tint: Int, Sendable {
         case plain = 0
         case bold = 1
@@ -20,20 +22,18 @@ public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
 
     private var spans: [Span]
 
-    /// Any text, from any source.
+    /// Accepts untrusted text, and replaces its control characters with harmless ones.
     public init(_ string: some StringProtocol, _ tint: Tint = .plain) {
         let string = String(string)
         let isPlain =
             string.utf8.allSatisfy { (0x20..<0x7F).contains($0) }
             || !string.unicodeScalars.contains(where: \.isDangerous)
-        let safe = isPlain ? string : String(String.UnicodeScalarView(string.unicodeScalars.map(\.disarmed)))
+        let safe = isPlain ? string : String(String.UnicodeScalarView(string.unicodeScalars.map(\.sanitized)))
         spans = safe.isEmpty ? [] : [Span(string: safe, tint: tint)]
     }
 
-    /// A text with no tint.
     public init(stringLiteral string: String) { self.init(string) }
 
-    /// One after the other.
     public static func + (left: consuming Text, right: Text) -> Text {
         var sum = left
         sum.spans += right.spans
@@ -45,8 +45,10 @@ public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
     package var plain: String { spans.map(\.string).joined() }
     package var width: Int { spans.reduce(0) { $0 + $1.string.displayWidth } }
 
-    /// `fence` stands on both sides of each escape sequence, which is how libedit knows to give it no width.
-    /// There is one sequence between two spans, since libedit cannot take two in a row.
+    /// Returns the text with the ANSI escape sequences for its colours.
+    ///
+    /// `fence` is put before and after each sequence, which tells libedit that the sequence has no width. There is only
+    /// one sequence between two spans, because libedit cannot handle two in a row.
     func rendered(inColour: Bool, fence: String = "") -> String {
         guard inColour else { return plain }
         var output = ""
@@ -73,15 +75,15 @@ public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
         return result + "…"
     }
 
-    /// A paragraph as lines of at most `limit` columns, broken at spaces where it has any.
+    /// Wraps a paragraph into lines of at most `limit` columns. Lines break at spaces where possible.
     package static func wrapping(_ paragraph: String, to limit: Int?, _ tint: Tint = .plain) -> [Text] {
         paragraph.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).flatMap { line in
             limit.map { Text(line, tint).wrapped(to: $0, cutsWords: true) } ?? [Text(line, tint)]
         }
     }
 
-    /// Broken between words, with each line as far indented as the first. A word that is too long for a line, such as
-    /// a URL, stays whole unless it `cutsWords`.
+    /// Wraps the text between words, and indents each line like the first. A word that is longer than a line, such as a
+    /// URL, is split only if `cutsWords` is true.
     func wrapped(to limit: Int, cutsWords: Bool = false) -> [Text] {
         guard width > limit else { return [self] }
         var rest = spans.flatMap { span in span.string.map { (character: $0, tint: span.tint) } }[...]
@@ -113,7 +115,8 @@ public struct Text: Equatable, Sendable, ExpressibleByStringInterpolation {
 }
 
 extension Unicode.Scalar {
-    /// Whether a terminal would act on it: the controls, and the marks that reorder what follows them.
+    /// Whether a terminal would interpret this character instead of showing it. This covers control characters, and the
+    /// Unicode marks that change the direction of text.
     var isDangerous: Bool {
         switch value {
         case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: true
@@ -121,7 +124,7 @@ extension Unicode.Scalar {
         }
     }
 
-    fileprivate var disarmed: Unicode.Scalar {
+    fileprivate var sanitized: Unicode.Scalar {
         guard isDangerous else { return self }
         if self == "\n" || self == "\r" || self == "\t" { return " " }
         return value < 0x20 ? Unicode.Scalar(0x2400 + value) ?? "\u{FFFD}" : "\u{FFFD}"

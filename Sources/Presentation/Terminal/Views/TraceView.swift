@@ -1,7 +1,7 @@
 import StrataDomain
 import StrataPresentation
 
-/// One command's way down the layers and back.
+/// Shows the path of one command down through the layers and back, for the `trace` command.
 struct TraceView: View {
     let steps: [Trace.Step]
     let leftOut: Int

@@ -1,39 +1,35 @@
 import StrataPresentation
 
-/// A pure function from state to text or JSON.
+/// The output of a command. A view formats its state as text or as JSON, and has no side effects.
 public protocol View {
-    /// `width` is nil when the output is no terminal, and then nothing is cut or wrapped.
+    /// `width` is nil when the output is not a terminal. In that case, nothing is truncated or wrapped.
     func lines(width: Int?) -> [Text]
     var json: JSON { get }
-    /// What the user should know besides the result. It goes to standard error.
+    /// Messages for the user that are not part of the result. They are printed to standard error.
     var notices: [String] { get }
 }
 
 extension View {
-    /// None.
     public var notices: [String] { [] }
 }
 
-/// A result that is one sentence.
+/// A view for a result that is a single sentence.
 public struct Sentence: View {
     let text: String
-    /// What `--json` prints.
     public let json: JSON
-    /// What goes to standard error.
     public let notices: [String]
 
-    /// `json` is what `--json` prints in place of the text.
+    /// With `--json`, the shell prints `json` instead of `text`.
     public init(text: String, json: JSON, notices: [String] = []) {
         self.text = text
         self.json = json
         self.notices = notices
     }
 
-    /// The sentence, on one line.
     public func lines(width: Int?) -> [Text] { [Text(text)] }
 }
 
-/// Labelled values, one below the other. A nil value is left out.
+/// Formats each label and its value on a line, with the values aligned. A pair whose value is nil is left out.
 public func labelled(_ pairs: [(label: String, value: String?)], width: Int?) -> [Text] {
     let indent = (pairs.filter { $0.value != nil }.map(\.label.displayWidth).max() ?? 0) + 2
     return pairs.flatMap { label, value in
@@ -46,10 +42,11 @@ public func labelled(_ pairs: [(label: String, value: String?)], width: Int?) ->
 extension [Text] {
     package static let mostOnAScreen = 15
 
-    /// The first rows of a long list, and a count of the rest. These may be only some of `total`.
+    /// Returns the first lines of a long list, followed by a line such as "and 20 more". Pass `total` if this array
+    /// holds only part of the list.
     package func screenful(_ most: Int = mostOnAScreen, of total: Int? = nil) -> [Text] {
         let total = total ?? count
-        // The count would take the line of the one row that it stands for.
+        // If only one row would be hidden, show it, because "and 1 more" would need a line too.
         let shown = prefix(total == most + 1 ? total : most)
         let inJSON = count < total ? "; --json has the first \(count.grouped)" : "; see --json"
         let all = shown.count < count ? inJSON : ""

@@ -1,7 +1,7 @@
 import StrataDomain
 import StrataPresentation
 
-/// The last failure's way through the layers.
+/// Shows the path of the last failure through the layers, for the `why` command.
 struct WhyView: View {
     let failure: RecordedFailure?
     let showsCode: Bool
