@@ -1,7 +1,7 @@
 import Foundation
 
 extension DemoTable {
-    /// The demo server's tables. Each column has the name of its JSON key. Every table gets the routes that items have.
+    /// The demo server's tables. A column's name is also its JSON key. Every table gets the same routes as `items`.
     package static let all = [
         DemoTable(
             "items", hasPictures: true,

@@ -1,18 +1,18 @@
 public import StrataInfrastructure
 
-/// A small, real server for the API in docs/openapi.yaml. It listens on loopback only, and shares no type with the
-/// client's layers, so that the two can only agree over the wire.
+/// A small, real HTTP server for the API in docs/openapi.yaml. The server listens on loopback only. It shares no model
+/// types with the client, so the two work together only if they agree on the HTTP API.
 public final class DemoServer: Sendable {
-    /// Where it runs, which decides who may call it and how long its faults last.
+    /// How the server is run. The mode decides who may call the server, and how long its simulated faults last.
     public enum Mode: Sendable {
-        /// Inside the shell. It answers only requests that carry `key`, since other users can reach loopback too.
-        /// Its faults are stored, so that one command can set a fault for the next.
+        /// The server runs inside the shell's process. It answers only requests that include `key`, because other users
+        /// of the machine can reach loopback too. Faults are stored, so that one command can set a fault for the next.
         case builtIn(key: Secret)
-        /// On its own. Its faults end with it.
+        /// The server runs as a separate program. Faults are forgotten when it stops.
         case standalone(allowsFaults: Bool)
     }
 
-    /// What the demo account starts with: a catalogue of items, and any records that refer to them.
+    /// The sample data of the demo account: a catalogue of items, and any records that refer to them.
     package struct Samples: Sendable {
         package typealias Row = (table: String, values: [String: DemoValue])
         package static let items = Samples { _ in [] }
@@ -23,20 +23,20 @@ public final class DemoServer: Sendable {
         package init(others: @escaping @Sendable (_ itemIDs: [String]) -> [Row]) { self.others = others }
     }
 
-    /// Why it could not start.
+    /// The reasons why the server may fail to start.
     public enum Failure: Error {
         case storage(StorageError)
         case portUnavailable
     }
 
-    /// The header in which a request carries the built-in server's key.
+    /// The header that holds the access key of the built-in server.
     public static let keyHeader = "X-Demo-Key"
-    /// The API's base URL, with the port that it took.
+    /// The base URL of the API, including the port that the server listens on.
     public let url: String
     private let web: WebServer
     private let events: Events
 
-    /// Port 0 takes a free one. Several processes may use one folder at once.
+    /// Starts the server. Port 0 picks a free port. Several processes may use the same folder at once.
     public convenience init(folder: String, port: Int = 0, mode: Mode) throws(Failure) {
         try self.init(folder: folder, port: port, mode: mode, tables: DemoTable.all, samples: .items)
     }
@@ -50,7 +50,7 @@ public final class DemoServer: Sendable {
         } catch { throw .storage(error) }
         events = Events(store: store, faults: faults)
         let router = Router(store: store, faults: faults, events: events, mode: mode)
-        // Each open connection holds a thread.
+        // Each open connection occupies one thread.
         guard let web = WebServer(port: port, threads: mode.key == nil ? 160 : 32, router: router) else {
             throw .portUnavailable
         }
@@ -58,7 +58,8 @@ public final class DemoServer: Sendable {
         url = "http://127.0.0.1:\(web.port)/" + Router.base.joined(separator: "/")
     }
 
-    /// Takes up to two seconds. A process that is about to exit need not call it: every write is on disk already.
+    /// Stopping takes up to two seconds. A process that is about to exit can skip this call, because every write is
+    /// already on disk.
     public func stop() {
         events.stop()
         web.stop()

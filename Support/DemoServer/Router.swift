@@ -1,10 +1,10 @@
 import StrataInfrastructure
 
-/// Sends each request through the key check and the faults to its route.
+/// Handles each request: checks the built-in server's access key, applies any simulated fault, and calls the route.
 struct Router: Sendable {
     enum Outcome {
         case handled
-        /// civetweb is to make the connection a WebSocket.
+        /// Tells civetweb, the C web server, to upgrade the connection to a WebSocket.
         case upgrade
     }
 
@@ -42,7 +42,7 @@ struct Router: Sendable {
         return .upgrade
     }
 
-    /// A batch holds only writes to records.
+    /// A batch may contain only requests that create, update or delete records.
     private func batch(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         let hasFaults = try faults.areSet()
         return try Batch.run(exchange, in: store) { part in
@@ -101,7 +101,7 @@ struct Router: Sendable {
         default: break
         }
 
-        // `/search` and `/feed` mean the first collection, and `/search/NAME` names another.
+        // `/search` and `/feed` use the first collection. `/search/NAME` and `/feed/NAME` use the named one.
         let isList = ["search", "feed"].contains(route.first)
         guard
             let collection = isList && route.count == 1
@@ -119,7 +119,8 @@ struct Router: Sendable {
             ]
         case [collection.name, id, "image"] where collection.hasPictures:
             return ["GET": signedIn(records.picture), "POST": signedIn(records.upload)]
-        // An action. This server has no rules of its own, so it does what the body says.
+        // A custom action, such as `POST /tasks/ID/complete`. This server has no business rules, so it treats the body
+        // as an ordinary update.
         case _ where !isList && route.count == 3 && route[2] != "image" && exchange.method == "POST":
             return ["POST": signedIn(records.update)]
         default: return [:]

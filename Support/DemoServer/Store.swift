@@ -1,9 +1,9 @@
 import Foundation
 import StrataInfrastructure
 
-/// The server's database: one connection, used by one thread at a time.
+/// The demo server's SQLite database. There is one connection, which one thread uses at a time.
 final class Store: Sendable {
-    /// Tells this database's cursors from those of one that stood here before.
+    /// A random id for this database. Feed cursors include it, so a cursor from an earlier database is rejected.
     let epoch: String
     private let database: Guarded<Database>
 
@@ -14,7 +14,7 @@ final class Store: Sendable {
         let path = folder + "/server.sqlite"
         let database: Database
         do { database = try Database(path: path, migrations: Self.migrations) } catch {
-            // The built-in server starts with every command, and reads must still work on such a disk.
+            // The built-in server starts with every command, so reading must still work on a full or read-only disk.
             guard error.reason == .full || error.reason == .readOnly, Files.exists(path) else { throw error }
             database = try Database.readOnly(path: path, migrations: Self.migrations)
         }
@@ -37,7 +37,7 @@ final class Store: Sendable {
         try database.update { database throws(StorageError) in try database.execute(sql) }
     }
 
-    /// `work` may refuse with a `Problem`. Any other failure is the database's, and becomes a 500.
+    /// `work` may throw a `Problem` to reject the request. Any other error is treated as a database failure (500).
     func read<Value>(_ work: (Database) throws -> Value) throws(Problem) -> Value {
         do { return try database.holding { try work($0) } } catch {
             throw error as? Problem ?? Problem(500, "The server's database failed.")
@@ -48,7 +48,7 @@ final class Store: Sendable {
         try read { database in try database.transaction({ try work(database) }, storageFailure: { $0 as any Error }) }
     }
 
-    /// A moment in RFC 3339. The width is fixed, so these sort as text.
+    /// Formats a date in RFC 3339. The width is fixed, so timestamps can be sorted as text.
     static func timestamp(_ date: Date = Date()) -> String {
         let microseconds = Int(date.timeIntervalSince1970 * 1e6)
         var seconds = time_t(microseconds / 1_000_000)

@@ -2,13 +2,14 @@ import Foundation
 import StrataCOpenSSL
 import StrataInfrastructure
 
-/// One sign-in: every token that descends from one login.
+/// One sign-in. The tokens from a login, and from all its later refreshes, belong to the same `Session`.
 struct Session: Sendable {
     let id: String
     let user: Int
 }
 
-/// Passwords and tokens. Only their digests are stored.
+/// The routes for registration, login, token refresh, logout and password changes. Passwords and tokens are stored only
+/// as hashes.
 struct Accounts {
     private static let accessSeconds = 15 * 60
     private static let passwordLength = 8...1_024
@@ -53,7 +54,8 @@ struct Accounts {
         return try store.write { try issueTokens(for: Session(id: UUID().uuidString, user: user), in: $0) }
     }
 
-    /// A used refresh token stays good until a successor is used, so a lost reply signs no one out.
+    /// A used refresh token stays valid until a token that replaced it is used. The user is therefore not signed out if
+    /// the response is lost.
     func refresh(_ exchange: Exchange) throws(Problem) -> Reply {
         let token = try refreshToken(in: exchange)
         return try store.write { database in
@@ -76,7 +78,7 @@ struct Accounts {
         return .noContent
     }
 
-    /// Every other sign-in ends, in case the old password was known to someone else.
+    /// Also ends the user's other sign-ins, in case someone else knew the old password.
     func changePassword(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         var form = try Form(json: exchange)
         form.require("current_password", "new_password")
@@ -117,7 +119,8 @@ struct Accounts {
         return database.lastRowID
     }
 
-    /// Hashes outside the database's lock, and for an unknown user too, so that the time taken gives nothing away.
+    /// Returns the user's id if the password is correct. The slow hash runs outside the database lock. It also runs for
+    /// an unknown user, so that the response time does not reveal whether the account exists.
     private func user(where condition: String, _ argument: SQLValue, withPassword password: String) throws(Problem)
         -> Int?
     {
@@ -169,7 +172,7 @@ struct Accounts {
     private static func digest(_ token: String) -> SQLValue { .blob(Digest.sha256(Array(token.utf8))) }
 }
 
-/// A salted scrypt hash. `key` is nil if there was no memory for it, and the schema refuses to store that.
+/// A salted scrypt hash. `key` is nil if there was not enough memory to compute it, and the database rejects a nil key.
 struct PasswordHash {
     let salt: [UInt8]
     let key: [UInt8]?
@@ -177,7 +180,7 @@ struct PasswordHash {
     init(of password: String, salt: [UInt8] = Digest.randomBytes(16)) {
         self.salt = salt
         var key = [UInt8](repeating: 0, count: 32)
-        // The cost is the one that RFC 7914 suggests for signing in.
+        // These are the cost parameters that RFC 7914 suggests for interactive logins.
         let status = EVP_PBE_scrypt(password, password.utf8.count, salt, salt.count, 1 << 14, 8, 1, 0, &key, 32)
         self.key = status == 1 ? key : nil
     }

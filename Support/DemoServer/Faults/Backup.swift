@@ -1,6 +1,6 @@
 import StrataInfrastructure
 
-// `fault backup` and `fault restore`. Accounts and tokens are left alone, so a restore signs no one out.
+// Implements `fault backup` and `fault restore`. Accounts and tokens are not included, so a restore signs nobody out.
 extension Database {
     private static let backedUp = ["records", "pictures", "replies"]
 
@@ -10,7 +10,8 @@ extension Database {
         }
     }
 
-    /// The count of changes is not put back, so the feed accepts an old cursor and has no news for it.
+    /// The change counter is not restored. The feed therefore still accepts a client's cursor, and does not report the
+    /// changes that the restore undid.
     func restoreBackup() throws {
         guard try row("SELECT 1 FROM sqlite_master WHERE name = 'backup_records'") != nil else {
             throw Problem(field: "kind", code: "order", "There is no backup. Set the fault backup first.")

@@ -1,7 +1,8 @@
 import Foundation
 import StrataInfrastructure
 
-/// One way to misbehave, as real behaviour on the wire.
+/// One simulated failure, such as a dropped connection. The failure really happens on the connection, so the client
+/// sees what it would see with a faulty server.
 package struct Fault {
     enum Kind: String, CaseIterable {
         case status, slow, stall
@@ -15,11 +16,11 @@ package struct Fault {
     }
 
     var kind: Kind
-    /// The status, the seconds or the rate.
+    /// The HTTP status for `status` and `gateway`, the seconds for `slow`, or the failure rate for `flaky`.
     var value: Double?
     var retryAfter: Int?
 
-    /// Does what comes before the route, and tells whether the route is to run.
+    /// Applies the part of the fault that happens before the route runs. Returns whether the route should still run.
     func letsThrough(_ exchange: Exchange, accounts: Accounts) throws(Problem) -> Bool {
         switch kind {
         case .status:
@@ -46,7 +47,7 @@ package struct Fault {
 
     var spoilsReply: Bool { [.dropAfter, .truncated, .html, .malformed, .empty].contains(kind) }
 
-    /// Sends the route's reply, or what the fault leaves of it. Whatever the route wrote stays written.
+    /// Sends the route's response, which the fault may damage, replace or drop. Data that the route saved stays saved.
     func send(_ reply: Reply, on exchange: Exchange) {
         let status = reply.status == 204 || reply.status == 304 ? 200 : reply.status
         switch kind {
@@ -61,14 +62,14 @@ package struct Fault {
         }
     }
 
-    /// What a flaky server does to its request number `turn`. The same seed gives the same run.
+    /// Picks a pseudo-random fault, or none, for request number `turn`. The same seed always gives the same sequence.
     static func flaky(rate: Double, seed: Int, turn: Int) -> Fault? {
-        let dice = Digest.sha256(Array("\(seed) \(turn)".utf8)).map(Int.init)
-        guard Double(dice[0] << 8 | dice[1]) < rate * 65_536 else { return nil }
+        let randomBytes = Digest.sha256(Array("\(seed) \(turn)".utf8)).map(Int.init)
+        guard Double(randomBytes[0] << 8 | randomBytes[1]) < rate * 65_536 else { return nil }
         let mix = [
             Fault(kind: .status, value: 500), Fault(kind: .status, value: 503), Fault(kind: .status, value: 429),
             Fault(kind: .dropBefore), Fault(kind: .dropAfter), Fault(kind: .truncated),
         ]
-        return mix[dice[2] % mix.count]
+        return mix[randomBytes[2] % mix.count]
     }
 }

@@ -1,6 +1,7 @@
 import StrataInfrastructure
 
-/// The faults that are set, and the routes that set them. The oldest one that fits a request acts on it.
+/// Stores the active faults (simulated failures), and has the routes that add, list and clear them. If several faults
+/// match a request, the oldest one is applied.
 struct Faults: Sendable {
     static let columns = """
         number INTEGER PRIMARY KEY, kind TEXT NOT NULL, value TEXT, times INTEGER, retry_after INTEGER, seed INTEGER,
@@ -10,7 +11,7 @@ struct Faults: Sendable {
 
     init(store: Store, areStored: Bool) throws(StorageError) {
         self.store = store
-        // A temporary table hides the stored one of the same name, for this process only.
+        // A temporary table hides the stored table of the same name, for this process only.
         if !areStored { try store.execute("PRAGMA temp_store = MEMORY; CREATE TEMP TABLE faults (\(Self.columns))") }
     }
 
@@ -64,12 +65,13 @@ struct Faults: Sendable {
 
     func areSet() throws(Problem) -> Bool { try store.read { try $0.row("SELECT 1 FROM faults") != nil } }
 
-    /// The fault that this request meets, if any. A counted one is for the user's requests, not background ones.
-    /// Inside a batch, only a bad write is met.
+    /// Returns the fault to apply to this request, if any, and counts one use of it. A fault with a `times` limit skips
+    /// background requests. Inside a batch, only the `bad-write` fault applies.
     func take(for exchange: Exchange) throws(Problem) -> Fault? {
         guard try areSet() else { return nil }
         let isBackground = exchange.header("Priority")?.firstRange(of: "u=7") != nil
-        // A bad write is the first one that it meets, and every repeat of that. Its seed keeps the key's digest.
+        // A `bad-write` fault fails the first write that has an idempotency key, and every repeat of that write. The
+        // fault's `seed` column stores a digest of that key.
         let key = exchange.header("Idempotency-Key").map {
             Digest.sha256(Array($0.utf8)).prefix(3).reduce(0) { $0 << 8 | Int($1) }
         }

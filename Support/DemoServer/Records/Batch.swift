@@ -1,6 +1,7 @@
 import StrataInfrastructure
 
-/// `POST /batch`: many writes in one request and one transaction. Each is judged as if it had come alone.
+/// Handles `POST /batch`, which runs many writes in one request and one transaction. Each write succeeds or fails as if
+/// it had been sent alone.
 struct Batch: Decodable {
     struct Request: Decodable {
         let method: String
@@ -11,7 +12,7 @@ struct Batch: Decodable {
 
     let requests: [Request]
 
-    /// `route` answers one of its requests.
+    /// `route` is called for each request in the batch, and returns the response to that request.
     static func run(_ exchange: Exchange, in store: Store, route: (Exchange) -> Reply) throws(Problem) -> Reply {
         let batch: Batch = try exchange.json(limit: 16 << 20)
         guard batch.requests.count <= 1_000 else { throw Problem(413, "A batch holds at most 1,000 requests.") }

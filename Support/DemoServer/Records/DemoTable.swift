@@ -1,7 +1,7 @@
 import Foundation
 import StrataInfrastructure
 
-/// One kind of record. The routes work from a list of these alone.
+/// Describes one kind of record on the demo server. The routes for that kind are derived from this description alone.
 package struct DemoTable: Sendable {
     let name: String
     let hasPictures: Bool
@@ -18,9 +18,10 @@ package struct DemoTable: Sendable {
     }
 }
 
+/// Describes one field of a `DemoTable`, and validates its values.
 package struct DemoColumn: Sendable {
     package enum Kind: Equatable, Sendable {
-        /// Of at most this many characters.
+        /// Text with at most this many characters.
         case text(Int)
         case integer(ClosedRange<Int> = -999_999_999_999_999...999_999_999_999_999)
         case price, bool, date, dateTime, tags
@@ -33,9 +34,9 @@ package struct DemoColumn: Sendable {
     let name: String
     let kind: Kind
     let isRequired: Bool
-    /// A client's value for it is passed over, so it keeps its default.
+    /// If true, the server ignores a value that a client sends, so the field keeps its default.
     let isReadOnly: Bool
-    /// What it holds when it is left out or cleared.
+    /// The value of the field when the client leaves it out or sets it to null.
     let defaultValue: DemoValue
 
     package init(
@@ -57,7 +58,8 @@ package struct DemoColumn: Sendable {
         }
     }
 
-    /// The field's value in a form. Nil when it is absent or at fault.
+    /// Returns this field's value from the form. Returns nil if the value is missing or invalid, or the field is
+    /// read-only. An invalid value also adds an error to the form.
     func value(in form: inout Form) -> DemoValue? {
         guard let given = form.values[name], !isReadOnly else { return nil }
         if given == .null, !isRequired { return defaultValue }
@@ -72,7 +74,7 @@ package struct DemoColumn: Sendable {
         where text.split(separator: "-").map({ Int($0) == nil ? 0 : $0.count }) == [4, 2, 2]: return given
         case (.tags, .texts(let tags))
         where tags.count <= 20 && tags.allSatisfy({ (1...50).contains($0.unicodeScalars.count) }): return given
-        case (.dateTime, .text(let text)) where Self.isMoment(text): return given
+        case (.dateTime, .text(let text)) where Self.isTimestamp(text): return given
         case (.decimal(let places), _) where form.numeral(name).map { Self.isDecimal($0, places: places) } == true:
             return form.numeral(name).map(DemoValue.text)
         case (.references, .texts(let ids)) where ids.count <= 1_000: return .texts(Set(ids).sorted())
@@ -87,7 +89,7 @@ package struct DemoColumn: Sendable {
         return nil
     }
 
-    /// What lists sort or filter by, if they can.
+    /// Returns the value that lists use for sorting and filtering, or nil if the field has none.
     func key(for value: DemoValue) -> JSONValue? {
         switch (kind, value) {
         case (.text, .text(let text)): isSortable ? .string(text.folded) : nil
@@ -97,8 +99,8 @@ package struct DemoColumn: Sendable {
         }
     }
 
-    /// RFC 3339 in UTC.
-    private static func isMoment(_ text: String) -> Bool {
+    /// Whether the text has the format of an RFC 3339 timestamp in UTC.
+    private static func isTimestamp(_ text: String) -> Bool {
         let shape = String(text.map { ("0"..."9").contains($0) ? "0" : $0 })
         return (0...6).contains {
             shape == "0000-00-00T00:00:00" + ($0 == 0 ? "" : "." + String(repeating: "0", count: $0)) + "Z"

@@ -1,7 +1,8 @@
 import Foundation
 import StrataInfrastructure
 
-/// Pushes changes to open WebSockets. It reads them from the database, so those of other processes are pushed too.
+/// Pushes record changes to open WebSockets. The changes are read from the database, so changes that other processes
+/// made are pushed too.
 final class Events: Sendable {
     private struct Listener {
         let session: Session
@@ -21,7 +22,7 @@ final class Events: Sendable {
         self.faults = faults
     }
 
-    /// Called before the handshake is answered, so that no change after it can be missed.
+    /// Registers a socket. Call this before answering the handshake, so that no change after the handshake is missed.
     func expect(_ socket: Socket, of session: Session) throws(Problem) {
         let listener = Listener(session: session, lastChange: try store.read { try $0.lastChange() })
         state.update { $0.listeners[socket] = listener }
@@ -39,7 +40,8 @@ final class Events: Sendable {
     func close(_ socket: Socket) { state.update { $0.listeners[socket] = nil } }
     func stop() { state.update { $0.listeners = [:] } }
 
-    /// Spares the listeners the wait for the next poll. It takes no lock that a slow listener could be holding up.
+    /// Pushes changes now instead of at the next poll. This method does not lock `state`, because that lock may be held
+    /// during a write to a slow listener.
     func noteChange() {
         if hasListeners.value { wakeUp.signal() }
     }
@@ -48,7 +50,8 @@ final class Events: Sendable {
         while pushChanges() { _ = wakeUp.wait(timeout: .now() + Self.pollInterval) }
     }
 
-    /// The lock is held while writing, since civetweb reuses a connection as soon as `close` has returned.
+    /// Sends new changes, and returns whether any socket is still open. The lock is held while writing, because
+    /// civetweb (the C web server) reuses a connection as soon as `close` returns.
     private func pushChanges() -> Bool {
         state.update { state in
             for (socket, listener) in state.listeners where listener.isOpen {

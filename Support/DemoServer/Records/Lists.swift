@@ -1,6 +1,6 @@
 import StrataInfrastructure
 
-/// The routes that read many records: numbered pages, search and the feed.
+/// The routes that read many records: numbered pages, search, and the feed of changes.
 struct Lists {
     let store: Store
     let collection: DemoTable
@@ -47,7 +47,7 @@ struct Lists {
         let arguments = [.integer(session.user), .text(collection.name)] + conditions.map { SQLValue.text($0.1) }
 
         return try store.read { database in
-            // While this row is open, the second query sees the same state of the database.
+            // Keep this row open, so that the second query reads the same snapshot of the database.
             let total = try database.row("SELECT count(*) FROM records WHERE \(filter)", arguments)
             let records = try database.query(
                 "SELECT json FROM records WHERE \(filter) ORDER BY \(order), id LIMIT ? OFFSET ?",
@@ -61,7 +61,7 @@ struct Lists {
         }
     }
 
-    // Only names from the table of collections go into the SQL.
+    // The only names that go into the SQL are known column names, so a client cannot inject SQL.
     private func order(in form: inout Form) -> String {
         let times = ["created_at", "updated_at"]
         let names = collection.fields.filter(\.isSortable).map(\.name) + times
@@ -90,7 +90,7 @@ extension Database {
         try row("SELECT seq FROM sqlite_sequence WHERE name = 'records'")?.integer(0) ?? 0
     }
 
-    /// With nil, those of every collection.
+    /// Returns the user's changes after change `number`. If `collection` is nil, all collections are included.
     func changes(of user: Int, in collection: String?, after number: Int, limit: Int) throws(StorageError) -> [(
         number: Int, json: String
     )] {
@@ -98,7 +98,7 @@ extension Database {
             "SELECT change, id, json FROM records WHERE user = ? AND \(collection == nil ? "? IS NULL" : "collection = ?") AND change > ? ORDER BY change LIMIT ?",
             [.integer(user), .text(collection), .integer(number), .integer(limit)]
         ).map { row in
-            // Ids are letters and digits, which need no escaping.
+            // Ids contain only letters and digits, so they need no JSON escaping.
             let rest = row.isNull(2) ? #""type":"delete""# : #""type":"upsert","item":"# + row.text(2)
             return (row.integer(0), #"{"id":"\#(row.text(1))",\#(rest)}"#)
         }

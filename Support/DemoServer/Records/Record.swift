@@ -1,15 +1,18 @@
 import Foundation
 import StrataInfrastructure
 
-/// A record. Its row holds the JSON that is served, beside the keys that lists filter and sort by. Each change
-/// replaces the row under a new number, and a deletion leaves only the id, so the table is its own feed.
+/// One record in the demo server's database. Its row holds the JSON that clients receive, and the values that lists
+/// filter and sort by.
+///
+/// Each change replaces the row and gives it a new change number. A deletion leaves a row with the id but no JSON. The
+/// table therefore also serves as the feed of changes.
 struct Record {
     let collection: DemoTable
     let id: String
-    /// All that is served, but the id.
+    /// The record's values by JSON key. `save` takes the id from `id`, not from here.
     var values: [String: DemoValue]
 
-    /// The time comes first in the id, so that the indexes grow at their ends.
+    /// Creates a record with a new id. The id begins with the time, so new entries go at the end of the indexes.
     init(in collection: DemoTable, _ values: [String: DemoValue] = [:]) {
         self.collection = collection
         self.values = values
@@ -24,7 +27,7 @@ struct Record {
 
     var version: Int { values["version"]?.integer ?? 0 }
 
-    /// Takes the fields that the form has, or throws all that is wrong with them.
+    /// Copies the form's fields into the record. Throws one `Problem` that lists every invalid field.
     mutating func take(from form: inout Form, of user: Int, in database: Database) throws {
         for field in collection.fields {
             if version == 0, field.isRequired { form.require(field.name) }
@@ -46,7 +49,7 @@ struct Record {
         try form.finish()
     }
 
-    /// Stores the next version, and returns its JSON.
+    /// Saves the record with the next version number, and returns its JSON.
     @discardableResult
     func save(for user: Int, in database: Database, at now: String = Store.timestamp()) throws(StorageError) -> String {
         let created = values["created_at"]?.text ?? now
@@ -75,7 +78,7 @@ struct Record {
         return json
     }
 
-    /// Refuses while another record refers to this one.
+    /// Throws a 409 if another record refers to this one.
     func delete(for user: Int, among collections: [DemoTable], in database: Database) throws {
         for other in collections {
             for field in other.fields where field.kind == .references(to: collection.name) {
@@ -86,7 +89,7 @@ struct Record {
                 }
             }
             for field in other.fields where field.kind == .reference(to: collection.name) {
-                // Without the index, deleting many would read every other record for each.
+                // Without this index, each deletion would scan all the records of the other collection.
                 let reference = "json_extract(keys, '$.\(field.name)')"
                 let own = "collection = '\(other.name)'"
                 try database.run(
@@ -112,7 +115,7 @@ struct Record {
 }
 
 extension Database {
-    /// Nil for a record that is not there, or is another user's.
+    /// Returns nil if the record does not exist, or belongs to another user.
     func json(of id: String, in collection: String, for user: Int) throws(StorageError) -> String? {
         try row(
             "SELECT json FROM records WHERE id = ? AND user = ? AND collection = ?",

@@ -14,7 +14,7 @@ struct RecordRoutes {
 
     func create(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         var form = try Form(json: exchange)
-        return try once(exchange, session) { database in
+        return try runOnce(exchange, session) { database in
             var record = Record(in: collection)
             try record.take(from: &form, of: session.user, in: database)
             return .json(try record.save(for: session.user, in: database), status: 201)
@@ -23,7 +23,7 @@ struct RecordRoutes {
 
     func update(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
         var form = try Form(json: exchange)
-        return try once(exchange, session) { database in
+        return try runOnce(exchange, session) { database in
             var record = try record(matching: exchange, session, in: database)
             try record.take(from: &form, of: session.user, in: database)
             return .json(try record.save(for: session.user, in: database))
@@ -31,7 +31,7 @@ struct RecordRoutes {
     }
 
     func delete(_ exchange: Exchange, _ session: Session) throws(Problem) -> Reply {
-        try once(exchange, session) { database in
+        try runOnce(exchange, session) { database in
             try record(matching: exchange, session, in: database).delete(
                 for: session.user, among: store.collections, in: database)
             return .noContent
@@ -51,7 +51,7 @@ struct RecordRoutes {
             parts.filter { ["name", "description"].contains($0.key) }.mapValues {
                 .text(String(decoding: $0, as: UTF8.self))
             })
-        return try once(exchange, session) { database in
+        return try runOnce(exchange, session) { database in
             var record = try record(matching: exchange, session, in: database)
             try record.take(from: &form, of: session.user, in: database)
             try record.setPicture(picture, type: type, in: database)
@@ -72,8 +72,9 @@ struct RecordRoutes {
         }
     }
 
-    /// Commits a write together with its reply, so that a repeat of its key gets that reply and changes nothing.
-    private func once(_ exchange: Exchange, _ session: Session, _ write: (Database) throws -> Reply) throws(Problem)
+    /// Runs a write once for each idempotency key. The response is saved in the same transaction as the write, so a
+    /// repeated request gets the saved response and changes nothing.
+    private func runOnce(_ exchange: Exchange, _ session: Session, _ write: (Database) throws -> Reply) throws(Problem)
         -> Reply
     {
         try store.write { database in

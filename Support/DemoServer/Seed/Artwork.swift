@@ -1,7 +1,8 @@
 import Foundation
 import StrataInfrastructure
 
-/// The demo catalogue's pictures: a sun over layered hills, in colours and shapes that follow from a name.
+/// Draws the PNG pictures of the demo catalogue: a sun over hills. The colours and shapes are derived from the item's
+/// name.
 enum Artwork {
     private static let (width, height) = (144, 96)
 
@@ -15,7 +16,7 @@ enum Artwork {
             rows.append(0)  // No filter.
             for x in 0..<width { rows.append(colour(x: Double(x), y: Double(y), dice: shape)) }
         }
-        // Eight-bit indexed colour, in one deflate block that is stored as it is.
+        // The PNG uses 8-bit indexed colour, and its pixels are in one uncompressed deflate block.
         let header = bigEndian(width) + bigEndian(height) + [8, 3, 0, 0, 0]
         let length = Array(bigEndian(rows.count).suffix(2).reversed())
         let stream = [0x78, 0x01, 0x01] + length + length.map(~) + rows + bigEndian(adler32(rows))

@@ -1,7 +1,7 @@
 import Foundation
 import StrataInfrastructure
 
-/// The demo account and its catalogue, which are the same on every machine but for ids and dates.
+/// Creates the demo account and its catalogue. The data is the same on every machine, except for ids and dates.
 enum Seed {
     private struct Shelf {
         let category: String
@@ -83,7 +83,7 @@ enum Seed {
         return user
     }
 
-    /// Returns the items' ids.
+    /// Saves the sample items, and returns their ids.
     static func plantCatalogue(for user: Int, among tables: [DemoTable], in database: Database) throws(StorageError)
         -> [String]
     {
@@ -110,7 +110,7 @@ enum Seed {
         }
     }
 
-    /// The shelves take turns, so that the first page shows some of each.
+    /// Takes one item from each category in turn, so that the first page shows every category.
     private static func catalogue(in table: DemoTable) -> [Record] {
         var items: [Record] = []
         func add(_ name: String, description: String? = nil, price: String, category: String, tags: [String]) {

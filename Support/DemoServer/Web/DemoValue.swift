@@ -1,7 +1,7 @@
 package import Foundation
 import StrataInfrastructure
 
-/// One value in a request or a record.
+/// The value of one field in a request or a record.
 package enum DemoValue: Decodable, Equatable, Sendable {
     case null, other
     case text(String)

@@ -2,13 +2,13 @@ import Foundation
 import StrataCCivetweb
 import StrataInfrastructure
 
-/// One request and the connection that it came on. It lives on that connection's thread.
+/// One request, and the connection on which to answer it. Use an exchange only on that connection's thread.
 struct Exchange {
     private(set) var method: String
-    /// The path's segments, each unescaped by itself, so that an escaped slash stays inside its segment.
+    /// The segments of the path. Each is percent-decoded separately, so that an encoded slash stays inside its segment.
     private(set) var path: [String]
     let query: [String: String]
-    /// Set when this stands for one request of a batch.
+    /// Set when this exchange represents one request inside a batch.
     private(set) var inBatch: Batch.Request?
     private let connection: OpaquePointer?
     private let info: UnsafePointer<mg_request_info>
@@ -55,7 +55,7 @@ struct Exchange {
     }
 
     func body(limit: Int) throws(Problem) -> [UInt8] {
-        inviteBody()
+        sendContinue()
         var body: [UInt8] = []
         var piece = [UInt8](repeating: 0, count: 8_192)
         while case let count = mg_read(connection, &piece, piece.count), count > 0 {
@@ -65,11 +65,11 @@ struct Exchange {
         return body
     }
 
-    /// The parts of a multipart form, by name.
+    /// Reads a multipart form, and returns its parts by name.
     func parts(limit: Int) throws(Problem) -> [String: [UInt8]] {
         guard announcedSize <= limit else { throw Problem(413) }
         guard header("Content-Type")?.lowercased().hasPrefix("multipart/form-data") == true else { throw Problem(415) }
-        inviteBody()
+        sendContinue()
         let form = Parts(room: limit)
         var handler = mg_form_data_handler()
         handler.user_data = Unmanaged.passUnretained(form).toOpaque()
@@ -87,7 +87,7 @@ struct Exchange {
         return form.values
     }
 
-    /// Sends a reply in one write. With `cutShort`, half of the body goes missing and the connection closes.
+    /// Sends a response in one write. If `cutShort` is true, sends only half of the body and closes the connection.
     func send(_ reply: Reply, cutShort: Bool = false) {
         var head = "HTTP/1.1 \(reply.status.code) \(reply.status.name ?? "Unregistered")\r\n"
         for (name, value) in reply.headers { head += "\(name): \(value)\r\n" }
@@ -102,7 +102,8 @@ struct Exchange {
 
     func hangUp() { mg_disable_connection_keep_alive(connection) }
 
-    /// Waits until the client has gone, or for `seconds`. civetweb keeps its socket to itself, so that is found by port.
+    /// Waits until the client disconnects, or for at most `seconds`. civetweb does not expose the connection's socket,
+    /// so this method finds the socket by the client's port.
     func waitForClientToLeave(seconds: Double) {
         let descriptor = (0..<Int32(4_096)).first { descriptor in
             var peer = sockaddr()
@@ -114,8 +115,8 @@ struct Exchange {
         poll(&watched, 1, Int32(seconds * 1_000))
     }
 
-    /// civetweb leaves `Expect: 100-continue` unanswered.
-    private func inviteBody() {
+    /// Answers `Expect: 100-continue`, because civetweb does not.
+    private func sendContinue() {
         let line = "HTTP/1.1 100 Continue\r\n\r\n"
         if header("Expect")?.lowercased() == "100-continue" { mg_write(connection, line, line.utf8.count) }
     }

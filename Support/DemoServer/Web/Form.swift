@@ -1,7 +1,7 @@
 import Foundation
 import StrataInfrastructure
 
-/// A request's fields, and everything that has been found wrong with them.
+/// Validates the fields of a request, and collects all the errors. `finish()` throws them together.
 struct Form {
     let values: [String: DemoValue]
     private var errors: [Problem.Detail] = []
@@ -27,7 +27,7 @@ struct Form {
         for field in fields where values[field] == nil { refuse(field, "required", "This field is required.") }
     }
 
-    /// Nil when the field is absent or at fault, or is null and `nullable`.
+    /// Returns nil if the field is missing or invalid, or if it is null and `nullable` is true.
     mutating func text(_ field: String, length: ClosedRange<Int>, nullable: Bool = false) -> String? {
         switch values[field] {
         case nil: return nil
@@ -46,7 +46,7 @@ struct Form {
         return nil
     }
 
-    /// A number, which may be written as text.
+    /// Returns the field as text for the caller to parse. A client may send a number as a JSON number or a string.
     func numeral(_ field: String) -> String? {
         switch values[field] {
         case .text(let text): text
@@ -78,7 +78,7 @@ extension Exchange {
         return value
     }
 
-    /// The decoder recurses, and civetweb's threads have too small a stack for much of that.
+    /// Rejects deeply nested JSON. `JSONDecoder` is recursive, and the web server's threads have small stacks.
     private static func isShallow(_ json: [UInt8]) -> Bool {
         var depth = 0
         var isInString = false

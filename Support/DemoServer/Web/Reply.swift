@@ -1,6 +1,6 @@
 import StrataInfrastructure
 
-/// What the server answers.
+/// An HTTP response from the demo server.
 struct Reply {
     var status: HTTPStatus
     var headers: [String: String] = [:]
@@ -17,7 +17,7 @@ struct Reply {
     }
 }
 
-/// A refusal, which goes out as RFC 9457 problem details.
+/// An error response, which is sent in the "problem details" format of RFC 9457.
 struct Problem: Error {
     struct Detail {
         let field: String

@@ -1,8 +1,8 @@
 import Foundation
 import StrataCCivetweb
 
-/// civetweb, handing each request to the router. It is `@unchecked Sendable` because it wraps a C context, which is
-/// set once and is thread-safe.
+/// Wraps civetweb, a C web server, and passes each request to the router. The class is `@unchecked Sendable` because
+/// its C context is set once and is thread-safe.
 final class WebServer: @unchecked Sendable {
     private let router: Router
     private var context: OpaquePointer?
@@ -12,7 +12,7 @@ final class WebServer: @unchecked Sendable {
         let options = [
             "listening_ports", "127.0.0.1:\(port)", "num_threads", "\(threads)", "decode_url", "no",
             "enable_keep_alive", "yes", "keep_alive_timeout_ms", "30000", "enable_websocket_ping_pong", "yes",
-            // Without this, each reply on a reused connection waits 40 ms for an acknowledgement.
+            // Without this option, each response on a reused connection waits 40 ms for a TCP acknowledgement.
             "tcp_nodelay", "1",
         ].map { (text: String) in UnsafePointer(strdup(text)) }
         defer { for option in options { free(UnsafeMutablePointer(mutating: option)) } }
@@ -50,7 +50,8 @@ final class WebServer: @unchecked Sendable {
     }
 }
 
-/// A connection that is, or is about to be, a WebSocket. civetweb locks it for each write.
+/// A connection that is a WebSocket, or is about to become one. The struct is `@unchecked Sendable` because civetweb
+/// locks the connection for each write.
 struct Socket: Hashable, @unchecked Sendable {
     private let connection: OpaquePointer?
 
