@@ -5,7 +5,8 @@ import StrataInfrastructure
     import FoundationNetworking
 #endif
 
-/// Follows every task of one session, and answers each caller exactly once. Linux ignores a delegate for one task.
+/// Receives the callbacks for all the tasks of one `URLSession`, and resumes each caller exactly once. The tasks share
+/// one delegate, because URLSession on Linux ignores a delegate that is set on a task.
 final class SessionDelegate: NSObject, URLSessionDataDelegate, Sendable {
     typealias Caller = CheckedContinuation<Result<HTTPResponse, NetworkError>, Never>
 
@@ -51,14 +52,14 @@ final class SessionDelegate: NSObject, URLSessionDataDelegate, Sendable {
         request?.onProgress?(Int(sent), request?.body?.size)
     }
 
-    /// Redirects are for the middleware to judge.
+    /// Does not follow redirects, because the `Redirects` middleware handles them.
     func urlSession(
         _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection: HTTPURLResponse,
         newRequest: URLRequest,
         completionHandler: @escaping @Sendable (URLRequest?) -> Void
     ) { completionHandler(nil) }
 
-    /// A 401 is a reply like any other. Left to itself, URLSession on Linux would wait for a password for ever.
+    /// Returns a 401 as an ordinary response. Otherwise URLSession on Linux would wait forever for a password.
     func urlSession(
         _ session: URLSession, task: URLSessionTask, didReceive challenge: URLAuthenticationChallenge,
         completionHandler: @escaping @Sendable (URLSession.AuthChallengeDisposition, URLCredential?) -> Void
@@ -69,7 +70,8 @@ final class SessionDelegate: NSObject, URLSessionDataDelegate, Sendable {
     }
 
     func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {
-        // A refused handshake comes as an error, but its status, such as 401, is a reply like any other.
+        // URLSession reports a rejected WebSocket handshake as an error. Return its status, such as 401, as an ordinary
+        // response.
         let isRefusedHandshake = task is URLSessionWebSocketTask && HTTPResponse(task.response).status.code >= 300
         guard let error, !isRefusedHandshake else { return finish(task, with: task.response) }
         take(task)?.caller.resume(returning: .failure(NetworkError(error)))
@@ -86,7 +88,7 @@ final class SessionDelegate: NSObject, URLSessionDataDelegate, Sendable {
 
     private func abandon(_ task: URLSessionTask, with result: Result<HTTPResponse, NetworkError>) {
         guard let exchange = take(task) else { return }
-        // Cancelling from the thread that is cancelling the Swift task can deadlock on Linux.
+        // Cancel on another thread. Doing it on the thread that is cancelling the Swift task can deadlock on Linux.
         DispatchQueue.global().async { task.cancel() }
         exchange.caller.resume(returning: result)
     }
@@ -107,7 +109,7 @@ extension HTTPResponse {
 }
 
 extension NetworkError {
-    /// URLSession does not tell whether a request has left, so it may have unless the error rules that out.
+    /// URLSession does not say whether a request was sent, so `mayHaveBeenSaved` is true unless the error rules it out.
     init(_ error: any Error) {
         let (failure, mayHaveBeenSaved): (TransportFailure, Bool) =
             switch (error as? URLError)?.code {

@@ -1,11 +1,13 @@
-// On Linux, URLSession needs a libcurl with WebSockets, which Debian's is not.
+// WebSockets for `URLSessionTransport`, on Apple's platforms only. On Linux, URLSession needs a libcurl with WebSocket
+// support, which Debian's libcurl does not have.
 #if os(macOS) || os(iOS)
     import Foundation
     public import StrataInfrastructure
     public import StrataWebSocket
 
     extension URLSessionTransport: WebSocketTransport {
-        /// Opens the request's address as ws or wss. `quiet` is the time between pings, and how long a pong may take.
+        /// Opens the request's address with the ws or wss scheme. `quiet` is both the time between pings and the time
+        /// that a pong may take.
         public func openWebSocket(_ request: HTTPRequest, quiet: Duration) async throws(NetworkError) -> (
             HTTPResponse, any WebSocket
         ) {
@@ -44,7 +46,7 @@
 
         deinit { close() }
 
-        /// A failure to send shows in `receive`.
+        /// A failure to send is reported by `receive()`.
         func send(_ message: WebSocketMessage) {
             switch message {
             case .text(let text): task.send(.string(text)) { _ in }
@@ -64,7 +66,7 @@
                 return .binary([])
             } catch {
                 if Task.isCancelled { throw NetworkError(.transport(.cancelled)) }
-                // A close in good order comes as an error too, but with a code.
+                // URLSession also reports a normal close as an error, but then the task has a close code.
                 guard task.closeCode == .invalid else { return nil }
                 throw NetworkError(.transport(.connectionLost), cause: error.localizedDescription)
             }

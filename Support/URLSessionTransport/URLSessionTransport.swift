@@ -7,14 +7,14 @@ public import StrataInfrastructure
     public import Foundation
 #endif
 
-/// A transport for apps on Apple's platforms. docs/adapting.md lists what it cannot do on Linux.
+/// A transport that uses `URLSession`, for apps on Apple's platforms. docs/adapting.md lists its limits on Linux.
 public final class URLSessionTransport: HTTPTransport {
     let session: URLSession
     private let delegate = SessionDelegate()
 
-    /// Takes the cache, the cookies and the credentials out of `configuration`, which it changes in place.
+    /// Modifies `configuration`: removes its cache, cookie storage and credential storage.
     public init(configuration: URLSessionConfiguration = .ephemeral) {
-        // Caching, cookies and credentials belong to the layers above. A cache also makes cancellation hang on Linux.
+        // Higher layers handle caching, cookies and credentials. A cache also makes cancellation hang on Linux.
         configuration.urlCache = nil
         configuration.httpCookieStorage = nil
         configuration.urlCredentialStorage = nil
@@ -23,18 +23,19 @@ public final class URLSessionTransport: HTTPTransport {
 
     deinit { session.finishTasksAndInvalidate() }
 
-    /// Holds the request's whole body in memory. A request with a pin or an authority file fails before it leaves.
+    /// Loads the whole request body into memory. A request with a certificate pin or a certificate authority (CA) file
+    /// fails before it is sent, because this transport supports neither.
     public func send(_ request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
         try await run(session.dataTask(with: try URLRequest(request)), for: request)
     }
 
     func run(_ task: URLSessionTask, for request: HTTPRequest) async throws(NetworkError) -> HTTPResponse {
         if Task.isCancelled {
-            // A session waits for a task that was never started.
+            // Cancel the task although it never started. Otherwise the `URLSession` would keep waiting for it.
             DispatchQueue.global().async { task.cancel() }
             throw NetworkError(.transport(.cancelled))
         }
-        // URLSession's own timeout counts idle time only, in whole seconds.
+        // URLSession's timeout measures only idle time, in whole seconds, so a separate timer limits the total time.
         let timer = Task { [delegate] in
             guard case .whole(let limit) = request.timeout, (try? await Task.sleep(for: limit)) != nil else { return }
             delegate.abandon(task, because: .timedOut)
@@ -54,7 +55,7 @@ public final class URLSessionTransport: HTTPTransport {
 
 extension URLRequest {
     init(_ request: HTTPRequest) throws(NetworkError) {
-        // A check that cannot be made must fail, never be skipped.
+        // This transport cannot check a certificate pin or a custom CA. Fail instead of silently skipping the check.
         if request.trust.pin != nil {
             throw NetworkError(.transport(.tlsPin), cause: "URLSessionTransport cannot pin a key")
         }
