@@ -1,39 +1,39 @@
 public import StrataInfrastructure
 
-/// What a WebSocket carries.
 public enum WebSocketMessage: Equatable, Sendable {
     case text(String)
     case binary([UInt8])
 
-    /// The most bytes that a received message may have: 4 MiB.
+    /// The maximum size of a received message: 4 MiB.
     public static let limit = 4 << 20
 }
 
-/// An open WebSocket. It pings a quiet server, and fails when a ping goes unanswered. Dropping it closes it.
+/// An open WebSocket. The socket pings a silent server, and fails if the ping is not answered. It closes when it is
+/// deallocated.
 public protocol WebSocket: Sendable {
     func send(_ message: WebSocketMessage)
-    /// - Returns: The next message, or nil once the socket has been closed in good order.
-    /// - Throws: What broke the connection.
+    /// - Returns: The next message, or nil after the socket was closed normally.
+    /// - Throws: The error that broke the connection.
     func receive() async throws(NetworkError) -> WebSocketMessage?
     func close()
 }
 
-/// A transport that can open WebSockets too.
+/// A transport that can also open WebSockets.
 public protocol WebSocketTransport: HTTPTransport {
-    /// - Parameter quiet: How long silence lasts before a ping, and a ping before a failure.
-    /// - Returns: The reply to the handshake, and the socket, which is open only if that is a 101.
-    /// - Throws: Why no reply came.
+    /// - Parameter quiet: How long the server may be silent before a ping is sent, and how long the pong may take.
+    /// - Returns: The response to the handshake, and the socket. The socket is open only if the status is 101.
+    /// - Throws: The reason why no response arrived.
     func openWebSocket(_ request: HTTPRequest, quiet: Duration) async throws(NetworkError) -> (
         HTTPResponse, any WebSocket
     )
 }
 
 extension HTTPClient {
-    /// Whether the transport can open one. If not, `webSocket` throws.
+    /// Whether the transport can open WebSockets. If not, `webSocket` throws.
     public var hasWebSockets: Bool { transport is any WebSocketTransport }
 
-    /// Opens a WebSocket. The handshake passes through the middleware like any request, so it gets a token, a refresh
-    /// and a line in the log.
+    /// Opens a WebSocket. The handshake passes through the middleware like any other request, so it gets the access
+    /// token, a token refresh if needed, and a line in the log.
     public func webSocket(_ request: HTTPRequest, quiet: Duration = .seconds(8)) async throws(NetworkError)
         -> any WebSocket
     {
@@ -47,7 +47,8 @@ extension HTTPClient {
     }
 }
 
-/// Stands at the end of the middleware, and keeps the socket that only a reply can pass through.
+/// The transport behind the middleware during a handshake. Middleware can return only a response, so this type keeps
+/// the opened socket for the caller.
 private struct WebSocketOpener: HTTPTransport {
     let transport: any WebSocketTransport
     let quiet: Duration
