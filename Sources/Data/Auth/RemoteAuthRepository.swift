@@ -83,9 +83,11 @@ package struct RemoteAuthRepository: AuthRepository {
         // Signing out must work even if the keyring is locked. The returned function then returns false, so the user
         // learns that the server was not told.
         let tokens = try? files.tokens()
+        try storing { () throws(StorageError) in try cacheFolder.map(Files.remove) }
         try storing(files.end)
         refresher.forget()
-        try storing { () throws(StorageError) in try cacheFolder.map(Files.remove) }
+        // A read may have saved its reply between the two steps above.
+        try? cacheFolder.map(Files.remove)
         return {
             guard let tokens else { return false }
             return await method.revoke(tokens)

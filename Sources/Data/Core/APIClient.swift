@@ -41,7 +41,7 @@ package struct APIClient: Sendable {
         var call = try client.call(endpoint)
         Trail.recordRequest(file: file, line: line)
         Trace.record("repository", function, file: file, line: line)
-        Trace.record("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 2)
+        Trace.record("request", call.request.method.rawValue + " " + call.request.shownTarget, line: #line - 3)
         let options = RequestOptions.current
         call.request.isBackground = options.isBackground
         call.request.isPartOfLongJob = options.isLongJob

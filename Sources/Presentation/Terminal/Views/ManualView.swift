@@ -37,7 +37,7 @@ struct ManualView: View {
             (".config", "The servers that have been added."),
             (
                 ".local/share",
-                "Each account's sign-in and unsent writes, and the demo server's data. Keep it in backups."
+                "Each account's sign-in and data, and the demo server's data. Keep it in backups."
             ),
             (".local/state", "The history, the log and the last failure."), (".cache", "What can be fetched again."),
         ]
