@@ -113,15 +113,18 @@ let package = Package(
 
 // The app above builds without this section and the next one. The library depends on neither the app nor the engine.
 
-package.products += [.library(name: "StrataSync", targets: ["StrataSyncCore", "StrataSyncSQLite"])]
+package.products += [.library(name: "StrataSync", targets: ["StrataSync"])]
 
 package.targets += [
     .target(name: "StrataSyncCore", dependencies: ["StrataValues"], path: "Sync/Core", exclude: ["SQLite"]),
     .target(name: "StrataSyncSQLite", dependencies: ["StrataSyncCore", "StrataStorage"], path: "Sync/Core/SQLite"),
+    .target(name: "StrataSync", dependencies: ["StrataSyncSQLite"], path: "Sync/API"),
     .target(name: "StrataSyncTesting", dependencies: ["StrataSyncCore"], path: "Sync/Testing"),
     .testTarget(
         name: "SyncCoreTests", dependencies: ["StrataTestSupport", "StrataSyncTesting", "StrataSyncSQLite"],
         path: "Tests/Sync/CoreTests"),
+    .testTarget(name: "SyncAPITests", dependencies: ["StrataTestSupport", "StrataSync"], path: "Tests/Sync/APITests"),
+    .testTarget(name: "GiteaTests", dependencies: ["StrataTestSupport"], path: "Tests/Sync/GiteaTests"),
 ]
 
 // MARK: The engine
@@ -246,7 +249,7 @@ for target in package.targets where target.type != .system && target.type != .pl
         .enableUpcomingFeature("ExistentialAny"),
     ]
     // An app that adds the sync library is not asked to trust a plugin. ImportTests checks the library's imports.
-    if !["StrataValues", "StrataStorage", "StrataSyncCore", "StrataSyncSQLite"].contains(target.name) {
+    if !["StrataValues", "StrataStorage", "StrataSyncCore", "StrataSyncSQLite", "StrataSync"].contains(target.name) {
         target.plugins = ["LayerCheck"]
     }
 }

@@ -7,6 +7,9 @@ case $target in
 # The sync library imports neither the app nor the engine.
 StrataSyncCore) allowed="StrataValues" ;;
 StrataSyncSQLite) allowed="StrataSyncCore StrataStorage Synchronization" ;;
+StrataSync) allowed="StrataSyncCore StrataSyncSQLite StrataStorage Synchronization" ;;
+GiteaTests) allowed="Testing StrataTestSupport" ;;
+SyncAPITests) allowed="Testing StrataTestSupport StrataSync" ;;
 StrataSyncTesting) allowed="StrataSyncCore" ;;
 SyncCoreTests) allowed="Testing StrataTestSupport StrataSyncCore StrataSyncSQLite StrataSyncTesting" ;;
 

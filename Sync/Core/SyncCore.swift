@@ -12,7 +12,8 @@ package struct SyncCore: Sendable {
     package let sender: Sender
 
     package init(
-        collections: [(server: any RecordServer, copy: any StoredCopy)], outbox: any Outbox, archive: any CopyArchive,
+        collections: [(server: any RecordServer, copy: any StoredCopy)], outbox: any Outbox,
+        archive: (any CopyArchive)?, listings: (any ListingLog)? = nil,
         batches: (any BatchServer)? = nil, clock: any Clock<Duration> = ContinuousClock(),
         observer: @escaping SyncObserver = { _ in }, onSaved: @escaping OutboxWriter.SavedHandler = { _, _ in }
     ) {
@@ -25,7 +26,8 @@ package struct SyncCore: Sendable {
         writer = OutboxWriter(store: store, onSaved: onSaved)
         puller = Puller(
             fetchers: collections.map {
-                RecordFetcher(server: $0, copy: $1, store: store, archive: archive, observer: observer)
+                RecordFetcher(
+                    server: $0, copy: $1, store: store, archive: archive, listings: listings, observer: observer)
             })
         sender = Sender(writer: writer, puller: puller, batches: batches, clock: clock, observer: observer)
     }

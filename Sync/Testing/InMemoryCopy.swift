@@ -63,6 +63,10 @@ struct InMemoryCopy: StoredCopy {
         copy.records.values.filter { !ids.contains($0.id) }.max { $0.updatedAt < $1.updatedAt }
     }
 
+    func confirmedIDs(storedSince marker: Int) -> Set<String> {
+        Set(copy.records.keys.filter { hasStored($0, since: marker) })
+    }
+
     func idsLacking(_ fields: [FieldInfo]) -> [String] {
         copy.records.values.filter { record in fields.contains { record.fields[$0] == .unknown } }.map(\.id).sorted()
     }

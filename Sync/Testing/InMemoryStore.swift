@@ -146,6 +146,8 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
         Array(entries.filter { $0.number >= number }.prefix(limit))
     }
 
+    package func entriesThatAreNotQueued() -> [OutboxEntry] { entries.filter { $0.state != .queued } }
+
     package func count(among numbers: ClosedRange<Int>) -> Int { entries.count { numbers.contains($0.number) } }
 
     package func count(in collection: CollectionName) -> (creates: Int, others: Int) {

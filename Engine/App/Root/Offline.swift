@@ -33,7 +33,7 @@ extension EngineLink {
         AccountDatabase(
             folder: accountID.map(folders.data), serverURL: server.url, writersLock: folders.writersLock,
             schemas: collections.map(\.schema),
-            sortsIDsAsNumbers: !backend.capabilities.contains(.queries),
+            idOrder: backend.capabilities.contains(.queries) ? .asText : .asNumbers,
             isSignedIn: { [session] in (try? session.accountID()) == accountID })
     }
 }

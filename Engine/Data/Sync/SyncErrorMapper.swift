@@ -64,6 +64,7 @@ extension SyncError {
         case .noSuchEntry(let number): .engine(.noOutboxEntry(number))
         case .notInConflict: .invalid("entry", .input(.notInConflict))
         case .unreadableRows(let rows): .engine(.unreadableRows(rows))
+        case .repeatedID: .decoding(.field("id"))
         case .pagingStuck: .engine(.pagingStuck)
         case .listKeptChanging: .engine(.listKeptChanging)
         case .cancelled: .cancelled

@@ -28,6 +28,8 @@ package protocol Outbox: IDMap {
     /// - Returns: The first entry for the same record, if that is earlier than this entry.
     func firstEntry(before entry: OutboxEntry) throws -> OutboxEntry?
     func lastEntry(for id: String, in collection: CollectionName) throws -> OutboxEntry?
+    /// - Returns: The entries that are unknown, rejected or in conflict, in order.
+    func entriesThatAreNotQueued() throws -> [OutboxEntry]
     func count(among numbers: ClosedRange<Int>) throws -> Int
     func count(in collection: CollectionName) throws -> (creates: Int, others: Int)
 }

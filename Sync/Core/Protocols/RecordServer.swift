@@ -9,6 +9,9 @@ package struct ServerGuarantees: OptionSet, Sendable {
     package static let orderedVersions = Self(rawValue: 4)
     /// The server refuses to delete a record while another record refers to it.
     package static let protectedReferences = Self(rawValue: 8)
+    /// Every answer comes from the API itself, and the feed leaves out no change. The library then makes no extra
+    /// requests to detect a gateway or a restore.
+    package static let trustedAnswers = Self(rawValue: 16)
 
     package let rawValue: Int
 
@@ -32,6 +35,24 @@ package protocol RecordServer: Sendable {
     func feed(after cursor: String?, limit: Int) async throws -> Page<Change>
     /// - Returns: False if sending an unknown create again could bring back a record that someone has deleted since.
     func canResendCreate(key: String) async throws -> Bool
+    /// Looks for the record that an unknown create may have made. By default, the server cannot tell.
+    func findCreated(by write: Write, key: String) async throws -> CreateSearch
+    /// Whether an update may take several requests, so that a failed update may be partly saved. The default is false.
+    var updatesInParts: Bool { get }
+    /// If the feed does not report deletes, how often every page of the list is fetched to find them. The default is nil.
+    var listingInterval: Duration? { get }
+}
+
+extension RecordServer {
+    package func findCreated(by write: Write, key: String) async throws -> CreateSearch { .cannotTell }
+    package var updatesInParts: Bool { false }
+    package var listingInterval: Duration? { nil }
+}
+
+/// What a server knows about a create whose outcome is unknown.
+package enum CreateSearch: Sendable {
+    case found(AnyRecord)
+    case didNotArrive, cannotTell
 }
 
 /// A server's route for sending many writes in one request.

@@ -11,6 +11,7 @@ package struct FeedReader: Sendable {
     /// - Returns: The number of changes.
     /// - Throws: `noFeed` if every page of the list must be fetched instead.
     func read() async throws -> Int {
+        if fetcher.trustsAnswers { return try await readTrustedFeed() }
         let before = try copy.state()
         guard !before.feedHasGaps || before.mustRestart else { throw SyncError.noFeed }
         // A row with no id cannot be fetched by itself. The only way to try it again is to read everything.
@@ -54,6 +55,32 @@ package struct FeedReader: Sendable {
         return count + (try await ListReader(fetcher: fetcher).read())
     }
 
+    /// Reads a feed that needs no checks for gaps or restores.
+    private func readTrustedFeed() async throws -> Int {
+        let before = try copy.state()
+        if before.cursor == nil || before.mustRestart { try startTrustedFeed() }
+        var reported: Set<String>?
+        let count: Int
+        do { count = try await readToEnd(fromTheStart: false, reported: &reported) } catch let error as SyncError
+            where error.isRefusal
+        {
+            guard before.cursor != nil, try copy.state().cursor == before.cursor else { throw error }
+            // The server has refused the saved cursor.
+            try startTrustedFeed()
+            return try await readTrustedFeed()
+        }
+        try await fetcher.settleRechecks()
+        try copy.updateState { $0.isComplete = true }
+        return count
+    }
+
+    /// The stored records stay visible meanwhile. A feed need not report old deletes, so a listing must then find them.
+    private func startTrustedFeed() throws {
+        let isEmpty = try copy.newestConfirmedRecord() == nil
+        try fetcher.listings?.setLastListing(isEmpty ? .now : nil, of: fetcher.schema.name)
+        try copy.updateState { ($0.cursor, $0.mustRestart) = (nil, false) }
+    }
+
     /// Stores the changes after the caller's own cursor, and passes each page on. The copy's cursor does not move.
     package func follow(after cursor: String?, _ body: (Page<Change>) async throws -> Void) async throws {
         try await forEachPage(after: cursor) { page, storePage in
@@ -72,7 +99,7 @@ package struct FeedReader: Sendable {
         } body: { page in
             try await body(page) {
                 try fetcher.cache(page.elements, unreadable: page.unreadable, requestedAfter: marker) { row, stored in
-                    row.versionTag != nil && stored?.version == row.version
+                    (row.versionTag != nil || fetcher.trustsAnswers) && stored?.version == row.version
                 }
             }
         }
@@ -111,14 +138,14 @@ package struct FeedReader: Sendable {
                     }
                 }
                 // The total is needed only to report progress.
-                if page.hasMore, cursor == nil { total = try? await fetcher.listedCount() }
+                if page.hasMore, cursor == nil, !fetcher.trustsAnswers { total = try? await fetcher.listedCount() }
                 (cursor, mustEmptyCopy) = (page.next.cursor, false)
                 count += page.elements.count
                 if page.hasMore { fetcher.observer(.fetched(records: count, of: total)) }
             }
         } catch is Overtaken {
             count += try await readToEnd(fromTheStart: false, reported: &reported)
-        } catch SyncError.invalidValues where cursor != nil {
+        } catch SyncError.invalidValues where cursor != nil && !fetcher.trustsAnswers {
             // The server no longer knows the cursor, so its data has been replaced.
             try await fetcher.confirmThatTheAPIAnswers()
             try fetcher.handleRestore()

@@ -3,48 +3,85 @@
 /// Pages shift when someone writes meanwhile, so a pass can skip a record. The reader repeats the pass until the counts
 /// agree. It removes a missing record only if the server says that it is gone, or if a second pass misses it too.
 struct ListReader: Sendable {
+    /// If a pass misses more records than this, a second pass is cheaper than fetching each one.
+    private static let mostFetchedSingly = 20
+
     let fetcher: RecordFetcher
     private var copy: any StoredCopy { fetcher.copy }
+    private var name: CollectionName { fetcher.schema.name }
 
     /// - Returns: The number of records that have changed.
     func read() async throws -> Int {
-        let before = try copy.checksums()
+        let (before, marker) = (try copy.confirmedIDs(), try copy.marker())
         let restarts = try copy.state().mustRestart
-        var unlisted: Set<String> = []
+        var missedBefore: Set<String>?
         for _ in 1...5 {
-            guard let listed = try await readOnce(replacingEverything: restarts) else { continue }
-            let missing = Set(try copy.checksums().keys).subtracting(listed)
-            // These records can still be fetched by id, but the user may no longer list them.
-            for id in missing.intersection(unlisted) { try copy.overwrite(.delete(id: id)) }
-            let toRecheck = missing.subtracting(unlisted)
-            try copy.add(toRecheck.map { Recheck(id: $0) })
-            try await fetcher.settleRechecks()
-            if unlisted.isEmpty {
-                let unreadable = try copy.unreadableRows().compactMap(\.id)
-                unlisted = Set(try copy.checksums().keys).intersection(toRecheck).subtracting(unreadable)
-                guard unlisted.isEmpty else { continue }
-            }
+            guard let listed = try await resumeOrReadOnce(replacingEverything: restarts) else { continue }
+            let suspects = try await removeMissingRecords(notIn: listed, missedBefore: missedBefore)
+            missedBefore = suspects
+            guard suspects.isEmpty else { continue }
             try copy.updateState { state in
                 state.isComplete = true
                 state.asOf = .now
                 if restarts { state.mustRestart = false }
             }
-            let after = try copy.checksums()
-            return after.count { before[$0.key] != $0.value } + before.keys.count { after[$0] == nil }
+            let removed = before.isEmpty ? 0 : before.subtracting(try copy.confirmedIDs()).count
+            return try copy.confirmedIDs(storedSince: marker).count + removed
         }
         throw SyncError.listKeptChanging
     }
 
+    /// - Parameter missedBefore: The result of the previous pass. Nil for the first pass.
+    /// - Returns: The missing records that another pass must confirm.
+    private func removeMissingRecords(notIn listed: Set<String>, missedBefore: Set<String>?) async throws -> Set<String>
+    {
+        let missing = try copy.confirmedIDs().subtracting(listed)
+        // A record with unsent writes is removed only if the server says that it is gone.
+        let written = try missing.filter { try fetcher.store.outbox.lastEntry(for: $0, in: name) != nil }
+        // A record that two passes have missed may still exist, but it is no longer in this user's list.
+        let gone = missing.intersection(missedBefore ?? []).subtracting(written)
+        if !gone.isEmpty { try copy.atomicallyUnflushed { for id in gone { try copy.overwrite(.delete(id: id)) } } }
+        let new = missing.subtracting(gone).subtracting(written)
+        let fetchesEach = new.count <= Self.mostFetchedSingly
+        if !missing.isEmpty { try copy.add(written.union(fetchesEach ? new : []).map { Recheck(id: $0) }) }
+        try await fetcher.settleRechecks()
+        guard missedBefore == nil || !fetchesEach else { return [] }
+        return try new.subtracting(copy.unreadableRows().compactMap(\.id)).filter {
+            try copy.confirmedRecord(withID: $0) != nil
+        }
+    }
+
+    private func resumeOrReadOnce(replacingEverything: Bool) async throws -> Set<String>? {
+        if let (cursor, ids) = try fetcher.listings?.unfinishedListing(of: name) {
+            do {
+                return try await readOnce(from: .cursor(cursor), after: ids, replacingEverything: replacingEverything)
+            } catch let error as SyncError where !error.stopsAllRequests {
+                // If not even one page was read, the server may have refused the cursor.
+                guard try fetcher.listings?.unfinishedListing(of: name)?.cursor == cursor else { throw error }
+            }
+        }
+        return try await readOnce(from: .number(1), after: [], replacingEverything: replacingEverything)
+    }
+
     /// - Returns: The ids in the list, or nil if the list changed during the pass.
-    private func readOnce(replacingEverything: Bool) async throws -> Set<String>? {
-        var listed: Set<String> = []
+    private func readOnce(from start: PagePosition, after earlier: Set<String>, replacingEverything: Bool) async throws
+        -> Set<String>?
+    {
+        var listed = earlier
         var rowsWithoutID = 0
         var totals: Set<Int?> = []
         var toFetchByID: [String] = []
         let marker = try copy.marker()
         do {
-            try await forEachPage(from: .number(1), fetch: page) { page in
+            try await forEachPage(from: start, fetch: page) { page in
+                let ids = page.elements.map(\.id) + page.unreadable.compactMap(\.id)
                 try copy.atomicallyUnflushed {
+                    if totals.isEmpty && start == .number(1) || !page.hasMore {
+                        try fetcher.listings?.forgetPages(of: name)
+                    }
+                    if page.hasMore, let next = page.next.cursor {
+                        try fetcher.listings?.addPage(ids, next: next, to: name)
+                    }
                     try fetcher.cache(
                         page.elements.map(Change.upsert), unreadable: page.unreadable, requestedAfter: marker
                     ) { row, stored in
@@ -52,7 +89,7 @@ struct ListReader: Sendable {
                     }
                     try copy.markStarted()
                 }
-                listed.formUnion(page.elements.map(\.id) + page.unreadable.compactMap(\.id))
+                listed.formUnion(ids)
                 rowsWithoutID += page.unreadable.count { $0.id == nil }
                 totals.insert(page.totalCount)
                 toFetchByID += page.elements.filter(mayHideAChange).map(\.id)
@@ -72,7 +109,7 @@ struct ListReader: Sendable {
     /// copy. The copy's count is then too high, as it is after a restore. But after a restore the record cannot be fetched.
     /// - Returns: Whether exactly `count` such records were found and removed.
     func dropSoftDeletedRecords(count: Int) async throws -> Bool {
-        var unlisted = Set(try copy.checksums().keys)
+        var unlisted = try copy.confirmedIDs()
         try await forEachPage(from: .number(1), fetch: page) { page in
             unlisted.subtract(page.elements.map(\.id) + page.unreadable.compactMap(\.id))
         }

@@ -27,7 +27,10 @@ package struct Puller: Sendable {
         var count = 0
         // If a round finds that the server has been restored, the next round reads from the start.
         for _ in 1...3 {
-            do { count += try await FeedReader(fetcher: fetcher).read() } catch SyncError.noFeed {
+            do {
+                count += try await FeedReader(fetcher: fetcher).read()
+                count += try await findDeletesIfDue(with: fetcher)
+            } catch SyncError.noFeed {
                 // The copy will no longer match what the feed has reported, so the cursor cannot be used again.
                 try fetcher.copy.updateState { $0.cursor = nil }
                 count += try await ListReader(fetcher: fetcher).read()
@@ -79,9 +82,24 @@ package struct Puller: Sendable {
         }
     }
 
+    /// Finds the deletes that the feed has not reported, by fetching every page of the list.
+    private func findDeletesIfDue(with fetcher: RecordFetcher) async throws -> Int {
+        guard let listings = fetcher.listings else { return 0 }
+        if let last = try listings.lastListing(of: fetcher.schema.name) {
+            // If the clock has gone back, the age of the last listing is not known.
+            guard let interval = fetcher.server.listingInterval, .now - last >= interval || last > .now else {
+                return 0
+            }
+        }
+        let count = try await ListReader(fetcher: fetcher).read()
+        try listings.setLastListing(.now, of: fetcher.schema.name)
+        return count
+    }
+
     /// A row of a list may leave out a JSON key because the value is empty, or because lists never include that field.
     /// Only the whole record shows which is true, so each such record is fetched by its id.
     private func fetchValuesThatRowsLeftOut(with fetcher: RecordFetcher) async throws {
+        guard try !fetcher.copy.idsLacking(fetcher.schema.fields).isEmpty else { return }
         var lacking = fetcher.schema.fields.filter(\.canBeEmpty)
         // If a whole record lacks a field that cannot be empty, the server does not have that field. Its value would stay
         // unknown, so fetching every record would gain nothing.

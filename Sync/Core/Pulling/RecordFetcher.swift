@@ -5,10 +5,13 @@ package struct RecordFetcher: Sendable {
     package let server: any RecordServer
     package let copy: any StoredCopy
     let store: LocalStore
-    let archive: any CopyArchive
+    let archive: (any CopyArchive)?
+    /// Nil if an interrupted listing must start again.
+    let listings: (any ListingLog)?
     let observer: SyncObserver
 
     var schema: Schema { server.schema }
+    var trustsAnswers: Bool { server.guarantees.contains(.trustedAnswers) }
 
     /// Fetches and stores one record.
     /// - Returns: Nil if the API itself says that there is no such record.
@@ -66,9 +69,23 @@ package struct RecordFetcher: Sendable {
     /// A refusal does not show who sent it. It counts as the API's answer only if the list can be read right afterwards.
     /// - Throws: `intercepted` if the list is refused or unreadable too.
     package func confirmThatTheAPIAnswers() async throws {
+        guard !trustsAnswers else { return }
         do { _ = try await listedCount() } catch let error as SyncError where error.isUnreadable || error.isRefusal {
             throw SyncError.intercepted
         }
+    }
+
+    /// Makes one successful request, or throws. Fetching a known record is usually cheaper than fetching a page.
+    func makeContact() async throws {
+        guard trustsAnswers else { return try await confirmThatTheAPIAnswers() }
+        if let known = try copy.newestConfirmedRecord() {
+            do { if try await fetch(known.id) != nil { return } } catch let error as SyncError
+                where !error.stopsAllRequests
+            {
+                // Only this record may be affected, so the list is tried too.
+            }
+        }
+        _ = try await listedCount()
     }
 
     func listedCount() async throws -> Int? { try await server.page(at: .number(1), size: 1).totalCount }
@@ -130,7 +147,7 @@ package struct RecordFetcher: Sendable {
             let own = store.collections.filter { $0.schema == schema }
             for collection in own + store.collections.filter({ $0.schema != schema })
             where try !collection.copy.state().mustRestart {
-                if try collection.copy.newestConfirmedRecord() != nil {
+                if let archive, try collection.copy.newestConfirmedRecord() != nil {
                     paths.append(try archive.save(collection.copy, of: collection.schema))
                 }
                 try collection.copy.updateState {

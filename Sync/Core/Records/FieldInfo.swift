@@ -5,6 +5,10 @@ public final class FieldInfo: Equatable, Sendable {
     /// The case of `FieldValue` that holds a field's values.
     package enum Storage { case text, number, list }
 
+    /// Merges two changes of a value that has parts, such as a nested object.
+    package typealias PartMerger =
+        @Sendable (_ base: FieldValue, _ mine: FieldValue, _ theirs: FieldValue) -> MergedValue
+
     /// The optional properties of a field. `FieldInfo` explains each one.
     package struct Options {
         package var target: CollectionName?
@@ -15,6 +19,8 @@ public final class FieldInfo: Equatable, Sendable {
         package var canBeEmpty = false
         package var isSearched = false
         package var hasSortKey = false
+        package var isIndexed = false
+        package var mergeParts: PartMerger?
 
         package init() {}
     }
@@ -48,6 +54,10 @@ public final class FieldInfo: Equatable, Sendable {
     public let isSearched: Bool
     /// Whether the store keeps a case-folded copy of the text, to sort by.
     package let hasSortKey: Bool
+    /// Whether the store keeps an index on the field.
+    package let isIndexed: Bool
+    /// Nil if the field's values are merged as a whole.
+    package let mergeParts: PartMerger?
     package let storage: Storage
     /// An opaque name for the field's type. If it changes between builds, the stored values are fetched again.
     package let kindName: String
@@ -71,6 +81,8 @@ public final class FieldInfo: Equatable, Sendable {
         canBeEmpty = options.canBeEmpty || options.isOptional || storage == .list
         isSearched = options.isSearched
         hasSortKey = options.hasSortKey
+        isIndexed = options.isIndexed
+        mergeParts = options.mergeParts
     }
 
     /// A field equals only itself, and not a field with the same name in another schema.
@@ -95,6 +107,9 @@ public final class FieldInfo: Equatable, Sendable {
     /// A set is stored in sorted order, so that equal sets are equal values.
     package func value(list: [String]) -> FieldValue { .list(isSet ? Set(list).sorted() : list) }
 }
+
+/// The result of a merge by parts. Where both sides have changed the same part, `value` has the user's part.
+package typealias MergedValue = (value: FieldValue, hasClash: Bool)
 
 /// What only the owner of a schema knows about a field's values.
 package protocol FieldFormat: AnyObject, Sendable {

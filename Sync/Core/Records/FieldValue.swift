@@ -19,6 +19,15 @@ public enum FieldValue: Hashable, Sendable {
     /// The ids in a reference, or in a set of references.
     package var ids: [String] { list ?? text.flatMap { $0.isEmpty ? nil : [$0] } ?? [] }
 
+    /// Converts each id in a reference, or in a set of references.
+    package func mappingIDs(_ transform: (String) throws -> String) rethrows -> FieldValue {
+        switch self {
+        case .text(let id): .text(try transform(id))
+        case .list(let ids): .list(Set(try ids.map(transform)).sorted())
+        case .number, .empty, .unknown: self
+        }
+    }
+
     package func isKnownToDiffer(from other: FieldValue) -> Bool {
         self != other && self != .unknown && other != .unknown
     }

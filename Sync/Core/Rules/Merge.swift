@@ -74,6 +74,7 @@ extension Write {
         writtenFields.filter {
             !merges($0) && theirs.fields[$0].isKnownToDiffer(from: base.fields[$0])
                 && (theirs.fields[$0] != mine?[$0] || notes.computedFields.contains($0.name))
+                && mergedParts(of: $0, with: theirs.fields[$0])?.hasClash != false
         }
     }
 

@@ -39,7 +39,8 @@ public struct OutboxEntry: Equatable, Sendable {
         case .queued: false
         case .unknown:
             write.schemaMismatch != nil
-                || write.isCreate && (write.notes.isSavedWithoutID || !guarantees.contains(.idempotencyKeys))
+                || write.isCreate
+                    && (write.notes.isSavedWithoutID || write.notes.needsUser || !guarantees.contains(.idempotencyKeys))
         case .rejected, .conflict: true
         }
     }
@@ -66,10 +67,17 @@ public struct OutboxEntry: Equatable, Sendable {
         // One empty reply may be an accident. A second one shows that sending again will never reveal the id.
         case .unknown(.createdWithoutID) where state == .unknown: savedWithoutID
         case .unknown: with(.unknown)
+        case .undecidable: needingUser
         case .rejected(let error): with(.rejected(error))
         case .lostOrUndone(let theirs): with(.conflict(theirs: theirs))
         case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
+    }
+
+    private var needingUser: OutboxEntry {
+        var entry = with(.unknown)
+        entry.write.notes.needsUser = true
+        return entry
     }
 
     private var savedWithoutID: OutboxEntry {
@@ -124,6 +132,8 @@ package enum Attempt: Equatable, Sendable {
     case saved(AnyRecord?)
     case notSent(SyncError)
     case unknown(SyncError)
+    /// A create may have been saved, and sending it again would not show whether it was.
+    case undecidable(SyncError)
     case rejected(SyncError)
     /// Someone else changed the record first. The record is nil if they deleted it.
     case changedElsewhere(AnyRecord?)

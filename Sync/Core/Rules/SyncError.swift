@@ -66,6 +66,8 @@ public indirect enum SyncError: Error, Equatable, Sendable {
     /// The server's pages repeat, or never end.
     case pagingStuck
     case listKeptChanging
+    /// The server has given one id to two records.
+    case repeatedID(String)
     case cancelled
     /// Any other error. It stops the sync.
     case other(ErrorCause)
@@ -97,7 +99,8 @@ public indirect enum SyncError: Error, Equatable, Sendable {
     /// Whether the server answered, and its reply could not be used.
     var isUnreadable: Bool {
         switch self {
-        case .unreadableField, .unreadableReply, .unreadableRows, .createdWithoutID, .pagingStuck, .listKeptChanging:
+        case .unreadableField, .unreadableReply, .unreadableRows, .createdWithoutID, .pagingStuck, .listKeptChanging,
+            .repeatedID:
             true
         default: false
         }
@@ -111,8 +114,17 @@ public indirect enum SyncError: Error, Equatable, Sendable {
         }
     }
 
+    /// Whether any further request would fail in the same way, or must not be made now.
+    var stopsAllRequests: Bool {
+        switch self {
+        case .outcomeUnknown(let cause?, _): cause.stopsAllRequests
+        case .cancelled, .rateLimited, .unauthorized, .tokenRefused, .unreachable, .other: true
+        default: false
+        }
+    }
+
     /// The `rateLimited` error that this is, or that caused this unknown outcome.
-    var rateLimit: SyncError? {
+    package var rateLimit: SyncError? {
         switch self {
         case .rateLimited: self
         case .outcomeUnknown(let cause, _): cause?.rateLimit

@@ -12,6 +12,8 @@ public struct Write: Equatable, Sendable {
         public var referentTitles: [String: String] = [:]
         /// Set for a create that the server has accepted twice without saying which record it made.
         public var isSavedWithoutID = false
+        /// Set for an unknown create that is parked even though the server has idempotency keys.
+        package var needsUser = false
         /// When each record that the write refers to was created, by `referentKey`.
         public var referents: [String: Timestamp] = [:]
         /// Values that an earlier build queued for a field that is now gone or has another type, as text, by field name.
@@ -90,7 +92,7 @@ public struct Write: Equatable, Sendable {
         guard let mine else { return values }
         var result = values
         for field in fields ?? writtenFields {
-            result[field] = mine[field]
+            result[field] = mergedParts(of: field, with: values[field])?.value ?? mine[field]
             guard merges(field), !isCreate, values[field] != .unknown, values[field] != base.fields[field] else {
                 continue
             }
@@ -105,6 +107,13 @@ public struct Write: Equatable, Sendable {
 
     /// Whether the write adds and removes members of the field's list, instead of replacing the whole value.
     package func merges(_ field: FieldInfo) -> Bool { field.isSet || notes.adjustedTags.contains(field.name) }
+
+    /// Merges this edit with another change to the same field. Nil if there is no other change, or if the field's values
+    /// have no parts.
+    func mergedParts(of field: FieldInfo, with theirs: FieldValue) -> MergedValue? {
+        guard isEdit, let mergeParts = field.mergeParts, let mine, theirs != base.fields[field] else { return nil }
+        return mergeParts(base.fields[field], mine[field], theirs)
+    }
 
     /// Whether `record` has every value that the write sets.
     package func isShown(in record: AnyRecord) -> Bool { applied(to: record.fields) == record.fields }

@@ -14,6 +14,7 @@ package final class AccountDatabase: @unchecked Sendable {
     private let folder: String?
     private let writersLock: String
     private let isSignedIn: @Sendable () -> Bool
+    private let prepare: @Sendable (Database, [RecordTable]) throws -> Void
     private let lock = RecursiveLock()
     private var connection: Database?
     private var holdsWritersLock = false
@@ -22,17 +23,20 @@ package final class AccountDatabase: @unchecked Sendable {
 
     /// - Parameters:
     ///   - serverURL: Noted beside the database, since the folder's name is only a digest of it.
-    ///   - sortsIDsAsNumbers: Whether records that are equal in a sort are ordered by their ids as numbers, as on the server.
+    ///   - idOrder: The order of records that are equal in a sort.
     ///   - isSignedIn: A database is created only while this holds, so nothing comes back after another process's logout.
+    ///   - prepare: Runs on each new connection that can write.
     package init(
-        folder: String?, serverURL: String? = nil, writersLock: String, schemas: [Schema], sortsIDsAsNumbers: Bool,
+        folder: String?, serverURL: String? = nil, writersLock: String, schemas: [Schema], idOrder: RecordTable.IDOrder,
+        prepare: @escaping @Sendable (Database, [RecordTable]) throws -> Void = { _, _ in },
         isSignedIn: @escaping @Sendable () -> Bool
     ) {
+        self.prepare = prepare
         self.folder = folder
         self.serverURL = serverURL
         self.writersLock = writersLock
         self.isSignedIn = isSignedIn
-        tables = schemas.map { RecordTable($0, sortsIDsAsNumbers: sortsIDsAsNumbers) }
+        tables = schemas.map { RecordTable($0, idOrder: idOrder) }
     }
 
     package var outbox: any Outbox { SQLiteOutbox(account: self) }
@@ -148,6 +152,7 @@ package final class AccountDatabase: @unchecked Sendable {
         let folder = try existingFolder()
         let database = try Database(path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
         try database.defineComparisons()
+        try prepare(database, tables)
         // The note only improves a message, so a full disk must not stop the database from opening.
         if let serverURL, !Files.exists(folder + Self.urlFileName) {
             try? Files.writePrivately(Data(serverURL.utf8), to: folder + Self.urlFileName)

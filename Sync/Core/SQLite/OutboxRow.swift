@@ -18,8 +18,10 @@ package enum OutboxRow {
     /// The *shape* of an edit is the fields that it writes and the version that it is based on. If a record has several edits
     /// with the same shape, only the last one affects what the user sees.
     static func shape(of write: Write) -> SQLValue {
-        // An edit of a list that merges adds to the earlier ones, and hides none.
-        guard write.isEdit, !write.writtenFields.contains(where: write.merges) else { return .text(nil) }
+        // An edit of a value that merges adds to the earlier edits, and hides none.
+        guard write.isEdit, !write.writtenFields.contains(where: { write.merges($0) || $0.mergeParts != nil }) else {
+            return .text(nil)
+        }
         return .text(
             (write.writtenFields.map(\.name) + [String(write.base.version) + (write.base.versionTag ?? "")]).joined(
                 separator: " "))
@@ -58,6 +60,7 @@ package enum OutboxRow {
             ("referrers", notes.referrers.isEmpty ? nil : .object(notes.referrers.mapValues(JSONValue.strings))),
             ("titles", notes.referentTitles.isEmpty ? nil : .object(notes.referentTitles.mapValues(JSONValue.string))),
             ("without_id", notes.isSavedWithoutID ? .bool(true) : nil),
+            ("needs_user", notes.needsUser ? .bool(true) : nil),
             ("action", notes.action.map(JSONValue.string)),
             ("row", notes.row.map(JSONValue.integer)), ("newest", notes.newestKnown.map { .integer($0.microseconds) }),
         ]
@@ -78,6 +81,7 @@ package enum OutboxRow {
             notes.referentTitles = try object.decode([String: String].self, forKey: "titles")
         }
         notes.isSavedWithoutID = object.contains("without_id")
+        notes.needsUser = object.contains("needs_user")
         notes.action = try object.decodeIfPresent(String.self, forKey: "action")
         notes.row = try object.decodeIfPresent(Int.self, forKey: "row")
         notes.newestKnown = try object.decodeIfPresent(Int.self, forKey: "newest").map(Timestamp.init)

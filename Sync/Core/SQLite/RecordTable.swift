@@ -7,6 +7,14 @@ import Synchronization
 /// A record with unsent writes has a pending row, and the server's row is hidden behind it, so that one query can
 /// filter, sort and page both kinds. Names in the SQL come from the program, and values are always bound.
 package final class RecordTable: Sendable {
+    /// How ids are ordered. Each raw value is the SQL for that order.
+    package enum IDOrder: String, Sendable {
+        case asText = "id"
+        case asNumbers = "CAST(id AS INTEGER), id"
+        /// Right for numbers, and for texts of one length, such as UUIDs.
+        case shortestFirst = "length(id), id"
+    }
+
     /// No UTF-8 text holds this byte, so it can separate the members of a list.
     private static let fence: UInt8 = 0xFF
     private static let ownColumns = [
@@ -23,6 +31,8 @@ package final class RecordTable: Sendable {
     let orderOfIDs: String
     let select: String
     let selectConfirmed: String
+    /// The id, whether the row is pending, and the fields.
+    let selectVisible: String
     let insert: String
     let deletePending: String
     /// Returns the `seq` of the record's first row.
@@ -32,13 +42,13 @@ package final class RecordTable: Sendable {
     let sortedTexts: [FieldInfo]
     private let hasUncommittedChange = Mutex(false)
 
-    init(_ schema: Schema, sortsIDsAsNumbers: Bool) {
+    init(_ schema: Schema, idOrder: IDOrder) {
         self.schema = schema
         plainName = "records_" + schema.name.plural
         name = plainName.asSQLName
         searchIndex = ("trigrams_" + schema.name.plural).asSQLName
         collection = .text(schema.name.plural)
-        orderOfIDs = sortsIDsAsNumbers ? "CAST(id AS INTEGER), id" : "id"
+        orderOfIDs = idOrder.rawValue
         sortedTexts = schema.fields.filter { $0.hasSortKey }
         let read = Self.ownColumns + schema.fields.map(\.column)
         let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "first_seq", "hidden"]
@@ -48,6 +58,8 @@ package final class RecordTable: Sendable {
                 AND collection = \(schema.name.plural.asSQLText) ORDER BY number LIMIT 1), 0)
             """
         select = "SELECT \(read.joined(separator: ", ")), \(mayBeSaved) FROM \(name)"
+        selectVisible =
+            "SELECT \((["id", "pending"] + schema.fields.map(\.column)).joined(separator: ", ")) FROM \(name)"
         selectConfirmed = select + " WHERE id = ? AND pending = 0"
         deletePending = "DELETE FROM \(name) WHERE id = ? AND pending = 1"
         deleteConfirmed = "DELETE FROM \(name) WHERE id = ? AND pending = 0 RETURNING coalesce(first_seq, seq)"
@@ -77,17 +89,10 @@ package final class RecordTable: Sendable {
         var texts: [String] = []
         texts.reserveCapacity(8)
         for field in schema.fields {
-            switch record.fields[field] {
-            case .text(let text):
-                row.append(.text(text))
-                if field.isSearched { texts.append(text) }
-            case .list(let tags):
-                row.append(.blob(Self.fenced(tags)))
-                if field.isSearched { texts += tags }
-            case .number(let number): row.append(.integer(number))
-            case .empty: row.append(.text(nil))
-            case .unknown: row.append(.blob([]))
-            }
+            let value = record.fields[field]
+            row.append(value.asSQL)
+            guard field.isSearched else { continue }
+            if let text = value.text { texts.append(text) } else { texts += value.list ?? [] }
         }
         for field in sortedTexts { row.append(.text(record.fields[field].text?.folded)) }
         row.append(.text(.searchable(texts)))
@@ -97,15 +102,7 @@ package final class RecordTable: Sendable {
 
     /// Reads a row of `select`.
     func record(from row: Rows) -> AnyRecord {
-        let fields = FieldValues(schema) { field in
-            let column = Int32(Self.ownColumns.count + field.index)
-            return switch (row.kind(column), field.storage) {
-            case (.null, _): .empty
-            case (.blob, _): Self.tags(fencedIn: row.bytes(column))
-            case (_, .number): .number(row.integer(column))
-            default: .text(row.text(column))
-            }
-        }
+        let fields = FieldValues(schema) { row.value(of: $0, at: Int32(Self.ownColumns.count + $0.index)) }
         var record = AnyRecord(
             id: row.text(0), fields: fields, version: row.integer(2),
             createdAt: Timestamp(microseconds: row.integer(3)),
@@ -133,6 +130,29 @@ package final class RecordTable: Sendable {
             start = end + 1
         }
         return .list(tags)
+    }
+}
+
+extension FieldValue {
+    var asSQL: SQLValue {
+        switch self {
+        case .text(let text): .text(text)
+        case .number(let number): .integer(number)
+        case .list(let list): .blob(RecordTable.fenced(list))
+        case .empty: .text(nil)
+        case .unknown: .blob([])
+        }
+    }
+}
+
+extension Rows {
+    func value(of field: FieldInfo, at column: Int32) -> FieldValue {
+        switch (kind(column), field.storage) {
+        case (.null, _): .empty
+        case (.blob, _): RecordTable.tags(fencedIn: bytes(column))
+        case (_, .number): .number(integer(column))
+        default: .text(text(column))
+        }
     }
 }
 

@@ -126,6 +126,13 @@ struct SQLiteOutbox: Outbox {
         }
     }
 
+    /// An entry with values that no longer fit the schema is stored as queued, and is read as rejected.
+    func entriesThatAreNotQueued() throws -> [OutboxEntry] {
+        let sql = #"SELECT number FROM outbox WHERE state != 'queued' OR instr(write, '"stranded":')"#
+        let numbers = try account.read { try $0.query(sql).map { $0.integer(0) } }
+        return try numbers.sorted().compactMap(entry).filter { $0.state != .queued }
+    }
+
     func count(among numbers: ClosedRange<Int>) throws -> Int {
         try account.read { database in
             try database.row("SELECT count(*) FROM outbox WHERE number BETWEEN ? AND ?", numbers.bounds)?.integer(0)

@@ -96,7 +96,7 @@ extension Database {
 
 extension Filter {
     /// A condition with one argument. A value that the copy does not know matches nothing.
-    fileprivate var asSQL: (sql: String, argument: SQLValue) {
+    var asSQL: (sql: String, argument: SQLValue) {
         let column = field.column
         let text = (value.text ?? "").evenlySpaced
         let sign = comparison == .equal || comparison == .notEqual ? "IS" : comparison.rawValue
@@ -113,7 +113,14 @@ extension Filter {
                     .text(JSONValue.strings(([value] + alternatives).compactMap(\.text)).text)
                 )
             case .list where field.target == nil: ("has_tag(\(column), ?)", .text(text))
-            // A pending row may still hold the local id of a record that has been sent since.
+            // A pending row may still hold the local id of a record that has been sent since. The first form can use an index.
+            case .text where field.target != nil && comparison == .equal && value != .empty:
+                (
+                    """
+                    \(column) IN (WITH wanted (id) AS (VALUES (?))
+                    SELECT id FROM wanted UNION ALL SELECT local_id FROM local_ids JOIN wanted USING (id))
+                    """, .text(value.text)
+                )
             case .text where field.target != nil:
                 ("coalesce((SELECT id FROM local_ids WHERE local_id = \(column)), \(column)) IS ?", .text(value.text))
             case .list:

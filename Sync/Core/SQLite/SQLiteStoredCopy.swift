@@ -161,6 +161,11 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
+    func confirmedIDs(storedSince marker: Int) throws -> Set<String> {
+        let sql = "SELECT id FROM \(table.name) WHERE NOT pending AND seq > ?"
+        return try account.read { Set(try $0.query(sql, [.integer(marker)]).map { $0.text(0) }) }
+    }
+
     func idsLacking(_ fields: [FieldInfo]) throws -> [String] {
         guard !fields.isEmpty else { return [] }
         let lacks = fields.map { "\($0.column) IS x''" }.joined(separator: " OR ")

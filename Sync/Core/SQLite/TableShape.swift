@@ -25,7 +25,7 @@ extension RecordTable {
                 seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, pending INTEGER NOT NULL, hidden INTEGER NOT NULL,
                 version INTEGER NOT NULL, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, image_url TEXT,
                 search_text TEXT NOT NULL, UNIQUE (id, pending));
-            CREATE INDEX IF NOT EXISTS \((plainName + "_by_age").asSQLName) ON \(name) (created_at, id);
+            CREATE INDEX IF NOT EXISTS \((plainName + "_by_age").asSQLName) ON \(name) (created_at, \(orderOfIDs));
             CREATE INDEX IF NOT EXISTS \((plainName + "_by_change").asSQLName) ON \(name) (updated_at);
             DROP TABLE IF EXISTS \(("search_" + schema.name.plural).asSQLName); -- The index of format 3.
             CREATE VIRTUAL TABLE IF NOT EXISTS \(searchIndex) USING fts5 (

@@ -28,7 +28,7 @@ struct OutboxRun {
         self.sender = sender
         self.options = options
         total = try sender.outbox.count()
-        let width = total > 32 ? 8 : 1
+        let width = total > 32 && options.sendsConcurrently ? 8 : 1
         batchSender = BatchSender(sender, width: width, usesBatches: true)
         order = SendingOrder(sender.store)
         // A crash leaves all the taken entries unknown. That is harmless only if they can be sent again.
@@ -64,6 +64,7 @@ struct OutboxRun {
         }
         // The lock is still held here, so no other process can have a write in flight.
         report.left = try outbox.count()
+        (report.failure, report.ignoredValues) = (firstFailure, ignoredValues)
         report.problems = try RemainingProblems(store: sender.store, options: options, firstFailure: firstFailure)
             .list()
         guard !ignoredValues.isEmpty else { return }
@@ -150,6 +151,7 @@ struct OutboxRun {
     private mutating func handle(_ deliveries: [Delivery]) async throws {
         var failure: SyncError?
         var batchFailure: SyncError?
+        var failedCollection: CollectionName?
         let pause = options.waitsOutRateLimits ? rateLimit.pause(after: deliveries) : nil
         for delivery in deliveries {
             switch delivery {
@@ -166,6 +168,7 @@ struct OutboxRun {
                 order.putBack(entry)
             case .stillInOutbox(let entry, let error) where entry.state == .queued || entry.state == .unknown:
                 failure = failure ?? error
+                failedCollection = failedCollection ?? entry.collection
                 failed.insert(entry.number)
                 // Only an entry's first failure counts. Otherwise 16 writes that always fail would stop every later sync.
                 if wereQueued.contains(entry.number), entry.state == .unknown { failuresInARow += 1 }
@@ -184,7 +187,7 @@ struct OutboxRun {
             return
         }
         guard let error = failure ?? batchFailure else { return }
-        report.wasCutOff = await !serverWorks(despite: error)
+        report.wasCutOff = await !serverWorks(despite: error, in: failedCollection)
         if failure != nil || report.wasCutOff { firstFailure = firstFailure ?? error }
     }
 
@@ -198,12 +201,15 @@ struct OutboxRun {
     }
 
     /// Whether the failure concerns only one write, so that the others can still be sent.
-    private func serverWorks(despite failure: SyncError) async -> Bool {
+    private func serverWorks(despite failure: SyncError, in collection: CollectionName?) async -> Bool {
         switch failure {
-        case .outcomeUnknown(let cause?, _): await serverWorks(despite: cause)
-        case .cancelled, .rateLimited, .unauthorized, .tokenRefused, .unreachable, .other: false
-        case .noFeed, .noCollection: true
-        default: await (try? sender.puller.fetchers.first?.confirmThatTheAPIAnswers()) != nil
+        case _ where failure.stopsAllRequests: return false
+        case .noFeed, .noCollection: return true
+        default:
+            // Each collection with trusted answers may be on a server of its own.
+            let fetchers = sender.puller.fetchers
+            let fetcher = fetchers.first { $0.schema.name == collection && $0.trustsAnswers } ?? fetchers.first
+            return await (try? fetcher?.makeContact()) != nil
         }
     }
 }

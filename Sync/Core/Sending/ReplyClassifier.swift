@@ -6,6 +6,8 @@ struct ReplyClassifier {
     func classify(_ reply: Result<AnyRecord?, SyncError>, to entry: OutboxEntry, isFromAPI: Bool) async -> Attempt {
         var failure: SyncError
         switch reply {
+        case .success(let record?) where entry.write.isCreate && fetcher.trustsAnswers && isTaken(record):
+            return .undecidable(.repeatedID(record.id))
         case .success(let record): return .saved(record)
         case .failure(let error): failure = error
         }
@@ -26,13 +28,15 @@ struct ReplyClassifier {
         if write.isCreate {
             // The API looks up an idempotency key before it checks the values. So only a rejection of the values proves
             // that no earlier attempt was saved.
-            guard !mayBeSaved || givesAReason(refusal) else { throw refusal }
-            return .rejected(refusal)
+            if !mayBeSaved || givesAReason(refusal) { return .rejected(refusal) }
+            guard fetcher.trustsAnswers else { throw refusal }
+            return .undecidable(refusal)
         }
         let theirs = try await fetcher.fetch(write.base.id).flatMap { write.base.identity.matches($0) ? $0 : nil }
         guard theirs?.isSameVersion(as: write.base) == true else {
             // A server with these guarantees would have repeated its first reply if the write had been saved.
-            guard mayBeSaved, !fetcher.server.guarantees.isSuperset(of: [.idempotencyKeys, .versions]) else {
+            let repeatsReplies = fetcher.server.guarantees.isSuperset(of: [.idempotencyKeys, .versions])
+            guard mayBeSaved, !repeatsReplies, !fetcher.server.updatesInParts else {
                 return .changedElsewhere(theirs)
             }
             // A calculated value proves nothing, because someone else's `+=` gives the same value.
@@ -50,9 +54,13 @@ struct ReplyClassifier {
         case .notFound: throw SyncError.intercepted
         // A reply was lost only a moment ago, so the server may still be working on that attempt.
         case .stale where mayBeSaved && entry.state != .unknown: throw refusal
-        case .stale where write.isDelete: return .rejected(.inUse(title: write.base.title))
+        case .stale where write.isDelete && !fetcher.trustsAnswers: return .rejected(.inUse(title: write.base.title))
         default: return .rejected(refusal)
         }
+    }
+
+    private func isTaken(_ record: AnyRecord) -> Bool {
+        (try? fetcher.store.belongsToAnEarlierCreate(record.key)) == true
     }
 
     /// Whether a rejection has the API's own form. A gateway's 400 or 413 does not.

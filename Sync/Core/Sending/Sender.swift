@@ -10,6 +10,8 @@ package struct SendingOptions: Sendable {
     package var reported = ClosedRange<Int>.everyEntry
     /// Set this to false if the caller has its own loop for trying again.
     package var waitsOutRateLimits = true
+    /// Set this to false to send one write at a time, so that the server gets the writes in their order.
+    package var sendsConcurrently = true
 
     package init() {}
 }
@@ -33,6 +35,10 @@ package struct SendingReport: Sendable {
     package var wasCutOff = false
     /// One error for each kind of problem that the reported entries still have, the most serious first.
     package var problems: [SyncError] = []
+    /// The first failure that left an entry queued or unknown.
+    package var failure: SyncError?
+    /// The values that the server has ignored in the reported entries.
+    package var ignoredValues: [FieldProblem] = []
 }
 
 /// Sends outbox entries to the server, and stores the answers.
@@ -149,8 +155,13 @@ package struct Sender: Sendable {
         }
         guard let remaining = entry.after(attempt) else { return .saved(entry, try finish(entry, after: attempt)) }
         try outbox.update(remaining)
+        if attempt == .changedElsewhere(nil), case let collection = try store.collection(entry.collection),
+            collection.guarantees.contains(.trustedAnswers)
+        {
+            try collection.copy.overwrite(.delete(id: entry.write.base.id))
+        }
         switch attempt {
-        case .notSent(let error), .unknown(let error), .rejected(let error):
+        case .notSent(let error), .unknown(let error), .undecidable(let error), .rejected(let error):
             return .stillInOutbox(
                 remaining, remaining.state == .unknown ? .outcomeUnknown(cause: error, entry: entry.number) : error)
         case .changedElsewhere, .lostOrUndone, .saved:

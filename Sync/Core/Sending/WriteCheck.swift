@@ -76,6 +76,13 @@ struct WriteCheck {
             }
             return lacksValues && write.isEdit && entry.state != .unknown ? .changedElsewhere(known) : nil
         }
+        // An unknown update may be partly saved, so the merge decides what is left to send. If the merge fails, a server
+        // that repeats its replies can still show that the update was saved before the other change.
+        if entry.state == .unknown, fetcher.server.updatesInParts {
+            let repeatsReplies = fetcher.server.guarantees.isSuperset(of: [.idempotencyKeys, .versions])
+            return repeatsReplies && known != nil && Merge(write, theirs: known) == .conflict
+                ? nil : .changedElsewhere(known)
+        }
         // An unknown write may itself have caused a later version or a deletion. The reply to a resend shows whether it
         // did, and the write's precondition prevents it from overwriting anything.
         let isLaterOrGone =

@@ -76,6 +76,12 @@ package struct LocalStore: Sendable {
         entry.state == .unknown && isParked(entry) && entry.write.schemaMismatch == nil
     }
 
+    /// Whether this record exists, and was made by a create from this device that has been confirmed.
+    func belongsToAnEarlierCreate(_ key: RecordKey) throws -> Bool {
+        try collection(key.collection).copy.confirmedRecord(withID: key.id) != nil
+            && outbox.wasCreatedHere(key.id, in: key.collection)
+    }
+
     /// The records that a doubtful create may have made, for the user to choose from. Exact matches come first, and then
     /// the newest records. A match has the same required fields, reached the copy after the create was sent, and was not
     /// made by another write from this device.

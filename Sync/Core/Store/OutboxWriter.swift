@@ -6,7 +6,7 @@ package struct OutboxWriter: Sendable {
 
     let store: LocalStore
     let onSaved: SavedHandler
-    private var outbox: any Outbox { store.outbox }
+    var outbox: any Outbox { store.outbox }
 
     // MARK: Adding
 
@@ -180,7 +180,8 @@ package struct OutboxWriter: Sendable {
         try onSaved(entry, saved)
         try outbox.remove(entry.number)
         guard let saved else { return }
-        let copy = try store.collection(entry.collection).copy
+        let collection = try store.collection(entry.collection)
+        let copy = collection.copy
         // If the version number has not grown, `apply` would take the reply for an old one. The reply is known to be
         // newer if the copy still has the version that the write was based on.
         let stored = saved.version == entry.write.base.version ? try copy.confirmedRecord(withID: saved.id) : nil
@@ -188,6 +189,13 @@ package struct OutboxWriter: Sendable {
             try copy.overwrite(.upsert(saved))
         } else {
             try copy.apply([.upsert(saved)])
+        }
+        // If the copy knows the id as deleted, the server may have used it again. The new record stays visible until the next pull checks it.
+        if entry.write.isCreate, collection.guarantees.contains(.trustedAnswers),
+            try copy.confirmedRecord(withID: saved.id) == nil
+        {
+            try copy.overwrite(.upsert(saved))
+            try copy.add([Recheck(id: saved.id)])
         }
         if entry.write.isCreate { try outbox.mapLocalID(entry.write.base.id, to: saved.identity, in: entry.collection) }
         try rebaseWrites(after: entry, onto: saved)

@@ -16,7 +16,7 @@ struct ImportTests {
 
     @Test(arguments: [
         ("StrataSyncCore", "Sync/Core"), ("StrataSyncSQLite", "Sync/Core/SQLite"), ("StrataValues", "Support/Values"),
-        ("StrataStorage", "Support/Storage"),
+        ("StrataStorage", "Support/Storage"), ("StrataSync", "Sync/API"),
     ])
     func theLibraryImportsNeitherTheAppNorTheEngine(target: String, path: String) async throws {
         let files = try FileManager.default.subpathsOfDirectory(atPath: "\(Project.root)/\(path)")

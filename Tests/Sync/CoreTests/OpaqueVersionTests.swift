@@ -30,7 +30,7 @@ struct OpaqueVersionTests {
 
     private func database() -> AccountDatabase {
         AccountDatabase(
-            folder: folder.path, writersLock: folder.path + "/lock", schemas: [Sample.folders], sortsIDsAsNumbers: true
+            folder: folder.path, writersLock: folder.path + "/lock", schemas: [Sample.folders], idOrder: .asNumbers
         ) { true }
     }
 

@@ -83,7 +83,7 @@ struct ChangedFieldTests {
 
     private func open(_ schema: Schema) -> AccountDatabase {
         AccountDatabase(
-            folder: folder.path, writersLock: folder.path + "/lock", schemas: [schema], sortsIDsAsNumbers: false
+            folder: folder.path, writersLock: folder.path + "/lock", schemas: [schema], idOrder: .asText
         ) { true }
     }
 

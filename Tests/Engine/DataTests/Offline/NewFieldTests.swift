@@ -23,7 +23,7 @@ struct NewFieldTests {
 
     private func open(_ schema: Schema) -> AccountDatabase {
         AccountDatabase(
-            folder: folder.path, writersLock: folder.path + "/lock", schemas: [schema], sortsIDsAsNumbers: false
+            folder: folder.path, writersLock: folder.path + "/lock", schemas: [schema], idOrder: .asText
         ) { true }
     }
 

@@ -23,7 +23,7 @@ struct StoreContract {
         let fake = FakeStore()
         let database = AccountDatabase(
             folder: folder.path, writersLock: folder.path + "/lock", schemas: [ItemFields.schema],
-            sortsIDsAsNumbers: false
+            idOrder: .asText
         ) { true }
         return kind == .fake
             ? (fake, fake.copy(of: ItemFields.schema), fake)
@@ -323,7 +323,7 @@ struct StoreContract {
         }
         func open() -> AccountDatabase {
             AccountDatabase(
-                folder: folder.path, writersLock: folder.path + "/lock", schemas: [Odd.schema], sortsIDsAsNumbers: false
+                folder: folder.path, writersLock: folder.path + "/lock", schemas: [Odd.schema], idOrder: .asText
             ) { true }
         }
         let record = Record.sample("1", Odd(due: "soon", note: "words")).erased
