@@ -22,7 +22,7 @@ public enum AppError: Error, Equatable, Sendable {
     /// The server accepted a write, but ignored the values of these fields. Sending the write again would not help.
     case partlySaved([FieldError])
 
-    /// An app-specific reason why the server refused the request, defined by a module that builds on this app.
+    /// The server refused the request, and `Backend.failure(in:)` has given that refusal a name.
     case custom(FailureCode)
     /// An error of a module that builds on this app.
     case addOn(AnyAddOnError)

@@ -122,7 +122,7 @@ package struct ItemCommands: CommandGroup {
                 let current = try await context.useCase(items).item(withID: id).value
                 let hasChanged =
                     failure.checksum != current.version
-                // The change may be the user's own edit, whose reply was lost. Running that edit again writes nothing.
+                // The change may be the user's own edit, whose reply was lost. Such an edit is already saved, so `retry` is safe.
                 let isAlreadySaved =
                     draft(context) != ItemDraft() && draft(context).applied(to: current.fields).fields == current.fields
                 if hasChanged, !isAlreadySaved { throw AppError.conflict(.changedSinceFailure) }

@@ -10,7 +10,7 @@ open class FormViewModel<Outcome: Sendable>: ViewModel<Outcome> {
 
     /// The validation errors of the current input. Each form overrides this property.
     open var draftErrors: [FieldError] { [] }
-    /// Whether the error in `state` belongs to the current input. False if the form has switched to other input since
+    /// Whether the error in `state` belongs to the current input. False if the form has been opened for another record since
     /// the failed submit.
     open var isFailureAboutDraft: Bool { true }
     /// Whether a submit would be ignored.

@@ -48,7 +48,7 @@ open class ViewModel<Content: Sendable> {
     }
 
     /// Calls `reload` after each change, until the task is cancelled. A reload may wait a long time for the server. If
-    /// another change arrives during that time, the content from `stored` is shown immediately.
+    /// another change arrives during that time, the locally saved content, which `stored` returns, is shown immediately.
     package func follow(
         _ changes: AsyncStream<Void>, stored: () -> Content?, reload: @escaping @MainActor () async -> Void
     ) async {
