@@ -39,7 +39,9 @@ final class Gateway: Sendable {
         defer { close(socket) }
         // HTTP/1.0 has no chunks.
         let head =
-            request.head.replacing("Expect: 100-continue\r\n", with: "").replacing(
+            request.head.replacing("Connection: keep-alive\r\n", with: "").replacing(
+                "Expect: 100-continue\r\n", with: ""
+            ).replacing(
                 " HTTP/1.1\r\n", with: " HTTP/1.0\r\n"
             )
             .dropLast() + "Connection: close\r\n\r\n"

@@ -122,10 +122,12 @@ def check_ios_app() -> None:
     """It is checked as it is, and then with a wrong call of a view model, which must be found."""
     print(f"Examples/ios, for {IOS.triple}", flush=True)
     sqlite = f"-fmodule-map-file={ROOT}/Support/SystemLibraries/CSQLite/module.modulemap"
-    command = [*compiler(IOS, "Catalogue"), "-typecheck", "-Xcc", sqlite]
+    command = [*compiler(IOS, "Catalogue"), "-typecheck", "-package-name", "Example", "-Xcc", sqlite]
     sources = sorted((ROOT / "Examples/ios/Sources").glob("*.swift"))
     screens = [source for source in sources if source.name != "CatalogueApp.swift"]
-    for files in (sources, screens + sorted((ROOT / "Examples/ios/Offline").glob("*.swift"))):
+    offline = screens + sorted((ROOT / "Examples/ios/Offline").glob("*.swift"))
+    issues = [ROOT / "Examples/issues/Sources/IssueKit" / name for name in ("Models.swift", "IssueListScreen.swift")]
+    for files in (sources, offline, issues):
         if subprocess.run([*command, *map(str, files)], check=False).returncode != 0:
             sys.exit("The iOS app would not build.")
     for source in sources:

@@ -18,6 +18,9 @@ MARKED = re.compile(r"^[^\n]*BEGIN engine.*?END engine[^\n]*\n", re.DOTALL | re.
 CHANGES = [
     ("Package.swift", r"\n// MARK: The sync library\n.*(?=\n// MARK: Settings)", ""),
     ("Package.swift", r"    // An app that adds the sync library[^\n]*\n[^\n]*\n([^\n]*\n)    }\n", r"\1"),
+    # With a name of its own for the plugin, the copy can depend on Strata later.
+    ("Package.swift", r'name: "LayerCheck", capability: .buildTool\(\),', r'\g<0> path: "Plugins/LayerCheck",'),
+    ("Package.swift", r'"LayerCheck"', '"StrataLayerCheck"'),
     ("Plugins/LayerCheck/check-imports.sh", r"\|EngineEndpoints", ""),
     ("Sources/App/Executable/Main.swift", r"#if Engine\n.*#else\n(.*)#endif\n", r"\1"),
     ("Sources/App/Shell/PlainApp.swift", r' *//[^\n]*full app[^\n]*\n([^\n]*), subfolder: "plain"', r"\1"),

@@ -171,8 +171,9 @@ struct DocsTests {
         let words = Set(
             code.utf8.split { !CharacterSet.alphanumerics.contains(Unicode.Scalar($0)) }.map { String(Substring($0)) })
 
-        // The tutorial names the files that its reader creates. scripts/check-plain-app checks that page.
-        for page in files.filter({ $0.hasSuffix(".md") && $0 != "docs/tutorial.md" }) + [
+        // These pages name files and types that their readers create. The scripts that build their code check them.
+        let lessons = ["docs/tutorial.md", "docs/sync.md", "docs/sync-in-the-app.md"]
+        for page in files.filter({ $0.hasSuffix(".md") && !lessons.contains($0) }) + [
             "README.md", "Examples/django/README.md", "Examples/pocketbase/README.md",
             "Sources/Presentation/Commands/Demo/Tour.swift", "Engine/Shop/Commands/OfflineTour.swift",
         ] {
