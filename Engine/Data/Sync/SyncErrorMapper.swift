@@ -50,7 +50,7 @@ extension SyncError {
         case .forbidden: .forbidden
         case .notFound(.route): .notFound(.route)
         case .notFound(.record(let noun, let id)): .notFound(.record(noun, id: id))
-        case .stale: .conflict(.refused)
+        case .stale, .staleWithReason: .conflict(.refused)
         case .invalidValues(let problems): .invalidInput(problems.map(FieldError.init))
         case .inUse(let title): .conflict(.inUse(title: title))
         case .refused(let status): .unknown(code: status)

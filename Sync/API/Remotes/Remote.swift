@@ -26,6 +26,9 @@ public protocol Remote<Model>: Sendable {
     func fetch(id: String) async throws -> RemoteRecord<Model>?
 
     /// Creates a record, and returns it as the server saved it.
+    ///
+    /// If you make more requests after the record exists, never throw a ``RemoteError`` for them. Most of those errors mean
+    /// that nothing was saved, so the record would be created again.
     func create(_ value: Model, key: String) async throws -> RemoteRecord<Model>
 
     /// Changes a record, and returns it as the server saved it. You may use several requests.

@@ -48,7 +48,7 @@ struct RemoteAdapter<Model: SyncModel>: RecordServer {
     func feed(after cursor: String?, limit: Int) async throws -> Page<Change> {
         guard let feed else { throw SyncError.noFeed }
         let page = try await reading { try await feed.changes(after: cursor) }
-        // If a page has several changes of one record, the last one counts.
+        // If a page has several changes of one record, a delete wins. Otherwise the last change does.
         var seen = Set(page.deleted)
         let (records, unreadable) = try convert(
             page.records.reversed().filter { seen.insert($0.id).inserted }.reversed())

@@ -79,8 +79,7 @@ extension SyncError {
         }
     }
 
-    /// For an error which says that nothing was saved. After any refusal of an update or a delete, the core fetches the
-    /// record and merges, so a stale write needs no case of its own.
+    /// For an error which says that nothing was saved.
     private init(final error: RemoteError) {
         switch error {
         case .notSent: self = .unreachable()
@@ -88,7 +87,8 @@ extension SyncError {
         case .tryLater(let wait): self = .rateLimited(retryAfter: wait)
         case .status(let status, _) where [401, 408, 429].contains(status):
             self.init(final: RemoteError(status: status))
-        case .rejected, .stale, .status: self = .refusedWithCode(error.description)
+        case .stale, .status(404, _), .status(409, _), .status(412, _): self = .staleWithReason(error.description)
+        case .rejected, .status: self = .refusedWithCode(error.description)
         }
     }
 }

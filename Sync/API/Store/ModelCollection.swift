@@ -31,10 +31,24 @@ struct ModelCollection<Model: SyncModel>: AnyModelCollection {
         }
     }
 
-    /// - Returns: Nil, with nothing saved, if the stored value is no longer that of `old`.
-    func edit(_ old: Synced<Model>, to value: Model) throws -> Synced<Model>? {
+    /// The row that an edit starts from.
+    struct Original {
+        let id: Reference<Model>
+        let record: AnyRecord
+        let value: Model
+    }
+
+    /// - Throws: `noSuchRow`.
+    func original(_ id: Reference<Model>) throws -> Original {
+        guard let record = try record(id) else { throw SyncStoreError.noSuchRow(id.id) }
+        let firstID = try database.firstID(of: record.id, in: schema.name)
+        return Original(id: Reference(firstID), record: record, value: try value(from: record.fields, firstID: firstID))
+    }
+
+    /// - Returns: Nil, with nothing saved, if the stored values are no longer those of `old`.
+    func edit(_ old: Original, to value: Model) throws -> Synced<Model>? {
         try database.outbox.atomically {
-            guard try row(old.id).value == old.value, let record = try record(old.id) else { return nil }
+            guard let record = try record(old.id), record.fields == old.record.fields else { return nil }
             var mine = record.fields
             for column in model.synced where !column.field.isEqual(old.value, value) {
                 guard !column.info.isReadOnly else {
@@ -53,13 +67,25 @@ struct ModelCollection<Model: SyncModel>: AnyModelCollection {
         try database.outbox.atomically { try record(id).map(writer.enqueueDelete) }
     }
 
-    /// - Throws: `noSuchRow`.
-    func row(_ id: Reference<Model>) throws -> Synced<Model> {
+    /// The row's unsent writes are removed, so the row shows the server's values again.
+    func revert(_ id: Reference<Model>) throws {
+        try database.outbox.atomically {
+            let entries = try database.outbox.entries(
+                for: database.currentID(for: id.id, in: schema.name), in: schema.name, limit: .max)
+            _ = try writer.discard(entries.map(\.number))
+        }
+    }
+
+    private func row(_ id: Reference<Model>) throws -> Synced<Model> {
         guard let row = try reader.row(id) else { throw SyncStoreError.noSuchRow(id.id) }
         return row
     }
 
     func model(from values: FieldValues, firstID: String) throws -> any SyncModel {
+        try value(from: values, firstID: firstID)
+    }
+
+    private func value(from values: FieldValues, firstID: String) throws -> Model {
         let shown = try FieldValues(schema) { field in
             try field.target.map { target in try values[field].mappingIDs { try database.firstID(of: $0, in: target) } }
                 ?? values[field]
@@ -71,7 +97,7 @@ struct ModelCollection<Model: SyncModel>: AnyModelCollection {
         return value
     }
 
-    /// A feed does not report a record again just because the app can no longer decode one of its values.
+    /// Marks the rows that no longer decode, so that the pull fetches them. A feed would not send them again.
     func willPull() throws {
         let ids = try reader.takeUndecodableIDs().subtracting(copy.idsLacking(schema.fields))
         if !ids.isEmpty, try copy.state().cursor != nil { try copy.add(ids.map { Recheck(id: $0) }) }

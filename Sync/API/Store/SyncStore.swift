@@ -20,7 +20,7 @@ public final class SyncStore: Sendable {
     /// Keeps the app's writes in the order of their calls.
     let writing = TaskGate()
 
-    /// Opens the store, or creates it. It makes no request.
+    /// Opens the store, or creates it. It makes no request. After a change to a model, it may take a moment to update a large store.
     /// - Parameters:
     ///   - folder: A folder for this account's data. The store keeps its files in a subfolder.
     ///   - remotes: One remote for each model.
@@ -34,7 +34,10 @@ public final class SyncStore: Sendable {
         let parts = zip(setups, database.copies)
         core = SyncCore(
             collections: parts.map { [database] in ($0.makeServer(database), $1) }, outbox: database.outbox,
-            archive: nil, listings: database)
+            archive: nil, listings: database,
+            onSaved: { [database] entry, record in
+                if entry.write.isCreate { try record.map(database.willConfirmCreate) }
+            })
         collections = parts.map { [database, core] in $0.makeCollection(database, $1, core.writer) }
         modelTypes = setups.map(\.modelType)
         runner = SyncRunner(core: core, collections: collections)
@@ -101,7 +104,7 @@ public final class SyncStore: Sendable {
         await writing.enter()
         defer { writing.leave() }
         while true {
-            let old = try await inBackground { try collection.row(id) }
+            let old = try await inBackground { try collection.original(id) }
             var value = old.value
             try change(&value)
             guard let saved = try await inBackground({ [value] in try collection.edit(old, to: value) }) else {
@@ -128,6 +131,12 @@ public final class SyncStore: Sendable {
 
     /// Deletes a row, as the method with an id does.
     public nonisolated(nonsending) func delete<Model>(_ row: Synced<Model>) async throws { try await delete(row.id) }
+
+    /// Gives up all unsent writes to a row, even if the server may have saved one. If a sync is running, this waits for it.
+    public func revert<Model>(_ id: Reference<Model>) async throws {
+        let collection = try collection(of: Model.self)
+        try await runner.betweenSyncs { try await self.write { try collection.revert(id) } }
+    }
 
     /// Removes everything from the device, as you should when the user signs out. It also ends every sync.
     /// - Throws: ``SyncStoreError/unsentWrites(_:)`` if writes would be lost, unless `discardingUnsentWrites` is true.

@@ -60,7 +60,7 @@ func publicError(_ error: any Error) -> any Error {
     case .rateLimited(let wait): return RemoteError.tryLater(after: wait)
     case .serverFailed(let status), .refused(let status): return RemoteError(status: status)
     case .forbidden: return RemoteError(status: 403)
-    case .refusedWithCode(let reason): return RemoteError.rejected(reason)
+    case .refusedWithCode(let reason), .staleWithReason(let reason): return RemoteError.rejected(reason)
     case .stale, .listKeptChanging: return RemoteError.stale
     case .pagingStuck: return SyncStoreError.badReply("A remote has repeated a cursor, or its pages never end.")
     case .repeatedID(let id): return SyncStoreError.badReply("A remote has given the id \(id) to two records.")

@@ -8,8 +8,8 @@ final class SyncRunner: Sendable {
         var isSyncing = false
         var lastSync: Date?
         var lastError: (any Error)?
-        /// While writes are being sent: the entries that were unknown before. Any other unknown entry is in flight.
-        var unknownBeforeSending: Set<Int>?
+        /// While writes are being sent: the entries that were parked before. Any other unknown entry is in flight.
+        var parkedBeforeSending: Set<Int>?
         /// Cancels each call of `stoppably` that is running.
         var cancellers: [String: @Sendable () -> Void] = [:]
     }
@@ -41,14 +41,14 @@ final class SyncRunner: Sendable {
     func parkedEntries() throws -> [OutboxEntry] {
         try state.withLock { state in
             try core.store.outbox.entriesThatAreNotQueued().filter { entry in
-                let isInFlight = entry.state == .unknown && state.unknownBeforeSending?.contains(entry.number) == false
+                let isInFlight = entry.state == .unknown && state.parkedBeforeSending?.contains(entry.number) == false
                 return core.store.isParked(entry) && !isInFlight
             }
         }
     }
 
     /// Call this after the user has queued an entry again, since a sync that is running may then send it.
-    func didSettle(_ entry: OutboxEntry) { update { $0.unknownBeforeSending?.remove(entry.number) } }
+    func didSettle(_ entry: OutboxEntry) { update { $0.parkedBeforeSending?.remove(entry.number) } }
 
     func sync(pulls: Bool) async throws -> SyncReport {
         try await gate.enterUnlessCancelled()
@@ -70,10 +70,10 @@ final class SyncRunner: Sendable {
     private func run(pulls: Bool) async throws -> SyncReport {
         var sync = CautiousSync(core)
         do {
-            defer { update { $0.unknownBeforeSending = nil } }
+            defer { update { $0.parkedBeforeSending = nil } }
             try await sync.send {
                 let parked = Set(try parkedEntries().map(\.number))
-                update { $0.unknownBeforeSending = parked }
+                update { $0.parkedBeforeSending = parked }
             }
         }
         if pulls {
@@ -98,6 +98,15 @@ final class SyncRunner: Sendable {
         }
         defer { state.withLock { $0.cancellers[id] = nil } }
         return try await withTaskCancellationHandler(operation: { try await task.value }, onCancel: task.cancel)
+    }
+
+    /// Runs work while no sync is running. `whileStopped` cancels it, or waits for it.
+    func betweenSyncs(_ work: @escaping @Sendable () async throws -> Void) async throws {
+        try await stoppably { [gate] in
+            try await gate.enterUnlessCancelled()
+            defer { gate.leave() }
+            try await work()
+        }
     }
 
     /// Cancels every sync, and runs `work` when none is running. The store then counts as never synced.

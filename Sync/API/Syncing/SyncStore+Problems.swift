@@ -36,14 +36,15 @@ extension SyncStore {
     /// - Throws: ``SyncStoreError/noSuchRow(_:)`` if the server has no such record.
     public func confirm(_ problem: SyncProblem, createdAs serverID: String) async throws {
         guard problem.kind == .unknownCreate else { throw SyncStoreError.wrongKindOfProblem }
-        let record: AnyRecord?
-        do { record = try await core.puller.fetcher(for: problem.parked.entry.collection).fetch(serverID) } catch {
-            throw publicError(error)
-        }
-        guard let record else { throw SyncStoreError.noSuchRow(serverID) }
-        try await settle(problem, ifKindIsIn: [.unknownCreate]) {
-            try $0.adopt(record, asResultOf: problem.parked.entry)
-        }
+        do {
+            try await runner.betweenSyncs { [self] in
+                let entry = problem.parked.entry
+                guard let record = try await core.puller.fetcher(for: entry.collection).fetch(serverID) else {
+                    throw SyncStoreError.noSuchRow(serverID)
+                }
+                try await settle(problem, ifKindIsIn: [.unknownCreate]) { try $0.adopt(record, asResultOf: entry) }
+            }
+        } catch { throw publicError(error) }
     }
 
     private func settle(

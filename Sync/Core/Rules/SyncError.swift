@@ -45,6 +45,8 @@ public indirect enum SyncError: Error, Equatable, Sendable {
     case refused(status: Int)
     /// A refusal that the app has given a name.
     case refusedWithCode(String)
+    /// As `stale`, with the server's explanation.
+    case staleWithReason(String)
 
     // The library's own results.
 
@@ -91,7 +93,7 @@ public indirect enum SyncError: Error, Equatable, Sendable {
     /// Whether the request was refused. The refusal may have come from a gateway, and not from the API.
     package var isRefusal: Bool {
         switch self {
-        case .forbidden, .notFound, .stale, .invalidValues, .inUse, .refused, .refusedWithCode: true
+        case .forbidden, .notFound, .stale, .invalidValues, .inUse, .refused, .refusedWithCode, .staleWithReason: true
         default: false
         }
     }

@@ -29,7 +29,7 @@ struct StoredRejection: Decodable {
                 default: Reason(field: problem.field)
                 }
             }
-        case .refusedWithCode(let name): code = name
+        case .refusedWithCode(let name), .staleWithReason(let name): code = name
         case .forbidden: status = 403
         case .notFound: status = 404
         case .stale: status = 409

@@ -34,7 +34,10 @@ extension RecordTable {
         let present = try database.query("SELECT name FROM pragma_table_info(?)", [.text(plainName)]).map {
             $0.text(0).asSQLName
         }
-        let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { !present.contains($0) }
+        let added = (schema.fields.map(\.column) + sortedTexts.map(\.sortColumn)).filter { column in
+            // SQLite ignores the case of a column's name.
+            !present.contains { $0.lowercased() == column.lowercased() }
+        }
         for column in added { try database.execute("ALTER TABLE \(name) ADD \(column) DEFAULT x''") }
 
         for column in ["first_seq", "version_tag"] where !present.contains(column.asSQLName) {

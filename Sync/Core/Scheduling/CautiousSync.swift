@@ -25,7 +25,7 @@ package struct CautiousSync {
             do {
                 try await fetcher.makeContact()
                 reachable.insert(fetcher.schema.name)
-            } catch { record(error, in: fetcher.schema.name) }
+            } catch { keepFailure(error, in: fetcher.schema.name) }
         }
         guard !reachable.isEmpty, !mustStop else { return }
         try await lookUpUnknownCreates(in: reachable)
@@ -36,9 +36,13 @@ package struct CautiousSync {
         options.waitsOutRateLimits = false
         options.sendsConcurrently = false
         try willSend()
+        let unknownBefore = try unknownCreates().map(\.number)
         let report = try await core.sender.sendAll(options)
+        // A pull would show the record of such a create beside its pending row. The next sync may settle the create first.
+        failedCollections.formUnion(
+            try unknownCreates().filter { !unknownBefore.contains($0.number) }.map(\.collection))
         (sent, ignoredValues) = (report.sent, report.ignoredValues)
-        if let error = report.failure { record(error, in: nil) }
+        if let error = report.failure { keepFailure(error, in: nil) }
     }
 
     /// Updates each copy. A failure in one collection does not stop the others.
@@ -47,8 +51,12 @@ package struct CautiousSync {
             do {
                 received += try await core.puller.refresh(fetcher.schema.name)
                 try fetcher.copy.requireEveryRecord()
-            } catch { record(error, in: fetcher.schema.name) }
+            } catch { keepFailure(error, in: fetcher.schema.name) }
         }
+    }
+
+    private func unknownCreates() throws -> [OutboxEntry] {
+        try core.store.outbox.entriesThatAreNotQueued().filter { $0.state == .unknown && $0.write.isCreate }
     }
 
     /// Asks the server about each create that may have been saved, and that cannot be sent again safely.
@@ -73,11 +81,11 @@ package struct CautiousSync {
                 }
             } catch SyncError.repeatedID {
                 // The server has found the record of another create with the same values. This entry stays parked.
-            } catch { record(error, in: nil) }
+            } catch { keepFailure(error, in: nil) }
         }
     }
 
-    private mutating func record(_ error: any Error, in collection: CollectionName?) {
+    private mutating func keepFailure(_ error: any Error, in collection: CollectionName?) {
         let error = SyncError(error)
         if let collection { failedCollections.insert(collection) }
         // Another collection may be on a server that is reachable.

@@ -26,21 +26,23 @@ package struct SyncLoop: Sendable {
         while !Task.isCancelled {
             // Listening starts before the sync, so that no write during the sync is missed.
             let written = writes.listen()
+            let pulls = clock.now >= nextPull
             do {
-                let pulls = clock.now >= nextPull
                 try await sync(pulls)
-                if pulls { nextPull = clock.now.advanced(by: interval) }
-                pause = Self.firstPause
-                await wait(for: written, until: nextPull, on: clock)
+                if pulls { (nextPull, pause) = (clock.now.advanced(by: interval), Self.firstPause) }
             } catch {
-                var wait = pause * Double.random(in: 0.75...1)
+                var leastWait = Self.firstPause
                 switch SyncError(error) {
                 case .unauthorized, .outcomeUnknown(.unauthorized?, _): throw error
-                case let other: if case .rateLimited(let asked?) = other.rateLimit { wait = max(wait, asked) }
+                case let other:
+                    if case .rateLimited(let asked) = other.rateLimit { leastWait = max(pause, asked ?? .zero) }
                 }
-                try? await clock.sleep(for: wait)
+                nextPull = clock.now.advanced(by: max(leastWait, pause * Double.random(in: 0.75...1)))
                 pause = min(pause * 2, Self.longestPause)
+                // Only one collection may be failing, so a new write can end the rest of the pause.
+                try? await clock.sleep(for: leastWait)
             }
+            if clock.now < nextPull { await wait(for: written, until: nextPull, on: clock) }
         }
     }
 

@@ -33,6 +33,12 @@ struct ReplyClassifier {
             return .undecidable(refusal)
         }
         let theirs = try await fetcher.fetch(write.base.id).flatMap { write.base.identity.matches($0) ? $0 : nil }
+        // The first request of an update may have given the record a new version without changing a value.
+        if fetcher.server.updatesInParts, case .refusedWithCode = refusal,
+            theirs?.fields.fields(differingFrom: write.base.fields).isEmpty == true
+        {
+            return .rejected(refusal)
+        }
         guard theirs?.isSameVersion(as: write.base) == true else {
             // A server with these guarantees would have repeated its first reply if the write had been saved.
             let repeatsReplies = fetcher.server.guarantees.isSuperset(of: [.idempotencyKeys, .versions])

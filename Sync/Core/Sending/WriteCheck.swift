@@ -10,6 +10,12 @@ struct WriteCheck {
         do {
             if let mismatch = entry.write.schemaMismatch { throw mismatch }
             if let lost = try await lostReference(in: entry) {
+                // A rejected create could be corrected and sent under a new key, although this attempt may have been saved.
+                if entry.state == .unknown, entry.write.isCreate,
+                    try puller.fetcher(for: entry.collection).trustsAnswers
+                {
+                    return .undecidable(lost)
+                }
                 // An earlier rejection may name the record by its title, which is more helpful.
                 if case .rejected(let reason) = entry.state { return .rejected(reason) }
                 return .rejected(lost)
@@ -74,7 +80,8 @@ struct WriteCheck {
             let lacksValues = base.schema.editableFields.contains {
                 base.fields[$0] == .unknown && known.fields[$0] != .unknown
             }
-            return lacksValues && write.isEdit && entry.state != .unknown ? .changedElsewhere(known) : nil
+            let canRebase = write.isEdit && entry.state != .unknown || fetcher.server.updatesInParts
+            return lacksValues && canRebase ? .changedElsewhere(known) : nil
         }
         // An unknown update may be partly saved, so the merge decides what is left to send. If the merge fails, a server
         // that repeats its replies can still show that the update was saved before the other change.

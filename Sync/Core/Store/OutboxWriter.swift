@@ -175,7 +175,8 @@ package struct OutboxWriter: Sendable {
 
     /// Removes an entry that the server has saved, and stores the server's record, which is nil after a delete. Call this
     /// inside a transaction.
-    package func confirm(_ entry: OutboxEntry, savedAs reply: AnyRecord?) throws {
+    /// - Parameter isOwnReply: False for a record that was fetched later, which someone else may have changed meanwhile.
+    package func confirm(_ entry: OutboxEntry, savedAs reply: AnyRecord?, isOwnReply: Bool = true) throws {
         let saved = reply?.withAbsentAsEmpty
         try onSaved(entry, saved)
         try outbox.remove(entry.number)
@@ -198,7 +199,9 @@ package struct OutboxWriter: Sendable {
             try copy.add([Recheck(id: saved.id)])
         }
         if entry.write.isCreate { try outbox.mapLocalID(entry.write.base.id, to: saved.identity, in: entry.collection) }
-        try rebaseWrites(after: entry, onto: saved)
+        var result = saved
+        if !isOwnReply, let mine = entry.write.mine { result.fields = mine }
+        try rebaseWrites(after: entry, onto: result)
     }
 
     /// Bases the later writes to a record on `result`, which is what has become of `entry`. A server may tidy a value,

@@ -4,9 +4,57 @@
 extension OutboxWriter {
     /// Queues an edit of a visible record. If that record has a rejected write, the edit corrects that write.
     package func enqueueEdit(of record: AnyRecord, to mine: FieldValues) throws {
-        let edit = Write.edit(record, to: mine)
-        guard !edit.changesNothing, try correctRejectedWrite(with: edit, key: uniqueID()) == nil else { return }
-        try enqueue(edit)
+        // The user saw the default in place of an unknown value. Any other value on the server is a change to merge with.
+        var seen = record
+        for field in record.schema.fields where record.fields[field] == .unknown && mine[field] != .unknown {
+            seen.fields[field] = field.defaultValue
+        }
+        let edit = Write.edit(seen, to: mine)
+        guard !edit.changesNothing else { return }
+        if edit.writtenFields.contains(where: \.isSet) { try useCurrentIDs(inWritesTo: record) }
+        let first = try outbox.entries(for: record, limit: 1).first
+        guard let first, let corrected = try correctRejectedWrite(with: edit, key: uniqueID())?.after else {
+            try enqueue(edit)
+            return
+        }
+        try postponeCircularReferences(in: corrected, original: first.write)
+    }
+
+    /// An earlier write may have added a member under its local id, which a later write must be able to remove.
+    private func useCurrentIDs(inWritesTo record: AnyRecord) throws {
+        for var entry in try outbox.entries(for: record) {
+            guard case let write = try outbox.withCurrentIDs(entry.write), write != entry.write else { continue }
+            entry.write = write
+            try outbox.update(entry)
+        }
+    }
+
+    /// A corrected create may refer to a new record that refers back to it, and then each would wait for the other. Such
+    /// references are moved to a separate edit.
+    private func postponeCircularReferences(in corrected: OutboxEntry, original: Write) throws {
+        guard corrected.write.isCreate else { return }
+        let wanted = corrected.write.base
+        let circular = try wanted.fields.references.filter {
+            try createNeeds(wanted.key, RecordKey($0.id, in: $0.target))
+        }
+        guard !circular.isEmpty else { return }
+        var create = corrected
+        create.write.mine = wanted.fields.taking(circular.map(\.field), from: original.base.fields)
+        try outbox.update(create)
+        try enqueue(.edit(create.write.base, to: wanted.fields))
+    }
+
+    /// Whether `record` is `needed`, or has an unsent create that refers to it, directly or through other creates.
+    private func createNeeds(_ needed: RecordKey, _ record: RecordKey) throws -> Bool {
+        var (seen, open): (Set<RecordKey>, [RecordKey]) = ([], [record])
+        while let key = open.popLast() {
+            if key == needed { return true }
+            guard key.id.hasPrefix(AnyRecord.localPrefix), seen.insert(key).inserted else { continue }
+            open +=
+                try outbox.entries(for: key.id, in: key.collection, limit: 1).first?.write.base.fields.referencedKeys
+                ?? []
+        }
+        return false
     }
 
     /// Queues a delete of a visible record. A record that the server cannot have is simply removed.
@@ -31,7 +79,9 @@ extension OutboxWriter {
         var entry = parked.entry
         entry.write = parked.write
         try outbox.remove(parked.joinedEntries)
-        _ = try resolve(entry, for: side)
+        // The later edits may have removed the clash. There is then nothing for the other side to win.
+        guard case .conflict(let theirs) = entry.state else { throw SyncError.notInConflict }
+        _ = try resolve(entry, for: Merge(entry.write, theirs: theirs) == .conflict ? side : .mine)
     }
 
     /// Queues a rejected write or an unknown create again, without the values that no longer fit the schema.
@@ -49,7 +99,7 @@ extension OutboxWriter {
     /// - Throws: `repeatedID` if another create from this device has made that record.
     package func adopt(_ record: AnyRecord, asResultOf entry: OutboxEntry) throws {
         guard try !store.belongsToAnEarlierCreate(record.key) else { throw SyncError.repeatedID(record.id) }
-        try confirm(entry, savedAs: record)
+        try confirm(entry, savedAs: record, isOwnReply: false)
     }
 
     private func isReferredToByAWrite(_ record: AnyRecord) throws -> Bool {
@@ -71,7 +121,9 @@ package struct ParkedWrite: Equatable, Sendable {
         let later = try store.outbox.entries(for: entry.write.base).filter { $0.number > entry.number }
         let edits = entry.write.isDelete ? [] : later.prefix { $0.write.isEdit && $0.state == .queued }
         self.entry = entry
-        write = edits.isEmpty ? entry.write : Write(joining: [entry.write] + edits.map(\.write))
+        write =
+            edits.isEmpty
+            ? entry.write : Write(joining: try ([entry] + edits).map { try store.outbox.withCurrentIDs($0.write) })
         joinedEntries = edits.map(\.number)
     }
 

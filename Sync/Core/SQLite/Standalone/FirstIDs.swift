@@ -30,6 +30,16 @@ extension StandaloneDatabase {
         return try account.read { try $0.row(sql, [.text(collection.plural), .text(firstID)])?.text(0) } ?? firstID
     }
 
+    /// Call this in the transaction that confirms a create. If a pull has already stored the new record, the references to it
+    /// will now show another id, so their observers must be told.
+    package func willConfirmCreate(of record: AnyRecord) throws {
+        let table = try table(of: record.schema)
+        guard try account.read({ try table.confirmedRecord(record.id, in: $0) }) != nil else { return }
+        for other in account.tables where other.schema.fields.contains(where: { $0.target == record.schema.name }) {
+            other.markChanged()
+        }
+    }
+
     package func firstID(of id: String, in collection: CollectionName) throws -> String {
         try account.read { try $0.firstID(of: id, in: collection) }
     }

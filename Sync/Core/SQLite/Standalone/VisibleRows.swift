@@ -19,7 +19,7 @@ package struct VisibleRow {
     fileprivate let database: Database
     fileprivate let collection: CollectionName
     /// The collections in which some record has had another id.
-    fileprivate let renamed: [CollectionName]
+    fileprivate let withChangedIDs: [CollectionName]
 
     /// The server's id, or a local id if the record has not been saved.
     package var currentID: String { rows.text(0) }
@@ -38,7 +38,8 @@ package struct VisibleRow {
     }
 
     private func firstID(of id: String, in collection: CollectionName) throws -> String {
-        !renamed.isEmpty && renamed.contains(collection) ? try database.firstID(of: id, in: collection) : id
+        !withChangedIDs.isEmpty && withChangedIDs.contains(collection)
+            ? try database.firstID(of: id, in: collection) : id
     }
 }
 
@@ -51,8 +52,9 @@ extension StandaloneDatabase {
         try account.read { database in
             let rows = try database.query(sql, arguments + [.integer(selection.limit ?? -1)])
             guard try rows.next() else { return }
-            let renamed = try ([schema.name] + schema.fields.compactMap(\.target)).filter(database.hasFirstIDs)
-            let row = VisibleRow(rows: rows, database: database, collection: schema.name, renamed: renamed)
+            let withChangedIDs = try ([schema.name] + schema.fields.compactMap(\.target)).filter(database.hasFirstIDs)
+            let row = VisibleRow(
+                rows: rows, database: database, collection: schema.name, withChangedIDs: withChangedIDs)
             while try body(row), try rows.next() {}
         }
     }
@@ -64,10 +66,11 @@ extension StandaloneDatabase {
         return try account.read { try $0.row(sql, arguments)?.integer(0) ?? 0 }
     }
 
-    /// Whether any row lacks a value, as it does after a field has been added.
+    /// Whether any row lacks a value, as it does after a field has been added or has stopped being optional.
     package func hasUnknownValues(in schema: Schema) throws -> Bool {
         guard !schema.fields.isEmpty else { return false }
-        let lacks = schema.fields.map { "\($0.column) IS x''" }.joined(separator: " OR ")
+        let lacks = schema.fields.map { "\($0.column) IS x''" + ($0.isOptional ? "" : " OR \($0.column) IS NULL") }
+            .joined(separator: " OR ")
         let sql = "SELECT 1 FROM \(try table(of: schema).name) WHERE \(lacks)"
         return try account.read { try $0.row(sql) != nil }
     }
