@@ -83,8 +83,8 @@ package struct RemoteItemRepository: ItemRepository {
         }
     }
 
-    /// Throws unless the item was really deleted. A gateway can also answer 404, so the item counts as deleted only if
-    /// fetching it returns 404 while the list of items can still be fetched.
+    /// Throws unless the item was really deleted. A 404 alone does not prove that, because a broken gateway answers 404
+    /// to every request. So this checks two things: the item gives 404, and the list of items still loads.
     private func confirmDeleted(_ item: Item) async throws(AppError) {
         switch await fetchAgain(item) {
         case .success: throw .server(.intercepted)

@@ -22,7 +22,7 @@ public protocol ItemRepository: Sendable {
     /// - Throws: `conflict` if the item has changed since `base`, or another record refers to it.
     func delete(_ base: Item) async throws(AppError)
 
-    /// - Returns: A stream that yields when this process changes the items, or detects a change.
+    /// - Returns: A stream that yields whenever the items may have changed, so that a screen can reload them.
     func changes() -> AsyncStream<Void>
     /// - Returns: A cached page to show while `page(_:of:)` is loading. The default implementation returns nil.
     func cachedPage(_ number: Int, of query: ItemQuery) -> Snapshot<ItemPage>?

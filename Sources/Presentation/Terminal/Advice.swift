@@ -47,7 +47,7 @@ extension UserMessage {
         case .notFound(.user): "Check the id; whoami shows your own."
         case .notFound(.server):
             "Give the name of a server that was added, or a whole URL such as https://host/api/v1."
-        default: "Find the id with a list command. Outside the shell, you cannot use a name instead of an id."
+        default: "Find the id with a list command."
         }
     }
 }

@@ -47,8 +47,9 @@ open class ViewModel<Content: Sendable> {
         }
     }
 
-    /// Calls `reload` after each change, until the task is cancelled. A reload may wait a long time for the server. If
-    /// another change arrives during that time, the locally saved content, which `stored` returns, is shown immediately.
+    /// Calls `reload` after each change, until the task is cancelled.
+    /// - Parameter stored: Returns the content that is saved on this device. The screen shows that content when a change
+    ///   arrives while a reload is still waiting for the server.
     package func follow(
         _ changes: AsyncStream<Void>, stored: () -> Content?, reload: @escaping @MainActor () async -> Void
     ) async {
