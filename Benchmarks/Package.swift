@@ -11,6 +11,7 @@ let package = Package(
                 + ["EnginePresentation", "StrataComposition"].map {
                     .product(name: $0, package: "strata")
                 }),
+        .executableTarget(name: "library", dependencies: [.product(name: "StrataSync", package: "strata")]),
         .target(name: "BareCurl", linkerSettings: [.linkedLibrary("curl")]),
     ]
 )

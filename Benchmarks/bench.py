@@ -11,6 +11,7 @@ from pathlib import Path
 import measure
 from catalogue import catalogue, large, outbox
 from client import CHOSEN, IN_PROCESS, PASSWORD, STRATA, URL, Account
+from library import library
 from measure import in_turn, judge, ratio, seconds, show
 from questions import questions
 from sweep import sweep
@@ -100,6 +101,6 @@ def idle() -> None:
 
 if __name__ == "__main__":
     os.environ.update(HOME=os.getcwd(), TERM="xterm", no_proxy="127.0.0.1")
-    for group in (start, requests, catalogue, outbox, trips, questions, large, transfer, idle, sweep):
+    for group in (library, start, requests, catalogue, outbox, trips, questions, large, transfer, idle, sweep):
         if not CHOSEN or group.__name__ in CHOSEN:
             group()

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import random
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,13 +23,16 @@ TO_SQLITE = [
 
 
 def rows(count: int) -> list[dict[str, Any]]:
-    words = ("Walnut", "Brass", "Linen", "Pocket", "유자", "Smoked", "Studio")
+    """Each row has a name of three words, and a description of 70 characters. Every run gets the same rows."""
+    chance = random.Random(0)
+    words = ("Walnut", "Brass", "Linen", "Pocket", "유자", "Smoked", "Studio", "Oak", "Copper", "Woven", "Glazed")
+    nouns = ("lamp", "kettle", "notebook", "blanket", "teapot", "shelf", "basket", "mirror", "satchel")
     return [
         {
-            "name": f"{words[n % 7]} thing {n:06}x",
+            "name": f"{chance.choice(words)} {chance.choice(nouns)} {n:06}x",
             "price": f"{n % 900}.50",
             "category": "books",
-            "description": f"Kept on shelf {n % 97}.",
+            "description": " ".join(chance.choices(words + nouns, k=24))[:69] + ".",
             "tags": [f"a{n % 9}", "b"],
         }
         for n in range(count)
@@ -142,7 +147,7 @@ def catalogue() -> None:
         },
     )
     for name in ("first.csv", "again.csv", "pipe.csv"):
-        assert Path(name).read_text(encoding="utf-8").count(" thing ") == 20_000, name
+        assert len(re.findall(r" \d{6}x", Path(name).read_text(encoding="utf-8"))) == 20_000, name
     show("20,000 items; the export is repeated after 10 changes", results, "s")
     for ours, theirs, target in (
         ("first export", "curl | jq", 0.5),
