@@ -1,20 +1,21 @@
-/// An edit that may depend on what a record holds, as `price+=10%` and `tags-=sale` do. Each part is as it was typed.
+/// An edit that may depend on a record's current values, such as `price+=10%` or `tags-=sale`. All values are unparsed
+/// text.
 public struct Adjustment: Equatable, Sendable {
     /// The values that replace the old ones, by field name.
     public var set: RecordInput
-    /// What to add to each field: an amount, a share such as `10%`, or members of a list.
+    /// What to add to each field: an amount, a percentage such as `10%`, or members of a list.
     public var add: RecordInput
-    /// What to take from each field, written as for `add`.
+    /// What to subtract from each field, in the same format as `add`.
     public var subtract: RecordInput
 
-    /// Takes parts that are sorted already, so no name ends in a sign.
+    /// The dictionary keys are plain field names, without a trailing `+` or `-`.
     public init(set: RecordInput = [:], add: RecordInput = [:], subtract: RecordInput = [:]) {
         self.set = set
         self.add = add
         self.subtract = subtract
     }
 
-    /// Sorts an edit's input, in which a step has a name such as `price+`.
+    /// Splits an edit's input into the three parts. A name such as `price+` goes to `add`, and `price-` to `subtract`.
     public init(_ input: RecordInput) {
         func steps(_ sign: Character) -> RecordInput {
             Dictionary(uniqueKeysWithValues: input.filter { $0.key.last == sign }.map { (String($0.dropLast()), $1) })
@@ -34,23 +35,24 @@ public struct Adjustment: Equatable, Sendable {
         name.utf8.last == UInt8(ascii: "+") || name.utf8.last == UInt8(ascii: "-")
     }
 
-    /// Tags and references are sets, so adding one twice is the same as adding it once.
+    /// The fields whose new value is calculated from the old value. Tags and references are left out: they are sets, so
+    /// adding a member twice is the same as adding it once.
     func computedFields(in schema: Schema) -> Set<String> {
         Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind.storage != .list })
     }
 
-    /// The fields of tags to which it adds, or from which it takes.
+    /// The tag fields in which this adjustment adds or removes tags.
     func adjustedTags(in schema: Schema) -> Set<String> {
         Set([add.keys, subtract.keys].joined().filter { schema.field($0)?.kind == .tags })
     }
 }
 
 extension FieldInfo {
-    /// Whether `+=` and `-=` work on it: it is a number or a list, and is not read-only.
+    /// Whether `+=` and `-=` work on this field: it is a number or a list, and is not read-only.
     public var isAdjustable: Bool { !isReadOnly && (kind.isNumber || kind.storage == .list) }
 }
 
-/// An adjustment that has been read once, for any number of records.
+/// An adjustment that is parsed once, and can then be applied to any number of records.
 struct ParsedAdjustment {
     private enum Step {
         /// In the units that the field is stored in.
@@ -64,7 +66,7 @@ struct ParsedAdjustment {
     private let set: RecordInput
     private var steps: [(field: FieldInfo, step: Step)] = []
 
-    /// What is wrong with the steps, whatever a record holds.
+    /// The errors in the `+=` and `-=` steps that do not depend on a record's values.
     private(set) var stepErrors: [FieldError] = []
 
     init(_ adjustment: Adjustment, for schema: Schema) {
@@ -82,7 +84,7 @@ struct ParsedAdjustment {
         }
     }
 
-    /// The new values, checked by every rule. A number that is empty stays so.
+    /// Returns the new values, checked against every rule. A number field that is empty stays empty.
     func apply(to current: FieldValues) -> (values: FieldValues, errors: [FieldError]) {
         var input = set
         var values = current
@@ -125,7 +127,7 @@ struct ParsedAdjustment {
         case .amount(let amount): return old.number.map { .number(Int(clamping: Int128($0) + Int128(amount))) }
         case .share(let share):
             guard let number = old.number else { return nil }
-            // The result rounds half up, away from zero.
+            // Round to the field's last digit. A half is rounded away from zero.
             let whole: Int128 = 100_000_000
             let exact = Int128(number) * (whole + Int128(share))
             let divisor = whole * Int128(unit)

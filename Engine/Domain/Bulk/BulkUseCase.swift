@@ -3,28 +3,29 @@ public struct BulkRequest: Sendable {
     /// How the records are chosen.
     public enum Selection: Sendable {
         case ids([String])
-        /// Conditions such as `price<20`, which must all hold.
+        /// Conditions such as `price<20`, which must all be true.
         case matching([String])
     }
 
     /// The one collection that all the records are in.
     public let collection: CollectionName
-    /// Which records. They are all chosen before any is written.
+    /// The records to change. All of them are selected before the first one is written.
     public let selection: Selection
-    /// Nil deletes them.
+    /// The edit to apply to each record. Nil deletes the records.
     public let adjustment: Adjustment?
 
     /// The chosen records as the user last saw them, by id. A change that they have not seen is never overwritten.
     public var shown: [String: AnyRecord] = [:]
 
-    /// Checks nothing. That is left to `BulkUseCase.plan`.
+    /// Does not validate the request. `BulkUseCase.plan` does that.
     public init(_ collection: CollectionName, _ selection: Selection, adjustment: Adjustment?) {
         self.collection = collection
         self.selection = selection
         self.adjustment = adjustment
     }
 
-    /// Typing it twice counts twice only if it raises or lowers a number. Nil if it does not.
+    /// The name that identifies this request when the user repeats it. Nil unless the request increases or decreases a
+    /// number, because any other request is safe to repeat.
     fileprivate func jobName(in schema: Schema) -> String? {
         guard let adjustment, !adjustment.computedFields(in: schema).isEmpty else { return nil }
         let parts = [adjustment.set, adjustment.add, adjustment.subtract].map {
@@ -42,50 +43,52 @@ public struct BulkPlan: Sendable {
     /// The request's conditions and new values, with an id for each reference.
     fileprivate let query: RecordQuery
     fileprivate let adjustment: Adjustment?
-    /// Whether it was planned from the server's latest state. If not, running it only queues the writes.
+    /// Whether the plan is based on the server's latest state. If not, running the plan only queues the writes.
     public var source: Source { freshness.source }
-    /// One for each record that would be edited or deleted.
+    /// One write for each record that would be edited or deleted.
     public var writes = PlannedWrites()
     /// How many of the chosen records have the new values already.
     public var unchanged = 0
-    /// How many records are not deleted because others refer to them, and the titles of the first thousand.
+    /// How many records are not deleted because other records refer to them.
     public var inUseCount = 0
     /// The titles of the first thousand records that `inUseCount` counts.
     public var inUse: [String] = []
     /// What `undo` could not bring back after a delete. Its `referrers` stay empty.
     public var cost = DeleteCost()
-    /// How many edits a rule of the collection would keep `undo` from reversing.
+    /// How many of the edits `undo` could not reverse, because a rule of the collection forbids the reverse change.
     public var irreversible = 0
 }
 
 /// Edits or deletes many records. Planning is a step of its own, so that a front end can show the plan and ask.
 public protocol BulkUseCase: Sendable {
-    /// Brings the copy up to date, and works out every write. It writes nothing.
+    /// Syncs the stored copy, and calculates every write. Nothing is queued or sent.
     /// - Returns: How many records would change, and how.
-    /// - Throws: `invalidInput` if the request or any one result is invalid, `notFound` for an id, an outage, or `conflict`
-    ///   while an earlier job is unfinished, or if a record that is named by its id is in use or has changed unseen.
+    /// - Throws: `invalidInput` if the request or any resulting record is invalid, `notFound` for an unknown id, or an
+    ///   outage error. `EngineError.unfinishedCommand` while an earlier job is unfinished. `conflict` if a record that
+    ///   is selected by id is in use, or if a record has a change that the user has not seen.
     func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan
-    /// Queues the new values, and sends them. Whatever happens next, each record is written once.
-    /// - Returns: How many writes have left, and what keeps any other in the outbox.
-    /// - Throws: `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
+    /// Queues the new values, and sends them. Each record is written once, even if the sending is interrupted.
+    /// - Returns: How many writes were sent, and why any others are still in the outbox.
+    /// - Throws: `EngineError.changedSincePlan` if the plan is out of date, any error of planning, or `storage`. In
+    ///   these cases nothing has been written.
     func run(_ plan: BulkPlan) async throws(AppError) -> JobResult
     /// - Returns: A number that changes with each command that writes. No request is made.
     /// - Throws: `storage`.
     func changeMarker() throws(AppError) -> Int
 }
 
-/// Works from what the user sees of the stored copy.
+/// Plans from the stored copy, with unsent writes applied.
 public struct DefaultBulkUseCase: BulkUseCase {
     private let engine: SyncEngine
 
     /// Serves every collection of the engine.
     package init(engine: SyncEngine) { self.engine = engine }
 
-    /// Reports what is wrong with the conditions or the typed values before it makes any request.
+    /// Reports invalid conditions and invalid values before it makes any request.
     public func plan(_ request: BulkRequest) async throws(AppError) -> BulkPlan {
         try await engine.mappingAsync {
             let collection = try engine.collection(request.collection.plural)
-            // What is wrong whatever the records hold is reported before any request.
+            // Errors that do not depend on the records' values are reported before any request.
             let schema = collection.schema
             var query = RecordQuery(pageSize: nil)
             var needsEveryRecord = false
@@ -117,7 +120,8 @@ public struct DefaultBulkUseCase: BulkUseCase {
                 adjustment: adjustment)
             try fill(&plan) { _ in }
             if adjustment == nil, let first = plan.writes.sample.first {
-                // Only a record that is read by itself shows the fields that this build does not know.
+                // The fields that this build does not know are detected only when a single record is fetched, so fetch
+                // one.
                 if freshness.source == .server, first.base.version > 0 {
                     _ = try await engine.core.puller.fetcher(for: schema.name).fetch(first.base.id)
                 }
@@ -127,7 +131,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
         }
     }
 
-    /// Works the writes out again as it queues them, and goes ahead only if they match the plan.
+    /// Calculates the writes again while it queues them, and commits them only if they match the plan.
     public func run(_ plan: BulkPlan) async throws(AppError) -> JobResult {
         try await engine.mappingAsync {
             let job = try engine.outbox.atomically {
@@ -154,14 +158,15 @@ public struct DefaultBulkUseCase: BulkUseCase {
         }
     }
 
-    /// The last command's last entry number. It is 0 if there is no command, and -1 if that cannot be undone.
+    /// The number of the last command's last entry. Returns 0 if there is no command, and -1 if the command cannot be
+    /// undone.
     public func changeMarker() throws(AppError) -> Int {
         try engine.mapping {
             try engine.commands.lastCommand().map { $0.entries?.upperBound ?? -1 } ?? 0
         }
     }
 
-    /// Works out each write, and calls `body` with it.
+    /// Calculates each write, adds it to `plan`, and calls `body` with it.
     private func fill(_ plan: inout BulkPlan, _ body: (Write) throws -> Void) throws {
         let request = plan.request
         let collection = try engine.collection(request.collection.plural)
@@ -187,7 +192,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
             var write = result.map { Write.edit(record, to: $0.values) } ?? .delete(record)
             write.notes = notes
             if let seen = shown[id] {
-                // The write as the command for one record would make it.
+                // Build the write from the record that the user saw, as a command for a single record would.
                 var asSeen = adjustment.map { Write.edit(seen, to: $0.apply(to: seen.fields).values) } ?? .delete(seen)
                 asSeen.notes = notes
                 try requireNothingUnseen(by: try engine.outbox.withCurrentIDs(asSeen), in: record, becoming: write)
@@ -217,7 +222,7 @@ public struct DefaultBulkUseCase: BulkUseCase {
         if overwritesUnseen || Merge(asSeen, theirs: current) == .conflict { throw asSeen.conflict(with: current) }
     }
 
-    /// All are chosen before any is written, since a write can change what a condition matches.
+    /// Selects all the ids before any write, because a write can change which records a condition matches.
     private func ids(of plan: BulkPlan, in collection: LocalCollection) throws -> [String] {
         var ids: [String] = []
         switch plan.request.selection {

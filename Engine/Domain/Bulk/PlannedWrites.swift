@@ -1,12 +1,12 @@
-/// Any number of writes, in little memory: how many, the first few to show, and a checksum of them all.
-/// A plan is worked out again when it is run, and goes ahead only if it comes to the same.
+/// A small summary of any number of writes: their count, a sample to show, and a checksum of all of them. A plan is
+/// calculated again when it runs, and continues only if the checksum is the same.
 public struct PlannedWrites: Sendable {
     /// The most writes that `sample` holds.
     public static let sampleSize = 1_000
 
-    /// How many there are, also beyond the sample.
+    /// The total number of writes, including those that are not in `sample`.
     public private(set) var count = 0
-    /// The first of them, in order.
+    /// The first writes, in order.
     public private(set) var sample: [Write] = []
     private(set) var checksum = 0
 
@@ -18,7 +18,7 @@ public struct PlannedWrites: Sendable {
     }
 }
 
-/// The errors of many records. More than a thousand would help no one.
+/// Collects the errors of many records. Keeps only the first 1,000, because a longer list would not help the user.
 struct RecordErrors {
     private var found: [(error: FieldError, title: String, id: String)] = []
 
@@ -26,7 +26,8 @@ struct RecordErrors {
         for error in new where found.count < FieldError.mostNamed { found.append((error, record.title, record.id)) }
     }
 
-    /// Records with one title, such as a customer's orders, are told apart by their ids.
+    /// Throws `invalidInput` if there are errors. If several records have the same title, such as one customer's
+    /// orders, each error also gives its record's id.
     func throwIfAny() throws(AppError) {
         let byTitle = Dictionary(grouping: found, by: \.title).mapValues { Set($0.map(\.id)) }
         let errors = found.map { error, title, id in

@@ -1,9 +1,9 @@
-/// One write that takes another back, cut down to what can still be done.
+/// A write that reverses an earlier write, reduced to the changes that are still possible.
 struct Reversal {
     private(set) var write: Write
     private(set) var leftAlone: [UndoPlan.LeftAlone] = []
     private(set) var losses: [UndoPlan.Loss] = []
-    /// Why some part cannot go back. `undo` fails with these if it can do nothing else.
+    /// Why some changes cannot be reversed. `undo` throws these errors if it can reverse nothing at all.
     private(set) var errors: [FieldError] = []
     /// False if nothing of the write is left to send.
     private(set) var isPossible = true
@@ -19,8 +19,8 @@ struct Reversal {
         self.engine = engine
     }
 
-    /// Whether reversing this write would leave nothing of it behind. A deleted record loses its id, and an action may
-    /// do more on the server than change the fields.
+    /// Whether `undo` could remove every effect of this write. A delete does not qualify, because the restored record
+    /// gets a new id. An action does not qualify, because it may do more on the server than change the fields.
     static func isFullyReversible(for write: Write, engine: SyncEngine) throws -> Bool {
         guard let mine = write.mine, write.action == nil else { return false }
         guard write.isEdit else { return true }
@@ -60,7 +60,8 @@ struct Reversal {
         }
     }
 
-    /// Whether a record is known to be gone. One of the same collection may yet come back with this `undo`.
+    /// Whether a referenced record is known to be deleted. Always false for a record in the write's own collection,
+    /// because the same `undo` may still restore that record.
     private func isGone(_ id: String, in target: CollectionName) throws -> Bool {
         let others = try engine.collection(target.plural)
         guard target != write.base.schema.name, try others.visibleRecord(write.referent(id, in: target)) == nil,

@@ -1,18 +1,18 @@
-/// What taking the last command back would do.
+/// What undoing the last command would do.
 public struct UndoPlan: Sendable {
     /// A record, or some of its fields, that `undo` cannot put back as it was.
     public struct LeftAlone: Equatable, Sendable {
         /// The title of the record.
         public let title: String
-        /// Empty for the record as a whole.
+        /// The names of the fields that are not restored. Empty if the whole record is affected.
         public let fields: [String]
-        /// Set where the record has been deleted since.
+        /// Whether the record was deleted after the command.
         public var isDeleted = false
-        /// Set where other records have come to refer to it.
+        /// Whether other records now refer to the record.
         public var isInUse = false
-        /// Set where one of the collection's rules forbids going back.
+        /// Whether a rule of the collection forbids restoring the old values.
         public var isForbidden = false
-        /// The field that would refer to a record which is gone.
+        /// The field that would refer to a deleted record.
         public var lostReference: String?
     }
 
@@ -20,48 +20,52 @@ public struct UndoPlan: Sendable {
     public struct Loss: Equatable, Sendable {
         /// What is missing.
         public enum Part: Equatable, Sendable {
-            /// A reference to a record that is gone, named by its title if that is known.
+            /// A reference to a deleted record. `to` is that record's title if it is known, or else its id.
             case reference(field: String, to: String)
             /// A value that only the server can set.
             case readOnlyValue(field: String)
-            /// The references that this many records of another collection had to it.
+            /// The references to the restored record from this many records of a collection.
             case referrers(CollectionName, count: Int)
         }
 
         /// The title of the restored record.
         public let title: String
-        /// What it is restored without.
+        /// What the restored record lacks.
         public let part: Part
     }
 
-    /// Whether it was planned from the server's latest state. If not, running it only queues the writes.
+    /// Whether the plan is based on the server's latest state. If not, running the plan only queues the writes.
     public var source: Source { freshness.source }
-    /// The command's writes that were never sent, or were turned down. They are discarded.
+    /// The command's writes that were never sent, or that the server rejected. They are discarded.
     public var discarded = PlannedWrites()
-    /// Unknown writes that can be reversed completely. They are sent again to find out, and are then reversed.
+    /// Writes with an unknown outcome that can be reversed completely. They are sent again to learn the outcome, and
+    /// are then reversed.
     public var unsettled = PlannedWrites()
-    /// Unknown writes that must not be sent again, and do not show on the server. They are discarded, though a request
-    /// may still be on its way.
+    /// Writes with an unknown outcome that must not be sent again, and that are not visible on the server. They are
+    /// discarded, although the original request may still arrive.
     public var givenUp = PlannedWrites()
-    /// The numbers of the unknown entries about which nothing can be found out now. They stay in the outbox, held.
+    /// The numbers of the entries whose outcome cannot be determined now. They stay in the outbox, and are held so that
+    /// background syncing does not send them.
     public var undecided: Set<Int> = []
-    /// New writes that reverse the others. A create brings a deleted record back, under a new id and with no picture.
+    /// New writes that reverse the saved writes. A create restores a deleted record, with a new id and without its
+    /// picture.
     public var writes = PlannedWrites()
     /// The server's fields that this build does not know, and so cannot bring back.
     public var otherFields: [String] = []
-    /// The first thousand things that are left alone.
+    /// The first 1,000 records, or parts of records, that `undo` cannot restore.
     public private(set) var leftAlone: [LeftAlone] = []
-    /// How many things are left alone, also beyond those in `leftAlone`.
+    /// The total for `leftAlone`, including items beyond the first 1,000.
     public private(set) var leftAloneCount = 0
     /// The first thousand things that restored records will lack.
     public private(set) var losses: [Loss] = []
-    /// How many such things there are, also beyond those in `losses`.
+    /// The total for `losses`, including items beyond the first 1,000.
     public private(set) var lossCount = 0
     let command: LoggedCommand
     let freshness: Freshness
-    /// The entries' numbers of the `unsettled` writes.
+    /// The entry numbers of the `unsettled` writes.
     var toResend: Set<Int> = []
-    /// The entries' numbers of the unknown writes that show on the server, and so count as saved.
+    /// The entry numbers of the writes that had an unknown outcome but are visible on the server, and so count as
+    /// saved.
     var foundSaved: Set<Int> = []
 
     init(command: LoggedCommand, freshness: Freshness) {
@@ -69,7 +73,7 @@ public struct UndoPlan: Sendable {
         self.freshness = freshness
     }
 
-    /// How many of the command's writes are taken back, in one way or another.
+    /// How many of the command's writes are undone, whether they are discarded or reversed.
     public var count: Int { discarded.count + unsettled.count + givenUp.count + writes.count }
 
     mutating func add(_ left: LeftAlone) {
@@ -82,7 +86,7 @@ public struct UndoPlan: Sendable {
         if losses.count < PlannedWrites.sampleSize { losses.append(loss) }
     }
 
-    /// Whether the two plans would do the same.
+    /// Whether the two plans would make the same changes.
     func matches(_ other: UndoPlan) -> Bool {
         [writes, discarded, givenUp].map(\.checksum) == [other.writes, other.discarded, other.givenUp].map(\.checksum)
             && undecided == other.undecided

@@ -1,9 +1,10 @@
-/// Works out the writes that take one command back.
+/// Calculates the writes that undo one command. An *unknown write* here is a write that was sent but not confirmed, so
+/// the server may or may not have saved it.
 struct UndoPlanner {
     private let command: LoggedCommand
     private let entries: ClosedRange<Int>
     private let engine: SyncEngine
-    /// False once the unknown writes have been sent again. Those that are still unknown then stay undecided.
+    /// False after the unknown writes have been sent again. A write that is still unknown then stays undecided.
     private let mayResend: Bool
     private var outbox: any Outbox { engine.outbox }
 
@@ -14,7 +15,7 @@ struct UndoPlanner {
         entries = command.entries ?? 0...0
     }
 
-    /// A command writes to one collection. Nil if nothing of it can have reached the server.
+    /// The one collection that the command wrote to. Nil if none of its writes can have reached the server.
     func collectionWritten() throws -> LocalCollection? {
         var name: CollectionName?
         try outbox.forEachEntry(among: entries) { if $0.state == .unknown { name = $0.collection } }
@@ -22,21 +23,23 @@ struct UndoPlanner {
         return try name.map { name in try engine.collection(name.plural) }
     }
 
-    /// Calls `body` with each new write, and the record that it is about.
+    /// Calls `body` with each reversing write, and the identity of the record that the original write changed.
     func plan(on freshness: Freshness, _ body: (Write, RecordIdentity) throws -> Void) throws -> UndoPlan {
         var plan = UndoPlan(command: command, freshness: freshness)
         let foundSaved = try addEntriesInOutbox(to: &plan)
         guard let collection = try collectionWritten() else { return plan }
         let unreadable = Set(try collection.copy.unreadableRows().map(\.id))
         let inUse = try idsInUse(in: collection)
-        // Records that refer to each other must go back in the opposite order. Others keep their order in lists.
+        // Records that can refer to each other must be undone in reverse order. Other records are undone in the
+        // original order, so that they keep their order in lists.
         let isReversed = collection.schema.fields.contains { $0.target == collection.schema.name }
         var errors = RecordErrors()
         for index in 0..<entries.count {
             try Jobs(engine).reportChecked(index, of: entries.count)
             let number = isReversed ? entries.upperBound - index : entries.lowerBound + index
             guard let sent = try sentWrite(number) ?? foundSaved[number] else { continue }
-            // The entry of a write that was found saved is still in the outbox, and hides the server's record.
+            // A write in `foundSaved` is still in the outbox, so the visible record would include that write. Read the
+            // server's version instead.
             let current =
                 try foundSaved[number] == nil
                 ? collection.visibleRecord(sent.record) : collection.confirmedRecord(sent.record)
@@ -63,8 +66,8 @@ struct UndoPlanner {
         return plan
     }
 
-    /// Decides what becomes of each of the command's entries that is still in the outbox.
-    /// - Returns: The unknown writes that show on the server, by their entries' numbers.
+    /// Decides what happens to each of the command's entries that is still in the outbox.
+    /// - Returns: The unknown writes that are visible on the server, by entry number.
     private func addEntriesInOutbox(to plan: inout UndoPlan) throws -> [Int: SentWrite] {
         var foundSaved: [Int: SentWrite] = [:]
         try outbox.forEachEntry(among: entries) { entry in
@@ -86,15 +89,15 @@ struct UndoPlanner {
 
     private enum Fate { case resend, saved, giveUp, undecided }
 
-    /// Sending a write again does the very thing that the user wants undone. So only a write that can be reversed
-    /// completely is sent again. For any other, the copy, which has just been synced, shows whether it was saved.
+    /// Sending a write again makes exactly the change that the user wants to undo. So only a write that can be reversed
+    /// completely is sent again. For any other write, the freshly synced copy shows whether it was saved.
     private func fate(ofUnknown entry: OutboxEntry) throws -> Fate {
         let write = entry.write
         if !engine.store.isParked(entry), try Reversal.isFullyReversible(for: write, engine: engine) {
             return mayResend ? .resend : .undecided
         }
         if write.isCreate {
-            // The record has no id to read it by, and only the user can say whether a look-alike is theirs.
+            // The record has no server id to look up, and only the user can say whether a similar record is theirs.
             guard engine.store.isDoubtfulCreate(entry) else { return .undecided }
             return try engine.store.likelyMatches(for: entry).isEmpty ? .giveUp : .undecided
         }
@@ -102,7 +105,7 @@ struct UndoPlanner {
         try collection.copy.requireRecords { $0 == write.base.id }
         let current = try collection.confirmedRecord(write.base.identity)
         if Merge(write, theirs: current) == .nothingLeft { return .saved }
-        // A field that has changed may be this write's doing or someone else's. Only a sync can find that out.
+        // A changed field may be the result of this write or of another user's write. Only a sync can tell which.
         let changed = current?.fields.fields(differingFrom: write.base.fields) ?? []
         return write.writtenFields.contains(where: changed.contains) ? .undecided : .giveUp
     }
@@ -113,22 +116,24 @@ struct UndoPlanner {
         return sent
     }
 
-    /// A correction shares its entry with the write that it corrected.
+    /// The part of an entry's write that this command made. A correction shares its entry with the write that it
+    /// corrected, so only the correcting edit is returned.
     private func ownPart(of write: Write) -> Write {
         if case .correction(let edit, _) = command { edit } else { write }
     }
 
-    /// Among the records that the command added.
+    /// The ids of the records that the command added, and that other records now refer to.
     private func idsInUse(in collection: LocalCollection) throws -> Set<String> {
         guard !engine.store.referrers(to: collection).isEmpty else { return [] }
-        // A correction is an edit, whatever the write that it corrected.
+        // A correction is an edit, even if it corrected a create, so it added no record.
         if case .correction = command { return [] }
         return try engine.store.idsInUse(among: try engine.commands.idsAdded(by: entries), of: collection)
     }
 }
 
 extension SentWrite {
-    /// The write that takes this one back, as far as no one has changed the record since.
+    /// Returns the write that reverses this write. Anything that someone has changed since is left out of that write,
+    /// and is reported in `leftAlone`.
     fileprivate func reversed(on current: AnyRecord?, isInUse: Bool) -> (write: Write?, leftAlone: UndoPlan.LeftAlone?)
     {
         let old = write.base

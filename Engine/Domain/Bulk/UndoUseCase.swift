@@ -1,17 +1,19 @@
-/// Takes back the last command that wrote records, whether one edit or a whole import. It goes one step.
+/// Undoes the last command that wrote records, whether it was one edit or a whole import. There is only one level of
+/// undo.
 public protocol UndoUseCase: Sendable {
-    /// It writes nothing.
-    /// - Returns: What would be taken back, and what left alone.
-    /// - Throws: `notFound` if there is no such command or it cannot be undone, `conflict` while another job is
-    ///   interrupted, or an outage. If nothing at all can be taken back, it throws `outcomeUnknown` for a write that
-    ///   cannot be settled, or `invalidInput` for a rule that forbids going back.
+    /// Nothing is queued or sent.
+    /// - Returns: What would be undone, and what cannot be undone.
+    /// - Throws: `EngineError.nothingToUndo`, `EngineError.cannotBeUndone`, `EngineError.unfinishedCommand` while
+    ///   another job is interrupted, or an outage error. If nothing at all can be undone, throws `outcomeUnknown` for a
+    ///   write whose outcome cannot be determined, or `invalidInput` for a rule that forbids the reverse change.
     func plan() async throws(AppError) -> UndoPlan
-    /// - Returns: How many writes have left, and what keeps any other in the outbox.
-    /// - Throws: `conflict` if the plan no longer holds, `outcomeUnknown`, or `storage`. Nothing is reversed then.
+    /// - Returns: How many writes were sent, and why any others are still in the outbox.
+    /// - Throws: `EngineError.changedSincePlan` if the plan is out of date, `outcomeUnknown`, or `storage`. In these
+    ///   cases nothing is reversed.
     func run(_ plan: UndoPlan) async throws(AppError) -> JobResult
 }
 
-/// Works from what the outbox remembers of the last command.
+/// Plans from the last command in the `CommandLog`.
 public struct DefaultUndoUseCase: UndoUseCase {
     private let engine: SyncEngine
     private var outbox: any Outbox { engine.outbox }
@@ -19,7 +21,8 @@ public struct DefaultUndoUseCase: UndoUseCase {
     /// Serves every collection of the engine.
     package init(engine: SyncEngine) { self.engine = engine }
 
-    /// First brings the written collection up to date, with those that it refers to and that refer to it.
+    /// First syncs the collection that the command wrote to, the collections that it refers to, and the collections
+    /// that refer to it.
     public func plan() async throws(AppError) -> UndoPlan {
         try await engine.mappingAsync {
             guard let command = try engine.commands.lastCommand() else { throw AppError.engine(.nothingToUndo) }
@@ -35,13 +38,14 @@ public struct DefaultUndoUseCase: UndoUseCase {
         }
     }
 
-    /// Settles any unknown writes, then discards and reverses in one transaction, and sends the result.
+    /// First resends the plan's `unsettled` writes to learn their outcome. Then discards the unsent writes and queues
+    /// the reversing writes in one transaction, and sends those.
     public func run(_ shown: UndoPlan) async throws(AppError) -> JobResult {
         try await engine.mappingAsync {
             let plan = shown.unsettled.count == 0 ? shown : try await settled(shown)
             let job: QueuedJob?
             do {
-                // Under the lock, so that nothing which is to be discarded can be on the wire.
+                // Hold the outbox lock, so that no entry is being sent while it is discarded.
                 let lock = try await outbox.lock()
                 defer { lock.release() }
                 job = try outbox.atomically { try commit(plan) }
@@ -54,7 +58,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
         }
     }
 
-    /// Sends the reversible unknown writes again to find out what became of them, and plans again.
+    /// Resends the reversible writes whose outcome is unknown, to learn whether they were saved. Then makes a new plan.
     private func settled(_ shown: UndoPlan) async throws -> UndoPlan {
         guard try engine.commands.lastCommand() == shown.command else { throw AppError.engine(.changedSincePlan) }
         var options = SendingOptions()
@@ -82,7 +86,8 @@ public struct DefaultUndoUseCase: UndoUseCase {
         try withdrawEntries(of: plan)
         if hasSuccessors, let job { try engine.core.writer.redirectToSuccessors(entriesBefore: job.entries.lowerBound) }
         try engine.commands.forgetUndoneCommand()
-        // What is left of the command must not be sent in the background, and another `undo` can take it back.
+        // Hold the undecided entries, so that background syncing does not send them. Log the command again, so that
+        // another `undo` can try to reverse them.
         if !plan.undecided.isEmpty, let entries = plan.command.entries {
             try engine.commands.logCommand(plan.command)
             try engine.commands.hold(entries)
@@ -90,7 +95,7 @@ public struct DefaultUndoUseCase: UndoUseCase {
         return job
     }
 
-    /// Takes the command's own entries out of the outbox, but for the undecided ones.
+    /// Removes the command's own entries from the outbox, except for the undecided ones.
     private func withdrawEntries(of plan: UndoPlan) throws {
         if case .correction(_, let earlier) = plan.command, plan.foundSaved.isEmpty {
             guard plan.undecided.isEmpty else { return }
@@ -98,7 +103,8 @@ public struct DefaultUndoUseCase: UndoUseCase {
                 OutboxEntry(number: earlier.number, write: earlier.write, key: uniqueID(), state: earlier.state))
         }
         try outbox.forEachEntry(among: plan.command.entries ?? 0...0) { entry in
-            // Discarding a write that was saved would make later writes, such as its reverse, start from the old values.
+            // A saved write is removed and not withdrawn. Withdrawing it would rebase later writes, such as its
+            // reverse, on the old values.
             if plan.foundSaved.contains(entry.number) {
                 try outbox.remove([entry.number])
             } else if !plan.undecided.contains(entry.number) {
