@@ -19,7 +19,7 @@ struct BadRows {
         count += 1
         for error in errors {
             let fault = Fault(field: error.field, reason: error.reason, cell: row.input[error.field]?.trimmed ?? "")
-            // Once the list is full, it still takes the first row of each new fault.
+            // Even when the list is full, the first row of each new fault is still added.
             let isNew = rowCounts[fault] == nil && rowCounts.count < FieldError.mostNamed
             if isNew || rowCounts[fault] != nil { rowCounts[fault, default: 0] += 1 }
             if isNew || listed.count < FieldError.mostNamed {
@@ -30,7 +30,7 @@ struct BadRows {
         }
     }
 
-    /// The listed faults. If there are more, the first error gives the true number of rows.
+    /// The listed faults. If the list is incomplete, an extra first error gives the total number of invalid rows.
     var errors: [FieldError] {
         let total = isListComplete ? [] : [FieldError("file", .file(.tooManyFaults(rows: count)))]
         return total + listed.map { FieldError($0.field, reason(for: $0), row: $1) }

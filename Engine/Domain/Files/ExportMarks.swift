@@ -1,7 +1,7 @@
-/// What a record carries when it is written out, so that an import can tell where it came from and whether it has
-/// changed since.
+/// The metadata that is exported with each record. An import uses it to tell where the record came from, and whether
+/// the record has changed since the export.
 public struct ExportMarks: Sendable {
-    /// A short mark of the server and account.
+    /// A short identifier of the server and account.
     public let origin: String
     package let hasVersions: Bool
 
@@ -11,6 +11,6 @@ public struct ExportMarks: Sendable {
         self.hasVersions = hasVersions
     }
 
-    /// Where a record can change and keep its version, its checksum stands in.
+    /// The version to export. If the server has no reliable versions, this is the record's checksum.
     public func version(of record: AnyRecord) -> Int { hasVersions ? record.version : record.checksum }
 }

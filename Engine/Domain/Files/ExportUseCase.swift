@@ -1,26 +1,27 @@
 /// What an export wrote.
 public struct ExportReport: Equatable, Sendable {
-    /// The collection that was written, which is the first if none was named.
+    /// The exported collection. If the caller named none, this is the first collection.
     public let collection: CollectionName
-    /// The one that was asked for, or else the one that the path's ending names.
+    /// The requested format, or else the format that the file extension implies.
     public let format: FileFormat
-    /// Whether the records are the server's latest, or those of the stored copy as it stood.
+    /// Whether the records are the server's latest, or come from a stored copy that was not synced.
     public let source: Source
     /// How many records the file has.
     public var count = 0
-    /// Writes that are in the outbox, and so not in the file.
+    /// How many writes are in the outbox. Their changes are not in the file.
     public let unsent: Int
-    /// Whether it has every record and every column.
+    /// Whether the file has every record and every column.
     public let isWhole: Bool
-    /// What no file holds: how many of its records have a picture, and the server's fields that this build does not know.
+    /// How many of the exported records have a picture, which the file does not contain. Zero if columns were chosen.
     public var pictures = 0
-    /// The server's fields that this build does not know. Empty if columns were chosen.
+    /// The server's fields that this build does not know, and that the file therefore lacks. Empty if columns were
+    /// chosen.
     public var otherFields: [String] = []
 }
 
 /// Which part of a collection to export, as a user typed it. By default, all of it.
 public struct ExportSelection: Sendable {
-    /// Such as `price<20`.
+    /// Conditions that a record must match, such as `price<20`.
     public var conditions: [String]
     /// The names of the columns to write. Nil for all.
     public var columns: [String]?
@@ -36,16 +37,17 @@ public struct ExportSelection: Sendable {
 
 /// Writes a collection to a file.
 public protocol ExportUseCase: Sendable {
-    /// - Returns: What an export to `path` would replace, so that a front end can ask first. To an export of a part, any
-    ///   file is `other`.
+    /// - Returns: What an export to `path` would replace, so that a front end can ask first. For a partial export, an
+    ///   earlier export counts as `other`.
     /// - Throws: `invalidInput` if there is no such collection.
     func existingFile(at path: String, for collection: String?, selection: ExportSelection) throws(AppError)
         -> ExistingFile
 
-    /// With nil, the collection is the first, the path is standard output, and the format follows the path.
+    /// A nil `collection` means the first collection, and a nil `path` means standard output. If `format` is nil, the
+    /// file extension decides.
     /// - Returns: How many records were written, and where they came from.
-    /// - Throws: `invalidInput`, `decoding` if any record cannot be read, `storage`, or an outage. The old file is then
-    ///   untouched.
+    /// - Throws: `invalidInput`, `decoding` if any record cannot be read, `storage`, or an outage error. An existing
+    ///   file is then unchanged.
     func export(_ collection: String?, to path: String?, format: FileFormat?, selection: ExportSelection)
         async throws(AppError) -> ExportReport
 }
@@ -69,7 +71,7 @@ public struct DefaultExportUseCase: ExportUseCase {
         return existing == .earlierExport && !selection.isWhole ? .other : existing
     }
 
-    /// Writes the server's records, oldest first, without any unsent write on top.
+    /// Writes the records that the server has confirmed, oldest first. Unsent writes are not applied.
     public func export(
         _ name: String?, to path: String?, format: FileFormat?, selection: ExportSelection = ExportSelection()
     ) async throws(AppError) -> ExportReport {

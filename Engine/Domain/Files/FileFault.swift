@@ -23,7 +23,7 @@ public enum FileFault: Hashable, Sendable {
     case tooManyFaults(rows: Int)
     /// A cell that is refused for this reason, and the number of rows that have the same cell in that column.
     case badCell(String, rows: Int, reason: ValidationError)
-    /// Nothing in its column shows whether the day or the month comes first.
+    /// Nothing in the date's column shows whether the day or the month comes first.
     case ambiguousDate
     case shortYear
     case shortenedNumber

@@ -12,7 +12,7 @@ struct FileSurvey {
         var orders: [String: Set<WrittenDate.Order>] = [:]
         columns = try file.forEachRow { row in
             for field in dates {
-                // A month's name says nothing about the dates that have none.
+                // Skip a date with a month name, because it does not show the order that the numeric dates use.
                 guard let text = row.input[field.name], !text.prefix(6).contains(where: \.isLetter),
                     let order = WrittenDate(text)?.order
                 else { continue }
@@ -34,11 +34,11 @@ struct FileSurvey {
         dateOrders[field].flatMap { $0.count == 1 ? $0.first : nil }
     }
 
-    /// An ambiguous number, such as `1,800`, written so that it no longer is. Nil unless all the other numbers in its
-    /// column agree on their decimal mark.
+    /// Rewrites an ambiguous number, such as `1,800`, in an unambiguous form. Returns nil unless all the other numbers
+    /// in the column use the same decimal mark.
     func clarified(_ text: String, in field: String) -> String? {
         guard let marks = decimalMarks[field], marks.count == 1, let number = TypedNumber(text) else { return nil }
-        // A fourth decimal shows that the point sets off no thousands.
+        // Append a fourth decimal digit, so that the point cannot be read as a thousands separator.
         let digits = text.contains(where: marks.contains) ? number.plain + "0" : number.asThousands
         return digits.map { (number.isNegative ? "-" : "") + $0 }
     }

@@ -1,37 +1,39 @@
 /// How a file is to be read.
 public struct ImportOptions: Sendable {
-    /// What to do with ids that come with no origin, and so may be another system's.
+    /// What to do with ids in rows that have no origin (the identifier of the exporting server and account). Such ids
+    /// may belong to another system.
     public enum BareIDs: String, CaseIterable, Sendable {
         case match, ignore
     }
 
-    /// How a row with no id of this server finds its record.
+    /// How to find the record for a row that has no id from this server.
     public enum Match: Equatable, Sendable {
-        /// It updates the record that has its value in this field, and is added if none has.
+        /// The row updates the record that has the same value in this field. If no record does, the row is added.
         case field(String)
-        /// It is added, even beside a record of the same name.
+        /// The row is always added, even if a record with the same name exists.
         case never
     }
 
-    /// By its plural name. Nil means the first.
+    /// The plural name of the collection to import into. Nil means the first collection.
     public var collection: String?
-    /// Nil goes by the path's ending.
+    /// The file's format. If nil, the file extension decides.
     public var format: FileFormat?
     /// The name of the file's text encoding. Nil means UTF-8.
     public var encoding: String?
-    /// Nil refuses a row that has an id and no origin, so that the user must choose.
+    /// If nil, a row that has an id but no origin is rejected, so that the user must choose.
     public var bareIDs: BareIDs?
-    /// Nil adds each such row, but the plan cannot run if a record has one of their names already.
+    /// If nil, each row without an id from this server is added, but the plan cannot run if an existing record has the
+    /// name of such a row.
     public var match: Match?
-    /// The heading of each field whose column is called otherwise.
+    /// The column heading for each field whose heading differs from its name, by field name.
     public var headings: [String: String] = [:]
-    /// Values for every row, in place of any column.
+    /// Values for every row, by field name. They override the file's columns.
     public var fixed: RecordInput = [:]
-    /// Passes over invalid rows. A conflict still stops the import.
+    /// Whether to skip invalid rows. A conflict still stops the import.
     public var skipsBadRows = false
-    /// Rounds a price with more decimals, half up.
+    /// Whether to round a price that has too many decimal places. A half is rounded up.
     public var rounds = false
-    /// Puts each row back over later edits, and adds it again if its record has been deleted.
+    /// Whether a row overwrites later edits to its record, and adds the record again if it has been deleted.
     public var overwrites = false
 
     /// With no arguments, it is a plain import into the first collection.
@@ -46,7 +48,8 @@ public struct ImportOptions: Sendable {
         self.match = match
     }
 
-    /// Tells two imports of one file apart. It is empty for a plain one.
+    /// A suffix for the job name, which distinguishes imports of one file with different options. Empty for the default
+    /// options.
     var mark: String {
         let words =
             headings.sorted(by: <).map { "map \($0) \($1)" } + fixed.sorted(by: <).map { "set \($0) \($1)" }
@@ -64,7 +67,7 @@ public struct ImportPlan: Sendable {
     /// Whether this file has been imported before.
     public enum History: Equatable, Sendable {
         case new
-        /// Its rows are in the outbox already, and only need sending.
+        /// The file's rows are already in the outbox, and only need to be sent.
         case interrupted
         case finished
     }
@@ -77,17 +80,18 @@ public struct ImportPlan: Sendable {
     public var unchanged = 0
     /// How many of the added rows bring a deleted record back.
     public var restored = 0
-    /// How many invalid rows are passed over, and the first thousand of their faults.
+    /// How many invalid rows are skipped.
     public var skipped = 0
     /// The first thousand faults of the rows that `skipped` counts.
     public var skippedFaults: [FieldError] = []
-    /// The first of the writes, for a dry run to show.
+    /// The first writes, for a dry run to show.
     public var sample: [Write] = []
-    /// The headings that match no column.
+    /// The headings that match no known column.
     public var ignoredColumns: [String] = []
-    /// The ignored columns that may be meant for a field which the file lacks, by their heading or their values.
+    /// The ignored columns that may be meant for a field that the file lacks. The guess is based on the column's
+    /// heading or its values.
     public var misspeltColumns: [(heading: String, meant: String)] = []
-    /// How many of the names to be added belong to a record already. A plan with any needs a `Match` to run.
+    /// How many of the names to add already belong to a record. If there are any, the plan needs a `Match` to run.
     public var existingNames = 0
     /// One of the names that `existingNames` counts, to show as an example. Nil if there are none.
     public var firstExistingName: String?
@@ -96,10 +100,11 @@ public struct ImportPlan: Sendable {
     let freshness: Freshness
     let file: any ImportFile
     let options: ImportOptions
-    /// The name under which the outbox remembers this import, and the entries that it had when the plan was made.
+    /// The job name of this import in the `CommandLog`. `earlierEntries` are the entries that were logged under this
+    /// name when the plan was made.
     let job: String
     let earlierEntries: ClosedRange<Int>?
 
-    /// Whether the file has been imported before and would still add new records, which may be doubles.
+    /// Whether the file has been imported before and would still add new records, which may be duplicates.
     public var wouldAddAgain: Bool { history == .finished && added > restored }
 }

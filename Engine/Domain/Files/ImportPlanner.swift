@@ -1,6 +1,6 @@
 /// Decides what each row of a file means: an add, an edit, nothing, or an error.
 struct ImportPlanner {
-    /// What a row comes to, and the record that it stands for from now on. The write is nil if nothing changes.
+    /// A row's write, and the record that the row corresponds to from now on. The write is nil if nothing changes.
     private typealias Outcome = (write: Write?, record: RecordIdentity)
 
     private static let wordsForTotal = ["total", "totals", "subtotal", "grandtotal", "sum"]
@@ -9,28 +9,31 @@ struct ImportPlanner {
     private let collection: LocalCollection
     private let file: any ImportFile
     private let options: ImportOptions
-    /// Set when the file's rows were queued before. Only its records that have been lost since are looked at.
+    /// True if an earlier, interrupted import has queued the file's rows. Rows that would add or match a record are
+    /// then skipped, and only rows with this server's ids are checked, to restore what has been lost since.
     private let isResuming: Bool
     private let isReferredTo: Bool
     private let unreadableIDs: Set<String?>
     private var reader: RowReader
     var schema: Schema { collection.schema }
 
-    /// The names that rows would add a second time, while the user has not said what to do about that.
+    /// The names that rows would add although a record already has them. Collected only while the user has chosen no
+    /// `Match`.
     private(set) var existingNames: Set<String> = []
     private(set) var firstExistingName: String?
-    /// The record that has taken the place of each lost one, or of another server's.
+    /// Pairs each deleted record, or record from another server, with the record that replaces it on this server.
     private(set) var successors: [(old: RecordIdentity, new: RecordIdentity)] = []
     private(set) var restored = 0
     private(set) var faults: RowFaults
 
-    /// The first row with each id, and with each value that is matched.
+    /// The number of the first row with each id or matched value, by field name and then by value. Used to detect
+    /// duplicates.
     private var firstRows: [String: [String: Int]] = [:]
     private var sawBareID = false
     private var addedCents = 0
     /// The ids of the records that this pass has added.
     private var added: Set<String> = []
-    // Each of these costs a pass over the copy, which is made when it is first needed.
+    // Each of these needs a pass over the stored copy, so it is built on first use.
     private var index: FieldIndex?
     private var unclaimed: UnclaimedRecords?
 
@@ -46,8 +49,8 @@ struct ImportPlanner {
         faults = RowFaults(skipsBadRows: options.skipsBadRows)
     }
 
-    /// Calls `body` with each row's write, which is nil if the row changes nothing or is bad.
-    /// Throws everything that was wrong with the file.
+    /// Calls `body` with each row's write, which is nil if the row is invalid or changes nothing. After the last row,
+    /// throws one error that lists the faults of all rows.
     mutating func forEachWrite(_ body: (Write?) throws -> Void) throws -> ImportColumns {
         let (file, engine) = (file, engine)
         var rows = 0
@@ -69,7 +72,7 @@ struct ImportPlanner {
         return columns
     }
 
-    /// Nil for a row that is bad, or is passed over.
+    /// Returns nil for a row that is invalid or skipped.
     private mutating func outcome(of row: ImportRow) throws -> Outcome? {
         guard faults.accept(row, with: row.errors) else { return nil }
         guard let id = row.id, row.origin != nil || options.bareIDs != .ignore else {
@@ -106,7 +109,8 @@ struct ImportPlanner {
         return try edit(identity, row, checksVersion: !options.overwrites)
     }
 
-    /// A record that has the row's values and no row of its own, as when another machine has restored the file already.
+    /// Finds a record that has the row's values and that no other row corresponds to. Such a record exists, for
+    /// example, if another machine has already restored the file.
     private mutating func twin(of row: ImportRow) throws -> Outcome? {
         if unclaimed == nil { unclaimed = try unclaimedRecords() }
         let read = try reader.values(of: row, over: nil)
@@ -136,8 +140,8 @@ struct ImportPlanner {
         return try UnclaimedRecords(in: collection, claimed: claimed)
     }
 
-    /// Unless the user names a field, only one that is called `name` is looked at. Two orders of one customer are no
-    /// sign of a mistake.
+    /// Adds the row, or edits the record that it matches. Unless the user chose a field to match, only a field called
+    /// `name` is checked for duplicates. Other fields may repeat: two orders of one customer are not a mistake.
     private mutating func addOrMatch(_ row: ImportRow, isRestoring: Bool = false) throws -> Outcome? {
         let chosen: String? = if case .field(let name) = options.match { name } else { nil }
         guard options.match != .never, let field = schema.field(chosen ?? "name") else { return try add(row) }
@@ -158,7 +162,8 @@ struct ImportPlanner {
             if ids.isEmpty { return try add(row) }
             existingNames.insert(text.nameKey)
             firstExistingName = firstExistingName ?? text.trimmed
-            // Required fields are checked only on rows that add a record.
+            // Required fields are checked only on rows that add a record. The user may still choose to match this row
+            // instead, so a missing field is not an error yet.
             return missingFields(of: row).isEmpty ? try add(row) : nil
         }
         guard isRestoring || isFirst(row, with: text.nameKey, in: field.name) else { return nil }
@@ -167,7 +172,8 @@ struct ImportPlanner {
             faults.refuse(row, field.name, .sharedValue(byRecords: ids.count))
             return nil
         }
-        // That value only finds the record, and the row's version is another record's.
+        // The matched value only identifies the record, so do not write it. Do not check the row's version either,
+        // because that version belongs to another record.
         var update = row
         update.input[field.name] = nil
         return try edit(RecordIdentity(id), update, checksVersion: false)
@@ -177,7 +183,8 @@ struct ImportPlanner {
         for field in missingFields(of: row) { try reader.requireColumn(for: field, of: row) }
         guard let values = try values(of: row, over: nil) else { return nil }
         let write = Write.creating(values)
-        // A spreadsheet's line of totals reads just like a record.
+        // A spreadsheet's total row looks like a record. Detect it by its title, and by a price that is the sum of the
+        // earlier rows.
         if let price = schema.fields.first(where: { $0.kind == .price }), let cents = values[price].number {
             if row.id == nil, addedCents > 0, cents == addedCents,
                 Self.wordsForTotal.contains(write.base.title.lowercased().filter(\.isLetter))
@@ -194,7 +201,7 @@ struct ImportPlanner {
     private mutating func edit(_ identity: RecordIdentity, _ row: ImportRow, checksVersion: Bool) throws
         -> Outcome?
     {
-        // While the rows are being queued, this also sees an earlier row of the same file.
+        // While the rows are being queued, this check also finds the write of an earlier row of the same file.
         guard try !hasUnsentWrites(identity) else {
             guard options.overwrites, let shown = try collection.visibleRecord(identity),
                 try reader.values(of: row, over: shown.fields) == (shown.fields, [])

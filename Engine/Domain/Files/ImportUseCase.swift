@@ -1,26 +1,28 @@
 /// Reads records from a file. Checking is a step of its own, so that a front end can show the plan or ask.
 public protocol ImportUseCase: Sendable {
-    /// Brings the copy up to date, and checks the whole file. It writes nothing.
-    /// - Returns: How many rows would be added, updated and passed over.
-    /// - Throws: `invalidInput` or `conflict`, with every bad row, or an outage.
+    /// Syncs the stored copy, and checks the whole file. Nothing is queued or sent.
+    /// - Returns: How many rows would be added, updated and skipped.
+    /// - Throws: `invalidInput` for invalid rows, `EngineError.importedRows` for conflicting rows, or an outage error.
     func plan(_ path: String?, _ options: ImportOptions) async throws(AppError) -> ImportPlan
-    /// Checks the plan's file again, now that the user has said what to do about the names that exist.
-    /// - Returns: The plan under that choice.
-    /// - Throws: `invalidInput` or `conflict`, with every bad row.
+    /// Checks the plan's file again, after the user has chosen what to do about names that already exist.
+    /// - Returns: The plan for that choice.
+    /// - Throws: `invalidInput` for invalid rows, or `EngineError.importedRows` for conflicting rows.
     func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan
-    /// - Returns: The file's headings with a value of each, for a user to choose from, and the required fields that have
-    ///   no column.
+    /// - Returns: The file's headings, each with a sample value, for a user to choose from. Also the required fields
+    ///   that have no column.
     /// - Throws: `notFound`, `storage` or `invalidInput`.
     func columns(of path: String, _ options: ImportOptions) throws(AppError) -> (
         samples: [(heading: String, value: String)], missing: [String]
     )
     /// Queues the rows, and sends them.
-    /// - Returns: How many writes have left, and what keeps any other in the outbox.
-    /// - Throws: `invalidInput` or `conflict` if the plan no longer holds, or `storage`. Nothing has been written then.
+    /// - Returns: How many writes were sent, and why any others are still in the outbox.
+    /// - Throws: `invalidInput` or `EngineError.importedRows` if the plan is out of date, or `storage`. In these cases
+    ///   nothing has been written.
     func run(_ plan: ImportPlan) async throws(AppError) -> JobResult
 }
 
-/// An import is a job, which is remembered by its file's digest and its options.
+/// Runs an import as a job (one command with many writes). The file's digest and the options identify the job, so a
+/// repeated import is recognized.
 public struct DefaultImportUseCase: ImportUseCase {
     private static let sampleSize = 1_000
     private let engine: SyncEngine
@@ -28,7 +30,7 @@ public struct DefaultImportUseCase: ImportUseCase {
     private let origin: String
     private var outbox: any Outbox { engine.outbox }
 
-    /// `origin` marks the server and account, so that an import can tell its own ids from another system's.
+    /// `origin` identifies the server and account, so that an import can tell this server's ids from another system's.
     package init(engine: SyncEngine, files: any RecordFiles, origin: String) {
         self.engine = engine
         self.files = files
@@ -45,12 +47,13 @@ public struct DefaultImportUseCase: ImportUseCase {
             let earlier = try engine.commands.entryNumbers(ofJob: job)
             try engine.holds.requireNoInterruptedJob(except: earlier)
             var history = ImportPlan.History.new
-            // Under any options, its rows have been added once.
+            // This prefix matches an earlier import of the file with any options, since any of them has added the rows.
             if try engine.commands.hasJob(startingWith: jobName(file, ImportOptions(), collection.schema)) {
                 history = .finished
             }
             if try earlier.map(outbox.count(among:)) ?? 0 > 0 { history = .interrupted }
-            // A restore is checked again, since more may have been lost meanwhile.
+            // An import that overwrites is checked again, because more records may have been lost since the
+            // interruption.
             let onlySends = history == .interrupted && !options.overwrites
             let freshness =
                 onlySends
@@ -76,7 +79,7 @@ public struct DefaultImportUseCase: ImportUseCase {
         }
     }
 
-    /// Uses the file and the copy as they are already. No request is made.
+    /// Uses the file that was already read, and the stored copy as it is. No request is made.
     public func plan(_ earlier: ImportPlan, match: ImportOptions.Match?) throws(AppError) -> ImportPlan {
         try engine.mapping {
             var options = earlier.options
@@ -106,11 +109,11 @@ public struct DefaultImportUseCase: ImportUseCase {
         }
     }
 
-    /// Sends what an interrupted import left, and does not queue those rows a second time.
+    /// Sends the remaining writes of an interrupted import, and does not queue those rows a second time.
     public func run(_ plan: ImportPlan) async throws(AppError) -> JobResult {
         try await engine.mappingAsync {
             let (earlier, new) = try outbox.atomically { () -> (QueuedJob?, QueuedJob?) in
-                // Another process may have imported the same file since this one planned to.
+                // Another process may have imported the same file since this plan was made.
                 let recorded = try engine.commands.entryNumbers(ofJob: plan.job)
                 try engine.holds.requireNoInterruptedJob(except: recorded)
                 let isAsPlanned = recorded == plan.earlierEntries
@@ -140,7 +143,7 @@ public struct DefaultImportUseCase: ImportUseCase {
             try engine.core.writer.redirectToSuccessors(entriesBefore: queued?.entries.lowerBound ?? .max)
         }
         guard let entries = queued?.entries else { return nil }
-        // Under the options as they were typed, and as they are with the user's answers.
+        // Log the job under two names: with the options as they were typed, and with the user's later answers.
         for job in [plan.job, jobName(plan.file, plan.options, planner.schema)] {
             try engine.commands.logJob(job, entries: entries)
         }
@@ -148,8 +151,9 @@ public struct DefaultImportUseCase: ImportUseCase {
         return queued
     }
 
-    /// An ignored column may be meant for a field if its heading is close to that field's name, or if the field's
-    /// default would take the place of values that fit it, as 1 would that of a `Qty` of 12.
+    /// Guesses which field an ignored column was meant for. Either the heading is close to the field's name, or the
+    /// column's value is valid for a field that would otherwise get its default. For example, a `Qty` of 12 would be
+    /// lost if the quantity defaulted to 1.
     private func columnsThatMayBeMeant(_ columns: ImportColumns, of plan: ImportPlan, in schema: Schema)
         throws -> [(heading: String, meant: String)]
     {

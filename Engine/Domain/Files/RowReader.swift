@@ -1,15 +1,16 @@
-/// Turns a row's cells into a record's values, with what the options and the rest of the file say about them.
+/// Converts a row's cells to a record's values. Uses the import options and the other rows to interpret ambiguous
+/// cells.
 struct RowReader {
     private let engine: SyncEngine
     private let schema: Schema
     private let file: any ImportFile
     private let options: ImportOptions
     private let origin: String
-    // Each of these costs a pass over a copy or the file, which is made when it is first needed.
+    // Each of these needs a pass over a stored copy or the file, so it is built on first use.
     private var resolvers: [CollectionName: ReferenceResolver] = [:]
     private var survey: FileSurvey?
 
-    /// The record that each earlier row of this file has become, by the id that it had.
+    /// The new id of the record for each earlier row of this file, by the record's old id.
     var newIDs: [String: String] = [:]
 
     init(_ plan: ImportPlan, schema: Schema, engine: SyncEngine, origin: String) {
@@ -22,7 +23,8 @@ struct RowReader {
 
     func isForeign(_ row: ImportRow) -> Bool { row.origin != nil && row.origin != origin }
 
-    /// The name under which an id in this row is remembered. Another server's ids may be the same as this one's.
+    /// The key under which an id from this row is remembered. An id from another server gets its origin as a prefix,
+    /// because both servers may use the same ids.
     func rememberedID(_ id: String, in row: ImportRow) -> String { isForeign(row) ? "\(row.origin ?? "") \(id)" : id }
 
     mutating func values(of row: ImportRow, over current: FieldValues?) throws -> (
@@ -32,7 +34,7 @@ struct RowReader {
         var errors: [FieldError] = []
         for field in schema.fields {
             guard let text = input[field.name] else { continue }
-            // A spreadsheet rewrites the line breaks inside a cell, which is no edit.
+            // A spreadsheet rewrites the line breaks inside a cell. That does not count as an edit.
             let isSame = current.map { text.lines == $0.text(of: field).lines } == true
             if field.isReadOnly || isSame && (field.target == nil || !isForeign(row)) {
                 input[field.name] = nil
@@ -61,7 +63,7 @@ struct RowReader {
         return (result.values, errors.map { FieldError($0.field, $0.reason, row: row.number) })
     }
 
-    /// A cell as a record would show it, so that 7.5 finds 7.50.
+    /// Formats a cell as a record would show the value, so that 7.5 matches 7.50.
     mutating func displayText(_ field: FieldInfo, of row: ImportRow) throws -> String? {
         guard let text = row.input[field.name], field.kind != .text || field.isCustom, !text.trimmed.isEmpty else {
             return row.input[field.name]
@@ -79,7 +81,7 @@ struct RowReader {
         throw AppError.invalid(field.name, .file(.missingColumn))
     }
 
-    /// A cell with an id for each of its references.
+    /// Returns the cell with each reference replaced by an id.
     private mutating func references(_ cell: String, in field: FieldInfo, of row: ImportRow) throws
         -> ReferenceResolver.Resolution
     {
@@ -93,26 +95,28 @@ struct RowReader {
         return .success(field.text(joining: ids.sorted()))
     }
 
-    /// An exported id follows its record to wherever an import has put that since.
+    /// Resolves one reference. If an import has recreated the referenced record, the exported id resolves to the new
+    /// id.
     private mutating func reference(_ text: String, to target: CollectionName, in row: ImportRow) throws
         -> ReferenceResolver.Resolution
     {
         let others = try engine.collection(target.plural)
         var meant = RecordIdentity(rememberedID(text, in: row))
-        // Unless the import overwrites, the user may have pointed the row at a newer record.
+        // Require that the target existed at the time of the row, but only when overwriting or importing from another
+        // server. Otherwise the user may have edited the row to refer to a newer record.
         if options.overwrites || isForeign(row) { meant.existedAt = row.lastChange }
         let latest = try others.latest(meant)
         if target == schema.name, let id = newIDs[latest.id] ?? newIDs[meant.id] { return .success(id) }
         if try others.visibleRecord(latest) != nil { return .success(latest.id) }
         guard !isForeign(row) else { return .failure(.file(.foreignReference)) }
-        // Its id has been given to another record.
+        // The referenced record is gone. If a record has its id now, the server has reused the id for another record.
         guard try others.copy.confirmedRecord(withID: text) == nil else { return .failure(.input(.noSuchRecord(text))) }
         let engine = engine
         return try resolvers[target, default: ReferenceResolver(others, in: engine)].resolve(text)
     }
 
-    /// A cell that could not be read as it stands, rewritten with what the file and the options show. The failure is
-    /// why that cannot be done.
+    /// Rewrites a cell that could not be parsed, using the other rows and the import options. Returns a failure with
+    /// the reason if the cell cannot be repaired.
     private mutating func mended(_ text: String, in field: FieldInfo, after fault: ValidationError) throws
         -> Result<String, ValidationError>
     {
@@ -136,7 +140,7 @@ struct RowReader {
         switch fault {
         case .ambiguousNumber:
             guard let clear = try surveyed().clarified(text, in: field.name) else { return nil }
-            // A price with three decimals is rare enough that only the option to round makes it the likelier reading.
+            // A price rarely has three decimal places, so accept that reading only if the user asked for rounding.
             return field.kind == .price && clear.contains(".") ? rounded(clear) : clear
         case .tooManyDecimals: return rounded(text)
         default:

@@ -1,8 +1,9 @@
-/// The records that no row of a backup stands for. Another machine may have restored the backup already, and a row
-/// whose record is gone counts as restored where one of these has its values, one for one.
+/// The records that no row of a backup corresponds to. Another machine may have restored the backup already. So a row
+/// whose record is gone counts as restored if one of these records has the same values. Each record can match only one
+/// row.
 struct UnclaimedRecords {
     private var identities: [String: RecordIdentity] = [:]
-    /// By the checksum of their values.
+    /// The records' ids, by the checksum of their values.
     private var ids: [Int: [String]] = [:]
 
     /// - Parameter claimed: The ids of the records that have a row of their own.
@@ -14,7 +15,7 @@ struct UnclaimedRecords {
         }
     }
 
-    /// Whether the record can be one that was added again after `time`.
+    /// Whether this unclaimed record may have been created at or after `time`. True if either time is unknown.
     func isCreated(_ id: String, since time: Timestamp?) -> Bool {
         guard let identity = identities[id] else { return false }
         guard let createdAt = identity.createdAt, let time else { return true }
@@ -23,7 +24,7 @@ struct UnclaimedRecords {
 
     mutating func claimTwin(with values: FieldValues, createdSince time: Timestamp?) -> RecordIdentity? {
         let checksum = Self.checksum(of: values)
-        // From the end, where taking one out costs nothing.
+        // Search from the end, where removing an array element is cheapest.
         guard let place = ids[checksum]?.lastIndex(where: { isCreated($0, since: time) }),
             let id = ids[checksum]?.remove(at: place)
         else { return nil }
