@@ -1,13 +1,14 @@
-/// How far a watcher has reported one collection. It keeps its own place, since another process may move the copy's.
+/// Tracks which changes of one collection a watcher has reported. The follower keeps its own feed cursor, because
+/// another process may advance the cursor of the stored copy.
 struct CollectionFollower {
     private let collection: LocalCollection
     private let puller: Puller
     private var cursor: String?
-    /// What was last reported, by id. Where the feed cannot tell what has changed, the copy is compared with this.
+    /// The last reported state of each record, by id. If the feed is unusable, the stored copy is compared with this.
     private var reported: [String: Seen] = [:]
     private var restores: Int
 
-    /// Starts from where the stored copy is.
+    /// Starts from the stored copy's current cursor and records.
     init(_ collection: LocalCollection, puller: Puller) throws {
         self.puller = puller
         self.collection = collection
@@ -42,8 +43,9 @@ struct CollectionFollower {
         changes.isEmpty ? [] : [.changes(changes.map { note($0) }, in: collection.schema.name)]
     }
 
-    /// Hands `report` what has happened since the last call, a page at a time. It is called even if that is nothing.
-    /// - Returns: Whether there was any news.
+    /// Calls `report` with the events since the last call, one page at a time. `report` is called even if there are no
+    /// events.
+    /// - Returns: Whether the feed had any changes. Always true if the stored copy was compared instead.
     mutating func catchUp(_ report: ([WatchEvent]) async -> Void) async throws -> Bool {
         if cursor != nil, try !collection.copy.state().feedHasGaps {
             do { return try await readFeed(report) } catch SyncError.noFeed, SyncError.invalidValues {
@@ -55,7 +57,8 @@ struct CollectionFollower {
         return true
     }
 
-    /// A restored server's feed has no news of what it has lost, and may hide new changes under old numbers.
+    /// Syncs the copy, and reports the differences if the server was restored from a backup. The feed of a restored
+    /// server does not report lost records, and new changes may be missed because they reuse old sequence numbers.
     mutating func lookForRestore(_ report: ([WatchEvent]) async -> Void) async throws {
         try await refresh()
         if try collection.copy.state().restores != restores { await report(try compareWithCopy()) }

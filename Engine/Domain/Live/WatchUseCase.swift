@@ -1,10 +1,10 @@
 import Synchronization
 
-/// What a watcher has to tell.
+/// An event that `WatchUseCase` reports.
 public enum WatchEvent: Equatable, Sendable {
-    /// From now on every change is reported. It comes again after each interruption.
+    /// From now on every change is reported. This event is sent again after each interruption.
     case live
-    /// Those that were read together.
+    /// Changes to one collection that were read together.
     case changes([WatchedChange], in: CollectionName)
     case unreadable(UnreadableRow)
     case interrupted(AppError)
@@ -12,38 +12,39 @@ public enum WatchEvent: Equatable, Sendable {
 
 /// A change, with what is known of the record before it.
 public struct WatchedChange: Equatable, Sendable {
-    /// What has happened.
+    /// The record's new state, or its deletion.
     public let change: Change
-    /// Nil for a record that is new to the watcher.
+    /// The record's title before the change. Nil for a record that the watcher has not seen before.
     public let formerTitle: String?
-    /// The fields in which it differs from what it was.
+    /// The editable fields whose values have changed.
     public let fields: [FieldInfo]
 }
 
-/// A server's way of saying that some collection may have news.
+/// A connection on which the server signals that some collection may have changed.
 public protocol ChangeSignal: Sendable {
     /// Calls `onSignal` once the connection is open and again for each change, until the connection ends.
-    /// - Throws: What ended it, unless the server closed it in good order.
+    /// - Throws: The error that ended the connection. Does not throw if the server closed it normally.
     func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError)
 }
 
 /// Follows the changes of every collection as they happen.
 public protocol WatchUseCase: Sendable {
     /// Runs until it is cancelled.
-    /// - Throws: `cancelled`, a failure of its first read, or a later one that waiting cannot cure.
+    /// - Throws: `cancelled`, the error of the first read, or a later error that retrying cannot fix.
     func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError)
 }
 
-/// Misses nothing and repeats nothing: a signal only means "read now", so live and caught-up changes take one path.
+/// Reports each change exactly once. A signal carries no data and only triggers a read, so live changes and changes
+/// that were missed during an outage use the same code.
 public struct DefaultWatchUseCase: WatchUseCase {
     private static let pollInterval: Duration = .seconds(3)
-    /// A connection that lasts this long has worked, so the waits start short again after it.
+    /// A connection that stays open this long counts as successful, and resets the reconnection backoff.
     private static let steadyConnection: Duration = .seconds(10)
     private let engine: SyncEngine
     private let signal: (any ChangeSignal)?
     private let clock: any Clock<Duration>
 
-    /// With no `signal`, and whenever the signal's connection is not open, it polls.
+    /// The use case polls if `signal` is nil, and also while the signal's connection is closed.
     package init(engine: SyncEngine, signal: (any ChangeSignal)?, clock: any Clock<Duration> = ContinuousClock()) {
         self.engine = engine
         self.signal = signal
@@ -61,7 +62,7 @@ public struct DefaultWatchUseCase: WatchUseCase {
         var failures = 0
     }
 
-    /// After an interruption it tries again, with waits that grow to 8 seconds unless the server asks for more.
+    /// Retries after an interruption. The backoff grows to 8 seconds, or is longer if the server asks for that.
     public func watch(_ report: @Sendable (WatchEvent) async -> Void) async throws(AppError) {
         var progress = Progress()
         try await readUntilItWorks(&progress, report)
@@ -105,8 +106,8 @@ public struct DefaultWatchUseCase: WatchUseCase {
         }
     }
 
-    /// Connects again and again, until it is cancelled. A failure here interrupts nothing: the read that follows shows
-    /// whether the server itself has a problem.
+    /// Keeps reconnecting until the task is cancelled. A failure here is not reported as an interruption, because the
+    /// read that follows shows whether the server itself has a problem.
     /// - Parameter onSignal: Called with true for each signal, and with false when the connection has ended.
     private func keepListening(onSignal: @escaping @Sendable (_ isOpen: Bool) -> Void) async {
         guard let signal else { return }
@@ -149,7 +150,8 @@ public struct DefaultWatchUseCase: WatchUseCase {
         let indices = (progress.followers ?? []).indices
         var hasNews = false
         for index in indices where try await progress.followers?[index].catchUp(tell) == true { hasNews = true }
-        // A signal that no feed explains may be a change under a number that the server has used before.
+        // Check for a restored server after an outage, or if no feed had changes. A restored server reuses sequence
+        // numbers, so it can signal a change that the feed does not report.
         for index in indices where wasAway || !hasNews { try await progress.followers?[index].lookForRestore(tell) }
     }
 
@@ -159,7 +161,8 @@ public struct DefaultWatchUseCase: WatchUseCase {
 }
 
 extension AppError {
-    /// Once a watch has worked, most failures may pass: a proxy in front of a restarting server answers with anything.
+    /// Whether a watch that has already worked should retry after this error. Most errors may be temporary, because a
+    /// proxy in front of a restarting server can give any response.
     fileprivate var mayPassDuringWatch: Bool {
         switch self {
         case .unauthorized(.ended), .unauthorized(.notSignedIn), .insecureConnection, .unsupported, .storage: false
