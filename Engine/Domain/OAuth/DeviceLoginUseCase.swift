@@ -1,19 +1,19 @@
 /// What the user needs to approve a sign-in in a browser, on any device.
 public struct DeviceCode: Equatable, Sendable {
-    /// Where they go, and what they enter there.
+    /// The web address where the user enters `userCode`.
     public let address: String
     /// The code that the user enters at `address`.
     public let userCode: String
     /// An address with the code in it, if the server has one.
     public let completeAddress: String?
-    /// What this app asks for the outcome with. It is never shown.
+    /// The code that this app sends when it polls for the result. It is never shown to the user.
     public let secret: Password
-    /// How long the code lasts from when it was given.
+    /// How long the code is valid, from the time when it was issued.
     public let lifetime: Duration
-    /// How long to wait between two askings.
+    /// How long to wait between two polling requests.
     public let interval: Duration
 
-    /// A repository makes one from the server's answer.
+    /// A repository creates this value from the server's response.
     public init(
         address: String, userCode: String, completeAddress: String?, secret: Password, lifetime: Duration,
         interval: Duration
@@ -27,21 +27,21 @@ public struct DeviceCode: Equatable, Sendable {
     }
 }
 
-/// How a sign-in in a browser stands.
+/// The state of a sign-in in a browser.
 public enum Approval: Equatable, Sendable {
     case pending
-    /// It is pending, and the server is being asked too often.
+    /// The sign-in is pending, and the app is polling too often.
     case slowDown
     case signedIn(Account)
 }
 
-/// The server's side of a sign-in in a browser. Any request may throw an outage.
+/// The server's side of a sign-in in a browser. Any request may throw an outage error (see `AppError.isOutage`).
 public protocol DeviceLoginRepository: Sendable {
     /// - Returns: A new code.
     /// - Throws: `invalidInput` if the server does not know this app.
     func requestCode() async throws(AppError) -> DeviceCode
-    /// - Returns: How it stands. An account is signed in from now on.
-    /// - Throws: `unauthorized` if the user has declined or the code has expired.
+    /// - Returns: The state of the sign-in. With `signedIn`, the account is signed in from now on.
+    /// - Throws: `EngineError.signInDeclined` or `EngineError.codeExpired`.
     func approval(of code: DeviceCode) async throws(AppError) -> Approval
 }
 
@@ -50,27 +50,27 @@ public protocol DeviceLoginUseCase: Sendable {
     /// - Returns: What to show to the user.
     /// - Throws: `invalidInput` or an outage.
     func start() async throws(AppError) -> DeviceCode
-    /// Waits until the user has decided.
+    /// Waits until the user has approved or declined the sign-in.
     /// - Returns: The account, which is signed in from now on.
-    /// - Throws: `unauthorized` if they decline or the code expires, or `cancelled`.
+    /// - Throws: `EngineError.signInDeclined`, `EngineError.codeExpired` or `cancelled`.
     func finish(_ code: DeviceCode) async throws(AppError) -> Account
 }
 
-/// Asks no more often than the server allows, and waits out an outage for as long as the code lasts.
+/// Polls no more often than the server allows. During an outage, keeps polling until the code expires.
 public struct DefaultDeviceLoginUseCase: DeviceLoginUseCase {
     private let repository: any DeviceLoginRepository
     private let clock: any Clock<Duration>
 
-    /// `clock` times the waits between askings.
+    /// `clock` measures the waits between polling requests.
     public init(repository: any DeviceLoginRepository, clock: any Clock<Duration> = ContinuousClock()) {
         self.repository = repository
         self.clock = clock
     }
 
-    /// Makes one request, and does not wait out an outage.
+    /// Makes one request, and does not retry during an outage.
     public func start() async throws(AppError) -> DeviceCode { try await repository.requestCode() }
 
-    /// Waits 5 seconds longer after each `slowDown`. If the code runs out in an outage, it throws that outage.
+    /// Waits 5 seconds longer after each `slowDown`. If the code expires during an outage, throws the outage error.
     public func finish(_ code: DeviceCode) async throws(AppError) -> Account {
         var interval = code.interval
         var timeLeft = code.lifetime
