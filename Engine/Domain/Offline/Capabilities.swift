@@ -1,7 +1,8 @@
-// What a backend can promise to the engine. The engine takes extra care wherever a promise is missing.
+// The guarantees that a backend can give to the engine. The engine does extra checks for each missing guarantee.
 
 extension Capability {
-    /// The server's filters, sorting, search and page sizes can be trusted. Without this, the stored copy answers.
+    /// The server's filters, sorting, search and page sizes can be trusted. Without this capability, queries are
+    /// answered from the stored copy.
     public static let queries = Capability.named("filters and sorting")
     /// A create that is sent twice with one idempotency key is saved once. With `versions` too, any write that is sent
     /// again gets the same reply as the first time.

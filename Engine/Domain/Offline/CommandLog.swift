@@ -1,13 +1,13 @@
-/// What one command of the user's did to the outbox. A command is the unit that is held, resumed and undone.
+/// What one user command did to the outbox. The engine holds, resumes and undoes a command as a whole.
 package enum LoggedCommand: Equatable, Sendable {
-    /// It added these entries.
+    /// The command added the entries with these numbers.
     case writes(ClosedRange<Int>)
-    /// It joined an edit to a rejected entry, which is given as it was before.
+    /// The command merged an edit into a rejected entry. `of` is that entry as it was before the edit.
     case correction(Write, of: OutboxEntry)
-    /// It wrote in a way that `undo` cannot reverse. The text names it.
+    /// The command made a change that `undo` cannot reverse. The text is the name of the command.
     case irreversible(String)
 
-    /// The numbers of the entries that it added or changed. Nil for an irreversible one.
+    /// The numbers of the entries that the command added or changed. Nil for an irreversible command.
     package var entries: ClosedRange<Int>? {
         switch self {
         case .writes(let entries): entries
@@ -17,16 +17,16 @@ package enum LoggedCommand: Equatable, Sendable {
     }
 }
 
-/// A write of the user's last command, as it finally went.
+/// A write of the user's last command that the server has saved.
 package struct SentWrite: Equatable, Sendable {
     /// The write as it was sent, with the record that it was based on.
     package var write: Write
-    /// The record on the server, and its checksum just after the write. That is nil after a delete.
+    /// The identity of the record on the server.
     package let record: RecordIdentity
-    /// The record's checksum just after the write, by which `undo` notices a later change. Nil after a delete.
+    /// The record's checksum just after the write, which `undo` uses to detect a later change. Nil after a delete.
     package let checksum: Int?
 
-    /// The outbox makes one for `CommandLog.sentWrite`.
+    /// The outbox creates these values for `CommandLog.sentWrite`.
     package init(write: Write, record: RecordIdentity, checksum: Int?) {
         self.write = write
         self.record = record
@@ -34,37 +34,39 @@ package struct SentWrite: Equatable, Sendable {
     }
 }
 
-/// What is remembered of commands, also after their entries have left. It is in the same database as the outbox.
+/// The history of commands, which is kept even after their entries have been sent. It is in the same database as the
+/// outbox.
 package protocol CommandLog: Sendable {
     func logCommand(_ command: LoggedCommand) throws
     /// - Returns: The last command that wrote, unless it has been undone.
     func lastCommand() throws -> LoggedCommand?
-    /// For a command whose one write was withdrawn. The command before it is the last one again.
+    /// Call this when a command's only write is withdrawn. The previous command becomes the last command again.
     func forgetCommand(of entry: OutboxEntry) throws
-    /// Forgets every command, and the job that the last one was.
+    /// Call this after `undo`. Removes every command from the log, and also the last command's job if it had one.
     func forgetUndoneCommand() throws
     /// Remembers an entry that the server has saved, if it belongs to the last command. `saved` is nil after a delete.
     func logSaved(_ entry: OutboxEntry, as saved: AnyRecord?) throws
-    /// - Returns: An entry of the last command, if the server has it.
+    /// - Returns: The last command's write with this entry number, or nil if the server has not saved it.
     func sentWrite(_ number: Int) throws -> SentWrite?
     /// - Returns: The server's ids of the records that these entries of the last command have added.
     func idsAdded(by entries: ClosedRange<Int>) throws -> [String]
 
-    /// A job is a command with a name, such as the import of one file, by which it is known when it is typed again.
+    /// Records a job (a command with many writes, such as an import) under a name. The name lets the engine recognize
+    /// the job when the user runs the same command again.
     func logJob(_ name: String, entries: ClosedRange<Int>) throws
-    /// - Returns: The numbers of the entries that it last added.
+    /// - Returns: The numbers of the entries that the job added in its latest run.
     func entryNumbers(ofJob name: String) throws -> ClosedRange<Int>?
-    /// - Returns: Whether any job's name begins so.
+    /// - Returns: Whether the name of any job starts with `prefix`.
     func hasJob(startingWith prefix: String) throws -> Bool
 
-    /// Held entries leave only when the user asks for that.
+    /// Marks the entries as held: they are sent only when the user asks for that, and never in the background.
     func hold(_ entries: ClosedRange<Int>) throws
     /// Ends the hold that has exactly these numbers.
     func releaseHold(_ entries: ClosedRange<Int>) throws
-    /// - Returns: A lock that shows other processes that the job's own command is still at work.
+    /// - Returns: A lock that tells other processes that the command which started the job is still running.
     func markRunning(_ job: ClosedRange<Int>) throws -> any OutboxLock
     /// - Returns: False once the lock from `markRunning` has been released, or its process has ended.
     func isRunning(_ job: ClosedRange<Int>) throws -> Bool
-    /// - Returns: The numbers that are held. Some may have left the outbox.
+    /// - Returns: The ranges of held entry numbers. Some of those entries may no longer be in the outbox.
     func holds() throws -> [ClosedRange<Int>]
 }

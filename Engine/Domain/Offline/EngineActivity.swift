@@ -1,8 +1,9 @@
-/// What the engine has to tell while it works.
+/// An event that the engine reports while it works.
 public enum EngineActivity: Equatable, Sendable {
-    /// The server has lost changes that the stored copies had. They were saved in these files, and are read afresh.
+    /// The server has lost changes that the stored copies had, as after a restore from a backup. The old copies were
+    /// saved in these files, and the collections are fetched again.
     case serverWentBack(savedCopies: [String])
-    /// A write that was not this command's own has left, and the server passed over these of its values.
+    /// A write from an earlier command was sent, and the server ignored these values of that write.
     case earlierWritePartlySaved([FieldError])
     case progress(Job, done: Int, total: Int?)
 
@@ -12,7 +13,8 @@ public enum EngineActivity: Equatable, Sendable {
     }
 }
 
-/// Hears of the engine's work too, from any thread. Of background work it hears only what the user must know.
+/// An observer that also receives the engine's events, on any thread. Background work reports only the events that the
+/// user must know about.
 public protocol EngineObserver: ActivityObserver {
     func observe(_ activity: EngineActivity)
 }

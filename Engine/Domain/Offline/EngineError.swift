@@ -1,16 +1,17 @@
-/// The errors that only the engine throws. They travel in `AppError.addOn`.
+/// The errors that only the engine throws. They are wrapped in `AppError.addOn`.
 ///
 ///     if case .parked(let entry, _) = error.engineError { … }
 public indirect enum EngineError: AddOnError {
     /// A write stays in the outbox until the user decides what to do with it.
     case parked(entry: Int, reason: AppError)
-    /// The cause of an `outcomeUnknown` whose write is in the outbox. `failure` is nil if an earlier command sent it.
+    /// The cause of an `outcomeUnknown` error whose write is in the outbox. `failure` is nil if an earlier command sent
+    /// the write.
     case unsettled(entry: Int?, failure: AppError?)
-    /// The stored copy was asked for something that it has never held.
+    /// The requested data is not stored on this machine.
     case notStored
     /// This build lacks the named feature, whatever the server can do.
     case notBuiltIn(String)
-    /// A file of settings has a mistake at this place.
+    /// The settings file at `path` has a mistake at `place`.
     case misconfigured(place: String, path: String)
 
     // Signing in through a browser.
@@ -26,11 +27,12 @@ public indirect enum EngineError: AddOnError {
     // Conflicts.
     /// Signing out, or removing a server, would lose this many writes.
     case unsentWrites(Int)
-    /// A write does not show on the server, and the server cannot say whether it was ever saved.
+    /// The write is not visible on the server. Either it never arrived or someone has reversed it, and the server
+    /// cannot tell which.
     case lostOrDeleted(title: String)
-    /// An earlier write to the record with this title must leave the outbox first.
+    /// An earlier write to the record with this title must be sent or discarded first.
     case waitsFor(title: String, entry: Int?)
-    /// These rows of a file are older than their records.
+    /// These rows of an imported file conflict with the current state of their records.
     case importedRows([FieldError])
     case changedSincePlan
     /// An earlier command has this many writes left to send.
@@ -42,7 +44,7 @@ public indirect enum EngineError: AddOnError {
     case unreadableRows([UnreadableRow])
     case pagingStuck, listKeptChanging
 
-    /// True only for `notStored`: the server has what is missing.
+    /// True only for `notStored`, because the missing data can be fetched once the server is reachable.
     public var isOutage: Bool { self == .notStored }
 
     /// The failed request behind an `unsettled` write.
@@ -64,7 +66,7 @@ extension AppError {
     /// Wraps one of the engine's errors.
     public static func engine(_ error: EngineError) -> AppError { .addOn(AnyAddOnError(error)) }
 
-    /// A write that may have been saved, and that is kept in the outbox under this number.
+    /// The error for a write that may have been saved. `entry` is the write's number, if the outbox keeps the write.
     public static func outcomeUnknown(cause: AppError?, entry: Int?) -> AppError {
         if let cause, entry == nil { return .outcomeUnknown(cause: cause) }
         return .outcomeUnknown(cause: .engine(.unsettled(entry: entry, failure: cause)))

@@ -1,5 +1,5 @@
 extension AppError {
-    /// Whether a request was answered with a no. It does not say that the API itself gave that answer.
+    /// Whether the request was rejected. The rejection may come from something in front of the API, such as a proxy.
     public var isRefusal: Bool {
         switch self {
         case .invalidInput, .forbidden, .notFound, .conflict, .unknown, .custom: true
@@ -7,7 +7,8 @@ extension AppError {
         }
     }
 
-    /// The server answered a create with a success that has no body, and no `Location` that leads to the record.
+    /// The server answered a create with a success status, but with no body and no `Location` header that leads to the
+    /// new record.
     package static let createdWithoutID = AppError.decoding(.field("Location"))
 
     /// Whether a write stays in the outbox until the user decides about it.

@@ -5,8 +5,8 @@ struct Freshness: Sendable {
 }
 
 extension Freshness {
-    /// Updates the copies of a collection and of the `related` ones. Where the offline mode allows it, the copies are used
-    /// as they are.
+    /// Syncs the stored copies of `collection` and of the `related` collections. The copies are used without a sync in
+    /// the mode `always`, or after an outage if `waitsOutOutage` is set and the mode is `whenUnreachable`.
     init(
         updating collection: LocalCollection, and related: [LocalCollection] = [], in engine: SyncEngine,
         mustBeComplete: Bool = true, waitsOutOutage: Bool = false

@@ -1,16 +1,17 @@
-/// A *hold* keeps background syncing away from entries that the user has interrupted. It is a range of entry numbers:
-/// - for one write, the range of its own number;
-/// - for a job, the range of its entries' numbers;
+/// A *hold* stops background syncing from sending entries that the user has interrupted. A hold is a range of entry
+/// numbers:
+/// - for one write, only that write's number;
+/// - for a job (a command with many writes), the numbers of all its entries;
 /// - for an interrupted `sync`, the range from 0, which no entry has, to the last entry.
 ///
-/// Only a job's hold blocks other commands, since those would build on half of a command.
+/// Only a job's hold blocks other commands, because those commands would work on the result of a half-finished job.
 package protocol Holds: Sendable {
-    /// Refuses a new write while a job that was interrupted or killed still has writes to send.
-    /// - Parameter own: The entries that the caller resumes, corrects or takes back. Their job does not count.
+    /// Throws if a job that was interrupted or killed still has writes to send. Call this before a new write.
+    /// - Parameter own: The entries that the caller resumes, corrects or undoes. The job of these entries is ignored.
     func requireNoInterruptedJob(except own: ClosedRange<Int>?) throws
-    /// - Returns: The jobs that were interrupted or killed, and are not settled yet.
+    /// - Returns: The jobs that were interrupted or killed, and that still have writes to send.
     func interruptedJobs() throws -> [ClosedRange<Int>]
-    /// Ends each hold whose entries are all saved, parked or discarded.
+    /// Ends each hold whose entries are all saved, discarded or parked (waiting for the user's decision).
     func releaseSettledHolds() throws
     /// Sends one entry, unless a held entry must be sent before it. The caller must hold the outbox lock.
     func send(_ entry: OutboxEntry, fresh: Set<CollectionName>) async throws -> Delivery
@@ -30,7 +31,7 @@ extension [ClosedRange<Int>] {
 }
 
 extension SendingOptions {
-    /// Options that leave held entries alone, except for those of the caller's own job.
+    /// Options that skip held entries, except for the entries in `own`, which are the caller's own job.
     init(respecting commands: any CommandLog, except own: ClosedRange<Int>? = nil) {
         self.init()
         waitsOutRateLimits = !RequestOptions.current.isBackground

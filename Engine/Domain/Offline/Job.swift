@@ -1,26 +1,28 @@
-// A job is one command with many writes. They are committed to the outbox together, and held from the start, so that
-// nothing but the user's word sends the rest of a job that was interrupted or killed.
+// A job is one command with many writes. The writes are added to the outbox in one transaction, and are held from the
+// start, which means that background syncing skips them. So if a job is interrupted or killed, its remaining writes are
+// sent only when the user asks for that.
 
-/// How a job ended, once its writes were in the engine.outbox.
+/// How a job ended, after its writes were added to the outbox.
 public struct JobResult: Equatable, Sendable {
-    /// How many of all the outbox's writes have left in this run.
+    /// How many writes were sent in this run, including writes that do not belong to the job.
     public var sent = 0
-    /// How many writes the job has, and how many of those are still in the engine.outbox.
+    /// How many writes the job has.
     public var total = 0
-    /// How many of the job's own writes are still in the engine.outbox.
+    /// How many of the job's own writes are still in the outbox.
     public var left = 0
-    /// Set when the writes wait for a sync, as the offline mode allows.
+    /// Whether the writes were only queued for a later sync, because the app is working offline.
     public var isQueued = false
-    /// Set when it was interrupted. The rest waits until the user asks for it.
+    /// Whether the job was interrupted. Its remaining writes are sent only when the user asks for that.
     public var isHeld = false
-    /// What keeps any of the job's writes in the outbox, or what the server passed over.
+    /// The error that keeps some of the job's writes in the outbox, or that lists the values which the server ignored.
     public var problem: AppError?
 }
 
-/// A job whose writes are in the engine.outbox.
+/// A job whose writes are in the outbox.
 struct QueuedJob {
     let entries: ClosedRange<Int>
-    /// Held while the job's own command sends it. Nil for a job that only waits, or that was interrupted before.
+    /// Locked while the command that started the job is sending it. Nil if the job is only queued, or was interrupted
+    /// earlier.
     fileprivate var runningLock: (any OutboxLock)?
 }
 
@@ -43,7 +45,8 @@ struct Jobs {
         return try entries.map { entries in try startJob(entries, on: freshness) }
     }
 
-    /// Holds entries that are in the outbox, and marks them as running. A job that is held already stays as it is.
+    /// Holds entries that are in the outbox, and marks them as running. Does nothing if the job is already held, or
+    /// cannot be sent now.
     func startJob(_ entries: ClosedRange<Int>, on freshness: Freshness) throws -> QueuedJob {
         guard canSend(on: freshness), try !engine.commands.holds().contains(entries) else {
             return QueuedJob(entries: entries)
@@ -75,7 +78,8 @@ struct Jobs {
         return result
     }
 
-    /// Refuses a job that was typed before and still has writes in the outbox, since its `+=` would then count twice.
+    /// Throws if an earlier run of the same job still has writes in the outbox, because its `+=` would be applied
+    /// twice.
     func requireFinished(jobNamed name: String) throws {
         guard let left = try engine.commands.entryNumbers(ofJob: name).map(engine.outbox.count(among:)), left > 0 else {
             return
@@ -83,7 +87,7 @@ struct Jobs {
         throw AppError.engine(.unfinishedCommand(left: left))
     }
 
-    /// For a long pass over records. It shows progress, and throws if the task has been cancelled.
+    /// Call this for each record of a long loop. Reports progress, and throws if the task has been cancelled.
     func reportChecked(_ count: Int, of total: Int?) throws {
         if Task.isCancelled { throw AppError.cancelled }
         if count % 1_000 == 999 { engine.activity?.report(.checkingRecords, done: count, of: total) }

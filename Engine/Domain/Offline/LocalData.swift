@@ -9,7 +9,8 @@ public protocol LocalData: Sendable {
 }
 
 extension LocalData {
-    /// Erases, and runs `more` before any writer can go on. An unsent write is never dropped unasked.
+    /// Erases the data, and runs `more` before any other writer can continue. Throws if there are unsent writes, unless
+    /// `discardingUnsent` is true.
     func erase<Value>(discardingUnsent: Bool, then more: () throws(AppError) -> Value) throws(AppError) -> Value {
         try withoutWriters { () throws(AppError) in
             let unsent = discardingUnsent ? 0 : try unsentCount()

@@ -1,6 +1,6 @@
 extension RequestOptions {
-    /// Runs work of many requests, each of which waits out a rate limit. Background work never waits, since it has its own
-    /// loop for trying again.
+    /// Runs work that makes many requests. A rate-limited request waits and is then retried. Background work never
+    /// waits here, because it has its own retry loop.
     package static func asLongJob<Value>(_ work: () async throws -> Value) async rethrows -> Value {
         var options = current
         options.isLongJob = !options.isBackground
@@ -15,7 +15,7 @@ extension EngineObserver {
 }
 
 extension SyncCore {
-    /// Updates one stored copy, and waits out rate limits.
+    /// Syncs one stored copy. A rate-limited request waits and is then retried.
     package func refreshAsLongJob(_ name: CollectionName) async throws {
         _ = try await RequestOptions.asLongJob { try await puller.refresh(name) }
     }

@@ -2,11 +2,11 @@
 public protocol OfflineAccountUseCase: AccountUseCase {
     /// Signs out, and removes what is stored for the account.
     /// - Returns: Whether the server ended the sign-in too.
-    /// - Throws: `conflict` if there are unsent writes that are not to be discarded, or `storage`.
+    /// - Throws: `EngineError.unsentWrites` if there are unsent writes and `discardingUnsent` is false, or `storage`.
     func logout(discardingUnsent: Bool) async throws(AppError) -> Bool
 }
 
-/// The app's own use case, with a logout that also erases.
+/// Wraps `DefaultAccountUseCase`, and makes logout also erase the account's local data.
 public struct DefaultOfflineAccountUseCase: OfflineAccountUseCase {
     private let auth: any AuthRepository
     private let data: any LocalData
@@ -18,10 +18,10 @@ public struct DefaultOfflineAccountUseCase: OfflineAccountUseCase {
         self.data = data
     }
 
-    /// Throws `conflict` if any write is unsent, and the user then stays signed in.
+    /// Throws `EngineError.unsentWrites` if any write is unsent, and the user then stays signed in.
     public func logout() async throws(AppError) -> Bool { try await logout(discardingUnsent: false) }
 
-    /// Erases and forgets the sign-in first, and only then tells the server.
+    /// Erases the local data and forgets the sign-in first, and only then tells the server.
     public func logout(discardingUnsent: Bool) async throws(AppError) -> Bool {
         let tellServer = try data.erase(discardingUnsent: discardingUnsent, then: auth.forgetSignIn)
         return await tellServer()
@@ -35,14 +35,14 @@ public struct DefaultOfflineAccountUseCase: OfflineAccountUseCase {
     /// A stream that yields when the session changes.
     public func sessionChanges() -> AsyncStream<Void> { plain.sessionChanges() }
 
-    /// Registers as `DefaultAccountUseCase` does. It never queues.
+    /// Registers as `DefaultAccountUseCase` does. The request is never queued in the outbox.
     public func register(email: String, name: String, password: Password, repeated: Password) async throws(AppError)
         -> Account
     {
         try await plain.register(email: email, name: name, password: password, repeated: repeated)
     }
 
-    /// Changes it as `DefaultAccountUseCase` does. It never queues.
+    /// Changes the password as `DefaultAccountUseCase` does. The request is never queued in the outbox.
     public func changePassword(from current: Password, to new: Password, repeated: Password) async throws(AppError) {
         try await plain.changePassword(from: current, to: new, repeated: repeated)
     }

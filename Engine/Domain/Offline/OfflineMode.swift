@@ -1,9 +1,10 @@
-/// When what is stored on this machine may stand in for the server. App chooses it as it builds the repositories.
+/// When the data on this machine may be used instead of the server. The App layer chooses the mode when it creates the
+/// repositories.
 public enum OfflineMode: Sendable {
     /// For scripts: success means that the server answered.
     case never
-    /// For people: stored content shows first, and writes wait out an outage.
+    /// For interactive use: stored content is shown first, and writes are queued while the server is unreachable.
     case whenUnreachable
-    /// No request leaves.
+    /// No request is sent.
     case always
 }

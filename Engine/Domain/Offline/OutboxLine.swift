@@ -2,13 +2,14 @@
 public struct OutboxLine: Equatable, Sendable {
     /// The write, with its number and state.
     public let entry: OutboxEntry
-    /// Whether it, or what it waits for, needs the user.
+    /// Whether this entry, or the entry in `waitsFor`, is parked: it stays in the outbox until the user decides.
     public let isParked: Bool
-    /// Whether it belongs to an interrupted command, and waits until the user asks for it.
+    /// Whether the entry belongs to an interrupted command, and so is sent only when the user asks for that.
     public var isHeld = false
-    /// The parked create of a record that it refers to.
+    /// The parked create of a record that this entry refers to.
     public let waitsFor: OutboxEntry?
-    /// For an unknown create that cannot be resent safely: the server's records that it may have become.
+    /// For a create whose outcome is unknown and that cannot be resent safely: the records on the server that the
+    /// create may have made.
     public let likelyMatches: [AnyRecord]
 
     /// Why the entry is still in the outbox or, for a queued entry, which parked entry blocks it.
@@ -16,7 +17,7 @@ public struct OutboxLine: Equatable, Sendable {
     /// Set if the write has values that no longer fit the collection's fields.
     public var schemaMismatch: AppError?
 
-    /// The line is not held until `isHeld` is set.
+    /// `isHeld` starts as false, and the two errors start as nil.
     public init(entry: OutboxEntry, isParked: Bool, waitsFor: OutboxEntry? = nil, likelyMatches: [AnyRecord] = []) {
         self.entry = entry
         self.isParked = isParked
@@ -25,8 +26,8 @@ public struct OutboxLine: Equatable, Sendable {
     }
 }
 
-/// The outbox's entries, of which there may be too many to hold.
+/// The outbox's entries, read one at a time because they may not all fit in memory.
 public struct OutboxStream: Sendable {
-    /// Visits each in order. It throws `storage`.
+    /// Calls its argument with each entry, in order. Throws `storage` or `cancelled`.
     public let forEachLine: @Sendable ((OutboxLine) -> Void) throws(AppError) -> Void
 }

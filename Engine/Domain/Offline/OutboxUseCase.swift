@@ -1,47 +1,49 @@
-/// Shows the unsent writes, and lets the user settle them. A method that takes a number throws `notFound` if no entry
-/// has it.
+/// Lists the unsent writes, and lets the user retry, discard or resolve them. A method that takes an entry number
+/// throws `EngineError.noOutboxEntry` if there is no such entry.
 public protocol OutboxUseCase: Sendable {
-    /// It works with no server.
-    /// - Returns: Every entry, in order, to be read in constant memory.
+    /// Works even if the server is unreachable.
+    /// - Returns: Every entry, in order, as a stream that uses constant memory.
     /// - Throws: `storage`.
     func stream() async throws(AppError) -> OutboxStream
-    /// - Returns: Each entry's number, and what it needs. No request is made.
+    /// - Returns: Each entry's number, and what the user must do about the entry. No request is made.
     /// - Throws: `storage`.
     func numbers() throws(AppError) -> [(number: Int, need: OutboxNeed)]
 
-    /// Sends an entry again, with its key unchanged.
+    /// Sends an entry again, with the same idempotency key.
     /// - Returns: The record as it was saved.
-    /// - Throws: What keeps it in the outbox. One that a resend could double throws `outcomeUnknown`, and needs `resolve`.
+    /// - Throws: The error that keeps the entry in the outbox. If a resend could create a duplicate, throws
+    ///   `outcomeUnknown`, and the entry needs `resolve`.
     func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues>
-    /// Gives up all of these entries or, if it fails or is cancelled, none.
-    /// - Returns: What went, in order. Discarding a create takes the later writes to its record with it.
+    /// Discards all of these entries. If the call fails or is cancelled, no entry is discarded.
+    /// - Returns: The discarded entries, in order. Discarding a create also discards the later writes to its record.
     func discard(_ numbers: [Int]) async throws(AppError) -> [OutboxEntry]
-    /// Settles a conflict, or an unknown create that cannot be resent. For a write with values that no longer fit,
-    /// `theirs` sends it without them.
-    /// - Parameter yielded: With `mine`, the clashing fields in which their value is to stay all the same.
+    /// Resolves a conflict, or a create whose outcome is unknown and that cannot be resent. For a write with values
+    /// that no longer fit the schema, `theirs` sends the write without those values.
+    /// - Parameter yielded: With `mine`, the conflicting fields that keep the server's value anyway.
     /// - Returns: The record as it was saved or queued.
-    /// - Throws: `invalidInput` if it is neither, or the collection's rules forbid that side, and whatever `retry` throws.
+    /// - Throws: `invalidInput` if the entry has nothing to resolve, or if the collection's rules forbid that side.
+    ///   Also throws the same errors as `retry`.
     func resolve(_ number: Int, for side: Merge.Side, except yielded: [String]) async throws(AppError) -> WriteResult<
         FieldValues
     >
 }
 
-/// What settles an outbox entry.
+/// What the user must do about an outbox entry.
 public enum OutboxNeed: Sendable {
-    /// It can be sent again as it is.
+    /// The entry can be sent again unchanged.
     case retry
-    /// It is a conflict, for which the user chooses a side.
+    /// The entry is in conflict, and the user must choose a side.
     case side
-    /// The user must look at this very entry, since a wrong choice would double a record or drop a value. It is an
-    /// unknown create that cannot be resent, or a write with values that no longer fit.
+    /// The user must look at this entry individually, because a wrong choice would duplicate a change or lose a value.
+    /// The entry may have been saved and cannot be resent safely, or it has values that no longer fit the schema.
     case inspection
 }
 
 extension OutboxUseCase {
-    /// Gives up one entry.
-    /// - Returns: What went. Discarding a create takes the later writes to its record with it.
+    /// Discards one entry.
+    /// - Returns: The discarded entries. Discarding a create also discards the later writes to its record.
     public func discard(_ number: Int) async throws(AppError) -> [OutboxEntry] { try await discard([number]) }
-    /// - Returns: The entries that `isWanted` keeps, in order. By default, all.
+    /// - Returns: The entries for which `isWanted` returns true, in order. By default, all entries.
     /// - Throws: `storage`.
     public func lines(where isWanted: @Sendable (OutboxLine) -> Bool = { _ in true }) async throws(AppError)
         -> [OutboxLine]
@@ -52,7 +54,7 @@ extension OutboxUseCase {
     }
 }
 
-/// Settles entries under the outbox lock, so that none changes while it is on the wire.
+/// Changes entries only while it holds the outbox lock, so that no entry changes while it is being sent.
 public struct DefaultOutboxUseCase: OutboxUseCase {
     private let engine: SyncEngine
     private var outbox: any Outbox { engine.outbox }
@@ -60,7 +62,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
     /// Serves the engine's one outbox, for all its collections.
     package init(engine: SyncEngine) { self.engine = engine }
 
-    /// If an unknown create cannot be resent, it first tries to refresh the copy, to find likely matches.
+    /// If a create has an unknown outcome and cannot be resent, first tries to sync its collection to find likely
+    /// matches.
     public func stream() async throws(AppError) -> OutboxStream {
         try await engine.mappingAsync {
             var doubted: Set<CollectionName> = []
@@ -69,7 +72,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
                     if engine.store.isDoubtfulCreate($0) { doubted.insert($0.collection) }
                 }
             }
-            // The outbox must be readable with no server. The likely matches then come from the copy as it is.
+            // Ignore a failed sync, because the outbox must be readable offline. The likely matches then come from the
+            // stored copy as it is.
             for name in doubted { try? await refresh(name) }
             return OutboxStream { body throws(AppError) in
                 try engine.mapping {
@@ -114,7 +118,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
-    /// Sends even a parked or a held entry, but not one with values that no longer fit.
+    /// Sends even a parked or held entry. Does not send an entry with values that no longer fit the schema.
     public func retry(_ number: Int) async throws(AppError) -> WriteResult<FieldValues> {
         try await engine.mappingAsync {
             try await withEntry(number) { entry in
@@ -128,7 +132,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
-    /// Discarding a create also parks the writes that refer to its record.
+    /// Discarding a create also parks the writes that refer to its record, so those writes then wait for the user.
     public func discard(_ numbers: [Int]) async throws(AppError) -> [OutboxEntry] {
         try await engine.mappingAsync {
             let lock = try await outbox.lock()
@@ -145,7 +149,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
-    /// For an unknown create, `mine` sends it again, and `theirs` takes the likeliest match to be its record.
+    /// For a create with an unknown outcome, `mine` sends the create again, and `theirs` accepts the most likely match
+    /// as the created record.
     public func resolve(_ number: Int, for side: Merge.Side, except yielded: [String] = []) async throws(AppError)
         -> WriteResult<FieldValues>
     {
@@ -170,8 +175,9 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         }
     }
 
-    /// Settling one of the last command's own entries is part of that command. Any other is a command of its own, unless
-    /// a job is interrupted: `undo` must still find that job.
+    /// Resolving or discarding an entry of the last command counts as part of that command. For any other entry, it is
+    /// logged as a new, irreversible command. Nothing is logged while a job is interrupted, because `undo` must still
+    /// find that job.
     private func logSettling(_ entry: OutboxEntry, by name: String) throws {
         guard try engine.commands.lastCommand()?.entries?.contains(entry.number) != true,
             try engine.holds.interruptedJobs().isEmpty
@@ -179,7 +185,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         try engine.commands.logCommand(.irreversible(name))
     }
 
-    /// Once an unknown write is gone, nothing can find out what it did, so its command can no longer be undone.
+    /// After a write with an unknown outcome is discarded, nothing can find out whether it was saved. So its command
+    /// can no longer be undone.
     private func logDiscarding(_ entries: [OutboxEntry], wasJobInterrupted: Bool) throws {
         let own = try engine.commands.lastCommand()?.entries ?? 0...0
         if entries.contains(where: { own.contains($0.number) && $0.state == .unknown }) {
@@ -217,7 +224,7 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
         return try await body(entry)
     }
 
-    /// The user says that the create did arrive, as the newest record that looks like it.
+    /// The user says that the create was saved. Confirms the entry with the most likely matching record on the server.
     private func adoptMatch(_ entry: OutboxEntry) async throws -> WriteResult<FieldValues> {
         if engine.mode != .always { try await refresh(entry.collection) }
         guard let match = try engine.store.likelyMatches(for: entry).first else {

@@ -2,7 +2,7 @@
 package protocol RemoteRecords: RecordRepository {
     var capabilities: Set<Capability> { get }
 
-    /// As `save`, but it throws `conflict(.refused)` for any conflict, and does not look for the cause.
+    /// Like `save`, but throws `conflict(.refused)` for any conflict, without looking for the cause.
     func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues>
     /// - Throws: `invalidInput` for a cursor that the server does not know, or `unsupported` if it has no feed.
     func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change>

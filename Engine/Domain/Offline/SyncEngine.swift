@@ -1,13 +1,13 @@
-/// What the offline use cases of one account work with: the sync core, and what the shell adds to it.
+/// The dependencies of one account's offline use cases: the sync core, and the parts that the shell adds to it.
 package struct SyncEngine: Sendable {
     package let core: SyncCore
-    /// The collections on the server, in the same order as the core's. The first is meant when none is named.
+    /// The collections on the server, in the same order as in the core. The first is the default collection.
     package let remotes: [any RemoteRecords]
     package let commands: any CommandLog
     package let holds: any Holds
     package let mode: OfflineMode
     let activity: (any EngineObserver)?
-    /// The Data layer's mapping for the errors of the core and of its store.
+    /// Converts an error of the sync core or its store to an `AppError`. The Data layer provides this function.
     let mapError: @Sendable (any Error) -> AppError
 
     package init(

@@ -1,6 +1,6 @@
 /// What a sync did.
 public struct SyncReport: Equatable, Sendable {
-    /// How many writes have left the outbox.
+    /// How many writes were sent.
     public var sent = 0
     /// How many changes were read from the server, in all collections.
     public var received = 0
@@ -8,56 +8,60 @@ public struct SyncReport: Equatable, Sendable {
     public var left = 0
     /// The server's rows that could not be read, in this sync or an earlier one.
     public var unreadable: [UnreadableRow] = []
-    /// The gravest thing that is still wrong: an unknown write, a conflict, a rejection, or what stopped the sync.
+    /// The most serious remaining problem: a write with an unknown outcome, a conflict, a rejection, or the error that
+    /// stopped the sync.
     public var problem: AppError?
-    /// One failure for each other kind of write that waits for the user, gravest first.
+    /// One error for each other kind of problem that needs the user's decision, most serious first.
     public var otherProblems: [AppError] = []
 
     /// A report with nothing counted yet.
     public init(problem: AppError? = nil) { self.problem = problem }
 }
 
-/// How things stand on this machine.
+/// The state of the connection, the stored copies and the outbox on this machine.
 public struct SyncStatus: Equatable, Sendable {
-    /// The way to the server, as it was last seen.
+    /// The last known state of the connection to the server.
     public var connectivity: Connectivity
-    /// Of all collections together: the oldest age, and complete only if each that was begun is.
+    /// The combined state of the stored copies that have begun to sync: the oldest time, and complete only if all of
+    /// those copies are complete.
     public var copy = CopyState()
     /// How many writes the outbox has, in any state.
     public var unsent = 0
-    /// Of the first thousand unsent writes: how many wait for the user, and whether a sync could send any.
+    /// How many of the first 1,000 unsent writes wait for the user, because they are parked or held.
     public var parked = 0
-    /// Whether any of the first thousand unsent writes is not parked, held or waiting for another.
+    /// Whether any of the first 1,000 unsent writes is ready to send: not parked, not held, and not blocked by another
+    /// write.
     public var canSend = false
 
     /// The status of a machine with nothing stored, as when no one is signed in.
     public init(connectivity: Connectivity) { self.connectivity = connectivity }
 }
 
-/// What is known about the way to the server. It is a hint for the user and for when to sync, never a gate.
+/// What is known about the connection to the server. Use it as a hint for the user and for when to sync, but never to
+/// block a request.
 public struct Connectivity: Equatable, Sendable {
     /// The kind of network interface that is in use.
     public enum Link: String, Sendable {
         case wifi, wired, cellular, other, loopback
     }
 
-    /// Whether there is a link, and the server was not out of reach when it was last tried.
+    /// Whether the machine has a network link, and the last attempt did not find the server unreachable.
     public let isOnline: Bool
     /// Nil when the machine has no network.
     public let link: Link?
 
-    /// A `ConnectivityMonitor` makes one each time it is asked.
+    /// A `ConnectivityMonitor` creates a new value each time it is asked.
     public init(isOnline: Bool, link: Link?) {
         self.isOnline = isOnline
         self.link = link
     }
 }
 
-/// Follows the system's interfaces and how requests end.
+/// Tracks connectivity from the system's network interfaces and from the results of requests.
 public protocol ConnectivityMonitor: Sendable {
     var connectivity: Connectivity { get }
-    /// Makes the cheapest request that shows whether the server is there.
-    /// - Throws: Why it is not.
+    /// Makes the cheapest request that shows whether the server is reachable.
+    /// - Throws: The reason why the server is unreachable.
     func ping() async throws(AppError)
 }
 
@@ -67,35 +71,38 @@ public protocol SyncUseCase: Sendable {
     /// - Returns: What was done, and what is still wrong.
     /// - Throws: `storage`, or `unauthorized` when no one is signed in.
     func sync() async throws(AppError) -> SyncReport
-    /// - Returns: What is known already. No request is made.
+    /// - Returns: The status from local data. No request is made.
     /// - Throws: `storage`.
     func status() throws(AppError) -> SyncStatus
     /// - Throws: Why the server cannot be reached.
     func ping() async throws(AppError)
-    /// - Returns: One page of a collection's changes, with that collection's name. With nil, it is the first collection.
-    /// - Throws: `unsupported` if the server has no feed, or `invalidInput` for a cursor that it does not know.
+    /// - Returns: One page of a collection's changes, with that collection's name. A nil `collection` means the first
+    ///   one.
+    /// - Throws: `unsupported` if the server has no feed, or `invalidInput` for a cursor that the server does not know.
     func feed(of collection: String?, after cursor: String?) async throws(AppError) -> (
         name: CollectionName, page: Page<Change>
     )
 }
 
-/// Sends before it reads, so that the copy ends up with the user's own writes.
+/// Sends the outbox before it fetches changes, so that the stored copy ends up with the user's own writes.
 public struct DefaultSyncUseCase: SyncUseCase {
     private let engine: SyncEngine
     private let monitor: any ConnectivityMonitor
 
-    /// `monitor` serves `status` and `ping`. A sync never asks it.
+    /// Only `status` and `ping` use `monitor`. A sync never checks it.
     package init(engine: SyncEngine, monitor: any ConnectivityMonitor) {
         self.engine = engine
         self.monitor = monitor
     }
 
-    /// Held writes leave only in a sync that the user asked for, never in a background one.
+    /// Held writes (those of an interrupted command) are sent only in a sync that the user started, never in a
+    /// background sync.
     public func sync() async throws(AppError) -> SyncReport {
         try await engine.mappingAsync {
-            // Only the user's own sync sends what they have interrupted. If they interrupt this sync too, the rest is held again.
+            // Only a sync that the user started sends held writes. If the user interrupts this sync too, the remaining
+            // writes are held again.
             let isUsers = !RequestOptions.current.isBackground && engine.mode != .always
-            // A job stays held until it is settled, in case this process is killed too.
+            // A job keeps its hold until it has no more writes to send, in case this process is killed too.
             for hold in try engine.commands.holds() where isUsers && !hold.isHoldOfJob {
                 try engine.commands.releaseHold(hold)
             }
@@ -122,7 +129,7 @@ public struct DefaultSyncUseCase: SyncUseCase {
         if let last { try engine.commands.hold(0...last) }
     }
 
-    /// When no one is signed in, it has only the connectivity.
+    /// When no one is signed in, the status has only the connectivity.
     public func status() throws(AppError) -> SyncStatus {
         try engine.mapping {
             var status = SyncStatus(connectivity: monitor.connectivity)
