@@ -1,15 +1,15 @@
 public import Foundation
 
-/// A file that is about to be uploaded, as far as it has to be read to judge it.
+/// A file that is about to be uploaded, with just enough of its content to validate it.
 public struct PictureFile: Equatable, Sendable {
     /// The largest upload in bytes, which is 20 MiB.
     public static let sizeLimit = 20 << 20
 
-    /// Where it is on this machine.
+    /// The file's path on this machine.
     public let path: String
     /// The size of the whole file, in bytes.
     public let size: Int
-    /// Up to 12 bytes from its start, which is enough for `mediaType`.
+    /// Up to 12 bytes from the start of the file, which is enough for `mediaType`.
     public let firstBytes: [UInt8]
 
     /// Does not read or check the file.
@@ -19,7 +19,7 @@ public struct PictureFile: Equatable, Sendable {
         self.firstBytes = firstBytes
     }
 
-    /// The media type that the content shows, whatever the file is called.
+    /// The media type, detected from the content and not from the file name. Nil unless it is PNG, JPEG, GIF or WebP.
     public var mediaType: String? {
         if firstBytes.starts(with: [0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A]) { return "image/png" }
         if firstBytes.starts(with: [0xFF, 0xD8, 0xFF]) { return "image/jpeg" }
@@ -33,8 +33,8 @@ public struct PictureFile: Equatable, Sendable {
 
 /// Items' pictures: on the server, in the cache and in the user's files.
 public protocol PictureRepository: Sendable {
-    /// - Returns: What an upload needs to know of the file.
-    /// - Throws: `notFound`, `storage`, or `invalidInput` for what is not a plain file.
+    /// - Returns: The file's size and first bytes.
+    /// - Throws: `notFound`, `storage`, or `invalidInput` if the path is not a regular file.
     func inspect(fileAt path: String) throws(AppError) -> PictureFile
     /// Sends a picture together with the fields that `edit` changes, if any.
     /// - Returns: The item as it was saved.
@@ -51,11 +51,11 @@ public protocol PictureRepository: Sendable {
     func hasContent(at path: String) -> Bool
 }
 
-/// Uploads, shows and saves pictures. Uploads never queue.
+/// Uploads, shows and saves pictures. An upload is never queued in the outbox.
 public protocol PictureUseCase: Sendable {
     /// - Parameters:
-    ///   - shown: The item as the user last saw it, if they have.
-    ///   - input: Text fields that are to change with the picture.
+    ///   - shown: The item as the user last saw it, or nil if the user has not seen it.
+    ///   - input: Text fields to change together with the picture.
     /// - Returns: The item as it was saved.
     /// - Throws: `invalidInput` before anything is sent, `notFound`, `conflict`, `outcomeUnknown` or an outage.
     func upload(fileAt path: String, to id: String, shown: AnyRecord?, _ input: RecordInput) async throws(AppError)
@@ -75,13 +75,14 @@ public struct DefaultPictureUseCase: PictureUseCase {
     private let pictures: any PictureRepository
     private let items: any RecordRepository
 
-    /// `items` gives the record that a picture belongs to, and is told of each that an upload saves.
+    /// `items` loads the record that a picture belongs to, and caches the record that an upload returns.
     public init(pictures: any PictureRepository, items: any RecordRepository) {
         self.pictures = pictures
         self.items = items
     }
 
-    /// Throws `conflict` if the item has an unsent write, or if its picture may have changed since `shown`.
+    /// Throws `EngineError.waitsFor` if the item has an unsent write, and `EngineError.pictureMayHaveChanged` if its
+    /// picture may have changed since `shown`.
     public func upload(fileAt path: String, to id: String, shown: AnyRecord?, _ input: RecordInput)
         async throws(AppError)
         -> AnyRecord
@@ -97,11 +98,12 @@ public struct DefaultPictureUseCase: PictureUseCase {
         let current = try await items.baseForWrite(to: id)
         guard !current.isPending else { throw .engine(.waitsFor(title: current.title, entry: nil)) }
         let edit = Write.edit(current, to: items.schema.apply(input, to: current.fields).values)
-        // Text that goes with a picture is an edit, and may not overwrite what the user has not seen.
+        // The fields that are sent with a picture are an edit, so they must not overwrite a change that the user has
+        // not seen.
         if let shown = shown, edit.writtenFields.contains(where: { shown.fields[$0] != current.fields[$0] }) {
             throw Write.edit(shown, to: items.schema.apply(input, to: shown.fields).values).conflict(with: current)
         }
-        // Some servers give each new picture the old one's address, so any change may have been a new picture.
+        // Some servers reuse the old URL for a new picture, so any change to the record may have been a new picture.
         if let shown, current.imageURL != nil, current.version != shown.version {
             throw .engine(.pictureMayHaveChanged(title: current.title))
         }
@@ -116,7 +118,7 @@ public struct DefaultPictureUseCase: PictureUseCase {
         return saved
     }
 
-    /// Throws `networkUnavailable` for an item from the stored copy whose picture is not in the cache.
+    /// Throws `EngineError.notStored` for an item from the stored copy whose picture is not in the cache.
     public func picture(of item: Snapshot<AnyRecord>) async throws(AppError) -> Data {
         if item.isStale {
             guard let kept = await pictures.cachedPicture(of: item.value) else { throw .engine(.notStored) }
