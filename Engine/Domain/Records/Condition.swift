@@ -1,16 +1,17 @@
-/// A filter as a user types it, such as `price<20`, cut at its first sign.
+/// A filter as a user types it, such as `price<20`, split at its first comparison sign.
 public struct Condition {
-    /// Each tag counts as one. SQLite refuses an expression that is twice as deep.
+    /// The maximum number of filters in a query. Each tag in a list counts as one filter. SQLite refuses an expression
+    /// that is twice as deep.
     static let limit = 500
 
-    /// What stands before the sign, trimmed. It may be empty, or name no field.
+    /// The text before the sign, trimmed. It may be empty, or may not be the name of a field.
     public let name: String
-    /// The sign. Whether the field allows it has not been checked.
+    /// The comparison that the sign stands for. Nothing has checked yet that the field supports this comparison.
     public let comparison: Filter.Comparison
-    /// What follows the sign, trimmed. An empty one stands for having no value.
+    /// The text after the sign, trimmed. An empty text means "the field has no value".
     public let value: String
 
-    /// Nil for a text with no sign.
+    /// Returns nil if the text has no comparison sign.
     public init?(_ text: String) {
         guard let parts = ConditionText(text, signs: Filter.Comparison.allCases.map(\.rawValue)),
             let sign = Filter.Comparison(rawValue: parts.sign)
@@ -18,16 +19,17 @@ public struct Condition {
         (name, comparison, value) = (parts.name, sign, parts.value)
     }
 
-    /// Whether its value goes on as another condition, as in `name~Tea or name~Jam`.
+    /// Whether the value contains a second condition, as in `name~Tea or name~Jam`.
     public func joinsAnother(in schema: Schema) -> Bool {
         ConditionText.wordsAfterConjunctions(in: value).compactMap(Condition.init).contains { next in
             schema.filterableFields.contains { $0.name == next.name }
         }
     }
 
-    /// A list stands for one filter a member.
+    /// Converts the condition to filters. For a list field, each member of the value becomes a separate filter.
     fileprivate func filters(on field: FieldInfo) throws(ValidationError) -> [Filter] {
-        // As in `==`, `=>` and `<>`, which would otherwise quietly match nothing.
+        // Reject a double sign such as `==`, `=>` or `<>`. The second sign would become part of the value, and the
+        // filter would silently match nothing.
         let hasSecondSign = comparison != .contains && value.first.map("=<>".contains) == true
         guard field.kind.comparisons.contains(comparison), !hasSecondSign else {
             throw .input(.notAComparison(field.kind.comparisons.map(\.rawValue)))
@@ -51,11 +53,12 @@ public struct Condition {
         if field.kind == .dateTime, let day = LocalTime.system.day(value) {
             return [spanFilter(on: field, during: day)]
         }
-        // Times are shown to the minute or the second, so one that is typed so means that whole minute or second.
+        // Times are shown to the minute or to the second, so a typed time matches that whole minute or second.
         if field.kind == .dateTime, !value.contains(".") {
             return [spanFilter(on: field, during: try LocalTime.span(ofInput: value))]
         }
-        // Whether a comma is part of a name is for the records to say.
+        // A comma may separate two names or be part of one name. `ReferenceLookup` decides later, by looking at the
+        // records.
         if field.target != nil { return [filter(.text(value))] }
         if let choices = field.choices, !choices.contains(where: { $0.lowercased() == value.lowercased() }) {
             let values = try TagList.tags(in: value).map { text throws(ValidationError) in
@@ -65,13 +68,13 @@ public struct Condition {
             return [Filter(field: field, comparison: comparison, value: first, alternatives: Array(values.dropFirst()))]
         }
         if field.isCustom, let reader = field.reader { return [filter(try reader(value))] }
-        // As in `quantity>0`, a bound need not be a value that the field could hold.
+        // The field's own limits do not apply here: `quantity>0` is valid even if the field cannot hold 0.
         return [
             filter(try field.kind.value(typed: value, maximum: FieldInfo.shortText, range: FieldInfo.anyWholeNumber))
         ]
     }
 
-    /// For a value that stands for a span of time, as a bare date does for that whole day.
+    /// Makes the filter for a value that means a span of time. For example, a date without a time means the whole day.
     private func spanFilter(on field: FieldInfo, during day: Range<Timestamp>) -> Filter {
         let (start, end) = (day.lowerBound.microseconds, day.upperBound.microseconds)
         return switch comparison {
@@ -84,7 +87,7 @@ public struct Condition {
 }
 
 extension Validation {
-    /// Reads conditions, and notes what is wrong with any.
+    /// Parses the conditions into filters, and adds an error for each invalid condition.
     mutating func filters(_ conditions: [String], in schema: Schema) -> [Filter] {
         var filters: [Filter] = []
         for text in conditions {
@@ -111,9 +114,10 @@ extension Validation {
 }
 
 extension Schema {
-    /// What a condition can be about.
+    /// The fields that a condition can name, including the record's creation and update times.
     public var filterableFields: [FieldInfo] { fields + [.createdAt, .updatedAt] }
-    /// - Throws: `invalidInput`.
+    /// Parses the conditions into filters.
+    /// - Throws: `invalidInput` if any condition is invalid.
     func filters(_ conditions: [String]) throws(AppError) -> [Filter] {
         var filters: [Filter] = []
         try validate { filters = $0.filters(conditions, in: self) }

@@ -1,10 +1,10 @@
-/// The ids of records by some text of theirs, which is compared as names are.
+/// Finds record ids by a text of the record, such as its title. The lookup ignores case and extra spaces.
 struct FieldIndex {
     private var ids: [String: [String]] = [:]
 
     init() {}
 
-    /// Of the records that the user sees. One whose text is nil is left out.
+    /// Indexes the stored records, with unsent writes applied. Skips a record for which `text` returns nil.
     init(of collection: LocalCollection, by text: (AnyRecord) -> String?) throws {
         try collection.copy.forEachRecord(of: RecordQuery(pageSize: nil)) { record in
             if let text = text(record) { add(record.id, under: text) }

@@ -1,5 +1,5 @@
-/// The kinds of value that a field can hold. This file has all that differs between them: how each is read, spelled,
-/// stored and compared. A new kind also needs its condition in SQL, and its column on the demo server.
+/// The kinds of value that a field can hold. This file defines how each kind is parsed, formatted, stored and compared.
+/// A new kind also needs its condition in SQL, and its column on the demo server.
 public enum FieldKind: Equatable, Sendable {
     case text, wholeNumber, price, yesOrNo, date, dateTime, tags
     case decimal(places: Int)
@@ -9,7 +9,8 @@ public enum FieldKind: Equatable, Sendable {
 }
 
 extension FieldKind {
-    /// What it is in JSON. A `numeral` is written as a string, so that it stays exact, and may be read from a number.
+    /// The JSON type of a value. A `numeral` is encoded as a string, so that it stays exact. It can also be decoded
+    /// from a JSON number.
     package enum JSONShape { case string, numeral, integer, flag, strings }
 
     package var storage: FieldInfo.Storage {
@@ -30,10 +31,10 @@ extension FieldKind {
         }
     }
 
-    /// Whether it is a quantity, which can be raised and lowered.
+    /// Whether the value is a quantity, which `+=` and `-=` can change.
     package var isNumber: Bool { jsonShape == .numeral || jsonShape == .integer }
 
-    /// These names are part of the stored format.
+    /// The name of this kind in the local database. Changing a name changes the stored format.
     package var storedName: String {
         switch self {
         case .text: "text"
@@ -50,7 +51,7 @@ extension FieldKind {
         }
     }
 
-    /// The kind that a number was stored as, which is enough to spell it.
+    /// Finds a numeric kind by its `storedName`. A decimal loses its number of places, but can still be formatted.
     package init?(ofNumberStoredAs name: String) {
         let kinds: [FieldKind] = [.wholeNumber, .price, .yesOrNo, .dateTime, .decimal(places: 0)]
         guard let kind = kinds.first(where: { $0.storedName == name }) else { return nil }
@@ -66,13 +67,14 @@ extension FieldKind {
         }
     }
 
-    /// Whether a server with `Capability.queries` sorts by it. The stored copy sorts by any kind.
+    /// Whether a server with `Capability.queries` can sort by this kind. The stored copy can sort by any kind.
     var isSortedByServers: Bool { [.text, .wholeNumber, .price, .date].contains(self) }
 
-    /// How many stored units its last digit stands for.
+    /// How many stored units one step of the last digit is. A decimal is stored in millionths, so with two places the
+    /// unit is 10,000.
     var unit: Int { if case .decimal(let places) = self { FixedPoint.unit(ofPlaces: places) } else { 1 } }
 
-    /// A value as text that reads back as the same value on any machine.
+    /// Formats a value as text that parses back to the same value on any machine.
     package func text(of value: FieldValue) -> String {
         switch (value, self) {
         case (.text(let text), _): text
@@ -86,16 +88,16 @@ extension FieldKind {
         }
     }
 
-    /// As `text`, but for a person to read, so a time is in the local zone.
+    /// Like `text(of:)`, but for a person to read, so a time is in the local time zone.
     package func shownText(of value: FieldValue) -> String {
         guard self == .dateTime, let number = value.number else { return text(of: value) }
         return LocalTime.system.text(of: Timestamp(microseconds: number).wholeSecond)
     }
 
-    /// Reads a text that is not empty, as a user typed it.
+    /// Parses a non-empty text that a user typed.
     /// - Parameters:
-    ///   - maximum: The most characters, or members of a list.
-    ///   - range: For a whole number.
+    ///   - maximum: The maximum number of characters or, for a list, of members.
+    ///   - range: The allowed values of a whole number.
     func value(typed text: String, maximum: Int, range: ClosedRange<Int>) throws(ValidationError) -> FieldValue {
         switch self {
         case .text, .reference:
@@ -130,7 +132,8 @@ extension FieldKind {
         }
     }
 
-    /// Reads a `string` or a `numeral` that is not empty, as programs write it. Nil if this kind cannot hold it.
+    /// Parses a non-empty JSON `string` or `numeral` that a program wrote. Returns nil if this kind cannot hold the
+    /// value.
     package func value(written text: String) -> FieldValue? {
         switch self {
         case .text, .reference: .text(text)
@@ -146,6 +149,6 @@ extension FieldKind {
         }
     }
 
-    /// References are a set, so they are kept in one order, whatever order they come in.
+    /// Makes a list value. Tags keep their order. References are a set, so they are sorted and duplicates are removed.
     package func value(list: [String]) -> FieldValue { .list(self == .tags ? list : Set(list).sorted()) }
 }

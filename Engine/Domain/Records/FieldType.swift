@@ -1,14 +1,14 @@
 public import Foundation
 
-/// A type that a field can have. A `String` enum that is `CaseIterable` needs only to say that it conforms.
-/// Any other type of your own conforms to `CustomFieldType`.
+/// A type that a field can have. A `String` enum that is `CaseIterable` only has to declare the conformance. For any
+/// other type of your own, conform to `CustomFieldType`.
 public protocol FieldType: Equatable, Sendable {
-    /// The type whose rules it takes. For an optional, that is the type inside.
+    /// The type that decides which `FieldRule`s the field accepts. For an optional, this is the wrapped type.
     associatedtype Unwrapped = Self
 
     static var kind: FieldKind { get }
     static var isOptional: Bool { get }
-    /// Nil for a value of another kind.
+    /// Returns nil if the value is of another kind.
     init?(fieldValue: FieldValue)
     var fieldValue: FieldValue { get }
 }
@@ -21,7 +21,7 @@ extension FieldType {
 extension FieldType where Self: CaseIterable & RawRepresentable<String> {
     /// A choice among the cases' raw values, in their order.
     public static var kind: FieldKind { .choice(allCases.map(\.rawValue)) }
-    /// Nil for a text that is no case's raw value.
+    /// Returns nil if the text is not the raw value of a case.
     public init?(fieldValue: FieldValue) { self.init(rawValue: fieldValue.text ?? "") }
     /// The raw value, as a text.
     public var fieldValue: FieldValue { .text(rawValue) }
@@ -29,50 +29,51 @@ extension FieldType where Self: CaseIterable & RawRepresentable<String> {
 
 /// A type of your own, such as a phone number. It is stored, sent, searched and compared as its `text`.
 public protocol CustomFieldType: FieldType {
-    /// Reads a text that is not empty: what a user typed, a cell of a file, or a server's value.
-    /// - Throws: Why it is refused, such as `breaksRule` with a sentence.
+    /// Parses a non-empty text: a user's input, a cell of a file, or a value from the server.
+    /// - Throws: The reason why the text is invalid, such as `breaksRule` with a message.
     init(typed text: String) throws(ValidationError)
-    /// The one spelling of this value. It must read back as the same value.
+    /// The canonical text of this value. `init(typed:)` must parse it back to the same value.
     var text: String { get }
 }
 
 extension CustomFieldType {
-    /// A custom type is held as text.
+    /// A custom type is stored as text.
     public static var kind: FieldKind { .text }
-    /// Reads the text with `init(typed:)`. Nil if that refuses it.
+    /// Parses the text with `init(typed:)`. Returns nil if that initializer throws.
     public init?(fieldValue: FieldValue) {
         guard let text = fieldValue.text else { return nil }
         try? self.init(typed: text)
     }
-    /// Its `text`.
+    /// The value's `text`.
     public var fieldValue: FieldValue { .text(text) }
 }
 
 extension Date: FieldType {
-    /// A moment, kept to the microsecond.
+    /// A date and time, stored to the microsecond.
     public static var kind: FieldKind { .dateTime }
-    /// Its microseconds since 1970. One that does not fit in an `Int` becomes a text.
+    /// The number of microseconds since 1970. If that number does not fit in an `Int`, the value is a text instead.
     public var fieldValue: FieldValue {
         Int(exactly: (timeIntervalSince1970 * 1e6).rounded()).map(FieldValue.number)
             ?? .text("\(timeIntervalSince1970)")
     }
 
-    /// Reads microseconds since 1970. Nil for what is not a number.
+    /// Reads microseconds since 1970. Returns nil if the value is not a number.
     public init?(fieldValue: FieldValue) {
         guard let microseconds = fieldValue.number else { return nil }
         self.init(timeIntervalSince1970: Double(microseconds) / 1e6)
     }
 }
 
-/// It has two places, unless its field has the rule `places`.
+/// A `Decimal` field has two decimal places, unless the field has the rule `places`.
 extension Decimal: FieldType {
     /// A decimal with two places.
     public static var kind: FieldKind { .decimal(places: 2) }
-    /// One that is too large or too fine stays a text, which a write then refuses.
+    /// The number of millionths. A decimal that is too large or has too many places becomes a text instead, so that a
+    /// write fails validation.
     public var fieldValue: FieldValue { kind.value(written: description) ?? .text(description) }
     private var kind: FieldKind { Self.kind }
 
-    /// Reads millionths. Nil for what is not a number.
+    /// Reads a number of millionths. Returns nil if the value is not a number.
     public init?(fieldValue: FieldValue) {
         guard let millionths = fieldValue.number else { return nil }
         self = Decimal(millionths) / 1_000_000
@@ -85,7 +86,7 @@ extension String: FieldType {
     /// The text as it is, even if it is empty.
     public var fieldValue: FieldValue { .text(self) }
 
-    /// Nil for what is not a text.
+    /// Returns nil if the value is not a text.
     public init?(fieldValue: FieldValue) {
         guard let text = fieldValue.text else { return nil }
         self = text
@@ -95,10 +96,10 @@ extension String: FieldType {
 extension Int: FieldType {
     /// A whole number, of up to 15 digits unless its field has the rule `within`.
     public static var kind: FieldKind { .wholeNumber }
-    /// The number as it is, with no scale.
+    /// The number itself. Unlike a price or a decimal, it is not scaled.
     public var fieldValue: FieldValue { .number(self) }
 
-    /// Nil for what is not a number.
+    /// Returns nil if the value is not a number.
     public init?(fieldValue: FieldValue) {
         guard let number = fieldValue.number else { return nil }
         self = number
@@ -106,12 +107,12 @@ extension Int: FieldType {
 }
 
 extension Bool: FieldType {
-    /// Yes or no, held as a number.
+    /// Yes or no, stored as a number.
     public static var kind: FieldKind { .yesOrNo }
     /// 1 for true, and 0 for false.
     public var fieldValue: FieldValue { .number(self ? 1 : 0) }
 
-    /// Any number but 0 is true. Nil for what is not a number.
+    /// Any number except 0 is true. Returns nil if the value is not a number.
     public init?(fieldValue: FieldValue) {
         guard let number = fieldValue.number else { return nil }
         self = number != 0
@@ -119,11 +120,11 @@ extension Bool: FieldType {
 }
 
 extension Price: FieldType {
-    /// A price, held in cents.
+    /// A price, stored in cents.
     public static var kind: FieldKind { .price }
-    /// Reads cents. Nil for what is not a number, or is outside a price's range.
+    /// Reads a number of cents. Returns nil if the value is not a number, or is outside the range of a price.
     public init?(fieldValue: FieldValue) { self.init(cents: fieldValue.number ?? -1) }
-    /// Its cents.
+    /// The price in cents.
     public var fieldValue: FieldValue { .number(cents) }
 }
 
@@ -133,7 +134,7 @@ extension [String]: FieldType {
     /// The tags as they are, in their order.
     public var fieldValue: FieldValue { .list(self) }
 
-    /// Nil for what is not a list.
+    /// Returns nil if the value is not a list.
     public init?(fieldValue: FieldValue) {
         guard let list = fieldValue.list else { return nil }
         self = list
@@ -141,29 +142,29 @@ extension [String]: FieldType {
 }
 
 extension Optional: FieldType where Wrapped: FieldType {
-    /// An optional field takes the rules of the type inside.
+    /// An optional field accepts the rules of the wrapped type.
     public typealias Unwrapped = Wrapped.Unwrapped
 
-    /// That of the type inside.
+    /// The kind of the wrapped type.
     public static var kind: FieldKind { Wrapped.kind }
     /// True, so the field can be cleared.
     public static var isOptional: Bool { true }
-    /// Never fails: a value that the type inside cannot read becomes `none`.
+    /// Never fails: a value that the wrapped type cannot read becomes `none`.
     public init?(fieldValue: FieldValue) { self = Wrapped(fieldValue: fieldValue) }
-    /// The value inside, or `empty` for nil.
+    /// The wrapped value, or `empty` for nil.
     public var fieldValue: FieldValue { self?.fieldValue ?? .empty }
 }
 
 extension CalendarDate: FieldType {
-    /// A day, held as its text.
+    /// A date without a time, stored as text.
     public static let kind = FieldKind.date
-    /// Nil for what is not the text of a day.
+    /// Returns nil unless the value is a date such as `2026-03-01`.
     public init?(fieldValue: FieldValue) { self.init(fieldValue.text ?? "") }
-    /// Its `description`, as a text.
+    /// The date's `description`, as a text.
     public var fieldValue: FieldValue { .text(description) }
 }
 
-/// What lets a `Set` of references be a field. `Reference` is its one type.
+/// Lets a `Set` of references be a field. `Reference` is the only conforming type.
 public protocol ReferenceType: FieldType, Hashable {
     associatedtype Target: RecordFields
 
@@ -177,7 +178,7 @@ extension Set: FieldType where Element: ReferenceType {
     /// The ids, as a list.
     public var fieldValue: FieldValue { Self.kind.value(list: map(\.id)) }
 
-    /// Reads a list of ids. Nil for any other value.
+    /// Reads a list of ids. Returns nil for any other value.
     public init?(fieldValue: FieldValue) {
         guard let ids = fieldValue.list else { return nil }
         self.init(ids.map(Element.init))
@@ -188,13 +189,13 @@ extension Set: FieldType where Element: ReferenceType {
 public struct Reference<Target: RecordFields>: ReferenceType {
     /// One reference to the collection of `Target`.
     public static var kind: FieldKind { .reference(to: Target.collection) }
-    /// It may be a local id while that record is unsent. Empty if none has been chosen.
+    /// The id of the target record. It may be a local id while that record is unsent. Empty if no record is chosen.
     public let id: String
 
-    /// With no id, it is the default of a field that the user must fill in.
+    /// Omit the id to make the default value of a field that the user must fill in.
     public init(_ id: String = "") { self.id = id }
 
-    /// Nil for what is not a text. Whether the record exists is not checked.
+    /// Returns nil if the value is not a text. Does not check that the record exists.
     public init?(fieldValue: FieldValue) {
         guard let id = fieldValue.text else { return nil }
         self.id = id

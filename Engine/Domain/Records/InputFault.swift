@@ -1,26 +1,26 @@
-/// The engine's own reasons for refusing what was typed.
+/// The engine's own reasons for rejecting a user's input.
 public enum InputFault: Hashable, Sendable {
     case notADate
     case notATime
-    /// The clock is put forward past this local time.
+    /// This local time does not exist, because the clocks go forward, as when daylight saving time starts.
     case skippedTime
-    /// The clock is put back, and shows this local time twice. The texts tell the two apart.
+    /// This local time occurs twice, because the clocks go back. The texts give both times with their UTC offsets.
     case repeatedTime([String])
     case notADecimal(places: Int)
     case ambiguousComma(String)
     case readOnly
     case cannotChange(from: String, to: String)
     case lockedWhile(field: String, is: String)
-    /// The stored record is older than its field.
+    /// The field's current value is not stored, because the record was stored before the field was added.
     case valueNotKnown
-    /// This many records have the name. Each of the first few is given as its id and some of its values.
+    /// `count` records have the typed name. `candidates` describes the first few, each by its id and some values.
     case sharedName(count: Int, candidates: [String])
-    /// In SQLite's words.
+    /// The query is invalid. The text is SQLite's error message.
     case badSQL(String)
     case notAQuery
     /// The query has a parameter with this name.
     case sqlParameter(String)
-    /// The query compares a time with this, or has this date without quotes.
+    /// The query compares a time with this text, which is not a time, or contains this date without quotes.
     case notATimeInSQL(String)
     case queryTooLarge
     case notAPicture
@@ -35,7 +35,7 @@ public enum InputFault: Hashable, Sendable {
     case joinedConditions
     case listAfterContains
     case tooManyConditions(maximum: Int)
-    /// A reference leads to no record. The text is that record's title if it is known, or else its id.
+    /// The referenced record does not exist. The text is the record's title if that is known, or else its id.
     case noSuchRecord(String)
     /// This value was queued by a build in which the field had another name or type.
     case noLongerFits(String)
@@ -52,7 +52,7 @@ extension ValidationError {
 }
 
 extension LocalTime {
-    /// Reads a time that a user has entered, and gives any fault as the reason for a bad field.
+    /// Parses a time that a user entered. Converts a `LocalTime.Fault` to a `ValidationError`.
     static func span(ofInput text: String) throws(ValidationError) -> Range<Timestamp> {
         do { return try LocalTime.system.span(typed: text) } catch {
             switch error {
@@ -65,18 +65,19 @@ extension LocalTime {
 }
 
 extension ValidationError {
-    /// For a rule that forbids this change of a field's value.
+    /// The error for a rule that forbids changing a field from `old` to `new`.
     public static func cannotChange(from old: String, to new: String) -> Self {
         .input(.cannotChange(from: old, to: new))
     }
 
-    /// For a rule that forbids any change while another field has this value.
+    /// The error for a rule that forbids any change while another field has this value.
     public static func lockedWhile(field: String, is value: String) -> Self {
         .input(.lockedWhile(field: field, is: value))
     }
 }
 
 extension FieldError {
-    /// A report lists about this many errors at most. More would help no one, and would cost memory.
+    /// The approximate maximum number of errors in one report. A longer list would not help the user, and would cost
+    /// memory.
     static let mostNamed = 1_000
 }

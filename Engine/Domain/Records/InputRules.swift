@@ -59,8 +59,9 @@ final class InputRules: FieldFormat {
 
     var choices: [String]? { if case .choice(let choices) = kind { choices } else { nil } }
 
-    /// These names are part of the stored format. A read-only field has its own name, so that a queued value for a field
-    /// that has become read-only is reported, and not dropped silently.
+    /// The name of the field's kind in the local database. Changing a name changes the stored format. A read-only field
+    /// gets a different name, so that a queued value for a field that has become read-only is reported, and not dropped
+    /// silently.
     var storedKind: String {
         let own = customType.map { "custom:" + $0.filter { !$0.isWhitespace } }
         let name = keepsOtherChoices ? "choice" : isLongText ? "longtext" : own ?? kind.storedName
@@ -69,11 +70,12 @@ final class InputRules: FieldFormat {
 
     func text(of value: FieldValue) -> String { kind.text(of: value) }
 
-    /// Format 3 stored no kinds, so `kindName` is empty for its values.
+    /// Whether a value that was stored under another kind is still valid for this field. Version 3 of the stored format
+    /// had no kinds, so `kindName` is empty for values from that version.
     func canKeep(_ value: FieldValue, storedAs kindName: String) -> Bool {
         if Set([kindName, storedKind]) == ["text", "longtext"] { return true }
         guard !options.isReadOnly else { return false }
-        // An app's own type may only have been renamed.
+        // A custom type with another name may be the same type after a rename, so try to parse the value.
         let wasCustom = kindName.hasPrefix("custom") && customType != nil
         guard wasCustom || kindName.isEmpty || kindName.hasPrefix("choice") && choices != nil else { return false }
         return switch value {

@@ -1,7 +1,7 @@
 extension RecordQuery {
     static let pageNumbers = 1...1_000_000_000
 
-    /// What is wrong with a page's number or size that a program has given.
+    /// Validates a page number and page size that come from code, and so were not checked by `ListInput`.
     func errors(inPage number: Int) -> [FieldError] {
         Validation { form in
             let sizes = 1...Self.largestPage
@@ -9,7 +9,8 @@ extension RecordQuery {
             form.require(pageSize.map(sizes.contains) != false, InputName.pageSize, else: .notAWholeNumber(in: sizes))
         }.errors
     }
-    /// Whether a server with `Capability.queries` can answer it. Any other is answered from the stored copy.
+    /// Whether a server with `Capability.queries` can answer this query. Other queries are answered from the stored
+    /// copy.
     public var isSimple: Bool {
         filters.allSatisfy(\.isSimple) && Set(filters.map(\.field.name)).count == filters.count
             && sorts.count == 1 && sorts[0].field.isSortedByServers
@@ -17,7 +18,8 @@ extension RecordQuery {
 }
 
 extension Filter {
-    /// Whether a server with `Capability.queries` can apply it. It would compare a tag's accents and spaces by bytes.
+    /// Whether a server with `Capability.queries` can apply this filter. A tag with spaces or non-ASCII characters does
+    /// not qualify, because the server would compare it byte by byte.
     public var isSimple: Bool {
         guard comparison == .equal, field.filterName != nil, !field.isSet, alternatives.isEmpty, let text = value.text,
             !text.isEmpty
@@ -30,24 +32,24 @@ extension Filter {
 
 /// A list's options as a user typed them.
 public struct ListInput: Equatable, Sendable {
-    /// A literal to find in any text or tag. Nil for no search, and an empty one is refused.
+    /// A literal text to find in any text field or tag. Nil means no search. An empty text is invalid.
     public var text: String?
-    /// By `FieldInfo.filterName`.
+    /// The value that each field must have. The dictionary key is the field's `FieldInfo.filterName`.
     public var filters: [String: String]
-    /// Such as `price<20`.
+    /// Conditions that must all be true, such as `price<20`.
     public var conditions: [String] = []
-    /// Filters that need no reading, as a `Query` makes them.
+    /// Filters from a `Query`, which need no parsing.
     var typedFilters: [Filter] = []
-    /// Such as `category,-price`.
+    /// The fields to sort by, such as `category,-price`. A minus sign means descending order.
     public var sort: String?
     /// The page's number. Nil means the first.
     public var page: String?
-    /// From 1 to 1,000. Nil means 20.
+    /// The number of records on a page, from 1 to 1,000. Nil means 20.
     public var pageSize: String?
-    /// Asks for every record at once, whatever the page and its size.
+    /// Whether to return every record at once, regardless of `page` and `pageSize`.
     public var wantsAll: Bool
 
-    /// Checks nothing. That is left to `validated(for:)`.
+    /// Does not validate the options. Call `validated(for:)` for that.
     public init(
         text: String? = nil, filters: [String: String] = [:], sort: String? = nil, page: String? = nil,
         pageSize: String? = nil, wantsAll: Bool = false
@@ -95,7 +97,7 @@ public struct ListInput: Equatable, Sendable {
                     RecordQuery.Sort($0, isDescending: key.hasPrefix("-"))
                 }
             }
-            // A field that is named twice would mean nothing the second time.
+            // Reject unknown fields, and also a repeated field, which would have no effect the second time.
             form.require(
                 Set(query.sorts.map(\.field.name)).count == keys.count, "sort",
                 else: .notOneOf(schema.sortableFields.map(\.name)))

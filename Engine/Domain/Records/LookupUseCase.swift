@@ -1,8 +1,9 @@
-/// What a delete would cost besides the record, to be said before the user is asked.
+/// What else is affected when a record is deleted. A front end shows this before it asks for confirmation.
 public struct DeleteCost: Sendable {
-    /// How many records of each collection refer to it. A server refuses the delete then, or deletes those too.
+    /// How many records of each collection refer to the record. If there are any, the server either refuses the delete
+    /// or deletes those records too.
     public var referrers: [(collection: CollectionName, count: Int)] = []
-    /// What `undo` cannot bring back: pictures, and the server's fields that this build does not know.
+    /// How many pictures would be deleted. `undo` cannot restore a picture.
     public var pictures = 0
     /// The names of the server's fields that this build does not know, and that `undo` cannot bring back.
     public var otherFields: [String] = []
@@ -10,20 +11,21 @@ public struct DeleteCost: Sendable {
 
 /// Finds records by their titles, so that a user need not know ids, and finds what refers to a record.
 public protocol LookupUseCase: Sendable {
-    /// - Returns: The id that each text stands for. A text that stands for no record is returned as it is.
-    /// - Throws: `invalidInput` if several records have one of the titles, or whatever kept it from looking.
+    /// - Returns: The id for each text, which may be an id or a title. A text that matches no record is returned
+    ///   unchanged.
+    /// - Throws: `invalidInput` if several records have one of the titles, or the error that made the lookup fail.
     func ids(of texts: [String], in collection: CollectionName) async throws(AppError) -> [String]
-    /// - Returns: Some of the stored records that hold this text. No request is made.
+    /// - Returns: Some of the stored records that contain this text. No request is made.
     func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord]
     /// - Returns: The title of a stored record in the collection with this plural name. No request is made.
     func storedTitle(of id: String, in collection: String) -> String?
 
-    /// - Returns: As much as can be found out. Where the server cannot say, the stored copy does.
+    /// - Returns: As much of the cost as can be determined. If a request fails, the stored copy is used instead.
     func cost(ofDeleting record: AnyRecord) async -> DeleteCost
 }
 
 extension LookupUseCase {
-    /// As `ids`, for one text.
+    /// Like `ids(of:in:)`, for one text.
     public func id(of text: String, in collection: CollectionName) async throws(AppError) -> String {
         try await ids(of: [text], in: collection).first ?? text
     }
@@ -51,7 +53,7 @@ public struct DefaultLookupUseCase: LookupUseCase {
         }
     }
 
-    /// Gives up to a thousand. An empty text matches every record.
+    /// Returns up to 1,000 records. An empty text matches every record.
     public func storedRecords(holding text: String, in collection: CollectionName) -> [AnyRecord] {
         let query = RecordQuery(text: text.isEmpty ? nil : text, pageSize: RecordQuery.largestPage)
         return repository(for: collection)?.cachedPage(of: query, at: .number(1))?.value.elements ?? []
@@ -62,7 +64,7 @@ public struct DefaultLookupUseCase: LookupUseCase {
         repositories.first { $0.schema.name.plural == collection }?.cachedRecord(withID: id)?.value.title
     }
 
-    /// Asks for a count once for each field that can refer to the record.
+    /// Runs one count query for each field that can refer to the record.
     public func cost(ofDeleting record: AnyRecord) async -> DeleteCost {
         var cost = DeleteCost(pictures: record.imageURL == nil ? 0 : 1)
         cost.otherFields = repository(for: record.schema.name)?.otherFields() ?? []
@@ -71,7 +73,8 @@ public struct DefaultLookupUseCase: LookupUseCase {
             for field in repository.schema.fields where field.target == record.schema.name {
                 var query = RecordQuery(pageSize: 1)
                 query.filters = [Filter(field: field, comparison: .equal, value: .text(record.id))]
-                // This failure is not the user's: the delete meets it again, and reports it.
+                // Ignore a failure here, and keep it out of the trail. The delete will hit the same failure and report
+                // it.
                 let page = await Trail.$current.withValue(nil) { try? await repository.page(of: query, at: .number(1)) }
                 count += (page ?? repository.cachedPage(of: query, at: .number(1)))?.value.totalCount ?? 0
             }

@@ -1,11 +1,12 @@
-/// An edit that the server takes by a route of its own, such as `POST /tasks/7/complete`. Like any edit, it is checked
-/// by the collection's rules, waits in the outbox, shows at once and is merged.
+/// An edit that has its own route on the server, such as `POST /tasks/7/complete`. Like any other edit, an action is
+/// checked against the collection's rules, queued in the outbox, shown immediately, and merged with other changes.
 public struct RecordAction<Fields: RecordFields>: Sendable {
-    /// The last part of its route. The outbox stores it.
+    /// The last path component of the route. The outbox stores this name with a queued action.
     public let name: String
     private let change: @Sendable (inout Fields) -> Void
 
-    /// `change` does to the editable fields what the server will. Where it changes nothing, nothing is sent.
+    /// `change` must change the editable fields in the same way as the server will. If `change` changes nothing, no
+    /// request is sent.
     public init(_ name: String, change: @escaping @Sendable (inout Fields) -> Void) {
         self.name = name
         self.change = change

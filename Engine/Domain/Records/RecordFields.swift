@@ -1,22 +1,23 @@
 public import Foundation
 
-/// What a user can edit in one kind of record: a plain struct, and a table of its properties.
+/// The fields of one kind of record: a plain struct, and the table `fields` that describes its properties.
 ///
-/// All code that handles records reads that table, and names no field.
+/// The shared code that handles records reads that table, and never names a specific field.
 public protocol RecordFields: Equatable, Sendable {
     /// A new record, with each field at its default.
     init()
 
     static var collection: CollectionName { get }
     static var fields: [Field<Self>] { get }
-    /// Always `Schema(Self.self)`. A protocol cannot store it, and it is needed for every record.
+    /// Always define this as a stored `Schema(Self.self)`. Every record needs the schema, and a protocol extension
+    /// cannot store one.
     static var schema: Schema { get }
-    /// Whether the server keeps a picture for each record. The default is no.
+    /// Whether the server keeps a picture for each record. The default is false.
     static var hasPicture: Bool { get }
 
-    /// The rules that span fields or time. Every write is checked by them.
+    /// Checks the rules that involve several fields, or that compare old and new values. Called for every write.
     /// - Parameter old: Nil for a new record.
-    /// - Returns: Each breach. The default finds none.
+    /// - Returns: An error for each broken rule. The default implementation returns no errors.
     static func check(from old: Self?, to new: Self) -> [FieldError]
 }
 
@@ -61,7 +62,7 @@ enum Rule {
     case required, longText, readOnly
     case renamedFrom(String)
     case places(Int)
-    /// The reader of a `CustomFieldType`.
+    /// The name and the parsing function of a `CustomFieldType`.
     case custom(type: String, @Sendable (String) throws(ValidationError) -> FieldValue)
     case reader(@Sendable (String) throws(ValidationError) -> FieldValue)
     case atMost(Int)
@@ -69,43 +70,43 @@ enum Rule {
     case oneOf([String])
 }
 
-/// A rule for one field's value. One that does not fit the field's type does not compile.
+/// A rule for one field's value. A rule that does not fit the field's type does not compile.
 public struct FieldRule<Value>: Sendable {
     let rule: Rule
 
-    /// A new record must be given a value, and it cannot be cleared.
+    /// A new record must have a value in this field, and an edit cannot clear the field.
     public static var required: Self { Self(rule: .required) }
-    /// The server sets it. It is never asked for, sent or merged.
+    /// Only the server sets the field. The value is never requested from the user, sent or merged.
     public static var readOnly: Self { Self(rule: .readOnly) }
-    /// The name that it had in an earlier build. Stored values and queued writes follow it.
+    /// The field's name in an earlier build. Stored values and queued writes with that name move to the new name.
     public static func renamedFrom(_ name: String) -> Self { Self(rule: .renamedFrom(name)) }
 }
 
 extension FieldRule where Value: FieldType {
-    /// Reads what was typed with a function of your own, in place of the limits of the field's kind.
+    /// Parses the user's input with your own function. The usual limits of the field's kind then do not apply.
     public static func read(by reader: @escaping @Sendable (String) throws(ValidationError) -> Value) -> Self {
         Self(rule: .reader { text throws(ValidationError) in try reader(text).fieldValue })
     }
 }
 
 extension FieldRule<String> {
-    /// It keeps its spaces and line breaks, is left out of tables, and has up to 10,000 characters.
+    /// The text keeps its spaces and line breaks, is left out of tables, and can have up to 10,000 characters.
     public static var longText: Self { Self(rule: .longText) }
 
-    /// The most characters, where the default is 200.
+    /// The maximum number of characters. The default is 200.
     public static func atMost(_ characters: Int) -> Self { Self(rule: .atMost(characters)) }
 
-    /// The texts that a user may enter. Unlike an enum, it lets through any other that the server has.
+    /// The texts that a user may enter. Unlike an enum field, this field also accepts any other text from the server.
     public static func oneOf(_ choices: [String]) -> Self { Self(rule: .oneOf(choices)) }
 }
 
 extension FieldRule<[String]> {
-    /// The most tags, where the default is 20.
+    /// The maximum number of tags. The default is 20.
     public static func atMost(_ tags: Int) -> Self { Self(rule: .atMost(tags)) }
 }
 
 extension FieldRule<Decimal> {
-    /// The most decimals, from 0 to 6, where the default is 2.
+    /// The maximum number of decimal places, from 0 to 6. The default is 2.
     public static func places(_ count: Int) -> Self {
         precondition((0...FixedPoint.mostPlaces).contains(count), "A decimal has 0 to 6 places.")
         return Self(rule: .places(count))
@@ -113,6 +114,6 @@ extension FieldRule<Decimal> {
 }
 
 extension FieldRule<Int> {
-    /// The numbers that a user may enter, where the default is any of up to 15 digits.
+    /// The numbers that a user may enter. The default is any number of up to 15 digits.
     public static func within(_ range: ClosedRange<Int>) -> Self { Self(rule: .within(range)) }
 }

@@ -1,11 +1,12 @@
-/// Fields as a user typed them, by name. An absent one is left alone, and an empty one is cleared.
-/// A reference is an id or a name. In an edit, `price+` and `price-` raise and lower the field `price`.
+/// The texts that a user typed, by field name. An absent field is not changed, and an empty text clears its field. A
+/// reference is given as an id or a name. In an edit, the names `price+` and `price-` increase and decrease `price`.
 public typealias RecordInput = [String: String]
 
 extension Schema {
-    /// Applies `input` to `current`, or to a new record when that is nil, and checks the result by every rule.
-    /// A value that is there already is kept as it is, even if it would not be accepted as a new one.
-    /// - Parameter isRestoring: Set for values that the server has had, which need not be within the fields' limits.
+    /// Applies `input` to `current`, or to a new record if `current` is nil, and checks the result against every rule.
+    /// A value that does not change is kept, even if it would be invalid as a new value.
+    /// - Parameter isRestoring: Pass true for values that were on the server before. They may exceed the fields'
+    ///   limits.
     public func apply(_ input: RecordInput, to current: FieldValues?, isRestoring: Bool = false) -> (
         values: FieldValues, errors: [FieldError]
     ) {
@@ -34,7 +35,7 @@ extension Schema {
         return (values, errors.isEmpty && values != current ? check(current, values) : errors)
     }
 
-    /// What is wrong with each typed value by itself, for when the record is not at hand.
+    /// Validates each typed value by itself. Use this when the record has not been loaded.
     public func errors(inEdit input: RecordInput) -> [FieldError] {
         ParsedAdjustment(Adjustment(input), for: self).stepErrors
             + fields.compactMap { field in
@@ -48,14 +49,14 @@ extension Schema {
 
 extension FieldInfo {
 
-    /// Reads what a user typed in place of a value. A number or the like cannot be cleared, since its default would
-    /// pass for something that they meant.
+    /// Parses a text that replaces an existing value. A field that cannot be empty, such as a number, rejects a blank
+    /// text. Otherwise the field would get its default, which would look like a value that the user chose.
     fileprivate func replacement(_ typed: String) throws(ValidationError) -> FieldValue {
         guard canBeEmpty || keepsOtherChoices || !typed.trimmed.isEmpty else { throw .required }
         return try value(of: typed)
     }
 
-    /// Reads a list of tags. Those that are among the `old` ones stay exactly as they are, with any spaces and repeats.
+    /// Parses a list of tags. A tag that is also in `old` stays exactly as it is, including its spaces and duplicates.
     fileprivate func tags(in text: String, keeping old: [String]) throws(ValidationError) -> [String] {
         var unclaimed = old
         var tags: [String] = []
@@ -71,15 +72,15 @@ extension FieldInfo {
         return tags
     }
 
-    /// Reads a value as a program wrote it, with no regard to the limits on what a user may type.
-    /// Nil for a text that this field cannot hold.
+    /// Parses a value that a program wrote, ignoring the limits on user input. Returns nil if this field cannot hold
+    /// the value.
     public func value(written text: String) -> FieldValue? {
         if text.isEmpty { return canBeEmpty || choices != nil && !isRequired ? cleared : kind.value(written: text) }
         if isCustom { return try? reader?(text) }
         return keepsOtherChoices ? .text(text) : kind.value(written: text)
     }
 
-    /// Reads what a user typed.
+    /// Parses and validates a text that a user typed.
     public func value(of typed: String) throws(ValidationError) -> FieldValue {
         guard !isReadOnly else { throw .input(.readOnly) }
         let text = isLongText ? typed : typed.trimmed

@@ -1,4 +1,5 @@
-/// One collection. Any request may throw `unauthorized` or an outage, or `unsupported` if the server lacks it.
+/// Reads and writes the records of one collection. Any request may throw `unauthorized`, an outage error (see
+/// `AppError.isOutage`), or `unsupported` if the server does not have the collection.
 public protocol RecordRepository: Sendable {
     var schema: Schema { get }
 
@@ -7,46 +8,49 @@ public protocol RecordRepository: Sendable {
     /// - Returns: The record, and whether it came from the server or the stored copy.
     /// - Throws: `notFound`.
     func record(withID id: String) async throws(AppError) -> Snapshot<AnyRecord>
-    /// - Returns: The latest state that can be had, for an edit or delete to be based on.
+    /// - Returns: The latest available state of the record, to use as the base of an edit or delete.
     /// - Throws: `notFound`.
     func baseForWrite(to id: String) async throws(AppError) -> AnyRecord
-    /// A write that is sent again with the same `key` is applied once, where the server can do that.
+    /// `key` is the idempotency key. A server that supports such keys applies a repeated write only once.
     /// - Returns: The record as it was saved or queued.
-    /// - Throws: `outcomeUnknown` if it may have been saved. Any other error means that it was not; `conflict` means
-    ///   that it was based on an old version.
+    /// - Throws: `outcomeUnknown` if the write may have been saved. Any other error means that it was not saved.
+    ///   `conflict` means that the write was based on an old version.
     func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues>
     /// - Returns: A stream that yields when this process has changed the collection, or has learnt of a change.
     func changes() -> AsyncStream<Void>
 
-    /// - Returns: Something to show while `page` is under way. The default has nothing.
+    /// - Returns: A stored page to show while `page(of:at:)` is loading. The default implementation returns nil.
     func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>?
-    /// - Returns: Something to show while `record` is under way. The default has nothing.
+    /// - Returns: A stored record to show while `record(withID:)` is loading. The default implementation returns nil.
     func cachedRecord(withID id: String) -> Snapshot<AnyRecord>?
-    /// - Returns: Every record that matches. The default holds them in memory.
+    /// - Returns: Every record that matches. The default implementation loads them all into memory.
     func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
-    /// For more records than can be asked for one by one.
-    /// - Returns: Those that exist. The default picks them from the whole list.
+    /// Use this when there are too many records to request one by one.
+    /// - Returns: The records that exist. The default implementation fetches the whole list and filters it.
     func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord]
-    /// - Returns: The id that each text stands for, or why it stands for none. The default reads the whole list.
+    /// - Returns: For each text, the id of the record with that id or title, or the reason why no single record
+    ///   matches. The default implementation fetches the whole list.
     func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution]
-    /// - Returns: As `resolve`, from what is stored. The default has nothing.
+    /// - Returns: The id for this text, as in `resolve`, but from stored records only. The default implementation
+    ///   returns nil.
     func cachedID(for text: String) -> String?
-    /// - Returns: The server's keys that this build does not know, as far as any have been seen. The default has none.
+    /// - Returns: The JSON keys that the server has sent and that this build does not know. Empty by default.
     func otherFields() -> [String]
-    /// For a write that does not go through `save`, such as an upload. The default allows it.
-    /// - Throws: `conflict` while an interrupted job is not settled.
+    /// Call this before a write that does not go through `save`, such as an upload. By default it never throws.
+    /// - Throws: `EngineError.unfinishedCommand` while an interrupted job (a command with many writes) has writes to
+    ///   send.
     func requireNoInterruptedJob() throws(AppError)
-    /// Takes note of a record that the server sent in answer to another kind of write. The default does nothing.
+    /// Stores a record that the server returned for a write that did not go through `save`. Does nothing by default.
     func cache(_ record: AnyRecord)
 }
 
 extension RecordRepository {
-    /// Reads the whole list, and keeps those with these ids.
+    /// Fetches the whole list, and returns the records with these ids.
     public func manyRecords(withIDs ids: Set<String>) async throws(AppError) -> [AnyRecord] {
         try await page(of: RecordQuery(pageSize: nil), at: .number(1)).value.elements.filter { ids.contains($0.id) }
     }
 
-    /// By default, whatever `record(withID:)` gives.
+    /// By default, returns the result of `record(withID:)`.
     public func baseForWrite(to id: String) async throws(AppError) -> AnyRecord { try await record(withID: id).value }
     /// Nil, for a repository that stores nothing.
     public func cachedPage(of query: RecordQuery, at position: PagePosition) -> Snapshot<Page<AnyRecord>>? { nil }
@@ -58,7 +62,7 @@ extension RecordRepository {
     public func cache(_ record: AnyRecord) {}
     /// Nil, for a repository that stores nothing.
     public func cachedID(for text: String) -> String? { nil }
-    /// Empty, for a repository that does not keep track of them.
+    /// Empty, for a repository that does not track unknown JSON keys.
     public func otherFields() -> [String] { [] }
 
     /// Reads the whole list, and looks for each text as an id and then as a title.

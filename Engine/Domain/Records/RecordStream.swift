@@ -1,9 +1,9 @@
-/// Every record of a list, to go through any number of times. Those of a stored copy are never all in memory.
+/// Every record of a list, for any number of passes. Records from a stored copy are never all in memory at once.
 public struct RecordStream: Sendable {
     /// Calls its argument with each record in turn. It throws `storage` or `cancelled`.
     public let forEachRecord: @Sendable ((AnyRecord) -> Void) throws(AppError) -> Void
 
-    /// The function is called anew for each pass, and must start from the first record.
+    /// `forEachRecord` is called once for each pass, and must start from the first record each time.
     public init(forEachRecord: @escaping @Sendable ((AnyRecord) -> Void) throws(AppError) -> Void) {
         self.forEachRecord = forEachRecord
     }
@@ -13,14 +13,15 @@ public struct RecordStream: Sendable {
 }
 
 extension RecordRepository {
-    /// Holds the query's first page in memory. That is every record if the query has no page size.
+    /// Loads the query's first page into memory. If the query has no page size, that page has every record.
     public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
         try await page(of: query, at: .number(1)).map { RecordStream($0.elements) }
     }
 }
 
 extension DefaultRecordUseCase {
-    /// A first pass finds the records that these refer to, if they can refer to any.
+    /// If the collection has reference fields, makes an extra pass first to look up the titles of the referenced
+    /// records.
     public func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream> {
         try validate { $0.add(query.errors(inPage: 1)) }
         let stream = try await repository.stream(of: try await references.resolved(query))

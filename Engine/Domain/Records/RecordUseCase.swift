@@ -1,45 +1,45 @@
 /// Lists, shows, adds, edits and deletes the records of one collection.
 ///
-/// Any request may throw `unauthorized`, `unsupported` or an outage. A write throws `outcomeUnknown` if it may have been
-/// saved, and any other error only if it was not.
+/// Any request may throw `unauthorized`, `unsupported` or an outage error (see `AppError.isOutage`). A write throws
+/// `outcomeUnknown` if it may have been saved. It throws any other error only if it was not saved.
 public protocol RecordUseCase<Fields>: Sendable {
     associatedtype Fields: RecordFields
 
     /// - Returns: The page with this number or, if the query has no page size, every record.
     func page(_ number: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<Page<Record<Fields>>>
-    /// For a query with no page size, whose records are to be printed and not kept.
+    /// Use this for a query without a page size, when the records are only printed and need not stay in memory.
     /// - Returns: Every record that matches.
     func stream(of query: RecordQuery) async throws(AppError) -> Snapshot<RecordStream>
-    /// - Returns: Something to show while `page` is under way, if there is anything.
+    /// - Returns: A stored page to show while `page(_:of:)` is loading, or nil if there is none.
     func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>?
     /// - Returns: The record, and whether it came from the server or the stored copy.
-    /// - Throws: `notFound`, or `invalidInput` for what is no id.
+    /// - Throws: `notFound`, or `invalidInput` if `id` is not a valid id.
     func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>>
-    /// - Returns: Something to show while `record` is under way, if there is anything.
+    /// - Returns: A stored record to show while `record(withID:)` is loading, or nil if there is none.
     func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>?
     /// - Returns: A stream that yields when this process has changed the collection, or has learnt of a change.
     func changes() -> AsyncStream<Void>
 
-    /// - Returns: The latest state that can be had, as to ask about before a delete.
+    /// - Returns: The latest available state of the record, for example to show when the user confirms a delete.
     /// - Throws: `notFound`.
     func baseForWrite(to id: String) async throws(AppError) -> Record<Fields>
     /// - Returns: The record as it was saved or queued.
     /// - Throws: `invalidInput`.
     func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
     /// - Parameters:
-    ///   - shown: The record as the user last saw it, if they have. What they have not seen is never overwritten.
-    ///   - input: It may raise or lower a value, under a name such as `price+`.
-    /// - Returns: The record as it was saved or queued, or that nothing changed.
+    ///   - shown: The record as the user last saw it, or nil. A change that the user has not seen is never overwritten.
+    ///   - input: The new values. A name such as `price+` or `price-` increases or decreases a value.
+    /// - Returns: The record as it was saved or queued, or the status `unchanged`.
     /// - Throws: `invalidInput`, `notFound` or `conflict`.
     func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<Fields>
-    /// As `edit`, with the change that an action makes.
-    /// - Returns: The record as it was saved or queued, or that nothing changed.
-    /// - Throws: What `edit` does.
+    /// Like `edit`, but the action supplies the change.
+    /// - Returns: The record as it was saved or queued, or the status `unchanged`.
+    /// - Throws: The same errors as `edit`.
     func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
         -> WriteResult<Fields>
 
-    /// - Returns: Whether it was deleted or queued.
-    /// - Throws: `conflict` if the record has changed since `base`, or others refer to it.
+    /// - Returns: Whether the delete was saved or queued.
+    /// - Throws: `conflict` if the record has changed since `base`, or if other records refer to it.
     func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields>
 }
 
@@ -52,7 +52,7 @@ extension RecordUseCase {
     }
 }
 
-/// Validates by the collection's table, then asks the repository.
+/// Validates the input against the collection's schema, and then calls the repository.
 public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     let repository: any RecordRepository
     let titles: ReferenceTitles
@@ -73,7 +73,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return page.map { $0.map(Record.init) }
     }
 
-    /// Nil too if a filter's reference cannot be resolved from what is stored.
+    /// Also returns nil if a filter names a referenced record that cannot be found among the stored records.
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
         guard query.errors(inPage: number).isEmpty else { return nil }
         var query = query
@@ -89,7 +89,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         }
     }
 
-    /// Adds the titles of the records that it refers to.
+    /// Adds the titles of the referenced records.
     public func record(withID id: String) async throws(AppError) -> Snapshot<Record<Fields>> {
         try validate { $0.id(id) }
         var record = try await repository.record(withID: id)
@@ -97,7 +97,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return record.map(Record.init)
     }
 
-    /// Adds those titles of its references that are stored. No request is made.
+    /// Adds the titles of the referenced records that are stored. No request is made.
     public func cachedRecord(withID id: String) -> Snapshot<Record<Fields>>? {
         repository.cachedRecord(withID: id)?.map { Record(titles.addingCached(to: $0)) }
     }
@@ -115,7 +115,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         return merged
     }
 
-    /// Throws `invalidInput`, before any request, for what is no id.
+    /// Throws `invalidInput`, before any request, if `id` is not a valid id.
     public func baseForWrite(to id: String) async throws(AppError) -> Record<Fields> {
         try validate { $0.id(id) }
         return Record(try await repository.baseForWrite(to: id))
@@ -123,23 +123,24 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
 
     /// A field that the input leaves out takes its default, unless it is required.
     public func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields> {
-        // What is wrong whatever the references mean is reported before any request.
+        // Validate once before resolving the references, so that invalid input is reported without any request.
         _ = try applying(input, to: nil)
         return try await save(.creating(try applying(try await references.resolved(input, in: Fields.schema), to: nil)))
     }
 
-    /// With nothing shown, it reads the record first and bases the edit on that.
+    /// If `shown` is nil, reads the record first and uses it as the base of the edit.
     public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
         Fields
     > {
         try await edit(id, shown: shown, input, as: nil)
     }
 
-    /// If the action would change nothing in `shown`, it reads the record again and works from that.
+    /// If the action would change nothing in `shown`, reads the record again and applies the action to the latest
+    /// state.
     public func perform(_ action: RecordAction<Fields>, on id: String, shown: Record<Fields>?) async throws(AppError)
         -> WriteResult<Fields>
     {
-        // What looked done may have been taken back since.
+        // The action may look done in `shown`, but someone may have reversed it since the record was shown.
         let base = if let shown, !action.input(for: shown).isEmpty { shown } else { try await baseForWrite(to: id) }
         return try await edit(id, shown: base, action.input(for: base), as: action.name)
     }
@@ -147,7 +148,7 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
     private func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput, as action: String?)
         async throws(AppError) -> WriteResult<Fields>
     {
-        // What is wrong whatever the record holds is reported before any request.
+        // Errors that do not depend on the record's values are reported before any request.
         if shown == nil { try validate { $0.add(Fields.schema.errors(inEdit: input)) } }
         let seen = if let shown { shown } else { try await baseForWrite(to: id) }
         let base = try await references.withCurrentIDs(seen.erased)
@@ -156,10 +157,12 @@ public struct DefaultRecordUseCase<Fields: RecordFields>: RecordUseCase {
         write.notes.computedFields = Adjustment(input).computedFields(in: Fields.schema)
         write.notes.adjustedTags = Adjustment(input).adjustedTags(in: Fields.schema)
         write.notes.action = action
-        // It may have counted, so someone else's change to the same number is a conflict, even if it looks alike.
+        // An action may increment a number. So another user's change to that number is a conflict, even if both changes
+        // give the same value.
         if action != nil { write.notes.computedFields = Set(write.writtenFields.filter(\.kind.isNumber).map(\.name)) }
         guard shown != nil, write.changesNothing else { return try await save(write) }
-        // The input matches what the user saw. That is no change only if the record still looks like that.
+        // The input matches what the user saw. The edit can be skipped only if the input also matches the latest state
+        // of the record.
         let current = try await references.withCurrentIDs(baseForWrite(to: id).erased)
         guard Fields.schema.apply(input, to: current.fields).values == current.fields else {
             throw write.conflict(with: current)

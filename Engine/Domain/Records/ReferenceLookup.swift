@@ -1,19 +1,19 @@
-/// Resolves the references in a form or a query, each in the collection that it leads to.
+/// Replaces the names in a form's or a query's reference fields with ids, by searching each field's target collection.
 struct ReferenceLookup: Sendable {
-    /// What each typed text stands for. The text takes the place of the id in its key.
+    /// The result for each typed text. The `id` of each `RecordKey` holds the typed text.
     typealias Resolutions = [RecordKey: ReferenceResolver.Resolution]
 
     /// Resolving may cost a sync and a pass over the whole collection, so it takes all the texts at once.
     private let resolve: @Sendable ([String], CollectionName) async throws(AppError) -> [ReferenceResolver.Resolution]
 
-    /// A collection that is not among the repositories is left to the server.
+    /// If the target collection has no repository, the texts are treated as ids, and the server checks them.
     init(in repositories: [any RecordRepository]) {
         resolve = { texts, target async throws(AppError) in
             try await repositories.first { $0.schema.name == target }?.resolve(texts) ?? texts.map { .success($0) }
         }
     }
 
-    /// For copies that have just been brought up to date.
+    /// Searches only the stored copies, so sync them first.
     init(inCopiesOf engine: SyncEngine) {
         resolve = { texts, target throws(AppError) in
             var resolver = ReferenceResolver(try engine.collection(target.plural), in: engine)
@@ -29,7 +29,7 @@ struct ReferenceLookup: Sendable {
         return found
     }
 
-    /// A reference that `current` has already is left as it is.
+    /// Returns the input with an id for each reference. An id that `current` already has is not looked up.
     func resolved(_ input: RecordInput, in schema: Schema, over current: FieldValues? = nil) async throws(AppError)
         -> RecordInput
     {
@@ -56,7 +56,7 @@ struct ReferenceLookup: Sendable {
         let found = try await resolutions(
             of: conditions.flatMap { _, field, text in Set([text] + field.listed(in: text)).compactMap(field.key) })
         for (index, field, text) in conditions {
-            // A condition may list several records, unless the whole of it names one.
+            // First try the whole text as one name. If no record has that name, treat the text as a list of names.
             var texts = [text]
             if case .failure(let reason) = field.key(text).flatMap({ found[$0] }),
                 case .noSuchRecord = reason.inputFault
@@ -69,7 +69,9 @@ struct ReferenceLookup: Sendable {
         return query
     }
 
-    /// A set may still hold the local id of a record that has been sent since. A name would then not find it there.
+    /// Replaces local ids with the server's ids in the record's sets of references. A set may still hold the local id
+    /// of a record that has been sent since. A name resolves to the server's id, which would then not be found in the
+    /// set.
     func withCurrentIDs(_ record: AnyRecord) async throws(AppError) -> AnyRecord {
         var record = record
         for (field, target, id) in record.fields.references where field.isSet && id.hasPrefix(AnyRecord.localPrefix) {
@@ -97,12 +99,13 @@ extension ReferenceLookup.Resolutions {
 extension FieldInfo {
     fileprivate func key(_ text: String) -> RecordKey? { target.map { RecordKey(text, in: $0) } }
 
-    /// The records that a condition's value lists. It is never empty. A condition on a set has been split already.
+    /// Splits a condition's value into the names that it lists. The result is never empty. The value for a set field is
+    /// not split, because `Condition` has already done that.
     fileprivate func listed(in text: String) -> [String] {
         let parts = isSet ? [] : TagList.tags(in: text)
         return parts.isEmpty ? [text] : parts
     }
-    /// What was typed for each of its references.
+    /// Splits the text that was typed for this field into one text for each reference.
     package func parts(of typed: String) -> [String] {
         isSet ? TagList.tags(in: typed) : [typed.trimmed].filter { !$0.isEmpty }
     }

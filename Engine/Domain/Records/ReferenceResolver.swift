@@ -1,17 +1,17 @@
-/// Turns what was typed for a reference into an id: for a command, a condition, a filter and a file alike.
-/// The text is an id, or else the name of just one record, without case.
+/// Converts the text that was typed for a reference into an id. Commands, conditions, filters and imports all use this
+/// type. The text must be an id, or the name of exactly one record, ignoring case.
 public struct ReferenceResolver {
-    /// The id, or why the text stands for no one record.
+    /// The id, or the reason why the text does not match exactly one record.
     public typealias Resolution = Result<String, ValidationError>
 
     private let knownID: (String) throws(AppError) -> String?
     private let readNames: () throws(AppError) -> FieldIndex
-    /// Whether a text that is not found here is nowhere.
+    /// Whether all records are available here, so that a text without a match means that the record does not exist.
     private let isComplete: () throws(AppError) -> Bool
     private let record: (String) throws(AppError) -> AnyRecord?
     private var names: FieldIndex?
 
-    /// Works from what the user sees of a stored copy.
+    /// Searches a stored copy, with unsent writes applied.
     package init(_ collection: LocalCollection, in engine: SyncEngine) {
         knownID = { text throws(AppError) in
             try engine.mapping {
@@ -32,7 +32,7 @@ public struct ReferenceResolver {
         record = { id in records.first { $0.id == id } }
     }
 
-    /// - Returns: The id, if the text is one that is known here. No name is looked at.
+    /// - Returns: The record's current id, if the text is the id of a known record. Names are not searched.
     public func id(_ text: String) throws(AppError) -> String? { try knownID(text.trimmed) }
 
     /// Resolves each text, with at most one pass over the records.
@@ -40,7 +40,7 @@ public struct ReferenceResolver {
         try texts.map { text throws(AppError) in try resolve(text) }
     }
 
-    /// - Throws: `networkUnavailable` if the text is not found, and the copy is not complete.
+    /// - Throws: `EngineError.notStored` if the text is not found and the stored copy is incomplete.
     public mutating func resolve(_ text: String) throws(AppError) -> Resolution {
         if let id = try id(text) { return .success(id) }
         if names == nil { names = try readNames() }
@@ -56,7 +56,7 @@ public struct ReferenceResolver {
 }
 
 extension AnyRecord {
-    /// Its id, with what may tell it from another of its name.
+    /// The record's id and up to three values, which help the user to choose among records with the same name.
     fileprivate var telling: String {
         let values = schema.fields.filter { $0 != schema.titleField && !$0.isLongText && $0.target == nil }
             .map(fields.shownText).filter { !$0.isEmpty }.prefix(3)

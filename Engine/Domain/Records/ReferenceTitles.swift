@@ -1,11 +1,11 @@
-/// Looks up the titles of referred records, so that a table can show a name in place of an id.
-/// A title that cannot be had is left out, and the id shows.
+/// Looks up the titles of referenced records, so that a table can show a name instead of an id. If a title cannot be
+/// loaded, the table shows the id.
 struct ReferenceTitles: Sendable {
     typealias IDs = [CollectionName: Set<String>]
     /// Each collection's titles, by id.
     typealias Found = [CollectionName: [String: String]]
 
-    /// For more records than this, one walk of their collection is quicker than a request for each.
+    /// For more records than this, fetching every page of the collection is faster than one request for each record.
     private static let mostSingleReads = 32
     let repositories: [any RecordRepository]
 
@@ -24,7 +24,8 @@ struct ReferenceTitles: Sendable {
         var found = Found()
         for (collection, ids) in wanted {
             guard let repository = repository(for: collection) else { continue }
-            // These failures are not the user's, so they leave no note for `why`.
+            // A failed title lookup does not fail the user's command, so keep it out of the trail that the `why`
+            // command shows.
             found[collection] = await Trail.$current.withValue(nil) { await titles(of: ids, in: repository) }
         }
         return found
@@ -56,7 +57,7 @@ extension ReferenceTitles.IDs {
 extension AnyRecord {
     func with(_ titles: ReferenceTitles.Found) -> AnyRecord { withTitles { titles[$0]?[$1] } }
 
-    /// A set's titles are joined into one text.
+    /// Fills in `referenceTitles`. The titles of a set of references are joined into one text.
     fileprivate func withTitles(_ title: (CollectionName, _ id: String) -> String?) -> AnyRecord {
         var record = self
         for field in schema.fields {

@@ -46,7 +46,7 @@ extension Schema {
 }
 
 extension FieldInfo {
-    /// The most characters in a short text, unless its field has the rule `atMost`.
+    /// The maximum number of characters in a short text, unless its field has the rule `atMost`.
     public static let shortText = 200
     /// The whole numbers that JSON and spreadsheets keep exactly.
     static let anyWholeNumber = -999_999_999_999_999...999_999_999_999_999
@@ -60,7 +60,7 @@ extension FieldInfo {
 
     private var rules: InputRules { format as? InputRules ?? .ownTime }
 
-    /// The kind of the field's Swift type, as the rules `places` and `oneOf` have changed it.
+    /// The kind that follows from the field's Swift type, after the rules `places` and `oneOf` are applied.
     public var kind: FieldKind { rules.kind }
     /// Long text keeps its spaces, and is left out of tables.
     public var isLongText: Bool { rules.isLongText }

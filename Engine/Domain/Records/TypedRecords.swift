@@ -6,7 +6,7 @@ extension FieldValues {
         self.init(Fields.schema, values: Fields.fields.map { $0.read(fields) })
     }
 
-    /// As `text(of:)`, but for a person to read, so a time is in the local zone.
+    /// Like `text(of:)`, but for a person to read, so a time is in the local time zone.
     public func shownText(of field: FieldInfo) -> String { field.kind.shownText(of: self[field]) }
 }
 
@@ -14,7 +14,7 @@ extension RecordFields {
     /// The values must belong to this collection. A field whose value is unknown keeps its default.
     public init(values: FieldValues) {
         self.init()
-        // This avoids `zip`, whose generic types would be looked up for each value.
+        // This loop avoids `zip`, whose generic type metadata would be looked up at run time for each value.
         let fields = Self.fields
         for info in values.schema.fields where values[info] != .unknown {
             fields[info.index].write(&self, values[info])
@@ -29,7 +29,7 @@ extension Record where Fields: RecordFields {
         unknownFields = record.schema.fields.filter { record.fields[$0] == .unknown }
     }
 
-    /// The record without its Swift type. A value that was unknown is unknown again.
+    /// The record as untyped values. The fields in `unknownFields` become `unknown` again, instead of their defaults.
     public var erased: AnyRecord {
         var values = FieldValues(fields)
         for field in unknownFields { values[field] = .unknown }

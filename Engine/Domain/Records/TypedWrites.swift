@@ -1,6 +1,6 @@
-// Reads and writes with the collection's own types. They pass the same checks as typed text does.
+// Reads and writes that use the collection's own Swift types. They go through the same validation as text input.
 extension RecordUseCase {
-    /// - Returns: That page of the list.
+    /// - Returns: The page with this number, of the records that match the query.
     public func page(_ number: Int = 1, of query: Query<Fields>) async throws(AppError) -> Snapshot<
         Page<Record<Fields>>
     > {
@@ -21,8 +21,8 @@ extension RecordUseCase {
             values.input(changedFrom: FieldValues(Fields())).merging(values.input(of: required)) { $1 })
     }
 
-    /// Saves the fields that `change` changes. What the user has not seen in `record` is never overwritten.
-    /// - Returns: The record as it was saved or queued, or that nothing changed.
+    /// Saves the fields that `change` modifies. A change that was made after `record` was read is never overwritten.
+    /// - Returns: The record as it was saved or queued, or the status `unchanged`.
     /// - Throws: `invalidInput`, `notFound` or `conflict`.
     public nonisolated(nonsending) func edit(_ record: Record<Fields>, _ change: (inout Fields) -> Void)
         async throws(AppError) -> WriteResult<

@@ -5,7 +5,8 @@ extension Write {
         guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
         var fields = clashes(with: theirs)
         let broken = fields.isEmpty ? breaches(with: theirs, of: theirs.schema.check, field: \.field) : []
-        // Where no one field clashes, it takes both sides' changes to explain the conflict.
+        // If no single field clashes, explain the conflict with the changes of both sides and the fields of any broken
+        // rule.
         if fields.isEmpty {
             let involved = writtenFields + theirs.fields.fields(differingFrom: base.fields)
             fields = base.schema.fields.filter { involved.contains($0) || broken.map(\.field).contains($0.name) }

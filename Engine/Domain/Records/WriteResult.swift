@@ -4,21 +4,22 @@ public struct WriteResult<Fields: Equatable & Sendable>: Equatable, Sendable {
     public let record: Record<Fields>?
     /// Whether it was saved, queued or not needed.
     public let status: WriteStatus
-    /// The write that was asked for, where a use case has made one.
+    /// The write that was requested. Nil unless a use case has set it.
     public var write: Write?
 
-    /// By default, a write that the server has.
+    /// The default status, `saved`, means that the server has saved the write.
     public init(_ record: Record<Fields>?, _ status: WriteStatus = .saved) {
         self.record = record
         self.status = status
     }
 }
 
-/// Where a write stands that did not fail.
+/// The state of a write that did not fail.
 public enum WriteStatus: Equatable, Sendable {
-    /// The server has it.
+    /// The server has saved the write.
     case saved
-    /// It is on disk and has not left. `reason` is what kept it, unless the user chose to work offline.
+    /// The write waits in the outbox on disk. `reason` is the error that prevented sending, or nil if the user chose to
+    /// work offline.
     case queued(entry: Int, reason: AppError?)
     /// There was nothing to write.
     case unchanged
