@@ -1,11 +1,11 @@
 /// One value in the answer to a query.
 public enum SQLCell: Equatable, Sendable {
     case null
-    /// As JSON would write it.
+    /// A number, formatted as in JSON.
     case number(String)
     case text(String)
 
-    /// Empty for null.
+    /// The cell's text, which is empty for `null`.
     public var text: String {
         switch self {
         case .null: ""
@@ -16,42 +16,43 @@ public enum SQLCell: Equatable, Sendable {
 
 /// Where the answer to a query goes.
 public enum SQLOutput: Sendable {
-    /// It is called at least once, with the columns' names and the next rows.
+    /// Calls the function with the column names and the next batch of rows. The function is called at least once.
     case rows(@Sendable (_ columns: [String], _ rows: [[SQLCell]]) -> Void)
     /// CSV on standard output, with an apostrophe before a cell that a spreadsheet would run as a formula.
     case csv
-    /// As `csv`, with a byte-order mark, and also with an apostrophe before a cell that Excel would rewrite.
+    /// Like `csv`, but with a byte-order mark, and also with an apostrophe before a cell that Excel would rewrite.
     case excel
 }
 
-/// What the answer to a query rests on.
+/// Describes the data that a query's answer is based on.
 public struct SQLReport: Equatable, Sendable {
     /// The server or, if any collection that the query reads could not be synced, the oldest such copy.
     public let source: Source
-    /// How many unsent writes those collections show.
+    /// How many unsent writes are applied to the collections that the query reads.
     public let unsent: Int
 }
 
-/// The stored copies as views, one for each collection, with the unsent writes on top.
+/// The stored copies as SQL views, one for each collection, with unsent writes applied.
 package protocol SQLViews: Sendable {
     var views: [(name: String, columns: [String])] { get }
 
     /// - Returns: The names of the views that a query reads.
-    /// - Throws: `invalidInput` for anything but one SELECT on them.
+    /// - Throws: `invalidInput` unless the query is a single SELECT on the views.
     func check(_ sql: String) throws(AppError) -> Set<String>
 
-    /// - Throws: What `check` does, `invalidInput` past a limit, `cancelled` or `storage`.
+    /// - Throws: The same errors as `check`, `invalidInput` if the query exceeds a limit, `cancelled` or `storage`.
     func run(_ sql: String, to output: SQLOutput) throws(AppError)
 }
 
-/// Answers questions in SQL, from the stored copy.
+/// Runs SQL queries on the stored copies.
 public protocol SQLUseCase: Sendable {
-    /// Each collection's view, whose columns are the keys of its records' JSON.
+    /// Each collection's view. The column names are the JSON keys of the collection's records.
     var views: [(name: String, columns: [String])] { get }
 
-    /// Brings the copies that the query reads up to date, and runs it.
-    /// - Returns: What the answer rests on.
-    /// - Throws: `invalidInput` for anything but one SELECT on the views, or past a limit; `cancelled`, or an outage.
+    /// Syncs the stored copies that the query reads, and then runs the query.
+    /// - Returns: The data that the answer is based on.
+    /// - Throws: `invalidInput` if the query is not a single SELECT on the views, or exceeds a limit. Also `cancelled`,
+    ///   or an outage error.
     func run(_ sql: String, to output: SQLOutput) async throws(AppError) -> SQLReport
 }
 
