@@ -2,32 +2,34 @@
 public struct RouteCheck: Equatable, Sendable {
     /// What was checked, as it is shown to the user.
     public let route: String
-    /// Nil if it fits, or was not checked.
+    /// Nil if the route works as the app expects, or was not checked.
     public let problem: AppError?
-    /// For whoever runs the server. Only its backend can know what to say.
+    /// Advice for the server's administrator. The backend's adapter writes it, because the advice depends on the
+    /// backend.
     public let advice: String?
 
-    /// False if it could not be tried. `advice` then says why.
+    /// False if the route could not be tried. `advice` then says why.
     public private(set) var wasChecked = true
 
-    /// For a route that could not be tried. It does not count as a failure.
+    /// Creates the result for a route that could not be tried. This does not count as a failure.
     public init(notChecked route: String, because reason: String) {
         self.init(route: route, problem: nil, advice: reason)
         wasChecked = false
     }
 
-    /// For a route that was tried. With no problem, it fits.
+    /// Creates the result for a route that was tried. A nil `problem` means that the check passed.
     public init(route: String, problem: AppError?, advice: String? = nil) {
         self.route = route
         self.problem = problem
         self.advice = advice
     }
 
-    /// A server may lack a collection, and still fits.
+    /// Whether the check failed. `unsupported` is not a failure, because a compatible server may lack a collection.
     public var isFailure: Bool { if case .unsupported = problem { false } else { problem != nil } }
 }
 
-/// Asks a server whether it fits. There is no rule to add, so Data implements it directly.
+/// Checks whether a server is compatible with the app. There is no business rule to add, so the Data layer implements
+/// this protocol directly.
 public protocol ServerCheckUseCase: Sendable {
     /// - Returns: One check for each route. It stops early if the server cannot be reached.
     func check() async -> [RouteCheck]

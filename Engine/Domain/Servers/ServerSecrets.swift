@@ -1,8 +1,8 @@
 extension ServerProfile {
-    /// No header can have this name.
+    /// The name of the OAuth client secret in the keyring. It contains spaces, so it cannot clash with a header's name.
     public static let clientSecretName = "the client secret"
 
-    /// What is kept in the keyring for it.
+    /// The names of the secrets that the keyring holds for this server.
     public var secretNames: [String] { headerNames + (settings["client_secret"] == nil ? [] : [Self.clientSecretName]) }
 
 }

@@ -1,8 +1,8 @@
 /// The user's named servers, and the one that is used when none is asked for.
 public struct ServerList: Equatable, Sendable {
-    /// In the order in which they were added.
+    /// The servers, in the order in which they were added.
     public var servers: [ServerProfile]
-    /// The name of the one in use. In the stored list, nil means the built-in server.
+    /// The name of the server in use. In the stored list, nil means the built-in server.
     public var current: String?
 
     /// With no arguments, it is the list of a user who has added no server.
@@ -14,12 +14,12 @@ public struct ServerList: Equatable, Sendable {
 
 /// Unsent writes for a URL that no named server has, as after an edit of `servers.json`.
 public struct StrandedWrites: Equatable, Sendable {
-    /// Nil for writes that an earlier version stored, since it kept no note of the URL.
+    /// The URL that the writes are for. Nil if they were stored by an earlier version, which did not record the URL.
     public let url: String?
-    /// How many there are, in one account's outbox.
+    /// The number of unsent writes in one account's outbox.
     public let count: Int
 
-    /// A `ServerRepository` makes one for each such outbox.
+    /// A `ServerRepository` creates one value for each outbox that has such writes.
     public init(url: String?, count: Int) {
         self.url = url
         self.count = count
@@ -34,11 +34,11 @@ public protocol ServerRepository: Sendable {
     func update(_ change: (inout ServerList) throws(AppError) -> Void) throws(AppError)
     /// - Returns: What is wrong with the server's URL, API, settings and header names.
     func errors(in server: ServerProfile) -> [FieldError]
-    /// Keeps one of the server's `secretNames` or, with nil, removes it.
+    /// Stores the value of one of the server's `secretNames`. A nil value removes the secret.
     func setSecret(_ name: String, to value: Password?, for server: ServerProfile) throws(AppError)
     /// - Returns: The sign-in and what is stored for all the server's accounts.
     func data(of server: ServerProfile) -> any LocalData
-    /// - Returns: The unsent writes that are stored for any server but these.
+    /// - Returns: The unsent writes that are stored for any server except these.
     func unsentWrites(besides servers: [ServerProfile]) -> [StrandedWrites]
 }
 
@@ -46,7 +46,7 @@ public protocol ServerRepository: Sendable {
 public protocol ServersUseCase: Sendable {
     /// - Returns: The list, with the built-in server first and `current` always set.
     func list() throws(AppError) -> ServerList
-    /// - Returns: The server that a name or a URL stands for or, with nil, the current one.
+    /// - Returns: The server with this name or URL, or the current server if `choice` is nil.
     /// - Throws: `notFound`, or `invalidInput` for a URL that cannot be used.
     func server(_ choice: String?) throws(AppError) -> ServerProfile
     /// - Returns: What is wrong with a new server, apart from its name and its headers' values.
@@ -56,13 +56,13 @@ public protocol ServersUseCase: Sendable {
     func add(_ server: ServerProfile, headers: [String: Password]) throws(AppError)
     /// - Throws: `notFound`.
     func use(_ name: String) throws(AppError)
-    /// - Throws: `notFound`, or `conflict` if there are unsent writes that are not to be discarded.
+    /// - Throws: `notFound`, or `EngineError.unsentWrites` if there are unsent writes and `discardingUnsent` is false.
     func remove(_ name: String, discardingUnsent: Bool) throws(AppError)
-    /// - Returns: The unsent writes that neither a named server nor the `current` one can reach.
+    /// - Returns: The unsent writes that belong neither to a named server nor to the `current` server.
     func strandedWrites(besides current: ServerProfile) throws(AppError) -> [StrandedWrites]
 }
 
-/// Keeps names unique, and never drops an unsent write unasked.
+/// Keeps server names unique, and never discards an unsent write unless the caller asks for that.
 public struct DefaultServersUseCase: ServersUseCase {
     private let repository: any ServerRepository
     private let demo = ServerProfile.demo
@@ -76,7 +76,7 @@ public struct DefaultServersUseCase: ServersUseCase {
         return ServerList(servers: [demo] + list.servers, current: list.current ?? demo.name)
     }
 
-    /// A choice with a colon or a slash is taken for a URL, and the list is then not read.
+    /// A choice that contains a colon or a slash is treated as a URL, and the list of servers is then not read.
     public func server(_ choice: String?) throws(AppError) -> ServerProfile {
         // A URL works even when the list cannot be read.
         if let choice, choice.contains(":") || choice.contains("/") { return try .unnamed(choice) }
@@ -85,7 +85,7 @@ public struct DefaultServersUseCase: ServersUseCase {
         return try .unnamed(choice)
     }
 
-    /// Writes belong to a URL, so a server whose URL has been changed leaves its writes behind.
+    /// Writes are stored by URL, so when a server's URL is changed, its unsent writes stay under the old URL.
     public func strandedWrites(besides current: ServerProfile) throws(AppError) -> [StrandedWrites] {
         repository.unsentWrites(besides: try list().servers + [current])
     }
@@ -110,7 +110,7 @@ public struct DefaultServersUseCase: ServersUseCase {
         }
     }
 
-    /// Makes it the server that is used when none is asked for.
+    /// Makes the named server the default for commands that do not name a server.
     public func use(_ name: String) throws(AppError) {
         try repository.update { list throws(AppError) in
             guard ([demo] + list.servers).contains(where: { $0.name == name }) else { throw .notFound(.server(name)) }
@@ -118,14 +118,14 @@ public struct DefaultServersUseCase: ServersUseCase {
         }
     }
 
-    /// Also erases what is stored for it, unless another name stands for the same server.
+    /// Also erases the server's stored data, unless another name refers to the same server.
     public func remove(_ name: String, discardingUnsent: Bool) throws(AppError) {
         try repository.update { list throws(AppError) in
             guard let index = list.servers.firstIndex(where: { $0.name == name }) else {
                 throw name == demo.name ? .invalid("name", .input(.builtIn)) : .notFound(.server(name))
             }
             let server = list.servers.remove(at: index)
-            // What is stored belongs to the URL, which another name may still stand for.
+            // Stored data belongs to the URL, and another name may still refer to that URL.
             if !list.servers.contains(where: { $0.identity == server.identity }) {
                 try repository.data(of: server).erase(discardingUnsent: discardingUnsent) {}
             }
@@ -136,7 +136,8 @@ public struct DefaultServersUseCase: ServersUseCase {
 }
 
 extension String {
-    /// Whether it can name a server or a header: up to 64 letters, digits, dots, dashes and underscores.
+    /// Whether this is a valid name for a server or a header: up to 64 ASCII letters, digits, dots, dashes and
+    /// underscores, starting with a letter or digit.
     public var isPlainName: Bool {
         first.map { $0.isLetter || $0.isNumber } == true && count <= 64
             && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "-_.".contains($0)) }
