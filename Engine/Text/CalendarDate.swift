@@ -4,7 +4,7 @@ import StrataValues
 public struct CalendarDate: Sendable, Hashable, Comparable, CustomStringConvertible {
     /// The first day of 1970, to use as a field's default.
     public static let first = CalendarDate(checked: "1970-01-01")
-    /// As in 2026-03-01, which sorts as text.
+    /// The date in the form `2026-03-01`. Sorting these texts also sorts the dates.
     public let description: String
 
     /// Nil unless the text is a real day, written as in 2026-03-01.

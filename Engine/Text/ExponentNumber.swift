@@ -1,6 +1,6 @@
 import StrataValues
 
-/// A number with an exponent, such as `3.125e+01`, as statistics programs and spreadsheets save some.
+/// A number with an exponent, such as `3.125e+01`. Statistics programs and spreadsheets save some numbers this way.
 package struct ExponentNumber {
     /// Spreadsheets write a whole number with more digits than this in a shortened form, such as `1.23457E+11`.
     private static let mostDigitsWrittenInFull = 11
@@ -24,7 +24,7 @@ package struct ExponentNumber {
             + String(repeating: "0", count: max(point - digits.count, 0))
         var fraction = padded.dropFirst(max(point, 1))
         while fraction.last == "0" { fraction.removeLast() }
-        // With three decimals, the point might seem to set off thousands.
+        // Add a fourth decimal digit, so that the point cannot be read as a thousands separator.
         if fraction.count == 3 { fraction += "0" }
         plain =
             (mantissa.isNegative ? "-" : "") + padded.prefix(max(point, 1)) + (fraction.isEmpty ? "" : "." + fraction)

@@ -1,7 +1,7 @@
 import StrataValues
 
-/// Reads and formats a decimal that is stored as a count of millionths. In that form it compares exactly, and a field can
-/// change its number of decimal places.
+/// Parses and formats a decimal that is stored as a count of millionths. In that form, comparisons are exact, and a
+/// field can change its number of decimal places.
 package enum FixedPoint {
     /// Why a typed text is not a usable number.
     package enum Problem: Error {
@@ -11,19 +11,19 @@ package enum FixedPoint {
     }
 
     package static let mostPlaces = 6
-    /// Fifteen digits in all, which even a server that keeps it as a floating-point number gives back exactly.
+    /// Fifteen digits in total. Even a server that stores floating-point numbers returns that many digits exactly.
     private static let largest = 999_999_999_999_999
 
     package static func unit(ofPlaces places: Int) -> Int { (places..<mostPlaces).reduce(1) { unit, _ in unit * 10 } }
 
-    /// With the field's places, and more only where the value has more.
+    /// Formats millionths with `places` decimal places, or with more if the value needs them.
     package static func text(of number: Int, places: Int) -> String {
         var fraction = String(1_000_000 + number.magnitude % 1_000_000).dropFirst()
         while fraction.count > places, fraction.last == "0" { fraction.removeLast() }
         return (number < 0 ? "-" : "") + String(number.magnitude / 1_000_000) + (fraction.isEmpty ? "" : "." + fraction)
     }
 
-    /// Reads the plain form, such as `-3.5`.
+    /// Parses the plain form, such as `-3.5`, into millionths.
     package static func number(plain text: String) -> Int? {
         let digits = text.trimmingPrefix("-")
         guard digits.contains(where: \.isNumber), digits.allSatisfy({ $0 == "." || $0.isNumber }),
@@ -32,7 +32,7 @@ package enum FixedPoint {
         return text.hasPrefix("-") ? -number : number
     }
 
-    /// A single point is read as the decimal mark.
+    /// Parses a user's input into millionths. A single point is read as the decimal mark.
     package static func number(typed text: String, places: Int) throws(Problem) -> Int {
         let typed = try unambiguous(text)
         guard let number = number(plain: typed.plain), number.isMultiple(of: unit(ofPlaces: places)) else {

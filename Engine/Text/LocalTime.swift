@@ -1,13 +1,13 @@
 import Foundation
 package import StrataValues
 
-/// Reads and writes times as the clock on the wall shows them.
+/// Parses and formats times in the local time zone.
 package struct LocalTime {
     package enum Fault: Error, Equatable {
         case notATime
-        /// The clocks are put forward past this time.
+        /// This local time does not exist, because the clocks go forward, as when daylight saving time starts.
         case skippedTime
-        /// The clocks are put back, so this time comes twice. The texts tell the two apart.
+        /// This local time occurs twice, because the clocks go back. The texts give both times with their UTC offsets.
         case repeatedTime([String])
     }
 
@@ -16,7 +16,7 @@ package struct LocalTime {
     /// How many seconds the clock is ahead of UTC, at a moment in seconds since 1970.
     var offset: (Int) -> Int = { Self.parts(at: $0).tm_gmtoff }
 
-    /// What the zone is called at a moment in seconds since 1970, such as CET.
+    /// The zone's abbreviation, such as CET, at a moment in seconds since 1970.
     var zoneName: (Int) -> String = { seconds in Self.parts(at: seconds).tm_zone.map { String(cString: $0) } ?? "" }
 
     private static func parts(at seconds: Int) -> tm {
@@ -27,7 +27,7 @@ package struct LocalTime {
         return parts
     }
 
-    /// The moments that a typed time stands for: a whole minute, or a whole second if it has seconds.
+    /// The span that a typed time means: a whole minute, or a whole second if the text has seconds.
     package func span(typed text: String) throws(Fault) -> Range<Timestamp> {
         let start = try moment(typed: text)
         let hasSeconds = Self.clockTime(in: text).count { $0 == ":" } > 1
@@ -45,7 +45,7 @@ package struct LocalTime {
         var zone = text.dropFirst(11 + time.count).trimmed.uppercased()
         if ["UTC", "GMT"].contains(zone) { zone = "Z" }
         let isName = zone != "Z" && zone.allSatisfy(\.isLetter)
-        // Spreadsheets write 9:30.
+        // Spreadsheets write 9:30 without a leading zero.
         if time.dropFirst().first == ":" { time = "0" + time }
         let whole = text.prefix(11) + time + (time.count == 5 ? ":00" : "") + (isName ? "" : zone)
         guard let written = Timestamp(rfc3339: String(whole)), Self.years.contains(written) else {
@@ -59,7 +59,8 @@ package struct LocalTime {
         return moment
     }
 
-    /// As `moment` reads it: with seconds only if it has any, and with an offset only if the clock shows it twice.
+    /// Formats a time so that `moment(typed:)` can parse it. Seconds are included only if they are not zero, and the
+    /// UTC offset only if the local time occurs twice.
     package func text(of moment: Timestamp) -> String {
         let ahead = offset(moment.seconds)
         let clock = moment.adding(seconds: ahead)
@@ -71,30 +72,31 @@ package struct LocalTime {
         return String(text) + (ahead < 0 ? "-" : "+") + hoursAndMinutes
     }
 
-    /// The day in a field of a server that has no type for days. Strata writes a day as its midnight in UTC. Any other
-    /// time was picked on the server's admin page, which shows it in the local zone.
+    /// Converts a timestamp to a date, for a server that has no date-only type. Strata writes a date as midnight in
+    /// UTC. Any other time was picked on the server's admin page, which uses the local time zone.
     package func date(storedAs moment: Timestamp) -> CalendarDate? {
         let clock = moment.seconds % Self.day == 0 ? moment : moment.adding(seconds: offset(moment.seconds))
         return CalendarDate(String(clock.rfc3339.prefix(10)))
     }
 
-    /// The first moment of a local day, and that of the next. Nil for a text that is no date.
+    /// The span from the start of a local day to the start of the next day. Nil if the text is not a date.
     package func day(_ text: String) -> Range<Timestamp>? {
         guard CalendarDate(text) != nil, let midnight = Timestamp(rfc3339: text + "T00:00:00Z") else { return nil }
-        // Where the clock skips midnight, the day begins as it does so.
+        // If a clock change skips midnight, the day starts at the moment of that change.
         func start(_ clock: Timestamp) -> Timestamp {
             moments(showing: clock).first ?? clock.adding(seconds: -offset(clock.seconds - Self.day))
         }
         return start(midnight)..<start(midnight.adding(seconds: Self.day))
     }
 
-    /// None where the clock is put forward, and two where it is put back. `clock` is what it shows, read as UTC.
+    /// The moments at which the local clock shows this time: usually one, none if the clocks go forward past it, and
+    /// two if they go back. `clock` is the local time, written as if it were UTC.
     private func moments(showing clock: Timestamp) -> [Timestamp] {
         let offsets = Set([-Self.day, Self.day].map { offset(clock.seconds + $0) })
         return offsets.filter { offset(clock.seconds - $0) == $0 }.map { clock.adding(seconds: -$0) }.sorted()
     }
 
-    /// Those that have four digits in any zone.
+    /// The timestamps whose year has four digits in every time zone.
     private static let years =
         Timestamp(microseconds: -62_135_510_400_000_000)...Timestamp(microseconds: 253_402_214_400_000_000)
 }

@@ -10,11 +10,12 @@ package struct WrittenDate {
         "december",
     ]
 
-    /// The day that it is under each order. An order under which there is no such day is left out.
+    /// The date under each order. An order that gives an invalid date is left out.
     private var days: [Order: CalendarDate] = [:]
-    /// On the 24-hour clock, with any zone that follows it. Nil for a date alone.
+    /// The time on the 24-hour clock, with any time zone that follows it. Nil if the text has only a date.
     private let time: String?
-    /// Set for a year of two digits, which shows neither its century nor that it is the year. `days` is then empty.
+    /// True if the year has only two digits. The century is then unknown, and so is which part is the year, so `days`
+    /// is empty.
     package let hasShortYear: Bool
 
     package init?(_ text: String) {
@@ -42,10 +43,10 @@ package struct WrittenDate {
         if days.isEmpty { return nil }
     }
 
-    /// The order that this date proves, as `15.01.2027` does.
+    /// The order, if only one order gives a valid date, as for `15.01.2027`.
     package var order: Order? { days.count == 1 ? days.keys.first : nil }
 
-    /// The text that a user would type for it. Nil if it could be either of two days, and no order is given.
+    /// The date in the format that a user would type. Nil if the date is ambiguous and `order` is nil.
     package func typedText(withTime: Bool, order: Order?) -> String? {
         guard let day = Set(days.values).count == 1 ? days.values.first : order.flatMap({ days[$0] }) else {
             return nil
@@ -53,7 +54,7 @@ package struct WrittenDate {
         if withTime {
             return time.map { "\(day) \($0)" } ?? LocalTime().day(day.description)?.lowerBound.rfc3339
         }
-        // Midnight adds nothing to a date. Any other time is kept, so that the field refuses it.
+        // Drop a time of midnight. Keep any other time, so that the date field rejects the value.
         guard let time, !time.allSatisfy({ "0:".contains($0) }) else { return day.description }
         return "\(day) \(time)"
     }
