@@ -4,20 +4,21 @@ public import EngineEndpoints
 import StrataData
 public import StrataEndpoints
 
-/// What makes one app on the engine: its name, its collections, and the kinds of server that it speaks to.
+/// Describes an app that is built on the engine: its name, its collections, and the kinds of server that it supports.
 public struct AppDefinition: Sendable {
     package let name: String
     package let version: String
     package let collections: [RemoteCollection]
     package let backends: [any AuthEndpoints & RecordEndpoints]
-    /// Whether its demo server starts with the sample catalogue.
+    /// Whether the app's demo server starts with the sample catalogue.
     package var isShop = false
 
     /// - Parameters:
-    ///   - name: Such as "Tracker". Its folders, variables, keyring entries, help and man page are named after it.
-    ///   - collections: The first is the one that `search`, `import` and `export` mean.
-    ///   - backends: Your own, which users choose with `server add --api`. They come besides the three that are built in,
-    ///     and one with the name of one of those takes its place.
+    ///   - name: Such as "Tracker". The app's folders, environment variables, keyring entries, help and man page use
+    ///     it.
+    ///   - collections: The first one is the default for `search`, `import` and `export`.
+    ///   - backends: Your own backends, which users choose with `server add --api`. They are added to the three
+    ///     built-in backends. A backend with the same name as a built-in one replaces it.
     public init(
         name: String, version: String = "0.1.0", collections: [RemoteCollection],
         backends: [any AuthEndpoints & RecordEndpoints] = []

@@ -28,7 +28,7 @@ extension EngineLink {
 }
 
 extension Strata {
-    /// What a logout asks before it erases anything.
+    /// The counters that a logout uses to look for unsent writes before it erases anything.
     nonisolated static var unsentCounters: [LocalFiles.Counter] {
         [.outbox]
     }

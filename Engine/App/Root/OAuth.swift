@@ -14,7 +14,8 @@ extension Wiring {
 }
 
 extension EngineLink {
-    /// Nil for a server that names no OAuth server. Its settings were checked when this link was made.
+    /// Returns nil if the server's settings name no OAuth server. `EngineLink.init` has already validated the settings,
+    /// so `try?` hides no error.
     func oauth(_ mode: OfflineMode) -> OAuthSignIn? {
         guard let oauth = server.oauthServer, let clientID = server.settings["client_id"],
             let configuration = try? oauth.configuration(at: oauth.url ?? "", userAgent: userAgent)

@@ -11,7 +11,8 @@ extension Wiring {
         }
     }
 
-    /// The offline repositories wrap the remote ones, and nothing above can tell which it has.
+    /// The offline repositories wrap the remote ones behind the same protocol, so use cases need not know the
+    /// difference.
     var repositories: [any RecordRepository] {
         OfflineRecordRepository.all(in: engine)
     }

@@ -7,7 +7,8 @@ public import StrataInfrastructure
 public import StrataRoot
 import StrataSyncSQLite
 
-/// The composition root. A front end asks it for use cases. The files beside this one build each feature's part.
+/// The composition root. A front end asks it for use cases. The other files in this folder build the use cases of each
+/// feature.
 @MainActor
 public final class Strata {
     /// The engine's version.
@@ -21,10 +22,11 @@ public final class Strata {
     private var accounts: [ServerProfile: [String?: AccountLink]] = [:]
 
     /// - Parameters:
-    ///   - folders: By default those below `NAME_HOME` if that is set, where NAME is the app's, and otherwise the system's.
+    ///   - folders: By default, the folders below `NAME_HOME` if that variable is set (NAME is the app's name), and
+    ///     otherwise the system's standard folders.
     ///   - secrets: By default the system's keyring, unless `NAME_HOME` is set.
-    ///   - keyringPatience: How long the system's keyring may take to be unlocked.
-    ///   - replacing: Puts other use cases in place of the real ones, as in `{ $0.login = fake }`.
+    ///   - keyringPatience: How long to wait for the system's keyring to be unlocked.
+    ///   - replacing: Replaces some of the real use cases, as in `{ $0.login = fake }`.
     public convenience init(
         _ app: AppDefinition,
         transport: any HTTPTransport, folders: Folders? = nil, secrets: SecretStore? = nil,
@@ -47,29 +49,34 @@ public final class Strata {
         replace = replacing
     }
 
-    /// Set this and the next three before the first call of `useCases(for:mode:)`. An `EngineObserver` hears more.
+    /// Receives progress and retry events. An observer that conforms to `EngineObserver` receives the engine's events
+    /// too.
+    ///
+    /// Set this property, `echoLog`, `builtInServer` and `retry` before the first call of `useCases(for:mode:)`.
     public var activity: (any ActivityObserver)? {
         get { installation.activity }
         set { installation.activity = newValue }
     }
-    /// Gets a line for each request that is not background work, as for `--verbose`. The default drops them.
+    /// Receives a log line for each request that is not background work, as `--verbose` shows. The default drops the
+    /// lines.
     public var echoLog: @Sendable (String) -> Void {
         get { installation.echoLog }
         set { installation.echoLog = newValue }
     }
-    /// Starts the server for a profile that has no URL. With nil, the default, such a profile is not found.
+    /// Starts the server for a profile that has no URL. If this is nil (the default), such a profile is reported as not
+    /// found.
     public var builtInServer: Installation.BuiltInServer? {
         get { installation.builtInServer }
         set { installation.builtInServer = newValue }
     }
-    /// How a request is tried again after a passing failure.
+    /// How a request is retried after a temporary failure.
     public var retry: Retry {
         get { installation.retry }
         set { installation.retry = newValue }
     }
 
-    /// The use cases for whoever is signed in to `server` now. They are bound to that account, so ask again after a
-    /// login: if another account signs in, they never get its tokens.
+    /// Returns the use cases for the account that is signed in to `server` now. They are bound to that account, so call
+    /// this again after a login: the old use cases never get the tokens of another account.
     public func useCases(for server: ServerProfile, mode: OfflineMode = .whenUnreachable) throws(AppError) -> UseCases {
         let account = try account(on: server)
         if let useCases = latest[mode], useCases.server == server, useCases.accountID == account.id { return useCases }
@@ -79,7 +86,8 @@ public final class Strata {
         return useCases
     }
 
-    /// For requests that belong to no use case. Their answers do not count as a sign that the server is there.
+    /// A client without a token, for requests that belong to no use case. Its responses do not affect whether the
+    /// server counts as reachable.
     package func anonymousAPI(for server: ServerProfile, mode: OfflineMode) throws(AppError) -> APIClient {
         let link = try account(on: server).link
         return mode == .always ? link.api(mode) : link.base.anonymousAPI
@@ -87,13 +95,15 @@ public final class Strata {
 
     package var savedCopiesFolder: String { installation.folders.data + "/saved-copies" }
 
-    /// Call it before the process ends. It gives a refresh that is under way a moment to store its tokens.
+    /// Call this before the process ends. It waits briefly for a running token refresh to store its tokens, and closes
+    /// the databases.
     public func close() async {
         await finishRefreshes()
         for account in accounts.values.flatMap(\.values) { account.database.close() }
     }
 
-    /// A refresh token may work only once, so a process that ends during a refresh could lose the sign-in.
+    /// Waits for running token refreshes. A refresh token may work only once, so a process that ends during a refresh
+    /// could lose the sign-in.
     public func finishRefreshes() async { await installation.finishRefreshes() }
 
     func account(on server: ServerProfile) throws(AppError) -> AccountLink {

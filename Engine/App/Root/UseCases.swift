@@ -3,20 +3,20 @@ public import StrataDomain
 import StrataInfrastructure
 import StrataRoot
 
-/// Every use case for one account on one server. Each is a `var`, so a test or an app can put another in its place.
+/// Every use case for one account on one server. Each one is a `var`, so that a test or an app can replace it.
 public struct UseCases: Sendable {
-    /// The server that they were asked for.
+    /// The server that these use cases talk to.
     public let server: ServerProfile
-    /// The server's URL, which for the built-in one differs from run to run.
+    /// The server's URL. The built-in server's URL differs from run to run.
     public let address: String
     /// Nil when no one is signed in.
     public let accountID: String?
-    /// What this account's records carry when they are written out, so that an import knows them again.
+    /// The origin and version that exported records carry, so that an import can recognize this account's records.
     public let marks: ExportMarks
 
     /// Signs in with a name and a password.
     public var login: any LoginUseCase
-    /// Set for a server that signs users in through a browser. It then takes the place of `login`.
+    /// Set if the server signs users in through a browser. Use it instead of `login` in that case.
     public var deviceLogin: (any DeviceLoginUseCase)?
     /// The session, registration, the password and signing out.
     public var account: any OfflineAccountUseCase
@@ -24,15 +24,15 @@ public struct UseCases: Sendable {
     public var users: any UserUseCase
     /// Finds records by their titles, and finds what refers to a record.
     public var lookup: any LookupUseCase
-    /// Keeps the stored copies and the server equal.
+    /// Syncs the stored copies with the server.
     public var sync: any SyncUseCase
-    /// Shows the unsent writes, and lets the user settle them.
+    /// Lists the unsent writes, and lets the user resolve or discard them.
     public var outbox: any OutboxUseCase
-    /// Answers questions in SQL, from the stored copy.
+    /// Runs SQL queries on the stored copy.
     public var sql: any SQLUseCase
     /// Edits or deletes many records at once.
     public var bulk: any BulkUseCase
-    /// Takes back the last command that wrote records.
+    /// Undoes the last command that wrote records.
     public var undo: any UndoUseCase
     /// Follows the changes of every collection as they happen.
     public var watch: any WatchUseCase
@@ -40,7 +40,7 @@ public struct UseCases: Sendable {
     public var importing: any ImportUseCase
     /// Writes a collection to a file.
     public var exporting: any ExportUseCase
-    /// Asks the server whether it fits the app.
+    /// Checks whether the server has the routes and fields that the app needs.
     public var serverCheck: any ServerCheckUseCase
 
     package let wiring: Wiring
@@ -52,7 +52,7 @@ public struct UseCases: Sendable {
         set { self[replaced: (any RecordUseCase<Fields>).self] = newValue }
     }
 
-    /// What has been put in the place of a use case that is made when it is asked for.
+    /// The replacement, if one was set, for a use case that is created on demand and so has no stored property.
     package subscript<UseCase: Sendable>(replaced type: UseCase.Type) -> UseCase? {
         get { (replacements[ObjectIdentifier(type)] as? Box<UseCase>)?.value }
         set { replacements[ObjectIdentifier(type)] = newValue.map(Box.init) }

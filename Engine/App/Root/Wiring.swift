@@ -9,9 +9,10 @@ import StrataInfrastructure
 import StrataRoot
 import StrataSyncSQLite
 
-// The parts that features share, by how long they live: a server's, an account's, and those of one set of use cases.
+// The objects that features share, grouped by lifetime: one for each server (`EngineLink`), one for each account
+// (`AccountLink`), and one for each set of use cases (`Wiring`).
 
-/// The app's link to one server, with what the engine keeps for it.
+/// A `ServerLink`, together with the other objects that the engine keeps for that server.
 struct EngineLink: Sendable {
     let base: ServerLink
     let backend: any AuthEndpoints & RecordEndpoints
@@ -49,7 +50,7 @@ struct EngineLink: Sendable {
 
     }
 
-    /// A client for an account or, with none, one that sends no token.
+    /// Returns a client for `account`. If `account` is nil, the client sends no token.
     func api(_ mode: OfflineMode, for account: AccountLink? = nil) -> APIClient {
         APIClient(
             client: client(of: base.configuration, mode, tokens: account?.refresher),
@@ -67,7 +68,7 @@ struct EngineLink: Sendable {
     }
 }
 
-/// What belongs to one account on a server.
+/// The objects that live as long as one account on a server is in use.
 struct AccountLink: Sendable {
     /// Nil when no one is signed in.
     let id: String?
@@ -93,7 +94,8 @@ struct AccountLink: Sendable {
     func api(_ mode: OfflineMode) -> APIClient { link.api(mode, for: self) }
 }
 
-/// What one set of use cases is built from. Each feature's file extends it.
+/// The dependencies of one set of use cases. Each feature's file adds an extension that builds that feature's use
+/// cases.
 package struct Wiring: Sendable {
     let account: AccountLink
     let mode: OfflineMode

@@ -15,16 +15,17 @@ public import StrataTerminal
 public struct AppParts {
     let strata: Strata
     let demo: Demo
-    /// Makes the tour, with these stops at its end.
+    /// Creates the tour, with the given stops added at its end.
     package let tour: ([Tour.Stop]) -> Tour
 
-    /// Lets a command reach a use case of the server and account that it runs for. `make` picks one, or builds one of
-    /// your own on others, as in `parts.provider { $0[TaskFields.self] }`.
+    /// Gives a command access to a use case for the server and account that the command runs with. `make` picks a use
+    /// case, as in `parts.provider { $0[TaskFields.self] }`, or builds your own from the existing ones.
     public func provider<UseCase>(_ make: @escaping @MainActor (UseCases) -> UseCase) -> Provider<UseCase> {
         { make(try strata.useCases(for: server(for: $0), mode: $0.mode)) }
     }
 
-    /// A collection's standard commands, for a command of your own to build on. The shell has them without this.
+    /// Returns a collection's standard commands, so that your own command can build on them. The shell includes the
+    /// standard commands even if you never call this.
     public func commands<Fields: RecordFields>(for fields: Fields.Type) -> RecordCommands<Fields> {
         var commands = RecordCommands(
             provider { $0[fields] }, marks: provider(\.marks), names: RecordNames(provider(\.lookup)))
@@ -53,7 +54,7 @@ public struct AppParts {
             + own.filter { !($0 is any CollectionCommands) }
     }
 
-    /// An app with no collection yet has none of these.
+    /// The commands that work on records. An app that has no collection yet has none of them.
     private func recordCommands(with own: [any CollectionCommands]) -> [any CommandGroup] {
         let schemas = strata.app.collections.map(\.schema)
         guard !schemas.isEmpty else { return [] }

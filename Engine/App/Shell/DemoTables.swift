@@ -8,7 +8,7 @@ import StrataDemoServer
 import StrataDomain
 
 extension AppDefinition {
-    /// The app's collections as the demo server takes them: plain data, by the names on the wire.
+    /// The app's collections in the form that the demo server needs: plain data, with each field named by its JSON key.
     var demoTables: [DemoTable] {
         collections.map { collection in
             let json = ReferenceBackend.forEngine.json(collection)

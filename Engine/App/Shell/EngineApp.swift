@@ -9,25 +9,26 @@ import StrataRoot
 import StrataShell
 public import StrataTerminal
 
-/// A program with the whole shell, offline sync and a demo server. Mark your type that conforms with `@main`.
+/// A program with the whole shell, offline sync and a demo server. Mark your conforming type with `@main`.
 @MainActor
 public protocol EngineApp: SendableMetatype {
-    /// Its name, its collections and its backends.
+    /// The app's name, collections and backends.
     static var definition: AppDefinition { get }
 
-    /// - Returns: Its own commands. One with the name of a standard command takes that one's place.
+    /// - Returns: The app's own commands. A command with the same name as a standard command replaces it.
     static func commands(from parts: AppParts) -> [any CommandGroup]
 }
 
 extension EngineApp {
-    /// Runs the command on the command line, or else the shell, and ends the process.
+    /// Runs the command that is given on the command line, or the interactive shell if there is none. Then ends the
+    /// process.
     public static func main() async {
         Memory.fitAllocatorToLimit()
         await RunningApp<Self>.main()
     }
 }
 
-/// Puts the shell in front of the engine's composition root.
+/// Connects the shell to the engine's composition root.
 @MainActor
 private final class RunningApp<App: EngineApp>: ShellApp {
     let installation: Installation
