@@ -6,7 +6,8 @@ import StrataDomain
 import StrataInfrastructure
 
 extension DjangoBackend: SetupChecks {
-    /// Sends an edit with a wrong ETag, and a body that no site accepts. One that looks at the ETag answers 412.
+    /// Checks whether the site honours `If-Match`, by sending an edit with a wrong ETag. Such a site answers 412. The
+    /// edit's body is invalid on every site, so nothing is changed.
     package func checkSetup(of collections: [RemoteRecordRepository], through api: APIClient) async -> [RouteCheck] {
         var checks: [RouteCheck] = []
         for records in collections {

@@ -3,20 +3,20 @@ package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// A stock Django REST Framework site with simplejwt. An empty last segment gives each route its trailing slash.
+/// A standard Django REST Framework site with simplejwt. An empty last segment gives each route its trailing slash.
 ///
-/// It states no capability. A site may ignore a filter, a sort or a page size without saying so.
+/// This backend declares no capabilities, because a site may silently ignore a filter, a sort or a page size.
 package struct DjangoBackend: Backend {
     package let name = "django"
 
     package init() {}
 
-    /// There is no health route, but a refusal in the framework's own shape shows just as well that the site is there.
+    /// Django has no health route. A 401 or 403 in the framework's error format also proves that the site is reachable.
     package var health: Endpoint<Void> {
         Endpoint<Refusal>(.get, ["me", ""], needsToken: false).map { _ in }.expecting(401, 403)
     }
 
-    /// A site that lists session authentication first answers 403 in place of 401.
+    /// A site that lists session authentication first answers a bad token with 403 instead of 401.
     package func verdictOnToken(in response: HTTPResponse) -> TokenVerdict {
         guard response.status == 403 else { return response.status == 401 ? .bad : .good }
         let code = (try? response.decoded() as Refusal)?.code
@@ -25,7 +25,7 @@ package struct DjangoBackend: Backend {
 
     package func fieldErrors(in response: HTTPResponse) -> [FieldError] {
         let whole = FieldError.wholeInput
-        // An error that a view raises for no one field comes as a bare list.
+        // When a view raises an error that belongs to no field, the body is a plain JSON array.
         if let texts = try? response.decoded() as [String] {
             return [FieldError(serverField: whole, reason: texts.joined(separator: " "))]
         }
@@ -44,7 +44,8 @@ private struct Refusal: Decodable {
     let code: String?
 }
 
-/// What is wrong with one field: a text, a list of them or, for a list field, lists by index.
+/// The error messages of one field. The JSON is a string, an array of strings or, for a list field, an object that maps
+/// each index to an array.
 private struct Reasons: Decodable {
     let texts: [String]
 

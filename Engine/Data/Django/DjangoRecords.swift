@@ -5,16 +5,19 @@ import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
-/// A collection is a `ModelViewSet`. It honours no idempotency key, so none is sent and no write is resent on one.
+/// Each collection is a `ModelViewSet`. Django ignores idempotency keys, so none is sent, and no write is resent in
+/// reliance on one.
 extension DjangoBackend: RecordEndpoints {
     package func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
         Page<AnyRecord>
     > {
         let json = json(collection)
-        // The size is a hint in each paging style's spelling. Whatever the site makes of it, `next` leads on.
+        // The size is sent as both `page_size` and `limit`, because paging styles differ. The site may ignore both; the
+        // `next` link still leads to the following page.
         let size = query.pageSize.map(String.init)
-        // The order is sent only where it is needed: django-filter refuses one that it does not know, and cursor paging
-        // fails on many equal times. Newest first names no id, since it only shows whether the site sorts by this time.
+        // `ordering` is sent only when it is needed: django-filter rejects an ordering that it does not know, and
+        // cursor paging fails when many records have the same time. The newest-first order needs no `id`, because it is
+        // only used to test whether the site sorts by `created_at`.
         let isNewestFirst = query.sorts == [RecordQuery.Sort(.createdAt, isDescending: true)]
         let ordering = query.needsServersOrder ? (isNewestFirst ? "-created_at" : "created_at,id") : nil
         var endpoint = Endpoint<Page<AnyRecord>>(
@@ -23,7 +26,8 @@ extension DjangoBackend: RecordEndpoints {
         ) {
             response throws(NetworkError) in try response.decoded { try Self.page(from: $0, json) }
         }
-        // Behind a proxy, the link names a host, scheme or path that only the site itself can reach.
+        // Use only the query of the `next` link. Behind a proxy, the link may have a host, scheme or path that only the
+        // site itself can reach.
         endpoint.queryOfLink = position.cursor
         return endpoint
     }
@@ -40,7 +44,7 @@ extension DjangoBackend: RecordEndpoints {
             body: .json(json.members(of: write)), read: json.record(in:))
     }
 
-    /// As `@action(detail=True, methods=["post"])` routes it.
+    /// Uses the route that `@action(detail=True, methods=["post"])` creates.
     package func perform(_ action: String, as edit: Write, in collection: RemoteCollection, key: String) -> Endpoint<
         AnyRecord
     >? {
@@ -61,7 +65,7 @@ extension DjangoBackend: RecordEndpoints {
         }
     }
 
-    /// All three paging styles link to the next page. With no paging, the list is a bare array.
+    /// All three paging styles of the framework give a `next` link. With paging turned off, the reply is a plain array.
     private static func page(from decoder: any Decoder, _ json: RecordJSON) throws -> Page<AnyRecord> {
         let reply = try? decoder.container(keyedBy: AnyKey.self)
         let rows = try (reply?.superDecoder(forKey: "results") ?? decoder).rows(json.record(from:))

@@ -5,22 +5,22 @@ public import StrataInfrastructure
 /// A backend that takes many writes in one request.
 public protocol BatchEndpoints: RecordEndpoints {
     var largestBatch: Int { get }
-    /// It answers with a `status` and a `body` for each request, in order.
+    /// The request that sends a batch. The reply must have a `status` and a `body` for each request, in the same order.
     func batch(_ requests: [BatchEntry]) -> Endpoint<Void>
-    /// The key of that list in the reply. Nil if the list is the whole reply.
+    /// The JSON key of the list of responses in a batch's reply. Nil if the list is the whole reply.
     var batchRepliesKey: String? { get }
     func json(_ collection: RemoteCollection) -> RecordJSON
-    /// Without `Capability.versions`, records are read and compared before they are written. This reads many at once.
-    /// With nil, the default, such edits and deletes go singly.
+    /// Fetches many records in one request. Without `Capability.versions`, records must be read and compared before
+    /// they are written. If this returns nil (the default), such edits and deletes are sent one by one.
     func records(_ collection: RemoteCollection, ids: [String]) -> Endpoint<Page<AnyRecord>>?
 }
 
 extension BatchEndpoints {
-    /// Nil, so without `Capability.versions` edits and deletes go singly.
+    /// Returns nil, so without `Capability.versions` edits and deletes are sent one by one.
     public func records(_ collection: RemoteCollection, ids: [String]) -> Endpoint<Page<AnyRecord>>? { nil }
 }
 
-/// One request inside another's JSON body.
+/// One request in the JSON body of a batch request.
 public struct BatchEntry: Sendable {
     let method: HTTPRequest.Method
     /// The path below the server's base path, with its query.
@@ -40,7 +40,7 @@ public struct BatchEntry: Sendable {
 }
 
 extension Endpoint {
-    /// For a write whose body, if it has one, is JSON.
+    /// Converts a write to an entry of a batch. The write's body, if it has one, must be JSON.
     package func asBatchEntry() -> BatchEntry {
         BatchEntry(
             method: method, target: target, headers: headers, body: body,
@@ -49,7 +49,7 @@ extension Endpoint {
 }
 
 extension Endpoint<Void> {
-    /// Posts `{"requests":[…]}`. `targetKey` is what a request's path is called there.
+    /// Posts `{"requests":[…]}`. `targetKey` is the JSON key for each request's path.
     public static func batch(_ requests: [BatchEntry], at location: Location, targetKey: String) -> Endpoint {
         let list = JSONValue.array(requests.map { $0.json(targetKey: targetKey) })
         var endpoint = Endpoint(.post, location, body: .json(["requests": list]))

@@ -2,8 +2,8 @@ import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 
-// These give what `decode` gives for `WireID` and `WireDate`. Its way for any type takes three times as long,
-// which counts where every record has several.
+// These methods give the same results as decoding a `WireID` or a `WireDate`. The generic `decode` takes three times as
+// long, which matters because every record has several ids and times.
 extension KeyedDecodingContainer<AnyKey> {
     func id(forKey key: Key) throws -> String {
         try (try? decode(String.self, forKey: key)) ?? String(decode(Int.self, forKey: key))

@@ -2,26 +2,29 @@ public import EngineDomain
 public import StrataEndpoints
 public import StrataInfrastructure
 
-/// How a backend lists, reads and writes any collection. It is written once, and names no field.
+/// How a backend lists, reads and writes records. One conformance serves every collection, so it names no field.
 public protocol RecordEndpoints: Backend {
-    /// Without `Capability.queries`, this may ignore all of the query but its page size.
+    /// The request for one page. Without `Capability.queries`, it may ignore everything in the query except the page
+    /// size.
     func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
         Page<AnyRecord>
     >
     func record(_ collection: RemoteCollection, id: String) -> Endpoint<AnyRecord>
-    /// A create or an edit. `RecordJSON.members(of:whole:)` gives its body.
+    /// The request for a create or an edit. `RecordJSON.members(of:whole:)` gives its body. `key` is the idempotency
+    /// key.
     func save(_ write: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>
     func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void>
 
-    /// A `RecordAction`, which must answer with the record. Give it a body, since `URLSession` may resend a POST that has
-    /// none. With nil, the default, it is sent as a plain edit.
+    /// The request for a `RecordAction`. The server must answer with the record. Give the request a body, because
+    /// `URLSession` may resend a POST that has none. If this returns nil (the default), the action is sent as a plain
+    /// edit.
     func perform(_ action: String, as edit: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>?
 
-    /// Where the client chooses a new record's id: the one that `save` gives it. A 409 for that create then means that
-    /// it was saved before. The default is nil.
+    /// For a backend where the client chooses ids: the id that `save` gives to the record that it creates with this
+    /// idempotency key. A 409 for that create then means that it was already saved. The default is nil.
     func chosenID(forKey key: String) -> String?
-    /// Where a write's precondition can be raced: the same write in a form where it cannot. If the server forbids that
-    /// form, the plain one is sent. The default is nil.
+    /// For a server where another write can come between the check of a precondition and the save: the same write in an
+    /// atomic form. If the server forbids that form, the plain write is sent. The default is nil.
     func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>?
     /// Whether the server refuses to delete a record that another refers to. The default is false, so the engine syncs
     /// the referring collections before each delete, and stops if there is a reference that the user has not seen.

@@ -4,33 +4,36 @@ import StrataDomain
 import StrataEndpoints
 public import StrataInfrastructure
 
-/// Reads and writes one collection's records as JSON, by its table. A backend says only how its spelling differs.
+/// Encodes and decodes one collection's records as JSON, using its schema. A backend only sets where its JSON format
+/// differs from the default.
 public struct RecordJSON: Sendable {
-    /// The keys and habits in which backends differ.
+    /// The JSON keys and conventions in which backends differ.
     public struct Spelling: Sendable {
-        /// What follows a reference's name, as `_id` does in `item_id`.
+        /// The suffix that is added to a reference's name to make its JSON key, such as `_id` in `item_id`.
         public var referenceSuffix = ""
-        /// The key of a number that each change raises. With none, the time of the last change stands in.
+        /// The JSON key of a version number that increases with each change. If nil, the time of the last change is
+        /// used as the version.
         public var version: AnyKey?
-        /// The key of the time of creation. Nil for a server that keeps none.
+        /// The JSON key of the time of creation. Nil if the server does not store it.
         public var createdAt: AnyKey? = "created_at"
-        /// The key of the time of the last change. Nil for a server that keeps none, whose records are compared by value.
+        /// The JSON key of the time of the last change. Nil if the server does not store it; records are then compared
+        /// by value.
         public var updatedAt: AnyKey? = "updated_at"
         package var image: AnyKey = "image_url"
-        /// Where the server gives only a picture's name, this makes its URL.
+        /// Builds a picture's URL, for a server that gives only the picture's name.
         package var imageURL: @Sendable (_ id: String, _ image: String) -> String = { $1 }
-        /// Keys that the server keeps for itself in every record.
+        /// JSON keys that the server adds to every record for its own use. They are not reported as unknown fields.
         public var ownKeys: Set<String> = []
-        /// What is sent to clear a text or a choice.
+        /// The value that is sent to clear a text or a choice. Nil sends JSON `null`.
         public var emptyText: String?
     }
 
     private let schema: Schema
     private let spelling: Spelling
-    /// Each field's key, in the table's order.
+    /// Each field's JSON key, in the schema's order.
     private let keys: [AnyKey]
 
-    /// `spell` changes what differs from the usual spelling.
+    /// Use `spell` to change the keys and conventions that differ from the defaults.
     public init(_ collection: RemoteCollection, spell: (inout Spelling) -> Void = { _ in }) {
         var spelling = Spelling()
         spell(&spelling)
@@ -43,15 +46,16 @@ public struct RecordJSON: Sendable {
         }
     }
 
-    /// A field's key on the wire.
+    /// Returns a field's JSON key.
     public func key(for field: FieldInfo) -> String { keys[field.index].stringValue }
 
-    /// The body of a create or an edit: the fields that it writes or, for a PUT, the `whole` record.
+    /// Returns the body of a create or an edit: the fields that it writes or, if `whole` is true (for a PUT), all
+    /// editable fields.
     public func members(of write: Write, whole: Bool = false) -> [String: JSONValue] {
         var members: [String: JSONValue] = [:]
         for field in whole ? schema.editableFields.filter({ write.mine?[$0] != .unknown }) : write.writtenFields {
             let value = write.mine?[field] ?? .empty
-            // A new record leaves out what it does not have.
+            // A create leaves out empty values.
             if write.isCreate, value == .empty || value == .text("") { continue }
             if field.isSet, value == .empty {
                 members[key(for: field)] = .strings([])
@@ -64,7 +68,7 @@ public struct RecordJSON: Sendable {
         return members
     }
 
-    /// For an endpoint that answers with one record.
+    /// Decodes a response whose body is one record.
     @Sendable public func record(in response: HTTPResponse) throws(NetworkError) -> AnyRecord {
         try response.decoded { decoder in
             var record = try record(from: decoder)
@@ -92,8 +96,8 @@ public struct RecordJSON: Sendable {
             imageURL: image.flatMap { $0.isEmpty ? nil : spelling.imageURL(id, $0) })
     }
 
-    /// Reads a page of a list that goes by `skip` and `limit`, such as `{"data": […], "count": 57}`. The next page
-    /// starts where this one ends, so the server may give fewer rows than were asked for.
+    /// Decodes a page of a list that is paged with `skip` and `limit`, such as `{"data": […], "count": 57}`. The next
+    /// page starts where this one ends, so the server may return fewer rows than were requested.
     public func page(in response: HTTPResponse, rows: AnyKey, total: AnyKey, at position: PagePosition)
         throws(NetworkError) -> Page<AnyRecord>
     {
@@ -110,7 +114,7 @@ public struct RecordJSON: Sendable {
     private func value(of field: FieldInfo, in object: KeyedDecodingContainer<AnyKey>) throws -> FieldValue {
         let key = keys[field.index]
         if !field.isRequired {
-            // The default must not pass for a value that the server has not given.
+            // A missing key is `unknown`, so that the field's default is not mistaken for the server's value.
             guard object.contains(key) else { return .unknown }
             if try object.decodeNil(forKey: key) { return field.canBeEmpty ? field.cleared : .unknown }
         }
@@ -120,7 +124,7 @@ public struct RecordJSON: Sendable {
         return value == .text("") || value == .list([]) && field.isSet ? field.cleared : value
     }
 
-    /// Nil for a value of the right type that the field cannot hold.
+    /// Returns nil if the value has the right JSON type but is not valid for the field.
     private func spelledValue(of field: FieldInfo, at key: AnyKey, in object: KeyedDecodingContainer<AnyKey>) throws
         -> FieldValue?
     {
@@ -143,7 +147,7 @@ public struct RecordJSON: Sendable {
 }
 
 extension PagePosition {
-    /// How many rows come before it, in a list that `RecordJSON.page(in:rows:total:at:)` reads.
+    /// The number of rows before this position, in a list that `RecordJSON.page(in:rows:total:at:)` decodes.
     public var skipped: Int { cursor.flatMap { Int($0) } ?? 0 }
 }
 

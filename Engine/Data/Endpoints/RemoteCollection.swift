@@ -1,18 +1,19 @@
 public import EngineDomain
 
-/// Where a collection is on a server, and the fields that have another name there.
+/// A collection's path on a server, and the JSON keys of the fields that have another name there.
 public struct RemoteCollection: Sendable {
-    /// Its table.
+    /// The collection's schema.
     public let schema: Schema
-    /// Its segment of a URL.
+    /// The collection's segment in a URL path.
     public let path: String
     let wireNames: [String: String]
-    /// Set for an app's first. A 404 for its list means a wrong URL. For another's, it means that the server lacks it.
+    /// True for the app's first collection. A 404 for its list means that the server's URL is wrong. A 404 for another
+    /// collection's list means that the server does not have that collection.
     package var isMain = false
 
     /// - Parameters:
     ///   - path: By default the collection's plural name.
-    ///   - wireNames: The server's key for each field whose name is not its key.
+    ///   - wireNames: Maps a field's name to its JSON key, for each field where the two differ.
     public init(_ schema: Schema, path: String? = nil, wireNames: [String: String] = [:]) {
         self.schema = schema
         self.path = path ?? schema.name.plural

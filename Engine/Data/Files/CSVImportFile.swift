@@ -3,8 +3,9 @@ import EngineInfrastructure
 import StrataDomain
 import StrataInfrastructure
 
-/// CSV as spreadsheets and people save it. The header is the early row that names the most columns, under the
-/// delimiter that makes it do so; whatever stands above it is a title.
+/// Reads CSV as spreadsheets and people save it. The header and the delimiter are detected together: each delimiter is
+/// tried on the first rows, and the one whose header names the most known columns wins. Rows above the header are
+/// treated as a title and ignored.
 struct CSVImportFile: ImportFile {
     private static let rowsSearchedForHeader = 50
     private static let delimiters = ",;\t|".utf8
@@ -17,7 +18,7 @@ struct CSVImportFile: ImportFile {
         let row: Int
         let headings: [String]
         let columns: [ExportColumn?]
-        /// With any empty cells at its end, which `headings` leaves out.
+        /// The number of cells in the header row, including the empty cells at its end that `headings` leaves out.
         let width: Int
 
         var score: Int { columns.count { $0 != nil } }
@@ -39,7 +40,8 @@ struct CSVImportFile: ImportFile {
             row.lines = lines.count > 1 ? lines : nil
             for (index, cell) in cells.enumerated() {
                 if index < header.columns.count, let column = header.columns[index] {
-                    // Whatever gave the file its CRLFs gave them to the line breaks inside cells too.
+                    // A program that converted the file's line endings to CRLF also converted the line breaks inside
+                    // cells.
                     let text = hasCRLF && cell.utf8.contains(0x0D) ? cell.replacing("\r\n", with: "\n") : cell
                     row.set(column, to: SpreadsheetCell.unguarding(text))
                 }
@@ -47,7 +49,7 @@ struct CSVImportFile: ImportFile {
             if row.lines != nil, row.origin == nil, hasRowsInOneCell(cells, below: header) {
                 throw .badFile(.file(.joinedLines(lines)), row: number)
             }
-            // After a comma, an empty cell too many may be the end of a price that was split in two.
+            // With commas, an extra empty cell is an error, because a price with a comma may have been split in two.
             let mayEndInSeparator = header.delimiter != UInt8(ascii: ",")
             if cells.count > header.width && !mayEndInSeparator || !cells.dropFirst(header.columns.count).areBlank {
                 row.errors.append(FieldError("file", .file(.strayCells), row: number))
@@ -64,13 +66,14 @@ struct CSVImportFile: ImportFile {
     func samples() -> [(heading: String, value: String)] {
         let header = try? findHeader()
         let readings = (header.map { [$0.delimiter] } ?? Array(Self.delimiters)).map(firstRows)
-        // Under the right delimiter, most rows have the same number of cells. Under another, few rows are split at all.
+        // With the right delimiter, most rows have the same number of cells. With a wrong one, few rows are split at
+        // all.
         func rowsOfEqualWidth(_ rows: [[String]]) -> (count: Int, width: Int) {
             let counts = Dictionary(rows.filter { $0.count > 1 }.map { ($0.count, 1) }, uniquingKeysWith: +)
             return counts.map { ($1, $0) }.max(by: <) ?? (0, 0)
         }
         guard let all = readings.max(by: { rowsOfEqualWidth($0) < rowsOfEqualWidth($1) }) else { return [] }
-        // With no known heading, the header is the first row that is too full to be a title.
+        // If no heading is known, the header is the first row that has too many filled cells to be a title.
         let filled = all.map { $0.count { !$0.trimmed.isEmpty } }
         let fullest = filled.max() ?? 0
         let rows = all.dropFirst(header.map { $0.row - 1 } ?? filled.firstIndex { $0 * 2 > fullest } ?? 0)
@@ -89,7 +92,8 @@ struct CSVImportFile: ImportFile {
         return rows
     }
 
-    /// Two stray quotes make one valid cell of all that lies between them. Only long text has lines of its own.
+    /// Detects two stray quotes, which turn all the rows between them into one valid cell. Only long text and lists may
+    /// really contain line breaks.
     private func hasRowsInOneCell(_ cells: [String], below header: Header) -> Bool {
         zip(cells, header.columns).contains { cell, column in
             guard case .field(let field) = column, !field.isLongText, field.kind.storage != .list else { return false }
@@ -97,7 +101,8 @@ struct CSVImportFile: ImportFile {
         }
     }
 
-    /// An unquoted `1,299.00` in a row that leaves its last cell out has as many cells as the header.
+    /// Detects a price such as an unquoted `1,299.00`, which the comma splits into two cells. Counting cells is not
+    /// enough: if the row also leaves out its last cell, it has as many cells as the header.
     private func splitPrice(in cells: [String], below header: Header) -> ExportColumn? {
         guard header.delimiter == UInt8(ascii: ","),
             let index = header.columns.firstIndex(where: { $0?.kind == .price }),
@@ -112,7 +117,8 @@ struct CSVImportFile: ImportFile {
         return isSplit ? header.columns[index] : nil
     }
 
-    /// Counting comes first, since it is ten times quicker than checking. With few line breaks there is no need.
+    /// Counts the rows before any is validated, because counting is ten times faster. A file with few line breaks
+    /// cannot have too many rows, so it is not parsed here.
     private func refuseTooManyRows(below header: Header) throws(AppError) {
         guard text.count(where: { $0 == 0x0A || $0 == 0x0D }) > ImportLimits.rows else { return }
         let reader = CSVReader(text, delimiter: header.delimiter, fieldLimit: ImportLimits.cellBytes)
@@ -133,7 +139,7 @@ struct CSVImportFile: ImportFile {
             for row in 1...Self.rowsSearchedForHeader {
                 var cells: [String]
                 do { cells = try next(from: reader, row: row) ?? [] } catch {
-                    // Under the wrong delimiter, quotes look broken.
+                    // Ignore broken quotes here: with the wrong delimiter, valid quotes look broken.
                     if error != .badFile(.file(.brokenQuotes), row: row) { overLimit = overLimit ?? error }
                     break
                 }

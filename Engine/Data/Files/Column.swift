@@ -8,15 +8,16 @@ enum ImportLimits {
     static let rows = 1_000_000
     static let cellBytes = 1 << 20
     static let objectBytes = 4 << 20
-    /// Reading it takes several times its size.
+    /// Importing a file needs several times its size in memory.
     static let fileBytes = min(1 << 30, Memory.limit / 6)
 }
 
-/// Tells which column a heading stands for.
+/// Finds the column that a heading in an imported file refers to.
 struct ColumnFinder {
     private let mapped: [(heading: String, column: ExportColumn)]
     private let byOwnName: [ExportColumn]
-    /// With options that describe the file, one known heading is enough to tell its header.
+    /// How many known headings a row needs to count as the header. One is enough if the user's options describe the
+    /// file.
     let fewestInHeader: Int
 
     init(_ schema: Schema, _ options: ImportOptions) {

@@ -3,7 +3,7 @@ import EngineInfrastructure
 import StrataDomain
 import StrataInfrastructure
 
-/// Turns records into the bytes of a file. Its owner empties `bytes` as it goes.
+/// Encodes records as the bytes of an export file. The caller writes out and empties `bytes` from time to time.
 struct ExportWriter {
     var bytes: [UInt8] = []
     private let format: FileFormat

@@ -2,8 +2,8 @@ import EngineDomain
 import Foundation
 import StrataDomain
 
-/// A JSON array of objects, alone or inside another object, or one object a line. Objects are decoded one by one, since decoding a whole file takes
-/// several times its size in memory.
+/// Reads a JSON array of objects (alone, or inside another object), or JSON Lines with one object on each line. Objects
+/// are decoded one by one, because decoding a whole file needs several times its size in memory.
 struct JSONImportFile: ImportFile {
     let text: ArraySlice<UInt8>
     let isArray: Bool
@@ -34,7 +34,8 @@ struct JSONImportFile: ImportFile {
                 } else if let text = cell.text, column.kind?.storage == .list || !cell.isList,
                     column.kind == .yesOrNo || !cell.isFlag
                 {
-                    // A JSON number's point is never a mark of thousands. More zeros make that plain.
+                    // The point in a JSON number is always a decimal point. Append zeros, so that `1.299` cannot be
+                    // mistaken for a number with a thousands separator.
                     row.set(
                         column,
                         to: column.kind?.isNumber == true && cell.isNumber
@@ -82,7 +83,7 @@ struct JSONImportFile: ImportFile {
         }
         var lists: [[Piece]] = []
         for member in members {
-            // A key may hold anything but a bare quote, so the value is what follows the second of those.
+            // Skip the JSON key, which may contain a colon. The key ends at the second unescaped quote.
             var isEscaped = false
             let afterKey = member.text.drop { $0 <= 0x20 }.dropFirst().drop { byte in
                 defer { isEscaped = byte == UInt8(ascii: "\\") && !isEscaped }
@@ -97,8 +98,8 @@ struct JSONImportFile: ImportFile {
         return ofRecords[0]
     }
 
-    /// Cuts an array or an object at its own commas. Whether each piece is JSON is for the decoder to say.
-    /// Nil if the text is not between these brackets.
+    /// Splits an array or an object at its top-level commas. The pieces are not validated; the decoder does that later.
+    /// Returns nil if the text is not enclosed in the given brackets.
     private func pieces(of text: ArraySlice<UInt8>, between opening: Unicode.Scalar, _ closing: Unicode.Scalar)
         throws(AppError) -> [Piece]?
     {
@@ -118,7 +119,7 @@ struct JSONImportFile: ImportFile {
             case ("{", false), ("[", false): depth += 1
             case ("}", false), ("]", false):
                 depth -= 1
-                // As in one object a line, where the first bracket closes long before the last.
+                // The first bracket has closed before the end of the text, as it does in JSON Lines.
                 if depth < 0 { return nil }
             case (",", false) where depth == 0:
                 pieces.append((pieces.count + 1, text[start..<index]))
@@ -132,7 +133,8 @@ struct JSONImportFile: ImportFile {
         return pieces
     }
 
-    /// A value as the text that a spreadsheet's cell would hold; nil if it has no such text.
+    /// A JSON value, converted to the text of a spreadsheet cell. `text` is nil for a value with no such form, such as
+    /// an object.
     private struct Cell: Decodable {
         var text: String?
         var isList = false

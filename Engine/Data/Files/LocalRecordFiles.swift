@@ -5,7 +5,7 @@ import StrataData
 package import StrataDomain
 import StrataInfrastructure
 
-/// Records in the user's files, or on the standard streams.
+/// Reads and writes records in the user's files, or on standard input and output.
 package struct LocalRecordFiles: RecordFiles {
     private let marks: ExportMarks
 
@@ -17,7 +17,8 @@ package struct LocalRecordFiles: RecordFiles {
         return FileFormat(rawValue: ending == "ndjson" ? "jsonl" : ending) ?? .csv
     }
 
-    /// It is judged by its first record. An export with none has nothing to lose.
+    /// Decides whether the file is an earlier export by looking only at its start. An export without records counts as
+    /// one too, because overwriting it loses nothing.
     package func existingFile(at path: String, for schema: Schema) -> ExistingFile {
         guard let size = Files.size(of: path), size > 0 else { return .nothing }
         let start = String(decoding: (try? OpenFile(reading: path).readAll(upTo: 1 << 18)) ?? [], as: UTF8.self)
@@ -82,12 +83,12 @@ package struct LocalRecordFiles: RecordFiles {
             }
         }
         guard (file.size ?? 0) <= limit else { throw .badFile(.tooLarge(bytes: limit)) }
-        // A pipe has no size, and may have no end.
+        // A pipe has no size and may never end, so limit the read as well.
         let bytes = try storing { () throws(StorageError) in try file.readAll(upTo: limit) }
         guard try storing({ () throws(StorageError) in try file.readAll(upTo: 1) }).isEmpty else {
             throw .badFile(.tooLarge(bytes: limit))
         }
-        // A zip archive, as .xlsx and .ods are, or an old .xls.
+        // The signature of a zip archive (.xlsx and .ods are zip archives), or of an old .xls file.
         if bytes.starts(with: [0x50, 0x4B, 3, 4]) || bytes.starts(with: [0xD0, 0xCF, 0x11, 0xE0]) {
             throw .badFile(.file(.spreadsheetFormat))
         }
@@ -99,7 +100,7 @@ package struct LocalRecordFiles: RecordFiles {
         }
     }
 
-    /// CSV has no way to escape a control character, and a terminal would obey it.
+    /// Replaces control characters for output to a terminal, which would interpret them. CSV has no way to escape them.
     static func withoutControls(_ bytes: [UInt8]) -> [UInt8] {
         String(decoding: bytes, as: UTF8.self).unicodeScalars.flatMap { scalar in
             (scalar != "\n" && scalar != "\t" && scalar.properties.generalCategory == .control ? "\u{FFFD}" : scalar)

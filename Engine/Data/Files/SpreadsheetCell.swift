@@ -1,4 +1,5 @@
-/// Keeps a cell text in a spreadsheet, by the apostrophe that spreadsheets use for that themselves.
+/// Stops a spreadsheet from running or rewriting a cell's text. "Guarding" a cell adds a leading apostrophe, which is
+/// how spreadsheets mark a cell as text.
 enum SpreadsheetCell {
     private static let digitsInExcel = 11
     private static let truthValues = ["true", "false"].map { Array($0.utf8) }
@@ -7,13 +8,13 @@ enum SpreadsheetCell {
         january february march april june july august september october november december
         """.utf8.split(separator: 0x20).map(Array.init)
 
-    /// Excel shows a number of more than 11 digits as 4.00638E+12, and saves what it shows.
+    /// `forExcel` also guards numbers of more than 11 digits: Excel shows them as 4.00638E+12, and saves what it shows.
     static func guarding(_ text: String, forExcel: Bool = false) -> String {
         let hasApostrophe = text.utf8.first == UInt8(ascii: "'")
         return needsGuard(text, digitsKept: forExcel || hasApostrophe ? digitsInExcel : 15) ? "'" + text : text
     }
 
-    /// Guards only what a spreadsheet would run. A plain negative number is no formula.
+    /// Guards only text that a spreadsheet would run as a formula. A plain negative number is not a formula.
     static func guardingFormula(_ text: String) -> String {
         guard let first = text.utf8.first(where: { $0 != 0x20 }), "=+-@\t\r\n".utf8.contains(first) else { return text }
         let isNumber = first == UInt8(ascii: "-") && text.dropFirst().allSatisfy { $0.isNumber || $0 == "." }
@@ -29,8 +30,8 @@ enum SpreadsheetCell {
         return String(decoding: cell.utf8.dropFirst(), as: UTF8.self)
     }
 
-    /// Apostrophes that are there already do not count, so that guarding and unguarding always undo each other.
-    /// It reads bytes in place, since an export asks this of every cell.
+    /// Ignores leading apostrophes, so that `guarding` and `unguarding` always reverse each other. The bytes are read
+    /// in place for speed, because an export calls this for every cell.
     private static func needsGuard(_ cell: String, digitsKept: Int) -> Bool {
         var cell = cell
         return cell.withUTF8 { bytes in

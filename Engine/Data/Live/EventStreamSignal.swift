@@ -5,16 +5,16 @@ package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// A backend whose server-sent events each mean that some collection may have news.
+/// A backend with a stream of server-sent events, where any event means that some collection may have changed.
 package protocol EventStreamEndpoints: Backend {
     var events: Endpoint<Void> { get }
-    /// The request that an event calls for before others follow, if any.
+    /// The request to send after `event` so that the server sends further events, or nil if none is needed.
     func subscription(after event: ServerEvent, to collections: [RemoteCollection]) -> Endpoint<Void>?
 }
 
 package struct EventStreamSignal: RemoteSignal {
-    /// Such a stream has no ping, and is silent both when it is dead and when its token has gone bad. So it signals
-    /// this often by itself, and the read that follows finds out.
+    /// An event stream has no ping, and is silent both when the connection is dead and when its token has expired. So a
+    /// signal is also sent at this interval, and the read that follows the signal detects either problem.
     private static let checkInterval: Duration = .seconds(8)
 
     private let api: APIClient
@@ -31,7 +31,8 @@ package struct EventStreamSignal: RemoteSignal {
 
     package var endpoint: Endpoint<Void> { endpoints.events }
 
-    /// A server closes a stream that has been open for long, which is no interruption.
+    /// Servers close a stream that has been open for a long time. That is not an interruption, so the stream is
+    /// reopened.
     package func listen(onSignal: @escaping @Sendable () -> Void) async throws(AppError) {
         let checking = Task { while (try? await Task.sleep(for: Self.checkInterval)) != nil { onSignal() } }
         defer { checking.cancel() }

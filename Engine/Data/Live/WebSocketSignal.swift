@@ -5,12 +5,12 @@ package import StrataEndpoints
 package import StrataInfrastructure
 import StrataWebSocket
 
-/// A backend with a WebSocket on which any message means that some feed may have news.
+/// A backend with a WebSocket on which any message means that some feed may have new changes.
 package protocol SocketEndpoints: Backend {
     var events: Endpoint<Void> { get }
 }
 
-/// A signal that comes over one route.
+/// A change signal that is received from one endpoint of the server.
 package protocol RemoteSignal: ChangeSignal {
     var endpoint: Endpoint<Void> { get }
 }

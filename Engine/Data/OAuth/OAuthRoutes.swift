@@ -3,7 +3,7 @@ import StrataInfrastructure
 
 /// Where an OAuth 2 server's endpoints are.
 struct OAuthRoutes {
-    /// What the server says of itself (RFC 8414).
+    /// The server's metadata document (RFC 8414).
     private struct Metadata: Decodable {
         let issuer, deviceAuthorization, revocation: String?
         let token: String
@@ -23,14 +23,15 @@ struct OAuthRoutes {
     var revocation: String?
     var scopes: [String] = []
 
-    /// Reads the server's metadata. What that leaves out is looked for where django-oauth-toolkit has it.
+    /// Reads the server's metadata. The paths of django-oauth-toolkit are used if there is no metadata, or if it has no
+    /// device endpoint.
     static func discover(through api: APIClient) async throws(NetworkError) -> OAuthRoutes {
         let base = api.client.configuration.url
         let usual = OAuthRoutes(
             deviceAuthorization: base + "/device-authorization/", token: base + "/token/",
             revocation: base + "/revoke_token/")
         guard let metadata = try await metadata(through: api) else { return usual }
-        // Section 3.3: metadata that names another issuer may lead the tokens to an impostor.
+        // RFC 8414, section 3.3: metadata that names another issuer could send the tokens to an impostor.
         guard metadata.issuer.map({ names(base, issuer: $0) }) ?? true else {
             throw NetworkError(.decoding(.field("issuer")), cause: "it names another server")
         }
@@ -39,7 +40,8 @@ struct OAuthRoutes {
             revocation: metadata.revocation, scopes: metadata.scopes ?? [])
     }
 
-    /// Tries the three usual places, and prefers metadata that has the device route. Nil if none has any.
+    /// Tries the three usual metadata URLs, and prefers metadata that has the device endpoint. Nil if no URL has
+    /// metadata.
     private static func metadata(through api: APIClient) async throws(NetworkError) -> Metadata? {
         let base = api.client.configuration.url
         let path = base.dropFirst(api.client.configuration.origin.description.count)
@@ -63,7 +65,8 @@ struct OAuthRoutes {
         return found
     }
 
-    /// Entra's shared addresses have `{tenantid}` in place of one segment.
+    /// Whether `issuer` matches `url`. Microsoft Entra's multi-tenant issuers have `{tenantid}` in place of one
+    /// segment.
     private static func names(_ url: String, issuer: String) -> Bool {
         let wanted = url.lowercased().split(separator: "/")
         return issuer.lowercased().split(separator: "/").elementsEqual(wanted) { $0 == $1 || $0 == "{tenantid}" }

@@ -4,27 +4,28 @@ package import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
-/// An OAuth 2 server, as this app's source of tokens.
+/// Refreshes and revokes the app's tokens at an OAuth 2 server.
 package final class OAuthSignIn: SignInMethod {
-    /// What the app was registered as.
+    /// The app's registration at the OAuth server.
     package struct Client: Sendable {
         let id: String
         package var scope: String?
         package var audience: String?
-        /// Most servers give a program on a user's machine no secret. Google does.
+        /// Most servers give no client secret to a program that runs on a user's machine, but Google does.
         package var secret: @Sendable () throws(StorageError) -> Secret? = { nil }
 
         package init(id: String) { self.id = id }
     }
 
-    /// Servers differ in how they name a dead refresh token, so any refusal but these ends the sign-in.
+    /// The error codes of temporary failures. Servers use different codes for an invalid refresh token, so every other
+    /// code ends the sign-in.
     private static let passingErrors = ["server_error", "temporarily_unavailable", "slow_down"]
 
     let api: APIClient
     let client: Client
     private let knownRoutes = Guarded<OAuthRoutes?>(nil)
 
-    /// `api` leads to the OAuth server's own URL, and sends no token.
+    /// `api` must use the OAuth server's own URL, and must send no token.
     package init(api: APIClient, client: Client) {
         self.api = api
         self.client = client
@@ -32,7 +33,7 @@ package final class OAuthSignIn: SignInMethod {
 
     package func renew(_ old: Tokens) async throws(NetworkError) -> Tokens? {
         let form = ["grant_type": "refresh_token", "refresh_token": old.refresh.revealed]
-        // Some servers give no refresh token, and then a sign-in ends with its access token.
+        // Some servers give no refresh token. The sign-in then ends when its access token expires.
         guard !old.refresh.revealed.isEmpty else { return nil }
         do {
             let new: TokensDTO = try await post(form, to: try await routes().token).decoded()
@@ -45,7 +46,7 @@ package final class OAuthSignIn: SignInMethod {
         }
     }
 
-    /// RFC 7009. Revoking a refresh token need not end its access token, so both are sent.
+    /// Follows RFC 7009. Revoking a refresh token does not always revoke its access token, so both are revoked.
     package func revoke(_ tokens: Tokens) async -> Bool {
         guard let route = try? await routes().revocation else { return false }
         for (hint, token) in [("refresh_token", tokens.refresh), ("access_token", tokens.access)]
@@ -57,7 +58,8 @@ package final class OAuthSignIn: SignInMethod {
         return true
     }
 
-    /// A poll has its own pace, so its 429 is kept from the middleware, which would try again at once.
+    /// Polling has its own interval, so with `isPoll` a 429 is hidden from the retry middleware, which would retry at
+    /// once.
     func post(_ form: [String: String], to route: String, isPoll: Bool = false) async throws(NetworkError)
         -> HTTPResponse
     {
@@ -68,7 +70,7 @@ package final class OAuthSignIn: SignInMethod {
         endpoint.expectedStatuses = isPoll ? [429] : []
         let response = try await api.prepare(endpoint).fire()
         guard response.status != 429 else { throw NetworkError(.status(response)) }
-        // GitHub refuses with status 200.
+        // GitHub returns OAuth errors with status 200, so look for an error in every response.
         var refusal = response
         refusal.status = 400
         guard refusal.oauthError == nil else { throw NetworkError(.status(refusal)) }
@@ -93,8 +95,9 @@ package final class OAuthSignIn: SignInMethod {
     }
 }
 
-// With `oauth` and `client_id` in a server's settings, users sign in through that OAuth 2 server. Some need a `scope` or
-// an `audience` too. `client_secret` has no value, and says that the keyring holds one.
+// If a server's settings have `oauth` and `client_id`, users sign in through that OAuth 2 server. Some servers also
+// need a `scope` or an `audience`. The setting `client_secret` has no value; it only says that the secret is in the
+// keyring.
 extension ServerProfile {
     package var oauthErrors: [FieldError] {
         Validation { form in
@@ -105,7 +108,8 @@ extension ServerProfile {
             form.require(settings["oauth"] != nil || !needsOAuth, "oauth", else: .required)
         }.errors
     }
-    /// The OAuth server that its settings name. It is trusted as the server is, but a pin is for one origin only.
+    /// The OAuth server that the settings name. It uses the same trust settings as this server, except that a
+    /// certificate pin is kept only if both have the same origin.
     package var oauthServer: ServerProfile? {
         guard let url = settings["oauth"] else { return nil }
         var server = ServerProfile(name: name, url: url, settings: settings)

@@ -8,7 +8,7 @@ import StrataInfrastructure
 package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
     private let oauth: OAuthSignIn
     private let auth: RemoteAuthRepository
-    /// A code works once, so its tokens are kept while the profile cannot be had.
+    /// A device code works only once, so the tokens are kept here in case fetching the user's profile fails.
     private let issued = Guarded<(code: DeviceCode, tokens: Tokens)?>(nil)
 
     package init(oauth: OAuthSignIn, auth: RemoteAuthRepository) {
@@ -30,8 +30,8 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
         }
     }
 
-    /// Without `offline_access`, a server that has that scope gives no refresh token. It is not asked for alone,
-    /// where it would take the place of the server's default scopes.
+    /// Adds `offline_access`, because a server that supports this scope gives no refresh token without it. It is not
+    /// requested alone, because it would then replace the server's default scopes.
     private func scope(among supported: [String]) -> String? {
         let wanted = oauth.client.scope?.split(separator: " ").map(String.init) ?? []
         guard !wanted.isEmpty || oauth.client.audience != nil, supported.contains("offline_access"),
@@ -72,7 +72,8 @@ package struct RemoteDeviceLoginRepository: DeviceLoginRepository {
 }
 
 extension DeviceCode {
-    /// Google and Entra v1 write `url` for `uri`, and Entra v1 sends numbers as strings.
+    /// Google and Entra v1 send `verification_url` instead of `verification_uri`, and Entra v1 sends numbers as
+    /// strings.
     fileprivate init(from decoder: any Decoder) throws {
         let object = try decoder.container(keyedBy: AnyKey.self)
         func seconds(_ key: AnyKey) throws -> Int32 {

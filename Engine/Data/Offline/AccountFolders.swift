@@ -5,7 +5,8 @@ import StrataInfrastructure
 extension ServerFolders {
     var accounts: String { data + "/accounts" }
     var cache: String { "\(all.cache)/pictures/\(name)" }
-    /// Writers share this lock, and whoever erases takes it alone. It stands outside what is erased.
+    /// Writers take this lock as a shared lock, and erasing takes it exclusively. The lock file is outside the erased
+    /// folders.
     package var writersLock: String { "\(all.data)/locks/\(name)" }
 
     package func data(of accountID: String) -> String { accounts + "/" + Digest.name(for: accountID) }

@@ -5,7 +5,7 @@ package import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
-/// Takes the server for reachable until a request shows otherwise, or the machine has no network.
+/// Assumes that the server is reachable until a request fails to connect, or the machine has no network.
 package final class Reachability: HTTPObserver {
     private let origin: Origin
     private let interfaces = NetworkInterfaces()

@@ -3,7 +3,7 @@ import EngineEndpoints
 import StrataDomain
 import StrataInfrastructure
 
-/// A column of an export, or a key of its objects.
+/// A column of a CSV export, or a JSON key of a JSON export.
 enum ExportColumn: Equatable {
     case id
     case field(FieldInfo)
@@ -50,7 +50,8 @@ enum ExportColumn: Equatable {
 }
 
 extension [ExportColumn] {
-    /// A record as one line of JSON, with its keys in the columns' order, which `JSONEncoder` does not keep.
+    /// Encodes a record as one line of JSON, with its keys in the order of the columns. `JSONEncoder` does not keep
+    /// that order.
     func object(for record: AnyRecord, _ marks: ExportMarks) -> JSONValue {
         .members(map { ($0.name, $0.json(of: record, marks)) })
     }

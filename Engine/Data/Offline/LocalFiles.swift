@@ -4,7 +4,7 @@ package import StrataDomain
 import StrataInfrastructure
 import StrataSyncSQLite
 
-/// The files of one account or, with no account, everything of one server, its sign-in included.
+/// The local files of one account, or all local files of one server, including its sign-in.
 package struct LocalFiles: LocalData {
     /// Counts the unsent writes in one account's folder.
     package struct Counter: Sendable {

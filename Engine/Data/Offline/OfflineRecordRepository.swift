@@ -2,13 +2,13 @@ package import EngineDomain
 import EngineSync
 import Synchronization
 
-/// Wraps a collection on a server, behind the same protocol. Reads fill the stored copy, or come from it as the
-/// offline mode allows. Writes go through the outbox, in OfflineWrites.swift.
+/// Adds offline support to a remote repository, behind the same protocol. Reads update the stored copy, or are answered
+/// from it when the offline mode allows. Writes go through the outbox; see OfflineWrites.swift.
 package final class OfflineRecordRepository: RecordRepository {
     let engine: SyncEngine
     let collection: LocalCollection
     private let remote: any RemoteRecords
-    /// What `baseForWrite` has just fetched. A write that is based on it need not fetch it again.
+    /// The record that `baseForWrite` has just fetched. A write that is based on it does not need to fetch it again.
     let justFetched = Mutex<AnyRecord?>(nil)
     var copy: any StoredCopy { collection.copy }
     var outbox: any Outbox { engine.outbox }
@@ -37,8 +37,10 @@ package final class OfflineRecordRepository: RecordRepository {
             if engine.mode == .always {
                 return Snapshot(try storedPage(of: query, at: position), from: try copy.state().source)
             }
-            // Only the copy knows where an unsent write belongs in a list, and only it holds still for a whole walk.
-            // If the outbox cannot be read, storing the answer fails too, and that is reported.
+            // Use the stored copy if there are unsent writes, because only the copy knows where they belong in a list.
+            // Use it also when all records are wanted, because the server's pages can shift while they are fetched.
+            // `try?` hides nothing: if the outbox cannot be read, storing the answer fails too, and that error is
+            // reported.
             let hasUnsent = ((try? outbox.count()) ?? 0) > 0
             guard !hasUnsent, query.pageSize != nil, let page = try await serversPage(of: query, at: position) else {
                 try await refreshCopies(for: query)
@@ -61,7 +63,8 @@ package final class OfflineRecordRepository: RecordRepository {
         return try await remote.page(of: try outbox.withCurrentIDs(query), at: position).value
     }
 
-    /// A sort by a reference needs the titles in the collection that it leads to.
+    /// Also refreshes each collection that the query sorts by, because a sort by a reference uses that collection's
+    /// titles.
     private func refreshCopies(for query: RecordQuery) async throws {
         try await refresh(schema.name)
         for case let target? in query.sorts.map(\.field.target) where target != schema.name {
@@ -112,8 +115,9 @@ package final class OfflineRecordRepository: RecordRepository {
         engine.mode == .never ? nil : try? storedRecord(withID: id)
     }
 
-    /// That write went round the outbox, so no earlier command is the last one any more. If the copy cannot take the
-    /// record now, the next sync brings it.
+    /// Stores a record after a picture upload. The upload bypassed the outbox, so it is logged as a command that cannot
+    /// be undone; otherwise `undo` would revert an earlier command. If the record cannot be stored now, the next sync
+    /// fetches it.
     package func cache(_ record: AnyRecord) {
         try? engine.commands.logCommand(.irreversible("image upload"))
         try? fetcher.cache([record.withAbsentAsEmpty])
@@ -126,7 +130,7 @@ package final class OfflineRecordRepository: RecordRepository {
         return try? resolver.resolve(text).get()
     }
 
-    /// A name may have passed to another record, so only a copy that is up to date can say what it means.
+    /// Refreshes the stored copy before it resolves titles, because a title may now belong to another record.
     package func resolve(_ texts: [String]) async throws(AppError) -> [ReferenceResolver.Resolution] {
         try await syncingAsync {
             var resolver = ReferenceResolver(collection, in: engine)
@@ -134,13 +138,14 @@ package final class OfflineRecordRepository: RecordRepository {
             for text in texts where try resolver.id(text) == nil { unknown.append(text) }
             guard !unknown.isEmpty, engine.mode != .always else { return try resolver.resolve(texts) }
             do {
-                // Filling a copy takes long, so a few ids do not wait for that.
+                // Filling the copy is slow, so if there are only a few texts, first ask the server whether they are
+                // ids.
                 if try !copy.state().isComplete, unknown.count <= 32, try await areIDs(unknown) {
                     return try texts.map { text in .success(try resolver.id(text) ?? text) }
                 }
                 try await refresh(schema.name)
             } catch {
-                // With no server at all, the copy stands in as it does offline, and the write is queued.
+                // If the server is unreachable, use the stored copy as in offline mode. The write is then queued.
                 guard AppError(mapping: error).meansNoServer, engine.mode == .whenUnreachable,
                     let found = try? resolver.resolve(texts),
                     unknown.allSatisfy({ (try? resolver.resolve($0).get()) != nil })
@@ -165,7 +170,7 @@ package final class OfflineRecordRepository: RecordRepository {
 
     package func baseForWrite(to id: String) async throws(AppError) -> AnyRecord {
         try await syncingAsync {
-            // So that a delete which is still in the outbox can be repeated.
+            // Return the base of an unsent delete, so that the user can repeat that delete.
             if let last = lastUnsentWrite(to: id)?.write, last.isDelete { return last.base }
             if engine.mode == .always { return try storedRecord(withID: id).value }
             do {
@@ -184,19 +189,21 @@ package final class OfflineRecordRepository: RecordRepository {
         }
     }
 
-    /// If the outbox cannot be read, whatever is stored next fails too, and that is reported.
+    /// `try?` hides nothing: if the outbox cannot be read, the next write to the store fails too, and that error is
+    /// reported.
     func lastUnsentWrite(to id: String) -> OutboxEntry? {
         try? outbox.lastEntry(for: outbox.currentID(for: id), in: schema.name)
     }
 
-    /// As `lastUnsentWrite`, for all of them.
+    /// All unsent writes to a record. Read errors are ignored for the same reason as in `lastUnsentWrite`.
     func unsentWrites(to id: String) -> [OutboxEntry] {
         (try? outbox.entries(for: outbox.currentID(for: id), in: schema.name, limit: .max)) ?? []
     }
 
-    /// The server's record, with any unsent writes on top.
+    /// Fetches the server's record, and applies any unsent writes to it.
     ///
-    /// A 404 does not drop the stored record. A proxy can answer 404 too, and the feed would never send it again.
+    /// A 404 does not remove the stored record: a proxy can answer 404 too, and the feed would never send the record
+    /// again.
     private func freshRecord(withID typed: String) async throws -> Snapshot<AnyRecord> {
         let meant = (try? outbox.current(RecordIdentity(typed))) ?? RecordIdentity(typed)
         let id = meant.id

@@ -2,7 +2,7 @@ package import EngineDomain
 package import StrataData
 package import StrataDomain
 
-/// Lets the profile that is kept with the sign-in stand in for the server's.
+/// Falls back to the profile that is stored with the sign-in, when the offline mode allows.
 package struct OfflineUserRepository: UserRepository {
     private let remote: any UserRepository
     private let session: SessionFiles

@@ -2,7 +2,7 @@ package import EngineDomain
 import EngineSync
 import Synchronization
 
-// Every write is in the outbox before anything is sent, so the same code is right online, offline and after a crash.
+// Every write is stored in the outbox before it is sent, so the same code works online, offline and after a crash.
 extension OfflineRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         try await syncingAsync {
@@ -24,7 +24,8 @@ extension OfflineRecordRepository {
             if write.changesNothing { return WriteResult(write.base, .unchanged) }
             if engine.mode == .always { return WriteResult(queued: try enqueue(write, key: key), in: engine.store) }
 
-            // The lock is taken before the entry exists. Otherwise another process could send it, and get the result.
+            // Take the lock before adding the entry. Otherwise another process could send the entry and receive its
+            // result.
             let lock: any OutboxLock
             do { lock = try await outbox.lock() } catch {
                 let failure = AppError(mapping: error)
@@ -40,7 +41,7 @@ extension OfflineRecordRepository {
         try syncing { try engine.holds.requireNoInterruptedJob() }
     }
 
-    /// Nil unless a record with this local id is in the outbox already, or has been saved.
+    /// Returns nil unless a create with this local id is already in the outbox, or has been saved.
     private func resultOfEarlierCreate(_ localID: String) async throws -> WriteResult<FieldValues>? {
         if let entry = try outbox.entries(for: localID, in: schema.name, limit: 1).first {
             if entry.state == .unknown, engine.store.isParked(entry) {
@@ -68,7 +69,7 @@ extension OfflineRecordRepository {
     private func send(_ entry: OutboxEntry, fresh: Set<CollectionName>) async throws -> WriteResult<FieldValues> {
         let delivery: Delivery
         do { delivery = try await engine.holds.send(entry, fresh: fresh) } catch {
-            // The database has failed while the entry is in it, so a later sync may still send the entry.
+            // The database failed while the entry was stored in it, so a later sync may still send the entry.
             if case SyncError.outcomeUnknown = error { throw error }
             throw SyncError.outcomeUnknown(cause: SyncError(error), entry: entry.number)
         }
@@ -76,7 +77,7 @@ extension OfflineRecordRepository {
         case .saved(let sent, let record): return try WriteResult(sent, savedAs: record)
         case .untried: throw withdraw(entry, because: .cancelled)
         case .stillInOutbox(let left, let error) where left.state == .unknown:
-            // After Ctrl-C, a background sync must not finish the write.
+            // After Ctrl-C, put the entry on hold, so that a background sync does not finish the write.
             if Task.isCancelled { try? engine.commands.hold(left.number...left.number) }
             throw error
         case .stillInOutbox(let left, _) where left.state == .queued && Task.isCancelled:
@@ -100,7 +101,7 @@ extension OfflineRecordRepository {
         } catch { return .outcomeUnknown(cause: SyncError(error), entry: entry.number) }
     }
 
-    /// For an entry that was in the outbox before this call. The entry stays there if it fails.
+    /// Sends an entry that was already in the outbox before this call. If sending fails, the entry stays in the outbox.
     private func resend(_ entry: OutboxEntry) async throws -> WriteResult<FieldValues> {
         if let mismatch = entry.write.schemaMismatch { throw SyncError.parked(entry: entry.number, reason: mismatch) }
         if engine.store.isParked(entry) { throw entry.blockedError }
@@ -121,7 +122,8 @@ extension OfflineRecordRepository {
         }
     }
 
-    /// The result of a write that another process has taken out of the outbox: it was saved, or the user discarded it.
+    /// The result of a write that another process has removed from the outbox, because it was saved or the user
+    /// discarded it.
     private func result(ofDeparted write: Write) throws -> WriteResult<FieldValues> {
         let write = try outbox.withCurrentIDs(write)
         let record = try copy.record(withID: outbox.currentID(for: write.base.id))
@@ -132,7 +134,8 @@ extension OfflineRecordRepository {
 
     private func correctRejectedWrite(with edit: Write, key: String) throws -> OutboxEntry? {
         try outbox.atomically {
-            // A correction of an interrupted job's own entry is part of that job, which `undo` must still find.
+            // A correction to an entry of an interrupted job belongs to that job. It is not logged as a new command, so
+            // that `undo` still finds the job.
             let isOwnCommand = try engine.holds.interruptedJobs().isEmpty
             guard let (edit, before, after) = try writer.correctRejectedWrite(with: edit, key: key) else { return nil }
             try engine.holds.requireNoInterruptedJob(except: after.number...after.number)

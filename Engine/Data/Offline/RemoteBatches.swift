@@ -84,7 +84,8 @@ package struct RemoteBatches: RemoteBatchRoute {
         api.mapper(for: .write(write.isCreate ? .route : .record(write.base.schema.name.singular, id: write.base.id)))
     }
 
-    /// `readers` has nil for a delete. Too few or too many answers could belong to any request, so none counts.
+    /// `readers` has nil for each delete. If the number of answers is wrong, they cannot be matched to the requests, so
+    /// the whole reply is rejected.
     private static func answers(in decoder: any Decoder, at key: String?, readers: [RecordJSON?]) throws -> [Result<
         WriteAnswer, NetworkError
     >] {

@@ -10,7 +10,7 @@ extension RemoteRecordRepository: RemoteRecords {
         endpoints.protectsReferences ? endpoints.capabilities.union([.protectedReferences]) : endpoints.capabilities
     }
 
-    /// A 404 here, while the list answers, means that this collection has no feed on this server.
+    /// If the feed answers 404 but the list works, this collection has no feed on this server.
     package func feed(after cursor: String?, limit: Int) async throws(AppError) -> Page<Change> {
         guard let endpoints = endpoints as? any FeedEndpoints else { throw .unsupported(.feed) }
         do {
@@ -22,7 +22,8 @@ extension RemoteRecordRepository: RemoteRecords {
         }
     }
 
-    /// Where the client chooses ids, only a server with a feed remembers those that were deleted.
+    /// When the client chooses ids, only a server with a feed remembers deleted ids. Without a feed, resending a create
+    /// could bring back a deleted record, so it is safe only if the record still exists.
     package func canResendCreate(key: String) async throws(AppError) -> Bool {
         guard let id = endpoints.chosenID(forKey: key) else { return true }
         do { _ = try await feed(after: nil, limit: 1) } catch {

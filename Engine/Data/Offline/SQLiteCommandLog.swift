@@ -9,7 +9,7 @@ package struct SQLiteCommandLog: CommandLog {
 
     package init(_ account: AccountDatabase) { self.account = account }
 
-    /// The command before this one is kept too, since this one may yet be withdrawn and so write nothing.
+    /// Keeps the previous command too, because the new command may still be withdrawn without writing anything.
     package func logCommand(_ command: LoggedCommand) throws {
         var details = [SQLValue](repeating: .text(nil), count: 5)
         switch command {
@@ -35,7 +35,7 @@ package struct SQLiteCommandLog: CommandLog {
     }
 
     package func lastCommand() throws -> LoggedCommand? {
-        // The first five columns are those of an entry.
+        // The first five columns are in the layout that `OutboxRow.entry` reads.
         let sql = """
             SELECT first_entry, '', earlier, 'rejected', rejection, last_entry, irreversible, collection, correction
             FROM commands ORDER BY turn DESC
@@ -121,7 +121,7 @@ package struct SQLiteCommandLog: CommandLog {
 
     package func releaseHold(_ entries: ClosedRange<Int>) throws {
         try account.run("DELETE FROM holds WHERE first_entry = ? AND last_entry = ?", entries.bounds)
-        // A killed job leaves its lock file behind. The file holds nothing, so a failure to remove it does no harm.
+        // A killed job leaves its lock file behind. The file is empty, so it does no harm if it cannot be removed.
         try? Files.remove(try runningLockPath(of: entries))
     }
 

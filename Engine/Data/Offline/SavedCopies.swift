@@ -4,7 +4,8 @@ import StrataData
 import StrataDomain
 import StrataInfrastructure
 
-/// Stored copies that a restored server has made obsolete, as JSON exports. A logout leaves them.
+/// Saves a stored copy as a JSON export when the server was restored from a backup and the copy must be replaced. A
+/// logout does not delete these files.
 package struct SavedCopies: CopyArchive {
     private let folder: String
     private let marks: ExportMarks

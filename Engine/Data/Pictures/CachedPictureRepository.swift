@@ -11,12 +11,12 @@ package import StrataInfrastructure
 package protocol PictureEndpoints: Backend {
     /// Sends the picture with the fields that `edit` changes.
     func upload(_ file: PictureFile, with edit: Write, in collection: RemoteCollection) -> Endpoint<AnyRecord>
-    /// The same upload in a form that cannot undo someone else's edit. If the server forbids it, the plain one is
-    /// sent. The default is nil.
+    /// The same upload in a form that cannot overwrite another user's edit. If the server forbids that form, the plain
+    /// upload is sent. The default is nil.
     func atomicUpload(_ file: PictureFile, with edit: Write, in collection: RemoteCollection) -> Endpoint<AnyRecord>?
-    /// Where a record's `imageURL` leads. By default it is a link.
+    /// Where to download a record's `imageURL` from. By default it is treated as a link.
     func location(ofPicture imageURL: String) -> Location
-    /// For a server that wants a short-lived `token` in a picture's URL. The default is nil.
+    /// The request for a short-lived `token`, for a server that requires one in a picture's URL. The default is nil.
     var pictureToken: Endpoint<Secret>? { get }
 }
 
@@ -24,7 +24,7 @@ extension PictureFile {
     /// A form with these text fields and the picture.
     func form(_ fields: [String: String], fileField: String = "image") -> HTTPBody {
         let mediaType = mediaType ?? "application/octet-stream"
-        // Some servers judge a file by its name's ending, so that follows the content.
+        // Some servers check a file's type by its extension, so the extension is derived from the content.
         return .multipart(
             fields, fileField: fileField, fileName: "picture." + mediaType.trimmingPrefix("image/"),
             mediaType: mediaType, path: path, size: size)
@@ -43,7 +43,8 @@ extension PictureEndpoints {
     package var pictureToken: Endpoint<Secret>? { nil }
 }
 
-/// Pictures through a cache, which is revalidated by `ETag`. Many askers share one download.
+/// Loads pictures through a cache, which is revalidated by `ETag`. Concurrent requests for a picture share one
+/// download.
 package struct CachedPictureRepository: PictureRepository {
     let downloads = SharedWork<String, Result<Data, AppError>>()
     private let collection: RemoteCollection
@@ -60,7 +61,7 @@ package struct CachedPictureRepository: PictureRepository {
 
     package func inspect(fileAt path: String) throws(AppError) -> PictureFile {
         let file = try storing { () throws(StorageError) in try OpenFile(reading: path) }
-        // A folder or a pipe has no size, and cannot be read again for a replay.
+        // A folder or a pipe has no size, and cannot be read a second time if the upload is retried.
         guard let size = file.size else { throw .invalid("file", .input(.notAPicture)) }
         return PictureFile(
             path: path, size: size, firstBytes: try storing { () throws(StorageError) in try file.readAll(upTo: 12) })
@@ -106,7 +107,8 @@ package struct CachedPictureRepository: PictureRepository {
 
     package func hasContent(at path: String) -> Bool { (Files.size(of: path) ?? 0) > 0 }
 
-    /// A query may hold a signature that differs on each read, so the item's id stands in for it.
+    /// The cache key. A URL's query may contain a signature that differs on each read, so the record's id replaces the
+    /// query.
     private func key(for item: AnyRecord) -> String {
         let location = item.imageLocation ?? ""
         return location == item.imageURL ? location : "\(location) \(item.id)"

@@ -1,7 +1,7 @@
 package import EngineDomain
 package import StrataInfrastructure
 
-/// Passes up how far a picture's transfer has come.
+/// Forwards the progress of a picture's upload or download to an `EngineObserver`.
 package struct TransferRelay: HTTPObserver {
     private let observer: any EngineObserver
 

@@ -4,7 +4,7 @@ package import StrataData
 import StrataDomain
 import StrataInfrastructure
 
-/// What Examples/pocketbase sets up, checked without changing anything.
+/// Checks that the server is set up as in Examples/pocketbase, without changing anything on it.
 extension PocketBaseBackend: SetupChecks {
     private static let example = "Examples/pocketbase"
 
@@ -71,7 +71,7 @@ extension PocketBaseBackend: SetupChecks {
         let totalItems: Int
     }
 
-    /// Nil if the rows cannot be counted.
+    /// Whether the feed table has a row for each record. Nil if the rows cannot be counted.
     private func feedIsWhole(of name: String, through api: APIClient) async -> Bool? {
         func count(_ collection: String, where filter: String?) async -> Int? {
             let endpoint = Endpoint<Count>(
@@ -90,8 +90,9 @@ extension PocketBaseBackend: SetupChecks {
         return endpoint
     }
 
-    /// Sends a stale write in a batch whose last request must fail, so that none of it is kept. In an empty collection
-    /// the batch makes a record first. Nil if it cannot.
+    /// Returns the status that the server gives to a write with an outdated version, or nil if that cannot be tested.
+    /// The write is sent in a batch whose last request always fails, so the whole batch is rolled back. If the
+    /// collection is empty, the batch creates a record first.
     private func statusOfStaleWrite(
         _ method: HTTPRequest.Method, to records: RemoteRecordRepository, through api: APIClient
     )

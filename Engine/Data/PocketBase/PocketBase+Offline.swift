@@ -4,7 +4,7 @@ import StrataDomain
 package import StrataInfrastructure
 
 extension PocketBaseBackend: BatchEndpoints {
-    /// Its default. A batch is all or nothing.
+    /// PocketBase's default limit. A batch is saved completely or not at all.
     package var largestBatch: Int { 50 }
     package var batchRepliesKey: String? { nil }
 
@@ -21,7 +21,8 @@ extension PocketBaseBackend: BatchEndpoints {
         return endpoint
     }
 
-    /// A batch is one transaction. Outside one, another write can land between a rule's check and the save.
+    /// Wraps the write in a batch, which is one transaction. Outside a batch, another write can be saved between the
+    /// check of a rule and the save.
     package func atomic<Response>(_ write: Endpoint<Response>) -> Endpoint<Response>? {
         batch([write.asBatchEntry()]).reading { response throws(NetworkError) in
             guard let first = try response.decoded(by: HTTPResponse.inBatch).first else {
@@ -33,8 +34,8 @@ extension PocketBaseBackend: BatchEndpoints {
 }
 
 extension PocketBaseBackend: FeedEndpoints {
-    /// Reads `NAME_changes`, from the cursor's own row on. That row or a later one is always there, which shows that
-    /// the token is good and that the server has not gone back.
+    /// Reads the collection `NAME_changes`, starting with the cursor's own row. That row or a later one always exists,
+    /// so a reply that is not empty proves that the token is valid and that the server was not restored from a backup.
     package func feed(_ collection: RemoteCollection, after cursor: String?, limit: Int) -> Endpoint<Page<Change>> {
         let json = json(collection)
         let start = cursor.map { Int($0) ?? .max } ?? 0
@@ -46,14 +47,14 @@ extension PocketBaseBackend: FeedEndpoints {
             ]
         ) { response throws(NetworkError) in
             guard let page = try response.decoded(by: { try Self.changes(after: start, from: $0, json) }) else {
-                // The server has gone back. This is how the reference API refuses a cursor that it does not know.
+                // The server was restored from a backup. Throw 422, as the reference API does for an unknown cursor.
                 throw NetworkError(.status(HTTPResponse(422)))
             }
             return page
         }
     }
 
-    /// Nil if not even the cursor's own row is there.
+    /// Returns nil if the reply has no rows, not even the cursor's own row.
     private static func changes(after start: Int, from decoder: any Decoder, _ json: RecordJSON) throws -> Page<Change>?
     {
         let reply = try decoder.container(keyedBy: AnyKey.self)
@@ -69,8 +70,8 @@ extension PocketBaseBackend: FeedEndpoints {
             if try row.decode(String.self, forKey: "record").isEmpty {
                 page.elements.append(.delete(id: id))
             } else {
-                // It is missing if it was deleted a moment ago, or a rule hides it. The page then ends before this row,
-                // or fails if it is the first, so that no change is ever skipped.
+                // The record is missing if it was just deleted, or if a rule hides it. The page then ends before this
+                // row, or fails if this is its first row, so that no change is ever skipped.
                 let expanded = try row.nestedContainer(keyedBy: AnyKey.self, forKey: "expand")
                 if !expanded.contains("record"), page.next != .cursor(String(start)) {
                     page.hasMore = true

@@ -8,7 +8,8 @@ extension PocketBaseBackend: PictureEndpoints {
         patch(for: edit, in: collection, body: file.form(with: edit))
     }
 
-    /// A plain upload reads the row, stores the file, and writes every column back, over any edit that came between.
+    /// A plain upload reads the row, stores the file, and writes every column back, which overwrites any edit that was
+    /// saved in between. So the upload is sent in a batch.
     package func atomicUpload(_ file: PictureFile, with edit: Write, in collection: RemoteCollection) -> Endpoint<
         AnyRecord
     >? {
@@ -19,7 +20,7 @@ extension PocketBaseBackend: PictureEndpoints {
         return batch
     }
 
-    /// Its files are below the server's URL, which may have a path.
+    /// PocketBase's files are below the server's base URL, which may itself have a path.
     package func location(ofPicture imageURL: String) -> Location {
         .path(imageURL.split(separator: "/").map(String.init))
     }

@@ -4,7 +4,7 @@ package import StrataDomain
 import StrataEndpoints
 package import StrataInfrastructure
 
-/// There is one token, which renews itself while it is good. No route ends it.
+/// PocketBase has a single token, which is also used to refresh itself until it expires. No route revokes it.
 extension PocketBaseBackend: AuthEndpoints {
     package var newPasswordEndsSignIn: Bool { true }
     package var acceptsOAuthTokens: Bool { false }
@@ -35,7 +35,7 @@ extension PocketBaseBackend: AuthEndpoints {
         return Endpoint(.patch, path("users", "records", userID), body: .json(members))
     }
 
-    /// The renewal is the only route that tells whose a token is, and the only one that says 401.
+    /// Uses `auth-refresh`, which is the only route that returns a token's user, and the only one that answers 401.
     package var profile: Endpoint<User> {
         struct Reply: Decodable { let record: UserDTO }
         var endpoint = Endpoint<Reply>(.post, path("users", "auth-refresh")).map { $0.record.user }
@@ -48,7 +48,7 @@ extension PocketBaseBackend: AuthEndpoints {
         return Endpoint(.patch, path("users", "records", userID), body: .json(members)) {
             response throws(NetworkError) in
             let saved: UserDTO = try response.decoded()
-            // It passes over a field that it does not have.
+            // PocketBase silently ignores a field that the collection does not have.
             guard bio == nil || saved.bio != nil else {
                 throw NetworkError(.decoding(.field("bio")), mayHaveBeenSaved: true)
             }
@@ -60,7 +60,8 @@ extension PocketBaseBackend: AuthEndpoints {
         ["password": .string(password.revealed), "passwordConfirm": .string(password.revealed)]
     }
 
-    /// A token is renewed after a tenth of its life, so a sign-in lasts about as long from its last use.
+    /// The token is refreshed after a tenth of its lifetime, so a sign-in lasts almost a whole lifetime from its last
+    /// use.
     @Sendable private static func tokens(in response: HTTPResponse) throws(NetworkError) -> Tokens {
         struct Reply: Decodable { let token: Secret }
         let token = (try response.decoded() as Reply).token
@@ -82,7 +83,7 @@ private struct UserDTO: Decodable {
 }
 
 extension Secret {
-    /// The `exp` of a JSON Web Token, whose middle part is JSON in base64 for URLs.
+    /// The `exp` claim of a JSON Web Token. The token's middle part is JSON, encoded as base64url.
     fileprivate var jwtExpiry: Date? {
         struct Claims: Decodable { let exp: Double }
         let part = revealed.split(separator: ".").dropFirst().first ?? ""

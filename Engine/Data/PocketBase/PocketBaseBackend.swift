@@ -5,13 +5,14 @@ package import StrataDomain
 package import StrataEndpoints
 package import StrataInfrastructure
 
-/// PocketBase, set up as in Examples/pocketbase. The server's URL is its origin.
+/// PocketBase, set up as in Examples/pocketbase. The server's URL is its origin, without `/api`.
 ///
-/// Its filters fold the case of ASCII only, so it lacks `Capability.queries`, and the stored copy answers every list.
+/// PocketBase's filters ignore case only for ASCII letters. So this backend does not declare `Capability.queries`, and
+/// every list is answered from the stored copy.
 package struct PocketBaseBackend: Backend {
     package let name = "pocketbase"
     package let capabilities: Set<Capability> = [.emailSignIn, .idempotencyKeys]
-    /// It owns each record that is made.
+    /// The signed-in user, who becomes the owner of each new record.
     private(set) var userID = ""
 
     package init() {}
@@ -24,7 +25,8 @@ package struct PocketBaseBackend: Backend {
         return backend
     }
 
-    /// It takes a bad token for a guest, whose lists are empty and whose other requests are refused.
+    /// PocketBase treats a bad token as a guest: lists are empty, and other requests are refused. So those responses do
+    /// not show whether the token is valid.
     package func verdictOnToken(in response: HTTPResponse) -> TokenVerdict {
         if response.status == 401 { return .bad }
         let isEmptyList = response.body.count < 200 && response.body.firstRange(of: #""items":[]"#.utf8) != nil
@@ -40,7 +42,7 @@ package struct PocketBaseBackend: Backend {
         }
         guard restated.status == 400 else { return restated }
         if reply.message.hasPrefix("Failed to authenticate") { restated.status = 401 }
-        // A batch that names no request at fault has run out of time, and was rolled back.
+        // A failed batch that names no failed request has timed out, and was rolled back.
         if reply.message.hasPrefix("Batch transaction failed") { restated.status = 408 }
         let isRepeatedID = ["validation_not_unique", "validation_pk_invalid"].contains(reply.fields["id"]?.code)
         if reply.message.hasPrefix("Failed to delete") || isRepeatedID { restated.status = 409 }
@@ -57,7 +59,7 @@ package struct PocketBaseBackend: Backend {
 
     func path(_ collection: String, _ rest: String...) -> Location { .path(["api", "collections", collection] + rest) }
 
-    /// Its one shape of error. A failed batch holds the refusal of the request that stopped it.
+    /// PocketBase's error body. For a failed batch, it contains the error of the request that failed.
     struct Refusal: Decodable {
         struct Reason: Decodable {
             let code: String?

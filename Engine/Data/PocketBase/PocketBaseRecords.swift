@@ -6,7 +6,8 @@ import StrataEndpoints
 package import StrataInfrastructure
 
 extension PocketBaseBackend: RecordEndpoints {
-    /// Pages go by id, so they do not shift under a concurrent write, and a walk of them needs no count.
+    /// Pages are fetched by id, so they do not shift during a concurrent write, and fetching all of them needs no total
+    /// count.
     package func list(_ collection: RemoteCollection, _ query: RecordQuery, at position: PagePosition) -> Endpoint<
         Page<AnyRecord>
     > {
@@ -54,7 +55,7 @@ extension PocketBaseBackend: RecordEndpoints {
         conditional(.delete, record, in: collection)
     }
 
-    /// An id is 15 small letters and digits.
+    /// Derives the id from the idempotency key. A PocketBase id is 15 lowercase letters and digits.
     package func chosenID(forKey key: String) -> String? {
         Digest.sha256(Array(key.utf8)).prefix(15).map { String($0 % 36, radix: 36) }.joined()
     }
@@ -68,7 +69,8 @@ extension PocketBaseBackend: RecordEndpoints {
         }
     }
 
-    /// The collection's rule refuses it, with 404, unless the record was last changed at the time that it names.
+    /// A write with a precondition. The collection's rule answers 404 unless `if_updated` equals the time of the
+    /// record's last change.
     func conditional(
         _ method: HTTPRequest.Method, _ base: AnyRecord, in collection: RemoteCollection, body: HTTPBody? = nil
     ) -> Endpoint<Void> {

@@ -12,7 +12,7 @@ package struct RemoteRecordRepository: RecordRepository {
     let endpoints: any RecordEndpoints
     let saves: Broadcast
 
-    /// Repositories for one collection share `saves`, so that each hears of the others' writes.
+    /// Repositories for the same collection share `saves`, so that each one is notified of the others' writes.
     package init(
         _ collection: RemoteCollection, api: APIClient, endpoints: any RecordEndpoints, saves: Broadcast = Broadcast()
     ) {
@@ -44,7 +44,7 @@ package struct RemoteRecordRepository: RecordRepository {
 
     func fetch(_ id: String) async throws(AppError) -> (value: AnyRecord, reply: HTTPResponse) {
         var endpoint = endpoints.record(collection, id: id).withReply
-        // A proxy that compresses a reply makes its ETag weak, and so of no use in `If-Match`.
+        // A proxy that compresses a reply makes its ETag weak, and a weak ETag cannot be used in `If-Match`.
         endpoint.headers["Accept-Encoding"] = "identity"
         do { return try await api.send(endpoint, to: .read(subject(id))) } catch {
             if case .notFound = error, await isMissing() { throw unsupported }
@@ -52,7 +52,7 @@ package struct RemoteRecordRepository: RecordRepository {
         }
     }
 
-    /// Nil if the server says that there is none.
+    /// Returns nil if the server answers that the record does not exist.
     func recordIfPresent(_ id: String) async throws(AppError) -> AnyRecord? {
         do { return try await fetch(id).value } catch {
             guard error == .notFound(subject(id)) else { throw error }
@@ -60,8 +60,8 @@ package struct RemoteRecordRepository: RecordRepository {
         }
     }
 
-    /// For a route that every served collection has. A 404 there, while the server answers otherwise, means that it
-    /// lacks the collection.
+    /// Sends a request to a route that every collection has. If that route answers 404 while the server is healthy, the
+    /// server does not have the collection, and this throws `unsupported`.
     func sendToCollection<Response>(_ endpoint: Endpoint<Response>, to operation: Operation) async throws(AppError)
         -> Response
     {
@@ -76,7 +76,8 @@ package struct RemoteRecordRepository: RecordRepository {
         return await Trail.$current.withValue(nil) { await (try? api.send(endpoints.health, to: .read())) != nil }
     }
 
-    /// It only explains another request's failure, so it leaves no note for `why`.
+    /// The error that the collection's list gives, if any. This request only helps to explain another request's
+    /// failure, so it is not recorded for the `why` command.
     func failureOfList() async -> AppError? {
         let list = endpoints.list(collection, RecordQuery(pageSize: 1), at: .number(1))
         return await Trail.$current.withValue(nil) {

@@ -5,15 +5,15 @@ package import StrataDomain
 import StrataEndpoints
 import StrataInfrastructure
 
-/// A server's yes to a write, before it has been looked into.
+/// A server's success response to a write, before `outcome(of:key:given:)` has verified it.
 enum WriteAnswer: Sendable {
     case saved(AnyRecord)
-    /// A success with no body, to a create or an edit.
+    /// A create or an edit succeeded, but the response has no body.
     case accepted(HTTPResponse)
     case deleted(HTTPStatus)
 }
 
-// Sending one write, with whatever the server has against a duplicate or a stale one.
+// Sends one write, using whatever protection the server offers against duplicate and outdated writes.
 
 extension RemoteRecordRepository {
     package func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
@@ -26,7 +26,8 @@ extension RemoteRecordRepository {
         }
     }
 
-    /// A server says only that a write conflicts. The record as it is now tells why, if it can be read.
+    /// A server only says that a write conflicts. This fetches the current record to find out why, and returns nil if
+    /// it cannot.
     private func reason(forRefusing write: Write) async -> AppError? {
         let read = await Trail.$current.withValue(nil) {
             await capture { () async throws(AppError) in try await recordIfPresent(write.base.id) }
@@ -36,7 +37,7 @@ extension RemoteRecordRepository {
         return write.isDelete ? .conflict(.inUse(title: write.base.title)) : nil
     }
 
-    /// As `save`, but it does not look into a conflict.
+    /// Like `save`, but does not fetch the record to explain a conflict.
     package func send(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         if write.changesNothing { return WriteResult(write.base, .unchanged) }
         defer { saves.send() }
@@ -59,7 +60,7 @@ extension RemoteRecordRepository {
         return WriteResult(try await outcome(of: write, key: key, given: answer))
     }
 
-    /// What the answer to a write amounts to, whether that went in a batch or by itself. Nil after a delete.
+    /// Turns the answer to a write, sent alone or in a batch, into the saved record. Returns nil after a delete.
     func outcome(of write: Write, key: String, given answer: Result<WriteAnswer, AppError>) async throws(AppError)
         -> AnyRecord?
     {
@@ -71,7 +72,8 @@ extension RemoteRecordRepository {
             } catch { throw .outcomeUnknown(cause: error) }
         case .success(.deleted(let status)):
             guard status != 204 else { return nil }
-            // A portal can answer 200 to anything, so any other success is believed only if the record is gone.
+            // A Wi-Fi login page can answer 200 to anything, so a status other than 204 is trusted only if the record
+            // is gone.
             guard
                 case .success(nil) = await capture({ () async throws(AppError) in
                     try await recordIfPresent(write.base.id)
@@ -114,13 +116,14 @@ extension RemoteRecordRepository {
         return record
     }
 
-    /// A server names a field by its key on the wire.
+    /// Replaces the JSON keys in a server's validation errors with the app's field names.
     private func withOwnFieldNames(_ error: AppError) -> AppError {
         guard case .invalidInput(let errors) = error else { return error }
         return .invalidInput(errors.map { FieldError(collection.fieldName(forKey: $0.field), $0.reason) })
     }
 
-    /// The reply that the first attempt got. What others have done to the record since is news for the next read.
+    /// Rebuilds the reply to the first attempt of a create that was already saved. Later changes by other users are
+    /// left out; the next read fetches them.
     private func asCreated(_ write: Write, id: String) async throws(AppError) -> AnyRecord {
         let current = try await recordIfPresent(id)
         if let current, current.updatedAt == current.createdAt { return current }
@@ -128,8 +131,9 @@ extension RemoteRecordRepository {
         return AnyRecord(id: id, fields: write.base.fields, version: 1, createdAt: time, updatedAt: time)
     }
 
-    /// Where no version is sure to be checked, it reads and compares first. That narrows the race, and the read's ETag
-    /// or the backend's own precondition closes it on a server that honours them.
+    /// Unless the server checks versions, this fetches the record and compares it with `base` before it sends the
+    /// write. Another write can still come in between. The fetched ETag or the backend's own precondition prevents
+    /// that, on a server that honours them.
     private func send<Response>(_ write: Endpoint<Response>, basedOn base: AnyRecord) async throws(AppError) -> Response
     {
         let operation = Operation.write(subject(base.id))
@@ -144,7 +148,7 @@ extension RemoteRecordRepository {
             }
             return try await api.send(write, to: operation)
         } catch {
-            // A server may answer a failed precondition as if the record were not there.
+            // Some servers answer a failed precondition with 404.
             guard case .notFound = error, let latest = try? await fetch(base.id).value, !latest.isSameVersion(as: base)
             else { throw error }
             throw .conflict(.refused)

@@ -21,7 +21,7 @@ extension ReferenceBackend: FeedEndpoints {
         }
     }
 
-    /// The key is `item` in every collection's feed.
+    /// The record's JSON key is `item` in every collection's feed.
     private static func change(from decoder: any Decoder, _ json: RecordJSON) throws -> Change {
         let change = try decoder.container(keyedBy: AnyKey.self)
         switch try change.decode(String.self, forKey: "type") {

@@ -87,7 +87,7 @@ extension ReferenceBackend: RecordEndpoints {
 }
 
 extension ReferenceBackend {
-    /// The reference backend, with the promises that the engine relies on.
+    /// The reference backend, with the capabilities that the engine relies on.
     package static var forEngine: ReferenceBackend {
         var backend = ReferenceBackend()
         backend.capabilities.formUnion([.queries, .idempotencyKeys, .versions])

@@ -7,7 +7,7 @@ package import StrataDomain
 import StrataInfrastructure
 package import StrataSyncSQLite
 
-/// Runs a user's query on a connection of its own.
+/// Runs a user's SQL query on a separate database connection.
 package struct SQLiteViews: SQLViews {
     private static let mostRows = 5_000_000
     private static let mostBytes = 1 << 30
@@ -51,7 +51,7 @@ package struct SQLiteViews: SQLViews {
     private func query(_ sql: String) throws(AppError) -> GuardedQuery {
         let database = try syncing(account.newConnection)
         try storing { () throws(StorageError) in
-            // As JSON spells it. SQLite's own `strftime` takes three times as long.
+            // Formats a time as in the JSON output. SQLite's own `strftime` takes three times as long.
             try database.define("time_text", arguments: 1) { arguments in
                 .text(Int(String(decoding: arguments[0], as: UTF8.self)).map { Timestamp(microseconds: $0).rfc3339 })
             }
@@ -65,7 +65,8 @@ package struct SQLiteViews: SQLViews {
         }
     }
 
-    /// Reads a time as RFC 3339 or SQLite writes it. It may end after its year, month, day or minute.
+    /// Parses a time in RFC 3339 or SQLite format, and returns microseconds. The text may end after the year, month,
+    /// day or minute.
     private static func instant(_ text: String) -> Int? {
         if let whole = Timestamp(rfc3339: text) { return whole.microseconds }
         let isDay = [4, 7, 10].contains(text.utf8.count)
@@ -76,7 +77,7 @@ package struct SQLiteViews: SQLViews {
         return Timestamp(rfc3339: completed)?.microseconds
     }
 
-    /// `body` gets up to a thousand rows at a time, and at least one call.
+    /// Calls `body` with up to a thousand rows at a time. `body` is called at least once, even if there are no rows.
     private func forEachPage(of query: GuardedQuery, _ body: ([[SQLCell]]) throws(AppError) -> Void) throws(AppError) {
         var page: [[SQLCell]] = []
         var (count, bytes, bytesShown) = (0, 0, 0)
@@ -118,7 +119,7 @@ extension SQLCell {
         case .integer(let number): self = .number(String(number))
         case .real(let number) where !number.isFinite: self = .text(String(number))
         case .real(let number):
-            // What differs from a decimal only by the rounding of binary numbers is that decimal.
+            // Remove floating-point noise, so that 0.30000000000000004 is shown as 0.3.
             let decimal = number.asMillionths(orWithin: 1e-9).flatMap { $0 == 0 ? nil : Double(millionths: Int128($0)) }
             self = .number(String(decimal ?? number))
         }

@@ -5,7 +5,7 @@ import StrataInfrastructure
 import StrataSyncSQLite
 
 extension RecordTable {
-    /// The columns of the collection's view: the keys of a record's JSON, each with the SQL that gives it.
+    /// The columns of the collection's SQL view. They have the same names as the keys in a record's JSON.
     func viewColumns(_ marks: ExportMarks) -> [QueryView.Column] {
         [QueryView.Column("id", sql: "id")] + schema.fields.map(\.inView)
             + (schema.hasPicture ? [QueryView.Column("image_url", sql: "image_url")] : [])
@@ -24,7 +24,8 @@ extension RecordTable {
 }
 
 extension FieldInfo {
-    /// `CAST` gives the column an affinity, so that `item = 42` finds the id '42', and `price = '1.10'` the number.
+    /// `CAST` gives the column a type affinity, so that `item = 42` matches the id '42', and `price = '1.10'` matches
+    /// the number.
     fileprivate var inView: QueryView.Column {
         let type = kind.jsonShape == .numeral ? "REAL" : kind == .wholeNumber || kind == .yesOrNo ? "INTEGER" : "TEXT"
         let role: QueryView.Column.Role = kind == .dateTime ? .time : target != nil && !isSet ? .reference : .value
@@ -32,7 +33,7 @@ extension FieldInfo {
     }
 
     private var valueInView: String {
-        // What stands for a time that the server does not keep, or a value that the copy does not know.
+        // The stored placeholder for a time that the server does not keep, or for an unknown value. It becomes NULL.
         let missing = isOwnTime ? String(Timestamp.notGiven.microseconds) : "x''"
         let value = "nullif(\(column), \(missing))"
         // A pending row may still hold the local id of a record that has been sent since.

@@ -60,7 +60,8 @@ package struct FileServerRepository: ServerRepository {
         }.errors
     }
 
-    /// What makes the file unusable. A server that only cannot sign in must not hide the others.
+    /// The errors that make the whole file unusable. A problem that only stops one server from signing in is not
+    /// included, so that the other servers can still be used.
     private func mistakes(in server: ServerProfile) -> [FieldError] {
         let apis = backends.map(\.name)
         return Validation { form in
@@ -93,7 +94,7 @@ package struct FileServerRepository: ServerRepository {
         return LocalFiles(server: own, session: SessionFiles(folder: own.data, secrets: secrets), counters: counters)
     }
 
-    /// An outbox that cannot be read is left out. It is named by any command for its own server.
+    /// Skips an outbox that cannot be read. Any command that uses that outbox's server reports the error.
     package func unsentWrites(besides servers: [ServerProfile]) -> [StrandedWrites] {
         let root = folders.data + "/servers"
         let others = Set(Files.names(in: root)).subtracting(servers.map { ServerFolders($0, in: folders).name })
@@ -148,7 +149,7 @@ private struct ConfigurationRecord: Codable {
         }
     }
 
-    /// An unknown key is a mistake too: a misspelled `pin` would otherwise switch a check off without a word.
+    /// Rejects unknown JSON keys, because a misspelled `pin` would otherwise silently turn off certificate pinning.
     init(from decoder: any Decoder) throws {
         try decoder.refuseKeys(besides: CodingKeys.self)
         let fields = try decoder.container(keyedBy: CodingKeys.self)
@@ -184,7 +185,8 @@ extension Decoder {
 }
 
 extension Data {
-    /// The first line after which no ending could make this JSON. The decoder does not say where it stopped.
+    /// Finds the line of a JSON syntax error, which `JSONDecoder` does not report. It is the first line after which no
+    /// closing brackets can complete the text to valid JSON.
     fileprivate var placeOfSyntaxError: String {
         struct Anything: Decodable {}
         let endings = ["", "}", "}}", "}}}", "]}}}"].flatMap { [$0, "0" + $0, "{}" + $0] }

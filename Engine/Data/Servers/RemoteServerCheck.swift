@@ -5,9 +5,9 @@ import StrataDomain
 package import StrataEndpoints
 import StrataInfrastructure
 
-/// A backend whose servers can be set up in better and worse ways.
+/// A backend that can check whether a server is configured as recommended.
 package protocol SetupChecks: Backend {
-    /// It must change nothing on the server.
+    /// An implementation must not change anything on the server.
     func checkSetup(of collections: [RemoteRecordRepository], through api: APIClient) async -> [RouteCheck]
 }
 
@@ -81,7 +81,7 @@ package struct RemoteServerCheck: ServerCheckUseCase {
 }
 
 extension RouteCheck {
-    /// For something that a server may lack. `advice` says what that costs, and how to add it.
+    /// A check for an optional feature of a server. `advice` says what happens without the feature, and how to add it.
     init(_ name: String, _ isThere: Result<Bool, AppError>, else advice: String) {
         switch isThere {
         case .success(true): self.init(route: name, problem: nil)

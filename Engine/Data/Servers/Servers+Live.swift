@@ -2,7 +2,7 @@ import EngineDomain
 import StrataDomain
 
 extension RemoteSignal {
-    /// Opens the connection, and closes it again.
+    /// A server check that opens the connection and closes it again.
     package var probe: RemoteServerCheck.Probe {
         RemoteServerCheck.Probe(route: endpoint.route) { () async throws(AppError) in
             let (outcomes, report) = AsyncStream.makeStream(of: Result<Void, AppError>.self)

@@ -10,7 +10,7 @@ extension RemoteRecordRepository {
             return nil
         }
         return RemoteServerCheck.Probe(route: endpoint.route) { () async throws(AppError) in
-            // 410 is how a server says that it means this collection to have no feed.
+            // A server answers 410 when this collection has no feed on purpose, which is not a problem.
             let shared = endpoint.expecting(410).reading { response throws(NetworkError) in response.status == 410 }
             if await (try? api.send(shared, to: .read())) == true { return }
             try await feed(after: nil, limit: 20).requiringEveryRow()

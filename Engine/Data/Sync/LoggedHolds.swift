@@ -1,6 +1,7 @@
 import EngineDomain
 
-/// Applies the holds that are in the command log.
+/// Enforces the holds in the command log. A hold is a range of outbox entries that must not be sent until the user
+/// decides, such as the rest of an interrupted job.
 struct LoggedHolds: Holds {
     let core: SyncCore
     let commands: any CommandLog
@@ -37,7 +38,7 @@ struct LoggedHolds: Holds {
         return delivery
     }
 
-    /// The holds that wait for the user. A job whose own command is still sending it does not wait.
+    /// The holds that wait for the user. A job that its command is still sending is not included.
     private func interruptedHolds() throws -> [ClosedRange<Int>] {
         try commands.holds().filter { try !commands.isRunning($0) }
     }

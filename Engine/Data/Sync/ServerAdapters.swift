@@ -44,7 +44,8 @@ struct BatchAdapter: BatchServer {
     }
 }
 
-/// The core asks for the largest pages when it reads a whole collection. That is a long job, whichever command needs it.
+/// Marks a request for the largest page size as a long job. The core uses that size only to fetch a whole collection,
+/// which takes long whichever command needs it.
 private func reading<Value>(_ pageSize: Int, _ request: () async throws -> Value) async throws -> Value {
     guard pageSize == RecordQuery.largestPage else { return try await requesting(request) }
     return try await RequestOptions.asLongJob { try await requesting(request) }
@@ -64,7 +65,8 @@ extension ServerGuarantees {
 }
 
 extension SyncError {
-    /// What a failed request means for syncing. An error that no request is expected to throw becomes `other`, which stops the sync.
+    /// Classifies a failed request for the sync core. An error that no request is expected to throw becomes `other`,
+    /// which stops the sync.
     package init(meaningOf error: AppError) {
         let cause = ErrorCause(error)
         self =

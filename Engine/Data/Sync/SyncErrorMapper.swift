@@ -10,13 +10,13 @@ package func syncing<Value>(_ work: () throws -> Value) throws(AppError) -> Valu
     do { return try work() } catch { throw AppError(mapping: error) }
 }
 
-/// As `syncing`, for asynchronous work.
+/// Like `syncing`, for asynchronous work.
 package func syncingAsync<Value>(_ work: () async throws -> Value) async throws(AppError) -> Value {
     do { return try await work() } catch { throw AppError(mapping: error) }
 }
 
 extension AppError {
-    /// Maps an error that has come out of the sync core. An `AppError` that has only passed through it stays as it is.
+    /// Maps an error that the sync core threw. An `AppError` that the core only rethrew is returned unchanged.
     package init(mapping error: any Error) {
         switch error {
         case let error as AppError: self = error
