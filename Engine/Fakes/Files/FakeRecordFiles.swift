@@ -2,9 +2,9 @@ public import EngineDomain
 public import StrataDomain
 import Synchronization
 
-/// Every path is one file in memory, with prepared rows.
+/// A fake for imports and exports. Every path refers to the same in-memory file, which has prepared rows.
 public final class FakeRecordFiles: RecordFiles, ImportFile {
-    /// The same whatever the rows are.
+    /// A constant, whatever the rows are.
     public let digest = "digest"
     private let rows: [RecordInput]
     private let existing: ExistingFile
@@ -21,14 +21,14 @@ public final class FakeRecordFiles: RecordFiles, ImportFile {
 
     /// Always CSV.
     public func format(of path: String?) -> FileFormat { .csv }
-    /// The one that it was made with, for any path.
+    /// Returns the `existing` value that was passed to `init`, for any path.
     public func existingFile(at path: String, for schema: Schema) -> ExistingFile { existing }
-    /// Returns itself. The format and the options are passed over.
+    /// Returns `self`. The format and the options are ignored.
     public func read(_ path: String?, as schema: Schema, format: FileFormat, options: ImportOptions) -> any ImportFile {
         self
     }
 
-    /// Keeps the records whole in `written`, unless `fill` throws.
+    /// Stores the records, with all their fields, in `written`, unless `fill` throws.
     public func write(
         _ schema: Schema, to path: String?, format: FileFormat, columns: [String]?,
         fill: ((AnyRecord) throws(AppError) -> Void) throws(AppError) -> Void
@@ -41,7 +41,7 @@ public final class FakeRecordFiles: RecordFiles, ImportFile {
     /// The first row's values, sorted by heading.
     public func samples() -> [(heading: String, value: String)] { (rows.first ?? [:]).sorted(by: <).map { ($0, $1) } }
 
-    /// The first row has the number 2, as below a header.
+    /// Numbers the rows from 2, as if row 1 were a header.
     public func forEachRow(_ body: (ImportRow) throws(AppError) -> Void) throws(AppError) -> ImportColumns {
         for (index, input) in rows.enumerated() {
             var row = ImportRow(number: index + 2)

@@ -4,7 +4,7 @@ import StrataFakes
 public import StrataShopDomain
 
 extension ItemRecord {
-    /// An item for a test. `moment` is when it was made and last changed, in microseconds.
+    /// An item for a test. `moment` is the time of its creation and last change, in microseconds.
     public static func sample(
         _ id: String = "1", name: String = "Lamp", cents: Int = 1_000, category: String = "other",
         description: String = "",
@@ -24,7 +24,7 @@ public struct SpecimenFields: RecordFields {
     public var item: Reference<ItemFields>?
     /// From 0 to 100.
     public var count = 1
-    /// Its field is called "active".
+    /// The field's name in the schema is "active".
     public var isActive = true
     /// A date that may be left empty.
     public var day: CalendarDate?

@@ -3,23 +3,24 @@ public import StrataDomain
 public import StrataFakes
 import Synchronization
 
-/// Gives one code, and then its prepared answers in turn. It can stand in for the repository or for the use case.
+/// Returns one fixed code, and then the prepared answers in order. It can replace either the repository or the use
+/// case.
 public final class FakeDeviceLogin: DeviceLoginRepository, DeviceLoginUseCase {
-    /// The one code. It lasts a minute, and is to be asked about every five seconds.
+    /// The fixed code. It expires after a minute, and its polling interval is five seconds.
     public static let code = DeviceCode(
         address: "https://example.com/device", userCode: "WDJB-MJHT", completeAddress: nil, secret: Password("secret"),
         lifetime: .seconds(60), interval: .seconds(5))
 
-    /// Holds or fails `finish`, and no other call.
+    /// Pauses or fails calls of `finish`. Other calls are not affected.
     public let behaviour = Behaviour()
     private let answers: Mutex<[Result<Approval, AppError>]>
 
-    /// After the last answer, it is pending for ever.
+    /// After the last answer, `approval(of:)` always returns `pending`.
     public init(answering answers: [Result<Approval, AppError>] = []) { self.answers = Mutex(answers) }
 
-    /// Gives `code` at once, as the repository.
+    /// Returns `code` at once. This is the repository's method.
     public func requestCode() -> DeviceCode { Self.code }
-    /// Gives `code` at once, as the use case.
+    /// Returns `code` at once. This is the use case's method.
     public func start() -> DeviceCode { Self.code }
 
     /// Returns or throws the next prepared answer, whatever the code.
@@ -27,7 +28,7 @@ public final class FakeDeviceLogin: DeviceLoginRepository, DeviceLoginUseCase {
         try answers.withLock { $0.isEmpty ? .success(.pending) : $0.removeFirst() }.get()
     }
 
-    /// Gives the sample account. It uses none of the prepared answers.
+    /// Returns the sample account, without using the prepared answers.
     public func finish(_ code: DeviceCode) async throws(AppError) -> Account {
         try await behaviour.perform("finish")
         return .sample

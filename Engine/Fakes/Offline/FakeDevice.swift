@@ -5,25 +5,25 @@ public import StrataFakes
 public import StrataShopDomain
 import Synchronization
 
-/// One user's machine: a store in memory, and the real sync engine over it and a fake server.
+/// One user's device in a test: the real sync engine, with an in-memory store and a fake server.
 public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     /// This device's outbox and stored copies.
     package let store = FakeStore(fullDisk: AppError.storage(.full, path: "fake"))
-    /// Several devices may share one.
+    /// The device's server. Several devices may share one server.
     public let server: FakeServer
-    /// The collections that it syncs.
+    /// The collections that this device syncs.
     public let schemas: [Schema]
     private let saved = Mutex<[[AnyRecord]]>([])
 
-    /// By default it has an empty server of its own, and syncs only items.
+    /// By default the device has its own empty server, and syncs only items.
     public init(server: FakeServer = FakeServer(), schemas: [Schema] = [ItemFields.schema]) {
         self.server = server
         self.schemas = schemas
     }
 
-    /// The copies that a restored server has made it save.
+    /// The copies that this device saved after it detected that the server was restored from a backup.
     public var savedCopies: [[AnyRecord]] { saved.withLock { $0 } }
-    /// The items as the user sees them.
+    /// The items as the user sees them, including unsent writes.
     public var items: [ItemRecord] { records(in: ItemFields.schema).map(ItemRecord.init) }
     /// The stored copy of the items.
     package var itemCopy: any StoredCopy { store.copy(of: ItemFields.schema) }
@@ -32,7 +32,7 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     /// Always online, even while the server is down.
     public var connectivity: Connectivity { Connectivity(isOnline: true, link: .loopback) }
 
-    /// A whole collection as the user sees it. No request is made.
+    /// A whole collection as the user sees it, including unsent writes. No request is made.
     public func records(in schema: Schema) -> [AnyRecord] {
         (try? store.copy(of: schema).page(1, of: RecordQuery(pageSize: nil)).elements) ?? []
     }
@@ -53,13 +53,13 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
         try await DefaultSyncUseCase(engine: engine(), monitor: self).sync()
     }
 
-    /// The sync that a shell makes behind its prompt.
+    /// Runs a background sync, like the one that the shell runs while it waits at the prompt.
     @discardableResult
     public func syncInBackground() async throws(AppError) -> SyncReport {
         try await RequestOptions.$current.withValue(RequestOptions(isBackground: true)) { await capture(sync) }.get()
     }
 
-    /// Counts as a request, so it takes the next planned mishap.
+    /// Counts as a request, so it uses up the server's next planned `Mishap`.
     public func ping() async throws(AppError) { try await server.arrive() }
 
     /// Adds the copy's confirmed records to `savedCopies`. No file is written.
@@ -71,16 +71,16 @@ public final class FakeDevice: CopyArchive, ConnectivityMonitor {
     }
 }
 
-/// Has some unsent writes, and sends them all when it syncs.
+/// A fake that starts with a number of unsent writes, and sends them all when it syncs.
 public final class FakeSyncUseCase: SyncUseCase {
-    /// Holds or fails `sync` and `ping`.
+    /// Pauses or fails calls of `sync` and `ping`.
     public let behaviour = Behaviour()
     private let unsent: Mutex<Int>
 
     /// `unsent` is how many writes wait for the first sync that succeeds.
     public init(unsent: Int = 0) { self.unsent = Mutex(unsent) }
 
-    /// A failure of `behaviour` comes as the report's problem, and nothing is sent.
+    /// If `behaviour` fails, the error is returned as the report's `problem`, and nothing is sent.
     public func sync() async -> SyncReport {
         do { try await behaviour.perform("sync") } catch { return SyncReport(problem: error) }
         var report = SyncReport()
@@ -88,7 +88,7 @@ public final class FakeSyncUseCase: SyncUseCase {
         return report
     }
 
-    /// It is offline while the failure of `behaviour` is an outage.
+    /// Reports offline while the failure that is set on `behaviour` is an outage.
     public func status() -> SyncStatus {
         var status = SyncStatus(
             connectivity: Connectivity(isOnline: behaviour.failure?.isOutage != true, link: .loopback))

@@ -2,7 +2,7 @@ import EngineSync
 public import StrataShopDomain
 @_exported public import StrataSyncTesting
 
-/// The reference API's rules for any collections, in memory, with a network that can be told to fail.
+/// An in-memory server that follows the reference API's rules for any collection. A test can make its network fail.
 public typealias FakeServer = InMemoryServer<AppError>
 
 extension FakeServer {
@@ -33,9 +33,9 @@ extension FakeServer {
     /// The items that the server has now, oldest first.
     public var items: [ItemRecord] { records(in: ItemFields.collection).map(ItemRecord.init) }
 
-    /// A change to an item, made by someone else.
+    /// Applies a change to an item, as if another user had made it.
     public func put(_ change: Change) { put(change, in: ItemFields.collection) }
 
-    /// An item that someone else has added or changed. It is stored as it is, with its version.
+    /// Stores an item as if another user had added or changed it. The item is stored unchanged, including its version.
     public func put(_ item: ItemRecord) { put(.upsert(item.erased)) }
 }

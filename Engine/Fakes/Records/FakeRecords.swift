@@ -4,14 +4,14 @@ public import StrataFakes
 import Synchronization
 
 extension Record where Fields: RecordFields {
-    /// A record for a test. `moment` is when it was made and last changed, in microseconds.
+    /// A record for a test. `moment` is the time of its creation and last change, in microseconds.
     public static func sample(_ id: String = "1", _ fields: Fields, version: Int = 1, at moment: Int = 0) -> Record {
         Record(
             id: id, fields: fields, version: version, createdAt: Timestamp(microseconds: moment),
             updatedAt: Timestamp(microseconds: moment))
     }
 
-    /// The next version, as someone else would have saved it.
+    /// Returns the next version of the record, as if another user had saved `change`.
     public func changed(_ change: (inout Fields) -> Void) -> Record {
         var record = self
         change(&record.fields)
@@ -20,23 +20,23 @@ extension Record where Fields: RecordFields {
     }
 }
 
-/// A collection in memory. It filters, sorts and pages as the real one does, and refuses a write to an old version.
-/// It knows no other collection, so a reference sorts by its id.
+/// An in-memory collection. It filters, sorts and pages like the real repository, and rejects a write to an old
+/// version. It has no access to other collections, so a reference sorts by its id.
 public final class FakeRecordRepository: RecordRepository {
-    /// That of the type of records that it was made with.
+    /// The schema of the record type that was passed to `init`.
     public let schema: Schema
-    /// Holds or fails each read and write, and lists them.
+    /// Pauses or fails each read and write, and records the calls.
     public let behaviour = Behaviour()
     private let stored: Mutex<[AnyRecord]>
     private let broadcast = Broadcast()
 
-    /// The records' type chooses the schema, so an empty list needs one too.
+    /// The schema comes from the records' type, so an empty array needs an explicit type.
     public init<Fields: RecordFields>(_ records: [Record<Fields>]) {
         schema = Fields.schema
         stored = Mutex(records.map(\.erased))
     }
 
-    /// Setting it is a change by someone else.
+    /// The stored records. Set this to simulate a change by another user.
     public var records: [AnyRecord] {
         get { stored.withLock { $0 } }
         set {
@@ -66,7 +66,8 @@ public final class FakeRecordRepository: RecordRepository {
         return Snapshot(record)
     }
 
-    /// A new record's id is "new" and a number. The key is passed over, so a repeated create adds another.
+    /// A new record's id is "new" and a number. The idempotency key is ignored, so a repeated create adds a second
+    /// record.
     public func save(_ write: Write, key: String) async throws(AppError) -> WriteResult<FieldValues> {
         try await behaviour.perform("save")
         let current = records.first { $0.id == write.base.id }
@@ -84,13 +85,13 @@ public final class FakeRecordRepository: RecordRepository {
     }
 }
 
-/// A collection's use case with no server behind it. It does not validate.
+/// A collection's use case without a server. It does not validate input.
 public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
-    /// Holds the records. Set its `records` to play someone else's change.
+    /// Stores the records. Set its `records` to simulate a change by another user.
     public let repository: FakeRecordRepository
-    /// What shows while a page is loading.
+    /// The records that `cachedPage` returns, which a screen shows while a page is loading.
     public var cached: [Record<Fields>]?
-    /// The repository's.
+    /// The repository's `behaviour`.
     public var behaviour: Behaviour { repository.behaviour }
 
     /// Puts the records in a new repository, with nothing cached.
@@ -106,7 +107,7 @@ public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
         try await repository.stream(of: query)
     }
 
-    /// All of `cached` as one page, whatever is asked for.
+    /// Returns all of `cached` as one page, for any page number and query.
     public func cachedPage(_ number: Int, of query: RecordQuery) -> Snapshot<Page<Record<Fields>>>? {
         cached.map {
             Snapshot(
@@ -126,16 +127,16 @@ public struct FakeRecordUseCase<Fields: RecordFields>: RecordUseCase {
     public func baseForWrite(to id: String) async throws(AppError) -> Record<Fields> {
         try await record(withID: id).value
     }
-    /// Saves at once. Errors in the input are passed over.
+    /// Saves at once. Validation errors in the input are ignored.
     public func add(_ input: RecordInput) async throws(AppError) -> WriteResult<Fields> {
         try await save(.creating(Fields.schema.apply(input, to: nil).values))
     }
-    /// Throws a conflict if the record has changed or gone since `base`.
+    /// Throws a conflict if the record was changed or deleted after `base` was read.
     public func delete(_ base: Record<Fields>) async throws(AppError) -> WriteResult<Fields> {
         try await save(.delete(base.erased))
     }
 
-    /// Based on `shown` or, with nil, on the record as it is now. An old version is a conflict, and is never merged.
+    /// Edits `shown` or, if that is nil, the current record. An old version causes a conflict, and is never merged.
     public func edit(_ id: String, shown: Record<Fields>?, _ input: RecordInput) async throws(AppError) -> WriteResult<
         Fields
     > {
