@@ -4,7 +4,7 @@ public enum CSVFailure: Error, Equatable {
     /// iOS has no libcsv.
     case notBuiltIn
 
-    /// As many as a spreadsheet has columns.
+    /// The most fields that a record may have. It equals the number of columns in a spreadsheet.
     public static let mostFields = 16_384
 }
 
@@ -34,7 +34,8 @@ public enum CSVFailure: Error, Equatable {
 
         deinit { csv_free(&parser) }
 
-        /// The next record, or nil at the end. A failure is thrown at the record that has it.
+        /// Returns the next record, or nil at the end. An error is thrown only after all earlier records have been
+        /// returned.
         public func next() throws(CSVFailure) -> [String]? {
             while ready.isEmpty, !isFinished, failure == nil { parseMore() }
             if let record = ready.popFirst() { return record }
@@ -51,7 +52,8 @@ public enum CSVFailure: Error, Equatable {
             }
             let context = Unmanaged.passUnretained(self).toOpaque()
             func parse(_ count: Int, options: Int32) -> Bool {
-                // Reporting every line end makes an empty line a record, so records count as a spreadsheet's rows do.
+                // With `CSV_REPALL_NL`, an empty line is a record too, so record numbers match a spreadsheet's row
+                // numbers.
                 csv_set_opts(&parser, UInt8(options | CSV_REPALL_NL))
                 let chunk = unread.prefix(count)
                 let taken = chunk.withUnsafeBytes {
@@ -60,8 +62,9 @@ public enum CSVFailure: Error, Equatable {
                 unread = unread.dropFirst(taken)
                 return taken == chunk.count
             }
-            // Strict, or an unclosed quote would swallow rows silently. A quote inside an unquoted field, as in
-            // 27" monitor, can only be text, so that one byte is let through.
+            // Parse strictly, because otherwise an unclosed quote would silently swallow rows. A quote inside an
+            // unquoted field, as in 27" monitor, can only be text, so that one byte is parsed without the strict
+            // option.
             var isWellFormed = parse(1 << 14, options: CSV_STRICT) || parser.quoted == 0 && parse(1, options: 0)
             if parser.entry_pos > fieldLimit + 1 { failure = failure ?? .fieldTooLarge }
             if isWellFormed, unread.isEmpty {
@@ -91,9 +94,9 @@ public enum CSVFailure: Error, Equatable {
     }
 
 #else
-    /// Says that it is not built in.
+    /// A placeholder for platforms without libcsv.
     public final class CSVReader {
-        /// Takes what the real reader takes, and keeps none of it.
+        /// Has the same parameters as the real reader, and ignores them.
         public init(_ utf8: ArraySlice<UInt8>, delimiter: UInt8, fieldLimit: Int) {}
 
         /// Always throws `notBuiltIn`.

@@ -1,4 +1,4 @@
-/// Writes CSV as RFC 4180 has it, with every field quoted.
+/// Writes CSV with RFC 4180 quoting. Every field is quoted.
 public enum CSVWriter {
     /// Appends one record, which ends with a line feed alone. A record with no fields appends nothing.
     public static func append(_ record: [String], delimiter: UInt8, to output: inout [UInt8]) {

@@ -1,17 +1,17 @@
 public import Foundation
 import StrataInfrastructure
 
-/// Downloads, kept in memory and on disk within two limits. The least recently used go first.
-/// It is only a cache, so a file that cannot be read or written counts as a miss.
+/// Caches downloads in memory and on disk, each with a size limit. The least recently used entries are removed first. A
+/// file that cannot be read or written counts as a cache miss, not as an error.
 public actor ByteCache {
     /// One download.
     public struct Entry: Equatable, Sendable {
-        /// The body, as it came.
+        /// The response body, unchanged.
         public let bytes: Data
-        /// For asking the server whether it has changed. Nil if the server gave none.
+        /// Used to ask the server whether the body has changed. Nil if the server sent no ETag.
         public let etag: String?
 
-        /// The ETag must be one line, since it is stored as a file's first.
+        /// The ETag must not contain a line break, because it is stored as the first line of a file.
         public init(bytes: Data, etag: String?) {
             self.bytes = bytes
             self.etag = etag
@@ -38,14 +38,14 @@ public actor ByteCache {
         return entry
     }
 
-    /// Replaces what the key had. If the disk fails, the entry is kept in memory only.
+    /// Replaces the entry for `key`. If writing to disk fails, the entry is kept in memory only.
     public func store(_ entry: Entry, for key: String) {
         let contents = Data(((entry.etag ?? "") + "\n").utf8) + entry.bytes
         try? write(contents, to: path(for: key))
         markUsed(key, entry)
     }
 
-    /// A file holds the ETag on its first line, so that it and the bytes are replaced together.
+    /// The ETag is the first line of the file, so that the ETag and the bytes are always replaced together.
     private func read(_ key: String) -> Entry? {
         guard let file = try? Files.readIfPresent(path(for: key)), let end = file.firstIndex(of: 0x0A) else {
             return nil
@@ -54,7 +54,8 @@ public actor ByteCache {
             bytes: Data(file[(end + 1)...]), etag: end == 0 ? nil : String(decoding: file[..<end], as: UTF8.self))
     }
 
-    /// All processes keep one running total, so the folder is only listed when it is full.
+    /// All processes share a running total of the size in `.total`, so the folder is listed only when the cache is
+    /// full.
     private func write(_ contents: Data, to path: String) throws(StorageError) {
         let totalPath = folder + "/.total"
         let lock = try FileLock.acquireBriefly(totalPath)
@@ -67,7 +68,7 @@ public actor ByteCache {
         try Files.writePrivately(contents, to: path)
     }
 
-    /// Returns the size of what is left.
+    /// Removes the least recently used files until the rest fit in `limit`. Returns the size of the remaining files.
     private func trimDisk(to limit: Int) -> Int {
         let files = Files.names(in: folder).filter { $0 != ".total" }.map { name in
             let path = folder + "/" + name
@@ -86,7 +87,8 @@ public actor ByteCache {
         let old = memory.updateValue((entry, .now), forKey: key)
         memorySize += entry.bytes.count - (old?.entry.bytes.count ?? 0)
         if memorySize > memoryLimit { trimMemory(to: memoryLimit / 10 * 9) }
-        // The time is given, because the file system's own is too coarse to order two quick uses.
+        // Pass the time explicitly, because the file system's own clock is too coarse to order two uses in quick
+        // succession.
         var now = timespec()
         clock_gettime(CLOCK_REALTIME, &now)
         utimensat(AT_FDCWD, path(for: key), [now, now], 0)

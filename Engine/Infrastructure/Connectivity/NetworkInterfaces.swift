@@ -3,17 +3,17 @@ import StrataInfrastructure
 
 /// The machine's network interfaces, as Linux describes them under /sys.
 public struct NetworkInterfaces: Sendable {
-    /// In the order in which a system usually prefers them.
+    /// The kinds of interface, in the order in which a system usually prefers them.
     public enum Kind: Comparable, Sendable {
         case wired, wifi, cellular, other
     }
 
     private let folder: String
 
-    /// `folder` has a folder for each interface. A test gives its own.
+    /// `folder` has a subfolder for each interface. Tests pass their own folder.
     public init(folder: String = "/sys/class/net") { self.folder = folder }
 
-    /// The best interface that is up, or nil if none is. A system that does not tell counts as `other`.
+    /// The preferred interface that is up, or nil if none is. On a system that lists no interfaces, this is `other`.
     public var active: Kind? {
         let names = Files.names(in: folder)
         return names.isEmpty ? .other : names.filter { $0 != "lo" }.compactMap(kind).min()
@@ -24,7 +24,7 @@ public struct NetworkInterfaces: Sendable {
             let contents = try? Files.readIfPresent("\(folder)/\(name)/\(file)")
             return String(decoding: contents ?? Data(), as: UTF8.self).split(separator: "\n")
         }
-        // Tunnels and modems have no notion of being up, and say "unknown".
+        // Tunnels and modems do not report whether they are up. Their state is "unknown".
         guard ["up", "unknown"].contains(lines("operstate").first) else { return nil }
         let events = lines("uevent")
         if events.contains("DEVTYPE=wlan") { return .wifi }

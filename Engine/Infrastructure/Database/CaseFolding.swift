@@ -2,7 +2,8 @@ import StrataCSQLite
 package import StrataInfrastructure
 
 extension Database {
-    /// Replaces `LIKE`, `lower`, `upper` and `NOCASE` on this connection. SQLite's own know only the letters of ASCII.
+    /// Replaces `LIKE`, `lower`, `upper` and `NOCASE` on this connection. SQLite's built-in versions handle only ASCII
+    /// letters.
     package func defineUnicodeCase() throws(StorageError) {
         typealias Call = @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void
         let like: Call = { context, count, values in

@@ -1,14 +1,15 @@
 import StrataCSQLite
 package import StrataInfrastructure
 
-/// Adds decimals as whole millionths, so that 0.1 and 0.2 make 0.3 however many there are. SQLite zeroes its memory.
+/// The state of an exact sum. Decimals are added as whole millionths, so that 0.1 + 0.2 is exactly 0.3 and errors do
+/// not build up. SQLite allocates this struct and fills it with zeros.
 private struct Sum {
 
     /// The sum of the integers.
     var integer: Int64
     /// The sum of the decimals, in two parts. An `Int128` would need more alignment than SQLite gives.
     var wholes: Double, millionths: Int64
-    /// The sum of the numbers that are neither.
+    /// The sum of the numbers that are neither integers nor decimals of up to six places.
     var rest: Double
     /// How many values there are, and how many of those are not integers.
     var count: Int64, fractionCount: Int64
@@ -23,7 +24,7 @@ private struct Sum {
         sqlite3_aggregate_context(context, Int32(MemoryLayout<Sum>.size))?.assumingMemoryBound(to: Sum.self)
     }
 
-    /// `sign` is -1 for a row that leaves a window.
+    /// `sign` is -1 when a row leaves the frame of a window function, and otherwise 1.
     mutating func add(_ value: OpaquePointer?, sign: Int64) {
         let type = sqlite3_value_numeric_type(value)
         guard type != SQLITE_NULL else { return }
@@ -48,8 +49,9 @@ private struct Sum {
 }
 
 extension Double {
-    /// The shortest decimal that differs from this number only by the rounding of binary numbers, as a count of
-    /// millionths. Nil if it needs more than six places, or is so large that cents can no longer be told apart.
+    /// Returns the shortest decimal that differs from this number only by floating-point error, as a count of
+    /// millionths. Returns nil if it needs more than six places, or if the number is too large for a `Double` to keep
+    /// cents exact.
     package func asMillionths(orWithin slack: Double = 0) -> Int64? {
         guard abs(self) < 9e12 else { return nil }
         var unit: Int64 = 1_000_000
@@ -62,7 +64,7 @@ extension Double {
         return nil
     }
 
-    /// The nearest `Double` to a count of millionths. Dropping its zeros first keeps the division exact.
+    /// The nearest `Double` to a count of millionths. Trailing zeros are removed first, which keeps the division exact.
     package init(millionths: Int128) {
         var (digits, scale) = (millionths, 1_000_000.0)
         while scale > 1, digits % 10 == 0 { (digits, scale) = (digits / 10, scale / 10) }
@@ -71,7 +73,7 @@ extension Double {
 }
 
 extension Database {
-    /// Replaces `sum`, `total` and `avg` on this connection.
+    /// Replaces `sum`, `total` and `avg` on this connection with versions that add decimals exactly.
     package func defineExactSums() throws(StorageError) {
         typealias Result = @convention(c) (OpaquePointer?) -> Void
         let sum: Result = { context in

@@ -2,16 +2,16 @@ import Foundation
 import StrataCSQLite
 package import StrataInfrastructure
 
-/// One statement that a user has typed. It can read some views and nothing else, and it stops when its task is
-/// cancelled or it has taken too much memory. Its connection is of no other use afterwards.
+/// Runs one SQL statement that a user typed. The statement can only read the given views. It stops when its task is
+/// cancelled, or when it uses too much memory. Do not use the connection for anything else afterwards.
 package final class GuardedQuery {
     package enum Failure: Error {
-        /// In SQLite's words.
+        /// The statement is invalid. The value is SQLite's error message.
         case malformed(String)
         case forbidden, tooLarge, cancelled
-        /// It has a parameter such as `$MIN`, for which there is no value.
+        /// The statement has a parameter, such as `$MIN`, for which there is no value.
         case parameter(String)
-        /// It compares a time with this text or number, which is no time.
+        /// The statement compares a time with this text or number, which is not a time.
         case notATime(String)
         case storage(StorageError)
     }
@@ -23,12 +23,12 @@ package final class GuardedQuery {
         case text(String)
     }
 
-    /// SQLite's dangerous ones, and the store's own, which expect values in the stored form.
+    /// SQLite's dangerous functions, and the store's own functions, which expect values in the stored format.
     private static let forbiddenFunctions: Set = [
         "load_extension", "fts3_tokenizer", "fts5", "time_text", "tag_list", "has_tag",
     ]
     package private(set) var columns: [String] = []
-    /// The views that it reads.
+    /// The views that the statement reads.
     package private(set) var viewsRead: Set<String> = []
 
     private let database: Database
@@ -36,11 +36,12 @@ package final class GuardedQuery {
     private let text: QueryText
     private let views: [QueryView]
     private let instants: InstantCollation
-    /// The columns that it reads, by their view. All these names are in lower case.
+    /// The columns that the statement reads, by the name of their view. All these names are in lower case.
     private var columnsRead: [String: Set<String>] = [:]
     private var hasStarted = false
     private var tables: Set<String> = []
-    /// The process's peak is what is watched, so one that was higher before this query cannot count against it.
+    /// The limit applies to the process's peak memory. It is at least the peak so far, so that memory which was used
+    /// before this query does not stop the query.
     private let memoryLimit = max(min(1 << 30, Memory.limit / 4), Memory.peak)
     private var stop: Failure?
 
@@ -101,7 +102,8 @@ package final class GuardedQuery {
     }
 
     private func setUp() throws(StorageError) {
-        // A sort that spilled to the disk could fill it. The table-valued functions set themselves up on first use.
+        // Keep temporary data in memory, because a large sort could fill the disk. Use the table-valued functions once
+        // now, because they set themselves up on first use, which the authorizer would deny.
         try database.execute("PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each('[]'), json_tree('[]')")
         tables = Set(try database.query("SELECT lower(name) FROM sqlite_master").map { $0.text(0) })
         try instants.define(on: database)
@@ -111,12 +113,12 @@ package final class GuardedQuery {
         try database.check(sqlite3_refuse_double_quoted_strings(database.handle))
     }
 
-    /// Replaces the statement, which has only been checked so far, with the one that runs.
+    /// Replaces the statement that `init` prepared only for validation with the statement that really runs.
     private func start() throws(Failure) {
         hasStarted = true
         sqlite3_set_authorizer(database.handle, nil, nil)
         do throws(StorageError) {
-            // One transaction, so that the copies and the other views show the same moment.
+            // Use one transaction, so that the copied views and the other views show the same state of the database.
             try database.execute("BEGIN")
             for view in views where viewsRead.contains(view.name) && (viewsRead.count > 1 || view.refersToItself) {
                 let names = columnsRead[view.name.lowercased()] ?? []
@@ -126,11 +128,13 @@ package final class GuardedQuery {
             try database.execute("PRAGMA query_only = 1")
         } catch { throw stop ?? .storage(error) }
         startAuthorizing()
-        // SQLite makes a whole row before it can be stopped, so a wide row gets smaller values.
+        // SQLite cannot be interrupted while it builds a row, so the more columns there are, the lower the size limit
+        // of each value.
         sqlite3_limit(database.handle, SQLITE_LIMIT_LENGTH, Int32(min(4 << 20, (64 << 20) / columns.count)))
         let times = views.flatMap(\.columns).filter { $0.role == .time }.map { $0.name.lowercased() }
         do { try prepare(text.comparingInstants(columns: Set(times))) } catch {
-            // A column's name can also stand where no collation may follow, as in `USING (created_at)`.
+            // Retry without the columns: a column's name can appear where `COLLATE` is not allowed, as in `USING
+            // (created_at)`.
             try prepare(text.comparingInstants(columns: []))
         }
     }
@@ -173,7 +177,8 @@ package final class GuardedQuery {
             return true
         }
         if table == "json_each" || table == "json_tree" { return true }
-        // Counting rows reads no column, and is asked about for a WITH clause too.
+        // SQLite passes an empty column name when rows are only counted. It does so for a WITH clause too, so allow any
+        // name that is not a real table.
         return column.isEmpty && !tables.contains(table)
             && !["sqlite_", "pragma_", "dbstat"].contains { table.hasPrefix($0) }
     }
@@ -187,7 +192,7 @@ package final class GuardedQuery {
         if let stop { return stop }
         let message = String(cString: sqlite3_errmsg(database.handle))
         if code == SQLITE_TOOBIG || code == SQLITE_NOMEM { return .tooLarge }
-        // SQLite refuses a write to a view before it asks the authorizer, and has no code of its own for that.
+        // SQLite rejects a write to a view before it calls the authorizer, and has no separate error code for that.
         if message.hasPrefix("cannot modify") { return .forbidden }
         if code == SQLITE_ERROR || code == SQLITE_MISMATCH { return .malformed(message) }
         do { try database.check(code) } catch { return .storage(error) }

@@ -2,19 +2,20 @@ import Foundation
 import StrataCSQLite
 import StrataInfrastructure
 
-/// The collation `instant`, which compares two times by the moments that they name, in whichever form each is written.
-/// Any other texts compare by their bytes.
+/// The collation `instant`, which compares two times chronologically, whatever format each one is written in. Other
+/// texts are compared by their bytes.
 package final class InstantCollation {
-    /// Set once a time has been compared with a text that is no time. That result means nothing, so the query must fail.
+    /// Set when a time was compared with a text that is not a time. That comparison is meaningless, so the query must
+    /// fail.
     package private(set) var textThatIsNoTime: String?
     private let instant: (String) -> Int?
     /// The length of `2027-01-05 09:30:00`. A shorter text, such as a year, may be meant as something else.
     private static let shortestFullTime = 19
 
-    /// - Parameter instant: Reads a time as a number that orders it. Nil for any other text.
+    /// - Parameter instant: Converts a time to a number that sorts chronologically. Returns nil for any other text.
     package init(instant: @escaping (String) -> Int?) { self.instant = instant }
 
-    /// The caller must keep this object for as long as the connection runs queries.
+    /// The caller must keep this object alive for as long as the connection runs queries.
     func define(on database: Database) throws(StorageError) {
         try database.check(
             sqlite3_create_collation(database.handle, "instant", SQLITE_UTF8, Unmanaged.passUnretained(self).toOpaque())
@@ -39,7 +40,8 @@ package final class InstantCollation {
         return Self.compareBytes(left, right)
     }
 
-    /// Two dates, or two times in UTC with the same digits, sort by their bytes. That spares a sort from reading them.
+    /// Two dates, or two UTC times of the same length and format, sort correctly by their bytes. So a sort need not
+    /// parse them.
     private static func haveOneForm(_ left: UnsafeRawBufferPointer, _ right: UnsafeRawBufferPointer) -> Bool {
         let utc = UInt8(ascii: "Z")
         return left.count == right.count

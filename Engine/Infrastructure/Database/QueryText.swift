@@ -1,13 +1,16 @@
-/// A user's query, cut into tokens.
+/// A user's query, split into tokens.
 ///
-/// A column's collation does not pass through a function, so `max(updated_at) < datetime('now')` would compare two forms
-/// of a time as plain texts. An explicit `COLLATE` does pass, so this type adds one to each time in the query.
+/// A function's result does not inherit a column's collation, so `max(updated_at) < datetime('now')` would compare two
+/// time formats as plain text. A function's result does inherit an explicit `COLLATE`, so this type adds one to each
+/// time in the query.
 struct QueryText {
     private static let timeFunctions: Set = ["date", "datetime", "strftime"]
-    /// These return one of their arguments, but without its affinity, so a number would compare below every time.
+    /// These functions return one of their arguments without its type affinity, so a number would compare as less than
+    /// every time.
     private static let choosingFunctions: Set = ["min", "max", "coalesce", "ifnull"]
     private static let collation = " COLLATE instant"
-    /// Each with the spaces and comments before it. `word` is in lower case, and has no quotes unless it is a string.
+    /// Each token, with the spaces and comments before it. `word` is in lower case, and has no quotes unless it is a
+    /// string literal.
     private var tokens: [(space: Substring, text: Substring, word: String)] = []
 
     init(_ sql: String) {
@@ -19,7 +22,7 @@ struct QueryText {
         }
     }
 
-    /// A date that has lost its quotes, as `2030-01-01` has, which SQL would read as a subtraction.
+    /// The first date that has no quotes, such as `2030-01-01`, which SQL would evaluate as a subtraction.
     var dateWithoutQuotes: String? {
         tokens.indices.lazy.map { tokens[$0...].prefix(5) }.first { parts in
             let shapes = parts.map { $0.text.allSatisfy(\.isNumber) ? String($0.text.count) : String($0.text) }
@@ -28,10 +31,12 @@ struct QueryText {
         }?.map(\.text).joined()
     }
 
-    /// Whether it joins on columns that it does not name as values, of which SQLite does not tell the authorizer.
+    /// Whether the query has a `USING` or `NATURAL` join. SQLite does not report the columns of such a join to the
+    /// authorizer.
     var hasImplicitJoin: Bool { tokens.contains { $0.word == "using" || $0.word == "natural" } }
 
-    /// The query with the collation `instant` on its times: literals, results of functions, and these columns.
+    /// Returns the query with `COLLATE instant` added to its times: time literals, results of time functions, and the
+    /// given columns.
     func comparingInstants(columns: Set<String>) -> String {
         var output: [String] = []
         var calls: [(function: String, start: Int, hasTime: Bool)] = []
@@ -43,7 +48,8 @@ struct QueryText {
             if text == ")", let call = calls.popLast() {
                 let givesTime = Self.timeFunctions.contains(call.function)
                 let choosesTime = call.hasTime && Self.choosingFunctions.contains(call.function)
-                // The cast makes a number that is compared with the time a text, which the collation then refuses.
+                // With the cast, a number that is compared with this time is converted to text, which the collation
+                // then rejects.
                 if givesTime || choosesTime, next != "over", next != "filter" {
                     output[call.start] = " CAST(" + output[call.start]
                     text += " AS TEXT)" + (givesTime ? Self.collation : "")
@@ -61,7 +67,7 @@ struct QueryText {
         return output.joined()
     }
 
-    /// Whether it is a string that begins with a date, and goes on with a time of day.
+    /// Whether the token is a string literal with a date followed by a time of day.
     private static func isTime(_ token: Substring) -> Bool {
         let shape = String(token.prefix(13).map { $0.isNumber ? "9" : $0 })
         return shape == "'9999-99-99T9" || shape == "'9999-99-99 9"
@@ -91,7 +97,7 @@ struct QueryText {
             after = bytes.drop(while: isInWord)
         } else if let opening = bytes.first, #"'"`["#.utf8.contains(opening) {
             let closing = opening == UInt8(ascii: "[") ? UInt8(ascii: "]") : opening
-            // A doubled quote stands for itself, and does not end the token.
+            // A doubled quote is an escaped quote, and does not end the token.
             after = after.drop { $0 != closing }.dropFirst()
             while after.first == closing { after = after.dropFirst().drop { $0 != closing }.dropFirst() }
         }

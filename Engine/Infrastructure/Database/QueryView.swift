@@ -20,11 +20,12 @@ package struct QueryView {
     let columns: [Column]
     let refersToItself: Bool
     private let source: String
-    /// The view stands on one with this name, which no query can know. SQLite tells the authorizer which view a table is
-    /// read for, and a WITH clause could pass for a view whose name is known.
+    /// The public view selects from an inner view with this random name, which no query can guess. SQLite tells the
+    /// authorizer the name of the view that reads a table, and a WITH clause could impersonate a view whose name is
+    /// known.
     let innerName = "v" + Digest.randomBytes(12).hex
 
-    /// - Parameter source: What follows `FROM`.
+    /// - Parameter source: The SQL that follows `FROM`.
     package init(_ name: String, columns: [Column], from source: String, refersToItself: Bool) {
         self.name = name
         self.columns = columns
@@ -42,8 +43,8 @@ package struct QueryView {
             """
     }
 
-    /// A reference in a view is an expression, which SQLite cannot index for a join. This replaces the inner view with
-    /// a table of the columns that are read, on which SQLite builds the index that it needs.
+    /// Returns SQL that replaces the inner view with a temporary table of the columns in `read`. A reference in a view
+    /// is an expression, which SQLite cannot index for a join. On a table, SQLite builds the index that it needs.
     func copying(_ read: [Column]) -> String {
         let values = columns.map { column in read.contains { $0.name == column.name } ? column.sql : "NULL" }
         return "DROP VIEW \(innerName); CREATE TEMP TABLE \(innerName) AS \(select(values))"

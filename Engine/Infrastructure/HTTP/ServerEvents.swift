@@ -1,15 +1,16 @@
 public import StrataInfrastructure
 
-/// One server-sent event. Its data is not kept, since Strata takes an event only as a signal.
+/// One server-sent event. Its data is dropped, because Strata uses an event only as a signal that something changed.
 public struct ServerEvent: Equatable, Sendable {
-    /// Its `event` field, or "message" if it has none.
+    /// The event's `event` field, or "message" if it has none.
     public var name = "message"
-    /// The last id that the stream has given, in this event or an earlier one. Nil before the first.
+    /// The last id that the stream sent, in this event or an earlier one. Nil if it has sent none.
     public var id: String?
 }
 
 extension HTTPClient {
-    /// Opens a stream of server-sent events. It ends when the server closes it, after a failure, or when it is dropped.
+    /// Opens a stream of server-sent events. The stream ends when the server closes it, after a failure, or when the
+    /// caller stops reading it.
     public func events(_ request: HTTPRequest) -> AsyncStream<Result<ServerEvent, NetworkError>> {
         let (events, sender) = AsyncStream.makeStream(of: Result<ServerEvent, NetworkError>.self)
         let parser = Guarded(ServerEventParser())
@@ -30,9 +31,9 @@ extension HTTPClient {
     }
 }
 
-/// The `text/event-stream` format of the HTML standard.
+/// Parses the `text/event-stream` format of the HTML standard.
 struct ServerEventParser {
-    /// Enough for a name or an id. The rest of a longer line is dropped.
+    /// Enough bytes for an event's name or id. The rest of a longer line is dropped.
     private static let lineLimit = 1_024
 
     private var line: [UInt8] = []

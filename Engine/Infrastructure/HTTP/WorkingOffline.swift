@@ -1,8 +1,8 @@
 public import StrataInfrastructure
 
-/// Lets no request leave. It stands before every other middleware, so that not even a token is read.
+/// Blocks every request. It comes before all other middleware, so that not even a token is read.
 public struct WorkingOffline: HTTPMiddleware {
-    /// It has nothing to set. To work online, leave it out of the stack.
+    /// Creates the middleware. To work online, leave it out of the stack.
     public init() {}
 
     /// Always throws `workingOffline`, and never calls `next`.

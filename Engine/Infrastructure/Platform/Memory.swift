@@ -6,7 +6,7 @@ import Foundation
 
 /// How much memory this process may use, and has used.
 public enum Memory {
-    /// The most bytes that this process can hope to use.
+    /// The most bytes that this process can use: the installed memory, or the address space limit if that is lower.
     public static var limit: Int {
         let installed = sysconf(Int32(_SC_PHYS_PAGES)) * sysconf(Int32(_SC_PAGESIZE))
         return min(installed > 0 ? installed : .max, addressSpaceLimit ?? .max)
@@ -20,7 +20,7 @@ public enum Memory {
         #endif
     }
 
-    /// The most bytes that this process has held so far.
+    /// The peak resident memory of this process so far, in bytes.
     static var peak: Int {
         var usage = rusage()
         #if os(Linux)
@@ -32,7 +32,7 @@ public enum Memory {
         #endif
     }
 
-    /// As `ulimit -v` sets it. Only Linux enforces one.
+    /// The limit that `ulimit -v` sets. Only Linux enforces it.
     private static var addressSpaceLimit: Int? {
         #if os(Linux)
             var limit = rlimit()

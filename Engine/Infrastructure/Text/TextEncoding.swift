@@ -1,6 +1,6 @@
 import Foundation
 
-/// Turns bytes into UTF-8 with the C library's iconv, which knows every encoding by its usual name.
+/// Converts bytes to UTF-8 with the C library's iconv, which accepts the usual names of encodings.
 public enum TextEncoding {
     /// Why bytes could not be converted. Lines count from 1.
     public enum Failure: Error, Equatable {
@@ -8,7 +8,8 @@ public enum TextEncoding {
         case badBytes(line: Int)
     }
 
-    /// `name` is as iconv has it, such as "windows-1252". A name with a suffix such as //IGNORE counts as unknown.
+    /// `name` is an iconv encoding name, such as "windows-1252". A name with a suffix such as //IGNORE counts as
+    /// unknown.
     public static func utf8(from bytes: [UInt8], encodedAs name: String) throws(Failure) -> [UInt8] {
         // A suffix such as //IGNORE would drop bytes silently.
         let converter = name.isEmpty || name.utf8.contains(UInt8(ascii: "/")) ? nil : iconv_open("UTF-8", name)
@@ -25,7 +26,8 @@ public enum TextEncoding {
             while true {
                 var output = buffer.baseAddress?.assumingMemoryBound(to: CChar.self)
                 var room = buffer.count
-                // A converter may hold a letter back for an accent to follow. A last call with no input releases it.
+                // A converter may buffer a letter, in case a combining accent follows. A last call without input
+                // flushes it.
                 let isLast = unread == 0
                 let result =
                     isLast

@@ -2,8 +2,9 @@
     import StrataInfrastructure
     import StrataCCurl
 
-    /// A raw connection that libcurl opens, with its TLS, trust and proxies. Debian's libcurl has no WebSocket, so
-    /// that is built on this. One thread uses it; any thread may `wake` that one.
+    /// A raw connection that libcurl opens, using libcurl's TLS, certificate checks and proxy support. Debian's libcurl
+    /// has no WebSocket support, so WebSockets are built on this class. Only one thread may use it, but any thread may
+    /// call `wake`.
     final class CurlSocket: @unchecked Sendable {
         private let multi = curl_multi_init()
         private let handle: CurlHandle
@@ -36,13 +37,13 @@
             throw NetworkError(.transport(.cancelled))
         }
 
-        /// Returns how many bytes went, or nil if none can go just now.
+        /// Returns the number of bytes sent, or nil if the socket would block.
         func send(_ bytes: UnsafeRawBufferPointer) throws(NetworkError) -> Int? {
             var count = 0
             return try moved(curl_easy_send(handle.easy, bytes.baseAddress, bytes.count, &count), count)
         }
 
-        /// Returns how many bytes came, or nil if none are there just now.
+        /// Returns the number of bytes received, or nil if none are available yet.
         func receive(into buffer: UnsafeMutableRawBufferPointer) throws(NetworkError) -> Int? {
             var count = 0
             return try moved(curl_easy_recv(handle.easy, buffer.baseAddress, buffer.count, &count), count)

@@ -3,7 +3,8 @@
     import StrataWebSocket
     import StrataCWslay
 
-    /// The thread behind a `WebSocket`: wslay's framing over a `CurlSocket`. Other threads reach it only by `post`.
+    /// Runs a `WebSocket` on its own thread, with wslay's framing over a `CurlSocket`. Other threads may only call
+    /// `post` and read `incoming`.
     final class WebSocketConnection: @unchecked Sendable {
         struct Orders {
             var outgoing: [WebSocketMessage] = []
@@ -18,10 +19,11 @@
         private let socket: CurlSocket
         private var lastHeard = ContinuousClock.now
         private var failure: NetworkError?
-        /// The payload of the server's close frame, once that has begun.
+        /// The payload of the server's close frame. Nil until that frame starts to arrive.
         private var closePayload: [UInt8]?
 
-        /// The codes 1012 to 1014, for a restart or an overload, are newer than wslay, which takes them for a fault.
+        /// The close codes 1012 to 1014 (such as a restart or an overload) are newer than wslay, which treats them as
+        /// protocol errors.
         private var wasClosedWithNewerCode: Bool {
             guard let code = closePayload?.prefix(2).reduce(0, { $0 << 8 | Int($1) }) else { return false }
             return (1012...1014).contains(code)
@@ -91,7 +93,8 @@
                     case .binary(let bytes): queue(bytes, as: WSLAY_BINARY_FRAME, in: frames)
                     }
                 }
-                // wslay lets a close overtake queued messages, so it waits until they have gone.
+                // wslay sends a close frame ahead of queued messages, so queue the close only after they have been
+                // sent.
                 if wslay_event_send(frames) == 0, isClosing, wslay_event_want_write(frames) == 0 {
                     wslay_event_queue_close(frames, UInt16(WSLAY_CODE_NORMAL_CLOSURE.rawValue), nil, 0)
                 }
@@ -132,7 +135,8 @@
             }
         }
 
-        /// Reports a read or a write to wslay, in its terms.
+        /// Runs a socket read or write, and converts its result to what wslay expects: a byte count, or -1 with an
+        /// error code.
         private func move(for frames: wslay_event_context_ptr?, _ call: (CurlSocket) throws(NetworkError) -> Int?)
             -> Int
         {

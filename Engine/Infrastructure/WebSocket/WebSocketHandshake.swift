@@ -2,7 +2,7 @@
     import StrataInfrastructure
     import Foundation
 
-    /// The opening of a WebSocket, as in section 4 of RFC 6455.
+    /// The opening handshake of a WebSocket (RFC 6455, section 4).
     struct WebSocketHandshake {
         private static let headLimit = 1 << 16
         let key: String
@@ -20,7 +20,8 @@
             return Array((lines.joined(separator: "\r\n") + "\r\n\r\n").utf8)
         }
 
-        /// Takes the reply one byte at a time, so that no frame behind it is swallowed, and returns it when it is whole.
+        /// Takes the reply one byte at a time, so that no WebSocket frame after it is consumed. Returns the response
+        /// once it is complete.
         mutating func take(_ byte: UInt8) throws(NetworkError) -> HTTPResponse? {
             head.append(byte)
             guard head.count <= Self.headLimit, head.prefix(5).elementsEqual("HTTP/".utf8.prefix(head.count)) else {
@@ -31,7 +32,7 @@
             for line in head.split(separator: 0x0A) { response.addHeadLine(String(decoding: line, as: UTF8.self)) }
             if response.status.code >= 300 { return response }
             if response.status.category == .informational, response.status != 101 {
-                // Such as 103 Early Hints. The real reply follows.
+                // Skip an informational response, such as 103 Early Hints. The real reply follows.
                 head = []
                 return nil
             }

@@ -3,7 +3,7 @@
     public import StrataWebSocket
 
     extension CurlTransport: WebSocketTransport {
-        /// Runs the connection on a thread of its own. The socket is open only if the reply is a 101.
+        /// Runs the connection on its own thread. The socket is open only if the response's status is 101.
         public func openWebSocket(_ request: HTTPRequest, quiet: Duration) async throws(NetworkError) -> (
             HTTPResponse, any WebSocket
         ) {
