@@ -4,21 +4,21 @@ import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// Lets `edit` and `delete` take many records, and `edit` raise or lower a value.
+/// Extends `edit` and `delete` to work on many records, and lets `edit` raise or lower a value.
 @MainActor
 package struct BulkCommands<Fields: RecordFields> {
     private let bulk: Provider<any BulkUseCase>
     private let standard: RecordCommands<Fields>
     private let single: Command
-    /// Each adjustable field, with its `+=` and `-=`.
+    /// Each adjustable field, with its `+=` and `-=` parameters.
     private let steps: [(field: FieldInfo, add: Parameter, subtract: Parameter)]
 
-    /// What a command such as `orders ship` sets.
+    /// The values that a command such as `orders ship` always sets. Nil for `edit` and `delete`.
     private let fixed: RecordInput?
     private var isEdit: Bool { single.words.last == "edit" }
     private var isDelete: Bool { !isEdit && fixed == nil }
 
-    /// For `RecordCommands.extendingWrites`.
+    /// Returns the closure to assign to `RecordCommands.extendingWrites`.
     package static func extending(with bulk: @escaping Provider<any BulkUseCase>) -> RecordCommands<Fields>.Extending {
         { single, standard, fixed in BulkCommands(bulk: bulk, standard: standard, single: single, fixed: fixed).command
         }
@@ -42,7 +42,7 @@ package struct BulkCommands<Fields: RecordFields> {
     }
 
     private var command: Command {
-        // An edit's mistyped field would be taken for another record.
+        // `edit` takes only one record argument. Otherwise a mistyped field would be read as another record.
         let id = Parameter.word(
             standard.id.name, required: false, repeats: !isEdit, suggesting: standard.id.suggestions)
         let adjusting = isEdit ? steps.flatMap { [$0.add, $0.subtract] } : []
@@ -107,7 +107,7 @@ package struct BulkCommands<Fields: RecordFields> {
         context.show(view)
     }
 
-    /// Bases the write to each named record on what this shell has shown of it.
+    /// Plans the request. The write to each named record is based on the version that this shell last showed.
     private func plan(_ request: BulkRequest, by useCase: any BulkUseCase, _ context: Context) async throws -> BulkPlan
     {
         var request = request
@@ -116,7 +116,8 @@ package struct BulkCommands<Fields: RecordFields> {
             for id in ids { request.shown[id] = shown[id, in: Fields.collection] }
         }
         do { return try await load { () async throws(AppError) in try await useCase.plan(request) } } catch {
-            // The message shows their version, so the same command goes ahead if it is typed again.
+            // The error message shows the other user's version, so forget the old one. The same command then succeeds
+            // if the user types it again.
             if case .conflict(.changedElsewhere(let title, _)) = Failure(error).error {
                 shown.forget { $0.schema == Fields.schema && $0.title == title }
             }
@@ -132,21 +133,21 @@ package struct BulkCommands<Fields: RecordFields> {
             Self.rows(in: word)?.joined().map { "@\($0)" } ?? [word]
         }
         let ids = try await standard.names.ids(of: texts, in: Fields.collection, context)
-        // So that `retry` means the same record.
+        // Put the id in the command line, so that `retry` uses the same record.
         if ids.count == 1, Self.rows(in: context[standard.id] ?? "") == nil { context.invocation[standard.id] = ids[0] }
         return .ids(ids)
     }
 
-    /// Reads `@1-5` or `@1,3`. Nil for anything else, also for a single row.
+    /// Parses `@1-5` or `@1,3`. Returns nil for anything else, including a single row such as `@1`.
     private static func rows(in text: String) -> [ClosedRange<Int>]? {
         guard text.hasPrefix("@"), Int(text.dropFirst()) == nil else { return nil }
         let rows = [ClosedRange<Int>](listedIn: text.filter { $0 != "@" })
-        // No table is that long.
+        // Reject huge ranges, because no table has that many rows.
         return rows?.allSatisfy { $0.upperBound <= UInt16.max } == true ? rows : nil
     }
 
-    /// A failed edit of many has written nothing. It is run again only if nothing else has been written since, as by
-    /// typing it again, and if it does not name rows of a table that may be another one by now.
+    /// A failed bulk edit has written nothing. `retry` runs it again only if nothing was written since (the user may
+    /// have typed it again), and if it names no rows, because the row numbers may now refer to another table.
     private var retryCheck: RetryCheck {
         RetryCheck { context in
             isMany(context) ? try? bulk(context.connection).changeMarker() : single.retryCheck?.checksum(context)
@@ -164,7 +165,7 @@ package struct BulkCommands<Fields: RecordFields> {
 }
 
 extension Context {
-    /// Shows what will be done, and asks. A script needs `--yes`.
+    /// Shows a preview, and asks the user to confirm. A script must give `--yes`.
     func agrees(to question: String, after preview: [Text]) async throws -> Bool {
         console.clearActivity()
         if !has(.json) || canAsk { console.notice(preview) }

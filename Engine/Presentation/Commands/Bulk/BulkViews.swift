@@ -3,7 +3,7 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// An edit or delete of many: its plan or, once there is a `result`, how it ended.
+/// Shows the plan of a bulk edit or delete or, once `result` is set, how it ended.
 struct BulkView: View {
     let plan: BulkPlan
     let isDryRun: Bool
@@ -26,7 +26,7 @@ struct BulkView: View {
     }
 
     func preview(width: Int?) -> [Text] {
-        // The rows to be written must stay on the screen.
+        // List only a few of the records in use, so that the rows to be written stay on the screen.
         let most = width == nil && isDryRun ? plan.inUse.count : 3
         let inUse = plan.inUse.map { Text("  “\($0)”") }.screenful(most, of: plan.inUseCount)
         let warnings =

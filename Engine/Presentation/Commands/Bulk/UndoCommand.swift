@@ -8,7 +8,7 @@ package struct UndoCommand: CommandGroup {
     private let undo: Provider<any UndoUseCase>
     private let bulk: Provider<any BulkUseCase>
 
-    /// `topic` is the heading in help that it stands under.
+    /// `topic` is the heading under which help lists the command.
     package init(topic: String, undo: @escaping Provider<any UndoUseCase>, bulk: @escaping Provider<any BulkUseCase>) {
         self.topic = topic
         self.undo = undo
@@ -58,7 +58,7 @@ package struct UndoCommand: CommandGroup {
         context.show(view)
     }
 
-    /// Keeps `retry` from taking back a later command.
+    /// Stops `retry` from undoing a later command than the one that the user meant.
     private var retryCheck: RetryCheck {
         RetryCheck { context in
             try? bulk(context.connection).changeMarker()

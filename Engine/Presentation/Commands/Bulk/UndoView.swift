@@ -3,7 +3,7 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// What `undo` would do or, once there is a `result`, has done.
+/// Shows what `undo` would do or, once `result` is set, what it has done.
 struct UndoView: View {
     let plan: UndoPlan
     let isDryRun: Bool

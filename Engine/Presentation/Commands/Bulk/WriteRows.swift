@@ -3,19 +3,19 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// Planned writes, a row each, with enough of each record to check that it is the one that was meant.
+/// Shows planned writes, one in each row, with enough of each record for the user to check that it is the right one.
 struct WriteRows {
     let writes: [Write]
     let titles: Titles
 
-    /// A narrow terminal cuts a row from its end: first the other fields, and then the id. It shortens the name only
-    /// to keep a new value whole.
+    /// A narrow terminal truncates each row from its end, so the id is cut first, and then the other fields. The title
+    /// is shortened only to keep a new value fully visible.
     func rows(width: Int?) -> [Text] {
         writes.map { write in
             let start = Text("  \(write.operation) “")
             let id = write.isCreate ? "" : Text(" · " + write.base.id, .dim)
             let changes = Text(write.changes(with: titles).map { " · " + $0 }.joined())
-            // Besides the name: its closing quote, and " …" where the row is cut.
+            // The 3 is for the title's closing quote, and for the " …" where the row is cut.
             let room = width.map { max(12, $0 - start.width - 3 - changes.width) }
             let others = Text(otherValues(of: write).map { " · " + $0 }.joined(), .dim)
             return (start + Text(write.base.title).truncated(to: room) + "”" + changes + others + id).truncated(
@@ -23,7 +23,8 @@ struct WriteRows {
         }
     }
 
-    /// Those that tell the record from its namesakes on the first screen come first.
+    /// The record's other values. The values that distinguish it from records with the same title on the first screen
+    /// come first.
     private func otherValues(of write: Write) -> [String] {
         let namesakes = writes.prefix([Text].mostOnAScreen + 1).map(\.base).filter { $0.title == write.base.title }
         let schema = write.base.schema
@@ -37,7 +38,7 @@ struct WriteRows {
 }
 
 extension PlannedWrites {
-    /// On a terminal, a screenful. Elsewhere, the whole sample if it is a dry run.
+    /// Returns one screenful of rows, or the whole sample for a dry run whose output is not a terminal.
     func lines(isDryRun: Bool, titles: Titles, width: Int?) -> [Text] {
         let isShort = width != nil || !isDryRun
         let rows = WriteRows(writes: sample, titles: titles).rows(width: width)

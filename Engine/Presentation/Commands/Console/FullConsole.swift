@@ -5,19 +5,20 @@ import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// What the engine's commands need of a console, beyond what the app's do.
+/// The console features that the engine's commands need in addition to `Console`.
 package protocol FullConsole: Console {
-    /// Adds no line break.
+    /// Writes a part of a JSON document, without a line break after it.
     func output(partOfJSON: JSON)
     var height: Int { get }
     /// Whether standard input is a terminal, and not a pipe or a file.
     var readsFromTerminal: Bool { get }
-    /// Reads an answer with choices below it, which `setChoices` replaces. `onKey` is called on another thread.
+    /// Reads a line of input while `choices` are shown below it. `setChoices` replaces them. `onKey` is called on
+    /// another thread.
     func ask(_ prompt: Text, above choices: [Text], onKey: @escaping @Sendable (Key) -> Void) async -> Input
     func setChoices(_ lines: [Text])
-    /// Nil where a picture cannot be drawn.
+    /// The number of columns that a picture may use, or nil if the console cannot draw one.
     var pictureWidth: Int? { get }
-    /// Opens a file in the user's editor, and returns whether that ended well.
+    /// Opens a file in the user's editor, and returns whether the editor exited successfully.
     func edit(fileAt path: String) async -> Bool
 }
 

@@ -2,10 +2,10 @@ import Foundation
 import StrataCEdit
 import StrataTerminal
 
-/// Another program that shares this one's terminal.
+/// Runs another program on this process's terminal.
 enum Program {
-    /// Runs a line of `sh`, which finds `arguments` in `"$@"`, so that no user's text is ever part of a command.
-    /// Returns whether it succeeded.
+    /// Runs a line of `sh`, and returns whether it succeeded. The script gets `arguments` in `"$@"`, so that text from
+    /// the user is never interpreted as part of a command.
     static func run(_ script: String, with arguments: [String] = [], input: [UInt8]? = nil) async -> Bool {
         await withCheckedContinuation { ending in
             DispatchQueue(label: "program").async {

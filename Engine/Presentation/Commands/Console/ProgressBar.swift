@@ -3,7 +3,7 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// How far a job has come. With no total, it is only a count.
+/// Shows a job's progress. If the total is unknown, it shows only a count.
 struct ProgressBar {
     private static let width = 24
     let job: EngineActivity.Job

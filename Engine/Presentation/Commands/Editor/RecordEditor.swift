@@ -10,7 +10,8 @@ extension Parameter {
 }
 
 extension RecordCommands {
-    /// `edit --editor`. The text is removed only once it has been saved or queued, or if it changes nothing.
+    /// Implements `edit --editor`. The temporary file is removed only after the edit is saved or queued, or if it
+    /// changes nothing.
     func editInEditor(_ context: Context) async throws {
         guard !fields.contains(where: context.has) else { throw context.invocation.misuse("--editor takes no fields.") }
         let form = try await form(editing: context)
@@ -21,7 +22,7 @@ extension RecordCommands {
                 atPath: context.shell.host.stateFolder, withIntermediateDirectories: true)
             try Data(original.text.utf8).write(to: URL(filePath: path))
         } catch { throw AppError.storage(.other, path: path) }
-        // Nothing else may write to the terminal while the editor has it.
+        // Stop background work, which must not write to the terminal while the editor is open.
         await context.shell.background.stop()
         while true {
             do {
@@ -30,7 +31,7 @@ extension RecordCommands {
                 return
             } catch {
                 var failure = Failure(error)
-                // An edit of the same text can cure these, and no others.
+                // Only these failures can be fixed by editing the text again.
                 let isFixable = failure.code.name == "invalid_input" || failure.error == nil
                 if isFixable, context.canAsk, !context.has(.yes) {
                     context.show(failure: failure)
@@ -55,7 +56,7 @@ extension RecordCommands {
         }
         let before = try original.input()
         let changed = try RecordText(text: text, schema: Fields.schema).input().filter { before[$0.key] != $0.value }
-        // On the line, so that `retry` sends these values and opens no editor.
+        // Put the values in the command line, so that `retry` sends them without opening the editor.
         context.invocation[.editor] = nil
         for (parameter, field) in zip(fields, Fields.schema.editableFields) {
             context.invocation[parameter] = changed[field.name]
@@ -67,14 +68,15 @@ extension RecordCommands {
 }
 
 extension Identity {
-    /// How the names of this owner's drafts begin. With no account, it is a prefix of every account's on that server.
+    /// The prefix of the names of this account's draft files. Without an account, it matches the drafts of every
+    /// account on the server.
     fileprivate var draftPrefix: String {
         "edit-\([server.identity].checksum)-" + (accountID.map { "\([$0].checksum)-" } ?? "")
     }
 }
 
 extension Shell {
-    /// Removes what the editor was given of one account's records or, with no account, of a whole server's.
+    /// Removes the editor's draft files of one account or, if `identity` has no account, of a whole server.
     func removeDrafts(of identity: Identity) {
         let names = (try? FileManager.default.contentsOfDirectory(atPath: host.stateFolder)) ?? []
         for name in names where name.hasPrefix(identity.draftPrefix) { unlink(host.stateFolder + "/" + name) }

@@ -1,7 +1,7 @@
 import EngineDomain
 import StrataDomain
 
-/// A record as lines of `field: value`. A value goes on in the lines below it that are indented.
+/// A record as lines of `field: value`. A value continues on the indented lines below it.
 struct RecordText {
     let text: String
     let schema: Schema
@@ -21,12 +21,12 @@ struct RecordText {
         self.init(text: help + lines.joined(separator: "\n") + "\n", schema: record.schema)
     }
 
-    /// A field whose line is missing is left as it is.
+    /// Parses the text. A field that has no line is not changed.
     func input() throws(AppError) -> RecordInput {
         var values: [String: [Substring]] = [:]
         var current: String?
         for line in Self.lines(of: String(text.trimmingPrefix("\u{FEFF}"))) where !line.hasPrefix("#") {
-            // By code point, since an accent that follows a space would join it.
+            // Work on Unicode scalars, because a space and a combining accent after it would form one `Character`.
             let scalars = line.unicodeScalars
             if scalars.first?.properties.isWhitespace != false, let current {
                 values[current]?.append(Substring(scalars.dropFirst(scalars.starts(with: "  ".unicodeScalars) ? 2 : 1)))

@@ -13,7 +13,8 @@ extension Context {
     /// Nil means standard input or standard output.
     var filePath: String? { self[.file] == "-" ? nil : self[.file] }
 
-    /// The collection that `--collection` names, or else the first one. Domain reports an unknown name.
+    /// The collection that `--collection` names, or else the first one. An unknown name is reported later, by the use
+    /// case.
     func schema(among schemas: [Schema]) -> Schema {
         schemas.first { $0.name.plural == self[.option("--collection")] } ?? schemas[0]
     }

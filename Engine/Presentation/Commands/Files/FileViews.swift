@@ -10,7 +10,7 @@ struct ImportView: View {
     var titles = Titles()
 
     private var isQueued: Bool { result?.isQueued == true }
-    /// The rows that were sent or queued.
+    /// The number of rows that were sent or queued.
     private var written: Int? { result.map { plan.history == .interrupted ? $0.sent : plan.added + plan.changed } }
 
     func skippedLines(forPerson: Bool) -> [Text] {

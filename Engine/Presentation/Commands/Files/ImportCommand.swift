@@ -77,7 +77,7 @@ package struct ImportCommand: CommandGroup {
         context.show(view)
     }
 
-    /// A person is asked for each required column that the file seems to lack.
+    /// Plans the import. In a terminal, it asks the user for each required column that the file seems to lack.
     private func plan(_ useCase: any ImportUseCase, _ context: Context) async throws -> ImportPlan {
         while true {
             let options = try options(context)
@@ -114,7 +114,8 @@ package struct ImportCommand: CommandGroup {
         }
     }
 
-    /// The collection whose required fields a file has, or that it is named after, where the line names none.
+    /// Guesses another collection that the file is for, from the file's name or its headings. Nil if `--collection` is
+    /// given.
     private func otherCollection(having headings: [String], _ context: Context) -> String? {
         let name = context.filePath?.split(separator: "/").last?.lowercased() ?? ""
         return context.has(collection)
@@ -127,7 +128,7 @@ package struct ImportCommand: CommandGroup {
             }?.name.plural
     }
 
-    /// Names the options that would let the file in.
+    /// Adds advice that names the options with which the import would succeed.
     private func advising(_ failure: Failure, _ context: Context) -> Failure {
         var failure = failure
         switch failure.error {
@@ -145,7 +146,7 @@ package struct ImportCommand: CommandGroup {
         return failure
     }
 
-    /// Nil if the user gives none.
+    /// Returns nil if the user gives an empty answer.
     private func askForColumn(_ field: String, among headings: [String], _ context: Context) async throws -> String? {
         while true {
             let answer = try await context.answer(to: "Which column has the \(field)? Give its number or heading: ")
@@ -186,7 +187,7 @@ package struct ImportCommand: CommandGroup {
         return options
     }
 
-    /// Asks about everything in the plan that the user may not have meant.
+    /// Asks the user to confirm each part of the plan that may be unintended.
     private func agreed(_ checked: ImportPlan, _ useCase: any ImportUseCase, _ context: Context) async throws
         -> ImportPlan
     {
@@ -213,7 +214,7 @@ package struct ImportCommand: CommandGroup {
         return plan
     }
 
-    /// `--yes` does not choose, since neither answer is a yes.
+    /// `--yes` does not answer this question, because it is a choice between updating and adding, not a confirmation.
     private func askHowToMatch(_ warning: String, _ context: Context) async throws -> ImportOptions.Match {
         if context.canAsk {
             context.console.notice(warning)

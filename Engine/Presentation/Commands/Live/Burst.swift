@@ -2,9 +2,9 @@ import EngineDomain
 import StrataPresentation
 import StrataTerminal
 
-/// Many changes to one collection, as one line.
+/// Summarizes many changes to one collection in one line.
 struct Burst {
-    /// Up to this many at once get a line each.
+    /// Up to this many changes that arrive together are printed one on each line, without a summary.
     static let largestShown = 5
 
     private var added = 0

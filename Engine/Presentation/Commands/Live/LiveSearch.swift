@@ -5,7 +5,7 @@ import StrataPresentation
 package import StrataTerminal
 
 extension SearchCommands {
-    /// For `asYouType`.
+    /// Pass this as the `asYouType` argument of `SearchCommands.init`.
     package static func liveSearch(in collection: any CollectionCommands, _ context: Context) async throws {
         try await collection.searchLive(context)
     }
@@ -15,7 +15,8 @@ extension CollectionCommands {
     fileprivate func searchLive(_ context: Context) async throws { try await LiveSearch(standard, context).run() }
 }
 
-/// `search` with no text: binds the line that is being typed to a list's view model, and draws its state below.
+/// Implements `search` without a text. It passes what the user types to a list view model, and draws the results below
+/// the prompt.
 @MainActor
 private final class LiveSearch<Fields: RecordFields> {
     private let commands: RecordCommands<Fields>
@@ -40,11 +41,13 @@ private final class LiveSearch<Fields: RecordFields> {
         drawing.cancel()
         keyboard.finish()
         await typing.value
-        // The results have left the screen, and a row number must never mean something that the user cannot see.
+        // The results are no longer on the screen, so clear the row numbers: a row number must never refer to a record
+        // that the user cannot see.
         if list.state.content != nil { try context.noteTable(of: [], in: Fields.collection) }
         guard case .line(let text) = input, !text.isEmpty else { return list.clear() }
 
-        // Enter may come before the results do, and must not open one of an older search.
+        // The user may press Enter before the results arrive. Wait for them, so that a result of an older search is not
+        // opened.
         await list.finishSearch()
         context.invocation[.searchText] = text
         if Task.isCancelled { throw AppError.cancelled }

@@ -29,7 +29,8 @@ package struct WatchCommand: CommandGroup {
             await watcher.run()
             return try watcher.model.result()
         }
-        // In the shell it goes on behind the prompt, once it has shown that it works.
+        // In the interactive shell, the watch continues in the background. Wait here only until it has connected or
+        // failed.
         context.shell.background.start(for: Self.self, watcher.run)
         for await _ in watcher.start.stream {}
         guard !watcher.isLive else { return }
@@ -42,7 +43,7 @@ package struct WatchCommand: CommandGroup {
 @MainActor
 private final class Watcher {
     let model = ViewModel<Void>()
-    /// Ends when the watch has gone live, or has failed to.
+    /// This stream finishes when the watch has connected, or has failed to connect.
     let start = AsyncStream.makeStream(of: Void.self)
     private(set) var isLive = false
     private let useCase: any WatchUseCase
@@ -88,7 +89,8 @@ private final class Watcher {
         if isInShell { context.shell.updatePrompt() }
     }
 
-    /// On a terminal, a burst is summed up once it has paused. Its records then count as not seen.
+    /// On a terminal, a burst of changes is printed as one summary after it pauses. Its records are then not marked as
+    /// shown to the user.
     private func show(_ changes: [WatchedChange], in collection: CollectionName) {
         let isBurst = changes.count > Burst.largestShown || bursts[collection] != nil
         guard isBurst, context.console.width != nil, !context.has(.json) else {
@@ -102,7 +104,7 @@ private final class Watcher {
             return
         }
         for watched in changes { bursts[collection, default: Burst()].add(watched) }
-        // One that never pauses is still told of now and then.
+        // If a burst never pauses, print a summary about every ten seconds.
         guard summingUp == nil || .now - lastSummary < .seconds(10) else { return sumUp() }
         if summingUp == nil { lastSummary = .now }
         summingUp?.cancel()

@@ -6,7 +6,8 @@ import StrataPresentation
 package import StrataTerminal
 
 extension LoginCommand {
-    /// For `otherWay`: shows the address and the code, and waits.
+    /// Returns the closure for `LoginCommand.otherWay`. It shows the address and the code, and waits for the user to
+    /// sign in.
     package static func inBrowser(_ useCase: @escaping Provider<(any DeviceLoginUseCase)?>) -> OtherWay {
         { context in
             guard let useCase = try context.useCase(useCase) else { return nil }

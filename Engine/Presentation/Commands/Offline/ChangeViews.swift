@@ -9,7 +9,7 @@ struct ChangeView: View {
     let collection: CollectionName
     /// The title of a deleted record, if it is known.
     var formerTitle: String?
-    /// Those that have changed, if that is known.
+    /// The fields that have changed, or empty if they are not known.
     var fields: [FieldInfo] = []
 
     func lines(width: Int?) -> [Text] {
@@ -27,7 +27,7 @@ struct ChangeView: View {
 }
 
 extension AnyRecord {
-    /// The fields that stand for a record on one line: its title, and a price or else a choice.
+    /// The fields that summarize a record on one line: its title, and a price or else a choice.
     var summaryFields: [FieldInfo] {
         [schema.titleField, schema.fields.first { $0.kind == .price } ?? schema.fields.first { $0.choices != nil }]
             .compactMap { $0 }
@@ -86,7 +86,7 @@ struct SyncView: View {
 extension Change {
     fileprivate var verb: Text {
         guard let record else { return Text("deleted", .red) }
-        // Some servers stamp the two times a moment apart.
+        // Some servers give a new record slightly different creation and update times.
         return record.lastChange != nil && record.updatedAt - record.createdAt < .milliseconds(1)
             ? Text("added  ", .green) : Text("changed", .yellow)
     }

@@ -3,8 +3,8 @@ import StrataDomain
 import StrataTerminal
 
 extension Context {
-    /// What follows each `--where`, with an id in place of a row. That replaces the row in the line too, so that
-    /// `retry` means the same record.
+    /// Returns the value of each `--where`, with row numbers such as `@2` replaced by ids. The command line is updated
+    /// too, so that `retry` uses the same records.
     func conditions(on schema: Schema) throws -> [String] {
         for (index, argument) in invocation.arguments.enumerated() where argument.parameter == .conditions {
             guard let condition = Condition(argument.value) else { continue }

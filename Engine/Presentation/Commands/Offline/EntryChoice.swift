@@ -19,8 +19,8 @@ struct EntryChoice {
 
     var single: Int? { ranges.isEmpty && named.count == 1 ? named.first : nil }
 
-    /// The chosen entries, in order.
-    /// - Throws: `notFound` for a number that is named and is no entry's.
+    /// Returns the chosen entries, in order.
+    /// - Throws: `noOutboxEntry` if a number in `named` is not in the outbox.
     func entries(among all: [(number: Int, need: OutboxNeed)]) throws(AppError) -> [(number: Int, need: OutboxNeed)] {
         if let missing = named.subtracting(all.map(\.number)).min() { throw .engine(.noOutboxEntry(missing)) }
         return all.filter { entry in named.contains(entry.number) || ranges.contains { $0.contains(entry.number) } }
@@ -28,7 +28,7 @@ struct EntryChoice {
 }
 
 extension [ClosedRange<Int>] {
-    /// Reads `1,4-9`. Nil for anything else.
+    /// Parses a list such as `1,4-9`. Returns nil for anything else.
     init?(listedIn text: String) {
         self = []
         for part in text.split(separator: ",", omittingEmptySubsequences: false) {

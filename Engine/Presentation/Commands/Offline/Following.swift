@@ -1,7 +1,7 @@
 import Observation
 
-/// Calls `body` with what `read` gives, at once and whenever something observable that it reads has changed, until the
-/// task is cancelled. `Observations` does this too, but only from macOS 26.
+/// Calls `body` with the result of `read`: once immediately, and again whenever an observable value that `read` uses
+/// changes, until the task is cancelled. `Observations` does the same, but needs macOS 26.
 @MainActor
 func follow<Value>(_ read: () -> Value, _ body: (Value) -> Void) async {
     let (changes, sender) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))

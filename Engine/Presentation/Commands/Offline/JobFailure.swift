@@ -4,16 +4,17 @@ import StrataPresentation
 import StrataTerminal
 
 extension JobResult {
-    /// Throws if some of the job's writes are still in the outbox. `name` is such as "import".
+    /// Throws if the job ended with a problem. `name` is the command's name for the message, such as "import".
     func requireFinished(_ name: String) throws {
         guard let problem else { return }
         var failure = Failure(problem)
         guard left > 0 else {
-            // The same line again would write twice.
+            // No writes are left in the outbox. Running the command again would duplicate them, so `retry` is not
+            // allowed.
             failure.isFinal = true
             throw failure
         }
-        // So would this one, so `retry` sends what waits.
+        // Running the command again would duplicate its writes, so `retry` runs `sync`.
         failure.resumption = ["sync"]
         if let (cause, _) = problem.unknownOutcome {
             failure.text =
@@ -35,7 +36,8 @@ extension JobResult {
 }
 
 extension Context {
-    /// If the process is killed meanwhile, `retry` finishes this job, and does not run some older command.
+    /// Runs a job. If the process is killed during it, `retry` runs `sync` to finish the job, instead of some older
+    /// command.
     func runJob(_ work: () async throws(AppError) -> JobResult) async throws -> JobResult {
         try await ifKilled(retryWith: ["sync"]) { try await load(work) }
     }

@@ -4,12 +4,13 @@ import StrataCommands
 import StrataDomain
 package import StrataTerminal
 
-/// Takes the place of the app's `logout`, since there is more to remove, and some of it may be unsent.
+/// Replaces the basic `logout` command, because the engine has more to remove, and that may include unsent writes.
 package struct LogoutCommand: CommandGroup {
     private let account: Provider<any OfflineAccountUseCase>
     private let savedCopies: () -> [String]
 
-    /// `savedCopies` gives a sentence about the copies that stay on this machine, if any do.
+    /// `savedCopies` returns a notice about the saved copies that stay on this machine, or an empty array if there are
+    /// none.
     package init(account: @escaping Provider<any OfflineAccountUseCase>, savedCopies: @escaping () -> [String]) {
         self.account = account
         self.savedCopies = savedCopies

@@ -1,7 +1,8 @@
 import StrataTerminal
 
 extension JSON {
-    /// Writes an object in parts: first a list, whose values `fill` gives one by one, and then the members that it returns.
+    /// Writes a JSON object in parts, so that a long list is never fully in memory. The object starts with a list,
+    /// whose values `fill` provides one by one, and ends with the members that `fill` returns.
     static func write(
         list key: String, to write: @escaping (JSON) -> Void, fill: ((JSON) -> Void) throws -> [(String, JSON)]
     ) rethrows {

@@ -6,7 +6,7 @@ extension Parameter {
 }
 
 extension Connection {
-    /// At the prompt, what is stored may stand in for the server. In a script it may not.
+    /// An interactive user gets the stored copy when the server is unreachable. A script gets it only with `--offline`.
     package var mode: OfflineMode {
         if addedOptions.contains(Parameter.offline.name) { return .always }
         return isForPerson ? .whenUnreachable : .never

@@ -4,7 +4,7 @@ import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// The commands that list the unsent writes and settle them.
+/// The commands that list, retry, discard and resolve unsent writes.
 package struct OutboxCommands: CommandGroup {
     private let number: Parameter
     private let side = Parameter.word("mine|theirs", required: false)
@@ -69,9 +69,10 @@ package struct OutboxCommands: CommandGroup {
         }
     }
 
-    /// Goes on after an entry's own failure, and stops at one that the next would meet too, such as an outage.
+    /// Runs `work` for each chosen entry. It continues after a failure that concerns only one entry, and stops at a
+    /// failure that would affect the next entry too, such as an outage.
     /// - Parameters:
-    ///   - need: Of a range, only the entries with this need are taken.
+    ///   - need: From a range, only the entries with this need are chosen.
     ///   - work: Returns nil for an entry that the user has skipped.
     private func settleEach(
         _ context: Context, for need: OutboxNeed, _ work: (Int) async throws -> WriteResult<FieldValues>?
@@ -98,7 +99,7 @@ package struct OutboxCommands: CommandGroup {
             } catch {
                 let failure = Failure(error)
                 switch failure.error {
-                // It has left together with an earlier one.
+                // This entry left the outbox together with an earlier one.
                 case .engine(.noOutboxEntry(number)): settled.append(number)
                 case .invalidInput, .notFound(.record),
                     _ where failure.error?.isParked == true:
@@ -114,7 +115,7 @@ package struct OutboxCommands: CommandGroup {
         context.show(
             SettledView(numbers: settled, outcomes: lines, left: remaining.filter { chosenNumbers.contains($0.number) })
         )
-        // The same line could mean other entries by then.
+        // `retry` is not allowed, because the same command could select other entries by then.
         firstFailure?.isFinal = true
         if let firstFailure { throw firstFailure }
     }
@@ -142,7 +143,7 @@ package struct OutboxCommands: CommandGroup {
         context.show(DiscardView(entries: gone, parked: parked))
     }
 
-    /// Makes no request.
+    /// Reads the outbox in offline mode, so that no request is made.
     private func storedLines(_ context: Context, where isWanted: @Sendable (OutboxLine) -> Bool) async throws
         -> [OutboxLine]
     {
@@ -172,7 +173,8 @@ package struct OutboxCommands: CommandGroup {
         _ context: Context, _ work: (any OutboxUseCase) async throws(AppError) -> Outcome
     ) async throws -> Outcome {
         let useCase = try context.useCase(outbox)
-        // What was shown as pending may be undone, so it is no base for an edit any more.
+        // Settling may revert pending changes, so records that were shown as pending can no longer be the base of an
+        // edit.
         try context.shown().forget(where: \.isPending)
         return try await load { () async throws(AppError) in try await work(useCase) }
     }

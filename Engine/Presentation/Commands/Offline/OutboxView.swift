@@ -3,7 +3,7 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// How settling several entries has ended.
+/// Shows the result of retrying or resolving several outbox entries.
 struct SettledView: View {
     let numbers: [Int]
     let outcomes: [Text]
@@ -36,7 +36,7 @@ struct SettledView: View {
 
 struct DiscardView: View {
     let entries: [OutboxEntry]
-    /// How many other writes this has left without their record.
+    /// The number of other writes that refer to a discarded new record, and so cannot be sent.
     let parked: Int
 
     func lines(width: Int?) -> [Text] {
@@ -67,7 +67,7 @@ extension OutboxLine {
         }
     }
 
-    /// - Parameter withAdvice: False where a question follows, which takes the place of the commands to type.
+    /// - Parameter withAdvice: Pass false to leave out the suggested commands, when a question follows instead.
     func lines(with titles: Titles, width: Int?, withAdvice: Bool = true) -> [Text] {
         let write = entry.write
         let heading =

@@ -4,17 +4,19 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-// A write that is in the outbox is sent on from there, and never made a second time.
+// A write that is already in the outbox is sent from there. Its command is never run a second time.
 extension Context {
     enum QueuedWrite {
         /// The command reports how the write ended.
         case toReport
-        /// The user has removed what kept it, so the shell sends it next, and that is what reports.
+        /// The user has fixed what blocked the write. The shell sends it with a follow-up command, which reports the
+        /// result.
         case toSendNext
     }
 
-    /// Looks at how a form's write ended. If a sign-in kept it in the outbox, a person is asked to sign in again.
-    /// - Throws: The write's failure. For an unknown one, `retry` will send its entry.
+    /// Checks how a form's write ended. If it stayed in the outbox because the sign-in ended, an interactive user is
+    /// asked to sign in again.
+    /// - Throws: The write's failure. If its outcome is unknown, `retry` will send its outbox entry.
     func handleQueuedWrite<Fields>(of form: RecordFormViewModel<Fields>) async throws -> QueuedWrite {
         if let message = form.state.failure, let entry = message.error.unknownOutcome?.entry {
             throw Failure(message, inOutboxAs: entry)

@@ -3,14 +3,16 @@ import StrataDomain
 import StrataPresentation
 import StrataTerminal
 
-/// Asks which side of a parked entry the user wants to keep.
+/// Asks whether to keep "mine" or "theirs" for a parked entry, which is an outbox entry that waits for the user's
+/// decision.
 @MainActor
 struct SideQuestion {
     let line: OutboxLine
     let context: Context
 
-    /// Shows the entry as `outbox` does, and asks about each clashing field, or else about the whole.
-    /// - Returns: The side, and the clashing fields in which the user takes theirs all the same. Nil to skip the entry.
+    /// Shows the entry as `outbox` does. Then asks about each conflicting field if there are several, or else about the
+    /// whole entry.
+    /// - Returns: The chosen side, and the conflicting fields for which the user chose theirs. Nil to skip the entry.
     func ask() async throws -> (side: Merge.Side, yielded: [String])? {
         var clashes: [String] = []
         switch line.entry.state {

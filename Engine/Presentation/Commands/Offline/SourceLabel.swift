@@ -2,7 +2,8 @@ package import StrataDomain
 import StrataPresentation
 
 extension Source {
-    /// The age of an answer from the stored copy, and whether that copy is complete. Nil for the server's answer.
+    /// A notice with the age of an answer from the stored copy, and whether that copy is complete. Nil for an answer
+    /// from the server.
     package var label: String? {
         guard case .storedCopy(let asOf, let isComplete) = self else { return nil }
         guard let asOf else { return "Nothing has been stored on this machine yet; sync brings everything." }

@@ -4,7 +4,7 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// `sync`, `feed` and `status`, and the syncing that goes on behind the prompt.
+/// The commands `sync`, `feed` and `status`, and the background sync of the interactive shell.
 package struct SyncCommands: CommandGroup {
     private let after = Parameter.option(
         "--after", "CURSOR", summary: "Show only the changes that come after this cursor.")
@@ -43,18 +43,18 @@ package struct SyncCommands: CommandGroup {
         if model.wasCancelled, let unsent = model.status?.unsent, unsent > 0 {
             context.console.notice("The outbox holds \(unsent.counting("unsent write")) until the next sync.")
         }
-        // A sync that did nothing but fail has no report worth showing.
+        // Show no report if the sync failed without doing anything.
         if !model.wasCancelled, let report = model.state.content,
             report.problem == nil || report != SyncReport(problem: report.problem)
         {
             context.show(SyncView(report: report))
-            // The gravest problem comes last, as the command's failure.
+            // The most serious problem is shown last, as the command's failure.
             for problem in report.otherProblems.reversed() { context.show(failure: Failure(UserMessage(problem))) }
         }
         _ = try model.result()
     }
 
-    /// `cursors` lead to each page so far, so that `prev` can go back.
+    /// `cursors` has the cursor of each page that was shown so far, so that `prev` can go back.
     private func feed(of name: String?, at cursors: [String?], _ context: Context) async throws {
         let useCase = try context.useCase(sync)
         let feed = try await load { () async throws(AppError) in
@@ -81,7 +81,8 @@ package struct SyncCommands: CommandGroup {
                 outage: outage, isWorkingOffline: context.has(.offline), stranded: stranded(context)))
     }
 
-    /// A server that is given by its URL works even while the list of named servers cannot be read.
+    /// Ignores errors, because a server that is given by its URL must work even if the list of named servers cannot be
+    /// read.
     private func stranded(_ context: Context) -> [StrandedWrites] { (try? strandedWrites(context.connection)) ?? [] }
 
     package func amend(_ failure: inout Failure, _ context: Context) {
@@ -93,7 +94,7 @@ package struct SyncCommands: CommandGroup {
         case .moveFileAside:
             failure.advice =
                 "The file was not changed, because it may hold unsent writes. Rename it to start with a new file."
-        // The refused line may be the unfinished command itself, which must not be made a second time.
+        // The refused command may be a repeat of the unfinished one, which must not run twice. So `retry` runs `sync`.
         case .engine(.finishOrUndo(canUndo: true)), .engine(.finishOrUndo(canUndo: false)):
             failure.resumption = ["sync"]
         default: break

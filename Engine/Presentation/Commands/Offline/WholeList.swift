@@ -20,7 +20,7 @@ extension RecordCommands {
 }
 
 extension Page {
-    /// The view holds no records, and learns only how many there were.
+    /// An empty page with only a total count, for a view whose records are streamed and not kept.
     fileprivate static func counting(_ count: Int) -> Page { Page([], number: 1, size: .max, totalCount: count) }
 }
 
@@ -45,7 +45,7 @@ extension Context {
         view.notices.forEach(console.notice)
     }
 
-    /// The first pass measures the columns.
+    /// Reads the records twice: first to measure the columns, and then to print the rows.
     private func printTable(of records: RecordStream, columns: [ListColumn]) throws -> (
         count: Int, marks: Set<UnsentMark>
     ) {

@@ -8,7 +8,7 @@ enum Chafa {
         }
     }
 
-    /// Returns whether the picture could be read.
+    /// Returns whether `chafa` could read the picture.
     static func draw(_ picture: Data, columns: Int) async -> Bool {
         let command = "chafa --format=symbols --animate=off --polite=on --size=\(min(columns, 36))x12 - 2>/dev/null"
         return await Program.run(command, input: [UInt8](picture))

@@ -5,7 +5,7 @@ package import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// The `image` commands, and the picture below `show`.
+/// The `image` commands, and the picture that `show` draws below a record.
 package struct PictureCommands<Fields: RecordFields>: CommandGroup {
     private let file = Parameter.word("FILE")
     private let texts = Fields.schema.editableFields.filter { $0.kind == .text }.map { Parameter.field($0.name) }
@@ -32,7 +32,7 @@ package struct PictureCommands<Fields: RecordFields>: CommandGroup {
         ]
     }
 
-    /// For `RecordCommands.afterShow`. A picture that cannot be had does not fail the command.
+    /// Assign this to `RecordCommands.afterShow`. If the picture cannot be loaded, the command does not fail.
     package func draw(_ item: Snapshot<Record<Fields>>, _ context: Context) async throws {
         guard item.value.imageURL != nil, !context.has(.json), let columns = context.fullConsole.pictureWidth,
             Chafa.isInstalled

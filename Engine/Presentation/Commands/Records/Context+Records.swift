@@ -8,7 +8,7 @@ extension Parameter {
 
     static let all = option("--all", summary: "List every record, in place of one page.")
 
-    /// The options that choose and shape the rows of a list or an export.
+    /// The options that choose the rows and columns of a list or an export.
     static func selecting(_ schema: Schema, knowing records: RecordNames? = nil) -> [Parameter] {
         let names = schema.fields.map(\.name)
         return [
@@ -35,7 +35,7 @@ extension Parameter {
 
     static let columns = option("--columns", "A,B", summary: "Use only these columns, in this order.")
 
-    /// Chooses a collection for a command that means the first without it.
+    /// The `--collection` option, for a command that uses the first collection by default.
     static func collection(among schemas: [Schema]) -> Parameter {
         option("--collection", "NAME", summary: "Use this collection, in place of the first one.") { _ in
             schemas.map(\.name.plural)
@@ -47,10 +47,11 @@ extension Parameter {
 extension Context {
     func shown() throws -> ShownRecords { try memory().object { ShownRecords() } }
 
-    /// `fields` are those in the table, if the user has chosen them.
+    /// Remembers that a table showed these records, and their row numbers. `fields` are the table's columns, if the
+    /// user chose them.
     func noteTable(of records: [AnyRecord], in collection: CollectionName, showing fields: [FieldInfo]? = nil) throws {
         try saveRows(records.map(\.id), of: collection.plural)
-        // Outside the shell there is no later command to base on them.
+        // In one-shot mode, no later command can base an edit on these records.
         guard shell.mode != .oneShot else { return }
         let shown = try shown()
         for record in records {
@@ -64,12 +65,12 @@ extension Context {
         }
     }
 
-    /// The id in that row, if the text is one such as `@2`. Any other text is returned as it is.
+    /// If the text is a row number such as `@2`, returns the id in that row. Any other text is returned unchanged.
     func replacingRow(_ text: String, of collection: CollectionName) throws -> String {
         try id(inRow: text, of: collection.singular, plural: collection.plural) ?? text
     }
 
-    /// What was typed for a field, with an id in place of each row.
+    /// Returns the text that was typed for a field, with each row number replaced by its id.
     func replacingRows(in text: String, of field: FieldInfo) throws -> String {
         guard let target = field.target else { return text }
         return field.text(joining: try field.parts(of: text).map { try replacingRow($0, of: target) })
@@ -86,7 +87,7 @@ extension Context {
 }
 
 extension Context {
-    /// For Tab in a list such as `a,b`: each choice, after the part that is complete.
+    /// Tab completions for a list such as `a,b`: each choice, prefixed with the text up to the last comma.
     func continuingList(with choices: [String]) -> [String] {
         let complete = typedValue.lastIndex(of: ",").map { String(typedValue[...$0]) } ?? ""
         return choices.map { complete + $0 }

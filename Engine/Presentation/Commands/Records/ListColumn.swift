@@ -9,7 +9,7 @@ enum ListColumn: Equatable {
     case field(FieldInfo)
     case createdAt, updatedAt
 
-    /// - Throws: `invalidInput`, with the names that there are.
+    /// - Throws: `invalidInput`, which lists the valid column names.
     static func named(_ names: [String], in schema: Schema) throws(AppError) -> [ListColumn] {
         let all = [.id] + schema.fields.map(ListColumn.field) + [.createdAt, .updatedAt]
         let chosen = names.compactMap { name in all.first { $0.name == name } }

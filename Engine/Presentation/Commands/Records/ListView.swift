@@ -12,7 +12,7 @@ struct ListView: View {
     let isStale: Bool
     let mode: Shell.Mode
     var marks: ExportMarks?
-    /// Nil for the usual columns.
+    /// The columns that the user chose, or nil for the default columns.
     var chosen: [ListColumn]?
 
     func lines(width: Int?) -> [Text] {
@@ -89,7 +89,7 @@ extension FieldInfo {
     }
 }
 
-/// What stands before a row that shows a write in the outbox.
+/// The mark in front of a row that includes an unsent write.
 enum UnsentMark: String {
     case queued = "*"
     case unknown = "?"
@@ -97,7 +97,7 @@ enum UnsentMark: String {
 
 extension AnyRecord {
     var unsentMark: UnsentMark? { mayBeSaved ? .unknown : isPending ? .queued : nil }
-    /// A reference shows as its record's title, where that is known.
+    /// A reference is shown as the title of the record that it refers to, if that title is known.
     func cell(_ field: FieldInfo) -> Text {
         Text(referenceTitles[field.name] ?? fields.shownText(of: field), field.kind == .tags ? .dim : .plain)
     }

@@ -2,13 +2,13 @@ import EngineDomain
 import StrataTerminal
 
 extension Failure {
-    /// The shell's option for each argument of a use case.
+    /// Maps the name of a use case's argument to the name of the shell's option.
     private static let optionNames = [
         InputName.pageSize: "per-page", InputName.conditions: "where", InputName.headings: "map",
         InputName.fixedValues: "set",
     ]
 
-    /// Makes the details name the option that the user typed.
+    /// Changes the error's details to name the option that the user typed, instead of the use case's argument.
     mutating func useOptionNames() {
         guard case .invalidInput(var errors) = error, errors.contains(where: { Self.optionNames[$0.field] != nil })
         else { return }

@@ -4,12 +4,13 @@ package import StrataDomain
 import StrataPresentation
 public import StrataTerminal
 
-/// `list`, `show`, `add`, `edit` and `delete` for one collection. All of it is read from the collection's table.
+/// The commands `list`, `show`, `add`, `edit` and `delete` for one collection. They are generated from its schema.
 public struct RecordCommands<Fields: RecordFields>: CommandGroup {
     /// Draws more below a record, such as its picture.
     package typealias AfterShow = @MainActor (Snapshot<Record<Fields>>, Context) async throws -> Void
 
-    /// Lets a command that writes one record take many. With `setting`, it is an edit that always sets those values.
+    /// Extends a command that writes one record to work on many. If `setting` is given, the command is an edit that
+    /// always sets those values.
     package typealias Extending = @MainActor (Command, RecordCommands, _ setting: RecordInput?) -> Command
 
     package var afterShow: AfterShow?
@@ -17,7 +18,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
     let records: Provider<any RecordUseCase<Fields>>
     let marks: Provider<ExportMarks>
     let names: RecordNames
-    /// The word that names a record, such as `TASK`.
+    /// The positional argument that names a record, such as `TASK`.
     public let id: Parameter
     let fields: [Parameter]
     private let filters: [(option: Parameter, field: FieldInfo)]
@@ -27,7 +28,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
         context.continuingList(with: Fields.schema.sortableFields.flatMap { [$0.name, "-" + $0.name] })
     }
 
-    /// Names the option, where an error is about an argument of a use case.
+    /// If an error is about an argument of a use case, changes it to name the shell's option instead.
     public func amend(_ failure: inout Failure, _ context: Context) { failure.useOptionNames() }
 
     package init(
@@ -58,7 +59,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
     /// The collection's name, as a heading in help.
     public var topic: String { Fields.collection.plural.capitalizedFirst }
 
-    /// The five commands.
+    /// The `list`, `show`, `add`, `edit` and `delete` commands.
     public var commands: [Command] {
         let schema = Fields.schema
         let many = schema.name.plural
@@ -113,18 +114,20 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
         } display: { snapshot in
             context.show(RecordView(record: snapshot.value.erased, marks: try marks(context.connection)))
             try context.shown().note(snapshot.value.erased)
-            // A record that was made offline may still be called by its local id.
+            // Also store it under the id that was typed, which may be the local id of a record that was created
+            // offline.
             try context.shown()[id, in: Fields.collection] = snapshot.value.erased
         }
         if let snapshot = detail.state.content { try await afterShow?(snapshot, context) }
     }
 
-    /// Shows a list, with the conditions and columns on the line.
+    /// Shows a list, using the `--where` and `--columns` options of the command line.
     func list(_ input: ListInput, _ context: Context) async throws {
         let columns = try context.columnNames.map { try ListColumn.named($0, in: Fields.schema) }
         var input = input
         input.conditions = try context.conditions(on: Fields.schema)
-        // The shell keeps what it has shown, for later commands. By itself, a command need keep nothing.
+        // The shell keeps the records that it shows, for later commands. A one-shot command does not, so it can stream
+        // them.
         if input.wantsAll, context.shell.mode == .oneShot {
             return try await printWholeList(input, columns: columns, context)
         }
@@ -164,7 +167,7 @@ public struct RecordCommands<Fields: RecordFields>: CommandGroup {
 }
 
 extension Schema {
-    /// A condition on one of its own fields, for help.
+    /// An example condition on one of the schema's fields, for the help text.
     var sampleCondition: String {
         if let field = fields.first(where: \.kind.isNumber) { return field.name + "<20" }
         let field = fields.first { $0.choices != nil } ?? fields[0]

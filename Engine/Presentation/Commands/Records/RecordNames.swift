@@ -4,29 +4,30 @@ import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// The shell's own ways to name a record: by a row such as `@2` and, for the one that a command acts on, by its title.
-/// Domain reads the titles in references.
+/// Resolves the shell's ways to name a record: a row number such as `@2` or, for the record that a command acts on, its
+/// title. Titles in reference fields are resolved by the Domain layer instead.
 @MainActor
 package struct RecordNames {
     private let lookup: Provider<any LookupUseCase>
 
     package init(_ lookup: @escaping Provider<any LookupUseCase>) { self.lookup = lookup }
 
-    /// The id that an argument stands for. It replaces what was typed in the line, so that `retry` means the same record.
+    /// Returns the id that an argument refers to. The id also replaces the argument in the command line, so that
+    /// `retry` uses the same record.
     func id(_ parameter: Parameter, in collection: CollectionName, _ context: Context) async throws -> String {
         let id = try await ids(of: [context[parameter] ?? ""], in: collection, context)[0]
         if context.has(parameter) { context.invocation[parameter] = id }
         return id
     }
 
-    /// What was typed for a field, with an id in place of a row. That replaces the row in the line too.
+    /// Returns the text that was typed for a field, with row numbers replaced by ids. The command line is updated too.
     func value(_ parameter: Parameter, of field: FieldInfo, _ context: Context) throws -> String? {
         guard let text = context[parameter], field.target != nil else { return context[parameter] }
         context.invocation[parameter] = try context.replacingRows(in: text, of: field)
         return context[parameter]
     }
 
-    /// For Tab: the ids that have been shown, and the titles that are known here.
+    /// Tab completions: the ids that have been shown, and the titles that are known without a request.
     func suggestions(in collection: CollectionName, _ context: Context) -> [String] {
         guard context.shell.mode != .oneShot else { return [] }
         let ids = (try? context.shown().all(in: collection).map(\.id)) ?? []
@@ -48,7 +49,7 @@ package struct RecordNames {
         try? await context.useCase(lookup).cost(ofDeleting: record)
     }
 
-    /// The id that each text stands for. All the names are looked up together.
+    /// Returns the id that each text refers to. All titles are looked up in one call.
     func ids(of texts: [String], in collection: CollectionName, _ context: Context) async throws -> [String] {
         var ids = try texts.map { try context.replacingRow($0, of: collection) }
         guard context.shell.mode != .oneShot else { return ids }

@@ -6,7 +6,7 @@ import StrataTerminal
 /// One record, with every field.
 struct RecordView: View {
     let record: AnyRecord
-    /// With these, the JSON can be edited and imported again as safely as an export.
+    /// If set, the JSON includes the version and origin, so it can be edited and imported as safely as an export.
     var marks: ExportMarks?
     private var schema: Schema { record.schema }
 
@@ -55,16 +55,16 @@ struct RecordView: View {
     }
 }
 
-/// How a write ended. The user always learns whether it was saved or queued.
+/// Shows how a write ended. It always says whether the write was saved or queued.
 struct WriteView: View {
     let record: AnyRecord?
     let status: WriteStatus
     /// Such as "Added", "Saved" or "Deleted".
     let verb: String
-    /// For a delete, which leaves no record to describe.
+    /// The record before a delete, because a delete leaves `record` nil.
     var deleted: AnyRecord?
     var marks: ExportMarks?
-    /// For an edit, which is shown as old and new.
+    /// The write, so that an edit can be shown with its old and new values.
     var write: Write?
     var titles = Titles()
 

@@ -4,7 +4,7 @@ import StrataDomain
 import StrataPresentation
 public import StrataTerminal
 
-// The commands that write. Each fills the collection's form in, and reports how it ended.
+// The commands that write. Each one fills in the collection's form view model, and reports the result.
 extension RecordCommands {
     func add(_ context: Context) async throws {
         let form = try form(context)
@@ -42,7 +42,7 @@ extension RecordCommands {
         try await report(form, "Deleted", deleted: asked, context)
     }
 
-    /// The form, started on the record that the line names.
+    /// Returns the form, ready to edit the record that the command line names.
     public func form(editing context: Context) async throws -> RecordFormViewModel<Fields> {
         let recordID = try await names.id(id, in: Fields.collection, context)
         let form = try form(context)
@@ -64,7 +64,7 @@ extension RecordCommands {
                 marks: try marks(context.connection), write: result.write, titles: context.titles))
     }
 
-    /// Keeps `retry` from undoing a later change to the record.
+    /// Stops `retry` from overwriting a later change to the record.
     public var retryCheck: RetryCheck {
         RetryCheck { context in
             try? records(context.connection.with(.whenUnreachable)).cachedRecord(withID: context[id] ?? "")?.value
@@ -79,20 +79,21 @@ extension RecordCommands {
         try context.model { RecordFormViewModel(try context.useCase(records), shown: try context.shown()) }
     }
 
-    /// Every field on the line, with steps such as `price+` too.
+    /// Every field in the command line, including adjustments such as `price+`.
     func input(_ context: Context) throws -> RecordInput {
         var input = RecordInput()
         for (parameter, value) in context.invocation.arguments where parameter.kind == .field {
-            // A step has the name of its field, and a sign after that.
+            // An adjustment's name is the field's name followed by `+` or `-`.
             let field = Fields.schema.field(parameter.name) ?? Fields.schema.field(String(parameter.name.dropLast()))
             input[parameter.name] = try field.flatMap { try names.value(parameter, of: $0, context) } ?? value
         }
         return input
     }
 
-    /// After a rejection, a person is asked for the bad fields again, and the rest are kept.
+    /// Submits the form. If it is rejected, an interactive user is asked again for the invalid fields, and the other
+    /// fields are kept.
     private func submit(_ form: RecordFormViewModel<Fields>, _ context: Context) async throws {
-        // A step such as `price+=1` is not a value that could be offered for editing.
+        // Do not ask again for an adjustment such as `price+=1`, because it has no value to offer for editing.
         let typed = try input(context)
         let values = fields.filter { typed[$0.name + "+"] ?? typed[$0.name + "-"] == nil }
         repeat {

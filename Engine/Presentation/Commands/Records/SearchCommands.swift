@@ -2,7 +2,7 @@ package import EngineDomain
 import StrataDomain
 package import StrataTerminal
 
-/// One collection's commands, whatever its fields are.
+/// The commands of one collection. The protocol lets collections with different fields share an array.
 package protocol CollectionCommands: CommandGroup {
     associatedtype Fields: RecordFields
     /// The five commands that every collection has.
@@ -25,7 +25,7 @@ extension RecordCommands: CollectionCommands {
 
 /// `search`, `next` and `prev`, which work on any collection.
 package struct SearchCommands: CommandGroup {
-    /// Takes over when `search` has no text and a person is there.
+    /// Runs instead of the normal search when `search` has no text and the user is at a terminal.
     package typealias AsYouType = @MainActor (any CollectionCommands, Context) async throws -> Void
 
     private let searchAsYouType: AsYouType?

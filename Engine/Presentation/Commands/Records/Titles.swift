@@ -3,7 +3,7 @@ import StrataDomain
 import StrataPresentation
 package import StrataTerminal
 
-/// Shows each reference by its record's name. One that is not stored on this machine shows as its id.
+/// Shows each reference as the title of its record. If that record is not stored on this machine, its id is shown.
 struct Titles {
     var lookup: (any LookupUseCase)?
 
@@ -12,7 +12,7 @@ struct Titles {
         return names(of: values?[field].ids ?? [], in: target.plural)
     }
 
-    /// The error, with names for the ids in a conflict.
+    /// Returns the error with the ids in a conflict replaced by titles.
     func naming(_ error: AppError) -> AppError {
         if case .parked(let entry, let reason) = error.engineError {
             return .engine(.parked(entry: entry, reason: naming(reason)))
@@ -40,7 +40,7 @@ struct Titles {
     }
 }
 
-/// A group with no commands. It lets any command of its shell show references by name.
+/// A group without commands. Adding it to a shell lets every command show references by their titles.
 package struct TitleLookup: CommandGroup {
     fileprivate let lookup: Provider<any LookupUseCase>
 
@@ -52,14 +52,15 @@ package struct TitleLookup: CommandGroup {
     package let commands: [Command] = []
 
     package func amend(_ failure: inout Failure, _ context: Context) {
-        // Even with no lookup, naming changes an error that holds a reference. No other needs the store opened.
+        // Open the store only for an error that contains a reference. `naming` changes such an error even without a
+        // lookup, so an empty `Titles` can detect one.
         guard let error = failure.error, Titles().naming(error) != error else { return }
         failure.restate(as: context.titles.naming(error))
     }
 }
 
 extension Context {
-    /// Scripts get ids, as in all other JSON.
+    /// With `--json`, no titles are looked up, so scripts get ids as in all other JSON.
     var titles: Titles {
         let group = has(.json) ? nil : shell.groups.lazy.compactMap { $0 as? TitleLookup }.first
         return Titles(lookup: try? group?.lookup(connection.with(.always)))

@@ -3,11 +3,11 @@ import StrataPresentation
 import StrataTerminal
 import Synchronization
 
-/// Prints a query's rows as they come, as a table or as JSON.
+/// Prints a query's rows as they arrive, as a table or as JSON.
 final class AnswerPrinter: Sendable {
     private struct Progress {
         var rows = 0
-        /// Empty before the first rows. A column grows when later ones need that.
+        /// Empty until the first rows arrive. A column grows if later rows are wider.
         var widths: [Int] = []
         var isRightAligned: [Bool] = []
         var hiddenColumns = 0
@@ -64,7 +64,7 @@ final class AnswerPrinter: Sendable {
         let decimals = columns.indices.map { index in limit == nil ? 0 : rows.map { $0[index].decimals }.max() ?? 0 }
         let cells = rows.map { zip($0, decimals).map { Text($1 == 0 ? $0.text : $0.text(decimals: $1)) } }
         for row in cells { progress.widths = zip(progress.widths, row).map { max($0, min($1.width, 200)) } }
-        // A number is never cut.
+        // Only text columns may be narrowed, so a number is never truncated.
         let layout = zip(columns, progress.isRightAligned).map {
             Table.Column(heading: $0, narrowest: $1 ? nil : 24, isRightAligned: $1)
         }
@@ -76,9 +76,9 @@ final class AnswerPrinter: Sendable {
     }
 }
 
-// On a terminal, a column's points line up. Most fractions are money, so they get two digits at least.
+// On a terminal, the decimal points in a column line up. Most fractions are money, so they get at least two decimals.
 extension SQLCell {
-    /// Zero for all but a plain fraction.
+    /// The number of digits after the decimal point. Zero for text, integers and numbers with an exponent.
     fileprivate var decimals: Int {
         guard case .number(let text) = self, !text.contains("e" as Character), let point = text.firstIndex(of: ".")
         else { return 0 }

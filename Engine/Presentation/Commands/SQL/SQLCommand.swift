@@ -10,7 +10,7 @@ package struct SQLCommand: CommandGroup {
     private let sql: Provider<any SQLUseCase>
     package let topic: String
 
-    /// `topic` is the heading in help that it stands under.
+    /// `topic` is the heading under which help lists the command.
     package init(topic: String, sql: @escaping Provider<any SQLUseCase>) {
         self.topic = topic
         self.sql = sql
@@ -41,7 +41,7 @@ package struct SQLCommand: CommandGroup {
         let printer = AnswerPrinter(console: context.fullConsole, isJSON: context.has(.json))
         let csv = ["csv": SQLOutput.csv, "excel": .excel][context[format] ?? ""]
         if csv != nil, context.has(.json) { throw context.invocation.misuse("Give --json or --format, not both.") }
-        // These rows are not records, and `@1` must not mean a row of the table before them.
+        // Clear the row numbers: a query's rows are not records, and `@1` must not refer to a row of an earlier table.
         for view in useCase.views { try? context.saveRows([], of: view.name) }
         let report = try await load { () async throws(AppError) in
             try await useCase.run(text, to: csv ?? .rows(printer.print))
@@ -54,7 +54,8 @@ package struct SQLCommand: CommandGroup {
                 + "An add that may have been saved can count twice. See outbox.")
     }
 
-    /// In the shell and in a script, standard input holds the commands, so only a single command reads a query there.
+    /// Only a one-shot command reads the query from standard input. In the shell and in a script, standard input has
+    /// the commands.
     private func queryText(_ context: Context) async throws -> String? {
         guard !context.has(query), context.shell.mode == .oneShot, !context.fullConsole.readsFromTerminal else {
             return context[query]

@@ -9,7 +9,7 @@ package struct ServerCommands: CommandGroup {
     private let url = Parameter.word("URL")
     private let header = Parameter.option(
         "--header", "NAME", repeats: true, summary: "Send this header with each request. Its value is asked for.")
-    /// By the name of the setting that each gives.
+    /// The OAuth options, by the name of the server setting that each one sets.
     private let signIn: KeyValuePairs<String, Parameter> = [
         "oauth": .option("--oauth", "URL", summary: "Sign in through a browser, with this OAuth provider."),
         "client_id": .option("--client-id", "ID", summary: "The OAuth client id."),
@@ -25,7 +25,8 @@ package struct ServerCommands: CommandGroup {
 
     private let savedCopies: () -> [String]
 
-    /// The first of the `apis` is the default. `savedCopies` is as for `LogoutCommand`.
+    /// The first of the `apis` is the default. `savedCopies` returns a notice about the saved copies that stay on this
+    /// machine, if there are any.
     package init(
         servers: any ServersUseCase, check: @escaping Provider<any ServerCheckUseCase>, apis: [String],
         savedCopies: @escaping () -> [String]
@@ -70,7 +71,7 @@ package struct ServerCommands: CommandGroup {
             headerNames: context.invocation.all(header))
         for (setting, option) in signIn { server.settings[setting] = context[option] }
         var headers: [String: Password] = [:]
-        // No one is asked for a secret that would then be refused with the rest.
+        // Ask for the secrets only if the other settings are valid, so that the user does not type them for nothing.
         for name in servers.errors(in: server).isEmpty ? server.secretNames : [] {
             headers[name] = try await context.secret("Value of \(name)")
         }

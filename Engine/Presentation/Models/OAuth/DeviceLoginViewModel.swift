@@ -3,17 +3,18 @@ import Observation
 public import StrataDomain
 public import StrataPresentation
 
-/// A sign-in through a browser. Cancel the task of `signIn` to give it up.
+/// Signs the user in through a browser. To stop waiting, cancel the task that runs `signIn`.
 @Observable
 public final class DeviceLoginViewModel: ViewModel<Account> {
-    /// What to show while the user is awaited.
+    /// The code to show while the app waits for the user to sign in. Nil at other times.
     public private(set) var code: DeviceCode?
     private let useCase: any DeviceLoginUseCase
 
-    /// No code is asked for until `signIn`.
+    /// No code is requested until `signIn` is called.
     public init(_ useCase: any DeviceLoginUseCase) { self.useCase = useCase }
 
-    /// `show` is for a front end that does not observe `code`. A second call while one runs does nothing.
+    /// Requests a code, and waits for the user. `show` is for a front end that does not observe `code`. A second call
+    /// does nothing while one is running.
     public func signIn(show: (DeviceCode) -> Void = { _ in }) async {
         guard !state.isLoading else { return }
         await load(showing: nil) { () async throws(AppError) in

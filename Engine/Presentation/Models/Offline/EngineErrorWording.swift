@@ -1,14 +1,14 @@
-/// What the user can do about the engine's own errors. It travels in `Recovery.addOn`.
+/// What the user can do about the engine's own errors. It is wrapped in `Recovery.addOn`.
 public enum EngineRecovery: Hashable, Sendable {
     case sync
     case sendOrDiscardUnsent
-    /// The user sends the rest of an interrupted command, or takes it back if `canUndo` is set.
+    /// The user sends the rest of an interrupted command, or undoes the command if `canUndo` is true.
     case finishOrUndo(canUndo: Bool)
-    /// The write stays in the outbox under this number, until the user chooses a side.
+    /// The write stays in the outbox under this number, until the user chooses their own version or the server's.
     case resolveConflict(entry: Int)
     /// The write is kept in the outbox, to be sent later.
     case openOutbox(entry: Int?)
-    /// The user corrects a file of settings in an editor.
+    /// The user corrects a settings file in an editor.
     case correctFile
 }
 

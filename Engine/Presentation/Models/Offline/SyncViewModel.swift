@@ -3,10 +3,10 @@ import Observation
 import StrataDomain
 public import StrataPresentation
 
-/// The unsent writes, whether the server is there, and the syncs that bring the two together.
+/// Shows the number of unsent writes and whether the server is reachable, and runs syncs.
 @Observable
 public final class SyncViewModel: ViewModel<SyncReport> {
-    /// What a sync in the background has to tell.
+    /// An event of a background sync that the user should be told about.
     public enum News: Equatable, Sendable {
         case sent(Int)
         case writeNeedsUser
@@ -14,7 +14,7 @@ public final class SyncViewModel: ViewModel<SyncReport> {
         case partlySaved(UserMessage)
     }
 
-    /// Nil while it cannot be read.
+    /// Nil if the status has not been read yet, or cannot be read.
     public private(set) var status: SyncStatus?
     private let useCase: any SyncUseCase
     private let clock: any Clock<Duration>
@@ -26,13 +26,13 @@ public final class SyncViewModel: ViewModel<SyncReport> {
         self.clock = clock
     }
 
-    /// Reads what is stored. No request is made.
+    /// Reads `status` from the local store. No request is made.
     public func refreshStatus() {
         let latest = try? useCase.status()
         if latest != status { status = latest }
     }
 
-    /// A sync that leaves something wrong fails, and keeps its report as the content.
+    /// Syncs once. If the report has a problem, the state becomes `failed`, and the report is still its content.
     public func sync() async {
         await load(showing: nil) { () async throws(AppError) in
             let report = try await useCase.sync()
@@ -45,14 +45,15 @@ public final class SyncViewModel: ViewModel<SyncReport> {
         refreshStatus()
     }
 
-    /// Syncs once for this model's life, and then for as long as writes wait or the server is away.
-    /// With nothing to do it returns, so an idle app has no timer. Call it again after each write.
+    /// Syncs once in this model's lifetime, and then repeatedly while there are writes to send or the server is
+    /// unreachable. It returns when there is nothing to do, so an idle app has no timer. Call it again after each
+    /// write.
     public func syncInBackground(tell: (News) -> Void) async {
         await RequestOptions.$current.withValue(RequestOptions(timeout: .seconds(10), isBackground: true)) {
             var pause = Duration.seconds(2)
             refreshStatus()
             while let status, !hasSynced || status.canSend || !status.connectivity.isOnline {
-                // The pause also leaves the user time to look at a failure before it is cured.
+                // The pause also gives the user time to read a failure before the next sync fixes it.
                 if hasSynced, (try? await clock.sleep(for: pause)) == nil { return }
                 hasSynced = true
                 let problem = await syncIfReachable(tell: tell)
@@ -63,9 +64,10 @@ public final class SyncViewModel: ViewModel<SyncReport> {
         }
     }
 
-    /// Returns what went wrong.
+    /// Returns the error, or nil if the sync succeeded.
     private func syncIfReachable(tell: (News) -> Void) async -> AppError? {
-        // A write that meets a dead server becomes unknown, which a ping does not.
+        // Ping first: sending a write to a dead server would make its outcome unknown, but a failed ping changes
+        // nothing.
         do { try await useCase.ping() } catch { if error.isOutage { return error } }
         refreshStatus()
         let hadWrites = status?.canSend == true
@@ -83,7 +85,7 @@ public final class SyncViewModel: ViewModel<SyncReport> {
 }
 
 extension AppError {
-    /// Whether another round could get further.
+    /// Whether another sync could make progress after this error.
     fileprivate var isWorthAnotherRound: Bool {
         switch self {
         case .outcomeUnknown, .storage(.busy, _), .conflict: true

@@ -2,7 +2,7 @@ public import EngineDomain
 public import StrataDomain
 public import StrataPresentation
 
-/// One record.
+/// Loads one record for a detail screen.
 public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapshot<Record<Fields>>> {
     private let useCase: any RecordUseCase<Fields>
     private var id: String?
@@ -10,7 +10,7 @@ public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapsh
     /// Nothing is loaded until `show`.
     public init(_ useCase: any RecordUseCase<Fields>) { self.useCase = useCase }
 
-    /// What is stored of it shows until the server has answered.
+    /// Loads a record. The stored version, if there is one, is shown until the server answers.
     public func show(_ id: String) async {
         let inView = id == self.id ? state.content : nil
         self.id = id
@@ -19,7 +19,7 @@ public final class RecordDetailViewModel<Fields: RecordFields>: ViewModel<Snapsh
         }
     }
 
-    /// Loads it again whenever its collection changes, until it is cancelled.
+    /// Reloads the record whenever its collection changes, until the task is cancelled.
     public func follow() async {
         await follow(useCase.changes()) {
             id.flatMap(useCase.cachedRecord)

@@ -4,14 +4,14 @@ public import StrataPresentation
 
 /// The part of a list that has been loaded.
 public struct Listing<Fields: RecordFields>: Equatable, Sendable {
-    /// What its pages were asked for with.
+    /// The query that the pages were requested with.
     public let query: RecordQuery
-    /// The numbers of the pages that it holds.
+    /// The numbers of the loaded pages.
     public internal(set) var numbers: ClosedRange<Int>
-    /// Their records, with the last one's counts.
+    /// The records of all loaded pages, with the counts of the last page.
     public internal(set) var page: Page<Record<Fields>>
 
-    /// A concurrent write shifts the pages, so a record can come again. It keeps its first place.
+    /// A concurrent write shifts the pages, so a record can appear twice. Only its first occurrence is kept.
     fileprivate mutating func append(_ next: Page<Record<Fields>>) {
         let held = page.elements
         let ids = Set(held.map(\.id))
@@ -30,29 +30,30 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
     private let useCase: any RecordUseCase<Fields>
     private let clock: any Clock<Duration>
     private var typing: Task<Void, Never>?
-    /// Counts a page that is still on its way, so that a refresh which takes the place of its load brings it too.
+    /// Includes a page that is still loading, so that a refresh which replaces that load fetches the page too.
     private var pagesWanted = 1
-    /// Collects the changes from the start of a list on, so that `follow` misses none however late it begins.
+    /// Buffers changes from the moment that a list starts loading, so that `follow` misses none even if it is called
+    /// later.
     private var changesSinceStart: AsyncStream<Void>?
 
-    /// `clock` times the pause before a search. Nothing is loaded until it is asked for.
+    /// `clock` times the pause before a search. Nothing is loaded until `show` or `search` is called.
     public init(_ useCase: any RecordUseCase<Fields>, clock: any Clock<Duration> = ContinuousClock()) {
         self.useCase = useCase
         self.clock = clock
     }
 
-    /// Those of every page in view. Empty while there is nothing to show.
+    /// The records of all loaded pages. Empty while there is nothing to show.
     public var records: [Record<Fields>] { state.content?.value.page.elements ?? [] }
     /// Whether there is another page, and no load is under way.
     public var canLoadMore: Bool { state.content?.value.page.hasMore == true && !state.isLoading }
 
-    /// Starts another list. What is stored of it shows until the server has answered.
+    /// Loads a new list. The stored records are shown until the server answers.
     public func show(_ input: ListInput = ListInput()) async {
         typing?.cancel()
         await start(input, showing: nil)
     }
 
-    /// As the other `show`, with a typed query.
+    /// Like the other `show`, but with a typed query.
     public func show(_ query: Query<Fields>) async { await show(query.input) }
 
     /// Adds the next page to the end.
@@ -62,7 +63,7 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         await load { () async throws(AppError) in try await appendingNextPage(to: listing) }
     }
 
-    /// Loads as many pages again as are in view.
+    /// Reloads all the pages that have been loaded.
     public func refresh() async {
         await load(showing: cachedListing() ?? state.content) { () async throws(AppError) in
             try await fetch(pages: pagesWanted)
@@ -75,7 +76,7 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         wanted.text = text.isEmpty ? nil : text
         wanted.page = nil
         wanted.pageSize = pageSize.map(String.init) ?? wanted.pageSize
-        // The old search is disowned first, so that neither its result nor its cancellation shows.
+        // Set the state before cancelling, so that neither the old search's result nor its cancellation is shown.
         setState(.loading(previous: state.content))
         typing?.cancel()
         typing = Task { [wanted] in
@@ -84,7 +85,7 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         }
     }
 
-    /// Waits until the state answers the text that was typed last.
+    /// Waits until the state has the result for the text that was typed last.
     public func finishSearch() async {
         await withTaskCancellationHandler {
             await typing?.value
@@ -94,13 +95,13 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         if Task.isCancelled, state.isLoading { stopLoading() }
     }
 
-    /// Gives up any search, and shows nothing.
+    /// Cancels any search, and empties the list.
     public func clear() {
         setState(.idle)
         typing?.cancel()
     }
 
-    /// Refreshes whenever the collection changes, until it is cancelled.
+    /// Refreshes the list whenever the collection changes, until the task is cancelled.
     public func follow() async {
         await follow(changesSinceStart.take() ?? useCase.changes(), stored: cachedListing, reload: refresh)
     }
@@ -126,7 +127,8 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
         return listing
     }
 
-    /// The first pages in one request. Nil if they are too many for that, or the server gives fewer than were asked for.
+    /// Fetches the first `count` pages in one request. Returns nil if they are too large for one request, or if the
+    /// server returns fewer records than expected.
     private func fetchAsOnePage(_ count: Int, of query: RecordQuery) async throws(AppError) -> Snapshot<
         Listing<Fields>
     >? {
@@ -154,7 +156,7 @@ public final class RecordListViewModel<Fields: RecordFields>: ViewModel<Snapshot
     }
 
     private func cachedListing() -> Snapshot<Listing<Fields>>? {
-        // Bad input is reported by the load itself.
+        // Ignore invalid input here. The load itself reports it.
         guard
             let (query, first) = Trail.$current.withValue(nil, operation: { try? input.validated(for: Fields.schema) })
         else { return nil }

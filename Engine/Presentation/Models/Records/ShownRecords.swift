@@ -1,13 +1,13 @@
 public import EngineDomain
 import StrataDomain
 
-/// Each record as the user last saw it. An edit is based on that, so it never overwrites what they have not seen.
-/// A screen notes what it draws, and the forms keep it up to date.
+/// Each record as the user last saw it. Edits are based on these versions, so they never overwrite changes that the
+/// user has not seen. Each screen records what it shows, and the forms update the records after a write.
 @MainActor
 public final class ShownRecords {
     private var records: [CollectionName: [String: AnyRecord]] = [:]
 
-    /// Begins with nothing seen.
+    /// Starts with no records.
     public init() {}
 
     /// Nil for a record that has not been shown. Setting nil forgets it.
@@ -19,10 +19,11 @@ public final class ShownRecords {
     /// Every record of a collection that has been shown, in no order.
     public func all(in collection: CollectionName) -> [AnyRecord] { records[collection].map { Array($0.values) } ?? [] }
 
-    /// For a screen that draws the whole record.
+    /// Records that the user has seen the whole record.
     public func note(_ record: AnyRecord) { self[record.id, in: record.schema.name] = record }
 
-    /// For a row of a table, which leaves long text out. A change to that text has not been seen.
+    /// Records that the user has seen the record as a table row. Rows leave out long text, so a change to long text
+    /// still counts as unseen.
     public func noteRow(_ record: AnyRecord) {
         let changed = self[record.id, in: record.schema.name]?.fields.fields(differingFrom: record.fields) ?? []
         if changed.contains(where: \.isLongText) {
@@ -32,14 +33,15 @@ public final class ShownRecords {
         }
     }
 
-    /// For a screen that draws only some fields. The others stay as they were last seen.
+    /// Records that the user has seen only these fields. The other fields keep the values that were last seen. Does
+    /// nothing if the record was never shown.
     public func note(_ fields: [FieldInfo], of record: AnyRecord) {
         guard var seen = self[record.id, in: record.schema.name] else { return }
         seen.fields = seen.fields.taking(fields, from: record.fields)
         note(seen)
     }
 
-    /// For after the user has changed records in some way that no screen has shown.
+    /// Forgets records. Call this after the user has changed records in a way that no screen has shown.
     public func forget(where isOutdated: (AnyRecord) -> Bool = { _ in true }) {
         records = records.mapValues { $0.filter { !isOutdated($1) } }
     }
