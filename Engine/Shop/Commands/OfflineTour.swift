@@ -2,7 +2,7 @@ import EngineDomain
 package import StrataCommands
 
 extension [Tour.Stop] {
-    /// How the tour ends in the full app.
+    /// The last stops of the tour in the full app.
     @MainActor package static let offline = [
         Tour.Stop(
             title: "An offline write",

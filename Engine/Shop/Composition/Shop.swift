@@ -15,7 +15,7 @@ extension AppDefinition {
 }
 
 extension Strata {
-    /// The root of the shop. The arguments are those for any other app.
+    /// Creates the shop's composition root. The arguments are the same as for any other app.
     public convenience init(
         transport: any HTTPTransport, folders: Folders? = nil, secrets: SecretStore? = nil,
         environment: [String: String] = ProcessInfo.processInfo.environment, keyringPatience: Duration = .seconds(3),
@@ -28,7 +28,7 @@ extension Strata {
 }
 
 extension UseCases {
-    /// The hand-written use case, on the engine's repository.
+    /// The hand-written `ItemUseCase`, running on the engine's repository.
     public var items: any ItemUseCase {
         get {
             self[replaced: (any ItemUseCase).self]
@@ -37,7 +37,7 @@ extension UseCases {
         set { self[replaced: (any ItemUseCase).self] = newValue }
     }
 
-    /// The same items, as a collection like any other.
+    /// The same items as `items`, through the generic `RecordUseCase`.
     public var itemRecords: any RecordUseCase<ItemFields> {
         get { self[ItemFields.self] }
         set { self[ItemFields.self] = newValue }
@@ -55,7 +55,7 @@ extension UseCases {
         set { self[OrderFields.self] = newValue }
     }
 
-    /// Ships one of them.
+    /// Ships an order.
     public var shipOrder: any ShipOrderUseCase {
         get { self[replaced: (any ShipOrderUseCase).self] ?? DefaultShipOrderUseCase(orders: orders) }
         set { self[replaced: (any ShipOrderUseCase).self] = newValue }

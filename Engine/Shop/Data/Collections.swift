@@ -1,7 +1,7 @@
 package import EngineEndpoints
 import StrataShopDomain
 
-/// Every collection. The first is the one that `search`, `import` and `export` mean.
+/// Every collection. The first one is the default for `search`, `import` and `export`.
 package let collections: [RemoteCollection] = [
     RemoteCollection(ItemFields.schema),
     RemoteCollection(OrderFields.schema),

@@ -1,7 +1,7 @@
 package import EngineCommands
 package import StrataShopDomain
 
-/// The commands that every collection has, and one for a rule of its own.
+/// The standard commands for orders, and `orders ship`.
 package struct OrderCommands: CollectionCommands {
     package let standard: RecordCommands<OrderFields>
     private let shipping: Provider<any ShipOrderUseCase>

@@ -27,7 +27,7 @@ package struct EngineItemRepository: ItemRepository {
 
     package func add(_ fields: ItemFields, key: String) async throws(AppError) -> Item {
         var write = Write.creating(FieldValues(fields))
-        // The same key gives the same local id, by which the outbox recognises a repeat on any backend.
+        // The same idempotency key gives the same local id, so the outbox recognizes a repeated add on any backend.
         write.base.id = AnyRecord.localPrefix + "key-\([key].checksum)"
         return try await save(write, key: key)
     }
@@ -47,7 +47,8 @@ package struct EngineItemRepository: ItemRepository {
         Item(try await records.save(write, key: key).record ?? write.base)
     }
 
-    /// An `Item` shows a default for a value that the server has not given. The stored record knows the difference.
+    /// Prefers the stored record: an `Item` has a default for a value that the server did not send, but the stored
+    /// record marks that value as unknown.
     private func record(of item: Item) -> AnyRecord {
         if let stored = records.cachedRecord(withID: item.id.text)?.value, Item(stored) == item { return stored }
         return AnyRecord(

@@ -1,11 +1,11 @@
 public import EngineDomain
 
-/// An item as the engine holds it.
+/// An item as the engine stores it.
 public typealias ItemRecord = Record<ItemFields>
 
-/// The table from which the engine serves items. The rules are the app's.
+/// Describes items to the engine. The validation rules are the app's `ItemRules`.
 extension ItemFields: RecordFields {
-    /// Each is read by its rule in `ItemRules`. The name and the price are required.
+    /// Each field is parsed by its rule in `ItemRules`. The name and the price are required.
     public static let fields: [Field<Self>] = [
         Field("name", \.name, .required, .read(by: ItemRules.name)),
         Field("price", \.price, .required, .read(by: ItemRules.price)),
@@ -20,6 +20,6 @@ extension ItemFields: RecordFields {
     /// The server keeps a picture for each item.
     public static let hasPicture = true
 
-    /// What `ItemRules` has against the change. `old` is nil for a new item.
+    /// Returns the errors that `ItemRules` finds in the change. `old` is nil for a new item.
     public static func check(from old: Self?, to new: Self) -> [FieldError] { ItemRules.breaches(from: old, to: new) }
 }

@@ -3,12 +3,12 @@ public import EngineDomain
 /// A customer's order of one item.
 public typealias Order = Record<OrderFields>
 
-/// How far an order has come. It moves only forward, one step at a time.
+/// The stage of an order. It moves only forward, one step at a time.
 public enum OrderStatus: String, CaseIterable, FieldType {
     case open, paid, shipped
 }
 
-/// What a user can set of an order.
+/// The fields of an order that a user can set.
 public struct OrderFields: RecordFields {
     /// Who ordered it, as free text. It is required.
     public var customer = ""
@@ -16,12 +16,12 @@ public struct OrderFields: RecordFields {
     public var item = Reference<ItemFields>()
     /// From 1 to 10,000. It cannot change once the order has shipped.
     public var quantity = 1
-    /// `check` says which changes are allowed.
+    /// The order's stage. `check` defines which changes are allowed.
     public var status = OrderStatus.open
     /// Long text, which a table's rows leave out.
     public var note = ""
 
-    /// The rules for each field by itself. Those for a change are in `check`.
+    /// The rules for each single field. The rules for a change are in `check`.
     public static let fields: [Field<Self>] = [
         Field("customer", \.customer, .required),
         Field("item", \.item, .required),
