@@ -5,12 +5,12 @@ public import StrataDomain
 import StrataInfrastructure
 import Synchronization
 
-/// What the engine needs of any backend, checked against a running server with one collection of any app.
+/// Tests that a backend meets the engine's requirements. It runs against a real server, with one collection of any app.
 @MainActor
 public struct BackendContract<Fields: RecordFields> {
-    /// A promise that was not kept.
+    /// A requirement that the backend does not meet.
     public struct Breach: Error, CustomStringConvertible {
-        /// The promise.
+        /// The requirement, as a sentence.
         public let description: String
     }
 
@@ -20,8 +20,9 @@ public struct BackendContract<Fields: RecordFields> {
     private let fill: (inout Fields, Int) -> Void
 
     /// - Parameters:
-    ///   - server: One that may be written to, where the account has no records of this collection yet.
-    ///   - fill: Gives a record valid values. Each number must give another title, and nothing else may depend on it.
+    ///   - server: A server that the test may write to. The account must have no records in this collection yet.
+    ///   - fill: Gives a record valid values. Each number must give a different title, and no other field may depend on
+    ///     the number.
     public init(
         _ app: AppDefinition, on server: ServerProfile, name: String, password: String,
         fill: @escaping (inout Fields, Int) -> Void
@@ -32,8 +33,8 @@ public struct BackendContract<Fields: RecordFields> {
         self.fill = fill
     }
 
-    /// Signs in on two machines, and writes on both: online, offline, at odds with each other, and with a reply lost.
-    /// - Throws: A `Breach`, or the `AppError` that came in place of an answer.
+    /// Signs in on two simulated machines, and tests online writes, offline writes, a conflict and a lost reply.
+    /// - Throws: A `Breach`, or the `AppError` of a request that failed.
     public func check() async throws {
         let home = NSTemporaryDirectory() + "backend-contract-" + uniqueID()
         defer { try? FileManager.default.removeItem(atPath: home) }
@@ -76,7 +77,8 @@ public struct BackendContract<Fields: RecordFields> {
         _ = try await mine.stored.add { fill(&$0, 5) }
         network.losesNextWritesReply.withLock { $0 = true }
         _ = try await mine.online.sync.sync()
-        // A backend that cannot resend a create asks the user, who takes the record that it has become.
+        // If the backend cannot safely resend a create, the entry waits for the user. Accept the record on the server,
+        // as a user would.
         for line in try await mine.online.outbox.lines() where line.isParked {
             _ = try await mine.online.outbox.resolve(line.entry.number, for: .theirs, except: [])
         }
@@ -118,7 +120,7 @@ public struct BackendContract<Fields: RecordFields> {
     }
 }
 
-/// The real network, which can lose one reply.
+/// A real transport that can be told to lose the reply to the next write.
 private final class Network: HTTPTransport {
     let losesNextWritesReply = Mutex(false)
     private let curl = CurlTransport()

@@ -6,18 +6,18 @@ import StrataDomain
 import StrataShellTestSupport
 public import StrataTerminal
 
-/// Runs commands on a fake console, as someone who is signed in.
+/// Runs commands on a fake console, as a signed-in user.
 @MainActor
 public enum FakeShell {
-    /// A collection's standard commands, on a fake.
+    /// A collection's standard commands, backed by a fake use case.
     public static func commands<Fields>(on useCase: FakeRecordUseCase<Fields>) -> RecordCommands<Fields> {
         RecordCommands(
             { _ in useCase }, marks: { _ in ExportMarks(origin: "here", hasVersions: true) },
             names: RecordNames { _ in DefaultLookupUseCase(repositories: [useCase.repository]) })
     }
 
-    /// Types the lines as a script would, which stops at the first failure.
-    /// - Returns: The exit status, and all that was printed.
+    /// Runs the lines as a script, which stops at the first failure.
+    /// - Returns: The exit status, and everything that was printed.
     public static func run(_ lines: String..., with groups: [any CommandGroup]) async -> (status: Int32, screen: String)
     {
         let folder = NSTemporaryDirectory() + "fake-shell-" + uniqueID()
