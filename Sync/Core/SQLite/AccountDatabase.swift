@@ -18,13 +18,14 @@ package final class AccountDatabase: @unchecked Sendable {
     private let lock = RecursiveLock()
     private var connection: Database?
     private var holdsWritersLock = false
-    /// Connections for reads that find `connection` in use. Each is taken out while it is used.
+    /// Connections for reads while `connection` is in use. A connection is removed from this pool while a read uses it.
     private let spareConnections = Guarded<[Database]>([])
 
     /// - Parameters:
-    ///   - serverURL: Noted beside the database, since the folder's name is only a digest of it.
+    ///   - serverURL: Saved in a file beside the database, because the folder's name is only a hash of the URL.
     ///   - idOrder: The order of records that are equal in a sort.
-    ///   - isSignedIn: A database is created only while this holds, so nothing comes back after another process's logout.
+    ///   - isSignedIn: A database is created only while this returns true, so that it is not recreated after a logout
+    ///     in another process.
     ///   - prepare: Runs on each new connection that can write.
     package init(
         folder: String?, serverURL: String? = nil, writersLock: String, schemas: [Schema], idOrder: RecordTable.IDOrder,
@@ -51,7 +52,7 @@ package final class AccountDatabase: @unchecked Sendable {
         (try? Files.readIfPresent(folder + urlFileName)).map { String(decoding: $0, as: UTF8.self) }
     }
 
-    /// Counts the entries in any account's folder. The caller must hold the writers' lock.
+    /// Counts the outbox entries in any account's folder. The caller must hold the writers' lock.
     package static func unsentCount(in folder: String) throws(StorageError) -> Int {
         guard Files.exists(folder + fileName) else { return 0 }
         return try Database(path: folder + fileName, migrations: StoredFormat.migrations).row(
@@ -62,8 +63,8 @@ package final class AccountDatabase: @unchecked Sendable {
         try holdingWritersLock { try database().transaction(work, storageFailure: { $0 }) }
     }
 
-    /// As `atomically`, without waiting for the disk. A power cut can undo the whole commit, unless a later
-    /// commit was flushed.
+    /// Like `atomically`, but does not wait for the disk. A power cut can undo the whole commit, unless a later commit
+    /// was flushed.
     func atomicallyUnflushed(_ work: () throws -> Void) throws {
         try holdingWritersLock {
             let database = try database()
@@ -106,10 +107,10 @@ package final class AccountDatabase: @unchecked Sendable {
         return try work(database)
     }
 
-    /// A connection for reading, which belongs to the caller.
+    /// A new connection for reading, which only the caller uses.
     package func newConnection() throws -> Database { try readable(open) }
 
-    /// Falls back to a way of reading that works on a disk that is full or read-only.
+    /// Falls back to a read-only connection if the disk is full or read-only.
     private func readable(_ open: () throws -> Database) throws -> Database {
         do { return try open() } catch let error as StorageError
             where error.reason == .full || error.reason == .readOnly
@@ -153,7 +154,7 @@ package final class AccountDatabase: @unchecked Sendable {
         let database = try Database(path: folder + Self.fileName, migrations: StoredFormat.migrations, shape: shape)
         try database.defineComparisons()
         try prepare(database, tables)
-        // The note only improves a message, so a full disk must not stop the database from opening.
+        // The URL file only improves a message, so a full disk must not stop the database from opening.
         if let serverURL, !Files.exists(folder + Self.urlFileName) {
             try? Files.writePrivately(Data(serverURL.utf8), to: folder + Self.urlFileName)
         }

@@ -1,7 +1,7 @@
 import StrataStorage
 import StrataSyncCore
 
-/// The fields of the build that last opened the store. It converts the queued writes to the fields of this build.
+/// The fields of the app version that last opened the store. This type converts queued writes to the current fields.
 struct EarlierFields {
     /// Each field's earlier kind, by the field's present name. Format 3 stored no kinds, so there the kind is empty.
     let kinds: [String: String]

@@ -3,7 +3,8 @@ package import StrataStorage
 package import StrataSyncCore
 
 /// An outbox entry as a row of `outbox`. Its JSON is written by hand here, so that renaming a Swift property cannot
-/// change the stored format. Values are stored by field name, so a field that a later build adds is unknown in an older entry.
+/// change the stored format. Values are stored by field name, so a field that a later build adds is unknown in an older
+/// entry.
 package enum OutboxRow {
     static let columns = "number, key, write, state, detail"
 
@@ -15,10 +16,10 @@ package enum OutboxRow {
         return .text(JSONValue.members(members).text)
     }
 
-    /// The *shape* of an edit is the fields that it writes and the version that it is based on. If a record has several edits
-    /// with the same shape, only the last one affects what the user sees.
+    /// The *shape* of an edit is the fields that it writes and the version that it is based on. If a record has several
+    /// edits with the same shape, only the last one affects what the user sees.
     static func shape(of write: Write) -> SQLValue {
-        // An edit of a value that merges adds to the earlier edits, and hides none.
+        // An edit of a mergeable value adds to the earlier edits instead of replacing them, so it has no shape.
         guard write.isEdit, !write.writtenFields.contains(where: { write.merges($0) || $0.mergeParts != nil }) else {
             return .text(nil)
         }

@@ -1,7 +1,7 @@
 import StrataStorage
 import StrataSyncCore
 
-// A record with unsent writes has a pending row, which shows them on top of the server's.
+// A record with unsent writes has a pending row: the server's record with those writes applied.
 extension RecordTable {
     func visibleRecord(_ id: String, in database: Database) throws(StorageError) -> AnyRecord? {
         try database.row(select + " WHERE id = ? AND NOT hidden", [.text(id)]).map(record)
@@ -11,7 +11,7 @@ extension RecordTable {
         try database.row("SELECT 1 FROM outbox WHERE record_id = ? AND collection = ?", [.text(id), collection]) != nil
     }
 
-    /// Puts the newest entry on top of the pending row, without reading the record's earlier entries.
+    /// Applies the newest entry to the pending row, without reading the record's earlier entries.
     func addToPendingRow(_ entry: OutboxEntry, in database: Database) throws(StorageError) {
         let id = entry.write.base.id
         guard entry.write.isEdit, let pending = try visibleRecord(id, in: database), pending.isPending,
@@ -29,8 +29,8 @@ extension RecordTable {
         try draw(id, with: hasUnsent ? try entriesThatShow(for: id, in: database) : [], in: database)
     }
 
-    /// Only the first entry, and the last entry of each shape, affect what the user sees. Reading only those keeps a record
-    /// with hundreds of edits fast.
+    /// Only the first entry, and the last entry of each shape (see `OutboxRow.shape`), affect what the user sees.
+    /// Reading only those keeps a record with hundreds of edits fast.
     private func entriesThatShow(for id: String, in database: Database) throws(StorageError) -> [OutboxEntry] {
         let own = "FROM outbox WHERE record_id = ?1 AND collection = ?2"
         let all = "SELECT \(OutboxRow.columns) \(own)"
@@ -39,7 +39,7 @@ extension RecordTable {
         let found = try entries(
             "SELECT \(OutboxRow.columns) FROM outbox WHERE \(few) ORDER BY number", [.text(id), collection],
             in: database)
-        // After a delete, the next entry brings all its fields back.
+        // An entry that follows a delete restores all of the record's fields, so in that case read every entry.
         guard found.dropLast().contains(where: \.write.isDelete) else { return found }
         return try entries(all + " ORDER BY number", [.text(id), collection], in: database)
     }

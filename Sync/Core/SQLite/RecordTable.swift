@@ -11,11 +11,11 @@ package final class RecordTable: Sendable {
     package enum IDOrder: String, Sendable {
         case asText = "id"
         case asNumbers = "CAST(id AS INTEGER), id"
-        /// Right for numbers, and for texts of one length, such as UUIDs.
+        /// Sorts numbers correctly, and also texts that all have the same length, such as UUIDs.
         case shortestFirst = "length(id), id"
     }
 
-    /// No UTF-8 text holds this byte, so it can separate the members of a list.
+    /// This byte never occurs in UTF-8, so it can separate the elements of a list.
     private static let fence: UInt8 = 0xFF
     private static let ownColumns = [
         "id", "pending", "version", "created_at", "updated_at", "image_url", "version_tag",
@@ -23,19 +23,19 @@ package final class RecordTable: Sendable {
 
     package let schema: Schema
     let plainName: String
-    /// Quoted for SQL, as are `searchIndex` and the names of columns.
+    /// The table's name, quoted for SQL. `searchIndex` and the column names are quoted too.
     package let name: String
     let searchIndex: String
     let collection: SQLValue
-    /// How rows that tie are ordered.
+    /// The SQL that orders rows which are equal in a sort.
     let orderOfIDs: String
     let select: String
     let selectConfirmed: String
-    /// The id, whether the row is pending, and the fields.
+    /// Selects the id, whether the row is pending, and the fields.
     let selectVisible: String
     let insert: String
     let deletePending: String
-    /// Returns the `seq` of the record's first row.
+    /// This statement returns the `seq` of the first row that the record ever had.
     let deleteConfirmed: String
     let hideConfirmed: String
     let changes = Broadcast()
@@ -52,7 +52,7 @@ package final class RecordTable: Sendable {
         sortedTexts = schema.fields.filter { $0.hasSortKey }
         let read = Self.ownColumns + schema.fields.map(\.column)
         let written = read + sortedTexts.map(\.sortColumn) + ["search_text", "first_seq", "hidden"]
-        // A record's writes are sent in order, so only its first entry can be unknown.
+        // A record's writes are sent in order, so only its first entry can have the state `unknown`.
         let mayBeSaved = """
             iif(pending, (SELECT state = 'unknown' FROM outbox WHERE record_id = \(name).id
                 AND collection = \(schema.name.plural.asSQLText) ORDER BY number LIMIT 1), 0)
@@ -68,7 +68,7 @@ package final class RecordTable: Sendable {
             "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
     }
 
-    /// Call it inside the transaction that changes what the user sees.
+    /// Call this inside a transaction that changes what the user sees. Listeners are notified after the commit.
     func markChanged() { hasUncommittedChange.withLock { $0 = true } }
 
     /// Listeners are told only after the commit, since they read through another connection.
@@ -120,7 +120,8 @@ package final class RecordTable: Sendable {
         }
     }
 
-    /// Even an empty list has one separator. So an empty blob is free to mean an unknown value, for a field of any kind.
+    /// Even an empty list is stored with one separator. So an empty blob can mean an unknown value, for a field of any
+    /// kind.
     static func tags(fencedIn bytes: UnsafeRawBufferPointer) -> FieldValue {
         guard !bytes.isEmpty else { return .unknown }
         var tags: [String] = []

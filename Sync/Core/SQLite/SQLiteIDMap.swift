@@ -1,7 +1,8 @@
 package import StrataStorage
 package import StrataSyncCore
 
-// Stores which record an earlier id means now: for a local id, and for a record that was added again.
+// Maps an earlier id to the record's current id. An id changes when a new record is sent, or when a deleted record is
+// added again.
 
 extension SQLiteOutbox {
     func mapLocalID(_ localID: String, to record: RecordIdentity, in collection: CollectionName) throws {
@@ -24,7 +25,8 @@ extension SQLiteOutbox {
         }
     }
 
-    /// The old record's time is part of the key, which cannot be NULL, so 0 stands for one that is not known.
+    /// The old record's creation time is part of the primary key, which cannot be NULL, so 0 stands for an unknown
+    /// time.
     func saveSuccessor(_ new: RecordIdentity, of old: RecordIdentity, in collection: CollectionName) throws {
         try account.run(
             "REPLACE INTO successors VALUES (?, ?, ?, ?, ?)",

@@ -13,7 +13,7 @@ struct SQLiteOutbox: Outbox {
         try account.atomically(work)
     }
 
-    /// The wait is long, because the holder of the lock may be waiting out a rate limit, for up to a minute.
+    /// The timeout is long, because the lock's holder may be waiting up to a minute for a rate limit to end.
     func lock() async throws -> any OutboxLock {
         let path = try account.existingFolder() + "/sending.lock"
         return try await FileLock.acquire(path, patience: .seconds(90))
@@ -59,7 +59,8 @@ struct SQLiteOutbox: Outbox {
         }
     }
 
-    /// For a create, `last_seq` is the newest row that the copy had before the first attempt that may have been saved.
+    /// For a create, this stores in `last_seq` the copy's newest `seq` before the first attempt that may have been
+    /// saved.
     func markUnknown(_ entry: OutboxEntry) throws -> Bool {
         let sql = """
             UPDATE outbox SET state = 'unknown', detail = NULL,

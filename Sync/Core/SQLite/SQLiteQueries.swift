@@ -1,7 +1,7 @@
 package import StrataStorage
 import StrataSyncCore
 
-// What the user sees of a stored copy: the server's records with the outbox on top.
+// Queries for what the user sees of a stored copy: the server's records with the unsent writes applied.
 extension SQLiteStoredCopy {
     func record(withID id: String) throws -> AnyRecord? {
         try account.read { database in try table.visibleRecord(id, in: database) }
@@ -13,7 +13,7 @@ extension SQLiteStoredCopy {
         let order = order(of: query)
         let window: [SQLValue] = [.integer(query.pageSize ?? -1), .integer((number - 1) * (query.pageSize ?? 0))]
         return try account.read { database in
-            // While this row is open, the second query sees the same state of the database.
+            // While this statement is open, the second query reads the same snapshot of the database.
             let count = try database.row("SELECT count(*) FROM \(table.name) WHERE \(filter)", arguments)
             let sql = "\(table.select) WHERE \(filter) ORDER BY \(order) LIMIT ? OFFSET ?"
             let records = try database.query(sql, arguments + window).map(table.record)
@@ -47,7 +47,7 @@ extension SQLiteStoredCopy {
             separator: ", ")
     }
 
-    /// A reference sorts by its record's title, and a set of them by the first of their titles.
+    /// A reference sorts by its record's title. A set of references sorts by the title that comes first.
     private func sortKey(of field: FieldInfo) -> String {
         let own = "\(table.name).\(field.column)"
         guard let others = account.tables.first(where: { $0.schema.name == field.target }),
@@ -62,13 +62,14 @@ extension SQLiteStoredCopy {
             """
     }
 
-    /// A search must work on a full disk too, and never waits for another writer.
+    /// Errors are ignored, because a search must also work on a full disk, and must never wait for another writer.
     private func indexIfWorthIt(for query: RecordQuery) {
         guard query.text != nil, (try? account.read(table.isWorthIndexing)) == true else { return }
         try? account.writeIfFree(table.fillSearchIndex)
     }
 
-    /// `kind` chooses between the rows that the user sees and those that the server has.
+    /// `kind` is the SQL condition that selects either the rows that the user sees or the rows that the server has
+    /// confirmed.
     private func filter(_ kind: String, _ query: RecordQuery) -> (sql: String, arguments: [SQLValue]) {
         var conditions = query.filters.map(\.asSQL)
         if let text = query.text.map({ String.searchable([$0]) }) {
@@ -95,7 +96,7 @@ extension Database {
 }
 
 extension Filter {
-    /// A condition with one argument. A value that the copy does not know matches nothing.
+    /// The filter as an SQL condition with one argument. A value that the copy does not know matches nothing.
     var asSQL: (sql: String, argument: SQLValue) {
         let column = field.column
         let text = (value.text ?? "").evenlySpaced
@@ -113,7 +114,8 @@ extension Filter {
                     .text(JSONValue.strings(([value] + alternatives).compactMap(\.text)).text)
                 )
             case .list where field.target == nil: ("has_tag(\(column), ?)", .text(text))
-            // A pending row may still hold the local id of a record that has been sent since. The first form can use an index.
+            // A pending row may still hold the local id of a record that has been sent since, so these cases match
+            // local ids too. This first case can use an index.
             case .text where field.target != nil && comparison == .equal && value != .empty:
                 (
                     """

@@ -67,7 +67,8 @@ struct SQLiteStoredCopy: StoredCopy {
 
     func apply(_ changes: [Change]) throws {
         try account.write { database in
-            // Usually there are no deletions and no unsent writes, and then no record needs its own lookup.
+            // Usually there are no deletions and no unsent writes. Check that once, to avoid two lookups for each
+            // record.
             var hasDeletions = try database.row("SELECT 1 FROM deleted WHERE collection = ?", [collection]) != nil
             let hasUnsent = try database.row("SELECT 1 FROM outbox") != nil
             var didChange = false
@@ -135,7 +136,7 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
-    /// A changed record gets a new row, and each new row has a higher `seq`.
+    /// Returns the highest `seq` so far. A changed record gets a new row, and each new row has a higher `seq`.
     func marker() throws -> Int {
         try account.read {
             try $0.row("SELECT seq FROM sqlite_sequence WHERE name = ?", [.text(table.plainName)])?.integer(0) ?? 0
@@ -196,7 +197,8 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
-    /// A picture's new signature is stored too, but listeners are not told about it.
+    /// Whether the record is already stored. If only the signature in its picture's URL differs, this saves the new URL
+    /// without notifying listeners.
     private func isStored(_ record: AnyRecord, as known: AnyRecord?, in database: Database) throws(StorageError) -> Bool
     {
         guard let known, known.looksLike(record) else { return false }
@@ -217,7 +219,8 @@ struct SQLiteStoredCopy: StoredCopy {
             [collection, .text(recheck.id), .text(recheck.unreadableField)])
     }
 
-    /// A row is never changed in place, so that the search index only has to add the rows after its last one.
+    /// A changed record gets a new row instead of an update, so that the search index only has to add the rows after
+    /// its last one.
     private func store(_ change: Change, replacing known: AnyRecord?, mayHaveUnsent: Bool, in database: Database)
         throws(StorageError)
     {

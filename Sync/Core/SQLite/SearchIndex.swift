@@ -1,8 +1,8 @@
 import StrataStorage
 import StrataSyncCore
 
-// The trigram index only narrows the rows that a search reads, so the answer is the same with or without it.
-// Indexing costs more than storing, and many copies are never searched, so it is the first search that fills it.
+// The trigram index only narrows the rows that a search reads, so the result is the same with or without it. Indexing
+// costs more than storing, and many copies are never searched, so the index is filled on the first search.
 extension RecordTable {
     /// A user does not notice the time that it takes to scan this many rows.
     private static let rowsWorthIndexing = 500
@@ -11,7 +11,8 @@ extension RecordTable {
         "(SELECT indexed_through FROM copies WHERE collection = \(schema.name.plural.asSQLText))"
     }
 
-    /// The rows that may hold a text. Nil for a text of fewer than three characters, which a trigram index cannot find.
+    /// An SQL condition for the rows that may contain `text`. Nil if `text` has fewer than three characters, which a
+    /// trigram index cannot find.
     func candidates(for text: String) -> (sql: String, argument: SQLValue)? {
         let letters = text.unicodeScalars.map { $0 == "\"" ? "\"\"" : String($0) }
         guard letters.count >= 3 else { return nil }
@@ -28,8 +29,8 @@ extension RecordTable {
         return try database.row(sql) != nil
     }
 
-    /// Removing one row from the index costs as much as adding many. So deleted rows stay in the index, where they match
-    /// nothing. When they outnumber the other rows, the index is rebuilt.
+    /// Removing one row from the index costs as much as adding many. So deleted rows stay in the index, where they
+    /// match nothing. When they outnumber the other rows, the index is rebuilt.
     func fillSearchIndex(in database: Database) throws(StorageError) {
         let sizes = "trigrams_\(schema.name.plural)_docsize".asSQLName
         let isBloated = "SELECT 1 WHERE (SELECT count(*) FROM \(sizes)) > (SELECT 2 * count(*) FROM \(name))"

@@ -7,7 +7,7 @@ struct StoredRejection: Decodable {
         let field: String
         /// The server's own explanation.
         var text: String?
-        /// The title of the record that the field refers to, which is gone.
+        /// The title of the record that the field refers to, if that record no longer exists.
         var missing: String?
     }
 
@@ -15,7 +15,7 @@ struct StoredRejection: Decodable {
     var reasons: [Reason] = []
     /// The title of a record that cannot be deleted, because other records refer to it.
     var used: String?
-    /// The name that the app has given to the refusal.
+    /// The name of the app's custom error code.
     var code: String?
 
     init(_ error: SyncError) {

@@ -16,8 +16,8 @@ extension RecordTable {
         return tables.allSatisfy { stored.contains([$0.schema.name.plural, $0.fieldList, $0.kindList]) }
     }
 
-    /// Creates the table, and a column for each new field. The old rows do not know the value of a field that is new
-    /// or has another kind, so the copy is not complete until it has been read afresh.
+    /// Creates the table, and a column for each new field. In the old rows, the value of a field that is new or has
+    /// changed its kind is unknown, so the copy is not complete until it has been fetched again.
     func adjust(in database: Database) throws(StorageError) {
         try database.execute(
             """
@@ -43,7 +43,8 @@ extension RecordTable {
         let earlier = try earlierFields(in: database)
         let renamed = schema.fields.filter { earlier?.newNames.values.contains($0.name) == true }
         for field in renamed { try moveValues(of: field, among: present, in: database) }
-        // A field that is back after a build without it has a column, but no values that can be trusted.
+        // A field that was removed in one build and added back later still has a column, but its values cannot be
+        // trusted.
         var changed: [FieldInfo] = []
         for field in schema.fields {
             guard let earlier else { continue }
@@ -83,7 +84,8 @@ extension RecordTable {
         return EarlierFields(kinds: Dictionary(zip(names, kinds)) { first, _ in first }, now: schema)
     }
 
-    /// Format 3 kept no kinds. There, only a value of another type shows a change.
+    /// Whether the column's values are still valid for the field. Format 3 stored no kinds, so there a change is
+    /// detected only by a value of another SQL type.
     private func holdsValues(of field: FieldInfo, under earlier: EarlierFields, in database: Database)
         throws(StorageError) -> Bool
     {
@@ -93,8 +95,8 @@ extension RecordTable {
         return try database.row(sql, [.text(field.sqlType)]) == nil
     }
 
-    /// Removes each value that no longer fits from the queued writes. A value that the user has entered is kept as text
-    /// in `mismatchedValues`, which parks its write.
+    /// Removes each value that no longer fits the schema from the queued writes. A value that the user entered is kept
+    /// as text in `mismatchedValues`, and its write is not sent until the user decides what to do.
     private func convertQueuedWrites(madeUnder earlier: EarlierFields, in database: Database) throws(StorageError) {
         let sql = "SELECT number, write, iif(state = 'conflict', detail, 'null') FROM outbox WHERE collection = ?"
         let entries = try database.query(sql, [collection]).map {
