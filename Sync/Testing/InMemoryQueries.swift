@@ -1,9 +1,10 @@
 import Foundation
 package import StrataSyncCore
 
-// Filters, sorts and pages in memory, as the stored copy does in SQL. `StoreContract` holds the two to the same answers.
+// Filters, sorts and pages in memory, as the stored copy does in SQL. `StoreContract` tests that both give the same
+// results.
 extension RecordQuery {
-    /// - Parameter title: Gives the title of a record that is referred to, to sort by.
+    /// - Parameter title: Returns the title of a referenced record, for a sort by a reference.
     package func page(_ number: Int, of records: [AnyRecord], title: (CollectionName, String) -> String? = { $1 })
         -> Page<
             AnyRecord

@@ -1,12 +1,13 @@
 public import StrataSyncCore
 
-/// Lets `Mishap.interrupt` cancel a whole command, of which a request may be only one task.
+/// Lets `Mishap.interrupt` cancel a whole command, and not only the task that makes the request.
 public enum Interruption {
     /// What pressing Ctrl-C does. By default, it cancels the request's own task.
     @TaskLocal public static var pressControlC: @Sendable () -> Void = { withUnsafeCurrentTask { $0?.cancel() } }
 }
 
-/// A server for any collections, in memory, with a network that can be told to fail. It throws its client's type of error.
+/// An in-memory server for any collections. A test can make its network fail. `Failure` is the error type of its
+/// client.
 public actor InMemoryServer<Failure: Error & Equatable> {
     /// What goes wrong with a request. `plan` sets one for each of the next requests.
     public enum Mishap: Equatable, Sendable {
@@ -15,15 +16,16 @@ public actor InMemoryServer<Failure: Error & Equatable> {
         case refuse(Failure)
         /// The write is saved, and its reply is lost.
         case loseReply
-        /// The request is lost after it has left, so the client cannot tell this from a lost reply.
+        /// The request is sent but lost, which the client cannot distinguish from a lost reply.
         case loseRequest
-        /// A gateway refuses this request and all later ones, until the next plan.
+        /// A gateway refuses this request and all later ones, until `plan` is called again.
         case gateway(Failure)
-        /// The user presses Ctrl-C as this request is about to leave or, with `afterSaving`, before its reply comes.
+        /// The user presses Ctrl-C just before this request is sent or, with `afterSaving`, after the write is saved
+        /// but before its reply arrives.
         case interrupt(afterSaving: Bool)
-        /// Each write in this request is told to slow down, which a batch tells for each of its parts.
+        /// Each write in this request is rate limited. A batch reports that for each of its writes.
         case slowDown
-        /// The token expires in the middle of a batch, whose later parts are refused.
+        /// The token expires in the middle of a batch, so the later writes are refused.
         case expireToken(afterWrites: Int)
     }
 
@@ -33,13 +35,13 @@ public actor InMemoryServer<Failure: Error & Equatable> {
         case integerIDs
         /// Records have no version and no times, so they can only be compared by their values.
         case noVersionsOrTimes
-        /// Each version has a tag, and no number that orders it.
+        /// Each version is an opaque tag, so versions cannot be ordered.
         case opaqueVersions
         /// The server's clock is this far ahead of the client's. A negative offset puts it behind.
         case clockOffset(seconds: Int)
         /// A record can be deleted while other records refer to it.
         case deletesRecordsInUse
-        /// A deleted record leaves the list and the feed, but can still be read by its id.
+        /// A deleted record is gone from the list and the feed, but can still be read by its id.
         case softDeletes
     }
 
@@ -57,14 +59,14 @@ public actor InMemoryServer<Failure: Error & Equatable> {
     public private(set) var requests = 0
     package nonisolated let guarantees: ServerGuarantees
     package nonisolated let hasFeed: Bool
-    /// Whether a client may ask it for filtered and sorted pages.
+    /// Whether a client may request filtered and sorted pages.
     package nonisolated let answersQueries: Bool
     private let failure: @Sendable (SyncError) -> Failure
-    /// With 0, it has no route for batches.
+    /// The most writes in one batch. With 0, the server has no route for batches.
     public nonisolated let largestBatch: Int
     /// Notifies its listeners of each change, and when the server goes down.
     public nonisolated let news = Broadcast()
-    /// While the server is down, every request fails, and the planned mishaps are not used.
+    /// While the server is down, every request fails, and the planned mishaps stay unused.
     public private(set) var isDown = false
     private var contents = Contents()
     private var backup = Contents()
@@ -96,14 +98,14 @@ public actor InMemoryServer<Failure: Error & Equatable> {
         self.failure = failure
     }
 
-    /// What it has now, the oldest first. This does not count as a request.
+    /// The records that the server has now, oldest first. This does not count as a request.
     public func records(in collection: CollectionName) -> [AnyRecord] {
         contents.changes.filter { $0.collection == collection }.compactMap(\.change.record).sorted {
             ($0.createdAt, $0.id) < ($1.createdAt, $1.id)
         }
     }
 
-    /// What happens to the next requests, in turn.
+    /// Sets what happens to the next requests: one mishap for each, in order.
     public func plan(_ mishaps: Mishap...) { self.mishaps = mishaps }
 
     /// Takes the server down, or brings it back. Both notify `news`.
@@ -112,23 +114,24 @@ public actor InMemoryServer<Failure: Error & Equatable> {
         news.send()
     }
 
-    /// Makes every write that contains this text fail with this error.
+    /// Makes a write fail with `error` if a field of its record would equal `text`. Pass nil to stop that.
     public func failWrites(holding text: String, with error: Failure?) { refusals[text] = error }
     /// The server ignores this field in every write, and still reports success.
     public func ignore(_ field: String) { ignoredFields.insert(field) }
 
-    /// Only a record that is read by itself has this field.
+    /// Leaves this field out of lists and the feed. It is sent only when a single record is fetched.
     public func leaveOutOfRows(_ field: String) { fieldsNotInRows.insert(field) }
 
     /// The feed forgets every change so far.
     public func trimFeed() { feedStart = lastNumber }
 
-    /// Keeps the records, the replies to keys and the last id, for `restoreBackup`.
+    /// Saves the records, the replies to idempotency keys and the last id, for `restoreBackup`.
     public func makeBackup() { backup = contents }
-    /// The feed goes on accepting later cursors, and reports no changes for them. Later ids are given out again.
+    /// Restores what `makeBackup` saved. The feed still accepts later cursors, and reports no changes for them. Ids
+    /// that were assigned after the backup are assigned again.
     public func restoreBackup() { contents = backup }
 
-    /// A change by someone else.
+    /// Applies a change, as if another user had made it.
     public func put(_ change: Change, in collection: CollectionName) {
         lastNumber += 1
         if quirks.contains(.softDeletes), change.record == nil {
@@ -252,7 +255,8 @@ public actor InMemoryServer<Failure: Error & Equatable> {
         contents.changes.contains { $0.change.record?.fields.referencedKeys.contains(key) == true }
     }
 
-    /// Counts a request, and applies the next planned mishap. It throws if the request fails here, and otherwise returns the mishap.
+    /// Counts a request, and applies the next planned mishap. It throws if the request fails here, and otherwise
+    /// returns the mishap.
     @discardableResult
     public func arrive(isWrite: Bool = false) throws(Failure) -> Mishap {
         requests += 1

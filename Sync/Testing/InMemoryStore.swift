@@ -1,14 +1,14 @@
 import Foundation
 package import StrataSyncCore
 
-/// An outbox and its stored copies, in memory. DataTests holds it to the same contract as the SQLite ones.
+/// An outbox and its stored copies, in memory. `StoreContract` tests that it behaves like the SQLite store.
 ///
 /// It is `@unchecked Sendable` because transactions nest, which needs a recursive lock.
 package final class InMemoryStore: Outbox, @unchecked Sendable {
     struct Copy {
         var state = CopyState()
         var records: [String: AnyRecord] = [:]
-        /// The copy counts the records that it stores. This is the count at which each one was stored.
+        /// For each record, the value of `marker` when it was stored. `marker` increases with every stored change.
         var storedAt: [String: Int] = [:]
         var marker = 0
         var deleted: Set<String> = []
@@ -75,7 +75,8 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
         }
     }
 
-    /// Gives access to a value of the caller's own. A transaction that fails also undoes the changes to this value.
+    /// Gives access to a value that the caller keeps in this store. A failed transaction also undoes the changes to
+    /// this value.
     package func withAttachment<Attachment, Value>(default initial: Attachment, _ work: (inout Attachment) -> Value)
         -> Value
     {
