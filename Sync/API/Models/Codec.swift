@@ -26,9 +26,23 @@ struct Codec<Value> {
     let encode: (Value) throws -> FieldValue
     /// Returns nil if the stored value does not fit the type.
     let decode: (FieldValue) -> Value?
+    /// Decodes into a variable, and returns false if the stored value does not fit. Generic code that runs for each row
+    /// calls this, because it would be slow at handling the optional that `decode` returns.
+    let assign: (FieldValue, inout Value) -> Bool
     var mergeParts: FieldInfo.PartMerger?
 
-    /// The codec for a type that SQLite can compare by itself. Nil for any other type.
+    init(kind: ValueKind, encode: @escaping (Value) throws -> FieldValue, decode: @escaping (FieldValue) -> Value?) {
+        self.kind = kind
+        self.encode = encode
+        self.decode = decode
+        assign = { stored, variable in
+            guard let value = decode(stored) else { return false }
+            variable = value
+            return true
+        }
+    }
+
+    /// The codec for a type that is stored without JSON. Nil for any other type.
     static var native: Codec? {
         func own<Other: NativeValue>(_: Other.Type) -> Codec? { Other.nativeCodec as? Codec }
         func raw<Other: RawRepresentable>(_: Other.Type) -> Codec? {
@@ -57,8 +71,8 @@ struct Codec<Value> {
         _ wrap: @escaping (Value) -> Other?
     ) -> Codec<Other> {
         let kind = ValueKind(
-            name: name ?? kind.name, storage: kind.storage, isSortedInSQL: kind.isSortedInSQL,
-            isOptional: kind.isOptional)
+            name: name ?? kind.name, storage: kind.storage, isComparedInSQL: kind.isComparedInSQL,
+            isSortedInSQL: kind.isSortedInSQL, isOptional: kind.isOptional)
         return Codec<Other>(kind: kind, encode: { try encode(unwrap($0)) }, decode: { decode($0).flatMap(wrap) })
     }
 }
@@ -130,6 +144,15 @@ extension Date: NativeValue {
     fileprivate static var nativeCodec: Codec<Date>? {
         Codec.real.map(
             to: Date.self, named: "date", \.timeIntervalSinceReferenceDate, Date.init(timeIntervalSinceReferenceDate:))
+    }
+}
+
+/// A list of texts, such as tags, is common, and reading it as JSON would take longer than reading the rest of its row.
+extension [String]: NativeValue {
+    fileprivate static var nativeCodec: Codec<[String]>? {
+        Codec(
+            kind: ValueKind(name: "texts", storage: .list, isComparedInSQL: false), encode: { .list($0) },
+            decode: { $0.list })
     }
 }
 

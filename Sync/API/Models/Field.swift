@@ -51,13 +51,10 @@ public struct Field<Model: SyncModel>: @unchecked Sendable {
         self.codec = codec
         kind = codec.kind
         mergeParts = options.contains(.mergedAsWhole) ? nil : codec.mergeParts
-        encode = { try codec.encode($0[keyPath: path]) }
-        isEqual = { $0[keyPath: path] == $1[keyPath: path] }
-        decode = { stored, model in
-            guard let value = codec.decode(stored) else { return false }
-            model[keyPath: path] = value
-            return true
-        }
+        let (encodeValue, assign, access) = (codec.encode, codec.assign, PropertyAccess(path))
+        encode = { try encodeValue(access.value(in: $0)) }
+        isEqual = { access.value(in: $0) == access.value(in: $1) }
+        decode = { stored, model in access.change(in: &model) { assign(stored, &$0) } }
     }
 
     var formerName: String? {

@@ -2,7 +2,16 @@ import StrataSyncCore
 
 /// The core's schema for one model, and the conversions between the model and the core's values.
 final class ModelSchema<Model: SyncModel>: Sendable {
-    typealias Column = (field: Field<Model>, info: FieldInfo)
+    /// A field of the model, with the core's description of it. It is a class so that reading a row does not copy it.
+    final class Column: Sendable {
+        let field: Field<Model>
+        let info: FieldInfo
+
+        init(_ field: Field<Model>, _ info: FieldInfo) {
+            self.field = field
+            self.info = info
+        }
+    }
 
     let schema: Schema
     /// The fields that the core syncs.
@@ -44,7 +53,7 @@ final class ModelSchema<Model: SyncModel>: Sendable {
             let info = FieldInfo(
                 field.name, index: index, storage: field.kind.storage, kindName: field.kind.name,
                 defaultValue: try field.storedValue(in: Model()), options: options)
-            return (field, info)
+            return Column(field, info)
         }
     }
 

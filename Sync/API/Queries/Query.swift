@@ -35,12 +35,16 @@ public struct Query<Model: SyncModel>: Sendable {
     }
 
     /// Sorts by a property. A later call orders the rows that are equal so far.
-    public func sorted<Value: Comparable & Sendable>(by path: KeyPath<Model, Value>, descending: Bool = false) -> Query {
+    public func sorted<Value: Comparable & Sendable>(
+        by path: KeyPath<Model, Value>, descending: Bool = false
+    ) -> Query {
         sorted(by: Property(path), descending: descending) { $0 < $1 }
     }
 
     /// Sorts by an optional property. Nil comes before every value.
-    public func sorted<Value: Comparable & Sendable>(by path: KeyPath<Model, Value?>, descending: Bool = false) -> Query {
+    public func sorted<Value: Comparable & Sendable>(
+        by path: KeyPath<Model, Value?>, descending: Bool = false
+    ) -> Query {
         sorted(by: Property(path), descending: descending) { left, right in
             right.map { right in left.map { $0 < right } ?? true } ?? false
         }

@@ -30,11 +30,12 @@ final class RowReader<Model: SyncModel>: Sendable {
     func rows(_ query: Query<Model>) throws -> [Synced<Model>] {
         var (selection, tests, sortsInSwift) = try plan(query)
         let limit = query.mostRows ?? .max
-        if tests.isEmpty, !sortsInSwift { selection.limit = query.mostRows }
+        let hasTests = !tests.isEmpty
+        if !hasTests, !sortsInSwift { selection.limit = query.mostRows }
         var rows: [Synced<Model>] = []
         try database.forEachRow(of: model.schema, selection) { stored in
             let row = try synced(stored)
-            if tests.allSatisfy({ $0.isMet(row.value) }) { rows.append(row) }
+            if !hasTests || tests.allSatisfy({ $0.isMet(row.value) }) { rows.append(row) }
             return sortsInSwift || rows.count < limit
         }
         if sortsInSwift { rows.sort { isBefore($0.value, $1.value, by: query.sorts) } }
@@ -97,10 +98,12 @@ final class RowReader<Model: SyncModel>: Sendable {
         let id = try row.firstID(of: currentID)
         var value = model.defaults
         var notLoaded: [String] = []
-        for (field, info) in model.synced where !field.decode(try row.value(of: info), &value) {
-            notLoaded.append(field.name)
+        for column in model.synced where !column.field.decode(try row.value(of: column.info), &value) {
+            notLoaded.append(column.field.name)
         }
-        for (field, info) in model.deviceOnly { _ = field.decode(try row.deviceValue(of: info, firstID: id), &value) }
+        for column in model.deviceOnly {
+            _ = column.field.decode(try row.deviceValue(of: column.info, firstID: id), &value)
+        }
         if !notLoaded.isEmpty, let serverID { undecodable.withLock { _ = $0.insert(serverID) } }
         return Synced(
             id: Reference(id), value: value, serverID: serverID, isPending: isPending, fieldsNotLoaded: notLoaded)

@@ -108,7 +108,9 @@ struct RemoteAdapter<Model: SyncModel>: RecordServer {
         }
         guard !model.deviceOnly.isEmpty else { return value }
         let key = RecordKey(try database.firstID(of: write.base.id, in: schema.name), in: schema.name)
-        for (field, info) in model.deviceOnly { _ = field.decode(try database.deviceValue(of: info, for: key), &value) }
+        for column in model.deviceOnly {
+            _ = column.field.decode(try database.deviceValue(of: column.info, for: key), &value)
+        }
         return value
     }
 

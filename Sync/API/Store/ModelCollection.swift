@@ -91,8 +91,9 @@ struct ModelCollection<Model: SyncModel>: AnyModelCollection {
                 ?? values[field]
         }
         var value = model.model(from: shown).model
-        for (field, info) in model.deviceOnly {
-            _ = field.decode(try database.deviceValue(of: info, for: RecordKey(firstID, in: schema.name)), &value)
+        let key = RecordKey(firstID, in: schema.name)
+        for column in model.deviceOnly {
+            _ = column.field.decode(try database.deviceValue(of: column.info, for: key), &value)
         }
         return value
     }

@@ -16,6 +16,8 @@ package struct StandaloneDatabase: Sendable {
             idOrder: .shortestFirst,
             prepare: { database, tables in
                 try database.execute(Self.firstIDTables + Self.deviceValueTables + Self.listingTables)
+                // With SQLite's usual cache of 2 MB, a query that has no index would read most pages from the file again.
+                try database.execute("PRAGMA cache_size = -8192")
                 for table in tables { try table.updateIndexes(in: database) }
             }, isSignedIn: { true })
         try Files.remove(self.folder + "/erased")
