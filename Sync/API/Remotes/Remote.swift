@@ -42,6 +42,7 @@ public protocol Remote<Model>: Sendable {
 
     /// Optional. Looks for the record that a create has made, after the reply to that create was lost.
     /// - Returns: The record. Return nil only if you are sure that the create did not arrive, because it is then sent again.
+    /// - Throws: Status 404 if you cannot tell. The create then stays a ``SyncProblem``.
     func findCreated(_ value: Model, key: String) async throws -> RemoteRecord<Model>?
 }
 

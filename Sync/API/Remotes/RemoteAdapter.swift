@@ -61,7 +61,8 @@ struct RemoteAdapter<Model: SyncModel>: RecordServer {
         guard let value = try? sendable(write.base.fields, of: write) else { return .cannotTell }
         do {
             return try await remote.findCreated(value, key: key).map { .found(try convert($0)) } ?? .didNotArrive
-        } catch is CannotSearch {
+        } catch is CannotSearch, RemoteError.status(404, _), RemoteError.status(410, _) {
+            // A 404 does not show whether the create never arrived, or someone has deleted its record since.
             return .cannotTell
         } catch { throw SyncError(reading: error) }
     }

@@ -25,9 +25,11 @@ public struct RemoteContract<Own: Remote>: Sendable {
             let differing = Own.Model.fields.filter {
                 !$0.options.contains(.readOnly) && !$0.options.contains(.deviceOnly) && !$0.isEqual(record.value, value)
             }
-            expect(
-                differing.isEmpty, "\(step) returned another value of \(differing.map(\.name).joined(separator: ", "))."
-            )
+            for field in differing {
+                let (sent, got) = (value[keyPath: field.path], record.value[keyPath: field.path])
+                let hint = "\(sent)" == "\(got)" ? " The server may have rounded it." : ""
+                failures.append("\(step) returned another value of \(field.name): \(got) for \(sent).\(hint)")
+            }
         }
 
         let cursor = try await readFeed(after: nil)?.cursor
@@ -37,9 +39,9 @@ public struct RemoteContract<Own: Remote>: Sendable {
         expect(try await remote.fetch(id: record.id), toHave: first, after: "fetch")
         expect(try await listed().first { $0.id == record.id }, toHave: first, after: "list")
         if remote.guarantees.contains(.idempotencyKeys) {
-            let again = try await remote.create(first, key: key)
-            expect(again.id == record.id, "A second create with the same key made a second record.")
-            if again.id != record.id { try await remote.delete(again, key: uniqueID()) }
+            let again = try? await remote.create(first, key: key)
+            expect(again?.id == record.id, "A second create with the same key did not return the first record.")
+            if let again, again.id != record.id { try await remote.delete(again, key: uniqueID()) }
         }
         do {
             expect(

@@ -92,6 +92,7 @@ struct FailureTests {
 
     private struct SearchingRemote: Remote {
         let server = InMemoryRemote<Milestone>()
+        var isSureOfAbsence = true
         func list(cursor: String?) async throws -> RemotePage<Milestone> { try await server.list(cursor: cursor) }
         func fetch(id: String) async throws -> RemoteRecord<Milestone>? { try await server.fetch(id: id) }
         func create(_ value: Milestone, key: String) async throws -> RemoteRecord<Milestone> {
@@ -101,8 +102,10 @@ struct FailureTests {
             Milestone
         > { try await server.update(old, to: value, key: key) }
         func delete(_ old: RemoteRecord<Milestone>, key: String) async throws { try await server.delete(old, key: key) }
-        func findCreated(_ value: Milestone, key: String) async -> RemoteRecord<Milestone>? {
-            await server.records.first { $0.value == value }
+        func findCreated(_ value: Milestone, key: String) async throws -> RemoteRecord<Milestone>? {
+            let found = await server.records.first { $0.value == value }
+            if found == nil, !isSureOfAbsence { throw RemoteError(status: 404) }
+            return found
         }
     }
 
@@ -116,6 +119,18 @@ struct FailureTests {
         try await store.sync()
         #expect(await remote.server.records.count == 1)
         #expect(try await store.fetch(Query<Milestone>()).map(\.id) == [row.id])
+    }
+
+    @Test func a404FromFindCreatedNeitherFailsTheSyncNorBringsBackADeletedRecord() async throws {
+        let remote = SearchingRemote(isSureOfAbsence: false)
+        let store = try folder.store(remote)
+        try await store.add(Milestone(title: "a"))
+        await remote.server.failNextWrites(.loseReply)
+        _ = try? await store.sync()
+        await remote.server.remove("1")
+        try await store.sync()
+        #expect(try await store.problems().map(\.kind) == [.unknownCreate])
+        #expect(await remote.server.records == [])
     }
 
     @Test func findCreatedCannotGiveOneRecordToTwoEqualCreates() async throws {
@@ -185,10 +200,10 @@ struct FailureTests {
 
     @Test func theContractFindsARemoteThatChangesAValue() async throws {
         var remote = ScriptedRemote(server: InMemoryRemote<Milestone>())
-        remote.afterCreate = { $0.value.title = "" }
+        remote.afterCreate = { $0.value.title = "b" }
         #expect(
             try await RemoteContract(remote).check(creating: Milestone(title: "a"), changingTo: nil) == [
-                "create returned another value of title."
+                "create returned another value of title: b for a."
             ])
     }
 }

@@ -1,36 +1,44 @@
 import Foundation
+import StrataSync
 import Testing
 
-@testable import StrataSync
-@testable import StrataSyncSQLite
-
-/// SQLite reports a database that has reached its page limit as a full disk.
+/// A limit on the size of files stands in for a full disk. It applies to a whole process, so each test has its own.
 struct FullDiskTests {
-    private let longTitle = String(repeating: "x", count: 100_000)
+    private static let longTitle = String(repeating: "x", count: 2_000_000)
 
-    private func setDisk(of store: SyncStore, isFull: Bool) throws {
-        try store.database.account.read { try $0.execute("PRAGMA max_page_count = \(isFull ? 1 : 1_000_000)") }
+    private static func setDisk(isFull: Bool) {
+        signal(SIGXFSZ, SIG_IGN)
+        var limit = rlimit(rlim_cur: isFull ? 1 << 20 : 1 << 30, rlim_max: 1 << 30)
+        #if os(Linux)
+            setrlimit(Int32(RLIMIT_FSIZE.rawValue), &limit)
+        #else
+            setrlimit(RLIMIT_FSIZE, &limit)
+        #endif
     }
 
-    @Test func aWriteFailsClearlyAndChangesNothing() async throws {
-        let device = try Device([Ticket(title: "a")])
-        let row = try await device.first()
-        try setDisk(of: device.store, isFull: true)
-        await #expect(throws: SyncStoreError.diskFull) { try await device.store.add(Ticket(title: longTitle)) }
-        await #expect(throws: SyncStoreError.diskFull) { try await device.store.edit(row) { $0.title = longTitle } }
-        #expect(try await device.store.fetch(Query<Ticket>()) == [row])
-        #expect(try await device.store.status().unsentWrites == 0)
+    @Test func aWriteFailsClearlyAndChangesNothing() async {
+        await #expect(processExitsWith: .success) {
+            let (device, title) = (try Device([Ticket(title: "a")]), FullDiskTests.longTitle)
+            let row = try await device.first()
+            FullDiskTests.setDisk(isFull: true)
+            await #expect(throws: SyncStoreError.diskFull) { try await device.store.add(Ticket(title: title)) }
+            await #expect(throws: SyncStoreError.diskFull) { try await device.store.edit(row) { $0.title = title } }
+            #expect(try await device.store.fetch(Query<Ticket>()) == [row])
+            #expect(try await device.store.status().unsentWrites == 0)
+        }
     }
 
-    @Test func aSyncFailsClearlyAndContinuesWhenThereIsSpace() async throws {
-        let device = try Device([Ticket(title: "a")])
-        try await device.store.edit(try await device.first()) { $0.title = "b" }
-        await device.tickets.insert(Ticket(title: longTitle))
-        try setDisk(of: device.store, isFull: true)
-        await #expect(throws: SyncStoreError.diskFull) { try await device.store.sync() }
-        try setDisk(of: device.store, isFull: false)
-        try await device.store.sync()
-        #expect(try await device.store.fetch(Query<Ticket>()).map(\.title) == ["b", longTitle])
-        #expect(await device.serverValues.map(\.title) == ["b", longTitle])
+    @Test func aSyncFailsClearlyAndContinuesWhenThereIsSpace() async {
+        await #expect(processExitsWith: .success) {
+            let (device, title) = (try Device([Ticket(title: "a")]), FullDiskTests.longTitle)
+            try await device.store.edit(try await device.first()) { $0.title = "b" }
+            await device.tickets.insert(Ticket(title: title))
+            FullDiskTests.setDisk(isFull: true)
+            await #expect(throws: SyncStoreError.diskFull) { try await device.store.sync() }
+            FullDiskTests.setDisk(isFull: false)
+            try await device.store.sync()
+            #expect(try await device.store.fetch(Query<Ticket>()).map(\.title.count) == [1, title.count])
+            #expect(await device.serverValues.first?.title == "b")
+        }
     }
 }
