@@ -63,8 +63,8 @@ struct InMemoryCopy: StoredCopy {
         copy.records.values.filter { !ids.contains($0.id) }.max { $0.updatedAt < $1.updatedAt }
     }
 
-    func confirmedIDs(storedSince marker: Int) -> Set<String> {
-        Set(copy.records.keys.filter { hasStored($0, since: marker) })
+    func forEachConfirmedID(storedSince marker: Int, _ body: (String) -> Void) {
+        for id in copy.records.keys where hasStored(id, since: marker) { body(id) }
     }
 
     func idsLacking(_ fields: [FieldInfo]) -> [String] {

@@ -76,8 +76,8 @@ package protocol StoredCopy: Sendable {
     func confirmedRecord(withID id: String) throws -> AnyRecord?
     /// - Returns: The confirmed record that changed last, among those that have none of these ids.
     func newestConfirmedRecord(except ids: Set<String>) throws -> AnyRecord?
-    /// - Returns: The ids of the confirmed records that were stored after the marker was taken. Use 0 for all of them.
-    func confirmedIDs(storedSince marker: Int) throws -> Set<String>
+    /// Visits the ids of the confirmed records that were stored after the marker was taken. Use 0 for all of them.
+    func forEachConfirmedID(storedSince marker: Int, _ body: (String) -> Void) throws
     /// - Returns: The ids of the confirmed records that have an unknown value in any of these fields.
     func idsLacking(_ fields: [FieldInfo]) throws -> [String]
     /// - Returns: The records that the copy did not have when this create was first sent, oldest first.
@@ -125,5 +125,9 @@ extension StoredCopy {
     /// Gives an empty copy its age.
     package func markStarted() throws { try updateState { $0.asOf = $0.asOf ?? .now } }
 
-    func confirmedIDs() throws -> Set<String> { try confirmedIDs(storedSince: 0) }
+    func confirmedIDs(except excluded: Set<String> = []) throws -> Set<String> {
+        var ids: Set<String> = []
+        try forEachConfirmedID(storedSince: 0) { if !excluded.contains($0) { ids.insert($0) } }
+        return ids
+    }
 }

@@ -25,8 +25,10 @@ struct ListReader: Sendable {
                 state.asOf = .now
                 if restarts { state.mustRestart = false }
             }
-            let removed = before.isEmpty ? 0 : before.subtracting(try copy.confirmedIDs()).count
-            return try copy.confirmedIDs(storedSince: marker).count + removed
+            var (removed, stored) = (before, 0)
+            if !before.isEmpty { try copy.forEachConfirmedID(storedSince: 0) { removed.remove($0) } }
+            try copy.forEachConfirmedID(storedSince: marker) { _ in stored += 1 }
+            return stored + removed.count
         }
         throw SyncError.listKeptChanging
     }
@@ -35,7 +37,7 @@ struct ListReader: Sendable {
     /// - Returns: The missing records that another pass must confirm.
     private func removeMissingRecords(notIn listed: Set<String>, missedBefore: Set<String>?) async throws -> Set<String>
     {
-        let missing = try copy.confirmedIDs().subtracting(listed)
+        let missing = try copy.confirmedIDs(except: listed)
         // A record with unsent writes is removed only if the server says that it is gone.
         let written = try missing.filter { try fetcher.store.outbox.lastEntry(for: $0, in: name) != nil }
         // A record that two passes have missed may still exist, but it is no longer in this user's list.

@@ -53,23 +53,3 @@ public struct Page<Element: Sendable>: Sendable {
 }
 
 extension Page: Equatable where Element: Equatable {}
-
-/// Calls `body` with every page from `start` on. It fetches each page while `body` handles the one before.
-/// - Throws: `pagingStuck` if a position repeats, or if many pages in a row are empty. `body` does not get that page.
-package func forEachPage<Element>(
-    from start: PagePosition, fetch: @Sendable (PagePosition) async throws -> Page<Element>,
-    body: (Page<Element>) async throws -> Void
-) async throws {
-    var visited: Set = [start]
-    var emptyPages = 0
-    var page = try await fetch(start)
-    while true {
-        guard page.hasMore else { return try await body(page) }
-        emptyPages = page.elements.isEmpty && page.unreadable.isEmpty ? emptyPages + 1 : 0
-        guard visited.insert(page.next).inserted, emptyPages < 100 else { throw SyncError.pagingStuck }
-        let position = page.next
-        async let following = fetch(position)
-        try await body(page)
-        page = try await following
-    }
-}

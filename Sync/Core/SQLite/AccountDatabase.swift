@@ -68,10 +68,12 @@ package final class AccountDatabase: @unchecked Sendable {
     func atomicallyUnflushed(_ work: () throws -> Void) throws {
         try holdingWritersLock {
             let database = try database()
-            try database.execute("PRAGMA synchronous = NORMAL")
+            // A checkpoint waits for the disk too, so the log may grow four times as large as usual.
+            try database.execute("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000")
             let result = Result { try database.transaction(work, storageFailure: { $0 }) }
             // The outbox must never be written through a connection that does not flush.
-            if (try? database.execute("PRAGMA synchronous = FULL")) == nil { connection = nil }
+            let usual = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 1000"
+            if (try? database.execute(usual)) == nil { connection = nil }
             try result.get()
         }
     }

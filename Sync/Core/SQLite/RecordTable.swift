@@ -34,6 +34,8 @@ package final class RecordTable: Sendable {
     /// Selects the id, whether the row is pending, and the fields.
     let selectVisible: String
     let insert: String
+    /// Inserts nothing if the record already has such a row.
+    let insertIfNew: String
     let deletePending: String
     /// This statement returns the `seq` of the first row that the record ever had.
     let deleteConfirmed: String
@@ -66,6 +68,7 @@ package final class RecordTable: Sendable {
         hideConfirmed = "UPDATE \(name) SET hidden = ? WHERE id = ? AND pending = 0"
         insert =
             "INSERT INTO \(name) (\(written.joined(separator: ", "))) VALUES (\(written.dropLast().map { _ in "?, " }.joined())0)"
+        insertIfNew = insert + " ON CONFLICT DO NOTHING"
     }
 
     /// Call this inside a transaction that changes what the user sees. Listeners are notified after the commit.

@@ -72,7 +72,16 @@ struct SQLiteStoredCopy: StoredCopy {
             var hasDeletions = try database.row("SELECT 1 FROM deleted WHERE collection = ?", [collection]) != nil
             let hasUnsent = try database.row("SELECT 1 FROM outbox") != nil
             var didChange = false
+            // A long page usually has only new records, so they are inserted without a lookup, until one is not new.
+            var expectsNew = changes.count >= 100 && !hasDeletions && !hasUnsent
             for change in changes {
+                if expectsNew, case .upsert(let record) = change,
+                    try database.run(table.insertIfNew, table.row(for: record)) == 1
+                {
+                    didChange = true
+                    continue
+                }
+                expectsNew = false
                 let known = try table.confirmedRecord(change.id, in: database)
                 let change = change.record.map { Change.upsert($0.completed(by: known)) } ?? change
                 if let record = change.record {
@@ -162,9 +171,12 @@ struct SQLiteStoredCopy: StoredCopy {
         }
     }
 
-    func confirmedIDs(storedSince marker: Int) throws -> Set<String> {
-        let sql = "SELECT id FROM \(table.name) WHERE NOT pending AND seq > ?"
-        return try account.read { Set(try $0.query(sql, [.integer(marker)]).map { $0.text(0) }) }
+    func forEachConfirmedID(storedSince marker: Int, _ body: (String) -> Void) throws {
+        try account.read { database in
+            let rows = try database.query(
+                "SELECT id FROM \(table.name) WHERE NOT pending AND seq > ?", [.integer(marker)])
+            while try rows.next() { body(rows.text(0)) }
+        }
     }
 
     func idsLacking(_ fields: [FieldInfo]) throws -> [String] {
