@@ -19,6 +19,9 @@ extension String {
 extension StringProtocol {
     /// The text without the spaces and line breaks around it.
     public var trimmed: String {
+        // Most texts begin and end with a visible ASCII character, and their bytes show that quickly.
+        let isVisible = { (byte: UInt8?) in byte.map { 0x21 <= $0 && $0 < 0x7F } == true }
+        if let text = self as? String, isVisible(text.utf8.first), isVisible(text.utf8.last) { return text }
         guard let start = firstIndex(where: { !$0.isSpace }), let end = lastIndex(where: { !$0.isSpace })
         else { return "" }
         return String(self[start...end])

@@ -91,6 +91,7 @@ package final class InMemoryStore: Outbox, @unchecked Sendable {
     func write<Value>(_ work: (inout State) -> Value) throws -> Value { try atomically { work(&state) } }
 
     package func lock() -> any OutboxLock { Lock() }
+    package func isLockWanted() -> Bool { false }
 
     package func enqueue(_ new: Write, key: String) throws -> OutboxEntry {
         try write { state in

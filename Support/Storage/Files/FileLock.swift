@@ -32,6 +32,12 @@ public struct FileLock: Sendable {
         return flock(file.descriptor, LOCK_SH | LOCK_NB) != 0
     }
 
+    /// Whether some task or process holds the lock right now, alone or shared.
+    package static func isHeldOrShared(_ path: String) -> Bool {
+        guard let file = try? OpenFile(reading: path) else { return false }
+        return flock(file.descriptor, LOCK_EX | LOCK_NB) != 0
+    }
+
     /// Lets the next one in. Dropping the last copy of the lock does so too.
     public func release() { flock(file.descriptor, LOCK_UN) }
 }

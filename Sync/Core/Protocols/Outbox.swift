@@ -12,6 +12,8 @@ package protocol Outbox: IDMap {
     /// Waits until no one else is sending.
     /// - Returns: The right to send, until it is released.
     func lock() async throws -> any OutboxLock
+    /// Whether another task or process is waiting in `lock()`.
+    func isLockWanted() -> Bool
 
     /// - Returns: A queued entry, whose number is higher than any number that was used before.
     func enqueue(_ write: Write, key: String) throws -> OutboxEntry

@@ -15,8 +15,15 @@ struct SQLiteOutbox: Outbox {
 
     /// The timeout is long, because the lock's holder may be waiting up to a minute for a rate limit to end.
     func lock() async throws -> any OutboxLock {
-        let path = try account.existingFolder() + "/sending.lock"
-        return try await FileLock.acquire(path, patience: .seconds(90))
+        let folder = try account.existingFolder()
+        // Without this second lock the caller only waits longer, so a failure to take it is ignored.
+        let waiting = try? FileLock.acquireBriefly(folder + "/waiting.lock", shared: true)
+        defer { waiting?.release() }
+        return try await FileLock.acquire(folder + "/sending.lock", patience: .seconds(90))
+    }
+
+    func isLockWanted() -> Bool {
+        (try? account.existingFolder()).map { FileLock.isHeldOrShared($0 + "/waiting.lock") } == true
     }
 
     func enqueue(_ write: Write, key: String) throws -> OutboxEntry {
