@@ -15,8 +15,8 @@ from catalogue import csv_file
 from client import IN_PROCESS, Account, Machine
 from link import Link
 
-# Django's development server takes about 60 writes a second.
-SIZES = {"reference": (100, 10_000, 100_000), "pocketbase": (100, 10_000, 100_000), "django": (100, 1_000, 10_000)}
+# The largest sizes are chosen so that the whole sweep takes under ten minutes.
+SIZES = {"reference": (100, 20_000), "pocketbase": (100, 5_000), "django": (100, 500)}
 # What to do once, to all the records. {c} is the collection, {text} its title, and {number} a field that can rise.
 JOBS = [
     "{c} list --all",

@@ -13,7 +13,8 @@ private struct Label: SyncModel {
 /// until every observer of the items has seen it. It also counts the queries that those edits cause among the labels.
 func measureObservers(rowCount: Int, in folder: URL) async throws {
     let items = (0..<rowCount).map { Item(name: "Item \($0 * 7919 % rowCount)", price: "1.50", tags: ["a", "b"]) }
-    let store = try SyncStore(folder: folder, remotes: [InMemoryRemote(items, pageSize: 1000), InMemoryRemote([Label()])])
+    let store = try SyncStore(
+        folder: folder, remotes: [InMemoryRemote(items, pageSize: 1000), InMemoryRemote([Label()])])
     try await store.sync()
 
     let labelQueries = Atomic(0)
