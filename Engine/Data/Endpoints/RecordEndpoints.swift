@@ -15,7 +15,7 @@ public protocol RecordEndpoints: Backend {
     func save(_ write: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>
     func delete(_ record: AnyRecord, in collection: RemoteCollection, key: String) -> Endpoint<Void>
 
-    /// The request for a `RecordAction`. The server must answer with the record. Give the request a body, because
+    /// The request for a `RecordAction`. The reply is read as the record. Give the request a body, because
     /// `URLSession` may resend a POST that has none. If this returns nil (the default), the action is sent as a plain
     /// edit.
     func perform(_ action: String, as edit: Write, in collection: RemoteCollection, key: String) -> Endpoint<AnyRecord>?

@@ -70,8 +70,16 @@ public struct OutboxEntry: Equatable, Sendable {
         case .undecidable: needingUser
         case .rejected(let error): with(.rejected(error))
         case .lostOrUndone(let theirs): with(.conflict(theirs: theirs))
+        case .savedOrCoincided(let theirs): possiblySaved(as: theirs)
         case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
+    }
+
+    /// The result is nil if the write needs no decision, because its calculated values are the same as before.
+    private func possiblySaved(as theirs: AnyRecord) -> OutboxEntry? {
+        var entry = after(.changedElsewhere(theirs))
+        entry?.write.notes.resultWasOnServer = true
+        return entry
     }
 
     private var needingUser: OutboxEntry {
@@ -91,6 +99,7 @@ public struct OutboxEntry: Equatable, Sendable {
         case .nothingLeft: return nil
         case .rebased(var rebased):
             rebased.notes = write.notes
+            rebased.notes.resultWasOnServer = false
             return requeued(as: rebased)
         case .conflict: return with(.conflict(theirs: theirs))
         }
@@ -132,6 +141,8 @@ package enum Attempt: Equatable, Sendable {
     case saved(AnyRecord?)
     case notSent(SyncError)
     case unknown(SyncError)
+    /// A reply was lost, and the record has the write's calculated result. Someone else may have calculated the same.
+    case savedOrCoincided(AnyRecord)
     /// A create may have been saved, and sending it again would not show whether it was.
     case undecidable(SyncError)
     case rejected(SyncError)

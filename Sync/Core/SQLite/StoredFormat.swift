@@ -1,7 +1,7 @@
 import StrataStorage
 
 /// The part of the database schema that does not depend on the app's collections. `RecordTable` has the rest.
-/// docs/offline.md explains each table. Never change a migration that has been released.
+/// docs/offline.md and docs/engine.md explain each table. Never change a migration that has been released.
 enum StoredFormat {
     static let migrations = [
         Database.Migration(

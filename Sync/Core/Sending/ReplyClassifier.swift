@@ -46,8 +46,8 @@ struct ReplyClassifier {
                 return .changedElsewhere(theirs)
             }
             // A calculated value proves nothing, because someone else's `+=` gives the same value.
-            if write.isEdit, write.notes.computedFields.isEmpty, theirs.map(write.isShown) == true {
-                return .saved(theirs)
+            if write.isEdit, let theirs, write.isShown(in: theirs) {
+                return write.notes.computedFields.isEmpty ? .saved(theirs) : .savedOrCoincided(theirs)
             }
             switch Merge(write, theirs: theirs) {
             case .nothingLeft: return .saved(theirs)

@@ -29,7 +29,8 @@ struct TraceTests {
     @Test func aFailureKeepsItsStatusAndShowsWhereItChangesItsType() async throws {
         let result = try await Machine.registered().run("trace user 42 --code")
         #expect(result.status == 6)
-        for part in ["NetworkError.status(404)", "│ case (404, _)", "│ case .notFound(.user", "│ setState(isCancelled"] {
+        for part in ["NetworkError.status(404)", "│ case (404, _)", "│ case .notFound(.user", "│ setState(isCancelled"]
+        {
             #expect(result.output.contains(part), "\(result.output)")
         }
     }

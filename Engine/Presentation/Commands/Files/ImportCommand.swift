@@ -139,7 +139,7 @@ package struct ImportCommand: CommandGroup {
             let rounding = errors.contains { $0.reason.cause == .tooManyDecimals } ? " --round to round prices," : ""
             let answers = context.invocation.all(map).flatMap { [map.name, $0] }
             failure.advice =
-                "Correct it, or give\(rounding) --set FIELD=VALUE to replace a column, or --skip-bad to pass over those rows."
+                "Correct it, or give\(rounding) --set FIELD=VALUE to replace a column, or --skip-bad to leave out those rows."
                 + (answers.isEmpty ? "" : " The columns were: \(answers.quoted)")
         default: break
         }

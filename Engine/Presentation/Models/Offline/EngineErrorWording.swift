@@ -52,6 +52,10 @@ extension EngineError: WordedAddOnError {
             Wording(
                 "The write to “\(title)” never arrived, or has been reversed since; this server cannot tell which.",
                 .reviewLatest)
+        case .savedOrCoincided(let title):
+            Wording(
+                "“\(title)” already has the result of your change. Either your change was saved, or someone else made the "
+                    + "same change; this server cannot tell which.", .reviewLatest)
         case .waitsFor(let title, let entry):
             Wording("An earlier write to “\(title)” is still in the outbox.", .engine(.openOutbox(entry: entry)))
         case .importedRows(let errors):
@@ -92,7 +96,8 @@ extension EngineError: WordedAddOnError {
         case .misconfigured: ("storage", 1)
         case .signInDeclined, .codeExpired: ("unauthorized", 4)
         case .noPicture, .noOutboxEntry, .nothingToUndo, .cannotBeUndone: ("not_found", 6)
-        case .unsentWrites, .lostOrDeleted, .waitsFor, .importedRows, .changedSincePlan, .unfinishedCommand,
+        case .unsentWrites, .lostOrDeleted, .savedOrCoincided, .waitsFor, .importedRows, .changedSincePlan,
+            .unfinishedCommand,
             .pictureMayHaveChanged:
             ("conflict", 7)
         case .unreadableRows, .pagingStuck, .listKeptChanging: ("decoding", 9)
@@ -103,6 +108,7 @@ extension EngineError: WordedAddOnError {
 extension AppError {
     fileprivate var canBeResolved: Bool {
         if case .lostOrDeleted = engineError { return true }
+        if case .savedOrCoincided = engineError { return true }
         return switch self {
         case .conflict(.changedElsewhere), .conflict(.deletedElsewhere): true
         default: false

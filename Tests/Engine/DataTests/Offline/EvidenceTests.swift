@@ -53,7 +53,17 @@ struct EvidenceTests {
         _ = try? await mine.inScript.edit(cap.id, shown: nil, ["price+": "1"])
         _ = try await colleague.inScript.edit(cap.id, shown: nil, ["price+": "1"])
 
-        #expect(try await mine.sync().problem?.summary == "parked(conflict(.changedElsewhere))")
+        let expected = AppError.engine(.savedOrCoincided(title: "Cap"))
+        #expect(try await mine.sync().problem == .engine(.parked(entry: 2, reason: expected)))
+    }
+
+    @Test func myOwnRaiseWhoseReplyWasLostIsNeverReportedAsNotSaved() async throws {
+        let cap = try await mine.addItem("Cap")
+        await server.plan(.none, .loseReply)
+        _ = try? await mine.inScript.edit(cap.id, shown: nil, ["price+": "1"])
+
+        let expected = AppError.engine(.savedOrCoincided(title: "Cap"))
+        for _ in 1...2 { #expect(try await mine.sync().problem == .engine(.parked(entry: 2, reason: expected))) }
     }
 
     @Test func anActionThatMayHaveBeenReversedIsParkedUntilTheUserDecides() async throws {
