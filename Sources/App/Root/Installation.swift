@@ -9,7 +9,7 @@ public final class Installation {
     public typealias BuiltInServer = (_ folder: String) throws(AppError) -> (url: String, headers: [String: Secret])
 
     /// The version of Strata. An app that passes no version to the initializer uses this one.
-    public nonisolated static let version = "0.3.0"
+    public nonisolated static let version = "0.4.0"
     /// The app's name, such as "Strata". The app's folders and environment variables are named after it.
     package let name: String
     package let version: String
