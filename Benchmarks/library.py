@@ -38,17 +38,17 @@ def token_for(count: int) -> str:
 
 
 def compare(count: int, token: str) -> None:
-    """$PEER may name another program to time. It gets a URL, a token and a folder, and prints the same lines."""
+    """$PEER may name a program on GRDB to time too. It gets a URL, a token and a folder, and prints the same lines."""
     programs = {"strata": [LIBRARY, "strata"]}
     if peer := os.environ.get("PEER"):
         programs["peer"] = [peer]
     programs |= {"SQLite's C API": [LIBRARY, "sqlite"], "fetch and decode only": [LIBRARY, "fetch"]}
     results: dict[str, dict[str, Samples]] = defaultdict(lambda: defaultdict(list))
-    for _ in range(9):
+    for _ in range(7):
         for name, command in programs.items():
             for work, value in figures(*command, URL, token).items():
                 results[work][name].append(value)
-    assert all(samples == [count] * 9 for samples in results["rows"].values())
+    assert all(samples == [count] * 7 for samples in results["rows"].values())
     for work, (title, goal) in WORK.items():
         show(f"{count:,} items: {title}", results[work], "ms")
         if peer:
@@ -56,6 +56,8 @@ def compare(count: int, token: str) -> None:
 
 
 def library() -> None:
+    if "PEER" not in os.environ:
+        print("\nPEER is not set, so the goals that are shares of the time of GRDB are not judged.")
     tokens = {count: token_for(count) for count in (1_000, 20_000, 100_000)}
     for count, token in tokens.items():
         compare(count, token)
@@ -64,7 +66,8 @@ def library() -> None:
     with tempfile.TemporaryDirectory(dir=".") as folder:
         judge("peak MB", seconds_and_megabytes([LIBRARY, "first-sync", URL, tokens[100_000], folder])[1], at_most=60)
 
-    runs = {count: [figures(LIBRARY, "observers", str(count)) for _ in range(5)] for count in (100_000, 1_000)}
+    rounds = [{count: figures(LIBRARY, "observers", str(count)) for count in (100_000, 1_000)} for _ in range(5)]
+    runs = {count: [each[count] for each in rounds] for count in rounds[0]}
     for work, title in (("screen", "an indexed screen"), ("write_to_observers", "an edit, until 10 observers have it")):
         results = {f"{count:,} rows": [run[work] for run in each] for count, each in runs.items()}
         show(f"With 20 observers: {title}", results, "ms")

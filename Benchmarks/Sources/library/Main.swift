@@ -1,6 +1,6 @@
 import Foundation
 
-/// Times an app's work with an offline store. library.py runs it. Each line of the output is a name and milliseconds.
+/// Times an app's work with an offline store. library.py runs it. Each line of the output is a name and a number.
 ///
 ///     library strata URL TOKEN FOLDER       with StrataSync
 ///     library sqlite URL TOKEN FOLDER       with SQLite's C API

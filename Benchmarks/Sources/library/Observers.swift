@@ -25,7 +25,7 @@ func measureObservers(rowCount: Int, in folder: URL) async throws {
         try require(await labelObservers[index].next() != nil)
         try require(await itemObservers[index].next() != nil)
     }
-    labelQueries.store(0, ordering: .relaxed)
+    try require(labelQueries.exchange(0, ordering: .relaxed) == 10)
 
     try await time("screen", runs: 101) { _ in try require(await store.fetch(Item.screen).count == 50) }
     guard let first = try await store.fetch(Item.screen).first else { throw Failed() }

@@ -2,19 +2,18 @@ import Foundation
 import StrataCSQLite
 
 /// The baseline: the least that an app could do, with prepared statements on the calling thread. It keeps no server copy
-/// beside an edit, so it could not merge.
+/// beside an edit, so it could not merge. It has Strata's cache size, and like Strata it flushes edits but not pages.
 final class WithSQLite: OfflineStore {
     private let server: Server
     private var connection: OpaquePointer?
     private var statements: [String: OpaquePointer] = [:]
     private let encoder = JSONEncoder()
-    private let decoder = JSONDecoder()
 
     init(server: Server, folder: URL) throws {
         self.server = server
         try require(sqlite3_open(folder.path + "/baseline.sqlite", &connection) == SQLITE_OK)
         let schema = """
-            PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+            PRAGMA journal_mode = WAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -8192;
             CREATE TABLE item (id TEXT PRIMARY KEY, name, price, category, description, tags, version, created, updated);
             CREATE INDEX by_name ON item (name);
             CREATE TABLE outbox (number INTEGER PRIMARY KEY, key, body)
@@ -23,16 +22,19 @@ final class WithSQLite: OfflineStore {
     }
 
     func firstSync() async throws {
+        try run("PRAGMA synchronous = NORMAL")
         try await server.forEachPage { items in
             try run("BEGIN")
             for item in items {
-                let values = [item.id, item.name, item.price, item.category, item.description, try json(item.tags)]
+                let tags = item.tags.joined(separator: "\n")
+                let values = [item.id, item.name, item.price, item.category, item.description, tags]
                 try run(
                     "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     values + [String(item.version), item.createdAt, item.updatedAt])
             }
             try run("COMMIT")
         }
+        try run("PRAGMA synchronous = FULL")
     }
 
     func allRows() throws -> [ItemJSON] { try run("SELECT * FROM item") }
@@ -72,17 +74,17 @@ final class WithSQLite: OfflineStore {
         var items: [ItemJSON] = []
         while case let status = sqlite3_step(statement), status != SQLITE_DONE {
             try require(status == SQLITE_ROW)
-            items.append(try item(in: statement))
+            items.append(item(in: statement))
         }
         return items
     }
 
-    private func item(in statement: OpaquePointer?) throws -> ItemJSON {
+    private func item(in statement: OpaquePointer?) -> ItemJSON {
         func optional(_ column: Int32) -> String? { sqlite3_column_text(statement, column).map { String(cString: $0) } }
         func text(_ column: Int32) -> String { optional(column) ?? "" }
         return ItemJSON(
             id: text(0), name: text(1), price: text(2), category: text(3), description: optional(4),
-            tags: try decoder.decode([String].self, from: Data(text(5).utf8)),
+            tags: text(5).utf8.split(separator: 10).map { String(Substring($0)) },
             version: Int(sqlite3_column_int64(statement, 6)), createdAt: text(7), updatedAt: text(8))
     }
 }

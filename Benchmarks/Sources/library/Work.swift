@@ -6,7 +6,7 @@ protocol OfflineStore {
     func allRows() async throws -> [Row]
     /// The first 50 rows of one category, sorted by the name, which has an index.
     func screen() async throws -> [Row]
-    /// The same rows, sorted by the price, which has no index.
+    /// The first 50 rows of that category, sorted by the price, which has no index.
     func screenWithoutIndex() async throws -> [Row]
     /// Saves the edit and its outbox entry in one transaction, which is flushed to disk.
     func rename(_ row: Row, to name: String) async throws

@@ -30,8 +30,9 @@ public indirect enum EngineError: AddOnError {
     /// The write is not visible on the server. Either it never arrived or someone has reversed it, and the server
     /// cannot tell which.
     case lostOrDeleted(title: String)
-    /// The reply to a `+=` or `-=` was lost, and the record has its result. Someone else may have made the same change.
-    case savedOrCoincided(title: String)
+    /// The reply to a `+=` or `-=` was lost, and the record already has the value that it would have produced. Someone
+    /// else may have made the same change.
+    case resultAlreadyOnServer(title: String)
     /// An earlier write to the record with this title must be sent or discarded first.
     case waitsFor(title: String, entry: Int?)
     /// These rows of an imported file conflict with the current state of their records.

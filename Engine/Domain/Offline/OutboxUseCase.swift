@@ -111,7 +111,8 @@ public struct DefaultOutboxUseCase: OutboxUseCase {
                     (isConflict, mayRunTwice) = (true, entry.write.isCumulative && entry.write.isLostOrUndone(theirs))
                 }
                 let needsInspection =
-                    mayRunTwice || engine.store.isDoubtfulCreate(entry) || entry.write.schemaMismatch != nil
+                    mayRunTwice || entry.write.notes.resultAlreadyOnServer || engine.store.isDoubtfulCreate(entry)
+                    || entry.write.schemaMismatch != nil
                 numbers.append((entry.number, needsInspection ? .inspection : isConflict ? .side : .retry))
             }
             return numbers

@@ -2,7 +2,7 @@ extension Write {
     /// The conflict to report when another user has changed the record first. `theirs` is nil if they deleted it.
     public func conflict(with theirs: AnyRecord?) -> AppError {
         if isLostOrUndone(theirs) { return .engine(.lostOrDeleted(title: base.title)) }
-        if notes.resultWasOnServer { return .engine(.savedOrCoincided(title: base.title)) }
+        if notes.resultAlreadyOnServer { return .engine(.resultAlreadyOnServer(title: base.title)) }
         guard let theirs else { return .conflict(.deletedElsewhere(title: base.title)) }
         var fields = clashes(with: theirs)
         let broken = fields.isEmpty ? breaches(with: theirs, of: theirs.schema.check, field: \.field) : []

@@ -26,8 +26,8 @@ struct Codec<Value> {
     let encode: (Value) throws -> FieldValue
     /// Returns nil if the stored value does not fit the type.
     let decode: (FieldValue) -> Value?
-    /// Decodes into a variable, and returns false if the stored value does not fit. Generic code that runs for each row
-    /// calls this, because it would be slow at handling the optional that `decode` returns.
+    /// Decodes into a variable, and returns false if the stored value does not fit. In generic code this is faster than
+    /// `decode`, because it returns no optional.
     let assign: (FieldValue, inout Value) -> Bool
     var mergeParts: FieldInfo.PartMerger?
 

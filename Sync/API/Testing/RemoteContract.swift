@@ -39,9 +39,13 @@ public struct RemoteContract<Own: Remote>: Sendable {
         expect(try await remote.fetch(id: record.id), toHave: first, after: "fetch")
         expect(try await listed().first { $0.id == record.id }, toHave: first, after: "list")
         if remote.guarantees.contains(.idempotencyKeys) {
-            let again = try? await remote.create(first, key: key)
-            expect(again?.id == record.id, "A second create with the same key did not return the first record.")
-            if let again, again.id != record.id { try await remote.delete(again, key: uniqueID()) }
+            do {
+                let again = try await remote.create(first, key: key)
+                expect(again.id == record.id, "A second create with the same key made a second record.")
+                if again.id != record.id { try await remote.delete(again, key: uniqueID()) }
+            } catch  where SyncError(writing: error).isRefusal {
+                failures.append("A second create with the same key was refused: \(error)")
+            }
         }
         do {
             expect(

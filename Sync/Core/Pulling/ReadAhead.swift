@@ -13,17 +13,18 @@ package func forEachPage<Element>(
     guard first.hasMore else { return try await body(first) }
 
     let (pages, output) = AsyncThrowingStream.makeStream(of: Page<Element>.self)
-    let (freePlaces, freePlace) = AsyncStream.makeStream(of: Void.self)
-    for _ in 1..<mostPagesAhead { freePlace.yield() }
+    // Each permit allows one more fetch.
+    let (permits, permitGranter) = AsyncStream.makeStream(of: Void.self)
+    for _ in 1..<mostPagesAhead { permitGranter.yield() }
     async let _: Void = {
         var (page, visited, emptyPages) = (first, Set([start]), 0)
-        var places = freePlaces.makeAsyncIterator()
+        var nextPermits = permits.makeAsyncIterator()
         do {
             while page.hasMore {
                 emptyPages = page.elements.isEmpty && page.unreadable.isEmpty ? emptyPages + 1 : 0
                 guard visited.insert(page.next).inserted, emptyPages < 100 else { throw SyncError.pagingStuck }
                 output.yield(page)
-                guard await places.next() != nil else { throw SyncError.cancelled }
+                guard await nextPermits.next() != nil else { throw SyncError.cancelled }
                 page = try await fetch(page.next)
             }
             output.yield(page)
@@ -32,7 +33,8 @@ package func forEachPage<Element>(
     for try await page in pages {
         try await body(page)
         guard page.hasMore else { return }
-        freePlace.yield()
+        permitGranter.yield()
     }
+    // The stream ends before the last page only if this task was cancelled.
     throw SyncError.cancelled
 }

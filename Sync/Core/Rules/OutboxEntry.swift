@@ -70,15 +70,15 @@ public struct OutboxEntry: Equatable, Sendable {
         case .undecidable: needingUser
         case .rejected(let error): with(.rejected(error))
         case .lostOrUndone(let theirs): with(.conflict(theirs: theirs))
-        case .savedOrCoincided(let theirs): possiblySaved(as: theirs)
+        case .resultAlreadyOnServer(let theirs): afterFindingResult(in: theirs)
         case .changedElsewhere(let theirs): after(Merge(write, theirs: theirs), theirs: theirs)
         }
     }
 
-    /// The result is nil if the write needs no decision, because its calculated values are the same as before.
-    private func possiblySaved(as theirs: AnyRecord) -> OutboxEntry? {
+    /// - Returns: Nil if no calculated field has changed, so that nothing clashes.
+    private func afterFindingResult(in theirs: AnyRecord) -> OutboxEntry? {
         var entry = after(.changedElsewhere(theirs))
-        entry?.write.notes.resultWasOnServer = true
+        entry?.write.notes.resultAlreadyOnServer = true
         return entry
     }
 
@@ -99,7 +99,7 @@ public struct OutboxEntry: Equatable, Sendable {
         case .nothingLeft: return nil
         case .rebased(var rebased):
             rebased.notes = write.notes
-            rebased.notes.resultWasOnServer = false
+            rebased.notes.resultAlreadyOnServer = false
             return requeued(as: rebased)
         case .conflict: return with(.conflict(theirs: theirs))
         }
@@ -142,7 +142,7 @@ package enum Attempt: Equatable, Sendable {
     case notSent(SyncError)
     case unknown(SyncError)
     /// A reply was lost, and the record has the write's calculated result. Someone else may have calculated the same.
-    case savedOrCoincided(AnyRecord)
+    case resultAlreadyOnServer(AnyRecord)
     /// A create may have been saved, and sending it again would not show whether it was.
     case undecidable(SyncError)
     case rejected(SyncError)

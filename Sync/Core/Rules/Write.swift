@@ -15,7 +15,7 @@ public struct Write: Equatable, Sendable {
         /// Set for an unknown create that is parked even though the server has idempotency keys.
         package var needsUser = false
         /// Set on a conflict that this write may itself have caused, in an attempt whose reply was lost.
-        package var resultWasOnServer = false
+        package var resultAlreadyOnServer = false
         /// When each record that the write refers to was created, by `referentKey`.
         public var referents: [String: Timestamp] = [:]
         /// Values that an earlier build queued for a field that is now gone or has another type, as text, by field name.

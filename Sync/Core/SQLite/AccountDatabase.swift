@@ -68,7 +68,7 @@ package final class AccountDatabase: @unchecked Sendable {
     func atomicallyUnflushed(_ work: () throws -> Void) throws {
         try holdingWritersLock {
             let database = try database()
-            // A checkpoint waits for the disk too, so the log may grow four times as large as usual.
+            // A checkpoint waits for the disk too, so checkpoints run a quarter as often.
             try database.execute("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000")
             let result = Result { try database.transaction(work, storageFailure: { $0 }) }
             // The outbox must never be written through a connection that does not flush.

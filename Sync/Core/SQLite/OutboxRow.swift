@@ -61,7 +61,7 @@ package enum OutboxRow {
             ("referrers", notes.referrers.isEmpty ? nil : .object(notes.referrers.mapValues(JSONValue.strings))),
             ("titles", notes.referentTitles.isEmpty ? nil : .object(notes.referentTitles.mapValues(JSONValue.string))),
             ("without_id", notes.isSavedWithoutID ? .bool(true) : nil),
-            ("result_on_server", notes.resultWasOnServer ? .bool(true) : nil),
+            ("result_on_server", notes.resultAlreadyOnServer ? .bool(true) : nil),
             ("needs_user", notes.needsUser ? .bool(true) : nil),
             ("action", notes.action.map(JSONValue.string)),
             ("row", notes.row.map(JSONValue.integer)), ("newest", notes.newestKnown.map { .integer($0.microseconds) }),
@@ -83,7 +83,7 @@ package enum OutboxRow {
             notes.referentTitles = try object.decode([String: String].self, forKey: "titles")
         }
         notes.isSavedWithoutID = object.contains("without_id")
-        notes.resultWasOnServer = object.contains("result_on_server")
+        notes.resultAlreadyOnServer = object.contains("result_on_server")
         notes.needsUser = object.contains("needs_user")
         notes.action = try object.decodeIfPresent(String.self, forKey: "action")
         notes.row = try object.decodeIfPresent(Int.self, forKey: "row")

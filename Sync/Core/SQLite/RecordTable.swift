@@ -34,7 +34,7 @@ package final class RecordTable: Sendable {
     /// Selects the id, whether the row is pending, and the fields.
     let selectVisible: String
     let insert: String
-    /// Inserts nothing if the record already has such a row.
+    /// Like `insert`, but does nothing if a row has the same `id` and `pending`.
     let insertIfNew: String
     let deletePending: String
     /// This statement returns the `seq` of the first row that the record ever had.

@@ -16,7 +16,7 @@ struct SQLiteOutbox: Outbox {
     /// The timeout is long, because the lock's holder may be waiting up to a minute for a rate limit to end.
     func lock() async throws -> any OutboxLock {
         let folder = try account.existingFolder()
-        // Without this second lock the caller only waits longer, so a failure to take it is ignored.
+        // This second lock asks the sender for a turn. If it cannot be taken, the caller waits for the end of the run.
         let waiting = try? FileLock.acquireBriefly(folder + "/waiting.lock", shared: true)
         defer { waiting?.release() }
         return try await FileLock.acquire(folder + "/sending.lock", patience: .seconds(90))

@@ -54,9 +54,9 @@ struct OutboxRun {
                 sentBeforeThisPass = report.sent
                 continue
             }
-            let isTurnOver = { [outbox, lockedAt] in .now - lockedAt > Sender.turnLength && outbox.isLockWanted() }
-            try await send(from: batch, until: isTurnOver)
-            guard isTurnOver() else { continue }
+            let shouldYieldLock = { [outbox, lockedAt] in .now - lockedAt > Sender.turnLength && outbox.isLockWanted() }
+            try await send(from: batch, until: shouldYieldLock)
+            guard shouldYieldLock() else { continue }
             // A long outbox must not make another process wait with its write.
             lock.release()
             try? await Task.sleep(for: .milliseconds(25))
@@ -88,7 +88,7 @@ struct OutboxRun {
     ///
     /// Only one batch is in flight at a time. Meanwhile the answers to the previous batch are stored, and the next batch is
     /// read. These three are independent, because `order` holds back whatever depends on an entry that is still stored.
-    private mutating func send(from first: [OutboxEntry], until isTurnOver: () -> Bool) async throws {
+    private mutating func send(from first: [OutboxEntry], until shouldYieldLock: () -> Bool) async throws {
         var inFlight = try commitAsUnknown(first)
         var unstored: (entries: [OutboxEntry], attempts: [Attempt?])?
         while true {
@@ -103,7 +103,7 @@ struct OutboxRun {
             let attempts: [Attempt?]
             (attempts, batchSender) = await answered
             let isSavedWhole = attempts.allSatisfy { if case .saved = $0 { true } else { false } }
-            if case .success(let batch) = next, !batch.isEmpty, isSavedWhole, !Task.isCancelled, !isTurnOver() {
+            if case .success(let batch) = next, !batch.isEmpty, isSavedWhole, !Task.isCancelled, !shouldYieldLock() {
                 do {
                     (unstored, inFlight) = ((inFlight, attempts), try commitAsUnknown(batch))
                     continue

@@ -47,7 +47,7 @@ struct ReplyClassifier {
             }
             // A calculated value proves nothing, because someone else's `+=` gives the same value.
             if write.isEdit, let theirs, write.isShown(in: theirs) {
-                return write.notes.computedFields.isEmpty ? .saved(theirs) : .savedOrCoincided(theirs)
+                return write.notes.computedFields.isEmpty ? .saved(theirs) : .resultAlreadyOnServer(theirs)
             }
             switch Merge(write, theirs: theirs) {
             case .nothingLeft: return .saved(theirs)

@@ -164,7 +164,7 @@ package struct Sender: Sendable {
         case .notSent(let error), .unknown(let error), .undecidable(let error), .rejected(let error):
             return .stillInOutbox(
                 remaining, remaining.state == .unknown ? .outcomeUnknown(cause: error, entry: entry.number) : error)
-        case .changedElsewhere, .lostOrUndone, .savedOrCoincided, .saved:
+        case .changedElsewhere, .lostOrUndone, .resultAlreadyOnServer, .saved:
             if let conflict = remaining.problem { return .stillInOutbox(remaining, conflict) }
             merged.append(remaining)
             return nil

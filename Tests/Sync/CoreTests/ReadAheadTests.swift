@@ -36,6 +36,12 @@ struct ReadAheadTests {
         #expect(seen == [1, 2, 3])
     }
 
+    @Test(.timeLimit(.minutes(1))) func aFailureOfTheBodyEndsTheFetching() async {
+        await #expect(throws: SyncError.stale) {
+            try await forEachPage(from: .number(1), fetch: { Self.page(at: $0) }) { _ in throw SyncError.stale }
+        }
+    }
+
     @Test func aCancelledReadNeverLooksComplete() async {
         let task = Task {
             try await forEachPage(from: .number(1), fetch: { Self.page(at: $0) }) { _ in

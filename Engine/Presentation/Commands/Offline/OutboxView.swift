@@ -141,6 +141,11 @@ extension OutboxLine {
                 "It never arrived, or has been reversed since; this server cannot tell which.",
                 "outbox resolve \(number) mine sends it again, and outbox resolve \(number) theirs gives it up.",
             ]
+        case .conflict where entry.write.notes.resultAlreadyOnServer:
+            return [
+                "The \(noun) already has this result. Either this write was saved, or someone else made the same change.",
+                "outbox resolve \(number) theirs removes the entry. If your change is missing, then make it again.",
+            ]
         case .conflict(let theirs):
             let what =
                 theirs == nil ? "deleted elsewhere. Keeping yours adds it again, under a new id." : "changed elsewhere."

@@ -52,7 +52,7 @@ extension EngineError: WordedAddOnError {
             Wording(
                 "The write to “\(title)” never arrived, or has been reversed since; this server cannot tell which.",
                 .reviewLatest)
-        case .savedOrCoincided(let title):
+        case .resultAlreadyOnServer(let title):
             Wording(
                 "“\(title)” already has the result of your change. Either your change was saved, or someone else made the "
                     + "same change; this server cannot tell which.", .reviewLatest)
@@ -96,7 +96,7 @@ extension EngineError: WordedAddOnError {
         case .misconfigured: ("storage", 1)
         case .signInDeclined, .codeExpired: ("unauthorized", 4)
         case .noPicture, .noOutboxEntry, .nothingToUndo, .cannotBeUndone: ("not_found", 6)
-        case .unsentWrites, .lostOrDeleted, .savedOrCoincided, .waitsFor, .importedRows, .changedSincePlan,
+        case .unsentWrites, .lostOrDeleted, .resultAlreadyOnServer, .waitsFor, .importedRows, .changedSincePlan,
             .unfinishedCommand,
             .pictureMayHaveChanged:
             ("conflict", 7)
@@ -108,7 +108,7 @@ extension EngineError: WordedAddOnError {
 extension AppError {
     fileprivate var canBeResolved: Bool {
         if case .lostOrDeleted = engineError { return true }
-        if case .savedOrCoincided = engineError { return true }
+        if case .resultAlreadyOnServer = engineError { return true }
         return switch self {
         case .conflict(.changedElsewhere), .conflict(.deletedElsewhere): true
         default: false

@@ -53,7 +53,7 @@ struct EvidenceTests {
         _ = try? await mine.inScript.edit(cap.id, shown: nil, ["price+": "1"])
         _ = try await colleague.inScript.edit(cap.id, shown: nil, ["price+": "1"])
 
-        let expected = AppError.engine(.savedOrCoincided(title: "Cap"))
+        let expected = AppError.engine(.resultAlreadyOnServer(title: "Cap"))
         #expect(try await mine.sync().problem == .engine(.parked(entry: 2, reason: expected)))
     }
 
@@ -62,8 +62,9 @@ struct EvidenceTests {
         await server.plan(.none, .loseReply)
         _ = try? await mine.inScript.edit(cap.id, shown: nil, ["price+": "1"])
 
-        let expected = AppError.engine(.savedOrCoincided(title: "Cap"))
+        let expected = AppError.engine(.resultAlreadyOnServer(title: "Cap"))
         for _ in 1...2 { #expect(try await mine.sync().problem == .engine(.parked(entry: 2, reason: expected))) }
+        #expect(try mine.outbox.numbers().map(\.need) == [.inspection])
     }
 
     @Test func anActionThatMayHaveBeenReversedIsParkedUntilTheUserDecides() async throws {

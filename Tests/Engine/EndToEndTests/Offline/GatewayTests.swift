@@ -75,7 +75,7 @@ struct GatewayTests {
     @Test func theGatewayFaultShowsTheSame() async throws {
         _ = try await machine.add("name=Vase price=3 --offline")
         try await setup.server.fault("gateway")
-        #expect(try await machine.run("sync").errors.contains("Something else answered"))
+        #expect(try await machine.run("sync").errors.contains("A gateway or a proxy answered"))
         #expect(try await machine.outboxStates() == ["queued"])
     }
 }

@@ -11,7 +11,7 @@ struct EngineWordingTests {
         (.engine(.noOutboxEntry(3)), "no entry 3", .lookUp, 6),
         (.engine(.cannotBeUndone("image upload")), "was image upload", .lookUp, 6),
         (.engine(.unsentWrites(2)), "lose 2 unsent writes", .engine(.sendOrDiscardUnsent), 7),
-        (.engine(.savedOrCoincided(title: "A")), "“A” already has the result", .reviewLatest, 7),
+        (.engine(.resultAlreadyOnServer(title: "A")), "“A” already has the result", .reviewLatest, 7),
         (.engine(.lostOrDeleted(title: "A")), "“A” never arrived", .reviewLatest, 7),
         (
             .outcomeUnknown(cause: nil, entry: 3), "An earlier attempt may or may not", .engine(.openOutbox(entry: 3)),
