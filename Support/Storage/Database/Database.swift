@@ -40,6 +40,8 @@ public final class Database {
     }
 
     private static let busyTimeoutInMilliseconds: Int32 = 30_000
+    /// SQLITE_IOERR_WRITE, which Swift does not import.
+    private static let failedWrite = SQLITE_IOERR | 3 << 8
     private static let setUpOnce: Void = { _ = sqlite3_stop_counting_memory() }()
     /// The file that it was opened for, which its errors name.
     public let path: String
@@ -183,6 +185,10 @@ public final class Database {
         case SQLITE_CORRUPT, SQLITE_NOTADB: reason = .damaged
         case SQLITE_BUSY, SQLITE_LOCKED: reason = .busy
         case SQLITE_CANTOPEN where access(Files.folder(of: path), W_OK) != 0: reason = .readOnly
+        // SQLite does not keep the system's error for a write that fails in a commit, as it does over a disk quota.
+        case SQLITE_IOERR
+        where sqlite3_extended_errcode(handle) == Self.failedWrite && StorageError.Reason(errno: errno) == .full:
+            reason = .full
         case SQLITE_CANTOPEN, SQLITE_IOERR:
             let cause = StorageError.Reason(errno: sqlite3_system_errno(handle))
             reason = cause == .missing ? .other : cause
