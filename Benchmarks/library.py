@@ -44,11 +44,11 @@ def compare(count: int, token: str) -> None:
         programs["peer"] = [peer]
     programs |= {"SQLite's C API": [LIBRARY, "sqlite"], "fetch and decode only": [LIBRARY, "fetch"]}
     results: dict[str, dict[str, Samples]] = defaultdict(lambda: defaultdict(list))
-    for _ in range(7):
+    for _ in range(5):
         for name, command in programs.items():
             for work, value in figures(*command, URL, token).items():
                 results[work][name].append(value)
-    assert all(samples == [count] * 7 for samples in results["rows"].values())
+    assert all(samples == [count] * 5 for samples in results["rows"].values())
     for work, (title, goal) in WORK.items():
         show(f"{count:,} items: {title}", results[work], "ms")
         if peer:
@@ -58,7 +58,7 @@ def compare(count: int, token: str) -> None:
 def library() -> None:
     if "PEER" not in os.environ:
         print("\nPEER is not set, so the goals that are shares of the time of GRDB are not judged.")
-    tokens = {count: token_for(count) for count in (1_000, 20_000, 100_000)}
+    tokens = {count: token_for(count) for count in (2_500, 20_000, 100_000)}
     for count, token in tokens.items():
         compare(count, token)
 
