@@ -4,7 +4,7 @@ import Testing
 @testable import StrataTestSupport
 
 struct ReadAheadTests {
-    private static func page(at position: PagePosition) -> Page<Int> {
+    @Sendable private static func page(at position: PagePosition) -> Page<Int> {
         let number = position.number ?? 0
         return Page([number], number: number, size: 1, totalCount: 50)
     }
@@ -38,13 +38,13 @@ struct ReadAheadTests {
 
     @Test(.timeLimit(.minutes(1))) func aFailureOfTheBodyEndsTheFetching() async {
         await #expect(throws: SyncError.stale) {
-            try await forEachPage(from: .number(1), fetch: { Self.page(at: $0) }) { _ in throw SyncError.stale }
+            try await forEachPage(from: .number(1), fetch: Self.page) { _ in throw SyncError.stale }
         }
     }
 
     @Test func aCancelledReadNeverLooksComplete() async {
         let task = Task {
-            try await forEachPage(from: .number(1), fetch: { Self.page(at: $0) }) { _ in
+            try await forEachPage(from: .number(1), fetch: Self.page) { _ in
                 withUnsafeCurrentTask { $0?.cancel() }
             }
         }
