@@ -19,12 +19,11 @@ extension Services {
         let root = Strata(transport: URLSessionTransport())
         return {
             let made = try root.useCases(for: .unnamed(address))
+            let syncNow: Remedy = ("Sync Now", { _ = try? await made.sync.sync() })
             return Services(
                 accountID: made.accountID, login: made.login, account: made.account, users: made.users,
                 items: made.items, statusBar: AnyView(SyncBar(made.sync, items: made.items)),
-                addOnRemedy: {
-                    $0.engineRecovery == .correctFile ? nil : ("Sync Now", { _ = try? await made.sync.sync() })
-                })
+                addOnRemedy: { $0.engineRecovery == .correctFile ? nil : syncNow })
         }
     }
 }
