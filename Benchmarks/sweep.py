@@ -16,7 +16,7 @@ from client import IN_PROCESS, Account, Machine
 from link import Link
 
 # The largest sizes are chosen so that the whole sweep takes under ten minutes.
-SIZES = {"reference": (100, 20_000), "pocketbase": (100, 5_000), "django": (100, 500)}
+SIZES = {"reference": (100, 20_000), "pocketbase": (100, 5_000), "django": (100, 250)}
 # What to do once, to all the records. {c} is the collection, {text} its title, and {number} a field that can rise.
 JOBS = [
     "{c} list --all",
